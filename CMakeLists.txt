@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/anyblas/types.h version_lines REGEX "define ANYBLAS_VERSION_[A-Z]+ [0-9]+")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(anyblas VERSION ${version} DESCRIPTION "A BLAS for any GPU" LANGUAGES C)
+
+option(ANYBLAS_CUDA "Build the CUDA back end, if cuda.h is found" ON)
+option(ANYBLAS_VULKAN "Build the Vulkan back end, if its headers and shaderc are found" ON)
+option(ANYBLAS_PROGRAMS "Build anyblas, anyblas-bench and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ANYBLAS_TESTS "Build the tests, if Criterion is found" ${PROJECT_IS_TOP_LEVEL})
+option(ANYBLAS_WERROR "Treat warnings as errors" OFF)
+set(ANYBLAS_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+
+if(ANYBLAS_PROGRAMS)
+    add_subdirectory(cli)
+    add_subdirectory(bench)
+    add_subdirectory(examples)
+endif()
+if(ANYBLAS_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

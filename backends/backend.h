@@ -1,0 +1,85 @@
+/* What a back end provides. It knows memory, streams and kernels, and nothing about BLAS.
+ *
+ * Every function may be called from any thread at any time. One that fails sets the error message.
+ * Callers have checked for null pointers and zero sizes. */
+#ifndef BACKENDS_BACKEND_H
+#define BACKENDS_BACKEND_H
+
+#include "caps.h"
+
+typedef uint64_t device_address;
+typedef struct device_kernel device_kernel;
+typedef struct backend backend;
+
+/* The most that one call takes from a device's scratch pool. */
+enum { SCRATCH_POOL_CALL_BYTES = 32 << 20 };
+
+/* A back end's own device struct starts with this one, which never changes after `open`. */
+typedef struct {
+    const backend *backend;
+    anyblasDeviceInfo_t info;
+    device_caps caps;
+} device;
+
+typedef struct {
+    device_kernel *kernel;
+    uint32_t blocks;       /* from 1 to caps.max_blocks */
+    const void *arguments; /* the signature's argument_bytes, copied by the call */
+} kernel_launch;
+
+struct backend {
+    const char *name;
+
+    /* Fails, saying what is missing, where the driver or the compiler is. */
+    anyblasStatus_t (*count_devices)(int *count);
+    /* Fills all of `info` but `id` and `backend`. Fails for a device that cannot be used. */
+    anyblasStatus_t (*describe)(int index, anyblasDeviceInfo_t *info);
+    /* The device that the calling thread already works with, or -1. May be NULL. */
+    int (*current_device)(void);
+    /* Devices live until the process ends, and one address space is always the same `device`.
+     * `info` is the device's whole description. */
+    anyblasStatus_t (*open)(int index, const anyblasDeviceInfo_t *info, device **opened);
+    /* The last handle is gone: returns pooled memory to the driver. */
+    void (*trim)(device *dev);
+
+    anyblasStatus_t (*allocate)(device *dev, size_t bytes, device_address *address);
+    anyblasStatus_t (*free)(device *dev, device_address address);
+    anyblasStatus_t (*upload)(device *dev, anyblasStream_t stream, device_address to,
+                              const void *from, size_t bytes);
+    anyblasStatus_t (*download)(device *dev, anyblasStream_t stream, void *to, device_address from,
+                                size_t bytes);
+
+    /* Memory for the launches queued on `stream` between the two calls. Neither waits for the
+     * device, and the pool stays bounded however many calls are queued. */
+    anyblasStatus_t (*acquire_scratch)(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address);
+    void (*release_scratch)(device *dev, anyblasStream_t stream, device_address address);
+
+    anyblasStatus_t (*create_stream)(device *dev, anyblasStream_t *stream);
+    anyblasStatus_t (*destroy_stream)(device *dev, anyblasStream_t stream);
+    anyblasStatus_t (*synchronize)(device *dev, anyblasStream_t stream);
+    /* Whether launches are being recorded for replay, so that their kernels must stay loaded.
+     * May be NULL. */
+    bool (*is_capturing)(device *dev, anyblasStream_t stream);
+
+    anyblasStatus_t (*create_event)(device *dev, anyblasEvent_t *event);
+    anyblasStatus_t (*destroy_event)(device *dev, anyblasEvent_t event);
+    anyblasStatus_t (*record_event)(device *dev, anyblasStream_t stream, anyblasEvent_t event);
+    anyblasStatus_t (*elapsed_time)(device *dev, anyblasEvent_t start, anyblasEvent_t stop,
+                                    float *milliseconds);
+
+    /* Turns caps_print_kernel's text into a binary that may be kept on disk. */
+    anyblasStatus_t (*compile)(device *dev, const buffer *source, buffer *binary);
+    anyblasStatus_t (*load)(device *dev, const ir_signature *signature, const buffer *binary,
+                            device_kernel **kernel);
+    /* Launches that are already queued still run. */
+    void (*unload)(device *dev, device_kernel *kernel);
+    /* Runs after everything queued on the stream before it, and sees its writes. */
+    anyblasStatus_t (*launch)(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+};
+
+/* Each is defined only if its back end is built. */
+extern const backend cuda_backend;
+extern const backend vulkan_backend;
+
+#endif

@@ -1,0 +1,38 @@
+/* What a device can do and how fast, and the named targets that stand in for absent devices. */
+#ifndef BACKENDS_CAPS_H
+#define BACKENDS_CAPS_H
+
+#include "buffer.h"
+#include "ir.h"
+
+typedef struct {
+    char target[32];
+    int sm; /* the SM version that PTX is printed for; 0 where kernels are printed as GLSL */
+    ir_limits limits;
+    int max_registers;      /* 32-bit registers that one thread can use without spilling */
+    int64_t max_blocks;     /* in one launch */
+    int64_t max_loop_trips; /* by one thread in one launch, over all loops; 0: no limit */
+
+    /* One compute unit, and how many there are. */
+    int units;
+    int unit_threads;
+    int unit_blocks;
+    int unit_registers;
+    int unit_shared_bytes;
+    int unit_fma_lanes;
+
+    double clock_ghz;
+    double memory_gb_per_s;
+    double launch_us; /* what one more dependent launch adds on the device */
+} device_caps;
+
+/* From index 0 until NULL. */
+const char *caps_target_name(int index);
+
+/* Describes a typical device of the target. */
+anyblasStatus_t caps_for_target(const char *target, device_caps *caps);
+
+/* Appends a verified kernel in the target's language. */
+anyblasStatus_t caps_print_kernel(const device_caps *caps, const ir_kernel *kernel, buffer *source);
+
+#endif

@@ -1,0 +1,19 @@
+/* Finds devices, ranks them and opens one. */
+#ifndef BACKENDS_DISCOVERY_H
+#define BACKENDS_DISCOVERY_H
+
+#include "backend.h"
+
+enum { MAX_DEVICES = 64 };
+
+/* The back ends of this build, preferred first, ending in NULL. */
+extern const backend *const built_backends[];
+
+/* Writes the usable devices, best first, and returns how many there are. */
+int discover_devices(const backend *const *backends, anyblasDeviceInfo_t devices[MAX_DEVICES]);
+
+/* `choice` is "cuda", "vulkan:1" or the like, or NULL for the best device. A back end is not
+ * started if an earlier one has a device. */
+anyblasStatus_t open_device(const backend *const *backends, const char *choice, device **opened);
+
+#endif

@@ -1,0 +1,21 @@
+/* Small integer helpers. */
+#ifndef BASE_NUMERIC_H
+#define BASE_NUMERIC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* For a >= 0 and b > 0. */
+#define CEIL_DIV(a, b) ((a) / (b) + ((a) % (b) != 0))
+#define ROUND_UP(a, b) (CEIL_DIV(a, b) * (b))
+
+static inline bool is_power_of_two(int64_t x)
+{
+    return x > 0 && (x & (x - 1)) == 0;
+}
+
+#endif

@@ -1,0 +1,41 @@
+# The library, layer by layer. A layer sees only the headers of the layers that it names, so an
+# include that points upward fails to build.
+
+# anyblas_layer(NAME FOLDER [LOWER_LAYER...]) builds FOLDER/*.c.
+function(anyblas_layer name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    add_library(anyblas_${name} OBJECT ${sources})
+    target_include_directories(anyblas_${name} PUBLIC
+        ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_SOURCE_DIR}/include)
+    list(TRANSFORM ARGN PREPEND anyblas_)
+    target_link_libraries(anyblas_${name} PUBLIC ${ARGN})
+    anyblas_strict_warnings(anyblas_${name})
+    set_property(GLOBAL APPEND PROPERTY ANYBLAS_LAYERS anyblas_${name})
+endfunction()
+
+anyblas_layer(base base)
+anyblas_layer(ir ptx/ir base)
+anyblas_layer(emit ptx/emit ir)
+anyblas_layer(kernels ptx/kernels ir)
+anyblas_layer(glsl backends/vulkan/glsl ir)
+anyblas_layer(backends backends ir)
+target_link_libraries(anyblas_backends PRIVATE anyblas_emit anyblas_glsl)
+anyblas_layer(dispatch dispatch kernels backends)
+anyblas_layer(blas blas dispatch)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Vulkan.cmake)
+
+get_property(layers GLOBAL PROPERTY ANYBLAS_LAYERS)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_library(anyblas SHARED ${objects})
+add_library(anyblas::anyblas ALIAS anyblas)
+target_include_directories(anyblas PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(anyblas PRIVATE ${system_libraries})
+set_target_properties(anyblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# Every layer with its private headers, for the tests.
+add_library(anyblas_internals STATIC EXCLUDE_FROM_ALL ${objects})
+target_link_libraries(anyblas_internals PUBLIC ${system_libraries} INTERFACE ${layers})

@@ -1,0 +1,29 @@
+# Compiler settings for everything in this project, and for nothing in a parent project.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(ANYBLAS_SANITIZE)
+    add_compile_options(-g -fsanitize=${ANYBLAS_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${ANYBLAS_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+
+function(anyblas_strict_warnings target)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+        -Wcast-qual -Wformat=2 -Wundef -Wvla $<$<BOOL:${ANYBLAS_WERROR}>:-Werror>)
+endfunction()

@@ -1,0 +1,10 @@
+/* anyblas: a BLAS for any GPU. This header includes the whole API. */
+#ifndef ANYBLAS_ANYBLAS_H
+#define ANYBLAS_ANYBLAS_H
+
+#include <anyblas/blas.h>
+#include <anyblas/runtime.h>
+#include <anyblas/selector.h>
+#include <anyblas/types.h>
+
+#endif

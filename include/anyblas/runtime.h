@@ -1,0 +1,95 @@
+/* Errors, devices, handles, streams, events and memory: the same on every back end.
+ *
+ * A call that is refused changes nothing. A null handle gives ANYBLAS_STATUS_NOT_INITIALIZED.
+ * Every function may be called from any thread, and threads may share a handle. */
+#ifndef ANYBLAS_RUNTIME_H
+#define ANYBLAS_RUNTIME_H
+
+#include <anyblas/types.h>
+
+/* Errors */
+
+/* "ANYBLAS_STATUS_INVALID_VALUE", and "an argument is invalid". */
+ANYBLAS_API const char *anyblasGetStatusName(anyblasStatus_t status);
+ANYBLAS_API const char *anyblasGetStatusString(anyblasStatus_t status);
+
+/* Why this thread's latest failed call failed, or "". Valid until its next call. */
+ANYBLAS_API const char *anyblasGetLastError(void);
+
+/* The library's ANYBLAS_VERSION. The handle may be NULL. */
+ANYBLAS_API anyblasStatus_t anyblasGetVersion(anyblasHandle_t handle, int *version);
+
+/* Devices and handles */
+
+/* Lists the usable devices of every back end, best first. */
+ANYBLAS_API anyblasStatus_t anyblasGetDeviceCount(int *count);
+ANYBLAS_API anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t *info);
+
+/* Opens the device that ANYBLAS_DEVICE names, else the best one. On CUDA the handle stays with
+ * the calling thread's current context or, if there is none, the device's primary context. */
+ANYBLAS_API anyblasStatus_t anyblasCreate(anyblasHandle_t *handle);
+
+/* `device` is a back end ("cuda", "vulkan"), a device id ("cuda:1"), or NULL for the default. */
+ANYBLAS_API anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *device);
+
+/* Queued work still runs. Memory, streams and events belong to the device and stay valid. */
+ANYBLAS_API anyblasStatus_t anyblasDestroy(anyblasHandle_t handle);
+
+ANYBLAS_API anyblasStatus_t anyblasGetDevice(anyblasHandle_t handle, anyblasDeviceInfo_t *info);
+
+/* Settings */
+
+/* Also forgets the workspace, as cuBLAS does. */
+ANYBLAS_API anyblasStatus_t anyblasSetStream(anyblasHandle_t handle, anyblasStream_t stream);
+ANYBLAS_API anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStream_t *stream);
+
+/* Makes calls use this device memory, aligned to 256 bytes, in place of the device's scratch pool.
+ * Any size works, 0 too; below 32 MiB some shapes run more slowly. */
+ANYBLAS_API anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace,
+                                                size_t bytes);
+
+ANYBLAS_API anyblasStatus_t anyblasSetPointerMode(anyblasHandle_t handle,
+                                                  anyblasPointerMode_t mode);
+ANYBLAS_API anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle,
+                                                  anyblasPointerMode_t *mode);
+ANYBLAS_API anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode);
+ANYBLAS_API anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMath_t *mode);
+
+/* Streams and timing events */
+
+/* A new stream is ordered with no other, the default stream included. */
+ANYBLAS_API anyblasStatus_t anyblasStreamCreate(anyblasHandle_t handle, anyblasStream_t *stream);
+
+/* Queued work still runs. This handle, if set to the stream, returns to the default stream;
+ * move any other handle off it first. */
+ANYBLAS_API anyblasStatus_t anyblasStreamDestroy(anyblasHandle_t handle, anyblasStream_t stream);
+
+/* Waits for all work on the handle's stream. */
+ANYBLAS_API anyblasStatus_t anyblasSynchronize(anyblasHandle_t handle);
+
+ANYBLAS_API anyblasStatus_t anyblasEventCreate(anyblasHandle_t handle, anyblasEvent_t *event);
+ANYBLAS_API anyblasStatus_t anyblasEventDestroy(anyblasHandle_t handle, anyblasEvent_t event);
+
+/* Marks the time at which the handle's stream finishes the work queued so far. */
+ANYBLAS_API anyblasStatus_t anyblasEventRecord(anyblasHandle_t handle, anyblasEvent_t event);
+
+/* Waits for both events. One that was never recorded gives ANYBLAS_STATUS_INVALID_VALUE. */
+ANYBLAS_API anyblasStatus_t anyblasEventElapsedTime(anyblasHandle_t handle, float *milliseconds,
+                                                    anyblasEvent_t start, anyblasEvent_t stop);
+
+/* Memory */
+
+/* Device memory, aligned to 256 bytes, that every handle on the device can use. Pointer arithmetic
+ * works on it. Zero bytes give NULL. */
+ANYBLAS_API anyblasStatus_t anyblasMalloc(anyblasHandle_t handle, void **pointer, size_t bytes);
+
+/* Waits for the device's queued work first. NULL is accepted. */
+ANYBLAS_API anyblasStatus_t anyblasFree(anyblasHandle_t handle, void *pointer);
+
+/* Copy in order with the handle's stream, and return with the data there. */
+ANYBLAS_API anyblasStatus_t anyblasUpload(anyblasHandle_t handle, void *dst, const void *src,
+                                          size_t bytes);
+ANYBLAS_API anyblasStatus_t anyblasDownload(anyblasHandle_t handle, void *dst, const void *src,
+                                            size_t bytes);
+
+#endif

@@ -1,0 +1,110 @@
+/* The selector that every GEMM call goes through, open to queries. It needs no GPU. */
+#ifndef ANYBLAS_SELECTOR_H
+#define ANYBLAS_SELECTOR_H
+
+#include <anyblas/types.h>
+
+typedef struct anyblasSelector *anyblasSelector_t;
+
+/* A GEMM as the selector sees it. Only m, n and k must be set. */
+typedef struct {
+    int64_t m, n, k;
+    int64_t batchCount;    /* 0: one product */
+    int64_t lda, ldb;      /* 0: tight */
+    size_t workspaceBytes; /* 0: the scratch pool, 32 MiB. Use 1 for no workspace at all. */
+    anyblasOperation_t transa, transb;
+    anyblasDataType_t type;
+    anyblasMath_t math;
+    /* A power of two that divides, in bytes, the address of every matrix of the batch.
+     * 0: as anyblasMalloc gives. For anyblasSgemmBatched it is 4. */
+    int32_t alignmentA, alignmentB;
+    uint64_t reserved[22];
+} anyblasGemmProblem_t;
+
+typedef enum {
+    ANYBLAS_FAMILY_STANDARD = 0, /* bound by arithmetic */
+    ANYBLAS_FAMILY_SKINNY = 1,   /* m or n is small: bound by memory */
+    ANYBLAS_FAMILY_SPLIT_K = 2,  /* C is too small to fill the device, and k is long */
+} anyblasFamily_t;
+
+typedef enum {
+    ANYBLAS_KERNEL_TILED = 0,     /* a pipeline through shared memory feeds register tiles */
+    ANYBLAS_KERNEL_STREAMING = 1, /* operands go from memory straight to registers */
+    ANYBLAS_KERNEL_PACKED = 2,    /* many whole tiny products per block */
+} anyblasKernel_t;
+
+/* One way to run a GEMM. */
+typedef struct {
+    anyblasKernel_t kernel;
+    int32_t blockM, blockN, blockK; /* a block's tile of C, and its step along k */
+    int32_t warpM, warpN;           /* the share of 32 consecutive threads; 0 if packed */
+    int32_t threadM, threadN;       /* one thread's share */
+    int32_t slices;                 /* groups of threads that divide blockK within a block */
+    int32_t stages;                 /* steps along k that shared memory holds at once */
+    int32_t fragmentA, fragmentB;   /* values of k that one read of shared memory fetches */
+    int32_t products;               /* products per block */
+    int32_t splits;                 /* blocks that divide k for one tile */
+    int32_t splitsLastWave;         /* 1: only the tiles of the last, partial wave are split */
+
+    /* Filled in by the selector, and ignored by anyblasSetGemmAlgorithm. */
+    int32_t threads;
+    size_t sharedBytes;
+    size_t workspaceBytes;
+    double predictedMicroseconds;
+    uint64_t reserved[21];
+} anyblasAlgorithm_t;
+
+/* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. */
+ANYBLAS_API const char *anyblasGetTargetName(int index);
+
+/* "standard", "skinny" or "split-k". */
+ANYBLAS_API const char *anyblasGetFamilyName(anyblasFamily_t family);
+
+/* Writes a short name such as "tiled-128x128x16-w64x64-t16x8-s3". 96 bytes always suffice. */
+ANYBLAS_API anyblasStatus_t anyblasGetAlgorithmName(const anyblasAlgorithm_t *algorithm, char *name,
+                                                    size_t capacity);
+
+/* A selector for a typical device of a named target, or for exactly a handle's device.
+ * Threads may share it, and it may outlive the handle. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorCreate(anyblasSelector_t *selector, const char *target);
+ANYBLAS_API anyblasStatus_t anyblasSelectorCreateFromHandle(anyblasSelector_t *selector,
+                                                            anyblasHandle_t handle);
+ANYBLAS_API anyblasStatus_t anyblasSelectorDestroy(anyblasSelector_t selector);
+
+/* The name lives as long as the selector. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorGetTarget(anyblasSelector_t selector,
+                                                     const char **target);
+
+/* How many tile configurations the target has, over all problems and before splits. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorGetAlgorithmCount(anyblasSelector_t selector,
+                                                             int *count);
+
+ANYBLAS_API anyblasStatus_t anyblasSelectorClassify(anyblasSelector_t selector,
+                                                    const anyblasGemmProblem_t *problem,
+                                                    anyblasFamily_t *family);
+
+/* The algorithm that a call would run. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorGetHeuristic(anyblasSelector_t selector,
+                                                        const anyblasGemmProblem_t *problem,
+                                                        anyblasAlgorithm_t *algorithm);
+
+/* Writes up to `capacity` algorithms that can run the problem, the heuristic's choice first and
+ * then by predicted time. `count` gets the number there are, which may exceed `capacity`. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorListAlgorithms(anyblasSelector_t selector,
+                                                          const anyblasGemmProblem_t *problem,
+                                                          anyblasAlgorithm_t *algorithms,
+                                                          int capacity, int *count);
+
+/* Writes the main kernel of `algorithm` (NULL: the heuristic's) as PTX or GLSL. Like snprintf, it
+ * writes at most `capacity` bytes, the last a NUL, and `length` gets the length of the whole. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector,
+                                                const anyblasGemmProblem_t *problem,
+                                                const anyblasAlgorithm_t *algorithm, char *source,
+                                                size_t capacity, size_t *length);
+
+/* Makes the handle's GEMM calls run a copy of `algorithm`; NULL returns to the heuristic. A call
+ * that it cannot run gives ANYBLAS_STATUS_NOT_SUPPORTED, with the reason, and queues nothing. */
+ANYBLAS_API anyblasStatus_t anyblasSetGemmAlgorithm(anyblasHandle_t handle,
+                                                    const anyblasAlgorithm_t *algorithm);
+
+#endif

@@ -1,0 +1,86 @@
+/* Types shared by the whole API. Enum values equal cuBLAS's.
+ *
+ * Structs end in a `reserved` array, from which later releases take new fields without changing
+ * the size. Start from a zeroed struct: zero always selects the earlier behaviour. */
+#ifndef ANYBLAS_TYPES_H
+#define ANYBLAS_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ANYBLAS_VERSION_MAJOR 0
+#define ANYBLAS_VERSION_MINOR 1
+#define ANYBLAS_VERSION_PATCH 0
+#define ANYBLAS_VERSION \
+    (ANYBLAS_VERSION_MAJOR * 10000 + ANYBLAS_VERSION_MINOR * 100 + ANYBLAS_VERSION_PATCH)
+
+#ifdef __cplusplus
+#define ANYBLAS_API extern "C" __attribute__((visibility("default")))
+#else
+#define ANYBLAS_API __attribute__((visibility("default")))
+#endif
+
+typedef struct anyblasContext *anyblasHandle_t;
+typedef struct anyblasEvent *anyblasEvent_t;
+
+/* The type of cudaStream_t and CUstream, so those need no cast. NULL is the default stream. */
+typedef struct CUstream_st *anyblasStream_t;
+
+typedef enum {
+    ANYBLAS_STATUS_SUCCESS = 0,
+    ANYBLAS_STATUS_NOT_INITIALIZED = 1,
+    ANYBLAS_STATUS_ALLOC_FAILED = 3,
+    ANYBLAS_STATUS_INVALID_VALUE = 7,
+    ANYBLAS_STATUS_ARCH_MISMATCH = 8,
+    ANYBLAS_STATUS_MAPPING_ERROR = 11,
+    ANYBLAS_STATUS_EXECUTION_FAILED = 13,
+    ANYBLAS_STATUS_INTERNAL_ERROR = 14,
+    ANYBLAS_STATUS_NOT_SUPPORTED = 15,
+    ANYBLAS_STATUS_LICENSE_ERROR = 16,
+} anyblasStatus_t;
+
+typedef enum {
+    ANYBLAS_OP_N = 0,
+    ANYBLAS_OP_T = 1,
+    ANYBLAS_OP_C = 2, /* the same as ANYBLAS_OP_T on real data */
+} anyblasOperation_t;
+
+typedef enum {
+    ANYBLAS_POINTER_MODE_HOST = 0,   /* scalars are read at the call */
+    ANYBLAS_POINTER_MODE_DEVICE = 1, /* scalars are read when the kernel runs */
+} anyblasPointerMode_t;
+
+/* A math mode permits arithmetic and never demands it. SGEMM uses f32 FMA in every mode. */
+typedef enum {
+    ANYBLAS_DEFAULT_MATH = 0,
+    ANYBLAS_TENSOR_OP_MATH = 1,
+    ANYBLAS_PEDANTIC_MATH = 2,
+    ANYBLAS_TF32_TENSOR_OP_MATH = 3,
+    ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16, /* a flag to OR into a mode */
+} anyblasMath_t;
+
+typedef enum {
+    ANYBLAS_R_32F = 0,
+} anyblasDataType_t;
+
+typedef enum {
+    ANYBLAS_DEVICE_DISCRETE_GPU = 0,
+    ANYBLAS_DEVICE_INTEGRATED_GPU = 1,
+    ANYBLAS_DEVICE_VIRTUAL_GPU = 2,
+    ANYBLAS_DEVICE_CPU = 3,
+} anyblasDeviceKind_t;
+
+typedef struct {
+    char id[32];      /* for anyblasCreateOnDevice and ANYBLAS_DEVICE: "cuda:0", "vulkan:1" */
+    char backend[16]; /* "cuda" or "vulkan" */
+    char target[32];  /* what kernels are generated for: "sm_90a", "amd-rdna3" */
+    char name[256];
+    char driver[128];
+    anyblasDeviceKind_t kind;
+    int32_t computeUnits; /* 0 where the driver does not say */
+    uint64_t memoryBytes;
+    uint64_t cacheBytes; /* the last-level cache; 0 where the driver does not say */
+    uint64_t reserved[16];
+} anyblasDeviceInfo_t;
+
+#endif

@@ -1,0 +1,172 @@
+/* The IR: a typed, structured program for one GPU thread. Generators write it with builder.h;
+ * printers turn it into PTX or GLSL. It is not optimised here: the driver's compiler does that.
+ *
+ * An address's type names its space. A u64 points into device memory. A u32 is a byte address in
+ * the block's one arena of shared memory, which the phases of a kernel reuse as they please. */
+#ifndef IR_H
+#define IR_H
+
+#include <anyblas/types.h>
+#include <stdbool.h>
+
+typedef enum { IR_VOID, IR_BOOL, IR_U32, IR_U64, IR_F32, IR_TYPE_COUNT } ir_type;
+
+/* What a device offers beyond the portable core. */
+typedef enum {
+    IR_PORTABLE = 0,
+    IR_ASYNC_COPY = 1 << 0,     /* copies to shared memory that bypass registers */
+    IR_LAUNCH_OVERLAP = 1 << 1, /* a grid may start while the one before it finishes */
+} ir_feature;
+
+typedef struct {
+    unsigned features; /* ir_feature bits */
+    int max_threads;
+    int max_shared_bytes;
+} ir_limits;
+
+enum {
+    IR_MAX_ARGUMENT_BYTES = 128, /* the push constants that every Vulkan device has */
+    IR_MAX_WIDTH = 4,            /* values in one load or store */
+    IR_MAX_DEPTH = 16,           /* nested ifs and loops */
+};
+
+/* Sets of types, for the opcode table. */
+enum {
+    IR_INTEGERS = 1 << IR_U32 | 1 << IR_U64,
+    IR_FLOATS = 1 << IR_F32,
+    IR_NUMBERS = IR_INTEGERS | IR_FLOATS,
+    IR_BITS = IR_INTEGERS | 1 << IR_BOOL,
+    IR_ANY = IR_NUMBERS | 1 << IR_BOOL,
+    IR_WORDS = 1 << IR_U32 | 1 << IR_F32,
+};
+
+/* X(opcode, name, result, operands, types that T may be, feature)
+ *
+ * In a signature, T is the instruction's type and V is `width` values of it; b is a bool, w a u32,
+ * g a u64, p an address in either space, n any number, and v a variable of type T.
+ * Integers are unsigned and wrap. Float operations round once each, and are never fused. */
+#define IR_OPCODES(X)                                                                              \
+    /* Inputs. `offset` is an argument's place in the argument block. Grids and blocks are 1-D. */ \
+    X(IR_ARGUMENT, "argument", "T", "", IR_NUMBERS, IR_PORTABLE)                                   \
+    X(IR_THREAD_INDEX, "thread_index", "w", "", 0, IR_PORTABLE)                                    \
+    X(IR_BLOCK_INDEX, "block_index", "w", "", 0, IR_PORTABLE)                                      \
+    X(IR_SHARED_BASE, "shared_base", "w", "", 0, IR_PORTABLE)                                      \
+    /* Arithmetic. */                                                                              \
+    X(IR_ADD, "add", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
+    X(IR_SUB, "sub", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
+    X(IR_MUL, "mul", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
+    X(IR_FMA, "fma", "T", "TTT", IR_NUMBERS, IR_PORTABLE)                                          \
+    X(IR_DIV, "div", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
+    X(IR_REM, "rem", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
+    X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
+    X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
+    X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \
+    X(IR_NOT, "not", "b", "b", 0, IR_PORTABLE)                                                     \
+    /* Comparisons. With a NaN, only `ne` is true. */                                              \
+    X(IR_EQ, "eq", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
+    X(IR_NE, "ne", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
+    X(IR_LT, "lt", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
+    X(IR_SELECT, "select", "T", "bTT", IR_NUMBERS, IR_PORTABLE)                                    \
+    /* `resize` zero-extends or truncates an integer; `bitcast` keeps the bits and the size. */    \
+    X(IR_RESIZE, "resize", "T", "n", IR_INTEGERS, IR_PORTABLE)                                     \
+    X(IR_BITCAST, "bitcast", "T", "n", IR_WORDS, IR_PORTABLE)                                      \
+    /* A variable is a value that `assign` may change. An operand reads it at that moment. */      \
+    X(IR_VARIABLE, "variable", "T", "T", IR_ANY, IR_PORTABLE)                                      \
+    X(IR_ASSIGN, "assign", "", "vT", IR_ANY, IR_PORTABLE)                                          \
+    /* Memory at address + `offset` bytes, aligned to the whole access. The first operand is a     \
+     * guard: where it is false nothing is touched, and a load gives zeros. */                     \
+    X(IR_LOAD, "load", "V", "bp", IR_NUMBERS, IR_PORTABLE)                                         \
+    X(IR_STORE, "store", "", "bpV", IR_NUMBERS, IR_PORTABLE)                                       \
+    /* All threads of the block meet, and then see each other's stores to shared memory. */        \
+    X(IR_BARRIER, "barrier", "", "", 0, IR_PORTABLE)                                               \
+    /* The value from the subgroup lane whose number is this lane's XOR the second operand. */     \
+    X(IR_SHUFFLE_XOR, "shuffle_xor", "T", "Tw", IR_WORDS, IR_PORTABLE)                             \
+    /* Control. A value is visible until the end of the if or loop that holds it. */               \
+    X(IR_IF, "if", "", "b", 0, IR_PORTABLE)                                                        \
+    X(IR_ELSE, "else", "", "", 0, IR_PORTABLE)                                                     \
+    X(IR_END_IF, "end_if", "", "", 0, IR_PORTABLE)                                                 \
+    X(IR_LOOP, "loop", "", "", 0, IR_PORTABLE)                                                     \
+    X(IR_BREAK_IF, "break_if", "", "b", 0, IR_PORTABLE)                                            \
+    X(IR_END_LOOP, "end_loop", "", "", 0, IR_PORTABLE)                                             \
+    /* Starts copying `width` values, or zeros if the guard is false, from the u64 address +       \
+     * `source_offset` to the u32 address + `offset`. `commit` closes a group of copies, and       \
+     * `wait` blocks until at most `offset` of this thread's groups are unfinished. */             \
+    X(IR_COPY_ASYNC, "copy_async", "", "bwg", IR_NUMBERS, IR_ASYNC_COPY)                           \
+    X(IR_COPY_COMMIT, "copy_commit", "", "", 0, IR_ASYNC_COPY)                                     \
+    X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
+    /* A kernel with `await_grid` may start early, and must not touch device memory before it.     \
+     * `release_grid` lets the next such kernel start. */                                          \
+    X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
+    X(IR_RELEASE_GRID, "release_grid", "", "", 0, IR_LAUNCH_OVERLAP)
+
+#define IR_OPCODE_ENUM(opcode, ...) opcode,
+typedef enum { IR_OPCODES(IR_OPCODE_ENUM) IR_OPCODE_COUNT } ir_opcode;
+#undef IR_OPCODE_ENUM
+
+typedef struct {
+    const char *name;
+    const char *result;
+    const char *operands;
+    unsigned types;
+    ir_feature feature;
+} ir_opcode_rule;
+
+extern const ir_opcode_rule ir_opcode_rules[IR_OPCODE_COUNT];
+
+/* An instruction's result or, if `id` is 0, the constant `bits`. */
+typedef struct {
+    uint32_t id;
+    ir_type type;
+    uint64_t bits;
+} ir_value;
+
+typedef struct {
+    ir_opcode opcode;
+    ir_type type;
+    int width;
+    int32_t offset;
+    int32_t source_offset;
+    uint32_t result;        /* the first result's id, the others following it; 0 if none */
+    uint32_t first_operand; /* in ir_kernel.operands */
+    int operand_count;
+} ir_instruction;
+
+/* What a back end must know to launch a kernel. */
+typedef struct {
+    char name[64];
+    int threads;
+    int resident_blocks; /* the compiler should leave registers for this many on a compute unit */
+    int shared_bytes;
+    int argument_bytes;
+    unsigned features; /* the ir_feature bits in use */
+} ir_signature;
+
+typedef struct {
+    ir_signature signature;
+    ir_instruction *instructions;
+    uint32_t instruction_count;
+    ir_value *operands;
+    uint32_t value_count; /* ids are below this */
+} ir_kernel;
+
+static inline const ir_value *ir_operands(const ir_kernel *kernel, const ir_instruction *in)
+{
+    return kernel->operands + in->first_operand;
+}
+
+static inline bool ir_is_constant(ir_value value)
+{
+    return value.id == 0;
+}
+
+int ir_type_bytes(ir_type type);
+const char *ir_type_name(ir_type type);
+int ir_result_count(const ir_instruction *in);
+ir_type ir_result_type(const ir_instruction *in);
+
+/* Checks types, scopes, nesting, alignment and the device's limits. Printers rely on it. */
+anyblasStatus_t ir_verify(const ir_kernel *kernel, const ir_limits *limits);
+
+void ir_kernel_free(ir_kernel *kernel);
+
+#endif
