@@ -1,0 +1,40 @@
+# anyblas-tests is the suite. anyblas-solo runs parts of it in one process, for the tools that
+# cannot follow Criterion's children.
+
+find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
+find_library(CRITERION_LIBRARY criterion)
+if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
+    message(STATUS "anyblas: tests are off; install Criterion (libcriterion-dev) to get them")
+    return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(anyblas_test_support STATIC ${support_sources})
+target_include_directories(anyblas_test_support PUBLIC support)
+target_include_directories(anyblas_test_support SYSTEM PUBLIC ${CRITERION_INCLUDE_DIR})
+target_compile_definitions(anyblas_test_support PUBLIC _GNU_SOURCE)
+target_link_libraries(anyblas_test_support PUBLIC anyblas_internals)
+anyblas_strict_warnings(anyblas_test_support)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+if(NOT ANYBLAS_HAVE_VULKAN)
+    list(FILTER test_sources EXCLUDE REGEX "/test_vulkan[^/]*$")
+endif()
+if(NOT ANYBLAS_HAVE_CUDA)
+    list(FILTER test_sources EXCLUDE REGEX "/test_cuda[^/]*$")
+endif()
+add_executable(anyblas-tests ${test_sources})
+target_link_libraries(anyblas-tests PRIVATE anyblas_test_support ${CRITERION_LIBRARY})
+# Optimising assertions triples the build time and gains nothing: the arithmetic is in support/.
+target_compile_options(anyblas-tests PRIVATE -O0)
+anyblas_strict_warnings(anyblas-tests)
+add_test(NAME suite COMMAND anyblas-tests)
+set_tests_properties(suite PROPERTIES LABELS suite TIMEOUT 3600)
+
+add_executable(anyblas-solo tools/solo.c)
+target_link_libraries(anyblas-solo PRIVATE anyblas_test_support)
+anyblas_strict_warnings(anyblas-solo)
+
+if(ANYBLAS_PROGRAMS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/programs/CMakeLists.txt)
+    add_subdirectory(programs)
+endif()

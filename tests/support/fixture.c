@@ -1,0 +1,78 @@
+#include "fixture.h"
+
+#include "error.h"
+#include "files.h"
+
+#include <criterion/hooks.h>
+#include <ctype.h>
+
+anyblasHandle_t handle;
+
+/* This runs in the parent, so all tests share one cache, and a kernel is compiled once. */
+ReportHook(PRE_ALL)(struct criterion_test_set *tests)
+{
+    (void)tests;
+    keep_out_of_user_cache();
+}
+
+void open_handle(void)
+{
+    REQUIRE(anyblasCreate(&handle));
+}
+
+void close_handle(void)
+{
+    if (handle)
+        REQUIRE(anyblasDestroy(handle));
+    handle = NULL;
+}
+
+void require_success(anyblasStatus_t status, const char *call, const char *file, int line)
+{
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        cr_assert_fail("%s:%d: %s gave %s: %s", file, line, call, anyblasGetStatusName(status),
+                       anyblasGetLastError());
+}
+
+void forget_last_error(void)
+{
+    error_set("%s", "");
+}
+
+/* An empty word matches any text that is not empty. */
+static bool holds_word(const char *text, const char *word)
+{
+    if (!*word)
+        return *text;
+    for (const char *at = strstr(text, word); at; at = strstr(at + 1, word)) {
+        const bool starts = at == text || !isalnum((unsigned char)at[-1]);
+        if (starts && !isalnum((unsigned char)at[strlen(word)]))
+            return true;
+    }
+    return false;
+}
+
+void expect_refusal(anyblasStatus_t status, anyblasStatus_t expected, const char *word,
+                    const char *call, const char *file, int line)
+{
+    const char *message = anyblasGetLastError();
+    cr_expect(status == expected && holds_word(message, word),
+              "%s:%d: %s gave %s, \"%s\"; expected %s, with a message that says \"%s\"", file, line,
+              call, anyblasGetStatusName(status), message, anyblasGetStatusName(expected), word);
+}
+
+static gemm_outcome expect_right(const gemm_case *c, gemm_outcome got)
+{
+    cr_expect(gemm_is_right(&got), "%s", describe_gemm(c, &got).text);
+    return got;
+}
+
+gemm_outcome expect_gemm(const gemm_case *c)
+{
+    return expect_right(c, run_gemm_case(handle, c));
+}
+
+gemm_outcome expect_result(const gemm_run *run)
+{
+    return expect_right(&run->spec, gemm_judge(run));
+}

@@ -1,0 +1,37 @@
+/* What the Criterion tests share. Each test is a process of its own. */
+#ifndef TESTS_FIXTURE_H
+#define TESTS_FIXTURE_H
+
+#include "gemm_case.h"
+#include "numeric.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+/* On the device that ANYBLAS_DEVICE names, else the best one. */
+extern anyblasHandle_t handle;
+void open_handle(void);
+void close_handle(void);
+
+#define DEVICE_SUITE(name) TestSuite(name, .init = open_handle, .fini = close_handle)
+
+/* Ends the test unless the call succeeds. */
+#define REQUIRE(call) require_success((call), #call, __FILE__, __LINE__)
+
+/* The call must give `status`, and leave a message that holds `word` as a whole word. */
+#define EXPECT_REFUSAL(call, status, word) \
+    (forget_last_error(), expect_refusal((call), (status), (word), #call, __FILE__, __LINE__))
+#define EXPECT_INVALID(call, word) EXPECT_REFUSAL(call, ANYBLAS_STATUS_INVALID_VALUE, word)
+
+void require_success(anyblasStatus_t status, const char *call, const char *file, int line);
+void forget_last_error(void);
+void expect_refusal(anyblasStatus_t status, anyblasStatus_t expected, const char *word,
+                    const char *call, const char *file, int line);
+
+/* Runs the case on `handle`, and fails the test, describing the case, unless it is right. */
+gemm_outcome expect_gemm(const gemm_case *c);
+
+/* The same for a run that has been queued. */
+gemm_outcome expect_result(const gemm_run *run);
+
+#endif

@@ -1,0 +1,90 @@
+#include "memory.h"
+
+#include "error.h"
+#include "numeric.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { VECTOR_BYTES = 16, FENCE_BYTES = 1 << 20 };
+
+void *host_array(int64_t count, size_t element_bytes)
+{
+    void *array = calloc((size_t)MAX(count, 1), element_bytes);
+    if (!array) {
+        perror("host_array");
+        abort();
+    }
+    return array;
+}
+
+bool runs_on_cpu(anyblasHandle_t handle)
+{
+    anyblasDeviceInfo_t info;
+    return anyblasGetDevice(handle, &info) == ANYBLAS_STATUS_SUCCESS &&
+           info.kind == ANYBLAS_DEVICE_CPU;
+}
+
+static anyblasStatus_t map_between_fences(size_t bytes, device_block *block)
+{
+    const size_t usable = ROUND_UP(bytes, (size_t)sysconf(_SC_PAGESIZE));
+    const size_t total = FENCE_BYTES + usable + FENCE_BYTES;
+    char *mapping =
+        mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+        return FAIL_OUT_OF_MEMORY();
+    block->mapping = mapping;
+    block->mapped_bytes = total;
+    block->address = mapping + FENCE_BYTES + usable - ROUND_UP(bytes, VECTOR_BYTES);
+    if (mprotect(mapping + FENCE_BYTES, usable, PROT_READ | PROT_WRITE) != 0)
+        return FAIL_OUT_OF_MEMORY();
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t block_allocate(anyblasHandle_t handle, size_t bytes, bool fenced,
+                               device_block *block)
+{
+    *block = (device_block){.handle = handle};
+    if (fenced && runs_on_cpu(handle))
+        return map_between_fences(bytes, block);
+    return anyblasMalloc(handle, &block->address, bytes);
+}
+
+anyblasStatus_t block_write(const device_block *block, size_t offset, const void *from,
+                            size_t bytes)
+{
+    if (bytes == 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    char *to = (char *)block->address + offset;
+    if (!block->mapping)
+        return anyblasUpload(block->handle, to, from, bytes);
+    TRY(anyblasSynchronize(block->handle));
+    memcpy(to, from, bytes);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t block_read(const device_block *block, size_t offset, void *to, size_t bytes)
+{
+    if (bytes == 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    const char *from = (const char *)block->address + offset;
+    if (!block->mapping)
+        return anyblasDownload(block->handle, to, from, bytes);
+    TRY(anyblasSynchronize(block->handle));
+    memcpy(to, from, bytes);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+void block_free(device_block *block)
+{
+    if (block->mapping) {
+        anyblasSynchronize(block->handle);
+        munmap(block->mapping, block->mapped_bytes);
+    } else if (block->address) {
+        anyblasFree(block->handle, block->address);
+    }
+    *block = (device_block){0};
+}

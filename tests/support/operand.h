@@ -1,0 +1,49 @@
+/* A batch of matrices in one allocation, with a copy on the host. All else in it is NaN. */
+#ifndef TESTS_OPERAND_H
+#define TESTS_OPERAND_H
+
+#include "memory.h"
+
+typedef enum {
+    BATCH_FORWARD,
+    BATCH_BACKWARD, /* a negative stride */
+    BATCH_SHARED,   /* a zero stride */
+    BATCH_UNEVEN,   /* for pointer arrays: each matrix is aligned differently */
+} batch_order;
+
+/* Where matrices lie, in elements. Zeros give tight matrices, end to end, on an aligned address. */
+typedef struct {
+    int offset;   /* of the first matrix from a 16-byte boundary */
+    int padding;  /* after each column */
+    bool aligned; /* pad further, until columns are a multiple of 16 bytes apart */
+    int gap;      /* between matrices */
+    batch_order order;
+} placement;
+
+typedef struct {
+    int64_t rows, columns, count;
+    int64_t ld, stride;
+    int64_t first; /* the element at which matrix 0 starts */
+    bool uneven;
+    bool fenced;
+    int64_t elements;
+    float *host;
+    device_block block;
+    device_block pointers;
+} operand;
+
+/* Makes the host's copy. There are guard elements at both ends unless it is `fenced`. */
+operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, placement where, bool fenced);
+
+/* The element at which a matrix starts. */
+int64_t operand_start(const operand *x, int64_t matrix);
+
+anyblasStatus_t operand_send(anyblasHandle_t handle, operand *x);
+anyblasStatus_t operand_send_pointers(anyblasHandle_t handle, operand *x);
+
+/* The device's address of matrix 0. */
+float *operand_address(const operand *x);
+
+void operand_free(operand *x);
+
+#endif

@@ -1,0 +1,23 @@
+/* Seeded random numbers, the same on every machine. */
+#ifndef TESTS_RANDOM_H
+#define TESTS_RANDOM_H
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} random_source;
+
+/* ANYBLAS_TEST_SEED, or 0. It moves every random shape, sample and matrix. */
+uint64_t test_seed(void);
+
+/* Different `stream`s give unrelated numbers. */
+random_source random_start(uint64_t stream);
+
+/* From `low` to `high`, both included. */
+int random_between(random_source *source, int low, int high);
+
+/* In [-1, 1), with all 24 bits in use. */
+float random_float(random_source *source);
+
+#endif
