@@ -19,6 +19,7 @@ typedef struct {
     const backend *backend;
     anyblasDeviceInfo_t info;
     device_caps caps;
+    bool lacks_scratch_pool; /* calls must then do without scratch, unless given a workspace */
 } device;
 
 typedef struct {

@@ -1,0 +1,156 @@
+/* The CUDA back end's table, and the entries that are little more than one driver call. */
+#include "cuda_device.h"
+
+static anyblasStatus_t allocate(device *dev, size_t bytes, device_address *address)
+{
+    CUdeviceptr pointer = 0;
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    if (CUDA_STEP(scope, cu.cuMemAlloc(&pointer, bytes)) == CUDA_SUCCESS)
+        *address = pointer;
+    return cuda_leave(scope, "allocating device memory");
+}
+
+static anyblasStatus_t free_memory(device *dev, device_address address)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuCtxSynchronize());
+    CUDA_STEP(scope, cu.cuMemFree(address));
+    return cuda_leave(scope, "freeing device memory");
+}
+
+static anyblasStatus_t upload(device *dev, anyblasStream_t stream, device_address to,
+                              const void *from, size_t bytes)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuMemcpyHtoDAsync(to, from, bytes, stream));
+    CUDA_STEP(scope, cu.cuStreamSynchronize(stream));
+    return cuda_leave(scope, "copying to the device");
+}
+
+static anyblasStatus_t download(device *dev, anyblasStream_t stream, void *to, device_address from,
+                                size_t bytes)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuMemcpyDtoHAsync(to, from, bytes, stream));
+    CUDA_STEP(scope, cu.cuStreamSynchronize(stream));
+    return cuda_leave(scope, "copying from the device");
+}
+
+static anyblasStatus_t acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address)
+{
+    CUdeviceptr pointer = 0;
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope,
+              cu.cuMemAllocFromPoolAsync(&pointer, bytes, cuda_device_of(dev)->pool, stream));
+    *address = pointer;
+    return cuda_leave(scope, "taking scratch memory from the pool");
+}
+
+static void release_scratch(device *dev, anyblasStream_t stream, device_address address)
+{
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope, cu.cuMemFreeAsync(address, stream));
+    (void)cuda_leave(scope, "returning scratch memory to the pool");
+}
+
+static void trim(device *dev)
+{
+    if (!cuda_device_of(dev)->pool)
+        return;
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope, cu.cuMemPoolTrimTo(cuda_device_of(dev)->pool, 0));
+    (void)cuda_leave(scope, "trimming the scratch pool");
+}
+
+static anyblasStatus_t create_stream(device *dev, anyblasStream_t *stream)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING));
+    return cuda_leave(scope, "creating a stream");
+}
+
+static anyblasStatus_t destroy_stream(device *dev, anyblasStream_t stream)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuStreamDestroy(stream));
+    return cuda_leave(scope, "destroying a stream");
+}
+
+static anyblasStatus_t synchronize(device *dev, anyblasStream_t stream)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuStreamSynchronize(stream));
+    return cuda_leave(scope, "waiting for the stream");
+}
+
+static bool is_capturing(device *dev, anyblasStream_t stream)
+{
+    if (!stream)
+        return false; /* the default stream cannot be captured */
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuStreamIsCapturing(stream, &capture));
+    (void)cuda_leave(scope, "asking about graph capture");
+    return capture != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+static anyblasStatus_t create_event(device *dev, anyblasEvent_t *event)
+{
+    CUevent created = NULL;
+    cuda_scope scope = cuda_enter(dev);
+    if (CUDA_STEP(scope, cu.cuEventCreate(&created, CU_EVENT_DEFAULT)) == CUDA_SUCCESS)
+        *event = (anyblasEvent_t)created;
+    return cuda_leave(scope, "creating an event");
+}
+
+static anyblasStatus_t destroy_event(device *dev, anyblasEvent_t event)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuEventDestroy((CUevent)event));
+    return cuda_leave(scope, "destroying an event");
+}
+
+static anyblasStatus_t record_event(device *dev, anyblasStream_t stream, anyblasEvent_t event)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuEventRecord((CUevent)event, stream));
+    return cuda_leave(scope, "recording an event");
+}
+
+static anyblasStatus_t elapsed_time(device *dev, anyblasEvent_t start, anyblasEvent_t stop,
+                                    float *milliseconds)
+{
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuEventSynchronize((CUevent)start));
+    CUDA_STEP(scope, cu.cuEventSynchronize((CUevent)stop));
+    CUDA_STEP(scope, cu.elapsed_time(milliseconds, (CUevent)start, (CUevent)stop));
+    return cuda_leave(scope, "timing two events, which must both have been recorded");
+}
+
+const backend cuda_backend = {
+    .name = "cuda",
+    .count_devices = cuda_count_devices,
+    .describe = cuda_describe,
+    .current_device = cuda_current_device,
+    .open = cuda_open,
+    .trim = trim,
+    .allocate = allocate,
+    .free = free_memory,
+    .upload = upload,
+    .download = download,
+    .acquire_scratch = acquire_scratch,
+    .release_scratch = release_scratch,
+    .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
+    .synchronize = synchronize,
+    .is_capturing = is_capturing,
+    .create_event = create_event,
+    .destroy_event = destroy_event,
+    .record_event = record_event,
+    .elapsed_time = elapsed_time,
+    .compile = cuda_compile,
+    .load = cuda_load,
+    .unload = cuda_unload,
+    .launch = cuda_launch,
+};

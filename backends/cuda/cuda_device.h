@@ -1,0 +1,56 @@
+/* The parts of the CUDA back end. A device here is one CUDA context. */
+#ifndef CUDA_DEVICE_H
+#define CUDA_DEVICE_H
+
+#include "backend.h"
+#include "driver.h"
+
+typedef struct cuda_device {
+    device base;
+    CUcontext context;
+    unsigned long long context_id; /* unlike its address, never reused */
+    CUmemoryPool pool;             /* NULL where the driver has no stream-ordered allocator */
+    struct cuda_device *next;
+} cuda_device;
+
+static inline cuda_device *cuda_device_of(device *dev)
+{
+    return (cuda_device *)dev;
+}
+
+/* A stretch of driver calls in a device's context, after which the caller's own is current again.
+ * Each call runs only if those before it succeeded:
+ *
+ *     cuda_scope scope = cuda_enter(dev);
+ *     CUDA_STEP(scope, cu.cuMemFree(address));
+ *     return cuda_leave(scope, "freeing memory");
+ */
+typedef struct {
+    CUresult result;
+    bool pushed;
+    bool relaxed;
+    CUstreamCaptureMode capture_mode;
+} cuda_scope;
+
+#define CUDA_STEP(scope, call) \
+    ((scope).result = (scope).result == CUDA_SUCCESS ? (call) : (scope).result)
+
+cuda_scope cuda_enter(device *dev);
+/* For calls that would otherwise spoil a graph capture under way, though they touch no stream. */
+cuda_scope cuda_enter_beside_capture(device *dev);
+anyblasStatus_t cuda_leave(cuda_scope scope, const char *action);
+
+/* devices.c */
+anyblasStatus_t cuda_count_devices(int *count);
+anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info);
+int cuda_current_device(void);
+anyblasStatus_t cuda_open(int index, const anyblasDeviceInfo_t *info, device **opened);
+
+/* kernels.c */
+anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary);
+anyblasStatus_t cuda_load(device *dev, const ir_signature *signature, const buffer *binary,
+                          device_kernel **kernel);
+void cuda_unload(device *dev, device_kernel *kernel);
+anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+
+#endif

@@ -1,0 +1,162 @@
+/* Describes CUDA devices and opens their contexts. */
+#include "cuda_device.h"
+#include "error.h"
+#include "numeric.h"
+#include "sm_target.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Graphs can hold overlapping launches from this driver on. */
+enum { FIRST_DRIVER_WITH_CAPTURED_OVERLAP = 12030 };
+
+static pthread_mutex_t opened_lock = PTHREAD_MUTEX_INITIALIZER;
+static cuda_device *opened_devices;
+
+/* 0 if the driver does not know. */
+static int attribute(CUdevice gpu, CUdevice_attribute which)
+{
+    int value = 0;
+    return cu.cuDeviceGetAttribute(&value, which, gpu) == CUDA_SUCCESS ? value : 0;
+}
+
+anyblasStatus_t cuda_count_devices(int *count)
+{
+    TRY(cuda_load_driver());
+    return cuda_check(cu.cuDeviceGetCount(count), "counting devices");
+}
+
+static anyblasStatus_t choose_target(CUdevice gpu, const sm_target **target)
+{
+    const int sm = 10 * attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                   attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    *target = sm_target_for(sm);
+    if (!*target)
+        return FAIL(ANYBLAS_STATUS_ARCH_MISMATCH, "the GPU is sm_%d, and CUDA needs sm_75 or later",
+                    sm);
+    const char *asked = getenv("ANYBLAS_TARGET");
+    const sm_target *older = asked ? sm_target_named(asked) : NULL;
+    if (older && sm_target_runs_on(older, sm))
+        *target = older;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info)
+{
+    CUdevice gpu = 0;
+    const sm_target *target = NULL;
+    size_t memory = 0;
+    TRY(cuda_check(cu.cuDeviceGet(&gpu, index), "finding the device"));
+    TRY(choose_target(gpu, &target));
+    TRY(cuda_check(cu.cuDeviceGetName(info->name, sizeof info->name, gpu), "naming the device"));
+    TRY(cuda_check(cu.cuDeviceTotalMem(&memory, gpu), "sizing the device"));
+    (void)snprintf(info->target, sizeof info->target, "%s", target->name);
+    (void)snprintf(info->driver, sizeof info->driver, "CUDA %d.%d", cu.version / 1000,
+                   cu.version % 1000 / 10);
+    info->kind = attribute(gpu, CU_DEVICE_ATTRIBUTE_INTEGRATED) ? ANYBLAS_DEVICE_INTEGRATED_GPU
+                                                                : ANYBLAS_DEVICE_DISCRETE_GPU;
+    info->computeUnits = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->memoryBytes = memory;
+    info->cacheBytes = (uint64_t)attribute(gpu, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+int cuda_current_device(void)
+{
+    CUdevice gpu = 0;
+    return cu.cuCtxGetDevice(&gpu) == CUDA_SUCCESS ? gpu : -1;
+}
+
+/* The target decides which instructions are used; the card decides the rest. */
+static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_caps *caps)
+{
+    TRY(caps_for_target(target, caps));
+    caps->limits.max_shared_bytes =
+        MIN(caps->limits.max_shared_bytes,
+            attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+    if (cu.version < FIRST_DRIVER_WITH_CAPTURED_OVERLAP)
+        caps->limits.features &= ~(unsigned)IR_LAUNCH_OVERLAP;
+    caps->units = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    caps->unit_threads = attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+    caps->unit_blocks = attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
+    caps->unit_shared_bytes =
+        attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+
+    const double clock_khz = attribute(gpu, CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
+    const double memory_khz = attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+    const double bus_bytes = attribute(gpu, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8.0;
+    const double transfers_per_clock = 2;
+    const double attainable = 0.9;
+    if (clock_khz > 0)
+        caps->clock_ghz = clock_khz / 1e6;
+    if (memory_khz * bus_bytes > 0)
+        caps->memory_gb_per_s = attainable * transfers_per_clock * bus_bytes * memory_khz / 1e6;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Our own pool, so that the program's default one keeps its settings. */
+static anyblasStatus_t create_pool(cuda_device *dev, CUdevice gpu)
+{
+    if (!attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED))
+        return ANYBLAS_STATUS_SUCCESS;
+    const CUmemPoolProps properties = {
+        .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = gpu},
+    };
+    cuuint64_t kept_bytes = 2 * (cuuint64_t)SCRATCH_POOL_CALL_BYTES;
+    cuda_scope scope = cuda_enter_beside_capture(&dev->base);
+    CUDA_STEP(scope, cu.cuMemPoolCreate(&dev->pool, &properties));
+    CUDA_STEP(scope,
+              cu.cuMemPoolSetAttribute(dev->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes));
+    return cuda_leave(scope, "creating the scratch pool");
+}
+
+static anyblasStatus_t find_or_add(const cuda_device *wanted, CUdevice gpu, device **opened)
+{
+    for (cuda_device *dev = opened_devices; dev; dev = dev->next) {
+        if (dev->context_id == wanted->context_id) {
+            *opened = &dev->base;
+            return ANYBLAS_STATUS_SUCCESS;
+        }
+    }
+    cuda_device added = *wanted;
+    TRY(measure_caps(gpu, added.base.info.target, &added.base.caps));
+    TRY(create_pool(&added, gpu));
+    added.base.lacks_scratch_pool = !added.pool;
+    added.next = opened_devices;
+    cuda_device *dev = malloc(sizeof *dev);
+    if (!dev)
+        return FAIL_OUT_OF_MEMORY();
+    *dev = added;
+    opened_devices = dev;
+    *opened = &dev->base;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t check_asked_target(const anyblasDeviceInfo_t *info)
+{
+    const char *asked = getenv("ANYBLAS_TARGET");
+    if (!asked || !asked[0] || sm_target_named(asked) == sm_target_named(info->target))
+        return ANYBLAS_STATUS_SUCCESS;
+    return FAIL(ANYBLAS_STATUS_ARCH_MISMATCH,
+                "ANYBLAS_TARGET is \"%.32s\", but %s runs only %s and older sm_ targets", asked,
+                info->name, info->target);
+}
+
+anyblasStatus_t cuda_open(int index, const anyblasDeviceInfo_t *info, device **opened)
+{
+    TRY(check_asked_target(info));
+    CUdevice gpu = 0;
+    TRY(cuda_check(cu.cuDeviceGet(&gpu, index), "finding the device"));
+    cuda_device wanted = {.base = {.backend = &cuda_backend, .info = *info}};
+    /* The primary context is never released: memory and kernels outlive handles. */
+    TRY(cuda_check(cuda_current_device() == gpu ? cu.cuCtxGetCurrent(&wanted.context)
+                                                : cu.cuDevicePrimaryCtxRetain(&wanted.context, gpu),
+                   "opening the device's context"));
+    TRY(cuda_check(cu.context_id(wanted.context, &wanted.context_id), "identifying the context"));
+    pthread_mutex_lock(&opened_lock);
+    const anyblasStatus_t status = find_or_add(&wanted, gpu, opened);
+    pthread_mutex_unlock(&opened_lock);
+    return status;
+}

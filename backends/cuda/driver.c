@@ -1,0 +1,87 @@
+#include "driver.h"
+
+#include "error.h"
+#include "numeric.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+cuda_driver cu;
+
+static char load_failure[512];
+
+#define QUOTE(name) #name
+#define SYMBOL(name) {QUOTE(name), offsetof(cuda_driver, name)},
+static const struct {
+    const char *name;
+    size_t offset;
+} symbols[] = {{"cuCtxGetId", offsetof(cuda_driver, context_id)},
+               {"cuEventElapsedTime", offsetof(cuda_driver, elapsed_time)},
+               CUDA_FUNCTIONS(SYMBOL)};
+
+static anyblasStatus_t bind_driver(void)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "NVIDIA's driver is not installed (%s)",
+                    dlerror());
+    for (int i = 0; i < COUNT_OF(symbols); i++) {
+        void *function = dlsym(library, symbols[i].name);
+        if (!function)
+            return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
+                        "NVIDIA's driver lacks %s; version 525 or later is needed",
+                        symbols[i].name);
+        memcpy((char *)&cu + symbols[i].offset, &function, sizeof function);
+    }
+    TRY(cuda_check(cu.cuInit(0), "starting NVIDIA's driver"));
+    return cuda_check(cu.cuDriverGetVersion(&cu.version), "reading the driver's version");
+}
+
+static void load_once(void)
+{
+    if (bind_driver() != ANYBLAS_STATUS_SUCCESS)
+        (void)snprintf(load_failure, sizeof load_failure, "%s", error_message());
+}
+
+anyblasStatus_t cuda_load_driver(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    return load_failure[0] ? FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s", load_failure)
+                           : ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t status_of(CUresult result)
+{
+    switch (result) {
+    case CUDA_ERROR_OUT_OF_MEMORY:
+        return ANYBLAS_STATUS_ALLOC_FAILED;
+    case CUDA_ERROR_INVALID_VALUE:
+    case CUDA_ERROR_INVALID_HANDLE:
+        return ANYBLAS_STATUS_INVALID_VALUE;
+    case CUDA_ERROR_DEINITIALIZED:
+    case CUDA_ERROR_INVALID_CONTEXT:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+        return ANYBLAS_STATUS_NOT_INITIALIZED;
+    case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
+    case CUDA_ERROR_NO_BINARY_FOR_GPU:
+        return ANYBLAS_STATUS_ARCH_MISMATCH;
+    case CUDA_ERROR_INVALID_PTX:
+    case CUDA_ERROR_INVALID_IMAGE:
+        return ANYBLAS_STATUS_INTERNAL_ERROR;
+    default:
+        return ANYBLAS_STATUS_EXECUTION_FAILED;
+    }
+}
+
+anyblasStatus_t cuda_check(CUresult result, const char *action)
+{
+    if (result == CUDA_SUCCESS)
+        return ANYBLAS_STATUS_SUCCESS;
+    const char *reason = NULL;
+    if (cu.cuGetErrorString(result, &reason) != CUDA_SUCCESS)
+        reason = "unknown error";
+    return FAIL(status_of(result), "%s: %s (CUDA error %d)", action, reason, (int)result);
+}

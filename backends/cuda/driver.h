@@ -1,0 +1,70 @@
+/* NVIDIA's driver, opened at run time. */
+#ifndef CUDA_DRIVER_H
+#define CUDA_DRIVER_H
+
+#include <anyblas/types.h>
+#include <cuda.h>
+
+/* cuda.h renames some of these to their current versions, such as cuMemAlloc_v2. */
+#define CUDA_FUNCTIONS(X)                \
+    X(cuInit)                            \
+    X(cuDriverGetVersion)                \
+    X(cuGetErrorString)                  \
+    X(cuDeviceGetCount)                  \
+    X(cuDeviceGet)                       \
+    X(cuDeviceGetName)                   \
+    X(cuDeviceGetAttribute)              \
+    X(cuDeviceTotalMem)                  \
+    X(cuDevicePrimaryCtxRetain)          \
+    X(cuCtxGetCurrent)                   \
+    X(cuCtxGetDevice)                    \
+    X(cuCtxPushCurrent)                  \
+    X(cuCtxPopCurrent)                   \
+    X(cuCtxSynchronize)                  \
+    X(cuMemAlloc)                        \
+    X(cuMemFree)                         \
+    X(cuMemcpyHtoDAsync)                 \
+    X(cuMemcpyDtoHAsync)                 \
+    X(cuMemPoolCreate)                   \
+    X(cuMemPoolSetAttribute)             \
+    X(cuMemPoolTrimTo)                   \
+    X(cuMemAllocFromPoolAsync)           \
+    X(cuMemFreeAsync)                    \
+    X(cuStreamCreate)                    \
+    X(cuStreamDestroy)                   \
+    X(cuStreamSynchronize)               \
+    X(cuStreamIsCapturing)               \
+    X(cuThreadExchangeStreamCaptureMode) \
+    X(cuEventCreate)                     \
+    X(cuEventDestroy)                    \
+    X(cuEventRecord)                     \
+    X(cuEventSynchronize)                \
+    X(cuLinkCreate)                      \
+    X(cuLinkAddData)                     \
+    X(cuLinkComplete)                    \
+    X(cuLinkDestroy)                     \
+    X(cuModuleLoadData)                  \
+    X(cuModuleUnload)                    \
+    X(cuModuleGetFunction)               \
+    X(cuFuncSetAttribute)                \
+    X(cuLaunchKernelEx)
+
+#define CUDA_FUNCTION_POINTER(name) __typeof__(name) *(name);
+typedef struct {
+    CUDA_FUNCTIONS(CUDA_FUNCTION_POINTER)
+    /* Bound by their first names, which every driver since 12.0 has, whatever the header. */
+    CUresult (*context_id)(CUcontext context, unsigned long long *id);
+    CUresult (*elapsed_time)(float *milliseconds, CUevent start, CUevent stop);
+    int version; /* 12030 for CUDA 12.3 */
+} cuda_driver;
+#undef CUDA_FUNCTION_POINTER
+
+/* Valid once cuda_load_driver has succeeded. */
+extern cuda_driver cu;
+
+anyblasStatus_t cuda_load_driver(void);
+
+/* Turns a result into a status, with a message that starts with `action`. */
+anyblasStatus_t cuda_check(CUresult result, const char *action);
+
+#endif

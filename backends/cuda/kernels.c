@@ -1,0 +1,95 @@
+/* Compiles, loads and launches CUDA kernels. */
+#include "cuda_device.h"
+#include "error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct device_kernel {
+    CUmodule module;
+    CUfunction function;
+    ir_signature signature;
+};
+
+anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
+{
+    char log[512] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr) */
+    CUlinkState link = NULL;
+    void *cubin = NULL;
+    size_t cubin_bytes = 0;
+
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope, cu.cuLinkCreate(2, options, values, &link));
+    CUDA_STEP(scope, cu.cuLinkAddData(link, CU_JIT_INPUT_PTX, source->data, source->size + 1,
+                                      "anyblas", 0, NULL, NULL));
+    if (CUDA_STEP(scope, cu.cuLinkComplete(link, &cubin, &cubin_bytes)) == CUDA_SUCCESS)
+        buffer_append(binary, cubin, cubin_bytes);
+    if (link)
+        cu.cuLinkDestroy(link);
+    const anyblasStatus_t status = cuda_leave(scope, "compiling PTX");
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return FAIL(status, "%s %s", error_message(), log);
+    return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t cuda_load(device *dev, const ir_signature *signature, const buffer *binary,
+                          device_kernel **kernel)
+{
+    device_kernel *loaded = calloc(1, sizeof *loaded);
+    if (!loaded)
+        return FAIL_OUT_OF_MEMORY();
+    loaded->signature = *signature;
+
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope, cu.cuModuleLoadData(&loaded->module, binary->data));
+    CUDA_STEP(scope, cu.cuModuleGetFunction(&loaded->function, loaded->module, signature->name));
+    CUDA_STEP(scope, cu.cuFuncSetAttribute(loaded->function,
+                                           CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                           signature->shared_bytes));
+    if (scope.result == CUDA_SUCCESS) {
+        *kernel = loaded;
+    } else {
+        if (loaded->module)
+            cu.cuModuleUnload(loaded->module);
+        free(loaded);
+    }
+    return cuda_leave(scope, "loading a kernel");
+}
+
+/* The driver itself waits for the module's queued launches. */
+void cuda_unload(device *dev, device_kernel *kernel)
+{
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    CUDA_STEP(scope, cu.cuModuleUnload(kernel->module));
+    (void)cuda_leave(scope, "unloading a kernel");
+    free(kernel);
+}
+
+anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
+{
+    const ir_signature *signature = &launch->kernel->signature;
+    CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                 .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {
+        .gridDimX = launch->blocks,
+        .gridDimY = 1,
+        .gridDimZ = 1,
+        .blockDimX = (unsigned)signature->threads,
+        .blockDimY = 1,
+        .blockDimZ = 1,
+        .sharedMemBytes = (unsigned)signature->shared_bytes,
+        .hStream = stream,
+        .attrs = &overlap,
+        .numAttrs = (signature->features & IR_LAUNCH_OVERLAP) != 0,
+    };
+    /* The driver only reads the arguments, though its prototype does not say so. */
+    void *arguments = NULL;
+    memcpy(&arguments, &launch->arguments, sizeof arguments);
+
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, launch->kernel->function,
+                                         signature->argument_bytes ? &arguments : NULL, NULL));
+    return cuda_leave(scope, "launching a kernel");
+}

@@ -1,0 +1,335 @@
+#include "ptx_printer.h"
+
+#include "error.h"
+#include "numeric.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In a pattern, $r is the result, $0 to $2 are operands, $v is the stored values, $t the type,
+ * $b its untyped form, $s the first operand's type, and $o the offset. For memory, $g is the
+ * guard, $a the address, $m its space and $w the width. $l and $L are the innermost scope's and
+ * loop's labels. */
+static const struct {
+    const char *pattern;
+    const char *float_pattern; /* where it differs */
+    int ptx_version;
+} forms[IR_OPCODE_COUNT] = {
+    [IR_ARGUMENT] = {"ld.param.$t $r, [arguments+$o]", NULL, 0},
+    [IR_THREAD_INDEX] = {"mov.u32 $r, %tid.x", NULL, 0},
+    [IR_BLOCK_INDEX] = {"mov.u32 $r, %ctaid.x", NULL, 0},
+    [IR_SHARED_BASE] = {"mov.u32 $r, arena", NULL, 0},
+    [IR_ADD] = {"add.$t $r, $0, $1", "add.rn.$t $r, $0, $1", 0},
+    [IR_SUB] = {"sub.$t $r, $0, $1", "sub.rn.$t $r, $0, $1", 0},
+    [IR_MUL] = {"mul.lo.$t $r, $0, $1", "mul.rn.$t $r, $0, $1", 0},
+    [IR_FMA] = {"mad.lo.$t $r, $0, $1, $2", "fma.rn.$t $r, $0, $1, $2", 0},
+    [IR_DIV] = {"div.$t $r, $0, $1", NULL, 0},
+    [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
+    [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
+    [IR_AND] = {"and.$b $r, $0, $1", NULL, 0},
+    [IR_OR] = {"or.$b $r, $0, $1", NULL, 0},
+    [IR_NOT] = {"not.pred $r, $0", NULL, 0},
+    [IR_EQ] = {"setp.eq.$t $r, $0, $1", NULL, 0},
+    [IR_NE] = {"setp.ne.$t $r, $0, $1", "setp.neu.$t $r, $0, $1", 0},
+    [IR_LT] = {"setp.lt.$t $r, $0, $1", NULL, 0},
+    [IR_SELECT] = {"selp.$t $r, $1, $2, $0", NULL, 0},
+    [IR_RESIZE] = {"cvt.$t.$s $r, $0", NULL, 0},
+    [IR_BITCAST] = {"mov.$b $r, $0", NULL, 0},
+    [IR_VARIABLE] = {"mov.$t $r, $0", NULL, 0},
+    [IR_ASSIGN] = {"mov.$t $0, $1", NULL, 0},
+    [IR_LOAD] = {"$gld.$m$w.$t $r, $a", NULL, 0},
+    [IR_STORE] = {"$gst.$m$w.$t $a, $v", NULL, 0},
+    [IR_BARRIER] = {"bar.sync 0", NULL, 0},
+    [IR_SHUFFLE_XOR] = {"shfl.sync.bfly.b32 $r, $0, $1, 31, -1", NULL, 0},
+    [IR_IF] = {"@!$0 bra $l_skip", NULL, 0},
+    [IR_ELSE] = {"bra $l_end", NULL, 0},
+    [IR_LOOP] = {".pragma \"nounroll\"", NULL, 0},
+    [IR_BREAK_IF] = {"@$0 bra $L_end", NULL, 0},
+    [IR_END_LOOP] = {"bra $l_top", NULL, 0},
+    [IR_COPY_ASYNC] = {NULL, NULL, 75},
+    [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
+    [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
+    [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
+    [IR_RELEASE_GRID] = {"griddepcontrol.launch_dependents", NULL, 78},
+};
+
+static const struct {
+    const char *name, *untyped, *register_prefix;
+} types[IR_TYPE_COUNT] = {
+    [IR_BOOL] = {"pred", "pred", "%p"},
+    [IR_U32] = {"u32", "b32", "%r"},
+    [IR_U64] = {"u64", "b64", "%d"},
+    [IR_F32] = {"f32", "b32", "%f"},
+};
+
+typedef struct {
+    uint32_t uses;
+    uint32_t number; /* of its register, among those of its type */
+} value_state;
+
+typedef struct {
+    uint32_t label;
+    ir_opcode opener;
+} scope;
+
+typedef struct {
+    const ir_kernel *kernel;
+    buffer body;
+    value_state *values;
+    uint32_t register_counts[IR_TYPE_COUNT];
+    scope scopes[IR_MAX_DEPTH];
+    int depth;
+    uint32_t label_count;
+    int ptx_version;
+} printer;
+
+static void print_text(printer *p, const char *text)
+{
+    buffer_append(&p->body, text, strlen(text));
+}
+
+static void print_value(printer *p, ir_value x)
+{
+    if (!ir_is_constant(x))
+        buffer_printf(&p->body, "%s%u", types[x.type].register_prefix, p->values[x.id].number);
+    else if (x.type == IR_BOOL)
+        print_text(p, x.bits ? "%true" : "%false");
+    else if (x.type == IR_F32)
+        buffer_printf(&p->body, "0f%08" PRIX64, x.bits);
+    else
+        buffer_printf(&p->body, "%" PRIu64, x.bits);
+}
+
+static void print_vector(printer *p, const ir_value *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        print_text(p, count == 1 ? "" : i == 0 ? "{" : ", ");
+        print_value(p, values[i]);
+    }
+    print_text(p, count == 1 ? "" : "}");
+}
+
+static ir_value result_of(const ir_instruction *in, int index)
+{
+    return (ir_value){.id = in->result + (uint32_t)index, .type = ir_result_type(in)};
+}
+
+static void print_results(printer *p, const ir_instruction *in)
+{
+    ir_value results[IR_MAX_WIDTH];
+    const int count = ir_result_count(in);
+    for (int i = 0; i < count; i++)
+        results[i] = result_of(in, i);
+    print_vector(p, results, count);
+}
+
+static void print_address(printer *p, ir_value base, int32_t offset)
+{
+    print_text(p, "[");
+    print_value(p, base);
+    buffer_printf(&p->body, "+%d]", offset);
+}
+
+static bool is_true(ir_value guard)
+{
+    return ir_is_constant(guard) && guard.bits;
+}
+
+static void print_guard(printer *p, ir_value guard)
+{
+    if (is_true(guard))
+        return;
+    print_text(p, "@");
+    print_value(p, guard);
+    print_text(p, " ");
+}
+
+static uint32_t loop_label(const printer *p)
+{
+    int i = p->depth - 1;
+    while (i > 0 && p->scopes[i].opener != IR_LOOP)
+        i--;
+    return p->scopes[i].label;
+}
+
+static void print_field(printer *p, const ir_instruction *in, char field)
+{
+    const ir_value *x = ir_operands(p->kernel, in);
+    switch (field) {
+    case 'r':
+        print_results(p, in);
+        break;
+    case 'v':
+        print_vector(p, x + 2, in->width);
+        break;
+    case 't':
+        print_text(p, types[in->type].name);
+        break;
+    case 'b':
+        print_text(p, types[in->type].untyped);
+        break;
+    case 's':
+        print_text(p, types[x[0].type].name);
+        break;
+    case 'o':
+        buffer_printf(&p->body, "%d", in->offset);
+        break;
+    case 'g':
+        print_guard(p, x[0]);
+        break;
+    case 'a':
+        print_address(p, x[1], in->offset);
+        break;
+    case 'm':
+        print_text(p, x[1].type == IR_U64 ? "global" : "shared");
+        break;
+    case 'w':
+        print_text(p, in->width == 4 ? ".v4" : in->width == 2 ? ".v2" : "");
+        break;
+    case 'l':
+    case 'L':
+        buffer_printf(&p->body, "L%u",
+                      field == 'L' ? loop_label(p) : p->scopes[p->depth - 1].label);
+        break;
+    default:
+        print_value(p, x[field - '0']);
+    }
+}
+
+static void print_pattern(printer *p, const ir_instruction *in, const char *pattern)
+{
+    for (const char *field = strchr(pattern, '$'); field; field = strchr(pattern, '$')) {
+        buffer_append(&p->body, pattern, (size_t)(field - pattern));
+        print_field(p, in, field[1]);
+        pattern = field + 2;
+    }
+    print_text(p, pattern);
+}
+
+static void print_statement(printer *p, const ir_instruction *in)
+{
+    const char *float_pattern = IR_FLOATS & 1 << in->type ? forms[in->opcode].float_pattern : NULL;
+    print_text(p, "\t");
+    print_pattern(p, in, float_pattern ? float_pattern : forms[in->opcode].pattern);
+    print_text(p, ";\n");
+}
+
+static void print_load(printer *p, const ir_instruction *in)
+{
+    for (int i = 0; i < in->width && !is_true(ir_operands(p->kernel, in)[0]); i++) {
+        print_pattern(p, in, "\tmov.$b ");
+        print_value(p, result_of(in, i));
+        print_text(p, ", 0;\n");
+    }
+    print_statement(p, in);
+}
+
+/* Only 16-byte copies may bypass L1. The prefetch turns a tile's short runs into whole lines. */
+static void print_async_copy(printer *p, const ir_instruction *in)
+{
+    const ir_value *x = ir_operands(p->kernel, in);
+    const int bytes = in->width * ir_type_bytes(in->type);
+    buffer_printf(&p->body, "\tcp.async.%s.shared.global.L2::128B ", bytes == 16 ? "cg" : "ca");
+    print_pattern(p, in, "$a, ");
+    print_address(p, x[2], in->source_offset);
+    buffer_printf(&p->body, ", %d", bytes);
+    print_pattern(p, in, is_true(x[0]) ? ";\n" : ", !$0;\n");
+}
+
+static void print_control(printer *p, const ir_instruction *in)
+{
+    if (in->opcode == IR_IF || in->opcode == IR_LOOP)
+        p->scopes[p->depth++] = (scope){p->label_count++, in->opcode};
+    scope *innermost = &p->scopes[p->depth - 1];
+    if (in->opcode == IR_LOOP)
+        print_pattern(p, in, "$l_top:\n");
+    if (forms[in->opcode].pattern)
+        print_statement(p, in);
+    if (in->opcode == IR_ELSE) {
+        print_pattern(p, in, "$l_skip:\n");
+        innermost->opener = IR_ELSE;
+    }
+    if (in->opcode == IR_END_IF || in->opcode == IR_END_LOOP) {
+        print_pattern(p, in, innermost->opener == IR_IF ? "$l_skip:\n" : "$l_end:\n");
+        p->depth--;
+    }
+}
+
+static void print_instruction(printer *p, const ir_instruction *in)
+{
+    p->ptx_version = MAX(p->ptx_version, forms[in->opcode].ptx_version);
+    if (in->opcode >= IR_IF && in->opcode <= IR_END_LOOP)
+        print_control(p, in);
+    else if (in->opcode == IR_LOAD)
+        print_load(p, in);
+    else if (in->opcode == IR_COPY_ASYNC)
+        print_async_copy(p, in);
+    else
+        print_statement(p, in);
+}
+
+/* Whether instruction i only feeds the assignment after it. It can then write the variable itself,
+ * which halves a mainloop's text and so the driver's compile time. */
+static bool feeds_assignment(const printer *p, uint32_t i)
+{
+    const ir_instruction *in = &p->kernel->instructions[i];
+    return i + 1 < p->kernel->instruction_count && in[1].opcode == IR_ASSIGN && in->result != 0 &&
+           in->opcode != IR_LOAD && ir_operands(p->kernel, in + 1)[1].id == in->result &&
+           p->values[in->result].uses == 1;
+}
+
+static void print_body(printer *p)
+{
+    const ir_instruction *instructions = p->kernel->instructions;
+    for (uint32_t i = 0; i < p->kernel->instruction_count; i++)
+        for (int j = 0; j < instructions[i].operand_count; j++)
+            p->values[ir_operands(p->kernel, &instructions[i])[j].id].uses++;
+
+    for (uint32_t i = 0; i < p->kernel->instruction_count; i++) {
+        const ir_instruction *in = &instructions[i];
+        if (feeds_assignment(p, i)) {
+            p->values[in->result].number = p->values[ir_operands(p->kernel, in + 1)[0].id].number;
+            i++;
+        } else {
+            for (int j = 0; j < ir_result_count(in); j++)
+                p->values[result_of(in, j).id].number = p->register_counts[ir_result_type(in)]++;
+        }
+        print_instruction(p, in);
+    }
+}
+
+static void print_header(const printer *p, const sm_target *target, buffer *out)
+{
+    const ir_signature *signature = &p->kernel->signature;
+    buffer_printf(out, ".version %d.%d\n.target %s\n.address_size 64\n\n", p->ptx_version / 10,
+                  p->ptx_version % 10, target->name);
+    buffer_printf(out, ".extern .shared .align 16 .b8 arena[];\n\n");
+    buffer_printf(out, ".visible .entry %s(", signature->name);
+    if (signature->argument_bytes > 0)
+        buffer_printf(out, ".param .align 8 .b8 arguments[%d]", signature->argument_bytes);
+    buffer_printf(out, ")\n.reqntid %d\n.minnctapersm %d\n{\n", signature->threads,
+                  MAX(signature->resident_blocks, 1));
+    for (ir_type type = IR_BOOL; type < IR_TYPE_COUNT; type++)
+        if (p->register_counts[type] > 0)
+            buffer_printf(out, "\t.reg .%s %s<%u>;\n", types[type].name,
+                          types[type].register_prefix, p->register_counts[type]);
+    buffer_printf(out, "\t.reg .pred %%true, %%false;\n\n");
+    buffer_printf(out, "\tmov.pred %%true, 1;\n\tmov.pred %%false, 0;\n");
+}
+
+anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buffer *source)
+{
+    printer p = {.kernel = kernel, .ptx_version = target->ptx_version};
+    p.values = calloc(kernel->value_count, sizeof *p.values);
+    if (!p.values)
+        return FAIL_OUT_OF_MEMORY();
+    print_body(&p);
+    print_header(&p, target, source);
+    buffer_append(source, p.body.data, p.body.size);
+    buffer_printf(source, "\tret;\n}\n");
+    const bool failed = p.body.failed || source->failed;
+    buffer_free(&p.body);
+    free(p.values);
+    return failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
+}

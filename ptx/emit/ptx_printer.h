@@ -1,0 +1,11 @@
+#ifndef EMIT_PTX_PRINTER_H
+#define EMIT_PTX_PRINTER_H
+
+#include "buffer.h"
+#include "sm_target.h"
+
+/* Appends a verified kernel as a PTX module. Its one parameter is the argument block, and its
+ * shared memory is dynamic. */
+anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buffer *source);
+
+#endif

@@ -1,0 +1,44 @@
+#include "sm_target.h"
+
+#include "numeric.h"
+
+#include <string.h>
+
+enum {
+    KIB = 1024,
+    AMPERE = IR_ASYNC_COPY,
+    HOPPER = AMPERE | IR_LAUNCH_OVERLAP,
+};
+
+/* Oldest first. */
+static const sm_target targets[] = {
+    {"sm_75", 75, false, 63, {IR_PORTABLE, 1024, 64 * KIB}},
+    {"sm_80", 80, false, 70, {AMPERE, 1024, 163 * KIB}},
+    {"sm_86", 86, false, 71, {AMPERE, 1024, 99 * KIB}},
+    {"sm_89", 89, false, 78, {AMPERE, 1024, 99 * KIB}},
+    {"sm_90", 90, false, 78, {HOPPER, 1024, 227 * KIB}},
+    {"sm_90a", 90, true, 80, {HOPPER, 1024, 227 * KIB}},
+    {"sm_100", 100, false, 86, {HOPPER, 1024, 227 * KIB}},
+    {"sm_120", 120, false, 87, {HOPPER, 1024, 99 * KIB}},
+};
+
+const sm_target *sm_target_named(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(targets); i++)
+        if (strcmp(targets[i].name, name) == 0)
+            return &targets[i];
+    return NULL;
+}
+
+const sm_target *sm_target_for(int sm)
+{
+    for (int i = COUNT_OF(targets) - 1; i >= 0; i--)
+        if (sm_target_runs_on(&targets[i], sm))
+            return &targets[i];
+    return NULL;
+}
+
+bool sm_target_runs_on(const sm_target *target, int sm)
+{
+    return target->is_specific ? target->sm == sm : target->sm <= sm;
+}

@@ -1,0 +1,23 @@
+/* The NVIDIA architectures that PTX is printed for. */
+#ifndef EMIT_SM_TARGET_H
+#define EMIT_SM_TARGET_H
+
+#include "ir.h"
+
+typedef struct {
+    const char *name;
+    int sm;
+    bool is_specific; /* its code runs on this SM version alone */
+    int ptx_version;  /* the lowest that knows the target, times ten */
+    ir_limits limits;
+} sm_target;
+
+/* NULL for an unknown name. */
+const sm_target *sm_target_named(const char *name);
+
+/* The newest target whose code runs on an SM version; NULL before sm_75. */
+const sm_target *sm_target_for(int sm);
+
+bool sm_target_runs_on(const sm_target *target, int sm);
+
+#endif

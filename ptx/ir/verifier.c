@@ -1,0 +1,247 @@
+#include "error.h"
+#include "ir.h"
+#include "numeric.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    ir_type type; /* IR_VOID while the value is not in scope */
+    bool is_variable;
+} value_state;
+
+typedef struct {
+    ir_opcode opener; /* IR_IF, IR_ELSE or IR_LOOP */
+    uint32_t first_id;
+    bool has_exit;
+} scope;
+
+typedef struct {
+    const ir_kernel *kernel;
+    const ir_limits *limits;
+    value_state *values;
+    uint32_t next_id;
+    scope scopes[IR_MAX_DEPTH];
+    int depth;
+} verifier;
+
+/* Each check returns what is wrong, or NULL. */
+
+static const char *check_signature(const ir_signature *signature, const ir_limits *limits)
+{
+    if (!isalpha((unsigned char)signature->name[0]) ||
+        !memchr(signature->name, '\0', sizeof signature->name))
+        return "the name is not an identifier";
+    for (const char *c = signature->name; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '_')
+            return "the name is not an identifier";
+    if (signature->threads < 1 || signature->threads > limits->max_threads)
+        return "the device cannot run that many threads in a block";
+    if (signature->shared_bytes < 0 || signature->shared_bytes > limits->max_shared_bytes)
+        return "the device does not have that much shared memory";
+    if (signature->argument_bytes < 0 || signature->argument_bytes > IR_MAX_ARGUMENT_BYTES)
+        return "the argument block is too large";
+    return NULL;
+}
+
+static bool matches(char letter, ir_type type, const ir_instruction *in)
+{
+    switch (letter) {
+    case 'b':
+        return type == IR_BOOL;
+    case 'w':
+        return type == IR_U32;
+    case 'g':
+        return type == IR_U64;
+    case 'p':
+        return type == IR_U32 || type == IR_U64;
+    case 'n':
+        return (IR_NUMBERS & 1 << type) != 0;
+    default:
+        return type == in->type;
+    }
+}
+
+static const char *check_operand(const verifier *v, const ir_instruction *in, char letter,
+                                 ir_value x)
+{
+    if (!matches(letter, x.type, in))
+        return "an operand has the wrong type";
+    if (!ir_is_constant(x) && (x.id >= v->next_id || v->values[x.id].type != x.type))
+        return "an operand is not in scope";
+    if (letter == 'v' && !v->values[x.id].is_variable)
+        return "only a variable can be assigned";
+    return NULL;
+}
+
+static const char *check_operands(const verifier *v, const ir_instruction *in)
+{
+    int checked = 0;
+    for (const char *letter = ir_opcode_rules[in->opcode].operands; *letter; letter++) {
+        for (int i = 0; i < (*letter == 'V' ? in->width : 1); i++) {
+            if (checked == in->operand_count)
+                return "an operand is missing";
+            const char *fault =
+                check_operand(v, in, *letter, ir_operands(v->kernel, in)[checked++]);
+            if (fault)
+                return fault;
+        }
+    }
+    return checked == in->operand_count ? NULL : "there are too many operands";
+}
+
+static const char *check_access(const verifier *v, const ir_instruction *in, ir_value address,
+                                int32_t offset)
+{
+    const int bytes = in->width * ir_type_bytes(in->type);
+    if (bytes > 16)
+        return "an access is wider than 16 bytes";
+    if (ir_is_constant(address))
+        return "an address is a constant";
+    if (offset % bytes != 0)
+        return "an offset is misaligned";
+    if (address.type == IR_U32 &&
+        (offset < 0 || offset > v->kernel->signature.shared_bytes - bytes))
+        return "an offset is outside shared memory";
+    return NULL;
+}
+
+/* The rules that the opcode table cannot state. */
+static const char *check_meaning(const verifier *v, const ir_instruction *in)
+{
+    const int bytes = ir_type_bytes(in->type);
+    const ir_value *x = in->operand_count > 0 ? ir_operands(v->kernel, in) : NULL;
+    const char *fault = NULL;
+    switch (in->opcode) {
+    case IR_ARGUMENT:
+        if (in->offset < 0 || in->offset > v->kernel->signature.argument_bytes - bytes)
+            return "it is outside the argument block";
+        return in->offset % bytes == 0 ? NULL : "an offset is misaligned";
+    case IR_DIV:
+    case IR_REM:
+        return ir_is_constant(x[1]) && x[1].bits == 0 ? "it divides by zero" : NULL;
+    case IR_RESIZE:
+        return IR_INTEGERS & 1 << x[0].type ? NULL : "an operand has the wrong type";
+    case IR_BITCAST:
+        return ir_type_bytes(x[0].type) == bytes ? NULL : "it changes the size";
+    case IR_LOAD:
+    case IR_STORE:
+        return check_access(v, in, x[1], in->offset);
+    case IR_COPY_ASYNC:
+        fault = check_access(v, in, x[1], in->offset);
+        return fault ? fault : check_access(v, in, x[2], in->source_offset);
+    case IR_COPY_WAIT:
+        return in->offset < 0 ? "the count is negative" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static const char *open_scope(verifier *v, ir_opcode opener)
+{
+    if (v->depth == IR_MAX_DEPTH)
+        return "it is nested too deeply";
+    v->scopes[v->depth++] = (scope){.opener = opener, .first_id = v->next_id};
+    return NULL;
+}
+
+static const char *close_scope(verifier *v, ir_opcode opener, ir_opcode other_opener)
+{
+    const scope *closing = v->depth > 0 ? &v->scopes[v->depth - 1] : NULL;
+    if (!closing || (closing->opener != opener && closing->opener != other_opener))
+        return "it matches no open if or loop";
+    if (opener == IR_LOOP && !closing->has_exit)
+        return "the loop has no exit";
+    for (uint32_t id = closing->first_id; id < v->next_id; id++)
+        v->values[id].type = IR_VOID;
+    v->depth--;
+    return NULL;
+}
+
+static const char *exit_loop(verifier *v)
+{
+    for (int i = v->depth - 1; i >= 0; i--) {
+        if (v->scopes[i].opener == IR_LOOP) {
+            v->scopes[i].has_exit = true;
+            return NULL;
+        }
+    }
+    return "it is outside any loop";
+}
+
+static const char *follow_control(verifier *v, ir_opcode opcode)
+{
+    const char *fault = NULL;
+    switch (opcode) {
+    case IR_IF:
+    case IR_LOOP:
+        return open_scope(v, opcode);
+    case IR_ELSE:
+        fault = close_scope(v, IR_IF, IR_IF);
+        return fault ? fault : open_scope(v, IR_ELSE);
+    case IR_END_IF:
+        return close_scope(v, IR_IF, IR_ELSE);
+    case IR_END_LOOP:
+        return close_scope(v, IR_LOOP, IR_LOOP);
+    case IR_BREAK_IF:
+        return exit_loop(v);
+    default:
+        return NULL;
+    }
+}
+
+static const char *define_results(verifier *v, const ir_instruction *in)
+{
+    const uint32_t count = (uint32_t)ir_result_count(in);
+    if (count > 0 && (in->result != v->next_id || count > v->kernel->value_count - v->next_id))
+        return "its results are misnumbered";
+    for (uint32_t i = 0; i < count; i++)
+        v->values[v->next_id++] = (value_state){ir_result_type(in), in->opcode == IR_VARIABLE};
+    return NULL;
+}
+
+static const char *check_instruction(verifier *v, const ir_instruction *in)
+{
+    const ir_opcode_rule *rule = &ir_opcode_rules[in->opcode];
+    if (rule->feature & ~v->limits->features)
+        return "the device lacks this feature";
+    if (rule->types && !(rule->types & 1U << in->type))
+        return "it does not take this type";
+    if (!is_power_of_two(in->width) || in->width > IR_MAX_WIDTH)
+        return "the width must be 1, 2 or 4";
+    const char *fault = check_operands(v, in);
+    fault = fault ? fault : check_meaning(v, in);
+    fault = fault ? fault : follow_control(v, in->opcode);
+    return fault ? fault : define_results(v, in);
+}
+
+static anyblasStatus_t check_body(verifier *v)
+{
+    const char *name = v->kernel->signature.name;
+    for (uint32_t i = 0; i < v->kernel->instruction_count; i++) {
+        const ir_instruction *in = &v->kernel->instructions[i];
+        const char *fault = check_instruction(v, in);
+        if (fault)
+            return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "kernel %s, instruction %u (%s %s): %s",
+                        name, i, ir_opcode_rules[in->opcode].name, ir_type_name(in->type), fault);
+    }
+    if (v->depth > 0)
+        return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "kernel %s: an if or a loop is left open", name);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t ir_verify(const ir_kernel *kernel, const ir_limits *limits)
+{
+    const char *fault = check_signature(&kernel->signature, limits);
+    if (fault)
+        return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "kernel %.63s: %s", kernel->signature.name,
+                    fault);
+    verifier v = {.kernel = kernel, .limits = limits, .next_id = 1};
+    v.values = calloc(MAX(kernel->value_count, 1), sizeof *v.values);
+    if (!v.values)
+        return FAIL_OUT_OF_MEMORY();
+    const anyblasStatus_t status = check_body(&v);
+    free(v.values);
+    return status;
+}
