@@ -1,0 +1,10 @@
+/* The commands of anyblas-bench. Each returns the exit status. */
+#ifndef BENCH_COMMANDS_H
+#define BENCH_COMMANDS_H
+
+#include "command_line.h"
+
+int gemm_command(words arguments);
+int dispatch_command(words arguments);
+
+#endif

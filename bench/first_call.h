@@ -1,0 +1,10 @@
+/* What a process waits for its first SGEMM, once it has a CUDA context and operands. */
+#ifndef BENCH_FIRST_CALL_H
+#define BENCH_FIRST_CALL_H
+
+#include "gemm_run.h"
+
+/* Times, checks and reports it. Nothing may have used either library before. */
+bool run_first_call(const shape *s, side who, const gemm_settings *settings);
+
+#endif

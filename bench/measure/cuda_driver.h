@@ -1,0 +1,33 @@
+/* The part of the CUDA Driver API that the bench needs, declared here so that it builds without
+ * CUDA's headers. */
+#ifndef BENCH_CUDA_DRIVER_H
+#define BENCH_CUDA_DRIVER_H
+
+#include <anyblas/anyblas.h>
+#include <stdbool.h>
+
+typedef struct CUgraphExec_st *cuda_graph;
+
+/* Opens the driver, and makes the primary context of a device ("cuda:1"; NULL or "cuda" for the
+ * first) current on this thread. The other functions need this to have succeeded. */
+bool cuda_start(const char *device);
+
+bool cuda_synchronize(void);
+bool cuda_allocate(float **memory, int64_t count);
+void cuda_free(float *memory);
+bool cuda_upload(float *device, const float *host, int64_t count);
+bool cuda_download(float *host, const float *device, int64_t count);
+bool cuda_fill_nan(float *device, int64_t count, anyblasStream_t stream);
+
+/* Pinned memory downloads several times faster. */
+bool cuda_pin(void *host, size_t bytes);
+void cuda_unpin(void *host);
+
+/* Records what is queued on `stream` from begin to end as a graph, ready to launch. */
+bool cuda_begin_capture(anyblasStream_t stream);
+bool cuda_end_capture(anyblasStream_t stream, cuda_graph *graph);
+void cuda_cancel_capture(anyblasStream_t stream);
+bool cuda_launch_graph(cuda_graph graph, anyblasStream_t stream);
+void cuda_destroy_graph(cuda_graph graph);
+
+#endif

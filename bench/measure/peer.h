@@ -1,0 +1,21 @@
+/* cuBLAS, the library that anyblas is measured beside. */
+#ifndef BENCH_PEER_H
+#define BENCH_PEER_H
+
+#include "gemm_call.h"
+
+typedef struct cublasContext *peer_handle;
+
+/* The other functions need this to have succeeded. */
+bool peer_load(void);
+
+/* "cuBLAS 13.1.0". */
+label peer_label(void);
+
+/* On the current CUDA context, in the default math mode. */
+bool peer_create(peer_handle *handle);
+void peer_destroy(peer_handle handle);
+bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace, size_t bytes);
+bool call_peer(peer_handle handle, const shape *s, operand_set on);
+
+#endif

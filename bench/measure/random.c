@@ -1,0 +1,29 @@
+#include "random.h"
+
+#include "parallel.h"
+
+/* The SplitMix64 generator (Steele, Lea and Flood, 2014), with each seed far along its sequence. */
+uint64_t random_bits(random_seed seed, int64_t index)
+{
+    uint64_t bits = (((uint64_t)seed << 48) + (uint64_t)index) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+typedef struct {
+    float *values;
+    random_seed seed;
+} filling;
+
+static void fill_range(void *context, int64_t begin, int64_t end)
+{
+    const filling job = *(const filling *)context;
+    for (int64_t i = begin; i < end; i++)
+        job.values[i] = (float)(int32_t)(random_bits(job.seed, i) >> 40) * 0x1p-23F - 1;
+}
+
+void fill_random(float *values, int64_t count, random_seed seed)
+{
+    parallel_for(count, 1, fill_range, &(filling){values, seed});
+}

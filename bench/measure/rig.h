@@ -1,0 +1,51 @@
+/* What a run keeps from shape to shape: the device, both sides' handles, and operand memory. */
+#ifndef BENCH_RIG_H
+#define BENCH_RIG_H
+
+#include "peer.h"
+
+typedef enum { SIDE_ANYBLAS, SIDE_PEER, SIDE_COUNT } side;
+
+enum { MAX_REPEATS = 15, EVENT_COUNT = SIDE_COUNT * MAX_REPEATS + 1 };
+
+typedef struct {
+    const char *device; /* NULL: the default */
+    bool no_workspace;  /* anyblas takes its scratch from its pool */
+    bool no_peer;
+} rig_options;
+
+/* Device memory with a host copy. */
+typedef struct {
+    float *host, *device;
+    int64_t capacity;
+    bool pinned;
+} arena;
+
+typedef struct {
+    rig_options options;
+    anyblasDeviceInfo_t device;
+    bool on_cuda;
+    anyblasHandle_t handle;
+    anyblasSelector_t selector;
+    peer_handle peer;       /* NULL without cuBLAS */
+    anyblasStream_t stream; /* of both sides */
+    anyblasEvent_t events[EVENT_COUNT];
+    void *workspaces[SIDE_COUNT];
+    arena a, b, c; /* A and B hold random values, the same on host and device */
+} rig;
+
+/* Close the rig even if it failed to open. */
+bool rig_open(rig *r, const rig_options *options);
+void rig_close(rig *r);
+
+/* Grows the arenas to at least these sizes. Growing is slow, and moves them. */
+bool rig_reserve(rig *r, extents sizes);
+
+/* Fills the first `count` elements of C with NaN on the device, or copies them to the host. */
+bool rig_poison_result(rig *r, int64_t count);
+bool rig_fetch_result(rig *r, int64_t count);
+
+/* False once a fault has made the device unusable. */
+bool rig_is_alive(rig *r);
+
+#endif

@@ -1,0 +1,164 @@
+#include "timing.h"
+
+#include "arithmetic.h"
+#include "cuda_driver.h"
+#include "statistics.h"
+
+#include <math.h>
+
+const timing_plan careful_timing = {.repeats = 7, .sample_us = 1500};
+const timing_plan quick_timing = {.repeats = 3, .sample_us = 300};
+
+enum { MAX_CALLS = 1024, BURSTS = 7, MIN_BURST_CALLS = 2, MAX_BURST_CALLS = 32, BURST_US = 2000 };
+
+/* The calls of one sample. */
+typedef struct {
+    side who;
+    int calls;
+    cuda_graph graph; /* NULL on Vulkan */
+    double us_per_call;
+} batch;
+
+static bool queue_calls(workload *work, side who, int calls)
+{
+    for (int i = 0; i < calls; i++)
+        if (!workload_call(work, who))
+            return false;
+    return true;
+}
+
+static bool resize_batch(workload *work, batch *b, int calls)
+{
+    b->calls = calls;
+    if (!work->rig->on_cuda)
+        return true;
+    cuda_destroy_graph(b->graph);
+    b->graph = NULL;
+    anyblasStream_t stream = work->rig->stream;
+    if (!cuda_begin_capture(stream))
+        return false;
+    work->next_set = 0;
+    if (queue_calls(work, b->who, calls))
+        return cuda_end_capture(stream, &b->graph);
+    cuda_cancel_capture(stream);
+    return false;
+}
+
+static bool replay(workload *work, const batch *b)
+{
+    return b->graph ? cuda_launch_graph(b->graph, work->rig->stream)
+                    : queue_calls(work, b->who, b->calls);
+}
+
+/* Every turn is queued before any is awaited, so the device never waits for the host. */
+static bool queue_turns(workload *work, const batch *batches, int count, int repeats)
+{
+    const rig *r = work->rig;
+    bool ok = succeeded(anyblasEventRecord(r->handle, r->events[0]));
+    for (int turn = 0; ok && turn < count * repeats; turn++)
+        ok = replay(work, &batches[turn % count]) &&
+             succeeded(anyblasEventRecord(r->handle, r->events[turn + 1]));
+    return ok;
+}
+
+static bool take_turns(workload *work, batch *batches, int count, int repeats)
+{
+    const rig *r = work->rig;
+    if (!queue_turns(work, batches, count, repeats))
+        return false;
+    for (int i = 0; i < count; i++) {
+        double samples[MAX_REPEATS];
+        for (int repeat = 0; repeat < repeats; repeat++) {
+            const anyblasEvent_t *start = &r->events[repeat * count + i];
+            float ms = 0;
+            if (!succeeded(anyblasEventElapsedTime(r->handle, &ms, start[0], start[1])))
+                return false;
+            samples[repeat] = ms * 1e3 / batches[i].calls;
+        }
+        batches[i].us_per_call = median(samples, repeats);
+    }
+    return true;
+}
+
+static int calls_lasting(double us, double us_per_call, int least, int most)
+{
+    return (int)fmin(fmax(us / us_per_call, least), most);
+}
+
+/* A graph always replays the same calls, so it must hold whole rotations through the sets. */
+static int calls_per_rotation(const workload *work)
+{
+    return work->rig->on_cuda ? work->sets : 1;
+}
+
+static bool probe(workload *work, batch *b)
+{
+    return resize_batch(work, b, calls_per_rotation(work)) && take_turns(work, b, 1, 1);
+}
+
+static bool fit_to_sample(workload *work, batch *b, double sample_us)
+{
+    const int wanted = calls_lasting(sample_us, b->us_per_call, 1, MAX_CALLS);
+    const int calls = (int)round_up(wanted, calls_per_rotation(work));
+    return calls == b->calls || resize_batch(work, b, calls);
+}
+
+static bool time_batches(workload *work, const timing_plan *plan, batch *batches, int count)
+{
+    bool worth_repeating = false;
+    for (int i = 0; i < count; i++) {
+        if (!probe(work, &batches[i]))
+            return false;
+        worth_repeating |= plan->cutoff_us == 0 || batches[i].us_per_call <= plan->cutoff_us;
+    }
+    if (!worth_repeating)
+        return true;
+    for (int i = 0; i < count; i++)
+        if (!fit_to_sample(work, &batches[i], plan->sample_us))
+            return false;
+    return take_turns(work, batches, count, (int)clamp(plan->repeats, 1, MAX_REPEATS));
+}
+
+void time_on_device(workload *work, const timing_plan *plan, outcome sides[SIDE_COUNT])
+{
+    batch batches[SIDE_COUNT];
+    int count = 0;
+    for (side who = 0; who < SIDE_COUNT; who++)
+        if (sides[who].verdict == VERDICT_RIGHT)
+            batches[count++] = (batch){.who = who};
+    const bool timed = time_batches(work, plan, batches, count);
+    for (int i = 0; i < count; i++) {
+        if (timed)
+            sides[batches[i].who].device_us = batches[i].us_per_call;
+        else
+            condemn(&sides[batches[i].who], VERDICT_FAILED);
+        cuda_destroy_graph(batches[i].graph);
+    }
+}
+
+/* Starts on an empty queue, with one untimed call that wakes the driver. */
+static bool time_burst(workload *work, side who, double device_us, double *us_per_call)
+{
+    const int calls = calls_lasting(BURST_US, device_us, MIN_BURST_CALLS, MAX_BURST_CALLS);
+    if (!workload_call(work, who))
+        return false;
+    const double start = now_us();
+    const bool queued = queue_calls(work, who, calls);
+    *us_per_call = (now_us() - start) / calls;
+    return queued && succeeded(anyblasSynchronize(work->rig->handle));
+}
+
+void time_on_host(workload *work, outcome sides[SIDE_COUNT])
+{
+    /* Beside a call of milliseconds the host's share is noise, and not worth many such calls. */
+    const int bursts = sides[SIDE_ANYBLAS].device_us > BURST_US ? 1 : BURSTS;
+    double samples[SIDE_COUNT][BURSTS];
+    for (int burst = 0; burst < bursts; burst++)
+        for (side who = 0; who < SIDE_COUNT; who++)
+            if (sides[who].verdict == VERDICT_RIGHT &&
+                !time_burst(work, who, sides[who].device_us, &samples[who][burst]))
+                condemn(&sides[who], VERDICT_FAILED);
+    for (side who = 0; who < SIDE_COUNT; who++)
+        if (sides[who].verdict == VERDICT_RIGHT)
+            sides[who].host_us = median(samples[who], bursts);
+}

@@ -1,0 +1,99 @@
+#include "workload.h"
+
+#include "arithmetic.h"
+
+#include <stdio.h>
+
+enum {
+    MAX_SETS = 64,
+    SET_ALIGNMENT = 256 / sizeof(float), /* every set is aligned as an allocation is */
+    ASSUMED_CACHE_BYTES = 64 << 20
+};
+
+void condemn(outcome *result, verdict why)
+{
+    result->verdict = why;
+    snprintf(result->message, sizeof result->message, "%s", last_failure());
+}
+
+/* Twice the cache, because a cache that is barely exceeded still keeps much of the data. */
+static int sets_past_cache(const rig *r, extents set)
+{
+    const int64_t cache =
+        r->device.cacheBytes ? (int64_t)r->device.cacheBytes : ASSUMED_CACHE_BYTES;
+    const int64_t set_bytes = (set.a + set.b + set.c) * (int64_t)sizeof(float);
+    return (int)smaller(2 * cache / set_bytes + 1, MAX_SETS);
+}
+
+static bool lay_out(workload *work, rig *r, const shape *s)
+{
+    *work = (workload){.rig = r, .shape = *s};
+    if (!operand_extents(s, &work->sizes))
+        return false;
+    const extents sizes = work->sizes;
+    const uint64_t bytes = (uint64_t)(sizes.a + sizes.b + sizes.c) * sizeof(float);
+    if (bytes > r->device.memoryBytes)
+        return fail("the operands take %.3g GB, and the device has %.3g GB", (double)bytes * 1e-9,
+                    (double)r->device.memoryBytes * 1e-9);
+    work->spacing = (extents){round_up(sizes.a, SET_ALIGNMENT), round_up(sizes.b, SET_ALIGNMENT),
+                              round_up(sizes.c, SET_ALIGNMENT)};
+    work->sets = sets_past_cache(r, work->spacing);
+    return true;
+}
+
+static extents footprint(const workload *work)
+{
+    const extents one = work->spacing;
+    return (extents){one.a * work->sets, one.b * work->sets, one.c * work->sets};
+}
+
+bool reserve_for_shapes(rig *r, const shape *shapes, int count)
+{
+    extents most = {0};
+    for (int i = 0; i < count; i++) {
+        workload work;
+        if (!lay_out(&work, r, &shapes[i]))
+            return false;
+        const extents needed = footprint(&work);
+        most =
+            (extents){larger(most.a, needed.a), larger(most.b, needed.b), larger(most.c, needed.c)};
+    }
+    return rig_reserve(r, most);
+}
+
+bool workload_open(workload *work, rig *r, const shape *s)
+{
+    if (!lay_out(work, r, s) || !rig_reserve(r, footprint(work)))
+        return false;
+    work->reference = reference_create(s, r->a.host, r->b.host);
+    return true;
+}
+
+void workload_close(workload *work)
+{
+    reference_destroy(&work->reference);
+}
+
+bool workload_call(workload *work, side who)
+{
+    const rig *r = work->rig;
+    const int set = work->next_set;
+    work->next_set = (set + 1) % work->sets;
+    const operand_set on = {r->a.device + set * work->spacing.a,
+                            r->b.device + set * work->spacing.b,
+                            r->c.device + set * work->spacing.c};
+    return who == SIDE_PEER ? call_peer(r->peer, &work->shape, on)
+                            : call_anyblas(r->handle, &work->shape, on);
+}
+
+outcome workload_check(workload *work, side who)
+{
+    outcome result = {.verdict = VERDICT_RIGHT};
+    work->next_set = 0;
+    if (!rig_poison_result(work->rig, work->sizes.c) || !workload_call(work, who) ||
+        !rig_fetch_result(work->rig, work->sizes.c))
+        condemn(&result, VERDICT_FAILED);
+    else if (!reference_check(&work->reference, work->rig->c.host, &result.relative_error))
+        condemn(&result, VERDICT_WRONG);
+    return result;
+}

@@ -1,0 +1,45 @@
+/* One shape set up on a rig: its operand sets and its reference. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "failure.h"
+#include "reference.h"
+#include "rig.h"
+
+typedef struct {
+    rig *rig;
+    shape shape;
+    extents sizes;   /* of one set */
+    extents spacing; /* from one set to the next */
+    int sets;        /* enough to overflow the device's cache */
+    int next_set;
+    reference reference; /* for the first set */
+} workload;
+
+typedef enum { VERDICT_NOT_RUN, VERDICT_RIGHT, VERDICT_WRONG, VERDICT_FAILED } verdict;
+
+/* What became of one side or one algorithm on a workload. Times are per call; 0 if not taken. */
+typedef struct {
+    verdict verdict;
+    double relative_error;
+    double device_us, host_us;
+    char message[FAILURE_CAPACITY]; /* why it is wrong or failed */
+} outcome;
+
+/* Sets the verdict, with the last failure as its message. */
+void condemn(outcome *result, verdict why);
+
+/* Makes room on the rig for the largest of these shapes, so that it grows only once. */
+bool reserve_for_shapes(rig *r, const shape *shapes, int count);
+
+/* A rig holds one open workload at a time. */
+bool workload_open(workload *work, rig *r, const shape *s);
+void workload_close(workload *work);
+
+/* Queues one call, on the next set. */
+bool workload_call(workload *work, side who);
+
+/* Runs one call into a C full of NaN, and compares it with the reference. */
+outcome workload_check(workload *work, side who);
+
+#endif

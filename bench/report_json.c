@@ -1,0 +1,136 @@
+#include "report.h"
+
+#include "json.h"
+
+static const char *const figure_keys[FIGURE_COUNT] = {[FIGURE_GFLOPS] = "gflops",
+                                                      [FIGURE_RATIO] = "ratio",
+                                                      [FIGURE_HOST_RATIO] = "host_ratio",
+                                                      [FIGURE_CHOICE] = "first_choice"};
+
+static void begin(const rig *r)
+{
+    json_begin_object(NULL);
+    json_begin_object("device");
+    json_string("id", r->device.id);
+    json_string("name", r->device.name);
+    json_string("target", r->device.target);
+    json_string("driver", r->device.driver);
+    json_end_object();
+    json_string("peer", r->peer ? peer_label().text : NULL);
+    json_boolean("workspace", !r->options.no_workspace);
+    json_begin_array("shapes");
+}
+
+static void write_outcome_members(const outcome *result)
+{
+    static const char *const verdicts[] = {[VERDICT_NOT_RUN] = "not run",
+                                           [VERDICT_RIGHT] = "right",
+                                           [VERDICT_WRONG] = "wrong",
+                                           [VERDICT_FAILED] = "failed"};
+    json_string("verdict", verdicts[result->verdict]);
+    json_number("relative_error", measured_error(result));
+    json_number("device_us", measured(result->device_us));
+    if (*result->message)
+        json_string("message", result->message);
+}
+
+static void write_side(const char *key, const outcome *result)
+{
+    json_begin_object(key);
+    write_outcome_members(result);
+    json_number("host_us", measured(result->host_us));
+    json_end_object();
+}
+
+static void write_algorithm_members(const anyblasAlgorithm_t *a)
+{
+    json_string("name", algorithm_label(a).text);
+    json_integer("kernel", a->kernel);
+    json_integer("blockM", a->blockM);
+    json_integer("blockN", a->blockN);
+    json_integer("blockK", a->blockK);
+    json_integer("warpM", a->warpM);
+    json_integer("warpN", a->warpN);
+    json_integer("threadM", a->threadM);
+    json_integer("threadN", a->threadN);
+    json_integer("slices", a->slices);
+    json_integer("stages", a->stages);
+    json_integer("fragmentA", a->fragmentA);
+    json_integer("fragmentB", a->fragmentB);
+    json_integer("products", a->products);
+    json_integer("splits", a->splits);
+    json_integer("splitsLastWave", a->splitsLastWave);
+    json_integer("threads", a->threads);
+    json_integer("sharedBytes", (int64_t)a->sharedBytes);
+    json_integer("workspaceBytes", (int64_t)a->workspaceBytes);
+    json_number("predicted_us", a->predictedMicroseconds);
+}
+
+static void write_algorithms(const shape_result *result)
+{
+    json_begin_array("algorithms");
+    for (int i = 0; i < result->algorithm_count; i++) {
+        json_begin_object(NULL);
+        write_algorithm_members(&result->algorithms[i]);
+        write_outcome_members(&result->outcomes[i]);
+        json_end_object();
+    }
+    json_end_array();
+}
+
+static void add(const rig *r, const shape_result *result)
+{
+    json_begin_object(NULL);
+    json_shape_members(&result->shape);
+    for (figure which = 0; which < FIGURE_COUNT; which++)
+        json_number(figure_keys[which], figure_of(result, which));
+    write_side("anyblas", &result->sides[SIDE_ANYBLAS]);
+    if (r->peer)
+        write_side("peer", &result->sides[SIDE_PEER]);
+    if (result->has_choice) {
+        json_string("family", anyblasGetFamilyName(result->family));
+        json_begin_object("algorithm");
+        write_algorithm_members(&result->choice);
+        json_end_object();
+    }
+    if (result->algorithm_count > 0)
+        write_algorithms(result);
+    json_end_object();
+}
+
+static void write_group_members(const group_summary *group)
+{
+    json_integer("shapes", group->shapes);
+    for (figure which = 0; which < FIGURE_COUNT; which++) {
+        const figure_summary *sum = &group->figures[which];
+        if (sum->count == 0)
+            continue;
+        json_begin_object(figure_keys[which]);
+        json_number("geomean", geometric_mean(sum));
+        json_number("worst", sum->worst);
+        json_string("worst_shape", shape_label(&sum->worst_shape).text);
+        json_end_object();
+    }
+}
+
+static void end(const summary *total)
+{
+    json_end_array();
+    json_begin_array("groups");
+    for (int i = 0; i < total->group_count; i++) {
+        json_begin_object(NULL);
+        json_string("group", total->groups[i].name);
+        write_group_members(&total->groups[i]);
+        json_end_object();
+    }
+    json_end_array();
+    json_begin_object("all");
+    write_group_members(&total->all);
+    json_end_object();
+    json_integer("skipped", total->skipped);
+    json_integer("wrong", total->wrong);
+    json_integer("failed", total->failed);
+    json_end_object();
+}
+
+const report_format json_report = {begin, add, end};

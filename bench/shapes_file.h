@@ -1,0 +1,16 @@
+/* Shapes files: a table with the headings m, n and k, and optionally batch, trans, type and group.
+ * docs/programs.md has the rules. */
+#ifndef BENCH_SHAPES_FILE_H
+#define BENCH_SHAPES_FILE_H
+
+#include "shape.h"
+
+typedef struct {
+    shape *at; /* for the caller to free */
+    int count;
+} shape_list;
+
+/* On failure the message names the file, the line and the cause. */
+bool read_shapes_file(const char *path, shape_list *shapes);
+
+#endif

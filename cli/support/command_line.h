@@ -1,0 +1,43 @@
+/* Subcommands and options. Every mistake ends the program with a usage error. */
+#ifndef SUPPORT_COMMAND_LINE_H
+#define SUPPORT_COMMAND_LINE_H
+
+#include <anyblas/anyblas.h>
+#include <stdbool.h>
+
+typedef struct {
+    int count;
+    char **at;
+} words;
+
+typedef struct {
+    const char *name;
+    int (*run)(words arguments); /* returns the exit status */
+} command;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    const command *commands; /* ends with a zeroed entry */
+} program;
+
+/* Answers --help and --version, or runs the command that is named. Returns the exit status. */
+int run_program(const program *self, int argc, char **argv);
+
+/* Exactly one of `value` and `flag` is set. */
+typedef struct {
+    const char *name;
+    const char **value;
+    bool *flag;
+} option;
+
+/* Takes "--name value", "--name=value" and flags from anywhere among the arguments, and returns
+ * the other words. `options` ends with a zeroed entry. */
+words parse_options(words arguments, const option *options);
+
+void expect_no_words(words rest);
+
+/* The selector for --target. */
+anyblasSelector_t selector_for_target(const char *target);
+
+#endif

@@ -1,0 +1,31 @@
+/* How the programs report trouble. */
+#ifndef SUPPORT_FAILURE_H
+#define SUPPORT_FAILURE_H
+
+#include <anyblas/anyblas.h>
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+enum { EXIT_USAGE = 2, FAILURE_CAPACITY = 512 };
+
+/* Keeps the message as this thread's last failure, and returns false. */
+PRINTF_LIKE(1) bool fail(const char *format, ...);
+const char *last_failure(void);
+
+/* Whether a library call succeeded. If not, the library's message is the last failure. */
+bool succeeded(anyblasStatus_t status);
+
+/* The name that starts each message on standard error. */
+void set_program_name(const char *name);
+
+PRINTF_LIKE(1) void notice(const char *format, ...);
+PRINTF_LIKE(1) _Noreturn void usage_error(const char *format, ...);
+
+/* Unless `ok`, prints the last failure and exits. */
+void require(bool ok);
+
+/* Zeroed memory for bookkeeping. Exits if there is none. */
+void *allocate(size_t count, size_t size);
+
+#endif

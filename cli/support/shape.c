@@ -1,0 +1,171 @@
+#include "shape.h"
+
+#include "failure.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const shape_field_names[FIELD_COUNT] = {
+    [FIELD_M] = "m",         [FIELD_N] = "n",       [FIELD_K] = "k",        [FIELD_BATCH] = "batch",
+    [FIELD_TRANS] = "trans", [FIELD_TYPE] = "type", [FIELD_GROUP] = "group"};
+
+/* Spreadsheets write 64 as "64.0" or "64,00". Three zeros could be a thousand, and are refused. */
+static bool is_zero_fraction(const char *text)
+{
+    return (*text == '.' || *text == ',') &&
+           (strcmp(text + 1, "0") == 0 || strcmp(text + 1, "00") == 0);
+}
+
+bool parse_count(const char *name, const char *text, int64_t *count)
+{
+    if (!text)
+        return fail("%s is missing", name);
+    char *end = NULL;
+    const long long value = strtoll(text, &end, 10);
+    if (value < 1 || value > INT32_MAX || (*end && !is_zero_fraction(end)))
+        return fail("%s is '%.40s', but must be a whole number from 1 to %d, in digits alone", name,
+                    text, INT32_MAX);
+    *count = value;
+    return true;
+}
+
+static anyblasOperation_t operation_of(char letter)
+{
+    return toupper((unsigned char)letter) == 'N' ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+}
+
+static bool parse_trans(const char *text, shape *parsed)
+{
+    if (strlen(text) != 2 || strspn(text, "NTCntc") != 2)
+        return fail("trans is '%.40s', but must be NN, NT, TN or TT", text);
+    parsed->transa = operation_of(text[0]);
+    parsed->transb = operation_of(text[1]);
+    return true;
+}
+
+static bool parse_name(const char *name, const char *text, char *copy, size_t capacity)
+{
+    if (strlen(text) >= capacity)
+        return fail("%s is longer than %zu bytes", name, capacity - 1);
+    for (; *text; text++)
+        *copy++ = iscntrl((unsigned char)*text) ? ' ' : *text;
+    *copy = '\0';
+    return true;
+}
+
+static bool parse_type(const char *text, shape *parsed)
+{
+    if (!parse_name("type", text, parsed->type, sizeof parsed->type))
+        return false;
+    for (char *c = parsed->type; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return true;
+}
+
+static const char *or_default(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed)
+{
+    *parsed = (shape){0};
+    return parse_count("m", fields[FIELD_M], &parsed->m) &&
+           parse_count("n", fields[FIELD_N], &parsed->n) &&
+           parse_count("k", fields[FIELD_K], &parsed->k) &&
+           parse_count("batch", or_default(fields[FIELD_BATCH], "1"), &parsed->batch) &&
+           parse_trans(or_default(fields[FIELD_TRANS], "NN"), parsed) &&
+           parse_type(or_default(fields[FIELD_TYPE], "f32"), parsed) &&
+           parse_name("group", or_default(fields[FIELD_GROUP], "-"), parsed->group,
+                      sizeof parsed->group);
+}
+
+shape shape_from_words(words sizes, const char *const options[FIELD_COUNT])
+{
+    if (sizes.count != 3)
+        usage_error("expected the three sizes M N K, but got %d", sizes.count);
+    const char *fields[FIELD_COUNT];
+    memcpy(fields, options, sizeof fields);
+    fields[FIELD_M] = sizes.at[0];
+    fields[FIELD_N] = sizes.at[1];
+    fields[FIELD_K] = sizes.at[2];
+    shape parsed;
+    if (!parse_shape(fields, &parsed))
+        usage_error("%s", last_failure());
+    if (!library_has_type(parsed.type))
+        usage_error("type is '%s', but the library has only f32", parsed.type);
+    return parsed;
+}
+
+bool library_has_type(const char *type)
+{
+    return strcasecmp(type, "f32") == 0;
+}
+
+/* The largest power of two, up to an allocation's alignment, that divides every batch offset. */
+static int32_t batch_alignment(int64_t elements, int64_t batch)
+{
+    int32_t alignment = 256;
+    while (batch > 1 && elements % (alignment / (int32_t)sizeof(float)) != 0)
+        alignment /= 2;
+    return alignment;
+}
+
+anyblasGemmProblem_t shape_problem(const shape *s)
+{
+    return (anyblasGemmProblem_t){.m = s->m,
+                                  .n = s->n,
+                                  .k = s->k,
+                                  .batchCount = s->batch,
+                                  .transa = s->transa,
+                                  .transb = s->transb,
+                                  .type = ANYBLAS_R_32F,
+                                  .alignmentA = batch_alignment(s->m * s->k, s->batch),
+                                  .alignmentB = batch_alignment(s->k * s->n, s->batch)};
+}
+
+double shape_flops(const shape *s)
+{
+    return 2.0 * (double)s->m * (double)s->n * (double)s->k * (double)s->batch;
+}
+
+const char *shape_trans(const shape *s)
+{
+    static const char *const names[2][2] = {{"NN", "NT"}, {"TN", "TT"}};
+    return names[s->transa != ANYBLAS_OP_N][s->transb != ANYBLAS_OP_N];
+}
+
+label shape_label(const shape *s)
+{
+    label name;
+    const int used = snprintf(name.text, sizeof name.text, "%s %s %" PRId64 "x%" PRId64 "x%" PRId64,
+                              s->type, shape_trans(s), s->m, s->n, s->k);
+    if (s->batch > 1)
+        snprintf(name.text + used, sizeof name.text - (size_t)used, " batch %" PRId64, s->batch);
+    return name;
+}
+
+label algorithm_label(const anyblasAlgorithm_t *algorithm)
+{
+    label name;
+    if (anyblasGetAlgorithmName(algorithm, name.text, sizeof name.text) != ANYBLAS_STATUS_SUCCESS)
+        return (label){"invalid"};
+    return name;
+}
+
+anyblasAlgorithm_t *list_algorithms(anyblasSelector_t selector, const anyblasGemmProblem_t *problem,
+                                    int *count)
+{
+    anyblasAlgorithm_t first;
+    if (!succeeded(anyblasSelectorListAlgorithms(selector, problem, &first, 1, count)))
+        return NULL;
+    anyblasAlgorithm_t *all = allocate((size_t)*count, sizeof *all);
+    if (succeeded(anyblasSelectorListAlgorithms(selector, problem, all, *count, count)))
+        return all;
+    free(all);
+    return NULL;
+}

@@ -1,0 +1,58 @@
+/* A GEMM as people write it: on a command line, or as a row of a shapes file. */
+#ifndef SUPPORT_SHAPE_H
+#define SUPPORT_SHAPE_H
+
+#include "command_line.h"
+
+enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
+
+/* Column-major, with tight leading dimensions and batch strides. */
+typedef struct {
+    int64_t m, n, k, batch;
+    anyblasOperation_t transa, transb;
+    char type[TYPE_CAPACITY];
+    char group[GROUP_CAPACITY];
+} shape;
+
+typedef enum {
+    FIELD_M,
+    FIELD_N,
+    FIELD_K,
+    FIELD_BATCH,
+    FIELD_TRANS,
+    FIELD_TYPE,
+    FIELD_GROUP,
+    FIELD_COUNT
+} shape_field;
+
+extern const char *const shape_field_names[FIELD_COUNT];
+
+/* A field that is NULL takes its default; m, n and k have none. */
+bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed);
+
+/* The words M N K, with the fields that options gave. Anything else is a usage error. */
+shape shape_from_words(words sizes, const char *const options[FIELD_COUNT]);
+
+/* A whole number from 1 to INT32_MAX. `name` is for the message. */
+bool parse_count(const char *name, const char *text, int64_t *count);
+
+bool library_has_type(const char *type);
+anyblasGemmProblem_t shape_problem(const shape *s);
+double shape_flops(const shape *s);
+
+/* "NN", "NT", "TN" or "TT". */
+const char *shape_trans(const shape *s);
+
+typedef struct {
+    char text[ALGORITHM_NAME_CAPACITY];
+} label;
+
+/* "f32 TN 64x64x8192", then " batch 8" for a batch. */
+label shape_label(const shape *s);
+label algorithm_label(const anyblasAlgorithm_t *algorithm);
+
+/* All the algorithms for a problem, best first, for the caller to free. NULL on failure. */
+anyblasAlgorithm_t *list_algorithms(anyblasSelector_t selector, const anyblasGemmProblem_t *problem,
+                                    int *count);
+
+#endif
