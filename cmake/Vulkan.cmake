@@ -1,0 +1,88 @@
+# The Vulkan back end needs the headers of Vulkan and shaderc to build, and a shaderc that links.
+# The loader and shaderc are opened at run time: docs/vulkan.md says from where.
+
+set(ANYBLAS_HAVE_VULKAN OFF)
+if(NOT ANYBLAS_VULKAN)
+    return()
+endif()
+
+include(GNUInstallDirs)
+
+find_path(ANYBLAS_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
+find_path(ANYBLAS_SHADERC_INCLUDE_DIR shaderc/shaderc.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
+find_library(ANYBLAS_VULKAN_LOADER libvulkan.so.1 HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+find_library(ANYBLAS_SHADERC_SHARED NAMES libshaderc_shared.so.1 libshaderc.so.1 NAMES_PER_DIR
+    HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+find_library(ANYBLAS_SHADERC_STATIC libshaderc_combined.a HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+if(NOT ANYBLAS_VULKAN_INCLUDE_DIR OR NOT ANYBLAS_SHADERC_INCLUDE_DIR)
+    return()
+endif()
+
+set(vulkan_headers ${ANYBLAS_VULKAN_INCLUDE_DIR} ${ANYBLAS_SHADERC_INCLUDE_DIR})
+
+# Sets RESULT to whether the headers are new enough and a program links with the given libraries.
+function(anyblas_shaderc_links result)
+    set(probe ${PROJECT_BINARY_DIR}/CMakeFiles/shaderc_probe.c)
+    file(WRITE ${probe} "#include <shaderc/shaderc.h>\n#include <vulkan/vulkan_core.h>\n"
+        "int main(void) { return !shaderc_compiler_initialize() + !VK_VERSION_1_3; }\n")
+    try_compile(ANYBLAS_SHADERC_LINKS ${PROJECT_BINARY_DIR} ${probe}
+        CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${vulkan_headers}" LINK_LIBRARIES ${ARGN})
+    set(${result} ${ANYBLAS_SHADERC_LINKS} PARENT_SCOPE)
+endfunction()
+
+# Debian's "combined" archive leaves out glslang and SPIRV-Tools, which lie beside it.
+function(anyblas_static_shaderc result)
+    cmake_path(GET ANYBLAS_SHADERC_STATIC PARENT_PATH folder)
+    set(archives ${ANYBLAS_SHADERC_STATIC})
+    foreach(name glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler SPIRV
+            SPIRV-Tools-opt SPIRV-Tools)
+        if(EXISTS ${folder}/lib${name}.a)
+            list(APPEND archives ${folder}/lib${name}.a)
+        endif()
+    endforeach()
+    # Naming the C++ run time by its soname spares the need for a C++ compiler.
+    set(${result} -Wl,--start-group ${archives} -Wl,--end-group -l:libstdc++.so.6 m
+        Threads::Threads PARENT_SCOPE)
+endfunction()
+
+function(anyblas_add_shaderc_plugin)
+    add_library(anyblas_shaderc MODULE ${PROJECT_SOURCE_DIR}/backends/vulkan/plugin/shaderc_plugin.c)
+    target_include_directories(anyblas_shaderc PRIVATE ${PROJECT_SOURCE_DIR}/backends/vulkan)
+    target_include_directories(anyblas_shaderc SYSTEM PRIVATE ${vulkan_headers})
+    target_link_libraries(anyblas_shaderc PRIVATE ${ARGN})
+    # A driver or a layer may hold another version of glslang or SPIRV-Tools.
+    target_link_options(anyblas_shaderc PRIVATE LINKER:--exclude-libs,ALL)
+    anyblas_strict_warnings(anyblas_shaderc)
+    install(TARGETS anyblas_shaderc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endfunction()
+
+# Debian 12's shared shaderc has undefined symbols, so being found is not enough.
+if(ANYBLAS_SHADERC_SHARED)
+    anyblas_shaderc_links(shared_shaderc_works ${ANYBLAS_SHADERC_SHARED})
+endif()
+if(ANYBLAS_SHADERC_STATIC AND NOT shared_shaderc_works)
+    anyblas_static_shaderc(shaderc_archives)
+    anyblas_shaderc_links(static_shaderc_works ${shaderc_archives})
+endif()
+
+if(shared_shaderc_works)
+    set(ANYBLAS_SHADERC_PATH ${ANYBLAS_SHADERC_SHARED})
+elseif(static_shaderc_works)
+    set(ANYBLAS_SHADERC_PATH ${CMAKE_INSTALL_FULL_LIBDIR}/libanyblas_shaderc.so)
+    anyblas_add_shaderc_plugin(${shaderc_archives})
+else()
+    return()
+endif()
+
+set(ANYBLAS_HAVE_VULKAN ON)
+anyblas_layer(vulkan backends/vulkan backends)
+target_include_directories(anyblas_vulkan SYSTEM PUBLIC ${vulkan_headers})
+target_compile_definitions(anyblas_vulkan PRIVATE ANYBLAS_SHADERC_PATH="${ANYBLAS_SHADERC_PATH}")
+target_compile_definitions(anyblas_backends PUBLIC ANYBLAS_HAVE_VULKAN)
+if(ANYBLAS_VULKAN_LOADER)
+    target_compile_definitions(anyblas_vulkan
+        PRIVATE ANYBLAS_VULKAN_LOADER_PATH="${ANYBLAS_VULKAN_LOADER}")
+endif()
+if(TARGET anyblas_shaderc)
+    add_dependencies(anyblas_vulkan anyblas_shaderc)
+endif()

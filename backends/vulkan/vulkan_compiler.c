@@ -1,0 +1,95 @@
+#include "vulkan_compiler.h"
+
+#include "error.h"
+#include "numeric.h"
+#include "vulkan_shaderc.h"
+#include "vulkan_spirv.h"
+
+#include <pthread.h>
+
+#define PLUGIN_NAME "libanyblas_shaderc.so"
+#define FUNCTION_TYPE(name) __typeof__(shaderc_##name) *
+
+static struct {
+#define FUNCTION_MEMBER(name) FUNCTION_TYPE(name) name;
+    SHADERC_FUNCTIONS(FUNCTION_MEMBER)
+    shaderc_compiler_t compiler; /* threads may share it */
+} shaderc;
+
+static any_function find_function(void *library, const char *name)
+{
+    typedef any_function (*plugin_entry)(const char *);
+    const plugin_entry find = (plugin_entry)library_find(library, "anyblas_shaderc_find");
+    return find ? find(name) : library_find(library, name);
+}
+
+static bool start_from(void *library)
+{
+    if (!library)
+        return false;
+    bool complete = true;
+#define LOAD_FUNCTION(name)                                                       \
+    shaderc.name = (FUNCTION_TYPE(name))find_function(library, "shaderc_" #name); \
+    complete &= shaderc.name != NULL;
+    SHADERC_FUNCTIONS(LOAD_FUNCTION)
+    shaderc.compiler = complete ? shaderc.compiler_initialize() : NULL;
+    return shaderc.compiler != NULL;
+}
+
+static void start_once(void)
+{
+    static const char *const names[] = {ANYBLAS_SHADERC_PATH, PLUGIN_NAME, "libshaderc_shared.so.1",
+                                        "libshaderc.so.1"};
+    bool started = start_from(library_open_nearby(PLUGIN_NAME));
+    for (int i = 0; i < COUNT_OF(names) && !started; i++)
+        started = start_from(library_open(names[i]));
+}
+
+anyblasStatus_t vulkan_require_compiler(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_once);
+    if (!shaderc.compiler)
+        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
+                    "Vulkan needs shaderc: found no " PLUGIN_NAME " beside the library or the "
+                    "program, no %s and no working libshaderc",
+                    ANYBLAS_SHADERC_PATH);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* shaderc's optimiser stays off: it is slow, and the driver's compiler does the same work. */
+static shaderc_compilation_result_t run_shaderc(const buffer *source)
+{
+    shaderc_compile_options_t options = shaderc.compile_options_initialize();
+    if (!options)
+        return NULL;
+    shaderc.compile_options_set_target_env(options, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_2);
+    shaderc_compilation_result_t result =
+        shaderc.compile_into_spv(shaderc.compiler, source->data, source->size,
+                                 shaderc_compute_shader, "kernel", "main", options);
+    shaderc.compile_options_release(options);
+    return result;
+}
+
+static anyblasStatus_t take_binary(shaderc_compilation_result_t result, buffer *binary)
+{
+    if (shaderc.result_get_compilation_status(result) != shaderc_compilation_status_success)
+        return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "shaderc could not compile a kernel: %s",
+                    shaderc.result_get_error_message(result));
+    const void *words = shaderc.result_get_bytes(result);
+    spirv_append_with_whole_fmas(binary, words, shaderc.result_get_length(result));
+    return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_compile(device *dev, const buffer *source, buffer *binary)
+{
+    (void)dev; /* SPIR-V is the same for every device */
+    TRY(vulkan_require_compiler());
+    shaderc_compilation_result_t result = run_shaderc(source);
+    if (!result)
+        return FAIL_OUT_OF_MEMORY();
+    const anyblasStatus_t status = take_binary(result, binary);
+    shaderc.result_release(result);
+    return status;
+}

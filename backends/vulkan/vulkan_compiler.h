@@ -1,0 +1,12 @@
+/* Compiles GLSL to SPIR-V with shaderc, which is opened at run time. */
+#ifndef VULKAN_COMPILER_H
+#define VULKAN_COMPILER_H
+
+#include "backend.h"
+
+/* Fails, saying how to get it, where there is no working shaderc. */
+anyblasStatus_t vulkan_require_compiler(void);
+
+anyblasStatus_t vulkan_compile(device *dev, const buffer *source, buffer *binary);
+
+#endif

@@ -1,0 +1,109 @@
+/* Opens devices, and gathers the back end's functions. */
+#include "vulkan_device.h"
+
+#include "vulkan_compiler.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t open_devices_lock = PTHREAD_MUTEX_INITIALIZER;
+static vulkan_device *open_devices[VULKAN_MAX_DEVICES];
+
+static anyblasStatus_t count_devices(int *count)
+{
+    /* The compiler goes first, since it may bring a newer C++ run time than a driver would. */
+    TRY(vulkan_require_compiler());
+    const vulkan_instance *instance = NULL;
+    TRY(vulkan_get_instance(&instance));
+    *count = (int)instance->device_count;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t describe(int index, anyblasDeviceInfo_t *info)
+{
+    vulkan_adapter adapter;
+    TRY(vulkan_query_adapter(index, &adapter));
+    vulkan_adapter_info(&adapter, info);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
+{
+    TRY(vulkan_create_context(index, &vulkan->context));
+    TRY(vulkan_adapter_caps(&vulkan->context.adapter, &vulkan->base.caps));
+    block_allocator_init(&vulkan->allocator, &vulkan->context);
+    TRY(queue_create(&vulkan->queue, &vulkan->context));
+    return vulkan_create_layout(vulkan);
+}
+
+static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
+                                     vulkan_device **created)
+{
+    vulkan_device *vulkan = malloc(sizeof *vulkan);
+    if (!vulkan)
+        return FAIL_OUT_OF_MEMORY();
+    *vulkan = (vulkan_device){
+        .base = {.backend = &vulkan_backend, .info = *info},
+        .staging.lock = PTHREAD_MUTEX_INITIALIZER,
+        .scratch.lock = PTHREAD_MUTEX_INITIALIZER,
+        .allocations.lock = PTHREAD_MUTEX_INITIALIZER,
+        .streams.lock = PTHREAD_MUTEX_INITIALIZER,
+        .events.lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    const anyblasStatus_t status = start_device(index, vulkan);
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        *created = vulkan;
+    } else {
+        queue_destroy(&vulkan->queue);
+        vulkan_destroy_context(&vulkan->context);
+        free(vulkan);
+    }
+    return status;
+}
+
+static anyblasStatus_t open_once(int index, const anyblasDeviceInfo_t *info, device **opened)
+{
+    if (index < 0 || index >= VULKAN_MAX_DEVICES)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "there is no Vulkan device %d", index);
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    pthread_mutex_lock(&open_devices_lock);
+    if (!open_devices[index])
+        status = create_device(index, info, &open_devices[index]);
+    if (open_devices[index])
+        *opened = &open_devices[index]->base;
+    pthread_mutex_unlock(&open_devices_lock);
+    return status;
+}
+
+static void trim(device *dev)
+{
+    vulkan_device *vulkan = as_vulkan(dev);
+    /* The process may be about to end, and nobody is left to submit its work. */
+    (void)queue_drain(&vulkan->queue);
+    vulkan_trim_scratch(vulkan);
+    vulkan_trim_staging(vulkan);
+}
+
+const backend vulkan_backend = {
+    .name = "vulkan",
+    .count_devices = count_devices,
+    .describe = describe,
+    .open = open_once,
+    .trim = trim,
+    .allocate = vulkan_allocate,
+    .free = vulkan_free,
+    .upload = vulkan_upload,
+    .download = vulkan_download,
+    .acquire_scratch = vulkan_acquire_scratch,
+    .release_scratch = vulkan_release_scratch,
+    .create_stream = vulkan_create_stream,
+    .destroy_stream = vulkan_destroy_stream,
+    .synchronize = vulkan_synchronize,
+    .create_event = vulkan_create_event,
+    .destroy_event = vulkan_destroy_event,
+    .record_event = vulkan_record_event,
+    .elapsed_time = vulkan_elapsed_time,
+    .compile = vulkan_compile,
+    .load = vulkan_load,
+    .unload = vulkan_unload,
+    .launch = vulkan_launch,
+};

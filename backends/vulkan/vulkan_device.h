@@ -1,0 +1,85 @@
+/* An open Vulkan device, and the functions that make up `vulkan_backend`, by the file that holds
+ * them. backend.h says what each must do. */
+#ifndef VULKAN_DEVICE_H
+#define VULKAN_DEVICE_H
+
+#include "vulkan_block.h"
+#include "vulkan_queue.h"
+#include "vulkan_registry.h"
+
+enum { STAGING_CHUNK_BYTES = 4 << 20, STAGING_SLOTS = 2 };
+
+/* Streams share the queue, so all that one needs is to know what to wait for. */
+typedef struct {
+    _Atomic batch_number last_batch;
+} vulkan_stream;
+
+/* The host fills or empties one slot while the device copies the other. */
+typedef struct {
+    pthread_mutex_t lock;
+    vulkan_block *block; /* made on first use */
+    batch_number last_batch[STAGING_SLOTS];
+} staging_area;
+
+typedef struct {
+    pthread_mutex_t lock;
+    struct scratch_block *blocks; /* a list, smallest first */
+} scratch_pool;
+
+typedef struct {
+    device base;
+    vulkan_context context;
+    vulkan_queue queue;
+    VkPipelineLayout layout; /* of every kernel */
+    block_allocator allocator;
+    staging_area staging;
+    scratch_pool scratch;
+    vulkan_stream default_stream;
+    registry allocations, streams, events;
+} vulkan_device;
+
+static inline vulkan_device *as_vulkan(device *dev)
+{
+    return (vulkan_device *)dev;
+}
+
+/* vulkan_memory.c */
+anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address);
+anyblasStatus_t vulkan_free(device *dev, device_address address);
+
+/* vulkan_transfer.c */
+anyblasStatus_t vulkan_upload(device *dev, anyblasStream_t stream, device_address to,
+                              const void *from, size_t bytes);
+anyblasStatus_t vulkan_download(device *dev, anyblasStream_t stream, void *to, device_address from,
+                                size_t bytes);
+void vulkan_trim_staging(vulkan_device *vulkan);
+
+/* vulkan_scratch.c */
+anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address);
+void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address);
+void vulkan_trim_scratch(vulkan_device *vulkan);
+
+/* vulkan_stream.c */
+anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
+anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream);
+anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream);
+/* queue_begin_command, for a command that the stream then waits for. */
+anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream,
+                                     queue_command *command);
+
+/* vulkan_event.c */
+anyblasStatus_t vulkan_create_event(device *dev, anyblasEvent_t *event);
+anyblasStatus_t vulkan_destroy_event(device *dev, anyblasEvent_t event);
+anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblasEvent_t event);
+anyblasStatus_t vulkan_elapsed_time(device *dev, anyblasEvent_t start, anyblasEvent_t stop,
+                                    float *milliseconds);
+
+/* vulkan_pipeline.c */
+anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan);
+anyblasStatus_t vulkan_load(device *dev, const ir_signature *signature, const buffer *binary,
+                            device_kernel **kernel);
+void vulkan_unload(device *dev, device_kernel *kernel);
+anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+
+#endif

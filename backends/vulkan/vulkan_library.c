@@ -1,0 +1,46 @@
+#define _GNU_SOURCE /* NOLINT: the C library's switch for dladdr */
+
+#include "vulkan_library.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void *library_open(const char *name)
+{
+    /* Binding now rejects a library with undefined symbols, which would end the process later. */
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+static void *open_beside(const char *file, const char *name)
+{
+    const char *last_slash = strrchr(file, '/');
+    if (!last_slash)
+        return NULL;
+    char path[PATH_MAX];
+    const int length = snprintf(path, sizeof path, "%.*s/%s", (int)(last_slash - file), file, name);
+    return length > 0 && length < PATH_MAX ? library_open(path) : NULL;
+}
+
+void *library_open_nearby(const char *name)
+{
+    static const char in_this_file = 0;
+    Dl_info self;
+    void *library = dladdr(&in_this_file, &self) ? open_beside(self.dli_fname, name) : NULL;
+    char program[PATH_MAX] = "";
+    if (!library && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+        library = open_beside(program, name);
+    return library;
+}
+
+any_function library_find(void *library, const char *name)
+{
+    /* ISO C has no cast from an object pointer to a function pointer. */
+    const union {
+        void *object;
+        any_function function;
+    } symbol = {.object = dlsym(library, name)};
+    return symbol.function;
+}

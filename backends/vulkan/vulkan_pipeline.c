@@ -1,0 +1,98 @@
+/* Kernels as compute pipelines, and their launches. */
+#include "vulkan_device.h"
+
+#include "vulkan_spirv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    VkPipeline pipeline;
+    ir_signature signature;
+    _Atomic batch_number last_batch;
+} vulkan_kernel;
+
+anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan)
+{
+    const vulkan_context *vk = &vulkan->context;
+    const VkPushConstantRange arguments = {VK_SHADER_STAGE_COMPUTE_BIT, 0, IR_MAX_ARGUMENT_BYTES};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .pushConstantRangeCount = 1,
+                                             .pPushConstantRanges = &arguments};
+    return vulkan_check(vk->api.CreatePipelineLayout(vk->handle, &info, NULL, &vulkan->layout),
+                        "make a pipeline layout");
+}
+
+static anyblasStatus_t create_module(const vulkan_context *vk, const buffer *binary,
+                                     VkShaderModule *module)
+{
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = binary->size,
+                                           .pCode = (const void *)binary->data};
+    if (!spirv_is_whole(info.pCode, info.codeSize))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "a kernel's binary is not a SPIR-V module");
+    return vulkan_check(vk->api.CreateShaderModule(vk->handle, &info, NULL, module),
+                        "load a kernel");
+}
+
+static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer *binary,
+                                       VkPipeline *pipeline)
+{
+    const vulkan_context *vk = &vulkan->context;
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = vulkan->layout,
+    };
+    TRY(create_module(vk, binary, &info.stage.module));
+    const VkResult result =
+        vk->api.CreateComputePipelines(vk->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    vk->api.DestroyShaderModule(vk->handle, info.stage.module, NULL);
+    return vulkan_check(result, "build a kernel's pipeline");
+}
+
+anyblasStatus_t vulkan_load(device *dev, const ir_signature *signature, const buffer *binary,
+                            device_kernel **kernel)
+{
+    vulkan_kernel *loaded = calloc(1, sizeof *loaded);
+    if (!loaded)
+        return FAIL_OUT_OF_MEMORY();
+    loaded->signature = *signature;
+    const anyblasStatus_t status = create_pipeline(as_vulkan(dev), binary, &loaded->pipeline);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        *kernel = (device_kernel *)loaded;
+    else
+        free(loaded);
+    return status;
+}
+
+void vulkan_unload(device *dev, device_kernel *kernel)
+{
+    vulkan_device *vulkan = as_vulkan(dev);
+    vulkan_kernel *loaded = (vulkan_kernel *)kernel;
+    (void)queue_wait(&vulkan->queue, loaded->last_batch);
+    vulkan->context.api.DestroyPipeline(vulkan->context.handle, loaded->pipeline, NULL);
+    free(loaded);
+}
+
+anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
+{
+    vulkan_device *vulkan = as_vulkan(dev);
+    vulkan_kernel *kernel = (vulkan_kernel *)launch->kernel;
+    char arguments[IR_MAX_ARGUMENT_BYTES] = {0};
+    if (kernel->signature.argument_bytes > 0)
+        memcpy(arguments, launch->arguments, (size_t)kernel->signature.argument_bytes);
+
+    queue_command command;
+    TRY(vulkan_begin_command(vulkan, stream, &command));
+    const vulkan_device_api *api = &vulkan->context.api;
+    api->CmdBindPipeline(command.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
+    api->CmdPushConstants(command.buffer, vulkan->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                          sizeof arguments, arguments);
+    api->CmdDispatch(command.buffer, launch->blocks, 1, 1);
+    kernel->last_batch = command.batch;
+    return queue_end_command(&vulkan->queue,
+                             (uint64_t)launch->blocks * (uint64_t)kernel->signature.threads);
+}

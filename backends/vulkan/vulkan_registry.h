@@ -1,0 +1,24 @@
+/* Live objects by address range, so that a pointer from the caller is looked up, never trusted.
+ * Threads may share one. */
+#ifndef VULKAN_REGISTRY_H
+#define VULKAN_REGISTRY_H
+
+#include <anyblas/types.h>
+#include <pthread.h>
+
+typedef struct {
+    pthread_mutex_t lock;
+    struct registry_entry *entries; /* sorted by address */
+    size_t count, capacity;
+} registry;
+
+/* Ranges must not overlap. */
+anyblasStatus_t registry_add(registry *objects, uint64_t start, uint64_t bytes, void *object);
+
+/* The object whose range holds all of these bytes, or NULL. */
+void *registry_find(registry *objects, uint64_t start, uint64_t bytes);
+
+/* Forgets and returns the object whose range starts here, or NULL. */
+void *registry_remove(registry *objects, uint64_t start);
+
+#endif

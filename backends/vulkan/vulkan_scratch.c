@@ -1,0 +1,108 @@
+/* The scratch pool. The queue runs the launches of all streams in order, so a block may be lent
+ * again as soon as its launches are recorded. The pool therefore grows only with the number of
+ * threads that are inside a call at once; for each, its blocks add up to less than twice the
+ * largest, since sizes are powers of two. */
+#include "vulkan_device.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_BLOCK_BYTES = 1 << 20 };
+
+typedef struct scratch_block {
+    struct scratch_block *next;
+    vulkan_block *block;
+    bool is_lent;
+} scratch_block;
+
+static anyblasStatus_t insert_block(vulkan_device *vulkan, size_t bytes, scratch_block **place)
+{
+    scratch_block *added = calloc(1, sizeof *added);
+    if (!added)
+        return FAIL_OUT_OF_MEMORY();
+    const anyblasStatus_t status =
+        block_create(&vulkan->allocator, BLOCK_FOR_KERNELS, bytes, &added->block);
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        free(added);
+        return status;
+    }
+    added->next = *place;
+    *place = added;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, device_address *address)
+{
+    scratch_block **place = &vulkan->scratch.blocks;
+    while (*place && (*place)->block->bytes < bytes)
+        place = &(*place)->next;
+    scratch_block *found = *place;
+    while (found && found->is_lent)
+        found = found->next;
+    if (!found) {
+        TRY(insert_block(vulkan, bytes, place));
+        found = *place;
+    }
+    found->is_lent = true;
+    *address = found->block->address;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address)
+{
+    (void)stream;
+    if (bytes > SCRATCH_POOL_CALL_BYTES)
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "%zu bytes are more than the scratch pool lends",
+                    bytes);
+    size_t block_bytes = SMALLEST_BLOCK_BYTES;
+    while (block_bytes < bytes)
+        block_bytes *= 2;
+
+    vulkan_device *vulkan = as_vulkan(dev);
+    pthread_mutex_lock(&vulkan->scratch.lock);
+    const anyblasStatus_t status = lend(vulkan, block_bytes, address);
+    pthread_mutex_unlock(&vulkan->scratch.lock);
+    return status;
+}
+
+void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address)
+{
+    (void)stream;
+    scratch_pool *pool = &as_vulkan(dev)->scratch;
+    pthread_mutex_lock(&pool->lock);
+    for (scratch_block *each = pool->blocks; each; each = each->next)
+        if (each->block->address == address)
+            each->is_lent = false;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static scratch_block *take_idle_blocks(scratch_pool *pool)
+{
+    scratch_block *idle = NULL;
+    pthread_mutex_lock(&pool->lock);
+    for (scratch_block **place = &pool->blocks; *place;) {
+        scratch_block *each = *place;
+        if (each->is_lent) {
+            place = &each->next;
+        } else {
+            *place = each->next;
+            each->next = idle;
+            idle = each;
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return idle;
+}
+
+void vulkan_trim_scratch(vulkan_device *vulkan)
+{
+    scratch_block *idle = take_idle_blocks(&vulkan->scratch);
+    if (idle)
+        (void)queue_drain(&vulkan->queue);
+    while (idle) {
+        scratch_block *next = idle->next;
+        block_destroy(&vulkan->allocator, idle->block);
+        free(idle);
+        idle = next;
+    }
+}
