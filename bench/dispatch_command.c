@@ -59,17 +59,13 @@ static anyblasGemmProblem_t *random_problems(void)
 static double sample_ns(const query_bench *bench, query *ask)
 {
     const double start = now_us();
-    double elapsed = 0;
     int queries = 0;
-    for (; elapsed < SAMPLE_US; elapsed = now_us() - start) {
-        for (int i = 0; i < PROBLEMS; i++) {
-            const anyblasStatus_t status = ask(bench, &bench->problems[i]);
-            if (status != ANYBLAS_STATUS_SUCCESS)
-                require(succeeded(status));
-        }
+    do {
+        for (int i = 0; i < PROBLEMS; i++)
+            require(succeeded(ask(bench, &bench->problems[i])));
         queries += PROBLEMS;
-    }
-    return elapsed * 1e3 / queries;
+    } while (now_us() - start < SAMPLE_US);
+    return (now_us() - start) * 1e3 / queries;
 }
 
 static double time_ns(const query_bench *bench, query *ask)

@@ -135,9 +135,15 @@ static bool read_row(char *line, const layout *table, shape_list *shapes)
     return parse_shape(fields, &shapes->at[shapes->count++]);
 }
 
+/* The space matters: a spreadsheet's "#N/A" must be refused, not passed over. */
+static bool is_comment(const char *line)
+{
+    return line[0] == '#' && (line[1] == ' ' || line[1] == '\0');
+}
+
 static bool read_line(char *line, layout *table, shape_list *shapes)
 {
-    if (line[strspn(line, " \t")] == '#')
+    if (is_comment(line))
         return true;
     return table->separator ? read_row(line, table, shapes) : look_for_headings(line, table);
 }

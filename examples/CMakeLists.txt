@@ -1,0 +1,5 @@
+foreach(example first_sgemm query_selector)
+    add_executable(${example} ${example}.c)
+    target_link_libraries(${example} PRIVATE anyblas::anyblas m)
+    anyblas_strict_warnings(${example})
+endforeach()

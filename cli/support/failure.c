@@ -63,10 +63,8 @@ void usage_error(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
-void require(bool ok)
+void exit_with_last_failure(void)
 {
-    if (ok)
-        return;
     notice("%s", failure);
     exit(EXIT_FAILURE);
 }

@@ -22,8 +22,13 @@ void set_program_name(const char *name);
 PRINTF_LIKE(1) void notice(const char *format, ...);
 PRINTF_LIKE(1) _Noreturn void usage_error(const char *format, ...);
 
-/* Unless `ok`, prints the last failure and exits. */
-void require(bool ok);
+_Noreturn void exit_with_last_failure(void);
+
+static inline void require(bool ok)
+{
+    if (!ok)
+        exit_with_last_failure();
+}
 
 /* Zeroed memory for bookkeeping. Exits if there is none. */
 void *allocate(size_t count, size_t size);

@@ -1,0 +1,11 @@
+/* The commands of anyblas. Each returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "command_line.h"
+
+int devices_command(words arguments);
+int explain_command(words arguments);
+int emit_command(words arguments);
+
+#endif

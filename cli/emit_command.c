@@ -1,0 +1,20 @@
+#include "commands.h"
+#include "failure.h"
+#include "query.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int emit_command(words arguments)
+{
+    const query q = parse_query(arguments);
+    size_t length = 0;
+    require(succeeded(anyblasSelectorEmit(q.selector, &q.problem, NULL, NULL, 0, &length)));
+    char *source = allocate(length + 1, 1);
+    require(
+        succeeded(anyblasSelectorEmit(q.selector, &q.problem, NULL, source, length + 1, &length)));
+    fputs(source, stdout);
+    free(source);
+    anyblasSelectorDestroy(q.selector);
+    return EXIT_SUCCESS;
+}

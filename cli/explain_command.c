@@ -1,0 +1,53 @@
+#include "commands.h"
+#include "failure.h"
+#include "query.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_class(const query *q)
+{
+    anyblasFamily_t family = ANYBLAS_FAMILY_STANDARD;
+    const char *target = NULL;
+    require(succeeded(anyblasSelectorClassify(q->selector, &q->problem, &family)));
+    require(succeeded(anyblasSelectorGetTarget(q->selector, &target)));
+    printf("family: %s\n", anyblasGetFamilyName(family));
+    printf("target: %s\n", target);
+    printf("arithmetic: f32 FMA\n");
+}
+
+static void print_heuristic(const query *q)
+{
+    anyblasAlgorithm_t choice;
+    require(succeeded(anyblasSelectorGetHeuristic(q->selector, &q->problem, &choice)));
+    printf("algorithm: %s\n", algorithm_label(&choice).text);
+    printf("block: %dx%dx%d\n", choice.blockM, choice.blockN, choice.blockK);
+    if (choice.kernel == ANYBLAS_KERNEL_PACKED)
+        printf("products per block: %d\n", choice.products);
+    else
+        printf("warp: %dx%d\n", choice.warpM, choice.warpN);
+    printf("stages: %d\n", choice.stages);
+    printf("splits: %d%s\n", choice.splits, choice.splitsLastWave ? ", in the last wave" : "");
+}
+
+static void print_ranking(const query *q)
+{
+    int count = 0;
+    anyblasAlgorithm_t *ranked = list_algorithms(q->selector, &q->problem, &count);
+    require(ranked != NULL);
+    printf("\n%4s %12s %15s  %s\n", "rank", "predicted us", "workspace bytes", "algorithm");
+    for (int i = 0; i < count; i++)
+        printf("%4d %12.2f %15zu  %s\n", i + 1, ranked[i].predictedMicroseconds,
+               ranked[i].workspaceBytes, algorithm_label(&ranked[i]).text);
+    free(ranked);
+}
+
+int explain_command(words arguments)
+{
+    const query q = parse_query(arguments);
+    print_class(&q);
+    print_heuristic(&q);
+    print_ranking(&q);
+    anyblasSelectorDestroy(q.selector);
+    return EXIT_SUCCESS;
+}

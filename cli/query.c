@@ -1,0 +1,48 @@
+#include "query.h"
+
+#include "failure.h"
+
+#include <strings.h>
+
+static anyblasMath_t parse_math(const char *name)
+{
+    if (strcasecmp(name, "default") == 0)
+        return ANYBLAS_DEFAULT_MATH;
+    if (strcasecmp(name, "pedantic") == 0)
+        return ANYBLAS_PEDANTIC_MATH;
+    if (strcasecmp(name, "tf32") == 0)
+        return ANYBLAS_TF32_TENSOR_OP_MATH;
+    usage_error("--math is '%s', but must be default, pedantic or tf32", name);
+}
+
+static anyblasSelector_t selector_for_default_device(void)
+{
+    anyblasHandle_t handle = NULL;
+    require(succeeded(anyblasCreate(&handle)) ||
+            fail("%s\nWith --target, no device is needed.", last_failure()));
+    anyblasSelector_t selector = NULL;
+    const bool created = succeeded(anyblasSelectorCreateFromHandle(&selector, handle));
+    anyblasDestroy(handle);
+    require(created);
+    return selector;
+}
+
+query parse_query(words arguments)
+{
+    const char *target = NULL;
+    const char *math = "default";
+    const char *fields[FIELD_COUNT] = {0};
+    const option options[] = {
+        {"--target", .value = &target},
+        {"--type", .value = &fields[FIELD_TYPE]},
+        {"--trans", .value = &fields[FIELD_TRANS]},
+        {"--batch", .value = &fields[FIELD_BATCH]},
+        {"--math", .value = &math},
+        {0},
+    };
+    const shape s = shape_from_words(parse_options(arguments, options), fields);
+    query q = {.problem = shape_problem(&s)};
+    q.problem.math = parse_math(math);
+    q.selector = target ? selector_for_target(target) : selector_for_default_device();
+    return q;
+}
