@@ -31,10 +31,28 @@ list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objec
 set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(anyblas SHARED ${objects})
-add_library(anyblas::anyblas ALIAS anyblas)
-target_include_directories(anyblas PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(anyblas PRIVATE ${system_libraries})
 set_target_properties(anyblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# Devices and kernels last as long as the process, so dlclose must not unload their code.
+target_link_options(anyblas PRIVATE LINKER:-z,nodelete)
+
+# An archive ignores hidden visibility. Linking the layers into one object first lets the internal
+# names become local, so that they cannot clash with a program's.
+set(prelinked ${PROJECT_BINARY_DIR}/CMakeFiles/anyblas-$<CONFIG>.o)
+add_custom_command(OUTPUT ${prelinked}
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${prelinked} ${objects}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${prelinked}
+    DEPENDS ${layers} ${objects}
+    COMMENT "Prelinking the static library"
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(anyblas_static STATIC ${prelinked})
+set_target_properties(anyblas_static PROPERTIES
+    OUTPUT_NAME anyblas ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINKER_LANGUAGE C)
+
+foreach(library anyblas anyblas_static)
+    add_library(anyblas::${library} ALIAS ${library})
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${library} PRIVATE ${system_libraries})
+endforeach()
 
 # Every layer with its private headers, for the tests.
 add_library(anyblas_internals STATIC EXCLUDE_FROM_ALL ${objects})

@@ -1,0 +1,44 @@
+# Tests of the programs, and of the library as others install and use it. They need no Criterion.
+
+function(anyblas_program_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(environment
+        ANYBLAS_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernels
+        BUILD=${PROJECT_BINARY_DIR} SOURCE=${PROJECT_SOURCE_DIR} VERSION=${PROJECT_VERSION}
+        CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CC=${CMAKE_C_COMPILER}
+        CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
+    set_tests_properties(${name} PROPERTIES
+        LABELS programs SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
+function(anyblas_script_test name)
+    anyblas_program_test(${name} bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${ARGN})
+endfunction()
+
+function(anyblas_bench_variant name)
+    add_executable(${name} ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE anyblas_bench_commands)
+    anyblas_strict_warnings(${name})
+endfunction()
+
+foreach(name bench_checker bench_shapes_file bench_summary)
+    anyblas_bench_variant(${name} ${name}.c)
+    anyblas_program_test(${name} ${name})
+endforeach()
+
+anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
+target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblasSgemm)
+
+foreach(name cli bench_usage bench_gemm examples)
+    anyblas_script_test(${name})
+endforeach()
+anyblas_script_test(bench_catches_faults $<TARGET_FILE:sabotaged_bench>)
+
+# A sanitized library has other exports and dependencies, and links only into sanitized programs.
+if(NOT ANYBLAS_SANITIZE)
+    foreach(name library_files install archive)
+        anyblas_script_test(${name})
+    endforeach()
+    anyblas_script_test(fetch_content ${CMAKE_PREFIX_PATH})
+endif()

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# A wrong result is reported, is not timed, and sets the exit status.
+# shellcheck source=tests/programs/common.sh
+source "$(dirname "$0")/common.sh"
+
+needs_device
+bench=("$1" gemm --no-peer 20 12 30)
+
+succeeds "${bench[@]}"
+
+exits 1 env SABOTAGE=drop-term "${bench[@]}" --json
+complains 'f32 NN 20x12x30: anyblas is wrong: C\('
+json_is wrong shapes 0 anyblas verdict
+json_is '' shapes 0 anyblas device_us
+json_is 1 wrong
+
+exits 1 env SABOTAGE=drop-row "${bench[@]}"
+complains 'C\(19, 0\) of product 0 is -?nan'
+prints ' WRONG '
+
+# An earlier call's right result must not pass for a later one's.
+exits 1 env SABOTAGE=work-once "${bench[@]}" --top 1 --check-only --json
+json_is right shapes 0 anyblas verdict
+json_is wrong shapes 0 algorithms 0 verdict
+
+exits 1 env SABOTAGE=refuse "${bench[@]}"
+prints ' FAILED '

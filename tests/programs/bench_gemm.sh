@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# anyblas-bench gemm on the default device.
+# shellcheck source=tests/programs/common.sh
+source "$(dirname "$0")/common.sh"
+
+needs_device
+bench=$BUILD/anyblas-bench
+cat >shapes.csv <<'CSV'
+group,type,trans,m,n,k,batch
+"a ""b"" \c",f32,NN,65,33,17,1
+"a ""b"" \c",f32,TN,3,3,3,50
+deep,f32,NT,8,8,3000,1
+deep,f99,NN,8,8,8,1
+CSV
+
+succeeds "$bench" gemm shapes.csv
+prints '^deep +f32 +NT +8 +8 +3000 +1( +[0-9.]+){3} +[0-9.]+e-0[78] '
+prints '^all +3 +[0-9.]+ +[0-9.]+  f32 '
+prints '^shapes: 3 run, 1 skipped; results: 0 wrong, 0 failed$'
+! grep -q $'\r' stderr || die "progress was shown, though not on a terminal"
+
+succeeds "$bench" gemm shapes.csv --json --no-workspace --no-peer
+json_is OFF workspace
+json_is '' peer
+json_is 50 shapes 1 batch
+json_is right shapes 1 anyblas verdict
+json_is_positive shapes 1 anyblas device_us
+json_is_positive shapes 1 anyblas host_us
+json_is_positive shapes 1 anyblas relative_error
+json_is 'a "b" \\c' groups 0 group
+json_is 2 groups 0 shapes
+json_is_positive groups 0 gflops geomean
+json_is 1 skipped
+
+succeeds "$bench" gemm shapes.csv --group DEEP --type f32 --check-only --json
+json_is 1 all shapes
+json_is 0 skipped
+json_is right shapes 0 anyblas verdict
+json_is '' shapes 0 anyblas device_us
+
+succeeds "$bench" gemm 40 24 300 --trans TT --batch 2 --top 3 --json
+json_is TT shapes 0 trans
+json_is "$(json shapes 0 algorithm name)" shapes 0 algorithms 0 name
+json_is right shapes 0 algorithms 2 verdict
+json_is_positive shapes 0 algorithms 2 device_us
+json_is_positive shapes 0 algorithms 2 predicted_us
+json_is '1|1\.0|0\.[0-9]+' shapes 0 first_choice
+! json shapes 0 algorithms 3 >/dev/null || die "more than three algorithms were tried"
+
+printf 'm,n,k\n2000000000,2000000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
+exits 1 "$bench" gemm huge.csv --check-only
+complains 'too large'
+complains 'the operands take .* GB'
+prints '^shapes: 3 run, 0 skipped; results: 0 wrong, 2 failed$'
+
+if [[ $(head -n 1 stdout) == 'device: cuda'* ]]; then
+    succeeds "$bench" gemm 64 64 64 --first-call anyblas --json
+    json_is_positive total_ms
+fi

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# anyblas: what it prints, and what it refuses.
+# shellcheck source=tests/programs/common.sh
+source "$(dirname "$0")/common.sh"
+
+anyblas=$BUILD/anyblas
+
+succeeds "$anyblas" --version
+starts_with "anyblas $VERSION"
+succeeds "$anyblas" explain --help
+prints '^usage: anyblas '
+
+succeeds "$anyblas" explain --target sm_80 4096 4096 4096
+starts_with 'family: standard'
+prints '^target: sm_80$'
+prints '^arithmetic: f32 FMA$'
+prints '^block: [0-9]+x[0-9]+x[0-9]+$'
+prints '^warp: [0-9]+x[0-9]+$'
+prints '^stages: [1-9]'
+prints '^splits: [1-9]'
+prints "^ +1 +[0-9.]+ +[0-9]+  $(sed -n 's/^algorithm: //p' stdout)$"
+prints '^ +2 '
+succeeds "$anyblas" explain 8 512 256 --target=sm_80 --type F32 --math pedantic
+starts_with 'family: skinny'
+succeeds "$anyblas" explain --target sm_80 64 64 8192
+starts_with 'family: split-k'
+succeeds "$anyblas" explain --target sm_80 --batch 100000 64 64 8192
+never_prints '^family: split-k'
+
+succeeds "$anyblas" emit --target sm_86 512 512 512
+prints '^\.target sm_86'
+[[ $(tail -n 1 stdout) == '}' ]] || die "the kernel is cut short"
+mv stdout plain.ptx
+succeeds "$anyblas" emit --target sm_86 --trans TT 512 512 512
+! cmp -s stdout plain.ptx || die "--trans changed nothing"
+succeeds "$anyblas" emit --target amd-rdna3 512 512 512
+prints '^#version '
+
+refuses '^usage: anyblas ' "$anyblas"
+refuses "unknown command 'explian'" "$anyblas" explian
+refuses "unknown option '--tagret'" "$anyblas" explain --tagret sm_80 1 2 3
+refuses "unknown target 'sm_1'.* sm_80 " "$anyblas" explain --target sm_1 1 2 3
+refuses '--target needs a value' "$anyblas" explain 1 2 3 --target
+refuses 'three sizes M N K, but got 2' "$anyblas" explain 1 2
+refuses "n is '-2', but must be a whole number" "$anyblas" emit 1 -2 3
+refuses "batch is 'many'" "$anyblas" explain --batch many 1 2 3
+refuses "trans is 'N'" "$anyblas" explain --trans N 1 2 3
+refuses "type is 'f99'" "$anyblas" explain --type f99 1 2 3
+refuses "--math is 'fast'" "$anyblas" explain --math fast 1 2 3
+refuses "unexpected argument 'all'" "$anyblas" devices all
+
+exits 1 env ANYBLAS_DEVICE=cuda:99 "$anyblas" explain 1 2 3
+complains 'With --target, no device is needed'
+# shellcheck disable=SC2016
+exits 1 bash -c '"$0" emit --target sm_80 64 64 64 >/dev/full' "$anyblas"
+complains 'cannot write'
+
+if has_device; then
+    succeeds "$anyblas" devices
+    prints '^(cuda|vulkan):[0-9]+ .* GiB '
+    id=$(awk 'NR == 2 { print $1 }' stdout)
+    mv stdout devices
+    succeeds env ANYBLAS_DEVICE="$id" "$anyblas" explain 512 512 512
+    grep -q "^$id .* $(sed -n 's/^target: //p' stdout) " devices || die "not $id's target"
+else
+    exits 1 "$anyblas" devices
+    complains 'no usable device'
+fi
