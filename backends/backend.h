@@ -22,6 +22,11 @@ typedef struct {
     bool lacks_scratch_pool; /* calls must then do without scratch, unless given a workspace */
 } device;
 
+static inline int64_t scratch_pool_bytes(const device *dev)
+{
+    return dev->lacks_scratch_pool ? 0 : SCRATCH_POOL_CALL_BYTES;
+}
+
 typedef struct {
     device_kernel *kernel;
     uint32_t blocks;       /* from 1 to caps.max_blocks */

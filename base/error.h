@@ -9,7 +9,7 @@ __attribute__((format(printf, 1, 2))) void error_set(const char *format, ...);
 const char *error_message(void);
 
 /* Sets the message and yields the status: `return FAIL(ANYBLAS_STATUS_..., "why");` */
-#define FAIL(status, ...) (error_set(__VA_ARGS__), (status))
+#define FAIL(status, ...) (error_set(__VA_ARGS__), (anyblasStatus_t)(status))
 #define FAIL_OUT_OF_MEMORY() FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "out of host memory")
 
 /* Returns from the enclosing function if `call` fails. */

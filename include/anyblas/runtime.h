@@ -29,8 +29,8 @@ ANYBLAS_API anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t 
  * the calling thread's current context or, if there is none, the device's primary context. */
 ANYBLAS_API anyblasStatus_t anyblasCreate(anyblasHandle_t *handle);
 
-/* `device` is a back end ("cuda", "vulkan"), a device id ("cuda:1"), or NULL for the default. */
-ANYBLAS_API anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *device);
+/* `deviceName` is a back end ("cuda", "vulkan"), an id ("cuda:1"), or NULL for the default. */
+ANYBLAS_API anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName);
 
 /* Queued work still runs. Memory, streams and events belong to the device and stay valid. */
 ANYBLAS_API anyblasStatus_t anyblasDestroy(anyblasHandle_t handle);

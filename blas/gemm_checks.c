@@ -1,0 +1,84 @@
+#include "gemm_checks.h"
+
+#include "error.h"
+#include "numeric.h"
+
+#include <inttypes.h>
+
+static bool is_k_major(const gemm_call *call, int side)
+{
+    return (call->operation[side] == ANYBLAS_OP_N) == (side == SIDE_B);
+}
+
+int64_t operand_run_length(const gemm_call *call, int side)
+{
+    return is_k_major(call, side) ? call->problem.shape.k : call->problem.shape.extent[side];
+}
+
+static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64_t size)
+{
+    if (size < 0)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s is %" PRId64 ", and must not be negative",
+                    call->routine, name, size);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Whether the batch spans fewer than 2^63 bytes. */
+static bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs,
+                           int64_t products)
+{
+    if (run_length == 0 || runs == 0 || products == 0)
+        return true;
+    const uint64_t stride =
+        matrix->stride < 0 ? 0 - (uint64_t)matrix->stride : (uint64_t)matrix->stride;
+    int64_t within = 0;
+    int64_t between = 0;
+    return !__builtin_mul_overflow(matrix->ld, runs - 1, &within) &&
+           !__builtin_add_overflow(within, run_length, &within) &&
+           !__builtin_mul_overflow(stride, products - 1, &between) &&
+           !__builtin_add_overflow(within, between, &within) && within <= INT64_MAX / ELEMENT_BYTES;
+}
+
+static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm_matrix *matrix,
+                                    int64_t run_length, int64_t runs)
+{
+    const int ld_name = name - 'A' + 'a';
+    if (matrix->ld < MAX(run_length, 1))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "%s: ld%c is %" PRId64 ", and must be at least %" PRId64, call->routine,
+                    ld_name, matrix->ld, MAX(run_length, 1));
+    if (!is_addressable(matrix, run_length, runs, call->problem.shape.products))
+        return FAIL(
+            ANYBLAS_STATUS_INVALID_VALUE,
+            "%s: the size of %c overflows; its sizes, ld%c and stride must span under 2^63 bytes",
+            call->routine, name, ld_name);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t check_gemm_layout(const gemm_call *call)
+{
+    const gemm_shape *shape = &call->problem.shape;
+    for (int side = 0; side < SIDES; side++)
+        if ((unsigned)call->operation[side] > ANYBLAS_OP_C)
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                        "%s: trans%c is %d, and must be ANYBLAS_OP_N, _T or _C", call->routine,
+                        'a' + side, (int)call->operation[side]);
+    TRY(check_size(call, "m", shape->extent[SIDE_A]));
+    TRY(check_size(call, "n", shape->extent[SIDE_B]));
+    TRY(check_size(call, "k", shape->k));
+    TRY(check_size(call, "batchCount", shape->products));
+    for (int side = 0; side < SIDES; side++)
+        TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.operand[side],
+                         operand_run_length(call, side),
+                         is_k_major(call, side) ? shape->extent[side] : shape->k));
+    TRY(check_matrix(call, 'C', &call->problem.c, shape->extent[SIDE_A], shape->extent[SIDE_B]));
+
+    int64_t outputs = 0;
+    if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->products ? shape->extent[SIDE_B] : 0,
+                               &outputs) ||
+        __builtin_mul_overflow(outputs, shape->products, &outputs) ||
+        outputs > INT64_MAX / ELEMENT_BYTES)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: m * n * batchCount overflows",
+                    call->routine);
+    return ANYBLAS_STATUS_SUCCESS;
+}

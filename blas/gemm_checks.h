@@ -1,0 +1,18 @@
+/* The rules for a GEMM's sizes and layout, which calls and selector queries share. */
+#ifndef BLAS_GEMM_CHECKS_H
+#define BLAS_GEMM_CHECKS_H
+
+#include "problem.h"
+
+typedef struct {
+    const char *routine;
+    anyblasOperation_t operation[SIDES];
+    gemm_problem problem;
+} gemm_call;
+
+/* The elements of one run of A or B, and so its least leading dimension. */
+int64_t operand_run_length(const gemm_call *call, int side);
+
+anyblasStatus_t check_gemm_layout(const gemm_call *call);
+
+#endif

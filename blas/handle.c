@@ -1,0 +1,152 @@
+#include "handle.h"
+
+#include "discovery.h"
+#include "numeric.h"
+
+#include <anyblas/runtime.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { WORKSPACE_ALIGNMENT = 256 };
+
+static anyblasStatus_t initial_math(anyblasMath_t *math)
+{
+    const char *name = getenv("ANYBLAS_MATH");
+    if (!name || !name[0] || strcasecmp(name, "default") == 0)
+        *math = ANYBLAS_DEFAULT_MATH;
+    else if (strcasecmp(name, "pedantic") == 0)
+        *math = ANYBLAS_PEDANTIC_MATH;
+    else if (strcasecmp(name, "tf32") == 0)
+        *math = ANYBLAS_TF32_TENSOR_OP_MATH;
+    else
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "ANYBLAS_MATH is \"%.32s\"; use default, pedantic or tf32", name);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasCreate(anyblasHandle_t *handle)
+{
+    return anyblasCreateOnDevice(handle, NULL);
+}
+
+anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName)
+{
+    REQUIRE_POINTER(handle);
+    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    device *dev = NULL;
+    dispatcher *attached = NULL;
+    TRY(initial_math(&math));
+    TRY(open_device(built_backends, deviceName ? deviceName : getenv("ANYBLAS_DEVICE"), &dev));
+    TRY(dispatcher_attach(dev, &attached));
+    anyblasHandle_t created = malloc(sizeof *created);
+    if (!created) {
+        dispatcher_detach(attached);
+        return FAIL_OUT_OF_MEMORY();
+    }
+    *created = (struct anyblasContext){.dev = dev, .dispatcher = attached, .math = math};
+    pthread_mutex_init(&created->lock, NULL);
+    handle_switch_stream(created, NULL);
+    *handle = created;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)
+{
+    REQUIRE_HANDLE(handle);
+    dispatcher_detach(handle->dispatcher);
+    pthread_mutex_destroy(&handle->lock);
+    free(handle);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStream_t handle_stream(anyblasHandle_t handle)
+{
+    pthread_mutex_lock(&handle->lock);
+    anyblasStream_t stream = handle->stream;
+    pthread_mutex_unlock(&handle->lock);
+    return stream;
+}
+
+void handle_switch_stream(anyblasHandle_t handle, anyblasStream_t stream)
+{
+    handle->stream = stream;
+    handle->workspace = 0;
+    handle->workspace_bytes = scratch_pool_bytes(handle->dev);
+}
+
+anyblasStatus_t anyblasSetStream(anyblasHandle_t handle, anyblasStream_t stream)
+{
+    REQUIRE_HANDLE(handle);
+    pthread_mutex_lock(&handle->lock);
+    handle_switch_stream(handle, stream);
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStream_t *stream)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE_POINTER(stream);
+    *stream = handle_stream(handle);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace, size_t bytes)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(workspace || bytes == 0, "workspace must not be null unless bytes is 0");
+    REQUIRE(address_of(workspace) % WORKSPACE_ALIGNMENT == 0,
+            "workspace must be aligned to 256 bytes");
+    pthread_mutex_lock(&handle->lock);
+    handle->workspace = address_of(workspace);
+    handle->workspace_bytes = (int64_t)MIN(bytes, (size_t)INT64_MAX);
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSetPointerMode(anyblasHandle_t handle, anyblasPointerMode_t mode)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(mode == ANYBLAS_POINTER_MODE_HOST || mode == ANYBLAS_POINTER_MODE_DEVICE,
+            "mode must be an anyblasPointerMode_t");
+    pthread_mutex_lock(&handle->lock);
+    handle->pointer_mode = mode;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle, anyblasPointerMode_t *mode)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE_POINTER(mode);
+    pthread_mutex_lock(&handle->lock);
+    *mode = handle->pointer_mode;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+bool is_math_mode(anyblasMath_t mode)
+{
+    const unsigned flags = ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    return ((unsigned)mode & ~flags) <= ANYBLAS_TF32_TENSOR_OP_MATH;
+}
+
+anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(is_math_mode(mode), "mode must be an anyblasMath_t");
+    pthread_mutex_lock(&handle->lock);
+    handle->math = mode;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMath_t *mode)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE_POINTER(mode);
+    pthread_mutex_lock(&handle->lock);
+    *mode = handle->math;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}

@@ -1,0 +1,49 @@
+/* A handle: a device, and the settings that calls on it use. */
+#ifndef BLAS_HANDLE_H
+#define BLAS_HANDLE_H
+
+#include "dispatcher.h"
+#include "error.h"
+
+struct anyblasContext {
+    device *dev;
+    dispatcher *dispatcher;
+
+    /* Guards the settings, and is held while a call queues its launches, which share a workspace.
+     */
+    pthread_mutex_t lock;
+    anyblasStream_t stream;
+    device_address workspace; /* 0: the device's pool */
+    int64_t workspace_bytes;
+    anyblasPointerMode_t pointer_mode;
+    anyblasMath_t math;
+    bool has_algorithm;
+    anyblasAlgorithm_t algorithm;
+};
+
+/* Each returns from the enclosing function if its check fails. */
+#define REQUIRE_HANDLE(handle)                                                               \
+    do {                                                                                     \
+        if (!(handle))                                                                       \
+            return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", __func__); \
+    } while (0)
+#define REQUIRE(condition, rule)                                              \
+    do {                                                                      \
+        if (!(condition))                                                     \
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: " rule, __func__); \
+    } while (0)
+#define REQUIRE_POINTER(pointer) REQUIRE(pointer, #pointer " must not be null")
+
+anyblasStream_t handle_stream(anyblasHandle_t handle);
+
+/* The caller holds the lock. */
+void handle_switch_stream(anyblasHandle_t handle, anyblasStream_t stream);
+
+bool is_math_mode(anyblasMath_t mode);
+
+static inline device_address address_of(const void *pointer)
+{
+    return (uintptr_t)pointer;
+}
+
+#endif

@@ -1,0 +1,245 @@
+/* The public face of the selector. */
+#include "algorithm_name.h"
+#include "catalogue.h"
+#include "classifier.h"
+#include "gemm_checks.h"
+#include "handle.h"
+#include "numeric.h"
+#include "selector.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct anyblasSelector {
+    device_caps caps;
+    int64_t pool_bytes;
+};
+
+_Static_assert(sizeof(anyblasGemmProblem_t) == 256 && sizeof(anyblasAlgorithm_t) == 256 &&
+                   sizeof(anyblasDeviceInfo_t) == 616,
+               "public structs grow into their reserved words, never in size");
+
+static bool all_zero(const uint64_t *words, int count)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= words[i];
+    return bits == 0;
+}
+
+static anyblasStatus_t refuse(const char *routine, const char *rule)
+{
+    return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s", routine, rule);
+}
+
+static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorithm_t *algorithm)
+{
+    if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_PACKED)
+        return refuse(routine, "the algorithm's kernel must be an anyblasKernel_t");
+    if ((unsigned)algorithm->splitsLastWave > 1)
+        return refuse(routine, "the algorithm's splitsLastWave must be 0 or 1");
+    if (!all_zero(algorithm->reserved, COUNT_OF(algorithm->reserved)))
+        return refuse(routine, "the algorithm's reserved words must be 0");
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProblem_t *problem)
+{
+    if (!all_zero(problem->reserved, COUNT_OF(problem->reserved)))
+        return refuse(routine, "the problem's reserved words must be 0");
+    if (!is_math_mode(problem->math))
+        return refuse(routine, "math must be an anyblasMath_t");
+    const int32_t alignments[SIDES] = {problem->alignmentA, problem->alignmentB};
+    for (int side = 0; side < SIDES; side++)
+        if (alignments[side] != 0 &&
+            (!is_power_of_two(alignments[side]) || alignments[side] < ELEMENT_BYTES))
+            return refuse(routine,
+                          "alignmentA and alignmentB must be 0, or powers of two from 4 up");
+    if (problem->type != ANYBLAS_R_32F)
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s: type must be ANYBLAS_R_32F", routine);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
+                                const anyblasGemmProblem_t *problem, gemm_shape *shape)
+{
+    if (!selector || !problem)
+        return refuse(routine, selector ? "problem must not be null" : "selector must not be null");
+    TRY(check_problem(routine, problem));
+    *shape = (gemm_shape){
+        .extent = {problem->m, problem->n},
+        .k = problem->k,
+        .products = problem->batchCount ? problem->batchCount : 1,
+        .workspace_bytes = problem->workspaceBytes
+                               ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
+                               : selector->pool_bytes,
+    };
+    gemm_call call = {
+        routine, {problem->transa, problem->transb}, {.shape = *shape, .c.ld = MAX(problem->m, 1)}};
+    const int64_t lds[SIDES] = {problem->lda, problem->ldb};
+    const int32_t alignments[SIDES] = {problem->alignmentA, problem->alignmentB};
+    for (int side = 0; side < SIDES; side++)
+        call.problem.operand[side].ld =
+            lds[side] ? lds[side] : MAX(operand_run_length(&call, side), 1);
+    TRY(check_gemm_layout(&call));
+
+    /* An empty problem launches nothing, and is answered as the smallest that does. */
+    for (int side = 0; side < SIDES; side++) {
+        shape->extent[side] = MAX(shape->extent[side], 1);
+        shape_set_layout(shape, side, call.operation[side], call.problem.operand[side].ld,
+                         (uint64_t)alignments[side]);
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+const char *anyblasGetTargetName(int index)
+{
+    return caps_target_name(index);
+}
+
+const char *anyblasGetFamilyName(anyblasFamily_t family)
+{
+    static const char *const names[] = {
+        [ANYBLAS_FAMILY_STANDARD] = "standard",
+        [ANYBLAS_FAMILY_SKINNY] = "skinny",
+        [ANYBLAS_FAMILY_SPLIT_K] = "split-k",
+    };
+    return (unsigned)family < COUNT_OF(names) ? names[family] : "unknown";
+}
+
+anyblasStatus_t anyblasGetAlgorithmName(const anyblasAlgorithm_t *algorithm, char *name,
+                                        size_t capacity)
+{
+    REQUIRE_POINTER(algorithm);
+    REQUIRE_POINTER(name);
+    TRY(check_algorithm(__func__, algorithm));
+    char whole[ALGORITHM_NAME_BYTES];
+    name_algorithm(algorithm, whole);
+    REQUIRE(strlen(whole) < capacity, "capacity is too small for the name");
+    memcpy(name, whole, strlen(whole) + 1);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t create_selector(const device_caps *caps, int64_t pool_bytes,
+                                       anyblasSelector_t *selector)
+{
+    anyblasSelector_t created = malloc(sizeof *created);
+    if (!created)
+        return FAIL_OUT_OF_MEMORY();
+    *created = (struct anyblasSelector){*caps, pool_bytes};
+    *selector = created;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorCreate(anyblasSelector_t *selector, const char *target)
+{
+    REQUIRE_POINTER(selector);
+    REQUIRE_POINTER(target);
+    device_caps caps;
+    TRY(caps_for_target(target, &caps));
+    return create_selector(&caps, SCRATCH_POOL_CALL_BYTES, selector);
+}
+
+anyblasStatus_t anyblasSelectorCreateFromHandle(anyblasSelector_t *selector, anyblasHandle_t handle)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE_POINTER(selector);
+    return create_selector(&handle->dev->caps, scratch_pool_bytes(handle->dev), selector);
+}
+
+anyblasStatus_t anyblasSelectorDestroy(anyblasSelector_t selector)
+{
+    REQUIRE_POINTER(selector);
+    free(selector);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorGetTarget(anyblasSelector_t selector, const char **target)
+{
+    REQUIRE_POINTER(selector);
+    REQUIRE_POINTER(target);
+    *target = selector->caps.target;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorGetAlgorithmCount(anyblasSelector_t selector, int *count)
+{
+    REQUIRE_POINTER(selector);
+    REQUIRE_POINTER(count);
+    *count = catalogue_size(&selector->caps);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorClassify(anyblasSelector_t selector,
+                                        const anyblasGemmProblem_t *problem,
+                                        anyblasFamily_t *family)
+{
+    REQUIRE_POINTER(family);
+    gemm_shape shape;
+    TRY(shape_of(__func__, selector, problem, &shape));
+    *family = classify_gemm(&shape, &selector->caps);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorGetHeuristic(anyblasSelector_t selector,
+                                            const anyblasGemmProblem_t *problem,
+                                            anyblasAlgorithm_t *algorithm)
+{
+    REQUIRE_POINTER(algorithm);
+    gemm_shape shape;
+    TRY(shape_of(__func__, selector, problem, &shape));
+    return choose_algorithm(&shape, &selector->caps, algorithm);
+}
+
+anyblasStatus_t anyblasSelectorListAlgorithms(anyblasSelector_t selector,
+                                              const anyblasGemmProblem_t *problem,
+                                              anyblasAlgorithm_t *algorithms, int capacity,
+                                              int *count)
+{
+    REQUIRE(capacity >= 0, "capacity must not be negative");
+    REQUIRE(algorithms || capacity == 0, "algorithms must not be null unless capacity is 0");
+    REQUIRE_POINTER(count);
+    gemm_shape shape;
+    TRY(shape_of(__func__, selector, problem, &shape));
+    *count = rank_algorithms(&shape, &selector->caps, algorithms, capacity);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector, const anyblasGemmProblem_t *problem,
+                                    const anyblasAlgorithm_t *algorithm, char *source,
+                                    size_t capacity, size_t *length)
+{
+    REQUIRE(source || capacity == 0, "source must not be null unless capacity is 0");
+    REQUIRE_POINTER(length);
+    gemm_shape shape;
+    anyblasAlgorithm_t chosen;
+    gemm_plan plan;
+    TRY(shape_of(__func__, selector, problem, &shape));
+    TRY(algorithm ? check_algorithm(__func__, algorithm)
+                  : choose_algorithm(&shape, &selector->caps, &chosen));
+    TRY(plan_gemm(&shape, &selector->caps, algorithm ? algorithm : &chosen, &plan));
+
+    buffer text = {0};
+    ir_signature signature;
+    const anyblasStatus_t status = print_kernel(&plan.kernel, &selector->caps, &text, &signature);
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        (void)snprintf(source, capacity, "%s", text.data);
+        *length = text.size;
+    }
+    buffer_free(&text);
+    return status;
+}
+
+anyblasStatus_t anyblasSetGemmAlgorithm(anyblasHandle_t handle, const anyblasAlgorithm_t *algorithm)
+{
+    REQUIRE_HANDLE(handle);
+    if (algorithm)
+        TRY(check_algorithm(__func__, algorithm));
+    pthread_mutex_lock(&handle->lock);
+    handle->has_algorithm = algorithm != NULL;
+    if (algorithm)
+        handle->algorithm = *algorithm;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}

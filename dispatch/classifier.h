@@ -1,0 +1,9 @@
+#ifndef DISPATCH_CLASSIFIER_H
+#define DISPATCH_CLASSIFIER_H
+
+#include "problem.h"
+
+/* The family decides which of the catalogue's tiles the selector weighs. */
+anyblasFamily_t classify_gemm(const gemm_shape *shape, const device_caps *caps);
+
+#endif

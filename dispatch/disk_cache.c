@@ -1,0 +1,138 @@
+/* An entry is its whole key, the binary, and a checksum of both. Its name is the key's hash, but
+ * the key itself is compared, so no collision can run the wrong kernel. */
+#include "disk_cache.h"
+
+#include "hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_ENTRY_BYTES = 64 << 20 };
+
+static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffer *source)
+{
+    buffer_printf(key, "anyblas %d\n%s\n%s\n%s\n%zu\n", ANYBLAS_VERSION, info->backend,
+                  info->driver, info->name, source->size);
+    buffer_append(key, source->data, source->size);
+}
+
+static bool find_entry(const buffer *key, buffer *path)
+{
+    static const struct {
+        const char *variable, *below;
+    } homes[] = {
+        {"ANYBLAS_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/anyblas"}, {"HOME", "/.cache/anyblas"}};
+    for (size_t i = 0; i < sizeof homes / sizeof *homes && !key->failed; i++) {
+        const char *home = getenv(homes[i].variable);
+        if (home && home[0]) {
+            buffer_printf(path, "%s%s/%016" PRIx64 ".kernel", home, homes[i].below,
+                          hash_bytes(key->data, key->size));
+            return !path->failed;
+        }
+    }
+    return false;
+}
+
+static bool read_file(const char *path, buffer *contents)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    char chunk[16384];
+    ssize_t got = 0;
+    while (!contents->failed && contents->size < MAX_ENTRY_BYTES &&
+           (got = read(file, chunk, sizeof chunk)) > 0)
+        buffer_append(contents, chunk, (size_t)got);
+    close(file);
+    return got == 0 && !contents->failed;
+}
+
+static bool unpack(const buffer *entry, const buffer *key, buffer *binary)
+{
+    uint64_t checksum = 0;
+    if (entry->size <= key->size + sizeof checksum ||
+        memcmp(entry->data, key->data, key->size) != 0)
+        return false;
+    const size_t checked = entry->size - sizeof checksum;
+    memcpy(&checksum, entry->data + checked, sizeof checksum);
+    if (checksum != hash_bytes(entry->data, checked))
+        return false;
+    buffer_append(binary, entry->data + key->size, checked - key->size);
+    return !binary->failed;
+}
+
+bool disk_cache_read(const anyblasDeviceInfo_t *device_info, const buffer *source, buffer *binary)
+{
+    buffer key = {0};
+    buffer path = {0};
+    buffer entry = {0};
+    append_key(&key, device_info, source);
+    const bool found =
+        find_entry(&key, &path) && read_file(path.data, &entry) && unpack(&entry, &key, binary);
+    buffer_free(&key);
+    buffer_free(&path);
+    buffer_free(&entry);
+    return found;
+}
+
+static void make_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+static bool write_all(int file, const buffer *contents)
+{
+    /* Passing the process's limit on file size would raise a fatal signal. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < contents->size)
+        return false;
+    for (size_t done = 0; done < contents->size;) {
+        const ssize_t wrote = write(file, contents->data + done, contents->size - done);
+        if (wrote <= 0 && (wrote == 0 || errno != EINTR))
+            return false;
+        done += wrote > 0 ? (size_t)wrote : 0;
+    }
+    return true;
+}
+
+/* Readers see the old entry, none, or the whole new one. */
+static void replace_file(char *path, const buffer *contents)
+{
+    make_parents(path);
+    buffer temporary = {0};
+    buffer_printf(&temporary, "%s.XXXXXX", path);
+    const int file = temporary.failed ? -1 : mkstemp(temporary.data);
+    if (file >= 0) {
+        const bool written = write_all(file, contents);
+        if (close(file) != 0 || !written || rename(temporary.data, path) != 0)
+            unlink(temporary.data);
+    }
+    buffer_free(&temporary);
+}
+
+void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
+                      const buffer *binary)
+{
+    buffer entry = {0};
+    buffer path = {0};
+    append_key(&entry, device_info, source);
+    if (find_entry(&entry, &path)) {
+        buffer_append(&entry, binary->data, binary->size);
+        const uint64_t checksum = hash_bytes(entry.data, entry.size);
+        buffer_append(&entry, &checksum, sizeof checksum);
+        if (!entry.failed)
+            replace_file(path.data, &entry);
+    }
+    buffer_free(&entry);
+    buffer_free(&path);
+}

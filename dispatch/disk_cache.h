@@ -1,0 +1,14 @@
+/* Compiled kernels, kept between processes. Nothing here can fail: without a usable entry the
+ * caller compiles again. */
+#ifndef DISPATCH_DISK_CACHE_H
+#define DISPATCH_DISK_CACHE_H
+
+#include "backend.h"
+
+/* Whether a binary was found for this source, library version, driver and device. */
+bool disk_cache_read(const anyblasDeviceInfo_t *device_info, const buffer *source, buffer *binary);
+
+void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
+                      const buffer *binary);
+
+#endif

@@ -1,0 +1,97 @@
+#include "dispatcher.h"
+
+#include "error.h"
+#include "launch.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t dispatchers_lock = PTHREAD_MUTEX_INITIALIZER;
+static dispatcher *dispatchers;
+
+static dispatcher *find_or_add(device *dev)
+{
+    for (dispatcher *d = dispatchers; d; d = d->next)
+        if (d->dev == dev)
+            return d;
+    dispatcher *added = calloc(1, sizeof *added);
+    if (!added)
+        return NULL;
+    added->dev = dev;
+    plan_cache_init(&added->plans);
+    kernel_cache_init(&added->kernels, dev, KERNEL_CACHE_CAPACITY);
+    added->next = dispatchers;
+    dispatchers = added;
+    return added;
+}
+
+anyblasStatus_t dispatcher_attach(device *dev, dispatcher **attached)
+{
+    pthread_mutex_lock(&dispatchers_lock);
+    *attached = find_or_add(dev);
+    if (*attached)
+        (*attached)->handles++;
+    pthread_mutex_unlock(&dispatchers_lock);
+    return *attached ? ANYBLAS_STATUS_SUCCESS : FAIL_OUT_OF_MEMORY();
+}
+
+void dispatcher_detach(dispatcher *d)
+{
+    pthread_mutex_lock(&dispatchers_lock);
+    const bool was_last = --d->handles == 0;
+    pthread_mutex_unlock(&dispatchers_lock);
+    if (was_last)
+        d->dev->backend->trim(d->dev);
+}
+
+static anyblasStatus_t launch_with_scratch(const gemm_problem *problem, const gemm_plan *plan,
+                                           launch_resources *resources)
+{
+    if (plan->workspace_bytes == 0 || resources->workspace)
+        return launch_gemm(problem, plan, resources);
+    device *dev = resources->dev;
+    TRY(dev->backend->acquire_scratch(dev, resources->stream, (size_t)plan->workspace_bytes,
+                                      &resources->workspace));
+    const anyblasStatus_t status = launch_gemm(problem, plan, resources);
+    dev->backend->release_scratch(dev, resources->stream, resources->workspace);
+    return status;
+}
+
+/* Everything that can fail for want of resources comes before the first launch. */
+static anyblasStatus_t run_plan(dispatcher *d, const gemm_problem *problem,
+                                const dispatch_options *options, const gemm_plan *plan)
+{
+    device *dev = d->dev;
+    const bool is_capturing =
+        dev->backend->is_capturing && dev->backend->is_capturing(dev, options->stream);
+    cached_kernel *multiply = NULL;
+    cached_kernel *reduce = NULL;
+    TRY(kernel_cache_acquire(&d->kernels, &plan->kernel, is_capturing, &multiply));
+
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    if (plan->split_tiles > 0) {
+        const kernel_spec spec = {.kind = KERNEL_REDUCE, .slices = plan->reduce_slices};
+        status = kernel_cache_acquire(&d->kernels, &spec, is_capturing, &reduce);
+    }
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        launch_resources resources = {dev, options->stream, multiply->kernel,
+                                      reduce ? reduce->kernel : NULL, options->workspace};
+        status = launch_with_scratch(problem, plan, &resources);
+    }
+    kernel_cache_release(&d->kernels, multiply);
+    if (reduce)
+        kernel_cache_release(&d->kernels, reduce);
+    return status;
+}
+
+anyblasStatus_t dispatch_gemm(dispatcher *d, const gemm_problem *problem,
+                              const dispatch_options *options, anyblasAlgorithm_t *ran)
+{
+    gemm_plan plan;
+    if (options->algorithm) {
+        *ran = *options->algorithm;
+        TRY(plan_gemm(&problem->shape, &d->dev->caps, ran, &plan));
+    } else {
+        TRY(plan_cache_get(&d->plans, &problem->shape, &d->dev->caps, ran, &plan));
+    }
+    return run_plan(d, problem, options, &plan);
+}

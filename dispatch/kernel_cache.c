@@ -1,0 +1,128 @@
+#include "kernel_cache.h"
+
+#include "disk_cache.h"
+#include "error.h"
+#include "hash.h"
+
+#include <stdlib.h>
+
+anyblasStatus_t print_kernel(const kernel_spec *spec, const device_caps *caps, buffer *source,
+                             ir_signature *signature)
+{
+    ir_kernel kernel;
+    TRY(kernel_generate(spec, &caps->limits, &kernel));
+    *signature = kernel.signature;
+    const anyblasStatus_t status = caps_print_kernel(caps, &kernel, source);
+    ir_kernel_free(&kernel);
+    return status;
+}
+
+static anyblasStatus_t load_source(device *dev, const ir_signature *signature, const buffer *source,
+                                   buffer *binary, device_kernel **kernel)
+{
+    if (disk_cache_read(&dev->info, source, binary) &&
+        dev->backend->load(dev, signature, binary, kernel) == ANYBLAS_STATUS_SUCCESS)
+        return ANYBLAS_STATUS_SUCCESS;
+    buffer_free(binary);
+    TRY(dev->backend->compile(dev, source, binary));
+    TRY(dev->backend->load(dev, signature, binary, kernel));
+    disk_cache_write(&dev->info, source, binary);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t build_kernel(device *dev, const kernel_spec *spec, device_kernel **kernel)
+{
+    buffer source = {0};
+    buffer binary = {0};
+    ir_signature signature;
+    anyblasStatus_t status = print_kernel(spec, &dev->caps, &source, &signature);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = load_source(dev, &signature, &source, &binary, kernel);
+    buffer_free(&source);
+    buffer_free(&binary);
+    return status;
+}
+
+void kernel_cache_init(kernel_cache *cache, device *dev, int capacity)
+{
+    *cache = (kernel_cache){.dev = dev, .capacity = capacity};
+    pthread_mutex_init(&cache->lock, NULL);
+}
+
+/* Takes the spec's kernel. If there is none, takes and adds `built`, which may be NULL. */
+static cached_kernel *take(kernel_cache *cache, const kernel_spec *spec, bool is_capturing,
+                           cached_kernel *built)
+{
+    pthread_mutex_lock(&cache->lock);
+    cached_kernel **link = &cache->buckets[hash_bytes(spec, sizeof *spec) % KERNEL_CACHE_BUCKETS];
+    while (*link && memcmp(&(*link)->spec, spec, sizeof *spec) != 0)
+        link = &(*link)->next;
+    if (!*link && built) {
+        *link = built;
+        cache->count++;
+    }
+    cached_kernel *found = *link;
+    if (found) {
+        found->users++;
+        found->last_use = ++cache->clock;
+        cache->count -= is_capturing && !found->is_captured;
+        found->is_captured |= is_capturing;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return found;
+}
+
+static cached_kernel *remove_surplus(kernel_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    cached_kernel **oldest = NULL;
+    for (int i = 0; i < KERNEL_CACHE_BUCKETS && cache->count > cache->capacity; i++)
+        for (cached_kernel **link = &cache->buckets[i]; *link; link = &(*link)->next)
+            if ((*link)->users == 0 && !(*link)->is_captured &&
+                (!oldest || (*link)->last_use < (*oldest)->last_use))
+                oldest = link;
+    cached_kernel *removed = oldest ? *oldest : NULL;
+    if (removed) {
+        *oldest = removed->next;
+        cache->count--;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return removed;
+}
+
+static void discard(kernel_cache *cache, cached_kernel *entry)
+{
+    cache->dev->backend->unload(cache->dev, entry->kernel);
+    free(entry);
+}
+
+anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spec,
+                                     bool is_capturing, cached_kernel **acquired)
+{
+    *acquired = take(cache, spec, is_capturing, NULL);
+    if (*acquired)
+        return ANYBLAS_STATUS_SUCCESS;
+
+    cached_kernel *built = calloc(1, sizeof *built);
+    if (!built)
+        return FAIL_OUT_OF_MEMORY();
+    built->spec = *spec;
+    const anyblasStatus_t status = build_kernel(cache->dev, spec, &built->kernel);
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        free(built);
+        return status;
+    }
+    *acquired = take(cache, spec, is_capturing, built);
+    if (*acquired != built)
+        discard(cache, built); /* another thread was quicker */
+    for (cached_kernel *old = NULL; !is_capturing && (old = remove_surplus(cache));)
+        discard(cache, old);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+void kernel_cache_release(kernel_cache *cache, cached_kernel *acquired)
+{
+    pthread_mutex_lock(&cache->lock);
+    acquired->users--;
+    pthread_mutex_unlock(&cache->lock);
+}

@@ -1,0 +1,18 @@
+/* Queues a plan's launches. */
+#ifndef DISPATCH_LAUNCH_H
+#define DISPATCH_LAUNCH_H
+
+#include "plan.h"
+
+typedef struct {
+    device *dev;
+    anyblasStream_t stream;
+    device_kernel *multiply;
+    device_kernel *reduce; /* if the plan is split */
+    device_address workspace;
+} launch_resources;
+
+anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
+                            const launch_resources *resources);
+
+#endif

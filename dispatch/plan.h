@@ -1,0 +1,47 @@
+/* A plan is an algorithm worked out for one shape on one device: kernels, grids and scratch. */
+#ifndef DISPATCH_PLAN_H
+#define DISPATCH_PLAN_H
+
+#include "problem.h"
+
+/* The part of a problem that one launch takes. Nearly always that is all of it; else launches
+ * repeat, so that none passes the device's limits or the kernels' 32-bit indices. */
+typedef struct {
+    int64_t extent[SIDES];
+    int64_t k;
+    int64_t products;
+} gemm_piece;
+
+typedef struct {
+    kernel_spec kernel;
+    kernel_footprint footprint;
+    int resident_blocks; /* on one compute unit */
+    gemm_piece piece;
+    int64_t split_tiles; /* the last ones of a piece; 0 without split-K */
+    int splits;
+    int reduce_slices;
+    int64_t workspace_bytes;
+} gemm_plan;
+
+/* Each returns why the algorithm cannot run the shape on the device, or NULL. */
+
+/* Plans the algorithm's tile, unsplit. */
+const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
+                      const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+/* Adds split-K to such a plan. `splits` is lowered if k is too short for it. */
+const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int splits,
+                        bool last_wave_only, gemm_plan *plan);
+
+/* Both steps. Fails with ANYBLAS_STATUS_NOT_SUPPORTED. */
+anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
+                          const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
+/* Blocks, before any splitting. */
+int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
+
+/* Whole steps, which keeps every split as aligned as the first. */
+int64_t k_per_split(const kernel_spec *kernel, int64_t k, int splits);
+
+int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles);
+
+#endif

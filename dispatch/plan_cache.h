@@ -1,0 +1,29 @@
+/* The selector's latest choices on one device, in a table of fixed size. */
+#ifndef DISPATCH_PLAN_CACHE_H
+#define DISPATCH_PLAN_CACHE_H
+
+#include "plan.h"
+
+#include <pthread.h>
+
+enum { PLAN_CACHE_SETS = 256, PLAN_CACHE_WAYS = 4 };
+
+typedef struct {
+    gemm_shape shape; /* all zeros while unused, which no real shape is */
+    anyblasAlgorithm_t algorithm;
+    gemm_plan plan;
+} cached_plan;
+
+typedef struct {
+    pthread_mutex_t lock;
+    cached_plan sets[PLAN_CACHE_SETS][PLAN_CACHE_WAYS]; /* each newest first */
+} plan_cache;
+
+/* The cache must be zeroed. */
+void plan_cache_init(plan_cache *cache);
+
+/* The selector's first choice, and its plan. */
+anyblasStatus_t plan_cache_get(plan_cache *cache, const gemm_shape *shape, const device_caps *caps,
+                               anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
+#endif

@@ -1,0 +1,100 @@
+#include "selector.h"
+
+#include "arguments.h"
+#include "catalogue.h"
+#include "classifier.h"
+#include "cost.h"
+#include "error.h"
+#include "numeric.h"
+
+#include <string.h>
+
+/* Splits are worth weighing only where they bring the blocks just up to a whole number on each
+ * compute unit. */
+static const int blocks_per_unit[] = {1, 2, 3, 4, 6, 8};
+
+enum { MAX_WAVES_TO_SPLIT = 16, MIN_STEPS_PER_SPLIT = 2 };
+
+typedef struct {
+    const gemm_shape *shape;
+    const device_caps *caps;
+    anyblasAlgorithm_t *ranked;
+    int capacity;
+    int count;
+} ranking;
+
+static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *plan,
+                  bool last_wave_only)
+{
+    const double predicted = predict_microseconds(r->shape, r->caps, plan);
+    const int kept = MIN(r->count, r->capacity);
+    r->count++;
+    int place = kept;
+    while (place > 0 && r->ranked[place - 1].predictedMicroseconds > predicted)
+        place--;
+    if (place == r->capacity)
+        return;
+    anyblasAlgorithm_t *entered = &r->ranked[place];
+    memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
+    *entered = *tile;
+    entered->splits = plan->splits;
+    entered->splitsLastWave = last_wave_only;
+    entered->threads = plan->footprint.threads;
+    entered->sharedBytes = (size_t)plan->footprint.shared_bytes;
+    entered->workspaceBytes = (size_t)plan->workspace_bytes;
+    entered->predictedMicroseconds = predicted;
+}
+
+static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *unsplit,
+                         int64_t tiles, bool last_wave_only)
+{
+    const int64_t most =
+        MIN(r->shape->k / tile->blockK / MIN_STEPS_PER_SPLIT,
+            r->shape->workspace_bytes / tiles / partial_tile_bytes(&unsplit->kernel));
+    int previous = 1;
+    for (int i = 0; i < COUNT_OF(blocks_per_unit) && previous < most; i++) {
+        const int splits = (int)MIN((int64_t)blocks_per_unit[i] * r->caps->units / tiles, most);
+        gemm_plan plan = *unsplit;
+        if (splits > previous && !plan_splits(r->shape, r->caps, splits, last_wave_only, &plan) &&
+            plan.splits > previous) {
+            enter(r, tile, &plan, last_wave_only);
+            previous = plan.splits;
+        }
+    }
+}
+
+static void enter_tile(ranking *r, const anyblasAlgorithm_t *tile)
+{
+    gemm_plan plan;
+    if (plan_tile(r->shape, r->caps, tile, &plan))
+        return;
+    enter(r, tile, &plan, false);
+    if (tile->kernel == ANYBLAS_KERNEL_PACKED)
+        return;
+    const int64_t tiles = count_tiles(&plan.kernel, &plan.piece);
+    const int64_t wave = (int64_t)r->caps->units * plan.resident_blocks;
+    if (tiles < wave)
+        enter_splits(r, tile, &plan, tiles, false);
+    else if (tiles < MAX_WAVES_TO_SPLIT * wave && tiles % wave != 0)
+        enter_splits(r, tile, &plan, tiles % wave, true);
+}
+
+int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *ranked,
+                    int capacity)
+{
+    anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES];
+    const int count = catalogue_tiles(shape, classify_gemm(shape, caps), tiles);
+    ranking r = {shape, caps, ranked, capacity, 0};
+    for (int i = 0; i < count; i++)
+        enter_tile(&r, &tiles[i]);
+    return r.count;
+}
+
+anyblasStatus_t choose_algorithm(const gemm_shape *shape, const device_caps *caps,
+                                 anyblasAlgorithm_t *chosen)
+{
+    if (rank_algorithms(shape, caps, chosen, 1) == 0)
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "no algorithm fits the limits of this %s device",
+                    caps->target);
+    return ANYBLAS_STATUS_SUCCESS;
+}

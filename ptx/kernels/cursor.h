@@ -1,0 +1,36 @@
+/* Walks a thread's share of A or B along k, and keeps it inside the matrix.
+ *
+ * Values past the end of k read as zeros. Rows past the edge read as zeros or as the last row: they
+ * reach only sums that are never stored. So no tile needs code of its own for an edge. */
+#ifndef KERNELS_CURSOR_H
+#define KERNELS_CURSOR_H
+
+#include "layout.h"
+#include "scheduler.h"
+
+enum { MAX_CURSOR_PLACES = 64 }; /* on either axis */
+
+typedef struct {
+    thread_axis rows, ks;
+    bool k_major;
+    int block_k;
+    ir_value ld;
+    ir_value k_left;                         /* from the thread's first k */
+    ir_value row_address[MAX_CURSOR_PLACES]; /* one if not k-major */
+    ir_value row_inside[MAX_CURSOR_PLACES];
+} operand_cursor;
+
+typedef struct {
+    ir_value guard;
+    ir_address address;
+} guarded_address;
+
+void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec, int side,
+                 const block_work *work, thread_axis rows, thread_axis ks);
+
+/* Where the thread's row i is at its k number j, in the current step. */
+guarded_address cursor_at(ir_builder *b, const operand_cursor *cursor, int i, int j);
+
+void advance_cursor(ir_builder *b, operand_cursor *cursor);
+
+#endif

@@ -1,0 +1,20 @@
+/* What each kind of kernel provides. */
+#ifndef KERNELS_GENERATORS_H
+#define KERNELS_GENERATORS_H
+
+#include "builder.h"
+#include "spec.h"
+
+typedef struct {
+    const char *name;
+    const char *(*fault)(const kernel_spec *spec);
+    kernel_footprint (*measure)(const kernel_spec *spec, const ir_limits *limits);
+    void (*generate)(ir_builder *b, const kernel_spec *spec);
+} generator;
+
+extern const generator tiled_generator;
+extern const generator streaming_generator;
+extern const generator packed_generator;
+extern const generator reduce_generator;
+
+#endif

@@ -1,0 +1,49 @@
+/* Which rows, columns and values of k each thread of a block works on. */
+#ifndef KERNELS_LAYOUT_H
+#define KERNELS_LAYOUT_H
+
+#include "builder.h"
+#include "spec.h"
+
+/* A thread's `count` places on one axis. They come in adjacent groups of `vector`, and the
+ * threads take groups in turn, so that a warp's accesses are contiguous. */
+typedef struct {
+    ir_value first;
+    int count, vector, stride;
+} thread_axis;
+
+/* The distance of place i from `first`. */
+static inline int axis_offset(const thread_axis *axis, int i)
+{
+    return i / axis->vector * axis->stride + i % axis->vector;
+}
+
+/* The axis of thread `index` of `threads`. */
+thread_axis axis_for_thread(ir_builder *b, ir_value index, int threads, int count, int vector);
+
+/* The widest access, in elements, that divides `count`. */
+int widest_vector(int count);
+
+/* Rounds up to an odd number of quads: eight runs that far apart share no memory bank. */
+int conflict_free_pitch(int elements);
+
+typedef enum {
+    LANES_ROWS_FIRST,  /* to read device memory along rows */
+    LANES_K_FIRST,     /* to read device memory along k */
+    LANES_INTERLEAVED, /* in 2x2 groups, which halves the cost of 16-byte reads of shared memory */
+} lane_order;
+
+typedef struct {
+    thread_axis side[SIDES];
+    ir_value slice;
+} thread_place;
+
+/* Checks that thread, warp and block tiles nest. */
+const char *layout_fault(const kernel_spec *spec);
+
+int layout_threads(const kernel_spec *spec);
+
+thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order order,
+                          const int vector[SIDES]);
+
+#endif

@@ -1,0 +1,43 @@
+/* Brings one side's tile for each step along k into shared memory, the whole block together. */
+#ifndef KERNELS_LOADER_H
+#define KERNELS_LOADER_H
+
+#include "atom.h"
+#include "copy.h"
+
+/* A tile is `runs` contiguous runs in device memory. A thread copies `run_copies` pieces of
+ * `width` elements from each of `thread_runs` of them. */
+typedef struct {
+    int width;
+    int runs;
+    int run_threads; /* threads that share a run */
+    int run_copies;
+    int thread_runs;
+    int pitch; /* in shared memory */
+    int shared_bytes;
+} loader_shape;
+
+typedef struct {
+    loader_shape shape;
+    operand_cursor cursor;
+    const shared_tile *tile;
+    ir_value destination; /* of the thread's first copy, in stage 0 */
+    ir_value last_run_exists;
+} tile_loader;
+
+loader_shape shape_loader(const kernel_spec *spec, int side);
+
+static inline int loader_copies(const loader_shape *shape)
+{
+    return shape->thread_runs * shape->run_copies;
+}
+
+/* `start` is the address of `tile` in stage 0. */
+void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, int side,
+                 const block_work *work, const shared_tile *tile, ir_value start);
+
+/* Starts part `part` of `parts` of the step's copies. The last part moves on to the next step. */
+void load_tile_part(ir_builder *b, tile_loader *loader, copy_group *group, ir_value stage_offset,
+                    int part, int parts);
+
+#endif

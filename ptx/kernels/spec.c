@@ -1,0 +1,56 @@
+#include "arguments.h"
+#include "generators.h"
+#include "numeric.h"
+
+#include <stdio.h>
+
+enum { UNIT_REGISTERS = 65536 }; /* on every NVIDIA GPU, whose compiler alone takes the hint */
+
+static const generator *const generators[] = {
+    [KERNEL_TILED] = &tiled_generator,
+    [KERNEL_STREAMING] = &streaming_generator,
+    [KERNEL_PACKED] = &packed_generator,
+    [KERNEL_REDUCE] = &reduce_generator,
+};
+
+const char *kernel_fault(const kernel_spec *spec)
+{
+    return generators[spec->kind]->fault(spec);
+}
+
+kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    return generators[spec->kind]->measure(spec, limits);
+}
+
+static void name_kernel(const kernel_spec *spec, char *name, size_t capacity)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const side_spec *b = &spec->side[SIDE_B];
+    const char *kind = generators[spec->kind]->name;
+    if (spec->kind == KERNEL_REDUCE)
+        (void)snprintf(name, capacity, "anyblas_sgemm_%s_%d", kind, spec->slices);
+    else
+        (void)snprintf(name, capacity, "anyblas_sgemm_%s_%dx%dx%d_%c%c", kind, a->block, b->block,
+                       spec->block_k, a->k_major ? 't' : 'n', b->k_major ? 'n' : 't');
+}
+
+anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
+{
+    const kernel_footprint footprint = kernel_measure(spec, limits);
+    const int block_registers =
+        ROUND_UP(footprint.registers, 8) * ROUND_UP(footprint.threads, WARP);
+    ir_signature signature = {
+        .threads = footprint.threads,
+        .resident_blocks = MAX(1, MIN(UNIT_REGISTERS / block_registers, 1024 / footprint.threads)),
+        .shared_bytes = footprint.shared_bytes,
+        .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
+                                                      : (int)sizeof(gemm_arguments),
+    };
+    signature.resident_blocks = MIN(signature.resident_blocks, 16);
+    name_kernel(spec, signature.name, sizeof signature.name);
+    ir_builder b;
+    ir_begin(&b, &signature, limits);
+    generators[spec->kind]->generate(&b, spec);
+    return ir_finish(&b, kernel);
+}

@@ -1,0 +1,99 @@
+/* The streaming kernel, for products bound by memory or by latency. Each thread loads its operands
+ * straight into registers, many loads at a time, and no barrier holds it up. The long operand is
+ * read once; the cache serves the short one. */
+#include "cursor.h"
+#include "generators.h"
+#include "numeric.h"
+#include "staging.h"
+
+enum { MAX_THREAD_DEPTH = 16 };
+
+static int thread_depth(const kernel_spec *spec)
+{
+    return spec->block_k / spec->slices;
+}
+
+static const char *fault(const kernel_spec *spec)
+{
+    const char *why = layout_fault(spec);
+    if (why)
+        return why;
+    if (thread_depth(spec) > MAX_THREAD_DEPTH)
+        return "blockK / slices is at most 16";
+    const bool is_plain =
+        spec->stages == 1 && spec->side[SIDE_A].fragment == 1 && spec->side[SIDE_B].fragment == 1;
+    return is_plain ? NULL : "stages, fragmentA and fragmentB must be 1";
+}
+
+static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    int registers = 24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        registers += s->thread * thread_depth(spec) + 2 * (s->k_major ? s->thread : 2);
+    return (kernel_footprint){layout_threads(spec), staging_bytes(spec, limits, 0),
+                              MAX(registers, 64)};
+}
+
+/* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */
+static lane_order choose_lane_order(const kernel_spec *spec)
+{
+    const int long_side = spec->side[SIDE_A].block >= spec->side[SIDE_B].block ? SIDE_A : SIDE_B;
+    return spec->side[long_side].k_major ? LANES_K_FIRST : LANES_ROWS_FIRST;
+}
+
+static int choose_k_vector(const kernel_spec *spec)
+{
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        if (s->k_major && s->aligned)
+            return widest_vector(thread_depth(spec));
+    return 1;
+}
+
+static void load_fragments(ir_builder *b, operand_cursor *cursor, bool aligned, fragment *fragments)
+{
+    const int k_width = aligned && cursor->k_major ? cursor->ks.vector : 1;
+    const int width = cursor->k_major ? k_width : cursor->rows.vector;
+    for (int j = 0; j < cursor->ks.count; j += k_width) {
+        for (int i = 0; i < cursor->rows.count; i += cursor->rows.vector) {
+            const guarded_address from = cursor_at(b, cursor, i, j);
+            ir_value values[QUAD];
+            ir_load_vector(b, from.guard, from.address, IR_F32, width, values);
+            for (int v = 0; v < width; v++)
+                *(cursor->k_major ? &fragments[j + v].row[i] : &fragments[j].row[i + v]) =
+                    values[v];
+        }
+    }
+    advance_cursor(b, cursor);
+}
+
+static void generate(ir_builder *b, const kernel_spec *spec)
+{
+    int vector[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        const side_spec *s = &spec->side[side];
+        vector[side] = s->aligned && !s->k_major ? widest_vector(s->thread) : 1;
+    }
+    const thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
+    const thread_axis ks =
+        axis_for_thread(b, place.slice, spec->slices, thread_depth(spec), choose_k_vector(spec));
+    const block_work work = schedule_block(b, spec);
+    operand_cursor cursors[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        open_cursor(b, &cursors[side], spec, side, &work, place.side[side], ks);
+    accumulators sums;
+    clear_accumulators(b, spec, &sums);
+
+    const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
+    fragment fragments[SIDES][MAX_THREAD_DEPTH];
+    for (int side = 0; side < SIDES; side++)
+        load_fragments(b, &cursors[side], spec->side[side].aligned, fragments[side]);
+    for (int k = 0; k < ks.count; k++)
+        multiply_fragments(b, &sums,
+                           (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
+                           spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
+    ir_end_for(b, steps);
+
+    store_tile(b, spec, &work, &place, &sums);
+}
+
+const generator streaming_generator = {"streaming", fault, measure, generate};
