@@ -8,10 +8,9 @@
 #include <pthread.h>
 
 #define PLUGIN_NAME "libanyblas_shaderc.so"
-#define FUNCTION_TYPE(name) __typeof__(shaderc_##name) *
 
 static struct {
-#define FUNCTION_MEMBER(name) FUNCTION_TYPE(name) name;
+#define FUNCTION_MEMBER(name) __typeof__(&shaderc_##name) name; /* NOLINT: a member's name */
     SHADERC_FUNCTIONS(FUNCTION_MEMBER)
     shaderc_compiler_t compiler; /* threads may share it */
 } shaderc;
@@ -28,8 +27,8 @@ static bool start_from(void *library)
     if (!library)
         return false;
     bool complete = true;
-#define LOAD_FUNCTION(name)                                                       \
-    shaderc.name = (FUNCTION_TYPE(name))find_function(library, "shaderc_" #name); \
+#define LOAD_FUNCTION(name)                                                            \
+    shaderc.name = (__typeof__(shaderc.name))find_function(library, "shaderc_" #name); \
     complete &= shaderc.name != NULL;
     SHADERC_FUNCTIONS(LOAD_FUNCTION)
     shaderc.compiler = complete ? shaderc.compiler_initialize() : NULL;
@@ -72,24 +71,25 @@ static shaderc_compilation_result_t run_shaderc(const buffer *source)
     return result;
 }
 
-static anyblasStatus_t take_binary(shaderc_compilation_result_t result, buffer *binary)
+static anyblasStatus_t take_binary(const vulkan_adapter *adapter,
+                                   shaderc_compilation_result_t result, buffer *binary)
 {
     if (shaderc.result_get_compilation_status(result) != shaderc_compilation_status_success)
         return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "shaderc could not compile a kernel: %s",
                     shaderc.result_get_error_message(result));
     const void *words = shaderc.result_get_bytes(result);
-    spirv_append_with_whole_fmas(binary, words, shaderc.result_get_length(result));
+    spirv_append_strict(binary, words, shaderc.result_get_length(result),
+                        adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat32);
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t vulkan_compile(device *dev, const buffer *source, buffer *binary)
+anyblasStatus_t vulkan_compile(const vulkan_adapter *adapter, const buffer *source, buffer *binary)
 {
-    (void)dev; /* SPIR-V is the same for every device */
     TRY(vulkan_require_compiler());
     shaderc_compilation_result_t result = run_shaderc(source);
     if (!result)
         return FAIL_OUT_OF_MEMORY();
-    const anyblasStatus_t status = take_binary(result, binary);
+    const anyblasStatus_t status = take_binary(adapter, result, binary);
     shaderc.result_release(result);
     return status;
 }

@@ -2,11 +2,11 @@
 #ifndef VULKAN_COMPILER_H
 #define VULKAN_COMPILER_H
 
-#include "backend.h"
+#include "vulkan_adapter.h"
 
 /* Fails, saying how to get it, where there is no working shaderc. */
 anyblasStatus_t vulkan_require_compiler(void);
 
-anyblasStatus_t vulkan_compile(device *dev, const buffer *source, buffer *binary);
+anyblasStatus_t vulkan_compile(const vulkan_adapter *adapter, const buffer *source, buffer *binary);
 
 #endif

@@ -31,7 +31,7 @@ static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
     TRY(vulkan_create_context(index, &vulkan->context));
     TRY(vulkan_adapter_caps(&vulkan->context.adapter, &vulkan->base.caps));
     block_allocator_init(&vulkan->allocator, &vulkan->context);
-    TRY(queue_create(&vulkan->queue, &vulkan->context));
+    queue_init(&vulkan->queue, &vulkan->context);
     return vulkan_create_layout(vulkan);
 }
 
@@ -53,7 +53,6 @@ static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
     if (status == ANYBLAS_STATUS_SUCCESS) {
         *created = vulkan;
     } else {
-        queue_destroy(&vulkan->queue);
         vulkan_destroy_context(&vulkan->context);
         free(vulkan);
     }
@@ -83,6 +82,11 @@ static void trim(device *dev)
     vulkan_trim_staging(vulkan);
 }
 
+static anyblasStatus_t compile(device *dev, const buffer *source, buffer *binary)
+{
+    return vulkan_compile(&as_vulkan(dev)->context.adapter, source, binary);
+}
+
 const backend vulkan_backend = {
     .name = "vulkan",
     .count_devices = count_devices,
@@ -102,7 +106,7 @@ const backend vulkan_backend = {
     .destroy_event = vulkan_destroy_event,
     .record_event = vulkan_record_event,
     .elapsed_time = vulkan_elapsed_time,
-    .compile = vulkan_compile,
+    .compile = compile,
     .load = vulkan_load,
     .unload = vulkan_unload,
     .launch = vulkan_launch,

@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* NOLINT: the C library's switch for dladdr */
+#define _GNU_SOURCE /* for dladdr */
 
 #include "vulkan_library.h"
 

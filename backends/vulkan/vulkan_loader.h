@@ -38,11 +38,9 @@
     X(CreateSemaphore)             \
     X(CreateShaderModule)          \
     X(DestroyBuffer)               \
-    X(DestroyCommandPool)          \
     X(DestroyDevice)               \
     X(DestroyPipeline)             \
     X(DestroyQueryPool)            \
-    X(DestroySemaphore)            \
     X(DestroyShaderModule)         \
     X(EndCommandBuffer)            \
     X(FreeMemory)                  \

@@ -8,6 +8,12 @@ enum {
     WORK_READS = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
 };
 
+void queue_init(vulkan_queue *queue, const vulkan_context *context)
+{
+    *queue = (vulkan_queue){.context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
+    context->api.GetDeviceQueue(context->handle, context->adapter.queue_family, 0, &queue->handle);
+}
+
 static anyblasStatus_t create_timeline(vulkan_queue *queue)
 {
     const vulkan_context *vk = queue->context;
@@ -21,21 +27,26 @@ static anyblasStatus_t create_timeline(vulkan_queue *queue)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t create_buffers(vulkan_queue *queue)
+static anyblasStatus_t create_pool(vulkan_queue *queue)
 {
     const vulkan_context *vk = queue->context;
-    const VkCommandPoolCreateInfo pool_info = {
+    const VkCommandPoolCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = vk->adapter.queue_family,
     };
     VkCommandPool pool = VK_NULL_HANDLE;
-    TRY_VULKAN(vk->api.CreateCommandPool(vk->handle, &pool_info, NULL, &pool),
-               "make a command pool");
+    TRY_VULKAN(vk->api.CreateCommandPool(vk->handle, &info, NULL, &pool), "make a command pool");
     queue->pool = pool;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t create_buffers(vulkan_queue *queue)
+{
+    const vulkan_context *vk = queue->context;
     const VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = pool,
+        .commandPool = queue->pool,
         .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
         .commandBufferCount = QUEUE_BATCHES,
     };
@@ -43,26 +54,21 @@ static anyblasStatus_t create_buffers(vulkan_queue *queue)
                         "make command buffers");
 }
 
-anyblasStatus_t queue_create(vulkan_queue *queue, const vulkan_context *context)
+/* They are made for the first command, so that a device that only compiles, such as RADV's stand-in
+ * for an absent GPU, can still be opened. */
+static anyblasStatus_t require_objects(vulkan_queue *queue)
 {
-    queue->context = context;
-    queue->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    context->api.GetDeviceQueue(context->handle, context->adapter.queue_family, 0, &queue->handle);
-    TRY(create_timeline(queue));
-    return create_buffers(queue);
-}
-
-void queue_destroy(vulkan_queue *queue)
-{
-    const vulkan_context *vk = queue->context;
-    if (queue->pool)
-        vk->api.DestroyCommandPool(vk->handle, queue->pool, NULL);
-    if (queue->timeline)
-        vk->api.DestroySemaphore(vk->handle, queue->timeline, NULL);
+    if (!queue->timeline)
+        TRY(create_timeline(queue));
+    if (!queue->pool)
+        TRY(create_pool(queue));
+    return queue->buffers[0] ? ANYBLAS_STATUS_SUCCESS : create_buffers(queue);
 }
 
 static VkResult await_submitted(const vulkan_queue *queue, batch_number batch)
 {
+    if (batch == 0)
+        return VK_SUCCESS;
     const VkSemaphoreWaitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
         .semaphoreCount = 1,
@@ -107,6 +113,7 @@ static void record_barrier(const vulkan_queue *queue, VkPipelineStageFlags next_
 
 static anyblasStatus_t start_batch(vulkan_queue *queue)
 {
+    TRY(require_objects(queue));
     const queue_command next = open_batch(queue);
     if (next.batch > QUEUE_BATCHES)
         note_result(queue, await_submitted(queue, next.batch - QUEUE_BATCHES));

@@ -38,9 +38,7 @@ typedef struct {
     batch_number batch;
 } queue_command;
 
-/* Takes a zeroed queue. Destroy it even if this fails. */
-anyblasStatus_t queue_create(vulkan_queue *queue, const vulkan_context *context);
-void queue_destroy(vulkan_queue *queue);
+void queue_init(vulkan_queue *queue, const vulkan_context *context);
 
 /* On success the queue is locked, and the caller records one command and then ends it.
  * `threads` is how many the command launches. */

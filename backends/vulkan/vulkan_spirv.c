@@ -1,14 +1,21 @@
 #include "vulkan_spirv.h"
 
+#include "numeric.h"
+
 /* Numbers from the SPIR-V and GLSL.std.450 specifications. */
 enum {
     MAGIC = 0x07230203,
     HEADER_WORDS = 5,
-    OP_EXT_INST = 12, /* result type, result, instruction set, instruction, operands... */
+    OP_EXT_INST = 12,    /* result type, result, instruction set, instruction, operands... */
+    OP_ENTRY_POINT = 15, /* model, function, name... */
+    OP_EXECUTION_MODE = 16,
+    OP_CAPABILITY = 17,
     OP_TYPE_VOID = 19,
     OP_FUNCTION_END = 56,
     OP_DECORATE = 71,
     NO_CONTRACTION = 42,
+    PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve, the mode and its capability */
+    CAN_PRESERVE_SPECIAL_VALUES = 4466,
     GLSL_FMA = 50,
 };
 
@@ -33,25 +40,34 @@ bool spirv_is_whole(const uint32_t *words, size_t bytes)
     return at == count - 1 && opcode_of(words + at) == OP_FUNCTION_END;
 }
 
+#define APPEND_INSTRUCTION(out, opcode, ...)           \
+    do {                                               \
+        uint32_t words_[] = {opcode, __VA_ARGS__};     \
+        words_[0] |= (uint32_t)COUNT_OF(words_) << 16; \
+        buffer_append(out, words_, sizeof words_);     \
+    } while (0)
+
 /* GLSL.std.450 is the only instruction set that the printer's shaders import. */
 static void append_fma_marks(buffer *out, const uint32_t *from, const uint32_t *end)
 {
-    for (const uint32_t *in = from; in < end; in += length_of(in)) {
-        if (opcode_of(in) != OP_EXT_INST || in[4] != GLSL_FMA)
-            continue;
-        const uint32_t mark[] = {3 << 16 | OP_DECORATE, in[2], NO_CONTRACTION};
-        buffer_append(out, mark, sizeof mark);
-    }
+    for (const uint32_t *in = from; in < end; in += length_of(in))
+        if (opcode_of(in) == OP_EXT_INST && in[4] == GLSL_FMA)
+            APPEND_INSTRUCTION(out, OP_DECORATE, in[2], NO_CONTRACTION);
 }
 
-void spirv_append_with_whole_fmas(buffer *out, const uint32_t *words, size_t bytes)
+void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes,
+                         bool preserve_special_values)
 {
     const uint32_t *end = words + bytes / sizeof *words;
-    /* Decorations end where the types begin, and glslang's first type is main's void. */
-    const uint32_t *types = words + HEADER_WORDS;
-    while (types < end && opcode_of(types) != OP_TYPE_VOID)
-        types += length_of(types);
-    buffer_append(out, words, (size_t)(types - words) * sizeof *words);
-    append_fma_marks(out, types, end);
-    buffer_append(out, types, (size_t)(end - types) * sizeof *words);
+    buffer_append(out, words, HEADER_WORDS * sizeof *words);
+    if (preserve_special_values)
+        APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_PRESERVE_SPECIAL_VALUES);
+    for (const uint32_t *in = words + HEADER_WORDS; in < end; in += length_of(in)) {
+        /* Decorations end where the types begin, and glslang's first type is main's void. */
+        if (opcode_of(in) == OP_TYPE_VOID)
+            append_fma_marks(out, in, end);
+        buffer_append(out, in, length_of(in) * sizeof *in);
+        if (opcode_of(in) == OP_ENTRY_POINT && preserve_special_values)
+            APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, in[2], PRESERVE_SPECIAL_VALUES, 32);
+    }
 }

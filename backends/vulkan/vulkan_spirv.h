@@ -10,8 +10,10 @@
  * input, and crash on a module that was cut short. */
 bool spirv_is_whole(const uint32_t *words, size_t bytes);
 
-/* Appends glslang's module with every Fma marked NoContraction. Only then must a driver treat it
- * as one operation, and glslang leaves the mark off even where the result is `precise`. */
-void spirv_append_with_whole_fmas(buffer *out, const uint32_t *words, size_t bytes);
+/* Appends glslang's module, adding two demands on float arithmetic that glslang does not make, even
+ * where a result is `precise`: that every Fma be one operation and, if the device can promise it,
+ * that Inf, NaN and -0 be respected. */
+void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes,
+                         bool preserve_special_values);
 
 #endif
