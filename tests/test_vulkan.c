@@ -1,0 +1,569 @@
+/* The Vulkan run time. Tests watch the driver, and make it fail, by replacing entries in the
+ * device's table of functions. */
+#include "builder.h"
+#include "discovery.h"
+#include "fixture.h"
+#include "vulkan_device.h"
+
+#include <stdlib.h>
+
+enum { THREADS = 32, COUNTER_BYTES = THREADS * sizeof(uint32_t) };
+
+static const backend *const api = &vulkan_backend;
+static device *dev;
+static vulkan_device *vulkan;
+static vulkan_device_api driver; /* the real functions */
+
+/* The kernel: to[thread] = from[thread] + 1 */
+
+typedef struct {
+    device_address to, from;
+} increment_arguments;
+
+static const ir_signature signature = {.name = "increment",
+                                       .threads = THREADS,
+                                       .resident_blocks = 1,
+                                       .argument_bytes = sizeof(increment_arguments)};
+static buffer spirv;
+static device_kernel *increment;
+
+static void compile_increment(void)
+{
+    ir_builder b;
+    ir_begin(&b, &signature, &dev->caps.limits);
+    const ir_value offset = ir_mul(&b, ir_resize(&b, IR_U64, ir_thread_index(&b)), ir_u64(4));
+    const ir_value to = ir_argument(&b, IR_U64, offsetof(increment_arguments, to));
+    const ir_value from = ir_argument(&b, IR_U64, offsetof(increment_arguments, from));
+    const ir_value is_first = ir_eq(&b, ir_block_index(&b), ir_u32(0));
+    const ir_value old = ir_load(&b, is_first, ir_at(ir_add(&b, from, offset), 0), IR_U32);
+    const ir_value sum = ir_add(&b, old, ir_u32(1));
+    ir_store(&b, is_first, ir_at(ir_add(&b, to, offset), 0), sum);
+    ir_kernel kernel;
+    buffer source = {0};
+    REQUIRE(ir_finish(&b, &kernel));
+    REQUIRE(caps_print_kernel(&dev->caps, &kernel, &source));
+    REQUIRE(api->compile(dev, &source, &spirv));
+    buffer_free(&source);
+    ir_kernel_free(&kernel);
+}
+
+static anyblasStatus_t launch(anyblasStream_t stream, device_address to, device_address from)
+{
+    return api->launch(dev, stream,
+                       &(kernel_launch){increment, 1, &(increment_arguments){to, from}});
+}
+
+/* Adds 2 to the counters, by way of scratch memory. */
+static anyblasStatus_t launch_through_scratch(anyblasStream_t stream, device_address counters,
+                                              size_t scratch_bytes)
+{
+    device_address scratch = 0;
+    TRY(api->acquire_scratch(dev, stream, scratch_bytes, &scratch));
+    const device_address last_bytes = scratch + scratch_bytes - COUNTER_BYTES;
+    anyblasStatus_t status = launch(stream, last_bytes, counters);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = launch(stream, counters, last_bytes);
+    api->release_scratch(dev, stream, scratch);
+    return status;
+}
+
+static device_address new_counters(void)
+{
+    static const uint32_t zeros[THREADS];
+    device_address counters = 0;
+    REQUIRE(api->allocate(dev, sizeof zeros, &counters));
+    REQUIRE(api->upload(dev, NULL, counters, zeros, sizeof zeros));
+    return counters;
+}
+
+static void expect_counters(anyblasStream_t stream, device_address counters, uint32_t want)
+{
+    uint32_t got[THREADS];
+    REQUIRE(api->download(dev, stream, got, counters, sizeof got));
+    for (int i = 0; i < THREADS; i++)
+        cr_assert_eq(got[i], want, "counter %d is %u, not %u", i, got[i], want);
+}
+
+/* The watched driver */
+
+static atomic_int submissions, allocations, live_allocations, live_buffers;
+static int calls_until_failure; /* counts down, if positive, in every watched call that can fail */
+static VkResult failure;
+
+static bool fails_now(void)
+{
+    return calls_until_failure > 0 && --calls_until_failure == 0;
+}
+
+static void fail_call(int number, VkResult result)
+{
+    calls_until_failure = number;
+    failure = result;
+}
+
+static VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence)
+{
+    submissions++;
+    return fails_now() ? failure : driver.QueueSubmit(queue, count, info, fence);
+}
+
+static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+{
+    return fails_now() ? failure : driver.BeginCommandBuffer(commands, info);
+}
+
+static VkResult create_buffer(VkDevice owner, const VkBufferCreateInfo *info,
+                              const VkAllocationCallbacks *hooks, VkBuffer *created)
+{
+    const VkResult result =
+        fails_now() ? failure : driver.CreateBuffer(owner, info, hooks, created);
+    live_buffers += result == VK_SUCCESS;
+    return result;
+}
+
+static void destroy_buffer(VkDevice owner, VkBuffer old, const VkAllocationCallbacks *hooks)
+{
+    live_buffers -= old != VK_NULL_HANDLE;
+    driver.DestroyBuffer(owner, old, hooks);
+}
+
+static VkResult allocate_memory(VkDevice owner, const VkMemoryAllocateInfo *info,
+                                const VkAllocationCallbacks *hooks, VkDeviceMemory *memory)
+{
+    const VkResult result =
+        fails_now() ? failure : driver.AllocateMemory(owner, info, hooks, memory);
+    allocations++;
+    live_allocations += result == VK_SUCCESS;
+    return result;
+}
+
+static VkResult bind_memory(VkDevice owner, VkBuffer to, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    return fails_now() ? failure : driver.BindBufferMemory(owner, to, memory, offset);
+}
+
+static void free_memory(VkDevice owner, VkDeviceMemory memory, const VkAllocationCallbacks *hooks)
+{
+    live_allocations -= memory != VK_NULL_HANDLE;
+    driver.FreeMemory(owner, memory, hooks);
+}
+
+static void open_watched_device(void)
+{
+    const char *choice = getenv("ANYBLAS_DEVICE");
+    const bool names_vulkan = choice && strncmp(choice, "vulkan", strlen("vulkan")) == 0;
+    const anyblasStatus_t status =
+        open_device(built_backends, names_vulkan ? choice : "vulkan", &dev);
+    if (status == ANYBLAS_STATUS_NOT_INITIALIZED && !names_vulkan)
+        cr_skip_test("%s", error_message());
+    REQUIRE(status);
+    vulkan = as_vulkan(dev);
+    vulkan_device_api *table = &vulkan->context.api;
+    driver = *table;
+    table->QueueSubmit = queue_submit;
+    table->BeginCommandBuffer = begin_command_buffer;
+    table->CreateBuffer = create_buffer;
+    table->DestroyBuffer = destroy_buffer;
+    table->AllocateMemory = allocate_memory;
+    table->BindBufferMemory = bind_memory;
+    table->FreeMemory = free_memory;
+    compile_increment();
+    REQUIRE(api->load(dev, &signature, &spirv, &increment));
+}
+
+static void close_device(void)
+{
+    if (dev)
+        api->trim(dev);
+}
+
+TestSuite(vulkan, .init = open_watched_device, .fini = close_device);
+
+/* Later allocations are not mapped, as on a discrete GPU. */
+static void use_staging(void)
+{
+    vulkan->allocator.is_unified = false;
+}
+
+/* Devices and kernels */
+
+Test(vulkan, a_physical_device_opens_once)
+{
+    device *again = NULL;
+    REQUIRE(open_device(built_backends, dev->info.id, &again));
+    cr_expect_eq(again, dev);
+    anyblasDeviceInfo_t info;
+    EXPECT_INVALID(api->describe(VULKAN_MAX_DEVICES, &info), "device");
+}
+
+Test(vulkan, a_failed_compile_is_a_status_with_the_compilers_words)
+{
+    buffer source = {0};
+    buffer binary = {0};
+    buffer_printf(&source, "#version 450\nvoid main() { nonsense = 1; }\n");
+    EXPECT_REFUSAL(api->compile(dev, &source, &binary), ANYBLAS_STATUS_INTERNAL_ERROR, "nonsense");
+    cr_expect_eq(binary.size, 0);
+    buffer_free(&source);
+}
+
+Test(vulkan, a_binary_cut_short_never_reaches_the_driver)
+{
+    device_kernel *kernel = NULL;
+    for (buffer cut = {.data = spirv.data}; cut.size < spirv.size; cut.size++)
+        if (api->load(dev, &signature, &cut, &kernel) != ANYBLAS_STATUS_INVALID_VALUE)
+            cr_assert_fail("%zu of %zu bytes were not refused", cut.size, spirv.size);
+    spirv.data[0] ^= 1;
+    EXPECT_INVALID(api->load(dev, &signature, &spirv, &kernel), "SPIR-V");
+}
+
+Test(vulkan, the_largest_grid_runs)
+{
+    const device_address counters = new_counters();
+    const kernel_launch largest = {increment, (uint32_t)MIN(dev->caps.max_blocks, 1 << 20),
+                                   &(increment_arguments){counters, counters}};
+    const int before = submissions;
+    REQUIRE(api->launch(dev, NULL, &largest));
+    cr_expect_eq(submissions, before + 1, "a large launch should start at once");
+    expect_counters(NULL, counters, 1);
+}
+
+/* Memory */
+
+static void expect_round_trip_inside_an_allocation(size_t bytes)
+{
+    enum { MARGIN = 3 };
+    const size_t whole = bytes + 2 * MARGIN;
+    unsigned char *want = calloc(whole, 1);
+    unsigned char *got = malloc(whole);
+    cr_assert(want && got);
+    device_address start = 0;
+    REQUIRE(api->allocate(dev, whole, &start));
+    cr_expect_eq(start % 256, 0);
+    REQUIRE(api->upload(dev, NULL, start, want, whole));
+    for (size_t i = 0; i < bytes; i++)
+        want[MARGIN + i] = (unsigned char)(1 + i % 251);
+    REQUIRE(api->upload(dev, NULL, start + MARGIN, want + MARGIN, bytes));
+    REQUIRE(api->download(dev, NULL, got, start, whole));
+    cr_expect_eq(memcmp(got, want, whole), 0, "%zu bytes went up wrongly", bytes);
+    REQUIRE(api->download(dev, NULL, got, start + MARGIN, bytes));
+    cr_expect_eq(memcmp(got, want + MARGIN, bytes), 0, "%zu bytes came down wrongly", bytes);
+    REQUIRE(api->free(dev, start));
+    free(want);
+    free(got);
+}
+
+Test(vulkan, copies_of_any_size_reach_interior_pointers_mapped_or_staged)
+{
+    static const size_t sizes[] = {1, 1000, STAGING_CHUNK_BYTES, 3 * STAGING_CHUNK_BYTES + 5};
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        expect_round_trip_inside_an_allocation(sizes[i]);
+    use_staging();
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        expect_round_trip_inside_an_allocation(sizes[i]);
+    cr_expect_eq(live_allocations, 1, "only the staging area should be left");
+}
+
+static void expect_copies_ordered_with_launches(void)
+{
+    const device_address source = new_counters();
+    const device_address result = new_counters();
+    uint32_t tens[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        tens[i] = 10;
+    REQUIRE(launch(NULL, result, source));
+    REQUIRE(api->upload(dev, NULL, source, tens, sizeof tens));
+    REQUIRE(launch(NULL, source, source));
+    expect_counters(NULL, result, 1);
+    expect_counters(NULL, source, 11);
+}
+
+Test(vulkan, copies_are_ordered_with_launches_mapped_or_staged)
+{
+    expect_copies_ordered_with_launches();
+    use_staging();
+    expect_copies_ordered_with_launches();
+}
+
+Test(vulkan, pointers_outside_an_allocation_are_refused)
+{
+    const device_address counters = new_counters();
+    char bytes[COUNTER_BYTES + 1] = {1};
+    EXPECT_INVALID(api->upload(dev, NULL, counters, bytes, sizeof bytes), "allocation");
+    EXPECT_INVALID(api->upload(dev, NULL, counters - 1, bytes, 2), "allocation");
+    EXPECT_INVALID(api->download(dev, NULL, bytes, counters + COUNTER_BYTES, 1), "allocation");
+    EXPECT_INVALID(api->download(dev, NULL, bytes, counters + 1, SIZE_MAX), "allocation");
+    EXPECT_INVALID(api->download(dev, NULL, bytes, (uintptr_t)bytes, 1), "allocation");
+    EXPECT_INVALID(api->free(dev, counters + 4), "allocation");
+    expect_counters(NULL, counters, 0);
+    REQUIRE(api->free(dev, counters));
+    EXPECT_INVALID(api->free(dev, counters), "allocation");
+    EXPECT_INVALID(api->upload(dev, NULL, counters, bytes, 1), "allocation");
+}
+
+Test(vulkan, many_allocations_are_told_apart)
+{
+    enum { COUNT = 100, STEP = 37 };
+    device_address addresses[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        REQUIRE(api->allocate(dev, sizeof i, &addresses[i]));
+        REQUIRE(api->upload(dev, NULL, addresses[i], &i, sizeof i));
+    }
+    for (int i = 0; i < COUNT; i++) {
+        const int scrambled = i * STEP % COUNT;
+        int got = -1;
+        REQUIRE(api->download(dev, NULL, &got, addresses[scrambled], sizeof got));
+        cr_expect_eq(got, scrambled);
+        REQUIRE(api->free(dev, addresses[scrambled]));
+    }
+    cr_expect_leq(live_allocations, 1, "at most the staging area should be left");
+}
+
+Test(vulkan, an_allocation_beyond_the_devices_limits_is_refused)
+{
+    device_address address = 0;
+    EXPECT_REFUSAL(api->allocate(dev, SIZE_MAX, &address), ANYBLAS_STATUS_ALLOC_FAILED, "bytes");
+    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = 1;
+    REQUIRE(api->allocate(dev, 1, &address));
+    EXPECT_REFUSAL(api->allocate(dev, 1, &address), ANYBLAS_STATUS_ALLOC_FAILED, "many");
+    REQUIRE(api->free(dev, address));
+    REQUIRE(api->allocate(dev, 1, &address));
+}
+
+/* Batches, scratch and streams */
+
+Test(vulkan, ten_thousand_launches_are_batched_and_allocate_nothing)
+{
+    enum { LAUNCHES = 10000 };
+    const device_address counters = new_counters();
+    REQUIRE(launch_through_scratch(NULL, counters, SCRATCH_POOL_CALL_BYTES));
+    const int allocations_when_warm = allocations;
+    submissions = 0;
+    for (size_t i = 1; i < LAUNCHES / 2; i++)
+        REQUIRE(launch_through_scratch(NULL, counters, i * 4096));
+    cr_expect_eq(submissions, LAUNCHES / BATCH_COMMANDS);
+    cr_expect_eq(allocations, allocations_when_warm);
+    expect_counters(NULL, counters, LAUNCHES);
+    REQUIRE(api->free(dev, counters));
+    api->trim(dev);
+    cr_expect_eq(live_allocations, 0);
+    cr_expect_eq(live_buffers, 0);
+}
+
+Test(vulkan, scratch_in_use_is_neither_lent_again_nor_trimmed)
+{
+    const device_address counters = new_counters();
+    device_address first = 0;
+    device_address second = 0;
+    REQUIRE(api->acquire_scratch(dev, NULL, COUNTER_BYTES, &first));
+    REQUIRE(api->acquire_scratch(dev, NULL, COUNTER_BYTES, &second));
+    cr_expect_neq(first, second);
+    EXPECT_INVALID(api->free(dev, first), "allocation");
+    REQUIRE(launch(NULL, first, counters));
+    api->release_scratch(dev, NULL, second);
+    api->trim(dev);
+    cr_expect_eq(live_allocations, 2);
+    REQUIRE(launch(NULL, counters, first));
+    expect_counters(NULL, counters, 2);
+}
+
+static void expect_idle(const char *after)
+{
+    cr_expect_eq(vulkan->queue.open_commands, 0, "work is left unsubmitted after %s", after);
+}
+
+Test(vulkan, whatever_ends_a_lifetime_first_runs_the_queued_work)
+{
+    const device_address counters = new_counters();
+    const device_address spare = new_counters();
+    anyblasStream_t stream = NULL;
+    anyblasEvent_t event = NULL;
+    REQUIRE(api->create_stream(dev, &stream));
+    REQUIRE(api->create_event(dev, &event));
+
+    REQUIRE(launch(stream, counters, spare));
+    REQUIRE(api->free(dev, spare));
+    expect_idle("free");
+    REQUIRE(api->record_event(dev, stream, event));
+    REQUIRE(api->destroy_event(dev, event));
+    expect_idle("destroy_event");
+    REQUIRE(launch(stream, counters, counters));
+    REQUIRE(api->destroy_stream(dev, stream));
+    expect_idle("destroy_stream");
+    REQUIRE(launch(NULL, counters, counters));
+    api->trim(dev);
+    expect_idle("trim");
+    REQUIRE(launch(NULL, counters, counters));
+    api->unload(dev, increment);
+    expect_idle("unload");
+    expect_counters(NULL, counters, 4);
+}
+
+Test(vulkan, dead_streams_and_events_are_refused)
+{
+    const device_address counters = new_counters();
+    anyblasStream_t stream = NULL;
+    anyblasEvent_t event = NULL;
+    float milliseconds = 0;
+    REQUIRE(api->create_stream(dev, &stream));
+    REQUIRE(api->create_event(dev, &event));
+    EXPECT_INVALID(api->elapsed_time(dev, event, event, &milliseconds), "recorded");
+    REQUIRE(api->destroy_stream(dev, stream));
+    REQUIRE(api->destroy_event(dev, event));
+    EXPECT_INVALID(launch(stream, counters, counters), "stream");
+    EXPECT_INVALID(api->synchronize(dev, stream), "stream");
+    EXPECT_INVALID(api->destroy_stream(dev, stream), "stream");
+    EXPECT_INVALID(api->record_event(dev, NULL, event), "event");
+    EXPECT_INVALID(api->destroy_event(dev, event), "event");
+    expect_counters(NULL, counters, 0);
+}
+
+Test(vulkan, events_time_the_device_across_streams)
+{
+    const device_address counters = new_counters();
+    anyblasStream_t stream = NULL;
+    anyblasEvent_t start = NULL;
+    anyblasEvent_t stop = NULL;
+    REQUIRE(api->create_stream(dev, &stream));
+    REQUIRE(api->create_event(dev, &start));
+    REQUIRE(api->create_event(dev, &stop));
+    REQUIRE(api->record_event(dev, NULL, stop)); /* replaced below */
+    REQUIRE(api->record_event(dev, NULL, start));
+    REQUIRE(api->synchronize(dev, NULL));
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    REQUIRE(launch(stream, counters, counters));
+    REQUIRE(api->record_event(dev, stream, stop));
+
+    float forward = 0;
+    float backward = 0;
+    REQUIRE(api->elapsed_time(dev, start, stop, &forward));
+    REQUIRE(api->elapsed_time(dev, stop, start, &backward));
+    cr_expect(forward > 45 && forward < 40000, "50 ms were timed as %g", (double)forward);
+    cr_expect_eq(backward, -forward);
+}
+
+enum { WORKERS = 4, ROUNDS = 20, CALLS_IN_A_ROUND = 10 };
+
+typedef struct {
+    pthread_t thread;
+    device_address counters;
+    anyblasStatus_t status;
+} worker;
+
+/* Touches every shared structure, and adds 2 * CALLS_IN_A_ROUND to the counters. */
+static anyblasStatus_t work_one_round(device_address counters)
+{
+    anyblasStream_t stream = NULL;
+    anyblasEvent_t event = NULL;
+    device_address copy = 0;
+    uint32_t values[THREADS];
+    float milliseconds = 0;
+    TRY(api->create_stream(dev, &stream));
+    TRY(api->create_event(dev, &event));
+    TRY(api->allocate(dev, sizeof values, &copy));
+    for (int i = 0; i < CALLS_IN_A_ROUND; i++)
+        TRY(launch_through_scratch(stream, counters, COUNTER_BYTES));
+    TRY(api->record_event(dev, stream, event));
+    TRY(api->download(dev, stream, values, counters, sizeof values));
+    TRY(api->upload(dev, stream, copy, values, sizeof values));
+    TRY(api->download(dev, stream, values, copy, sizeof values));
+    TRY(api->upload(dev, stream, counters, values, sizeof values));
+    TRY(api->elapsed_time(dev, event, event, &milliseconds));
+    TRY(api->free(dev, copy));
+    TRY(api->destroy_event(dev, event));
+    api->trim(dev);
+    return api->destroy_stream(dev, stream);
+}
+
+static void *work(void *argument)
+{
+    worker *self = argument;
+    for (int i = 0; i < ROUNDS && self->status == ANYBLAS_STATUS_SUCCESS; i++)
+        self->status = work_one_round(self->counters);
+    return NULL;
+}
+
+Test(vulkan, threads_share_the_device)
+{
+    worker workers[WORKERS] = {{.counters = new_counters()}};
+    use_staging();
+    for (int i = 1; i < WORKERS; i++)
+        workers[i].counters = new_counters();
+    for (int i = 0; i < WORKERS; i++)
+        cr_assert_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    for (int i = 0; i < WORKERS; i++)
+        pthread_join(workers[i].thread, NULL);
+    for (int i = 0; i < WORKERS; i++) {
+        REQUIRE(workers[i].status);
+        expect_counters(NULL, workers[i].counters, 2 * CALLS_IN_A_ROUND * ROUNDS);
+    }
+}
+
+/* Failures of the driver */
+
+Test(vulkan, running_out_of_memory_at_any_step_leaks_nothing)
+{
+    enum { STEPS = 3 }; /* the buffer, its memory, and binding them */
+    device_address address = 0;
+    for (int step = 1; step <= STEPS; step++) {
+        fail_call(step, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+        EXPECT_REFUSAL(api->allocate(dev, 1, &address), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
+        fail_call(step, VK_ERROR_OUT_OF_HOST_MEMORY);
+        EXPECT_REFUSAL(api->acquire_scratch(dev, NULL, 1, &address), ANYBLAS_STATUS_ALLOC_FAILED,
+                       "memory");
+    }
+    cr_expect_eq(live_allocations + live_buffers, 0);
+    cr_expect_eq(vulkan->allocator.block_count, 0);
+}
+
+Test(vulkan, a_call_that_could_not_be_queued_may_be_tried_again)
+{
+    use_staging();
+    const device_address counters = new_counters();
+    api->trim(dev);
+    uint32_t value = 0;
+    fail_call(1, VK_ERROR_OUT_OF_HOST_MEMORY);
+    EXPECT_REFUSAL(api->download(dev, NULL, &value, counters, sizeof value),
+                   ANYBLAS_STATUS_ALLOC_FAILED, "memory");
+    fail_call(1, VK_ERROR_OUT_OF_HOST_MEMORY);
+    EXPECT_REFUSAL(launch(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
+    REQUIRE(launch(NULL, counters, counters));
+    expect_counters(NULL, counters, 1);
+}
+
+/* Nothing may wait for the work that was lost, or report success after it. */
+static void expect_dead_device(device_address counters, const char *reason)
+{
+    const anyblasStatus_t dead = ANYBLAS_STATUS_EXECUTION_FAILED;
+    uint32_t value = 0;
+    EXPECT_REFUSAL(api->synchronize(dev, NULL), dead, reason);
+    EXPECT_REFUSAL(launch(NULL, counters, counters), dead, reason);
+    EXPECT_REFUSAL(api->download(dev, NULL, &value, counters, sizeof value), dead, reason);
+    EXPECT_REFUSAL(api->free(dev, counters), dead, reason);
+    api->unload(dev, increment);
+    api->trim(dev);
+    cr_expect_eq(live_allocations, 0);
+}
+
+Test(vulkan, a_submission_that_fails_is_reported_from_then_on, .timeout = 120)
+{
+    const device_address counters = new_counters();
+    for (int i = 0; i < BATCH_COMMANDS + 1; i++)
+        REQUIRE(launch(NULL, counters, counters));
+    fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+    expect_dead_device(counters, "memory");
+}
+
+static VkResult wait_and_lose_device(VkDevice owner, const VkSemaphoreWaitInfo *info,
+                                     uint64_t timeout)
+{
+    (void)driver.WaitSemaphores(owner, info, timeout);
+    return VK_ERROR_DEVICE_LOST;
+}
+
+Test(vulkan, a_lost_device_is_reported_from_then_on, .timeout = 120)
+{
+    const device_address counters = new_counters();
+    REQUIRE(launch(NULL, counters, counters));
+    vulkan->context.api.WaitSemaphores = wait_and_lose_device;
+    expect_dead_device(counters, "lost");
+}

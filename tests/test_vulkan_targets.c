@@ -1,0 +1,155 @@
+/* What is decided without a device: targets and caps from a driver's properties, and shader text.
+ */
+#include "builder.h"
+#include "fixture.h"
+#include "glsl_printer.h"
+#include "vulkan_adapter.h"
+#include "vulkan_compiler.h"
+
+#include <stdio.h>
+
+enum { AMD = 0x1002, APPLE = 0x106b, INTEL = 0x8086, MESA = 0x10005, NVIDIA = 0x10de };
+
+#define DISCRETE VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+#define INTEGRATED VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
+
+Test(vulkan_targets, follow_the_vendor_and_its_generation)
+{
+    static const struct {
+        const char *target;
+        uint32_t vendor;
+        VkPhysicalDeviceType type;
+        uint32_t least_subgroup;
+        bool has_mixed_dot;
+    } rows[] = {
+        {"amd-gcn", AMD, DISCRETE, 64, false},
+        {"amd-gcn", AMD, INTEGRATED, 0, false},
+        {"amd-rdna2", AMD, DISCRETE, 32, false},
+        {"amd-rdna3", AMD, DISCRETE, 32, true},
+        {"intel-xe", INTEL, INTEGRATED, 8, true},
+        {"intel-arc", INTEL, DISCRETE, 8, true},
+        {"apple-m", APPLE, INTEGRATED, 0, false},
+        {"vulkan-gpu", NVIDIA, DISCRETE, 32, true},
+        {"vulkan-cpu", MESA, VK_PHYSICAL_DEVICE_TYPE_CPU, 8, false},
+    };
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        const vulkan_adapter adapter = {
+            .core = {.vendorID = rows[i].vendor, .deviceType = rows[i].type},
+            .core_1_3.minSubgroupSize = rows[i].least_subgroup,
+            .core_1_3.integerDotProduct4x8BitPackedMixedSignednessAccelerated =
+                rows[i].has_mixed_dot,
+        };
+        anyblasDeviceInfo_t info;
+        device_caps caps;
+        vulkan_adapter_info(&adapter, &info);
+        REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+        cr_expect_str_eq(info.target, rows[i].target);
+        cr_expect_str_eq(caps.target, rows[i].target);
+    }
+}
+
+Test(vulkan_targets, take_the_devices_own_limits)
+{
+    const vulkan_adapter adapter = {
+        .core.limits = {.maxComputeSharedMemorySize = 128 << 10,
+                        .maxComputeWorkGroupCount = {UINT32_MAX},
+                        .maxComputeWorkGroupInvocations = 512,
+                        .maxComputeWorkGroupSize = {256}},
+        .compute_units = 132,
+    };
+    device_caps caps;
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    cr_expect_eq(caps.limits.max_shared_bytes, 128 << 10);
+    cr_expect_geq(caps.unit_shared_bytes, 128 << 10);
+    cr_expect_eq(caps.limits.max_threads, 256);
+    cr_expect_eq(caps.max_blocks, UINT32_MAX);
+    cr_expect_eq(caps.units, 132);
+}
+
+static int64_t loop_limit(VkDriverId driver, const char *version)
+{
+    vulkan_adapter adapter = {.core_1_2.driverID = driver};
+    snprintf(adapter.core_1_2.driverInfo, sizeof adapter.core_1_2.driverInfo, "%s", version);
+    device_caps caps;
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    return caps.max_loop_trips;
+}
+
+Test(vulkan_targets, only_old_lavapipe_limits_loops)
+{
+    cr_expect_eq(loop_limit(VK_DRIVER_ID_MESA_LLVMPIPE, "Mesa 22.3.6 (LLVM 15.0.6)"), 65535);
+    cr_expect_eq(loop_limit(VK_DRIVER_ID_MESA_LLVMPIPE, ""), 65535);
+    cr_expect_eq(loop_limit(VK_DRIVER_ID_MESA_LLVMPIPE, "Mesa 25.0.7-2 (LLVM 19.1.7)"), 0);
+    cr_expect_eq(loop_limit(VK_DRIVER_ID_MESA_RADV, "Mesa 22.3.6"), 0);
+}
+
+/* Two fused operations on a vector, with no guard, loop or shuffle. */
+static anyblasStatus_t print_plain_kernel(bool awaits_grid, buffer *source)
+{
+    ir_builder b;
+    ir_begin(&b, &(ir_signature){.name = "plain", .threads = 1, .argument_bytes = 8},
+             &(ir_limits){.features = IR_LAUNCH_OVERLAP, .max_threads = 1});
+    if (awaits_grid)
+        ir_await_grid(&b);
+    const ir_address place = ir_at(ir_argument(&b, IR_U64, 0), 0);
+    ir_value x[4];
+    ir_load_vector(&b, ir_bool(true), place, IR_F32, 4, x);
+    const ir_value first = ir_fma(&b, x[0], x[1], x[2]);
+    ir_store(&b, ir_bool(true), place, ir_fma(&b, first, first, x[3]));
+    ir_kernel kernel;
+    REQUIRE(ir_finish(&b, &kernel));
+    const anyblasStatus_t status = glsl_print(&kernel, source);
+    ir_kernel_free(&kernel);
+    return status;
+}
+
+Test(vulkan_shaders, declare_only_what_they_use)
+{
+    buffer source = {0};
+    REQUIRE(print_plain_kernel(false, &source));
+    cr_expect_eq(count_occurrences(source.data, "if ("), 0);
+    cr_expect_eq(count_occurrences(source.data, "subgroup"), 0);
+    cr_expect_eq(count_occurrences(source.data, "shared"), 0);
+    cr_expect_eq(count_occurrences(source.data, "buffer_reference_align"), 2);
+    cr_expect_eq(count_occurrences(source.data, "align = 16) buffer f32x4_at"), 1);
+    cr_expect_eq(count_occurrences(source.data, "align = 4) buffer f32x1_at"), 1);
+    buffer_free(&source);
+}
+
+Test(vulkan_shaders, hold_only_the_portable_core)
+{
+    buffer source = {0};
+    EXPECT_REFUSAL(print_plain_kernel(true, &source), ANYBLAS_STATUS_NOT_SUPPORTED, "GLSL");
+    cr_expect_eq(source.size, 0);
+}
+
+/* How many instructions of the plain kernel's SPIR-V start with `first`, and have `third` there. */
+static int count_instructions(bool device_preserves_special_values, uint32_t first, uint32_t third)
+{
+    const vulkan_adapter adapter = {.core_1_2.shaderSignedZeroInfNanPreserveFloat32 =
+                                        device_preserves_special_values};
+    buffer source = {0};
+    buffer binary = {0};
+    REQUIRE(print_plain_kernel(false, &source));
+    REQUIRE(vulkan_compile(&adapter, &source, &binary));
+    const uint32_t *words = (const void *)binary.data;
+    int count = 0;
+    for (size_t i = 0; i + 2 < binary.size / sizeof *words; i++)
+        count += words[i] == first && words[i + 2] == third;
+    buffer_free(&source);
+    buffer_free(&binary);
+    return count;
+}
+
+Test(vulkan_shaders, mark_each_fma_as_one_operation)
+{
+    enum { DECORATE = 3 << 16 | 71, NO_CONTRACTION = 42 };
+    cr_expect_eq(count_instructions(false, DECORATE, NO_CONTRACTION), 2);
+}
+
+Test(vulkan_shaders, ask_for_inf_and_nan_where_the_device_can_promise_them)
+{
+    enum { EXECUTION_MODE = 4 << 16 | 16, SIGNED_ZERO_INF_NAN_PRESERVE = 4461 };
+    cr_expect_eq(count_instructions(true, EXECUTION_MODE, SIGNED_ZERO_INF_NAN_PRESERVE), 1);
+    cr_expect_eq(count_instructions(false, EXECUTION_MODE, SIGNED_ZERO_INF_NAN_PRESERVE), 0);
+}
