@@ -54,6 +54,10 @@ function(anyblas_add_shaderc_plugin)
     target_link_options(anyblas_shaderc PRIVATE LINKER:--exclude-libs,ALL)
     anyblas_strict_warnings(anyblas_shaderc)
     install(TARGETS anyblas_shaderc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    # Building one of the libraries, which are defined later, must also build the plug-in.
+    cmake_language(DEFER CALL add_dependencies anyblas anyblas_shaderc)
+    cmake_language(DEFER CALL add_dependencies anyblas_static anyblas_shaderc)
+    cmake_language(DEFER CALL add_dependencies anyblas_internals anyblas_shaderc)
 endfunction()
 
 # Debian 12's shared shaderc has undefined symbols, so being found is not enough.
@@ -82,7 +86,4 @@ target_compile_definitions(anyblas_backends PUBLIC ANYBLAS_HAVE_VULKAN)
 if(ANYBLAS_VULKAN_LOADER)
     target_compile_definitions(anyblas_vulkan
         PRIVATE ANYBLAS_VULKAN_LOADER_PATH="${ANYBLAS_VULKAN_LOADER}")
-endif()
-if(TARGET anyblas_shaderc)
-    add_dependencies(anyblas_vulkan anyblas_shaderc)
 endif()
