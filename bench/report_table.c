@@ -65,7 +65,7 @@ static void add(const rig *r, const shape_result *result)
     const shape *s = &result->shape;
     printf("%-10s %-4s %-5s %7" PRId64 " %7" PRId64 " %7" PRId64 " %7" PRId64, s->group, s->type,
            shape_trans(s), s->m, s->n, s->k, s->batch);
-    print_figure(9, 1, figure_of(result, FIGURE_GFLOPS));
+    print_figure(9, 2, figure_of(result, FIGURE_GFLOPS));
     print_side(&result->sides[SIDE_ANYBLAS]);
     if (r->peer) {
         print_side(&result->sides[SIDE_PEER]);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 512, TIMED_CALLS = 10 };
+enum { N = 512 };
 
 /* Column-major, as in every BLAS: row i of column j is at [i + j * N]. */
 static float a[N * N], b[N * N], c[N * N];
@@ -37,22 +37,22 @@ static void multiply(anyblasHandle_t handle, const float *A, const float *B, flo
         anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, N, N, N, &alpha, A, N, B, N, &beta, C, N));
 }
 
-static double milliseconds_per_call(anyblasHandle_t handle, const float *A, const float *B,
-                                    float *C)
+static double milliseconds_per_call(anyblasHandle_t handle, int calls, const float *A,
+                                    const float *B, float *C)
 {
     anyblasEvent_t start = NULL;
     anyblasEvent_t stop = NULL;
     check(anyblasEventCreate(handle, &start));
     check(anyblasEventCreate(handle, &stop));
     check(anyblasEventRecord(handle, start));
-    for (int i = 0; i < TIMED_CALLS; i++)
+    for (int i = 0; i < calls; i++)
         multiply(handle, A, B, C);
     check(anyblasEventRecord(handle, stop));
     float milliseconds = 0;
     check(anyblasEventElapsedTime(handle, &milliseconds, start, stop));
     check(anyblasEventDestroy(handle, start));
     check(anyblasEventDestroy(handle, stop));
-    return milliseconds / TIMED_CALLS;
+    return (double)milliseconds / calls;
 }
 
 /* A sum of N products in float errs by less than N * FLT_EPSILON times the sum of their sizes. */
@@ -92,7 +92,8 @@ int main(void)
         wrong += !entry_is_right(i / N, i % N);
     printf("SGEMM %dx%dx%d: %d of %d entries agree with float64\n", N, N, N, N * N - wrong, N * N);
 
-    const double milliseconds = milliseconds_per_call(handle, A, B, C);
+    const int calls = device.kind == ANYBLAS_DEVICE_CPU ? 1 : 100;
+    const double milliseconds = milliseconds_per_call(handle, calls, A, B, C);
     printf("time: %.3f ms a call, %.1f GFLOP/s\n", milliseconds, 2e-6 * N * N * N / milliseconds);
 
     check(anyblasFree(handle, A));

@@ -4,6 +4,7 @@ function(anyblas_program_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set(environment
         ANYBLAS_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernels
+        LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/sanitizers/leak.supp
         BUILD=${PROJECT_BINARY_DIR} SOURCE=${PROJECT_SOURCE_DIR} VERSION=${PROJECT_VERSION}
         CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CC=${CMAKE_C_COMPILER}
         CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})

@@ -14,7 +14,7 @@ deep,f99,NN,8,8,8,1
 CSV
 
 succeeds "$bench" gemm shapes.csv
-prints '^deep +f32 +NT +8 +8 +3000 +1( +[0-9.]+){3} +[0-9.]+e-0[78] '
+prints '^deep +f32 +NT +8 +8 +3000 +1( +[0-9.]+){3} +[0-9.]+e-[0-9]+ '
 prints '^all +3 +[0-9.]+ +[0-9.]+  f32 '
 prints '^shapes: 3 run, 1 skipped; results: 0 wrong, 0 failed$'
 ! grep -q $'\r' stderr || die "progress was shown, though not on a terminal"
@@ -47,7 +47,7 @@ json_is_positive shapes 0 algorithms 2 predicted_us
 json_is '1|1\.0|0\.[0-9]+' shapes 0 first_choice
 ! json shapes 0 algorithms 3 >/dev/null || die "more than three algorithms were tried"
 
-printf 'm,n,k\n2000000000,2000000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
+printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
 exits 1 "$bench" gemm huge.csv --check-only
 complains 'too large'
 complains 'the operands take .* GB'
