@@ -1,10 +1,12 @@
 #include "fixture.h"
 
 #include "error.h"
-#include "files.h"
 
 #include <criterion/hooks.h>
 #include <ctype.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
 
 anyblasHandle_t handle;
 
@@ -25,6 +27,19 @@ void close_handle(void)
     if (handle)
         REQUIRE(anyblasDestroy(handle));
     handle = NULL;
+}
+
+static void free_shards(struct criterion_test_params *shards)
+{
+    cr_free(shards->params);
+}
+
+struct criterion_test_params make_shards(int count)
+{
+    shard *shards = cr_calloc((size_t)count, sizeof *shards);
+    for (int i = 0; i < count; i++)
+        shards[i] = (shard){i, count};
+    return cr_make_param_array(shard, shards, (size_t)count, free_shards);
 }
 
 void require_success(anyblasStatus_t status, const char *call, const char *file, int line)
@@ -75,4 +90,24 @@ gemm_outcome expect_gemm(const gemm_case *c)
 gemm_outcome expect_result(const gemm_run *run)
 {
     return expect_right(&run->spec, gemm_judge(run));
+}
+
+static file_path stderr_file;
+static int real_stderr;
+
+void capture_stderr(void)
+{
+    stderr_file = path_join(scratch_folder().text, "stderr");
+    real_stderr = dup(STDERR_FILENO);
+    const int file = open(stderr_file.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    cr_assert(real_stderr >= 0 && file >= 0 && dup2(file, STDERR_FILENO) >= 0);
+    close(file);
+}
+
+buffer captured_stderr(void)
+{
+    fflush(stderr);
+    dup2(real_stderr, STDERR_FILENO);
+    close(real_stderr);
+    return read_file(stderr_file.text);
 }

@@ -2,10 +2,12 @@
 #ifndef TESTS_FIXTURE_H
 #define TESTS_FIXTURE_H
 
+#include "files.h"
 #include "gemm_case.h"
 #include "numeric.h"
 
 #include <criterion/criterion.h>
+#include <criterion/parameterized.h>
 #include <string.h>
 
 /* On the device that ANYBLAS_DEVICE names, else the best one. */
@@ -14,6 +16,20 @@ void open_handle(void);
 void close_handle(void);
 
 #define DEVICE_SUITE(name) TestSuite(name, .init = open_handle, .fini = close_handle)
+
+/* Splits a sweep into `count` tests that run in parallel. The body gets `shard *part`. */
+#define SHARDED_TEST(suite, name, count)     \
+    ParameterizedTestParameters(suite, name) \
+    {                                        \
+        return make_shards(count);           \
+    }                                        \
+    ParameterizedTest(shard *part, suite, name)
+
+typedef struct {
+    int index, count;
+} shard;
+
+struct criterion_test_params make_shards(int count);
 
 /* Ends the test unless the call succeeds. */
 #define REQUIRE(call) require_success((call), #call, __FILE__, __LINE__)
@@ -33,5 +49,9 @@ gemm_outcome expect_gemm(const gemm_case *c);
 
 /* The same for a run that has been queued. */
 gemm_outcome expect_result(const gemm_run *run);
+
+/* Sends standard error to a file until `captured_stderr`, which returns the text. */
+void capture_stderr(void);
+buffer captured_stderr(void);
 
 #endif

@@ -32,7 +32,7 @@ static void fill(operand *x, gemm_data data, float constant, random_source *sour
 
 /* Stores an operand that is rows x columns after `op`. */
 static operand lay_out(const gemm_case *c, anyblasOperation_t op, int64_t rows, int64_t columns,
-                       placement where)
+                       arrangement where)
 {
     const bool plain = op == ANYBLAS_OP_N;
     return operand_lay_out(plain ? rows : columns, plain ? columns : rows, MAX(c->batch, 1), where,
@@ -98,6 +98,14 @@ anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run)
     }
 }
 
+void gemm_hand_over(gemm_run *run, anyblasHandle_t handle)
+{
+    operand *const operands[] = {&run->a, &run->b, &run->c};
+    for (int i = 0; i < COUNT_OF(operands); i++)
+        operands[i]->block.handle = operands[i]->pointers.handle = handle;
+    run->scalars.handle = handle;
+}
+
 static gemm_outcome failure(anyblasStatus_t status)
 {
     return (gemm_outcome){.status = status, .error = INFINITY};
@@ -151,12 +159,12 @@ bool gemm_is_right(const gemm_outcome *got)
 
 typedef struct {
     char text[96];
-} placement_text;
+} arrangement_text;
 
-static placement_text describe_placement(placement where)
+static arrangement_text describe_arrangement(arrangement where)
 {
     static const char *const orders[] = {"", " backward", " shared", " uneven"};
-    placement_text out;
+    arrangement_text out;
     snprintf(out.text, sizeof out.text, "offset %d padding %d%s gap %d%s", where.offset,
              where.padding, where.aligned ? " aligned" : "", where.gap, orders[where.order]);
     return out;
@@ -171,8 +179,8 @@ gemm_report describe_gemm(const gemm_case *c, const gemm_outcome *got)
                               ", %s alpha %g beta %g, A(%s) B(%s) C(%s): ",
                               routines[c->routine], "NTC"[c->transa], "NTC"[c->transb], c -> m,
                               c -> n, c -> k, c -> batch, c -> device_scalars ? "device" : "host",
-                              c->alpha, c->beta, describe_placement(c->a).text,
-                              describe_placement(c->b).text, describe_placement(c->c).text);
+                              c->alpha, c->beta, describe_arrangement(c->a).text,
+                              describe_arrangement(c->b).text, describe_arrangement(c->c).text);
     char *rest = out.text + used;
     const size_t room = sizeof out.text - (size_t)used;
     if (got->status != ANYBLAS_STATUS_SUCCESS)

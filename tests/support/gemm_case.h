@@ -11,6 +11,11 @@ typedef enum { GEMM_SINGLE, GEMM_STRIDED, GEMM_POINTERS } gemm_routine;
  * exact, and the bound is zero. */
 typedef enum { DATA_RANDOM, DATA_INTEGERS, DATA_ONES } gemm_data;
 
+static inline gemm_data data_for(int64_t k)
+{
+    return k <= 512 ? DATA_RANDOM : DATA_INTEGERS;
+}
+
 typedef struct {
     gemm_routine routine;
     anyblasOperation_t transa, transb;
@@ -20,7 +25,7 @@ typedef struct {
     bool device_scalars;
     gemm_data data; /* with alpha == 0, A and B hold NaN instead */
     float c_fill;   /* 0: C holds data or, with beta == 0, NaN */
-    placement a, b, c;
+    arrangement a, b, c;
     bool fenced; /* allocations end where the operands do: see block_allocate */
 } gemm_case;
 
@@ -62,7 +67,9 @@ anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run);
 /* Changes the scalars, on the device too. */
 anyblasStatus_t gemm_set_scalars(gemm_run *run, float alpha, float beta);
 
-/* Reads C on the stream of the handle that prepared it. */
+/* Makes the functions below use another handle than the one that prepared the run. */
+void gemm_hand_over(gemm_run *run, anyblasHandle_t handle);
+
 gemm_outcome gemm_judge(const gemm_run *run);
 
 void gemm_release(gemm_run *run);

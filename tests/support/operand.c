@@ -16,13 +16,13 @@ int64_t operand_start(const operand *x, int64_t matrix)
     return x->first + matrix * x->stride + (x->uneven ? matrix % VECTOR_ELEMENTS : 0);
 }
 
-static int64_t leading_dimension(int64_t rows, placement where)
+static int64_t leading_dimension(int64_t rows, arrangement where)
 {
     const int64_t padded = MAX(rows, 1) + where.padding;
     return where.aligned ? ROUND_UP(padded, VECTOR_ELEMENTS) : padded;
 }
 
-static int64_t batch_stride(int64_t matrix_elements, placement where)
+static int64_t batch_stride(int64_t matrix_elements, arrangement where)
 {
     const int64_t spacing = matrix_elements + where.gap;
     switch (where.order) {
@@ -37,7 +37,8 @@ static int64_t batch_stride(int64_t matrix_elements, placement where)
     }
 }
 
-operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, placement where, bool fenced)
+operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, arrangement where,
+                        bool fenced)
 {
     operand x = {.rows = rows, .columns = columns, .count = count, .fenced = fenced};
     x.uneven = where.order == BATCH_UNEVEN;

@@ -18,7 +18,7 @@ typedef struct {
     bool aligned; /* pad further, until columns are a multiple of 16 bytes apart */
     int gap;      /* between matrices */
     batch_order order;
-} placement;
+} arrangement;
 
 typedef struct {
     int64_t rows, columns, count;
@@ -33,7 +33,8 @@ typedef struct {
 } operand;
 
 /* Makes the host's copy. There are guard elements at both ends unless it is `fenced`. */
-operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, placement where, bool fenced);
+operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, arrangement where,
+                        bool fenced);
 
 /* The element at which a matrix starts. */
 int64_t operand_start(const operand *x, int64_t matrix);

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+bool testing_in_full(void)
+{
+    const char *text = getenv("ANYBLAS_TEST_FULL");
+    return text && text[0] == '1';
+}
+
 uint64_t test_seed(void)
 {
     const char *text = getenv("ANYBLAS_TEST_SEED");

@@ -2,11 +2,15 @@
 #ifndef TESTS_RANDOM_H
 #define TESTS_RANDOM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     uint64_t state;
 } random_source;
+
+/* Whether ANYBLAS_TEST_FULL=1 asks for every combination in place of a sample. */
+bool testing_in_full(void);
 
 /* ANYBLAS_TEST_SEED, or 0. It moves every random shape, sample and matrix. */
 uint64_t test_seed(void);

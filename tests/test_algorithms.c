@@ -1,0 +1,123 @@
+/* Every algorithm that the selector can list, not only its first choice. */
+#include "fixture.h"
+#include "random.h"
+#include "sweep.h"
+
+#include <stdlib.h>
+
+static anyblasSelector_t selector;
+
+static void open_selector(void)
+{
+    open_handle();
+    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
+}
+
+static void close_selector(void)
+{
+    if (selector)
+        REQUIRE(anyblasSelectorDestroy(selector));
+    close_handle();
+}
+
+TestSuite(algorithms, .init = open_selector, .fini = close_selector);
+
+/* As bits: the four pairs of transposes, then each operand aligned and not. */
+static unsigned layouts_sampled(const variant_list *sample, const anyblasAlgorithm_t *tiles)
+{
+    unsigned seen = 0;
+    for (int i = 0; i < sample->count; i++) {
+        const anyblasGemmProblem_t *p = &sample->items[i].problem;
+        if (same_tiles(&sample->items[i].algorithm, tiles))
+            seen |= 1U << (p->transa + 2 * p->transb) | 1U << (p->alignmentA ? 4 : 5) |
+                    1U << (p->alignmentB ? 6 : 7);
+    }
+    return seen;
+}
+
+Test(algorithms, the_sample_reaches_every_tile_configuration)
+{
+    int count = 0;
+    catalogue found;
+    variant_list sample;
+    REQUIRE(anyblasSelectorGetAlgorithmCount(selector, &count));
+    REQUIRE(find_catalogue(selector, &found));
+    REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
+    cr_expect_eq(found.tile_count, count);
+    cr_expect_gt(found.count, found.tile_count, "no packed kernel is listed");
+
+    for (int i = 0; i < found.tile_count; i++) {
+        const kernel_variant *kernels = found.entries[i].in_layout;
+        int listed = 0, last = 0;
+        for (int layout = 0; layout < LAYOUTS; layout++) {
+            listed += kernels[layout].problem.m > 0;
+            last = kernels[layout].problem.m > 0 ? layout : last;
+        }
+        const unsigned seen = layouts_sampled(&sample, &kernels[last].algorithm);
+        cr_expect(listed == LAYOUTS ? seen == 0xff : seen != 0, "%s",
+                  name_of(&kernels[last].algorithm).text);
+    }
+    free(found.entries);
+    free(sample.items);
+}
+
+SHARDED_TEST(algorithms, every_kernel_is_right, 8)
+{
+    variant_list sample;
+    REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
+    cr_assert_geq(sample.count, part->count);
+    /* On a CPU device, running off the end of a fenced operand crashes the test. */
+    const int passes = runs_on_cpu(handle) ? 2 : 1;
+    for (int i = part->index; i < sample.count; i += part->count)
+        for (int fenced = 0; fenced < passes; fenced++)
+            cr_expect_eq(sweep_kernel(handle, &sample.items[i], fenced), 0, "%s",
+                         name_of_variant(&sample.items[i]).text);
+    free(sample.items);
+}
+
+/* Runs what is listed for a problem as it is listed, and counts those that split the last wave. */
+static int expect_listed_algorithms(gemm_case c, bool last_wave_only)
+{
+    const anyblasGemmProblem_t problem = {.m = c.m, .n = c.n, .k = c.k, .batchCount = c.batch};
+    algorithm_list list;
+    REQUIRE(list_algorithms(selector, &problem, &list));
+    int last_waves = 0;
+    c.alpha = 2;
+    c.beta = -1;
+    c.data = data_for(c.k);
+    for (int i = 0; i < list.count && !(last_wave_only && last_waves == 2); i++) {
+        if (last_wave_only && !list.items[i].splitsLastWave)
+            continue;
+        REQUIRE(anyblasSetGemmAlgorithm(handle, &list.items[i]));
+        const gemm_outcome got = run_gemm_case(handle, &c);
+        cr_expect(gemm_is_right(&got), "%s: %s", name_of(&list.items[i]).text,
+                  describe_gemm(&c, &got).text);
+        last_waves += list.items[i].splitsLastWave;
+    }
+    cr_expect_gt(list.count, 0);
+    free(list.items);
+    return last_waves;
+}
+
+SHARDED_TEST(algorithms, all_that_is_listed_for_a_problem_runs_it, 3)
+{
+    static const gemm_case problems[] = {{.m = 132, .n = 100, .k = 96},
+                                         {.m = 600, .n = 4, .k = 1100},
+                                         {.m = 20, .n = 12, .k = 6000}};
+    expect_listed_algorithms(problems[part->index], false);
+}
+
+Test(algorithms, splitting_the_last_wave_is_listed_and_right)
+{
+    int listed = 0;
+    for (int64_t batch = 3; batch < 20000 && listed == 0; batch += batch / 2) {
+        const gemm_case c = {.routine = GEMM_STRIDED,
+                             .m = 36,
+                             .n = 20,
+                             .k = 256,
+                             .batch = batch,
+                             .a = {.order = BATCH_SHARED}};
+        listed = expect_listed_algorithms(c, true);
+    }
+    cr_expect_gt(listed, 0);
+}

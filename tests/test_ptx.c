@@ -1,0 +1,124 @@
+/* Every kernel assembles under NVIDIA's ptxas, for every target, with no spills or warnings. */
+#include "catalogue.h"
+#include "fixture.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static file_path folder;
+
+/* Returns what ptxas said about `source`. */
+static buffer assemble(const char *target, const buffer *source, bool *assembled)
+{
+    if (!folder.text[0])
+        folder = scratch_folder();
+    file_path input = path_join(folder.text, "kernel.ptx");
+    const file_path log = path_join(folder.text, "log");
+    cr_assert(write_file(input.text, source->data, source->size));
+    char architecture[64];
+    snprintf(architecture, sizeof architecture, "--gpu-name=%s", target);
+    char *const command[] = {"ptxas", "-v", architecture, "-o", "/dev/null", input.text, NULL};
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.text, O_WRONLY | O_CREAT | O_TRUNC,
+                                     0600);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, command[0], &files, NULL, command, environ);
+    posix_spawn_file_actions_destroy(&files);
+    if (error == ENOENT)
+        cr_skip_test("ptxas is not on PATH");
+    int status = 0;
+    cr_assert(error == 0 && waitpid(child, &status, 0) == child);
+    *assembled = status == 0;
+    return read_file(log.text);
+}
+
+/* Notices such as C7510 mean that ptxas quietly made the kernel slower. */
+static bool is_clean(const char *log)
+{
+    return strstr(log, " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads") &&
+           !strstr(log, "warning") && !strstr(log, "(C75");
+}
+
+static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
+                                const kernel_variant *kernel)
+{
+    const kernel_name name = name_of_variant(kernel);
+    buffer source = {0};
+    REQUIRE(emit_source(selector, &kernel->problem, &kernel->algorithm, &source));
+    bool assembled = false;
+    buffer log = assemble(target, &source, &assembled);
+    if (strstr(log.data, "is not defined for option"))
+        cr_skip_test("this ptxas is too old for %s", target);
+    cr_expect(assembled && is_clean(log.data), "%s, %s:\n%s", target, name.text, log.data);
+
+    const bool copies_asynchronously = strstr(source.data, "cp.async");
+    if (strcmp(target, "sm_75") == 0)
+        cr_expect(!copies_asynchronously, "%s uses cp.async on sm_75", name.text);
+    else if (kernel->algorithm.kernel == ANYBLAS_KERNEL_TILED)
+        cr_expect(copies_asynchronously, "%s does not use cp.async on %s", name.text, target);
+    buffer_free(&source);
+    buffer_free(&log);
+}
+
+/* Each target takes one row of the sample, so that between them they cover every pair. */
+static void expect_clean_kernels(const char *target, int row)
+{
+    anyblasSelector_t selector = NULL;
+    variant_list kernels;
+    REQUIRE(anyblasSelectorCreate(&selector, target));
+    REQUIRE(sample_variants(selector, row, 1, &kernels));
+    cr_assert_gt(kernels.count, 0);
+    for (int i = 0; i < kernels.count; i++)
+        expect_clean_kernel(selector, target, &kernels.items[i]);
+    free(kernels.items);
+    REQUIRE(anyblasSelectorDestroy(selector));
+}
+
+ParameterizedTestParameters(ptx, kernels_assemble_cleanly)
+{
+    int count = 0;
+    while (anyblasGetTargetName(count) && is_ptx_target(anyblasGetTargetName(count)))
+        count++;
+    return make_shards(count);
+}
+
+ParameterizedTest(shard *part, ptx, kernels_assemble_cleanly)
+{
+    expect_clean_kernels(anyblasGetTargetName(part->index), part->index);
+}
+
+Test(ptx, the_sm_targets_are_listed_first_so_that_none_is_missed)
+{
+    for (int i = 1; anyblasGetTargetName(i); i++)
+        cr_expect_geq(is_ptx_target(anyblasGetTargetName(i - 1)),
+                      is_ptx_target(anyblasGetTargetName(i)));
+}
+
+/* The largest register tile, in a quarter of the registers. */
+Test(ptx, a_spill_would_be_noticed)
+{
+    anyblasSelector_t selector = NULL;
+    buffer source = {0}, squeezed = {0};
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_80"));
+    REQUIRE(emit_source(selector, &(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096}, NULL,
+                        &source));
+    const char *body = strstr(source.data, "\n{");
+    cr_assert(body);
+    buffer_printf(&squeezed, "%.*s\n.maxnreg 48%s", (int)(body - source.data), source.data, body);
+
+    bool assembled = false;
+    buffer log = assemble("sm_80", &squeezed, &assembled);
+    cr_expect(assembled && !is_clean(log.data), "%s", log.data);
+    buffer_free(&log);
+    buffer_free(&source);
+    buffer_free(&squeezed);
+    REQUIRE(anyblasSelectorDestroy(selector));
+}

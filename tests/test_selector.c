@@ -1,0 +1,358 @@
+/* The selector, for every named target, with no device. */
+#include "caps.h"
+#include "catalogue.h"
+#include "fixture.h"
+#include "random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static anyblasSelector_t selector;
+static const char *target;
+
+static void close_selector(void)
+{
+    if (selector)
+        REQUIRE(anyblasSelectorDestroy(selector));
+    selector = NULL;
+}
+
+static void select_for(const char *name)
+{
+    close_selector();
+    target = name;
+    REQUIRE(anyblasSelectorCreate(&selector, name));
+}
+
+static void select_for_sm_80(void)
+{
+    select_for("sm_80");
+}
+
+static anyblasFamily_t family_of(int64_t m, int64_t n, int64_t k)
+{
+    anyblasFamily_t family = ANYBLAS_FAMILY_STANDARD;
+    REQUIRE(anyblasSelectorClassify(selector, &(anyblasGemmProblem_t){.m = m, .n = n, .k = k},
+                                    &family));
+    return family;
+}
+
+static anyblasAlgorithm_t heuristic(const anyblasGemmProblem_t *problem)
+{
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(anyblasSelectorGetHeuristic(selector, problem, &algorithm));
+    return algorithm;
+}
+
+static bool same_algorithm(const anyblasAlgorithm_t *x, const anyblasAlgorithm_t *y)
+{
+    return same_tiles(x, y) && x->splits == y->splits && x->splitsLastWave == y->splitsLastWave;
+}
+
+TestSuite(selector, .init = select_for_sm_80, .fini = close_selector);
+
+Test(selector, knows_every_documented_target)
+{
+    static const char *const documented[] = {
+        "sm_75",  "sm_80",   "sm_86",     "sm_89",     "sm_90",    "sm_90a",    "sm_100",
+        "sm_120", "amd-gcn", "amd-rdna2", "amd-rdna3", "intel-xe", "intel-arc", "apple-m"};
+    for (int i = 0; i < COUNT_OF(documented); i++) {
+        int listings = 0;
+        for (int j = 0; anyblasGetTargetName(j); j++)
+            listings += strcmp(anyblasGetTargetName(j), documented[i]) == 0;
+        cr_expect_eq(listings, 1, "%s", documented[i]);
+
+        const char *name = NULL;
+        select_for(documented[i]);
+        REQUIRE(anyblasSelectorGetTarget(selector, &name));
+        cr_expect_str_eq(name, documented[i]);
+    }
+    cr_expect_null(anyblasGetTargetName(-1));
+}
+
+Test(selector, classifies_on_sm_80)
+{
+    cr_expect_str_eq(anyblasGetFamilyName(family_of(512, 512, 512)), "standard");
+    cr_expect_str_eq(anyblasGetFamilyName(family_of(4096, 4096, 4096)), "standard");
+    cr_expect_str_eq(anyblasGetFamilyName(family_of(8, 512, 256)), "skinny");
+    cr_expect_str_eq(anyblasGetFamilyName(family_of(512, 8, 256)), "skinny");
+    cr_expect_str_eq(anyblasGetFamilyName(family_of(64, 64, 8192)), "split-k");
+}
+
+Test(selector, each_family_gets_its_own_kind_of_algorithm)
+{
+    const anyblasAlgorithm_t large =
+        heuristic(&(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096});
+    cr_expect(large.kernel == ANYBLAS_KERNEL_TILED && large.blockM * large.blockN >= 128 * 64);
+    const anyblasAlgorithm_t skinny =
+        heuristic(&(anyblasGemmProblem_t){.m = 8192, .n = 1, .k = 8192});
+    cr_expect_eq(skinny.kernel, ANYBLAS_KERNEL_STREAMING);
+    const anyblasAlgorithm_t deep = heuristic(&(anyblasGemmProblem_t){.m = 64, .n = 64, .k = 8192});
+    cr_expect(deep.splits > 1 && deep.workspaceBytes > 0);
+    const anyblasAlgorithm_t tiny =
+        heuristic(&(anyblasGemmProblem_t){.m = 3, .n = 3, .k = 3, .batchCount = 1000000});
+    cr_expect(tiny.kernel == ANYBLAS_KERNEL_PACKED && tiny.products > 1);
+}
+
+Test(selector, a_larger_problem_is_predicted_to_take_longer)
+{
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        double before = 0;
+        for (int64_t size = 256; size <= 16384; size *= 4) {
+            const anyblasGemmProblem_t cube = {.m = size, .n = size, .k = size};
+            const double predicted = heuristic(&cube).predictedMicroseconds;
+            cr_expect_gt(predicted, before, "%s at %d", target, (int)size);
+            before = predicted;
+        }
+    }
+}
+
+Test(selector, the_listed_tiles_are_as_many_as_the_count_says)
+{
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        int count = 0;
+        catalogue found;
+        REQUIRE(anyblasSelectorGetAlgorithmCount(selector, &count));
+        REQUIRE(find_catalogue(selector, &found));
+        cr_expect(count > 0 && found.tile_count == count, "%s counts %d, and lists %d", target,
+                  count, found.tile_count);
+        free(found.entries);
+    }
+}
+
+static const char *fault_in_algorithm(const anyblasAlgorithm_t *a, size_t workspace,
+                                      const device_caps *caps)
+{
+    if (MIN(MIN(a->blockM, a->blockN), MIN(a->blockK, a->splits)) < 1)
+        return "a block size or the number of splits is below 1";
+    if (a->threads < 1 || a->threads > caps->limits.max_threads)
+        return "the device cannot run that many threads";
+    if (a->sharedBytes > (size_t)caps->limits.max_shared_bytes)
+        return "it needs too much shared memory";
+    if (a->workspaceBytes > workspace)
+        return "it needs too much workspace";
+    if ((a->splits > 1) != (a->workspaceBytes > 0))
+        return "only splits need a workspace, and they all do";
+    if (!isfinite(a->predictedMicroseconds) || a->predictedMicroseconds <= 0)
+        return "the predicted time is not positive";
+    return NULL;
+}
+
+static const char *fault_in_list(const anyblasGemmProblem_t *problem, algorithm_list list)
+{
+    device_caps caps;
+    REQUIRE(caps_for_target(target, &caps));
+    const anyblasAlgorithm_t chosen = heuristic(problem);
+    if (list.count == 0 || !same_algorithm(&list.items[0], &chosen))
+        return "the heuristic's choice is not first";
+    for (int i = 0; i < list.count; i++) {
+        const anyblasAlgorithm_t *a = &list.items[i];
+        const size_t workspace = problem->workspaceBytes ? problem->workspaceBytes : 32 << 20;
+        const char *fault = fault_in_algorithm(a, workspace, &caps);
+        if (fault)
+            return fault;
+        if (i >= 2 && a[-1].predictedMicroseconds > a->predictedMicroseconds)
+            return "the rest are not ranked by time";
+        for (int j = 0; j < i; j++)
+            if (same_algorithm(a, &list.items[j]))
+                return "an algorithm is listed twice";
+    }
+    return NULL;
+}
+
+static int64_t random_size(random_source *source, int largest_exponent)
+{
+    return random_between(source, 1, 1 << random_between(source, 0, largest_exponent));
+}
+
+static anyblasGemmProblem_t random_problem(random_source *source)
+{
+    static const size_t workspaces[] = {0, 0, 1, 16 << 10, 1 << 20, (size_t)1 << 32};
+    const bool batched = random_between(source, 0, 2) == 0;
+    anyblasGemmProblem_t problem = {.batchCount = batched ? random_size(source, 20) : 0};
+    problem.m = random_size(source, batched ? 7 : 20);
+    problem.n = random_size(source, batched ? 7 : 20);
+    problem.k = random_size(source, batched ? 7 : 24);
+    problem.transa = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_C);
+    problem.transb = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_C);
+    problem.alignmentA = 4 << random_between(source, 0, 3);
+    problem.alignmentB = 4 << random_between(source, 0, 3);
+    problem.workspaceBytes = workspaces[random_between(source, 0, COUNT_OF(workspaces) - 1)];
+    return problem;
+}
+
+Test(selector, lists_are_ranked_and_fit_the_device_and_the_workspace)
+{
+    random_source source = random_start(0);
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        for (int i = 0; i < 200; i++) {
+            const anyblasGemmProblem_t p = random_problem(&source);
+            algorithm_list list;
+            REQUIRE(list_algorithms(selector, &p, &list));
+            const char *fault = fault_in_list(&p, list);
+            cr_assert_null(fault, "%s, %dx%dx%d, batch %d, workspace %zu: %s", target, (int)p.m,
+                           (int)p.n, (int)p.k, (int)p.batchCount, p.workspaceBytes, fault);
+            free(list.items);
+        }
+    }
+}
+
+static const anyblasGemmProblem_t cube = {.m = 512, .n = 512, .k = 512};
+
+Test(selector, a_short_list_is_the_start_of_the_whole)
+{
+    algorithm_list whole;
+    REQUIRE(list_algorithms(selector, &cube, &whole));
+    anyblasAlgorithm_t few[4] = {[3] = {.threads = -1}};
+    int count = 0;
+    REQUIRE(anyblasSelectorListAlgorithms(selector, &cube, few, 3, &count));
+    cr_assert(count == whole.count && count > 3);
+    for (int i = 0; i < 3; i++)
+        cr_expect(same_algorithm(&few[i], &whole.items[i]));
+    cr_expect_eq(few[3].threads, -1);
+    free(whole.items);
+}
+
+Test(selector, names_tell_algorithms_apart)
+{
+    algorithm_list list;
+    REQUIRE(
+        list_algorithms(selector, &(anyblasGemmProblem_t){.m = 2000, .n = 2000, .k = 4096}, &list));
+    int clashes = 0;
+    for (int i = 0; i < list.count; i++)
+        for (int j = 0; j < i; j++)
+            clashes += !strcmp(name_of(&list.items[i]).text, name_of(&list.items[j]).text);
+    cr_expect_eq(clashes, 0);
+    free(list.items);
+}
+
+Test(selector, emits_like_snprintf)
+{
+    buffer whole = {0};
+    REQUIRE(emit_source(selector, &cube, NULL, &whole));
+    cr_expect_eq(strlen(whole.data), whole.size);
+
+    char start[17] = "................";
+    size_t length = 0;
+    REQUIRE(anyblasSelectorEmit(selector, &cube, NULL, start, 8, &length));
+    cr_expect_eq(length, whole.size);
+    cr_expect(strncmp(start, whole.data, 7) == 0 && start[7] == '\0' && start[8] == '.');
+
+    buffer named = {0};
+    const anyblasAlgorithm_t chosen = heuristic(&cube);
+    REQUIRE(emit_source(selector, &cube, &chosen, &named));
+    cr_expect(strcmp(named.data, whole.data) == 0, "NULL must mean the heuristic's choice");
+    buffer_free(&whole);
+    buffer_free(&named);
+}
+
+Test(selector, emits_ptx_for_nvidia_and_glsl_for_the_rest)
+{
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        buffer source = {0};
+        REQUIRE(emit_source(selector, &cube, NULL, &source));
+        cr_expect(strstr(source.data, is_ptx_target(target) ? ".entry" : "#version"), "%s", target);
+        buffer_free(&source);
+    }
+}
+
+Test(selector, a_kernel_does_not_depend_on_the_sizes)
+{
+    const anyblasAlgorithm_t chosen = heuristic(&cube);
+    buffer first = {0}, second = {0};
+    REQUIRE(emit_source(selector, &cube, &chosen, &first));
+    REQUIRE(emit_source(selector, &(anyblasGemmProblem_t){.m = 900, .n = 1100, .k = 700}, &chosen,
+                        &second));
+    cr_expect(strcmp(first.data, second.data) == 0);
+    buffer_free(&first);
+    buffer_free(&second);
+}
+
+Test(selector, bad_problems_are_refused_by_every_query)
+{
+    static const struct {
+        anyblasGemmProblem_t problem;
+        const char *blamed;
+    } bad[] = {
+        {{.m = -1, .n = 8, .k = 8}, "m"},
+        {{.m = 8, .n = -1, .k = 8}, "n"},
+        {{.m = 8, .n = 8, .k = -1}, "k"},
+        {{.m = 8, .n = 8, .k = 8, .batchCount = -1}, "batchCount"},
+        {{.m = 8, .n = 8, .k = 8, .lda = 7}, "lda"},
+        {{.m = 8, .n = 8, .k = 8, .ldb = -8}, "ldb"},
+        {{.m = 8, .n = 8, .k = 8, .transa = (anyblasOperation_t)3}, "transa"},
+        {{.m = 8, .n = 8, .k = 8, .transb = (anyblasOperation_t)-1}, "transb"},
+        {{.m = 8, .n = 8, .k = 8, .math = (anyblasMath_t)7}, "math"},
+        {{.m = 8, .n = 8, .k = 8, .alignmentA = 12}, "alignmentA"},
+        {{.m = 8, .n = 8, .k = 8, .alignmentB = 2}, "alignmentB"},
+        {{.m = INT64_MAX, .n = INT64_MAX, .k = 8}, ""},
+        {{.m = 1 << 20, .n = 1 << 20, .k = 8, .batchCount = INT64_C(1) << 40}, ""},
+    };
+    for (int i = 0; i < COUNT_OF(bad); i++) {
+        const anyblasGemmProblem_t *p = &bad[i].problem;
+        anyblasFamily_t family = ANYBLAS_FAMILY_STANDARD;
+        anyblasAlgorithm_t algorithm;
+        int count = 0;
+        size_t length = 0;
+        EXPECT_INVALID(anyblasSelectorClassify(selector, p, &family), bad[i].blamed);
+        EXPECT_INVALID(anyblasSelectorGetHeuristic(selector, p, &algorithm), bad[i].blamed);
+        EXPECT_INVALID(anyblasSelectorListAlgorithms(selector, p, NULL, 0, &count), bad[i].blamed);
+        EXPECT_INVALID(anyblasSelectorEmit(selector, p, NULL, NULL, 0, &length), bad[i].blamed);
+    }
+}
+
+Test(selector, bad_arguments_are_refused)
+{
+    anyblasSelector_t other = NULL;
+    anyblasAlgorithm_t algorithm = heuristic(&cube);
+    int count = 0;
+    size_t length = 0;
+    EXPECT_INVALID(anyblasSelectorCreate(&other, "sm_61"), "sm_61");
+    EXPECT_INVALID(anyblasSelectorCreate(&other, NULL), "target");
+    EXPECT_INVALID(anyblasSelectorCreate(NULL, "sm_80"), "selector");
+    cr_expect_null(other);
+    EXPECT_INVALID(anyblasSelectorGetTarget(selector, NULL), "target");
+    EXPECT_INVALID(anyblasSelectorGetAlgorithmCount(selector, NULL), "count");
+    EXPECT_INVALID(anyblasSelectorClassify(selector, &cube, NULL), "family");
+    EXPECT_INVALID(anyblasSelectorGetHeuristic(selector, NULL, &algorithm), "problem");
+    EXPECT_INVALID(anyblasSelectorGetHeuristic(selector, &cube, NULL), "algorithm");
+    EXPECT_INVALID(anyblasSelectorListAlgorithms(selector, &cube, NULL, 1, &count), "algorithms");
+    EXPECT_INVALID(anyblasSelectorListAlgorithms(selector, &cube, &algorithm, -1, &count),
+                   "capacity");
+    EXPECT_INVALID(anyblasSelectorListAlgorithms(selector, &cube, &algorithm, 1, NULL), "count");
+    EXPECT_INVALID(anyblasSelectorEmit(selector, &cube, NULL, NULL, 1, &length), "source");
+    EXPECT_INVALID(anyblasGetAlgorithmName(&algorithm, NULL, 96), "name");
+    cr_expect_neq(anyblasSelectorGetAlgorithmCount(NULL, &count), ANYBLAS_STATUS_SUCCESS);
+}
+
+/* Whatever a user writes into an algorithm, the answer is a kernel or a refusal. */
+Test(selector, mangled_algorithms_never_reach_the_verifier)
+{
+    static const int32_t values[] = {INT32_MIN, -1, 0, 1, 2, 3, 8, 48, 1024, 65536, INT32_MAX};
+    static const anyblasGemmProblem_t problems[] = {
+        {.m = 100, .n = 100, .k = 100},
+        {.m = 8192, .n = 1, .k = 8192},
+        {.m = 4, .n = 4, .k = 4, .batchCount = 100000},
+    };
+    for (int p = 0; p < COUNT_OF(problems); p++) {
+        anyblasAlgorithm_t a;
+        int32_t *const fields[] = {&a.blockM, &a.blockN,        &a.blockK,    &a.warpM,
+                                   &a.warpN,  &a.threadM,       &a.threadN,   &a.slices,
+                                   &a.stages, &a.fragmentA,     &a.fragmentB, &a.products,
+                                   &a.splits, &a.splitsLastWave};
+        for (int i = 0; i < COUNT_OF(fields) * COUNT_OF(values); i++) {
+            a = heuristic(&problems[p]);
+            *fields[i / COUNT_OF(values)] = values[i % COUNT_OF(values)];
+            size_t length = 0;
+            const anyblasStatus_t status =
+                anyblasSelectorEmit(selector, &problems[p], &a, NULL, 0, &length);
+            cr_expect(status == ANYBLAS_STATUS_SUCCESS || status == ANYBLAS_STATUS_NOT_SUPPORTED ||
+                          status == ANYBLAS_STATUS_INVALID_VALUE,
+                      "%s: %s", name_of(&a).text, anyblasGetLastError());
+        }
+    }
+}
