@@ -188,62 +188,64 @@ static size_t heap_bytes(void)
     return heap.uordblks + heap.hblkhd;
 }
 
-static void call_repeatedly(const gemm_run *run, int calls)
+typedef void (*repeated_step)(const gemm_run *run);
+
+static void repeat(repeated_step step, const gemm_run *run, int count)
 {
-    for (int i = 1; i <= calls; i++) {
-        REQUIRE(gemm_queue(handle, run));
-        if (i % 100 == 0)
+    for (int i = 1; i <= count; i++) {
+        step(run);
+        if (i % 50 == 0)
             REQUIRE(anyblasSynchronize(handle));
     }
 }
 
-/* The smallest allocation takes 32 bytes, so the slack of 16 a call hides no leak. */
-Test(dispatch, ten_thousand_calls_leave_memory_and_objects_flat)
+/* A leak takes at least 32 bytes a step, in every stretch. A driver's pools grow only now and then,
+ * as timing takes them to a new peak, so some flat stretches clear the library. */
+static void expect_flat_memory(repeated_step step, const gemm_case *c, int steps)
 {
-    enum { CALLS = 10000 };
-    const gemm_case c = {.m = 1, .n = 1, .k = 4096, .alpha = 1, .data = DATA_INTEGERS};
-    anyblasAlgorithm_t split = heuristic_for(&c);
-    split.splits = 2;
+    enum { STRETCHES = 10 };
     gemm_run run;
-    REQUIRE(anyblasSetGemmAlgorithm(handle, &split));
-    REQUIRE(gemm_prepare(handle, &c, &run));
-    call_repeatedly(&run, 1000);
-
+    REQUIRE(gemm_prepare(handle, c, &run));
+    step(&run);
     const int loads = spy.loads, allocations = spy.allocations;
-    const size_t before = heap_bytes();
-    call_repeatedly(&run, CALLS);
-    cr_expect_leq(heap_bytes(), before + 16 * CALLS, "%zu, then %zu", before, heap_bytes());
+    int flat_stretches = 0;
+    for (int i = 0; i < STRETCHES; i++) {
+        const size_t before = heap_bytes();
+        repeat(step, &run, steps / STRETCHES);
+        flat_stretches += heap_bytes() < before + 16 * (size_t)(steps / STRETCHES);
+    }
+    cr_expect_geq(flat_stretches, STRETCHES / 3);
     cr_expect(spy.loads == loads && spy.allocations == allocations && spy.scratch_blocks == 0);
     expect_result(&run);
     gemm_release(&run);
 }
 
-static void use_new_handles(const gemm_run *run, int count)
+static void call(const gemm_run *run)
 {
-    for (int i = 0; i < count; i++) {
-        anyblasHandle_t passing = NULL;
-        REQUIRE(anyblasCreate(&passing));
-        REQUIRE(gemm_queue(passing, run));
-        REQUIRE(anyblasDestroy(passing));
-        if (i % 100 == 99)
-            REQUIRE(anyblasSynchronize(handle));
-    }
+    REQUIRE(gemm_queue(handle, run));
+}
+
+static void call_on_a_new_handle(const gemm_run *run)
+{
+    anyblasHandle_t passing = NULL;
+    REQUIRE(anyblasCreate(&passing));
+    REQUIRE(gemm_queue(passing, run));
+    REQUIRE(anyblasDestroy(passing));
+}
+
+Test(dispatch, ten_thousand_calls_leave_memory_and_objects_flat)
+{
+    const gemm_case dot = {.m = 1, .n = 1, .k = 4096, .alpha = 1, .data = DATA_INTEGERS};
+    anyblasAlgorithm_t split = heuristic_for(&dot);
+    split.splits = 2;
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &split));
+    expect_flat_memory(call, &dot, 10000);
 }
 
 Test(dispatch, a_thousand_handles_leave_memory_and_objects_flat)
 {
-    enum { HANDLES = 1000 };
-    gemm_run run;
-    REQUIRE(gemm_prepare(handle, &(gemm_case){.m = 8, .n = 8, .k = 8, .alpha = 1}, &run));
-    use_new_handles(&run, 300);
-
-    const int loads = spy.loads;
-    const size_t before = heap_bytes();
-    use_new_handles(&run, HANDLES);
-    cr_expect_leq(heap_bytes(), before + 16 * HANDLES, "%zu, then %zu", before, heap_bytes());
-    cr_expect_eq(spy.loads, loads);
-    expect_result(&run);
-    gemm_release(&run);
+    expect_flat_memory(call_on_a_new_handle, &(gemm_case){.m = 8, .n = 8, .k = 8, .alpha = 1},
+                       1000);
 }
 
 Test(dispatch, an_idle_handle_holds_no_device_memory_and_the_last_one_empties_the_pool)

@@ -55,10 +55,10 @@ static void call_each_routine_and_fail_once(void)
 static void expect_a_line_for_each_call(buffer log)
 {
     cr_expect_eq(count_occurrences(log.data, "\n"), 4, "%s", log.data);
-    cr_expect_eq(count_occurrences(log.data, "anyblasSgemm"), 4);
+    cr_expect_eq(count_occurrences(log.data, "anyblasSgemm "), 2);
     cr_expect_eq(count_occurrences(log.data, "anyblasSgemmStridedBatched"), 1);
     cr_expect_eq(count_occurrences(log.data, "anyblasSgemmBatched"), 1);
-    cr_expect_geq(count_occurrences(log.data, "62"), 4);
+    cr_expect_eq(count_occurrences(log.data, " n=62 k=63 "), 4);
     cr_expect_eq(count_occurrences(log.data, "INVALID_VALUE"), 1);
     buffer_free(&log);
 }

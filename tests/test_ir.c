@@ -116,6 +116,7 @@ Test(ir, wrong_types_are_refused)
     EXPECT_FAULT("wrong type", ir_add(b, word, global));
     EXPECT_FAULT("wrong type", ir_add(b, word, ir_u64(0)));
     EXPECT_FAULT("wrong type", ir_fma(b, real, real, word));
+    EXPECT_FAULT("wrong type", ir_fma_wide(b, global, word, global));
     EXPECT_FAULT("wrong type", ir_select(b, word, real, real));
     EXPECT_FAULT("wrong type", ir_not(b, word));
     EXPECT_FAULT("wrong type", ir_resize(b, IR_U64, real));

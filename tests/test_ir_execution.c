@@ -283,6 +283,57 @@ Test(ir_execution, integers_are_unsigned_and_wrap)
     }
 }
 
+static void wide_product(const thread_code *t)
+{
+    const ir_value x = get(t, 0);
+    const ir_value y = get(t, 1);
+    const ir_value addend = ir_load(t->b, ir_bool(true), slot_at(t->input_row, 2), IR_U64);
+    put(t, 0, ir_fma_wide(t->b, x, y, addend));
+    put(t, 1, ir_fma_wide(t->b, x, ir_u32(0x80000001), ir_u64(-5)));
+}
+
+Test(ir_execution, a_wide_product_keeps_all_64_bits)
+{
+    static const uint64_t values[] = {0, 1, 7, 0x10000, 0x7fffffff, 0x80000000, 0xffffffff};
+    fill_input_with_distinct_words();
+    fill_input_with_pairs(values, COUNT_OF(values));
+    run(wide_product, IR_U32);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        expect_slot(row, 0, IR_U64, input[row][0] * input[row][1] + input[row][2]);
+        expect_slot(row, 1, IR_U64, input[row][0] * 0x80000001 - 5);
+    }
+}
+
+/* A printer may turn these into shifts and multiplications. */
+static const uint32_t constant_divisors[] = {2,    3,          7,          641,
+                                             1000, 0x80000000, 0x80000001, UINT32_MAX};
+
+static void constant_divisions(const thread_code *t)
+{
+    const ir_value x = get(t, 0);
+    for (int i = 0; i < COUNT_OF(constant_divisors); i++) {
+        put(t, 2 * i, ir_div(t->b, x, ir_u32(constant_divisors[i])));
+        put(t, 2 * i + 1, ir_rem(t->b, x, ir_u32(constant_divisors[i])));
+    }
+}
+
+/* An inexact reciprocal shows first around the largest multiple of the divisor. */
+Test(ir_execution, division_by_a_constant_is_exact)
+{
+    for (uint32_t row = 0; row < ALL_THREADS; row++) {
+        const uint32_t divisor = constant_divisors[row / 4 % COUNT_OF(constant_divisors)];
+        const uint32_t centres[] = {UINT32_MAX / divisor * divisor, divisor, 0, 0x9e3779b9 * row};
+        input[row][0] = centres[row / 32] + row % 4 - 2;
+    }
+    run(constant_divisions, IR_U32);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        for (int i = 0; i < COUNT_OF(constant_divisors); i++) {
+            expect_slot(row, 2 * i, IR_U32, input[row][0] / constant_divisors[i]);
+            expect_slot(row, 2 * i + 1, IR_U32, input[row][0] % constant_divisors[i]);
+        }
+    }
+}
+
 /* lavapipe has no fused operation, and rounds the product too. */
 static float device_fma(float x, float y, float z, uint64_t got)
 {
@@ -445,6 +496,29 @@ Test(ir_execution, device_memory_is_touched_only_under_a_true_guard)
             expect_slot(row, 7, IR_U64, UNTOUCHED);
         }
     }
+}
+
+/* Every thread has the same guard and the same address, which tempts a compiler to load first and
+ * select afterwards. */
+static void uniform_guarded_loads(const thread_code *t)
+{
+    ir_builder *b = t->b;
+    const ir_value never = ir_eq(b, ir_argument(b, IR_U32, offsetof(arguments, last)), ir_u32(0));
+    const ir_value unmapped = ir_argument(b, IR_U64, offsetof(arguments, wide));
+    put(t, 0, ir_load(b, never, ir_at(unmapped, 0), IR_U32));
+
+    const ir_value x = ir_variable(b, ir_u32(5));
+    ir_if(b, never);
+    ir_assign(b, x, ir_load(b, ir_bool(true), ir_at(unmapped, 16), IR_U32));
+    ir_end_if(b);
+    put(t, 1, x);
+}
+
+Test(ir_execution, a_load_that_no_thread_wants_is_not_made)
+{
+    run(uniform_guarded_loads, IR_VOID);
+    expect_slot(0, 0, IR_U32, 0);
+    expect_slot(0, 1, IR_U32, 5);
 }
 
 static int mirror_of(int row)
@@ -612,9 +686,9 @@ Test(ir_execution, each_launch_sees_the_writes_of_the_one_before)
 
 Test(ir_execution, no_opcode_goes_untested)
 {
-    static const kernel_body bodies[] = {inputs,       arithmetic,    logic,
-                                         conversions,  shuffles,      branches_and_loops,
-                                         async_copies, count_launches};
+    static const kernel_body bodies[] = {inputs,       arithmetic,     logic,
+                                         conversions,  shuffles,       branches_and_loops,
+                                         async_copies, count_launches, wide_product};
     ir_limits limits = dev->caps.limits;
     limits.features = ~0U;
     bool is_used[IR_OPCODE_COUNT] = {false};
