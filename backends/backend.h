@@ -76,7 +76,8 @@ struct backend {
 
     /* Turns caps_print_kernel's text into a binary that may be kept on disk. */
     anyblasStatus_t (*compile)(device *dev, const buffer *source, buffer *binary);
-    anyblasStatus_t (*load)(device *dev, const ir_signature *signature, const buffer *binary,
+    /* `binary` was compiled from `program`. Neither outlives the call. */
+    anyblasStatus_t (*load)(device *dev, const ir_kernel *program, const buffer *binary,
                             device_kernel **kernel);
     /* Launches that are already queued still run. */
     void (*unload)(device *dev, device_kernel *kernel);

@@ -85,5 +85,5 @@ anyblasStatus_t caps_for_target(const char *target, device_caps *caps)
 anyblasStatus_t caps_print_kernel(const device_caps *caps, const ir_kernel *kernel, buffer *source)
 {
     return caps->sm ? ptx_print(kernel, sm_target_named(caps->target), source)
-                    : glsl_print(kernel, source);
+                    : glsl_print(kernel, strcmp(caps->target, "vulkan-cpu") == 0, source);
 }

@@ -24,19 +24,11 @@ static anyblasStatus_t initial_math(anyblasMath_t *math)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t anyblasCreate(anyblasHandle_t *handle)
+anyblasStatus_t handle_create(device *dev, anyblasHandle_t *handle)
 {
-    return anyblasCreateOnDevice(handle, NULL);
-}
-
-anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName)
-{
-    REQUIRE_POINTER(handle);
     anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
-    device *dev = NULL;
     dispatcher *attached = NULL;
     TRY(initial_math(&math));
-    TRY(open_device(built_backends, deviceName ? deviceName : getenv("ANYBLAS_DEVICE"), &dev));
     TRY(dispatcher_attach(dev, &attached));
     anyblasHandle_t created = malloc(sizeof *created);
     if (!created) {
@@ -48,6 +40,19 @@ anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *devic
     handle_switch_stream(created, NULL);
     *handle = created;
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasCreate(anyblasHandle_t *handle)
+{
+    return anyblasCreateOnDevice(handle, NULL);
+}
+
+anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName)
+{
+    REQUIRE_POINTER(handle);
+    device *dev = NULL;
+    TRY(open_device(built_backends, deviceName ? deviceName : getenv("ANYBLAS_DEVICE"), &dev));
+    return handle_create(dev, handle);
 }
 
 anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)

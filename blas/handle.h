@@ -34,6 +34,8 @@ struct anyblasContext {
     } while (0)
 #define REQUIRE_POINTER(pointer) REQUIRE(pointer, #pointer " must not be null")
 
+anyblasStatus_t handle_create(device *dev, anyblasHandle_t *handle);
+
 anyblasStream_t handle_stream(anyblasHandle_t handle);
 
 /* The caller holds the lock. */

@@ -220,9 +220,11 @@ anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector, const anyblasGem
                   : choose_algorithm(&shape, &selector->caps, &chosen));
     TRY(plan_gemm(&shape, &selector->caps, algorithm ? algorithm : &chosen, &plan));
 
+    ir_kernel program;
+    TRY(kernel_generate(&plan.kernel, &selector->caps.limits, &program));
     buffer text = {0};
-    ir_signature signature;
-    const anyblasStatus_t status = print_kernel(&plan.kernel, &selector->caps, &text, &signature);
+    const anyblasStatus_t status = caps_print_kernel(&selector->caps, &program, &text);
+    ir_kernel_free(&program);
     if (status == ANYBLAS_STATUS_SUCCESS) {
         (void)snprintf(source, capacity, "%s", text.data);
         *length = text.size;

@@ -8,7 +8,11 @@ enum {
     SKINNY = 1 << ANYBLAS_FAMILY_SKINNY,
     SPLIT_K = 1 << ANYBLAS_FAMILY_SPLIT_K,
     ALL = STANDARD | SKINNY | SPLIT_K,
-    MIRRORED = 1 << 8, /* also offered with m and n exchanged */
+    NARROW = SKINNY | SPLIT_K,
+    WIDE = STANDARD | SPLIT_K,
+    MIRRORED = 1 << 8,    /* also offered with m and n exchanged */
+    ALONG_K = 1 << 9,     /* only where the first side is k-major */
+    ALONG_ROWS = 1 << 10, /* only where it is not */
 };
 
 #define TILED ANYBLAS_KERNEL_TILED
@@ -25,24 +29,71 @@ typedef struct {
 
 static const entry entries[] = {
     /* clang-format off */
-    /* kernel   block        k   warp      thread   slices stages fragment */
-    {TILED,     {128, 128},  16, {64, 64}, {16, 8},   1,  3, {1, 1}, STANDARD | SPLIT_K},
-    {TILED,     {128, 128},   8, {64, 32}, { 8, 8},   1,  3, {1, 1}, STANDARD | SPLIT_K},
-    {TILED,     {128,  64},  16, {64, 32}, { 8, 8},   1,  3, {1, 1}, STANDARD | SPLIT_K | MIRRORED},
-    {TILED,     { 64,  64},  16, {32, 16}, { 4, 4},   1,  2, {1, 1}, ALL},
-    {TILED,     { 32,  32},  32, {32, 16}, { 4, 4},   4,  2, {1, 1}, ALL},
-    {TILED,     { 64,  32},  32, {32, 32}, { 4, 8},   2,  3, {4, 1}, SKINNY | SPLIT_K | MIRRORED},
-    {STREAMING, { 16,  16},  64, {16, 16}, { 4, 4},  16,  1, {1, 1}, ALL},
-    {STREAMING, {  4,   4}, 512, { 4,  4}, { 4, 4}, 128,  1, {1, 1}, SKINNY | SPLIT_K},
-    {STREAMING, {  8,   1}, 512, { 8,  1}, { 8, 1}, 128,  1, {1, 1}, SKINNY | SPLIT_K | MIRRORED},
-    {STREAMING, {512,   4},   4, {128, 4}, { 4, 4},   1,  1, {1, 1}, SKINNY | MIRRORED},
+    /* kernel   block          k  warp       thread  slices, stages, fragments */
+    {TILED,     {128, 128},    8, { 64, 64}, {8, 16},   1, 3, {1, 1}, WIDE},
+    {TILED,     {128, 256},    8, { 64, 64}, {8, 16},   1, 3, {1, 1}, WIDE},
+    {TILED,     {128, 128},   16, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
+    {TILED,     {128, 128},    8, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
+    {TILED,     {128,  64},   16, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
+    {TILED,     { 64, 128},   16, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
+    {TILED,     {128,  64},   32, { 64, 32}, {8,  8},   2, 3, {1, 1}, WIDE},
+    {TILED,     { 64, 128},   32, { 64, 32}, {8,  8},   2, 3, {1, 1}, WIDE},
+    {TILED,     {128,  96},    8, { 64, 48}, {8, 12},   1, 3, {1, 1}, WIDE},
+    {TILED,     { 64,  64},   16, { 64, 32}, {8,  8},   1, 2, {1, 1}, ALL},
+    {TILED,     { 64,  64},   32, { 64, 32}, {8,  8},   2, 3, {1, 1}, ALL},
+    {TILED,     { 64,  64},   32, { 64, 32}, {8,  8},   4, 3, {1, 1}, ALL},
+    {TILED,     { 64,  64},   16, { 32, 32}, {8,  4},   1, 3, {1, 1}, ALL},
+    {TILED,     { 64,  32},   32, { 32, 32}, {8,  4},   4, 3, {1, 4}, ALL | MIRRORED},
+    {TILED,     { 64,  32},   32, { 64, 32}, {8,  8},   4, 4, {4, 4}, ALL | MIRRORED},
+    {TILED,     { 64,  32},   64, { 64, 32}, {8,  8},   8, 3, {1, 1}, ALL | MIRRORED},
+    {TILED,     { 64,  32},   16, { 32, 16}, {4,  4},   1, 3, {4, 4}, ALL | MIRRORED},
+    {TILED,     { 32,  32},   32, { 32, 16}, {4,  4},   4, 3, {4, 4}, ALL},
+    {TILED,     { 32,  32},   64, { 32, 32}, {4,  8},   8, 4, {4, 4}, ALL},
+    {TILED,     { 32,  32},   16, { 32, 16}, {4,  4},   1, 2, {4, 4}, ALL},
+    {TILED,     { 32,  16},   64, { 32, 16}, {4,  4},   8, 4, {4, 4}, ALL | MIRRORED},
+    {TILED,     { 32,  16},   64, { 32, 16}, {4,  4},   4, 3, {4, 4}, ALL | MIRRORED},
+    {TILED,     { 16,  16},   64, { 16, 16}, {4,  4},   8, 3, {4, 4}, ALL},
+    {TILED,     {128,  32},   32, { 32, 32}, {4,  8},   1, 2, {4, 4}, ALL | MIRRORED},
+    {TILED,     {128,  32},   16, { 32, 32}, {4,  8},   1, 3, {4, 4}, ALL | MIRRORED},
+    {TILED,     {128,  32},   32, { 64, 32}, {8,  8},   2, 3, {4, 1}, ALL | MIRRORED},
+    {TILED,     {128,  40},   32, { 64, 40}, {8, 10},   2, 3, {4, 1}, NARROW | MIRRORED},
+    {TILED,     {128,  48},   16, { 32, 48}, {4, 12},   1, 3, {4, 1}, NARROW | MIRRORED},
+    {TILED,     {128,  16},   16, { 32, 16}, {4,  4},   1, 2, {4, 4}, NARROW | MIRRORED},
+    {TILED,     {128,  16},   32, { 64, 16}, {4,  8},   2, 3, {4, 4}, NARROW | MIRRORED},
+    {TILED,     { 64,  16},   64, { 64, 16}, {4,  8},   4, 3, {4, 4}, NARROW | MIRRORED},
+    {TILED,     { 64,   8},   64, { 64,  8}, {4,  4},   4, 3, {4, 4}, NARROW | MIRRORED},
+    {TILED,     { 32,   8},  128, { 32,  8}, {2,  4},   8, 3, {4, 4}, NARROW | MIRRORED},
+    {STREAMING, { 16,   8},  128, { 16,  8}, {4,  4},  16, 1, {1, 1}, ALL},
+    {STREAMING, {  8,   8},   64, {  8,  8}, {4,  2},  16, 1, {1, 1}, ALL},
+    {STREAMING, {  8,   8},  256, {  8,  8}, {4,  4},  32, 1, {1, 1}, ALL},
+    {STREAMING, { 32,  16},   16, { 32, 16}, {4,  4},   4, 1, {1, 1}, ALL},
+    {STREAMING, {  4,   4}, 1024, {  4,  4}, {4,  4}, 128, 1, {1, 1}, NARROW},
+    {STREAMING, {  4,   4}, 2048, {  4,  4}, {4,  4}, 256, 1, {1, 1}, NARROW},
+    {STREAMING, {  4,   4},  128, {  4,  4}, {4,  4},  32, 1, {1, 1}, NARROW},
+    {STREAMING, {  2,   1}, 2048, {  2,  1}, {2,  1}, 256, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, {  4,   1},  512, {  4,  1}, {4,  1}, 128, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, { 16,   1},  256, {  4,  1}, {4,  1},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, {  4,   2}, 1024, {  4,  2}, {4,  2}, 128, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, {  4,   8},  512, {  4,  8}, {4,  8}, 128, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, { 16,   8},  128, {  4,  8}, {4,  8},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, { 16,   4},  128, {  4,  4}, {4,  4},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, { 64,   4},   32, { 16,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
+    {STREAMING, {128,   1},   64, {128,  1}, {4,  1},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, { 32,   1},  256, { 32,  1}, {4,  1},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, { 16,   1},  512, { 16,  1}, {4,  1},  64, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, {128,   4},   64, {128,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, { 32,   4},  256, { 32,  4}, {4,  4},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, { 16,   4},  512, { 16,  4}, {4,  4},  64, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, { 32,   8},  256, { 32,  8}, {4,  8},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
+    {STREAMING, {512,   4},    4, {128,  4}, {4,  4},   1, 1, {1, 1}, SKINNY | MIRRORED},
+    {STREAMING, {256,   8},    8, {128,  8}, {4,  8},   1, 1, {1, 1}, SKINNY | MIRRORED},
     /* clang-format on */
 };
 
 /* Thread tiles for packed products. */
 static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {4, 1}, {4, 2}, {4, 4}, {4, 8}};
 
-enum { MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 12 << 10 };
+enum { MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 8 << 10 };
 
 static anyblasAlgorithm_t from_entry(const entry *e, int a)
 {
@@ -76,6 +127,20 @@ static bool fits(int block, int64_t extent)
     return block <= QUAD || block / 4 < extent;
 }
 
+static bool suits(const entry *e, int a, const gemm_shape *shape)
+{
+    return !(e->uses & (shape->k_major[a] ? ALONG_ROWS : ALONG_K)) &&
+           fits(e->block[a], shape->extent[SIDE_A]) && fits(e->block[1 - a], shape->extent[SIDE_B]);
+}
+
+static bool has_thread_tile(const anyblasAlgorithm_t *tiles, int count, int rows, int columns)
+{
+    for (int i = 0; i < count; i++)
+        if (tiles[i].threadM == rows && tiles[i].threadN == columns)
+            return true;
+    return false;
+}
+
 static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
 {
     if (shape->products < MIN_PACKED_PRODUCTS || shape->k < 1 ||
@@ -91,8 +156,7 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
         const int rows = MIN(packed_tiles[i][SIDE_A], m);
         const int columns = MIN(packed_tiles[i][SIDE_B], n);
         const int at_once = PACKED_THREADS / (CEIL_DIV(m, rows) * CEIL_DIV(n, columns));
-        if (at_once == 0 ||
-            (count > 0 && tiles[count - 1].threadM == rows && tiles[count - 1].threadN == columns))
+        if (at_once == 0 || has_thread_tile(tiles, count, rows, columns))
             continue;
         tiles[count++] = (anyblasAlgorithm_t){
             .kernel = ANYBLAS_KERNEL_PACKED,
@@ -105,7 +169,7 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
             .stages = 1,
             .fragmentA = 1,
             .fragmentB = 1,
-            .products = at_once * MAX(1, MIN(8, PACKED_BLOCK_BYTES / (at_once * product_bytes))),
+            .products = at_once * MAX(1, MIN(4, PACKED_BLOCK_BYTES / (at_once * product_bytes))),
             .splits = 1,
         };
     }
@@ -120,8 +184,7 @@ int catalogue_tiles(const gemm_shape *shape, anyblasFamily_t family,
     int count = packed_algorithms(shape, tiles);
     for (const entry *e = entries; e < entries + COUNT_OF(entries); e++)
         for (int a = 0; a < orientations(e) && e->uses & 1 << family; a++)
-            if (fits(e->block[a], shape->extent[SIDE_A]) &&
-                fits(e->block[1 - a], shape->extent[SIDE_B]))
+            if (suits(e, a, shape))
                 tiles[count++] = from_entry(e, a);
     return count;
 }

@@ -6,38 +6,28 @@
 
 #include <stdlib.h>
 
-anyblasStatus_t print_kernel(const kernel_spec *spec, const device_caps *caps, buffer *source,
-                             ir_signature *signature)
+static anyblasStatus_t load_program(device *dev, const ir_kernel *program, buffer *source,
+                                    buffer *binary, device_kernel **kernel)
 {
-    ir_kernel kernel;
-    TRY(kernel_generate(spec, &caps->limits, &kernel));
-    *signature = kernel.signature;
-    const anyblasStatus_t status = caps_print_kernel(caps, &kernel, source);
-    ir_kernel_free(&kernel);
-    return status;
-}
-
-static anyblasStatus_t load_source(device *dev, const ir_signature *signature, const buffer *source,
-                                   buffer *binary, device_kernel **kernel)
-{
+    TRY(caps_print_kernel(&dev->caps, program, source));
     if (disk_cache_read(&dev->info, source, binary) &&
-        dev->backend->load(dev, signature, binary, kernel) == ANYBLAS_STATUS_SUCCESS)
+        dev->backend->load(dev, program, binary, kernel) == ANYBLAS_STATUS_SUCCESS)
         return ANYBLAS_STATUS_SUCCESS;
     buffer_free(binary);
     TRY(dev->backend->compile(dev, source, binary));
-    TRY(dev->backend->load(dev, signature, binary, kernel));
+    TRY(dev->backend->load(dev, program, binary, kernel));
     disk_cache_write(&dev->info, source, binary);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t build_kernel(device *dev, const kernel_spec *spec, device_kernel **kernel)
 {
+    ir_kernel program;
+    TRY(kernel_generate(spec, &dev->caps.limits, &program));
     buffer source = {0};
     buffer binary = {0};
-    ir_signature signature;
-    anyblasStatus_t status = print_kernel(spec, &dev->caps, &source, &signature);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = load_source(dev, &signature, &source, &binary, kernel);
+    const anyblasStatus_t status = load_program(dev, &program, &source, &binary, kernel);
+    ir_kernel_free(&program);
     buffer_free(&source);
     buffer_free(&binary);
     return status;

@@ -34,8 +34,4 @@ anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spe
                                      bool is_capturing, cached_kernel **acquired);
 void kernel_cache_release(kernel_cache *cache, cached_kernel *acquired);
 
-/* Generates a kernel and appends its PTX or GLSL. */
-anyblasStatus_t print_kernel(const kernel_spec *spec, const device_caps *caps, buffer *source,
-                             ir_signature *signature);
-
 #endif

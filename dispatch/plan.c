@@ -83,6 +83,9 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     const char *fault = kernel_fault(&plan->kernel);
     if (fault)
         return fault;
+    if (!(caps->limits.features & IR_ASYNC_COPY))
+        plan->kernel.stages =
+            MIN(plan->kernel.stages, 2); /* registers hold only one step in flight */
     if (algorithm->kernel == ANYBLAS_KERNEL_PACKED &&
         (algorithm->blockM != shape->extent[SIDE_A] || algorithm->blockN != shape->extent[SIDE_B] ||
          algorithm->blockK != shape->k))

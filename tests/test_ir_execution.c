@@ -74,7 +74,7 @@ static device_kernel *load(kernel_body body, ir_type type)
     device_kernel *loaded = NULL;
     REQUIRE(caps_print_kernel(&dev->caps, &kernel, &source));
     REQUIRE(dev->backend->compile(dev, &source, &binary));
-    REQUIRE(dev->backend->load(dev, &kernel.signature, &binary, &loaded));
+    REQUIRE(dev->backend->load(dev, &kernel, &binary, &loaded));
     buffer_free(&binary);
     buffer_free(&source);
     ir_kernel_free(&kernel);
@@ -669,10 +669,8 @@ Test(ir_execution, loops_run_as_long_as_the_caps_promise)
 
 static void count_launches(const thread_code *t)
 {
-    if (ir_has(t->b, IR_LAUNCH_OVERLAP)) {
+    if (ir_has(t->b, IR_LAUNCH_OVERLAP))
         ir_await_grid(t->b);
-        ir_release_grid(t->b);
-    }
     const ir_value count = ir_load(t->b, ir_bool(true), slot_at(t->output_row, 0), IR_U64);
     put(t, 0, ir_add(t->b, count, ir_u64(1)));
 }

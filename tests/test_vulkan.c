@@ -168,7 +168,7 @@ static void open_watched_device(void)
     table->BindBufferMemory = bind_memory;
     table->FreeMemory = free_memory;
     compile_increment();
-    REQUIRE(api->load(dev, &signature, &spirv, &increment));
+    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
 }
 
 static void close_device(void)
@@ -210,10 +210,11 @@ Test(vulkan, a_binary_cut_short_never_reaches_the_driver)
 {
     device_kernel *kernel = NULL;
     for (buffer cut = {.data = spirv.data}; cut.size < spirv.size; cut.size++)
-        if (api->load(dev, &signature, &cut, &kernel) != ANYBLAS_STATUS_INVALID_VALUE)
+        if (api->load(dev, &(ir_kernel){.signature = signature}, &cut, &kernel) !=
+            ANYBLAS_STATUS_INVALID_VALUE)
             cr_assert_fail("%zu of %zu bytes were not refused", cut.size, spirv.size);
     spirv.data[0] ^= 1;
-    EXPECT_INVALID(api->load(dev, &signature, &spirv, &kernel), "SPIR-V");
+    EXPECT_INVALID(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &kernel), "SPIR-V");
 }
 
 Test(vulkan, the_largest_grid_runs)

@@ -98,7 +98,7 @@ static anyblasStatus_t print_plain_kernel(bool awaits_grid, buffer *source)
     ir_store(&b, ir_bool(true), place, ir_fma(&b, first, first, x[3]));
     ir_kernel kernel;
     REQUIRE(ir_finish(&b, &kernel));
-    const anyblasStatus_t status = glsl_print(&kernel, source);
+    const anyblasStatus_t status = glsl_print(&kernel, false, source);
     ir_kernel_free(&kernel);
     return status;
 }

@@ -34,9 +34,10 @@ anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t cuda_load(device *dev, const ir_signature *signature, const buffer *binary,
+anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *binary,
                           device_kernel **kernel)
 {
+    const ir_signature *signature = &program->signature;
     device_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();

@@ -77,7 +77,7 @@ anyblasStatus_t vulkan_elapsed_time(device *dev, anyblasEvent_t start, anyblasEv
 
 /* vulkan_pipeline.c */
 anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan);
-anyblasStatus_t vulkan_load(device *dev, const ir_signature *signature, const buffer *binary,
+anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
 anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);

@@ -53,13 +53,13 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer
     return vulkan_check(result, "build a kernel's pipeline");
 }
 
-anyblasStatus_t vulkan_load(device *dev, const ir_signature *signature, const buffer *binary,
+anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
                             device_kernel **kernel)
 {
     vulkan_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
-    loaded->signature = *signature;
+    loaded->signature = program->signature;
     const anyblasStatus_t status = create_pipeline(as_vulkan(dev), binary, &loaded->pipeline);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = (device_kernel *)loaded;

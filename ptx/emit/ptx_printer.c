@@ -24,6 +24,7 @@ static const struct {
     [IR_SUB] = {"sub.$t $r, $0, $1", "sub.rn.$t $r, $0, $1", 0},
     [IR_MUL] = {"mul.lo.$t $r, $0, $1", "mul.rn.$t $r, $0, $1", 0},
     [IR_FMA] = {"mad.lo.$t $r, $0, $1, $2", "fma.rn.$t $r, $0, $1, $2", 0},
+    [IR_FMA_WIDE] = {"mad.wide.u32 $r, $0, $1, $2", NULL, 0},
     [IR_DIV] = {"div.$t $r, $0, $1", NULL, 0},
     [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
     [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
@@ -51,7 +52,6 @@ static const struct {
     [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
     [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
     [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
-    [IR_RELEASE_GRID] = {"griddepcontrol.launch_dependents", NULL, 78},
 };
 
 static const struct {
@@ -237,6 +237,24 @@ static void print_async_copy(printer *p, const ir_instruction *in)
     print_pattern(p, in, is_true(x[0]) ? ";\n" : ", !$0;\n");
 }
 
+/* ptxas divides by a constant as slowly as by a variable. For a 32-bit x, the high half of
+ * x * (2^64 / divisor, rounded up) is the exact quotient. */
+static void print_constant_division(printer *p, const ir_instruction *in, uint64_t divisor)
+{
+    const bool is_quotient = in->opcode == IR_DIV;
+    if (is_power_of_two((int64_t)divisor)) {
+        print_pattern(p, in, is_quotient ? "\tshr.u32 $r, $0, " : "\tand.b32 $r, $0, ");
+        buffer_printf(&p->body, "%" PRIu64 ";\n",
+                      is_quotient ? (uint64_t)__builtin_ctzll(divisor) : divisor - 1);
+        return;
+    }
+    print_pattern(p, in, "\t{\n\t.reg .u64 %q;\n\t.reg .u64 %x;\n\tcvt.u64.u32 %x, $0;\n");
+    buffer_printf(&p->body, "\tmul.hi.u64 %%q, %%x, %" PRIu64 ";\n", UINT64_MAX / divisor + 1);
+    if (!is_quotient)
+        print_pattern(p, in, "\tmad.lo.u64 %q, %q, -$1, %x;\n");
+    print_pattern(p, in, "\tcvt.u32.u64 $r, %q;\n\t}\n");
+}
+
 static void print_control(printer *p, const ir_instruction *in)
 {
     if (in->opcode == IR_IF || in->opcode == IR_LOOP)
@@ -259,7 +277,10 @@ static void print_control(printer *p, const ir_instruction *in)
 static void print_instruction(printer *p, const ir_instruction *in)
 {
     p->ptx_version = MAX(p->ptx_version, forms[in->opcode].ptx_version);
-    if (in->opcode >= IR_IF && in->opcode <= IR_END_LOOP)
+    const bool divides = in->opcode == IR_DIV || in->opcode == IR_REM;
+    if (divides && ir_is_constant(ir_operands(p->kernel, in)[1]))
+        print_constant_division(p, in, ir_operands(p->kernel, in)[1].bits);
+    else if (in->opcode >= IR_IF && in->opcode <= IR_END_LOOP)
         print_control(p, in);
     else if (in->opcode == IR_LOAD)
         print_load(p, in);

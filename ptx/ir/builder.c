@@ -9,6 +9,7 @@ void ir_begin(ir_builder *b, const ir_signature *signature, const ir_limits *lim
     b->signature.features = 0;
     const bool id_zero_is_variable = false;
     buffer_append(&b->is_variable, &id_zero_is_variable, sizeof(bool));
+    buffer_append(&b->operands, NULL, 0); /* so that even an empty list has an address */
 }
 
 anyblasStatus_t ir_finish(ir_builder *b, ir_kernel *kernel)
@@ -175,6 +176,11 @@ ir_value ir_fma(ir_builder *b, ir_value x, ir_value y, ir_value addend)
     return operation(b, IR_FMA, x.type, 3, (ir_value[]){x, y, addend});
 }
 
+ir_value ir_fma_wide(ir_builder *b, ir_value x, ir_value y, ir_value addend)
+{
+    return operation(b, IR_FMA_WIDE, IR_U64, 3, (ir_value[]){x, y, addend});
+}
+
 ir_value ir_div(ir_builder *b, ir_value x, ir_value y)
 {
     return binary(b, IR_DIV, x, y);
@@ -320,11 +326,6 @@ void ir_copy_wait(ir_builder *b, int groups_left)
 void ir_await_grid(ir_builder *b)
 {
     plain(b, IR_AWAIT_GRID);
-}
-
-void ir_release_grid(ir_builder *b)
-{
-    plain(b, IR_RELEASE_GRID);
 }
 
 void ir_if(ir_builder *b, ir_value condition)

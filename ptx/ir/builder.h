@@ -81,6 +81,7 @@ ir_value ir_add(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_sub(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_mul(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_fma(ir_builder *b, ir_value x, ir_value y, ir_value addend);
+ir_value ir_fma_wide(ir_builder *b, ir_value x, ir_value y, ir_value addend);
 ir_value ir_div(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_rem(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_min(ir_builder *b, ir_value x, ir_value y);
@@ -117,7 +118,6 @@ void ir_copy_commit(ir_builder *b);
 void ir_copy_wait(ir_builder *b, int groups_left);
 
 void ir_await_grid(ir_builder *b);
-void ir_release_grid(ir_builder *b);
 
 /* Control */
 

@@ -62,6 +62,8 @@ enum {
     X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
     X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \
     X(IR_NOT, "not", "b", "b", 0, IR_PORTABLE)                                                     \
+    /* x * y + z in 64 bits, for addresses. */                                                     \
+    X(IR_FMA_WIDE, "fma_wide", "T", "wwT", 1 << IR_U64, IR_PORTABLE)                               \
     /* Comparisons. With a NaN, only `ne` is true. */                                              \
     X(IR_EQ, "eq", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
     X(IR_NE, "ne", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
@@ -94,10 +96,8 @@ enum {
     X(IR_COPY_ASYNC, "copy_async", "", "bwg", IR_NUMBERS, IR_ASYNC_COPY)                           \
     X(IR_COPY_COMMIT, "copy_commit", "", "", 0, IR_ASYNC_COPY)                                     \
     X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
-    /* A kernel with `await_grid` may start early, and must not touch device memory before it.     \
-     * `release_grid` lets the next such kernel start. */                                          \
-    X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
-    X(IR_RELEASE_GRID, "release_grid", "", "", 0, IR_LAUNCH_OVERLAP)
+    /* A kernel with `await_grid` may start early, and must not touch device memory before it. */  \
+    X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)
 
 #define IR_OPCODE_ENUM(opcode, ...) opcode,
 typedef enum { IR_OPCODES(IR_OPCODE_ENUM) IR_OPCODE_COUNT } ir_opcode;

@@ -111,7 +111,7 @@ static const char *check_access(const verifier *v, const ir_instruction *in, ir_
 static const char *check_meaning(const verifier *v, const ir_instruction *in)
 {
     const int bytes = ir_type_bytes(in->type);
-    const ir_value *x = in->operand_count > 0 ? ir_operands(v->kernel, in) : NULL;
+    const ir_value *x = ir_operands(v->kernel, in);
     const char *fault = NULL;
     switch (in->opcode) {
     case IR_ARGUMENT:

@@ -15,15 +15,11 @@ typedef struct {
     bool k_major;
     int block_k;
     ir_value ld;
-    ir_value k_left;                         /* from the thread's first k */
-    ir_value row_address[MAX_CURSOR_PLACES]; /* one if not k-major */
-    ir_value row_inside[MAX_CURSOR_PLACES];
+    /* These count from the thread's first row and first k. */
+    ir_value k, k_end;
+    ir_value rows_end;                 /* unless k-major */
+    ir_value start[MAX_CURSOR_PLACES]; /* of each row if k-major, else of the first */
 } operand_cursor;
-
-typedef struct {
-    ir_value guard;
-    ir_address address;
-} guarded_address;
 
 void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec, int side,
                  const block_work *work, thread_axis rows, thread_axis ks);

@@ -1,24 +1,9 @@
 #include "inputs.h"
 
-#include <stdlib.h>
-static int experiment(void)
-{
-    const char *e = getenv("X_PDL");
-    return e ? atoi(e) : 1;
-}
-
 void await_inputs(ir_builder *b)
 {
-    if (ir_has(b, IR_LAUNCH_OVERLAP) && experiment() > 0)
+    if (ir_has(b, IR_LAUNCH_OVERLAP))
         ir_await_grid(b);
-    if (ir_has(b, IR_LAUNCH_OVERLAP) && experiment() == 2)
-        ir_release_grid(b);
-}
-
-void release_inputs(ir_builder *b)
-{
-    if (ir_has(b, IR_LAUNCH_OVERLAP) && experiment() == 3)
-        ir_release_grid(b);
 }
 
 static ir_value has_flag(ir_builder *b, int flag)
@@ -78,5 +63,5 @@ matrix_view find_matrix(ir_builder *b, int which, ir_value product, ir_value poi
 ir_value matrix_address(ir_builder *b, matrix_view matrix, ir_value within, ir_value run)
 {
     const ir_value start = ir_fma(b, ir_resize(b, IR_U64, run), matrix.ld, matrix.address);
-    return ir_fma(b, ir_resize(b, IR_U64, within), ir_u64(ELEMENT_BYTES), start);
+    return ir_fma_wide(b, within, ir_u32(ELEMENT_BYTES), start);
 }

@@ -13,11 +13,15 @@ typedef struct {
     ir_value address, ld;
 } matrix_view;
 
+typedef struct {
+    ir_value guard;
+    ir_address address;
+} guarded_address;
+
 enum { MATRIX_C = SIDES };
 
 /* Call before the first access to device memory. What precedes it overlaps the previous kernel. */
 void await_inputs(ir_builder *b);
-void release_inputs(ir_builder *b);
 
 ir_value load_alpha(ir_builder *b);
 ir_value load_beta(ir_builder *b);

@@ -226,7 +226,6 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     tiles[SIDE_A] = view_operand(b, spec, SIDE_A, ir_rem(b, t.member, row_threads));
     tiles[SIDE_B] = view_operand(b, spec, SIDE_B, ir_div(b, t.member, row_threads));
     await_copies(b, 0);
-    release_inputs(b);
 
     const ir_range product = ir_for(b, t.first_product, range.count, ir_u32(t.count));
     accumulators sums;

@@ -114,7 +114,6 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         sums[i] = ir_variable(b, ir_f32(0));
     await_inputs(b);
     sum_partials(b, &work, spec->slices, sums);
-    release_inputs(b);
 
     const ir_value arena = ir_shared_base(b);
     const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(QUAD_BYTES), arena);

@@ -7,7 +7,6 @@ enum {
     FREE_BYTES =
         36 << 10, /* taken without asking, since a block this size rarely limits occupancy */
     MAX_SLICES_READ = 16, /* by one thread, if others are free to sum the rest first */
-    COLUMNS_AT_ONCE = 4,
 };
 
 /* The tile goes through in passes of `columns` columns, with room for each slice. */
@@ -16,6 +15,7 @@ typedef struct {
     int quads;       /* in a column */
     int pitch;       /* bytes between columns */
     int slice_pitch; /* bytes between slices */
+    bool swaps_pairs;
 } staging_shape;
 
 /* Where the tile goes. */
@@ -29,8 +29,8 @@ static staging_shape shape_staging(const kernel_spec *spec, int budget)
 {
     const int rows = spec->side[SIDE_A].block;
     const int pitch = conflict_free_pitch(rows);
-    staging_shape shape = {spec->side[SIDE_B].block, CEIL_DIV(rows, QUAD), pitch * ELEMENT_BYTES,
-                           0};
+    staging_shape shape = {spec->side[SIDE_B].block, CEIL_DIV(rows, QUAD), pitch * ELEMENT_BYTES, 0,
+                           false};
     for (;; shape.columns /= 2) {
         shape.slice_pitch = conflict_free_pitch(shape.columns * pitch) * ELEMENT_BYTES;
         if (shape.slice_pitch * spec->slices <= budget || shape.columns % 2 != 0)
@@ -67,6 +67,15 @@ static destination find_destination(ir_builder *b, const kernel_spec *spec, cons
     return to;
 }
 
+static void swap_pairs(ir_value *values, int count)
+{
+    for (int i = 0; i + 1 < count; i += 2) {
+        const ir_value first = values[i];
+        values[i] = values[i + 1];
+        values[i + 1] = first;
+    }
+}
+
 static void stage_sums(ir_builder *b, const staging_shape *shape, const thread_place *place,
                        const accumulators *tile, ir_value first_column, bool is_only_pass)
 {
@@ -81,9 +90,13 @@ static void stage_sums(ir_builder *b, const staging_shape *shape, const thread_p
         const ir_value in_pass =
             is_only_pass ? ir_bool(true) : ir_lt(b, column, ir_u32(shape->columns));
         const ir_value address = ir_fma(b, column, ir_u32(shape->pitch), start);
+        ir_value sums[MAX_THREAD_ROWS];
+        memcpy(sums, tile->sum[j], (size_t)rows->count * sizeof *sums);
+        if (shape->swaps_pairs)
+            swap_pairs(sums, rows->count);
         for (int i = 0; i < rows->count; i += rows->vector)
             ir_store_vector(b, in_pass, ir_at(address, axis_offset(rows, i) * ELEMENT_BYTES),
-                            rows->vector, &tile->sum[j][i]);
+                            rows->vector, &sums[i]);
     }
 }
 
@@ -136,19 +149,48 @@ typedef struct {
     ir_value row_thread, first_column, end_column;
 } drain;
 
+static ir_value staged_row_address(ir_builder *b, const staging_shape *shape,
+                                   const thread_axis *rows)
+{
+    ir_value row = rows->first;
+    if (shape->swaps_pairs && rows->vector == 1) {
+        const ir_value is_odd = ir_rem(b, row, ir_u32(2));
+        row = ir_fma(b, is_odd, ir_u32(-2), ir_add(b, row, ir_u32(1)));
+    }
+    return ir_fma(b, row, ir_u32(ELEMENT_BYTES), ir_shared_base(b));
+}
+
+/* Reads a thread's four rows of one column as runs, and returns how many they are. */
+static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
+                       const ir_value rows_inside[QUAD], guarded_address staged, ir_value output,
+                       output_run *runs)
+{
+    for (int i = 0; i < QUAD; i += rows->vector) {
+        const int offset = axis_offset(rows, i) * ELEMENT_BYTES;
+        output_run *run = &runs[i / rows->vector];
+        run->inside = ir_and(b, rows_inside[i], staged.guard);
+        run->address = ir_at(output, offset);
+        run->width = rows->vector;
+        sum_runs(b, staged.guard, ir_at(staged.address.base, staged.address.offset + offset),
+                 d->shape->slice_pitch, d->slices, run->width, run->sums);
+        if (d->shape->swaps_pairs)
+            swap_pairs(run->sums, run->width);
+    }
+    return QUAD / rows->vector;
+}
+
 /* The four rows are adjacent if `width` is 4. If it is 1 they are spread out, so that adjacent
  * threads still store adjacent rows. */
 static void drain_columns(ir_builder *b, const drain *d, const destination *to, int width)
 {
     const thread_axis rows = axis_for_thread(b, d->row_thread, d->shape->quads, QUAD, width);
-    const int columns_each = CEIL_DIV(d->shape->columns, d->column_step);
-    const int at_once = MIN(columns_each, MAX(1, COLUMNS_AT_ONCE * width / QUAD / d->slices));
-    ir_value row_inside[QUAD];
+    ir_value rows_inside[QUAD];
     for (int i = 0; i < QUAD; i += width) {
         const ir_value row = ir_add(b, rows.first, ir_u32(axis_offset(&rows, i)));
-        row_inside[i] = ir_lt(b, row, to->extent[SIDE_A]);
+        rows_inside[i] = ir_lt(b, row, to->extent[SIDE_A]);
     }
-    const ir_value staged = ir_fma(b, rows.first, ir_u32(ELEMENT_BYTES), ir_shared_base(b));
+    const int at_once = MIN(CEIL_DIV(d->shape->columns, d->column_step), MAX(1, width / d->slices));
+    const ir_value staged = staged_row_address(b, d->shape, &rows);
     const ir_value next =
         ir_variable(b, matrix_address(b, to->matrix, rows.first, d->first_column));
     const ir_value step = ir_mul(b, to->matrix.ld, ir_u64(d->column_step));
@@ -156,25 +198,16 @@ static void drain_columns(ir_builder *b, const drain *d, const destination *to, 
     const ir_range loop =
         ir_for(b, d->first_column, d->end_column, ir_u32(at_once * d->column_step));
     const ir_value from = ir_fma(b, loop.index, ir_u32(d->shape->pitch), staged);
-    output_run runs[COLUMNS_AT_ONCE * QUAD];
+    const ir_value columns_left = ir_sub(b, d->end_column, loop.index);
+    output_run runs[QUAD];
     int count = 0;
     for (int j = 0; j < at_once; j++) {
         const int distance = j * d->column_step;
-        const ir_value column_inside =
-            j == 0 ? ir_bool(true)
-                   : ir_lt(b, ir_add(b, loop.index, ir_u32(distance)), d->end_column);
-        const ir_value column = ir_fma(b, step, ir_u64(j), next);
-        for (int i = 0; i < QUAD; i += width) {
-            const int offset = axis_offset(&rows, i) * ELEMENT_BYTES;
-            output_run *run = &runs[count++];
-            *run = (output_run){
-                ir_and(b, row_inside[i], column_inside), ir_at(column, offset), width, {{0}}};
-            const bool stays_in_arena =
-                columns_each % at_once == 0 && d->shape->columns % d->column_step == 0;
-            sum_runs(b, stays_in_arena ? ir_bool(true) : column_inside,
-                     ir_at(from, distance * d->shape->pitch + offset), d->shape->slice_pitch,
-                     d->slices, width, run->sums);
-        }
+        const guarded_address column = {j == 0 ? ir_bool(true)
+                                               : ir_lt(b, ir_u32(distance), columns_left),
+                                        ir_at(from, distance * d->shape->pitch)};
+        count += read_column(b, d, &rows, rows_inside, column, ir_fma(b, step, ir_u64(j), next),
+                             runs + count);
     }
     store_outputs(b, &to->ep, runs, count);
     ir_assign(b, next, ir_fma(b, step, ir_u64(at_once), next));
@@ -184,15 +217,16 @@ static void drain_columns(ir_builder *b, const drain *d, const destination *to, 
 static void drain_pass(ir_builder *b, const kernel_spec *spec, const staging_shape *shape,
                        destination to, ir_value first_column)
 {
-    drain d = {shape, fold_slices(b, spec, shape), layout_threads(spec) / shape->quads, {0}, {0},
-               {0}};
+    drain d = {.shape = shape, .column_step = layout_threads(spec) / shape->quads};
+    d.slices = fold_slices(b, spec, shape);
     const ir_value thread = ir_thread_index(b);
     d.row_thread = ir_rem(b, thread, ir_u32(shape->quads));
     d.first_column = ir_div(b, thread, ir_u32(shape->quads));
     d.end_column = ir_min(b, ir_sub(b, to.extent[SIDE_B], first_column), ir_u32(shape->columns));
-    if (layout_threads(spec) % shape->quads != 0)
-        d.end_column =
-            ir_select(b, ir_lt(b, d.first_column, ir_u32(d.column_step)), d.end_column, ir_u32(0));
+    if (layout_threads(spec) % shape->quads != 0) {
+        const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
+        d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
+    }
     to.matrix.address = matrix_address(b, to.matrix, ir_u32(0), first_column);
 
     ir_if(b, takes_quads(b, to.matrix, to.extent[SIDE_A]));
@@ -205,8 +239,10 @@ static void drain_pass(ir_builder *b, const kernel_spec *spec, const staging_sha
 void store_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
                 const thread_place *place, const accumulators *tile)
 {
-    release_inputs(b);
-    const staging_shape shape = shape_staging(spec, b->signature.shared_bytes);
+    staging_shape shape = shape_staging(spec, b->signature.shared_bytes);
+    /* A vector store puts its values in consecutive registers, as the loads of A did. In the same
+     * order, each sum would share a register bank with its row of A, and every FMA would stall. */
+    shape.swaps_pairs = place->side[SIDE_A].vector > 1 && shape.quads % 2 == 0;
     if (shape.columns == spec->side[SIDE_B].block) {
         stage_sums(b, &shape, place, tile, ir_u32(0), true);
         const destination to = find_destination(b, spec, work);

@@ -21,6 +21,7 @@ typedef struct {
     accumulators sums;
     copy_group copies;
     int depth; /* values of k that a thread multiplies in one step */
+    int copy_parts;
     int stages;
     int stage_bytes;
     ir_value read_offset, write_offset; /* of the stages in use */
@@ -90,8 +91,6 @@ static void start_copies(ir_builder *b, mainloop *loop, ir_value offset, int par
 {
     for (int side = 0; side < SIDES; side++)
         load_tile_part(b, &loop->side[side].loader, &loop->copies, offset, part, parts);
-    if (part == parts - 1)
-        close_copy_group(b, &loop->copies);
 }
 
 static void fill_pipeline(ir_builder *b, mainloop *loop)
@@ -99,9 +98,11 @@ static void fill_pipeline(ir_builder *b, mainloop *loop)
     const ir_value last_stage = ir_u32((loop->stages - 1) * loop->stage_bytes);
     if (loop->stages == 2) {
         start_copies(b, loop, ir_u32(0), 0, 1);
+        close_copy_group(b, &loop->copies);
     } else {
         const ir_range stage = ir_for(b, ir_u32(0), last_stage, ir_u32(loop->stage_bytes));
         start_copies(b, loop, stage.index, 0, 1);
+        close_copy_group(b, &loop->copies);
         ir_end_for(b, stage);
     }
     loop->read_offset = ir_variable(b, ir_u32(0));
@@ -137,13 +138,9 @@ static void multiply_k(ir_builder *b, mainloop *loop, int k)
             read_fragments(b, &s->tile, ir_add(b, s->start, loop->read_offset),
                            (k + 1) % loop->depth, s->current);
     }
-    /* Copies are spread over the step, so that they never queue behind each other. Through
-     * registers they go first, to have the whole step to arrive in. */
-    const int parts = ir_has(b, IR_ASYNC_COPY) ? loop->depth - 1 : 1;
-    if (k < parts)
-        for (int side = 0; side < SIDES; side++)
-            load_tile_part(b, &loop->side[side].loader, &loop->copies, loop->write_offset, k,
-                           parts);
+    for (int part = 0; part < loop->copy_parts; part++)
+        if (k == part * (loop->depth - 1) / loop->copy_parts)
+            start_copies(b, loop, loop->write_offset, part, loop->copy_parts);
 
     /* The values of a k-major fragment alternate between register banks, so it must be held. */
     const int held = loop->side[SIDE_A].tile.k_major ? SIDE_A : SIDE_B;
@@ -165,6 +162,19 @@ static void multiply_step(ir_builder *b, mainloop *loop)
                 ir_assign(b, s->carried[k].row[i], s->current[k].row[i]);
 }
 
+/* Transposing copies are slow to issue, and stall a thread less if spread over the step. Any other
+ * kind is faster in one burst, since ptxas moves no read of shared memory across a copy. */
+static int count_copy_parts(const ir_builder *b, const kernel_spec *spec)
+{
+    bool transposes = false;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
+        if (!s->k_major && !s->aligned)
+            return 1;
+        transposes |= s->k_major && s->fragment == 1;
+    }
+    return transposes && ir_has(b, IR_ASYNC_COPY) ? MIN(4, spec->block_k / spec->slices - 1) : 1;
+}
+
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
     int vector[SIDES];
@@ -174,6 +184,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const block_work work = schedule_block(b, spec);
 
     mainloop loop = {.depth = spec->block_k / spec->slices,
+                     .copy_parts = count_copy_parts(b, spec),
                      .stages = spec->stages,
                      .stage_bytes = stage_bytes(spec)};
     open_sides(b, &loop, spec, &work, &place);

@@ -57,11 +57,11 @@ static anyblasStatus_t spy_compile(device *dev, const buffer *source, buffer *bi
     return tally(real->compile(dev, source, binary), &spy.compiles, 1);
 }
 
-static anyblasStatus_t spy_load(device *dev, const ir_signature *signature, const buffer *binary,
+static anyblasStatus_t spy_load(device *dev, const ir_kernel *program, const buffer *binary,
                                 device_kernel **kernel)
 {
     TRY(inject(spy.load_fault));
-    TRY(tally(real->load(dev, signature, binary, kernel), &spy.kernels, 1));
+    TRY(tally(real->load(dev, program, binary, kernel), &spy.kernels, 1));
     spy.loads++;
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -37,6 +37,7 @@ static const struct {
     [IR_SUB] = {.text = "$0 - $1", .rounds = true},
     [IR_MUL] = {.text = "$0 * $1", .rounds = true},
     [IR_FMA] = {.text = "fma($0, $1, $2)", .integer_text = "$0 * $1 + $2", .rounds = true},
+    [IR_FMA_WIDE] = {.text = "uint64_t($0) * uint64_t($1) + $2"},
     [IR_DIV] = {.text = "$0 / $1"},
     [IR_REM] = {.text = "$0 % $1"},
     [IR_MIN] = {.text = "min($0, $1)"},
@@ -155,8 +156,8 @@ static phrase address_of(const printer *p)
 
 static phrase device_memory(const printer *p)
 {
-    return phrase_of("%s(%s).data", reference_name(p->in->type, p->in->width).text,
-                     address_of(p).text);
+    return phrase_of(p->in->opcode == IR_LOAD ? "%s(LOAD_AT(%s)).data" : "%s(%s).data",
+                     reference_name(p->in->type, p->in->width).text, address_of(p).text);
 }
 
 static bool is_shared_access(const ir_value *operands)
@@ -343,7 +344,7 @@ static void print_references(const ir_kernel *kernel, buffer *out)
     }
 }
 
-anyblasStatus_t glsl_print(const ir_kernel *kernel, buffer *source)
+anyblasStatus_t glsl_print(const ir_kernel *kernel, bool is_for_cpu, buffer *source)
 {
     if (kernel->signature.features != IR_PORTABLE)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "kernel %s uses operations that GLSL lacks",
@@ -352,6 +353,10 @@ anyblasStatus_t glsl_print(const ir_kernel *kernel, buffer *source)
     print_extensions(kernel, source);
     print_interface(&kernel->signature, source);
     print_references(kernel, source);
+    /* Lavapipe makes a load that has one address for all threads even if none of them reaches it.
+     * Grids are 1-D, so this adds a zero, but one that seems to vary. */
+    buffer_printf(source, "#define LOAD_AT(address) (address%s)\n",
+                  is_for_cpu ? " + gl_LocalInvocationID.x * gl_WorkGroupID.y" : "");
     print_main(kernel, source);
     return source->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
