@@ -43,7 +43,7 @@ Test(algorithms, the_sample_reaches_every_tile_configuration)
     REQUIRE(anyblasSelectorGetAlgorithmCount(selector, &count));
     REQUIRE(find_catalogue(selector, &found));
     REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
-    cr_expect_eq(found.tile_count, count);
+    cr_expect_eq(found.tile_count, count, "%d are listed, %d counted", found.tile_count, count);
     cr_expect_gt(found.count, found.tile_count, "no packed kernel is listed");
 
     for (int i = 0; i < found.tile_count; i++) {

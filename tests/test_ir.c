@@ -5,7 +5,7 @@
 static const ir_limits portable = {.max_threads = 256, .max_shared_bytes = 1024};
 static const ir_limits with_copies = {IR_ASYNC_COPY, 256, 1024};
 static const ir_signature sound = {
-    .name = "probe", .threads = 32, .resident_blocks = 1, .shared_bytes = 64, .argument_bytes = 16};
+    .name = "probe", .threads = 32, .shared_bytes = 64, .argument_bytes = 16};
 
 /* A kernel under construction, and one value of each kind that is not a constant. */
 static ir_builder builder, *const b = &builder;

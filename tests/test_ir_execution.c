@@ -48,7 +48,6 @@ static ir_kernel build(kernel_body body, ir_type type, const ir_limits *limits)
 {
     const ir_signature signature = {.name = "test",
                                     .threads = THREADS,
-                                    .resident_blocks = 1,
                                     .shared_bytes = SHARED_BYTES,
                                     .argument_bytes = sizeof(arguments)};
     ir_builder b;

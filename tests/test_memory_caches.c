@@ -20,18 +20,37 @@ static void open_with_room_for_two_kernels(void)
 
 TestSuite(memory_caches, .init = open_with_room_for_two_kernels, .fini = close_handle);
 
-/* Each size of packed product is a kernel of its own. */
-static gemm_case packed_case(int size)
+/* Each size of packed product is a kernel of its own. Pins it, and returns a case for it. */
+static gemm_case pin_packed(int size)
 {
-    return (gemm_case){
-        .routine = GEMM_STRIDED, .m = size, .n = 1, .k = 2, .batch = 5000, .alpha = 1, .beta = 1};
+    const anyblasAlgorithm_t packed = {.kernel = ANYBLAS_KERNEL_PACKED,
+                                       .blockM = size,
+                                       .blockN = 1,
+                                       .blockK = 2,
+                                       .threadM = 1,
+                                       .threadN = 1,
+                                       .slices = 1,
+                                       .stages = 1,
+                                       .fragmentA = 1,
+                                       .fragmentB = 1,
+                                       .products = 16,
+                                       .splits = 1};
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    return (gemm_case){.routine = GEMM_STRIDED,
+                       .m = size,
+                       .n = 1,
+                       .k = 2,
+                       .batch = 5000,
+                       .alpha = 1,
+                       .beta = 1,
+                       .data = DATA_INTEGERS};
 }
 
 /* Returns how many kernels it had to load. */
 static int use_kernel(int size)
 {
     const int loads = spy.loads;
-    const gemm_case c = packed_case(size);
+    const gemm_case c = pin_packed(size);
     expect_gemm(&c);
     cr_expect_leq(spy.kernels, kernels->capacity);
     return spy.loads - loads;
@@ -51,12 +70,13 @@ Test(memory_caches, a_queued_launch_outlives_its_kernel)
     enum { SIZES = 3, ROUNDS = 4 };
     gemm_run runs[SIZES];
     for (int i = 0; i < SIZES; i++) {
-        gemm_case c = packed_case(1 + i);
-        c.data = DATA_INTEGERS;
+        const gemm_case c = pin_packed(1 + i);
         REQUIRE(gemm_prepare(handle, &c, &runs[i]));
     }
-    for (int call = 0; call < SIZES * ROUNDS; call++)
+    for (int call = 0; call < SIZES * ROUNDS; call++) {
+        pin_packed(1 + call % SIZES);
         REQUIRE(gemm_queue(handle, &runs[call % SIZES]));
+    }
     cr_expect_eq(spy.loads, SIZES * ROUNDS);
     for (int i = 0; i < SIZES; i++) {
         runs[i].spec.alpha = ROUNDS;
@@ -74,7 +94,7 @@ Test(memory_caches, a_kernel_in_use_or_in_a_graph_stays)
     REQUIRE(kernel_cache_acquire(kernels, &captured, true, &again));
     kernel_cache_release(kernels, again);
     for (int size = 1; size <= 3; size++) {
-        const gemm_case c = packed_case(size);
+        const gemm_case c = pin_packed(size);
         expect_gemm(&c);
     }
 

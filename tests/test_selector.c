@@ -193,9 +193,9 @@ Test(selector, lists_are_ranked_and_fit_the_device_and_the_workspace)
             algorithm_list list;
             REQUIRE(list_algorithms(selector, &p, &list));
             const char *fault = fault_in_list(&p, list);
+            free(list.items);
             cr_assert_null(fault, "%s, %dx%dx%d, batch %d, workspace %zu: %s", target, (int)p.m,
                            (int)p.n, (int)p.k, (int)p.batchCount, p.workspaceBytes, fault);
-            free(list.items);
         }
     }
 }
