@@ -76,7 +76,9 @@ anyblasStatus_t caps_for_target(const char *target, device_caps *caps)
         .unit_fma_lanes = profiles[i].unit_fma_lanes,
         .clock_ghz = profiles[i].clock_ghz,
         .memory_gb_per_s = profiles[i].memory_gb_per_s,
-        .launch_us = sm ? 1.5 : 4,
+        .launch_us = !sm                                       ? 4
+                     : sm->limits.features & IR_LAUNCH_OVERLAP ? 0.6
+                                                               : 1.1,
     };
     (void)snprintf(caps->target, sizeof caps->target, "%s", target);
     return ANYBLAS_STATUS_SUCCESS;

@@ -4,7 +4,7 @@
 
 #include "problem.h"
 
-enum { MAX_CATALOGUE_TILES = 192 };
+enum { MAX_CATALOGUE_TILES = 96 };
 
 /* Writes the unsplit algorithms that suit a shape of this family, and returns how many there are.
  * A device may be unable to run some of them. */

@@ -329,8 +329,8 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
     buffer_printf(out, ".visible .entry %s(", signature->name);
     if (signature->argument_bytes > 0)
         buffer_printf(out, ".param .align 8 .b8 arguments[%d]", signature->argument_bytes);
-    buffer_printf(out, ")\n.reqntid %d\n.minnctapersm %d\n{\n", signature->threads,
-                  MAX(signature->resident_blocks, 1));
+    /* No .minnctapersm: ptxas fills whatever register budget it is given, and then spills. */
+    buffer_printf(out, ")\n.reqntid %d\n{\n", signature->threads);
     for (ir_type type = IR_BOOL; type < IR_TYPE_COUNT; type++)
         if (p->register_counts[type] > 0)
             buffer_printf(out, "\t.reg .%s %s<%u>;\n", types[type].name,

@@ -135,7 +135,6 @@ typedef struct {
 typedef struct {
     char name[64];
     int threads;
-    int resident_blocks; /* the compiler should leave registers for this many on a compute unit */
     int shared_bytes;
     int argument_bytes;
     unsigned features; /* the ir_feature bits in use */

@@ -9,11 +9,6 @@ thread_axis axis_for_thread(ir_builder *b, ir_value index, int threads, int coun
     return (thread_axis){ir_mul(b, index, ir_u32(vector)), count, vector, threads * vector};
 }
 
-int widest_vector(int count)
-{
-    return MIN(count & -count, QUAD);
-}
-
 int conflict_free_pitch(int elements)
 {
     return (CEIL_DIV(elements, QUAD) | 1) * QUAD;

@@ -21,9 +21,6 @@ static inline int axis_offset(const thread_axis *axis, int i)
 /* The axis of thread `index` of `threads`. */
 thread_axis axis_for_thread(ir_builder *b, ir_value index, int threads, int count, int vector);
 
-/* The widest access, in elements, that divides `count`. */
-int widest_vector(int count);
-
 /* Rounds up to an odd number of quads: eight runs that far apart share no memory bank. */
 int conflict_free_pitch(int elements);
 

@@ -71,7 +71,7 @@ static void add_quad(ir_builder *b, ir_value guard, ir_address from, const ir_va
 static void sum_partials(ir_builder *b, const quad_work *work, int slices,
                          const ir_value sums[QUAD])
 {
-    const int at_once = slices == WARP ? 8 : 4;
+    const int at_once = reduce_loads(slices);
     const ir_value splits =
         ir_select(b, work->inside, OUTPUT_ARGUMENT(b, IR_U32, splits), ir_u32(0));
     const ir_value partials = OUTPUT_ARGUMENT(b, IR_U64, partials);

@@ -1,10 +1,7 @@
 #include "arguments.h"
 #include "generators.h"
-#include "numeric.h"
 
 #include <stdio.h>
-
-enum { UNIT_REGISTERS = 65536 }; /* on every NVIDIA GPU, whose compiler alone takes the hint */
 
 static const generator *const generators[] = {
     [KERNEL_TILED] = &tiled_generator,
@@ -38,16 +35,12 @@ static void name_kernel(const kernel_spec *spec, char *name, size_t capacity)
 anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
 {
     const kernel_footprint footprint = kernel_measure(spec, limits);
-    const int block_registers =
-        ROUND_UP(footprint.registers, 8) * ROUND_UP(footprint.threads, WARP);
     ir_signature signature = {
         .threads = footprint.threads,
-        .resident_blocks = MAX(1, MIN(UNIT_REGISTERS / block_registers, 1024 / footprint.threads)),
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
                                                       : (int)sizeof(gemm_arguments),
     };
-    signature.resident_blocks = MIN(signature.resident_blocks, 16);
     name_kernel(spec, signature.name, sizeof signature.name);
     ir_builder b;
     ir_begin(&b, &signature, limits);

@@ -47,11 +47,23 @@ typedef struct {
     int32_t pointer_arrays; /* packed only: the others test it as they run */
 } kernel_spec;
 
+/* The widest access, in elements, that divides `count`. */
+static inline int widest_vector(int count)
+{
+    return count % QUAD == 0 ? QUAD : 2 - count % 2;
+}
+
+/* Partials that a reducing thread loads at once. */
+static inline int reduce_loads(int slices)
+{
+    return slices == WARP ? 8 : 4;
+}
+
 /* What one block of a kernel occupies. */
 typedef struct {
     int threads;
     int shared_bytes;
-    int registers; /* an estimate from above, for each thread */
+    int registers; /* an estimate, for each thread */
 } kernel_footprint;
 
 /* Why no kernel has this spec, or NULL. The functions below need a spec that passes. */
