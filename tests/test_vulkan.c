@@ -20,10 +20,8 @@ typedef struct {
     device_address to, from;
 } increment_arguments;
 
-static const ir_signature signature = {.name = "increment",
-                                       .threads = THREADS,
-                                       .resident_blocks = 1,
-                                       .argument_bytes = sizeof(increment_arguments)};
+static const ir_signature signature = {
+    .name = "increment", .threads = THREADS, .argument_bytes = sizeof(increment_arguments)};
 static buffer spirv;
 static device_kernel *increment;
 

@@ -329,8 +329,9 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
     buffer_printf(out, ".visible .entry %s(", signature->name);
     if (signature->argument_bytes > 0)
         buffer_printf(out, ".param .align 8 .b8 arguments[%d]", signature->argument_bytes);
-    /* No .minnctapersm: ptxas fills whatever register budget it is given, and then spills. */
-    buffer_printf(out, ")\n.reqntid %d\n{\n", signature->threads);
+    /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. */
+    buffer_printf(out, ")\n.reqntid %d\n%s{\n", signature->threads,
+                  signature->spends_registers ? ".minnctapersm 1\n" : "");
     for (ir_type type = IR_BOOL; type < IR_TYPE_COUNT; type++)
         if (p->register_counts[type] > 0)
             buffer_printf(out, "\t.reg .%s %s<%u>;\n", types[type].name,

@@ -135,6 +135,7 @@ typedef struct {
 typedef struct {
     char name[64];
     int threads;
+    bool spends_registers; /* the compiler should not save any for the sake of occupancy */
     int shared_bytes;
     int argument_bytes;
     unsigned features; /* the ir_feature bits in use */

@@ -86,7 +86,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     const int rows = spec->side[SIDE_A].thread;
     const int columns = spec->side[SIDE_B].thread;
-    int registers = 32 + 2 * rows * columns + QUAD * (rows + columns);
+    int registers = 24 + rows * columns + 2 * (rows + columns);
     for (int side = 0; side < SIDES && !(limits->features & IR_ASYNC_COPY); side++)
         registers += copies_by_thread(spec, side) * (spec->side[side].aligned ? QUAD : 1);
     return (kernel_footprint){PACKED_THREADS, spec->products * product_bytes(spec), registers};
@@ -196,8 +196,9 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const shared_t
 static shared_tile view_operand(ir_builder *b, const kernel_spec *spec, int side, ir_value index)
 {
     const side_spec *s = &spec->side[side];
-    /* Adjacent rows are worth having only if they can be stored together too. */
-    const bool takes_vectors = !s->k_major && (side == SIDE_B || s->block % QUAD == 0);
+    /* Unless a thread can store adjacent rows together, adjacent threads must take them. */
+    const side_spec *a = &spec->side[SIDE_A];
+    const bool takes_vectors = !s->k_major && !a->k_major && a->block % QUAD == 0;
     const thread_axis rows = axis_for_thread(b, index, threads_along(spec, side), s->thread,
                                              takes_vectors ? widest_vector(s->thread) : 1);
     return (shared_tile){rows, s->k_major, pitch_of(spec, side), s->k_major ? QUAD : 1};

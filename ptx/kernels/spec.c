@@ -37,6 +37,7 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
+        .spends_registers = spec->kind == KERNEL_STREAMING, /* on loads in flight */
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
                                                       : (int)sizeof(gemm_arguments),

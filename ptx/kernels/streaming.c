@@ -30,8 +30,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     int registers = 24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         registers += s->thread * thread_depth(spec) + 2 * (s->k_major ? s->thread : 2);
-    return (kernel_footprint){layout_threads(spec), staging_bytes(spec, limits, 0),
-                              MAX(registers, 64)};
+    return (kernel_footprint){layout_threads(spec), staging_bytes(spec, limits, 0), registers};
 }
 
 /* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */

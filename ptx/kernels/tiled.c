@@ -56,18 +56,19 @@ static const char *fault(const kernel_spec *spec)
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     const int pipeline_bytes = spec->stages * stage_bytes(spec);
-    int registers = 20 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    int registers = 34 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     for (int side = 0; side < SIDES; side++) {
         const side_spec *s = &spec->side[side];
         const loader_shape shape = shape_loader(spec, side);
-        registers += 2 * s->thread * s->fragment + 2 * (s->k_major ? shape.thread_runs : 1);
+        const int addresses = s->k_major ? shape.thread_runs : 1;
+        registers += s->thread * (s->fragment + 1) + addresses + 2 * MAX(0, addresses - 8);
         if (!(limits->features & IR_ASYNC_COPY))
             registers += loader_copies(&shape) * shape.width;
     }
     return (kernel_footprint){
         .threads = layout_threads(spec),
         .shared_bytes = MAX(pipeline_bytes, staging_bytes(spec, limits, pipeline_bytes)),
-        .registers = MAX(registers, 64),
+        .registers = registers,
     };
 }
 
