@@ -8,7 +8,7 @@ if(NOT CRITERION_INCLUDE_DIR OR NOT CRITERION_LIBRARY)
     return()
 endif()
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c interpreter/*.c)
 add_library(anyblas_test_support STATIC ${support_sources})
 target_include_directories(anyblas_test_support PUBLIC support)
 target_include_directories(anyblas_test_support SYSTEM PUBLIC ${CRITERION_INCLUDE_DIR})

@@ -1,0 +1,33 @@
+/* A device that executes IR on the host, for any named target, and checks what a GPU lets pass.
+ *
+ * A launch has finished when it returns. A fault makes it fail with
+ * ANYBLAS_STATUS_EXECUTION_FAILED, and a message such as
+ *
+ *     kernel NAME, block 0, thread 33, instruction 412 (load f32): race: ... */
+#ifndef INTERPRETER_H
+#define INTERPRETER_H
+
+#include "backend.h"
+
+enum { MAX_LANES = 128 }; /* the largest subgroup that Vulkan allows */
+
+typedef struct {
+    const char *target;
+    int lanes;         /* in a subgroup; 0: 32 */
+    int compute_units; /* 0: the target's. With fewer, a full wave of blocks is cheap. */
+    /* A subgroup whose loops repeat more instructions than this has run away. 0: 2^28. */
+    int64_t max_loop_steps;
+    /* If set, may change the interpreter's copy of each kernel before it is verified. */
+    void (*edit)(ir_kernel *kernel);
+} interpreter_options;
+
+/* Makes a new device, which lasts as long as the process, and a handle on it. */
+anyblasStatus_t interpreter_create_handle(const interpreter_options *options,
+                                          anyblasHandle_t *handle);
+
+/* For loading and launching kernels directly. */
+device *interpreter_device(anyblasHandle_t handle);
+
+bool interpreter_knows(ir_opcode opcode, ir_type type);
+
+#endif

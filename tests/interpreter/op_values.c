@@ -1,0 +1,97 @@
+/* Operations that fetch or move values, whatever they mean. */
+#include "operations.h"
+
+static step_outcome argument(subgroup *g, const step *s)
+{
+    const int bytes = ir_type_bytes(s->in->type);
+    uint64_t bits = 0;
+    memcpy(&bits, g->block->arguments + s->in->offset, (size_t)bytes);
+    broadcast(g, result_lanes(g, s, 0), bytes, bits);
+    return STEP_DONE;
+}
+
+static step_outcome thread_index(subgroup *g, const step *s)
+{
+    uint32_t *results = result_lanes(g, s, 0);
+    for (int lane = 0; lane < g->threads; lane++)
+        results[lane] = (uint32_t)(g->first_thread + lane);
+    return STEP_DONE;
+}
+
+static step_outcome block_index(subgroup *g, const step *s)
+{
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), g->block->index);
+    return STEP_DONE;
+}
+
+static step_outcome shared_base(subgroup *g, const step *s)
+{
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), SHARED_BASE);
+    return STEP_DONE;
+}
+
+static step_outcome resize(subgroup *g, const step *s)
+{
+    const int from_bytes = lane_bytes(operand_type(g, s, 0)), to_bytes = lane_bytes(s->in->type);
+    const void *from = operand_lanes(g, s, 0);
+    void *to = result_lanes(g, s, 0);
+    for (int lane = 0, count = padded_lanes(g); lane < count; lane++)
+        set_lane(to, lane, to_bytes, get_lane(from, lane, from_bytes));
+    return STEP_DONE;
+}
+
+static size_t register_bytes(const subgroup *g, const step *s)
+{
+    return (size_t)g->padded_lanes * (size_t)lane_bytes(s->in->type);
+}
+
+static step_outcome duplicate(subgroup *g, const step *s)
+{
+    memcpy(result_lanes(g, s, 0), operand_lanes(g, s, 0), register_bytes(g, s));
+    return STEP_DONE;
+}
+
+static step_outcome assign(subgroup *g, const step *s)
+{
+    void *variable = operand_lanes(g, s, 0);
+    const void *x = operand_lanes(g, s, 1);
+    if (g->active_count == g->threads) {
+        memmove(variable, x, register_bytes(g, s));
+        return STEP_DONE;
+    }
+    const int bytes = lane_bytes(s->in->type);
+    for (int lane = 0; lane < g->threads; lane++)
+        if (is_active(g, lane))
+            set_lane(variable, lane, bytes, get_lane(x, lane, bytes));
+    return STEP_DONE;
+}
+
+static step_outcome shuffle_xor(subgroup *g, const step *s)
+{
+    if (!require_all_lanes(g, "divergent shuffle"))
+        return STEP_FAULTED;
+    const int bytes = lane_bytes(s->in->type);
+    const uint32_t *masks = operand_lanes(g, s, 1);
+    for (int lane = 0; lane < g->threads; lane++) {
+        const uint32_t source = (uint32_t)lane ^ masks[lane];
+        if (source >= (uint32_t)g->threads)
+            return report_fault(g, lane, "out of bounds", "lane %u of a subgroup of %d", source,
+                                g->threads);
+        set_lane(result_lanes(g, s, 0), lane, bytes,
+                 get_lane(operand_lanes(g, s, 0), (int)source, bytes));
+    }
+    return STEP_DONE;
+}
+
+const operation_row value_operations[] = {
+    {IR_ASSIGN, EVERY_TYPE, assign},
+    {IR_VARIABLE, EVERY_TYPE, duplicate},
+    {IR_BITCAST, EVERY_TYPE, duplicate},
+    {IR_RESIZE, TYPE(IR_U32) | TYPE(IR_U64), resize},
+    {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
+    {IR_ARGUMENT, EVERY_TYPE, argument},
+    {IR_THREAD_INDEX, EVERY_TYPE, thread_index},
+    {IR_BLOCK_INDEX, EVERY_TYPE, block_index},
+    {IR_SHARED_BASE, EVERY_TYPE, shared_base},
+    {0},
+};

@@ -1,0 +1,91 @@
+/* What operations are written with. An opcode needs one function, and a row in its file's table.
+ *
+ * A result may be written in every lane, padding included: a lane that is inactive where a value
+ * is defined stays so while the value is in scope. Any other effect is for active lanes alone. */
+#ifndef INTERPRETER_OPERATIONS_H
+#define INTERPRETER_OPERATIONS_H
+
+#include "machine.h"
+
+#include <string.h>
+
+typedef struct {
+    ir_opcode opcode;
+    unsigned types;
+    operation *run;
+} operation_row;
+
+#define TYPE(type) (1U << (type))
+#define EVERY_TYPE (~0U)
+
+/* Each ends with a row that has no function. */
+extern const operation_row arithmetic_operations[], value_operations[], control_operations[],
+    memory_operations[], copy_operations[], barrier_operations[];
+
+/* NULL if there is none. */
+operation *find_operation(ir_opcode opcode, ir_type type);
+
+static inline void *operand_lanes(const subgroup *g, const step *s, int i)
+{
+    return g->registers + s->operands[i];
+}
+
+static inline void *result_lanes(const subgroup *g, const step *s, int i)
+{
+    return g->registers + s->results[i];
+}
+
+static inline ir_type operand_type(const subgroup *g, const step *s, int i)
+{
+    return ir_operands(&g->block->code->kernel, s->in)[i].type;
+}
+
+/* The mask changes nothing, but tells the compiler that its vector loops need no tail. */
+static inline int padded_lanes(const subgroup *g)
+{
+    return g->padded_lanes & -LANE_PADDING;
+}
+
+/* For any type, given its size. */
+static inline uint64_t get_lane(const void *lanes, int lane, int bytes)
+{
+    return bytes == sizeof(uint64_t) ? ((const uint64_t *)lanes)[lane]
+                                     : ((const uint32_t *)lanes)[lane];
+}
+
+static inline void set_lane(void *lanes, int lane, int bytes, uint64_t bits)
+{
+    if (bytes == sizeof(uint64_t))
+        ((uint64_t *)lanes)[lane] = bits;
+    else
+        ((uint32_t *)lanes)[lane] = (uint32_t)bits;
+}
+
+static inline void broadcast(const subgroup *g, void *lanes, int bytes, uint64_t bits)
+{
+    for (int lane = 0, count = padded_lanes(g); lane < count; lane++)
+        set_lane(lanes, lane, bytes, bits);
+}
+
+static inline float f32_from(uint32_t bits)
+{
+    float x = 0;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+static inline uint32_t bits_of_f32(float x)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+/* Checks one lane's access to `bytes` bytes of device memory, a power of two up to 256, and returns
+ * them. After reporting a fault, it returns NULL. */
+unsigned char *device_access(subgroup *g, int lane, device_address address, int bytes);
+
+/* As the end of a thread does. */
+void land_all_copies(subgroup *g);
+
+#endif

@@ -1,0 +1,30 @@
+/* Which accesses happen before which, as vector clocks with an entry for each subgroup. A race is
+ * therefore found whatever order the subgroups ran in. The lanes of one subgroup are not ordered
+ * among themselves, except by the same means.
+ *
+ * A thing that threads meet at keeps an epoch for each subgroup. Arriving there is a release, and
+ * getting past it is an acquire. */
+#ifndef INTERPRETER_ORDERING_H
+#define INTERPRETER_ORDERING_H
+
+#include <stdint.h>
+
+struct subgroup;
+struct thread_block;
+
+/* Counts a subgroup's releases. Nothing happens in epoch 0. */
+typedef uint32_t epoch;
+
+typedef struct {
+    epoch now;
+    epoch *seen;   /* for each subgroup, its last epoch that is wholly in this one's past */
+    epoch settled; /* the least of those */
+} subgroup_clock;
+
+void clock_release(struct subgroup *g, epoch *meeting);
+void clock_acquire(struct subgroup *g, const epoch *meeting);
+
+/* Puts all that the block has done before all that it will do. */
+void order_whole_block(struct thread_block *block);
+
+#endif

@@ -1,0 +1,55 @@
+/* The kernels of every target, executed by the interpreter. */
+#include "fixture.h"
+#include "interpreter/interpreter.h"
+#include "random.h"
+#include "sweep.h"
+
+#include <stdlib.h>
+
+/* Nothing is compiled, so a disk cache would only fill up with source text. */
+static void do_without_disk_cache(void)
+{
+    unsetenv("ANYBLAS_CACHE_DIR");
+    unsetenv("XDG_CACHE_HOME");
+    unsetenv("HOME");
+}
+
+TestSuite(interpreter_kernels, .init = do_without_disk_cache, .fini = close_handle);
+
+static int lanes_of(const char *target)
+{
+    if (strcmp(target, "amd-gcn") == 0)
+        return 64;
+    return strncmp(target, "intel", strlen("intel")) == 0 ? 16 : 32;
+}
+
+/* Operands are fenced, so that the bounds which the interpreter checks are their own. */
+static void sweep_target(const char *target, int row, const shard *part)
+{
+    const interpreter_options options = {target, lanes_of(target), .compute_units = 2};
+    anyblasSelector_t selector = NULL;
+    variant_list sample;
+    REQUIRE(interpreter_create_handle(&options, &handle));
+    REQUIRE(anyblasSelectorCreate(&selector, target));
+    REQUIRE(sample_variants(selector, row, 1, &sample));
+    cr_assert_geq(sample.count, part->count);
+    for (int i = part->index; i < sample.count; i += part->count)
+        cr_expect_eq(sweep_kernel(handle, &sample.items[i], true), 0, "%s: %s", target,
+                     name_of_variant(&sample.items[i]).text);
+    free(sample.items);
+    REQUIRE(anyblasSelectorDestroy(selector));
+    close_handle();
+}
+
+/* Each target takes another row of the sample, so between them a configuration meets every pair
+ * of transposes and every alignment. */
+SHARDED_TEST(interpreter_kernels, every_configuration_is_right, 8)
+{
+    static const char *const sampled[] = {"sm_75", "sm_80", "sm_90a", "amd-gcn"};
+    if (testing_in_full())
+        for (int i = 0; anyblasGetTargetName(i); i++)
+            sweep_target(anyblasGetTargetName(i), i, part);
+    else
+        for (int i = 0; i < COUNT_OF(sampled); i++)
+            sweep_target(sampled[i], i, part);
+}
