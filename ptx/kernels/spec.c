@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+/* Far enough past 168, above which an NVIDIA scheduler holds only two warps, for no saving to help.
+ */
+enum { MANY_REGISTERS = 200 };
+
 static const generator *const generators[] = {
     [KERNEL_TILED] = &tiled_generator,
     [KERNEL_STREAMING] = &streaming_generator,
@@ -37,7 +41,8 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
-        .spends_registers = spec->kind == KERNEL_STREAMING, /* on loads in flight */
+        /* A streaming kernel spends them on loads in flight. */
+        .spends_registers = spec->kind == KERNEL_STREAMING || footprint.registers > MANY_REGISTERS,
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
                                                       : (int)sizeof(gemm_arguments),
