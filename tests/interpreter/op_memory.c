@@ -1,11 +1,11 @@
 /* Loads and stores, in either space. */
 #include "error.h"
-#include "numeric.h"
 #include "operations.h"
 
 #include <inttypes.h>
 
 enum { GUARD, ADDRESS, FIRST_VALUE }; /* the operands */
+enum { WORD = sizeof(uint32_t) };
 
 /* What the lanes of an access have in common. */
 typedef struct {
@@ -52,26 +52,43 @@ static device_address device_address_of(const access_shape *a, int lane)
     return ((const uint64_t *)a->addresses)[lane] + (uint64_t)a->offset;
 }
 
-/* The commonest size has a branch of its own, where the copy is one instruction. */
-static void copy_value(void *to, const void *from, int bytes)
+/* Words, the commonest size, have a branch of their own, where each copy is one instruction. */
+static void unpack(const access_shape *a, const unsigned char *from, void *const *values, int lane)
 {
-    if (bytes == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memcpy(to, from, (size_t)bytes);
+    if (a->value_bytes == WORD) {
+        for (int i = 0; i < a->width; i++)
+            memcpy((uint32_t *)values[i] + lane, from + i * WORD, WORD);
+        return;
+    }
+    for (int i = 0; i < a->width; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, from + i * a->value_bytes, (size_t)a->value_bytes);
+        set_lane(values[i], lane, a->value_bytes, bits);
+    }
 }
 
-static unsigned char *lane_at(void *lanes, int lane, int value_bytes)
+static void pack(const access_shape *a, unsigned char *to, void *const *values, int lane)
 {
-    return (unsigned char *)lanes + lane * MAX(value_bytes, (int)sizeof(uint32_t));
+    if (a->value_bytes == WORD) {
+        for (int i = 0; i < a->width; i++)
+            memcpy(to + i * WORD, (const uint32_t *)values[i] + lane, WORD);
+        return;
+    }
+    for (int i = 0; i < a->width; i++) {
+        const uint64_t bits = get_lane(values[i], lane, a->value_bytes);
+        memcpy(to + i * a->value_bytes, &bits, (size_t)a->value_bytes);
+    }
 }
 
 static step_outcome load(subgroup *g, const step *s)
 {
     const access_shape a = shape_access(g, s);
     const int bytes = a.width * a.value_bytes;
-    for (int i = 0; i < a.width; i++)
-        broadcast(g, result_lanes(g, s, i), a.value_bytes, 0);
+    void *values[IR_MAX_WIDTH];
+    for (int i = 0; i < a.width; i++) {
+        values[i] = result_lanes(g, s, i);
+        broadcast(g, values[i], a.value_bytes, 0);
+    }
     for (int lane = 0; lane < g->threads; lane++) {
         if (!a.guards[lane] || !is_active(g, lane))
             continue;
@@ -80,8 +97,7 @@ static step_outcome load(subgroup *g, const step *s)
                         : device_access(g, lane, device_address_of(&a, lane), bytes);
         if (!from)
             return STEP_FAULTED;
-        for (int i = 0; i < a.width; i++, from += a.value_bytes)
-            copy_value(lane_at(result_lanes(g, s, i), lane, a.value_bytes), from, a.value_bytes);
+        unpack(&a, from, values, lane);
     }
     return STEP_DONE;
 }
@@ -90,6 +106,9 @@ static step_outcome store(subgroup *g, const step *s)
 {
     const access_shape a = shape_access(g, s);
     const int bytes = a.width * a.value_bytes;
+    void *values[IR_MAX_WIDTH];
+    for (int i = 0; i < a.width; i++)
+        values[i] = operand_lanes(g, s, FIRST_VALUE + i);
     for (int lane = 0; lane < g->threads; lane++) {
         if (!a.guards[lane] || !is_active(g, lane))
             continue;
@@ -98,9 +117,7 @@ static step_outcome store(subgroup *g, const step *s)
                                 : device_access(g, lane, device_address_of(&a, lane), bytes);
         if (!to)
             return STEP_FAULTED;
-        for (int i = 0; i < a.width; i++, to += a.value_bytes)
-            copy_value(to, lane_at(operand_lanes(g, s, FIRST_VALUE + i), lane, a.value_bytes),
-                       a.value_bytes);
+        pack(&a, to, values, lane);
     }
     return STEP_DONE;
 }

@@ -9,13 +9,12 @@
 /* The epoch of an asynchronous write until it lands: in no one's past. */
 #define IN_FLIGHT UINT32_MAX
 
-enum { SEVERAL_LANES = UINT8_MAX };
+enum { WIDEST_CELL = 16, SEVERAL_LANES = UINT16_MAX };
 
 typedef struct access {
     epoch when;
     uint32_t step;
-    uint16_t subgroup;
-    uint8_t lane;
+    uint16_t subgroup, lane;
 } access;
 
 typedef struct cell {
@@ -28,13 +27,15 @@ typedef struct {
     uint32_t first, end;
 } cell_range;
 
-static int narrowest_type_bytes(const ir_kernel *kernel)
+static int narrowest_access(const ir_kernel *kernel)
 {
-    int narrowest = sizeof(uint32_t);
+    int narrowest = WIDEST_CELL;
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         const ir_instruction *in = &kernel->instructions[i];
-        if (ir_type_bytes(in->type) > 0)
-            narrowest = MIN(narrowest, ir_type_bytes(in->type));
+        const bool is_access =
+            in->opcode == IR_LOAD || in->opcode == IR_STORE || in->opcode == IR_COPY_ASYNC;
+        if (is_access && ir_operands(kernel, in)[1].type == IR_U32)
+            narrowest = MIN(narrowest, in->width * ir_type_bytes(in->type));
     }
     return narrowest;
 }
@@ -42,8 +43,8 @@ static int narrowest_type_bytes(const ir_kernel *kernel)
 void shared_open(shared_memory *shared, const ir_kernel *kernel, int subgroups)
 {
     shared->size = (uint32_t)kernel->signature.shared_bytes;
-    shared->cell_shift = __builtin_ctz((unsigned)narrowest_type_bytes(kernel));
-    shared->cell_count = shared->size >> shared->cell_shift;
+    shared->cell_shift = __builtin_ctz((unsigned)narrowest_access(kernel));
+    shared->cell_count = ROUND_UP(shared->size, WIDEST_CELL) >> shared->cell_shift;
     shared->bytes = host_array(shared->size, 1);
     shared->cells = host_array(shared->cell_count, sizeof *shared->cells);
     shared->reads = host_array((int64_t)shared->cell_count * subgroups, sizeof *shared->reads);
@@ -68,9 +69,8 @@ static access *reads_by(const shared_memory *shared, int subgroup_index)
 
 static cell_range cells_at(const shared_memory *shared, uint32_t address, int bytes)
 {
-    const uint32_t offset = address - SHARED_BASE;
-    return (cell_range){offset >> shared->cell_shift,
-                        (offset + (uint32_t)bytes) >> shared->cell_shift};
+    const uint32_t offset = address - SHARED_BASE, last = offset + (uint32_t)bytes - 1;
+    return (cell_range){offset >> shared->cell_shift, (last >> shared->cell_shift) + 1};
 }
 
 static inline bool is_valid(const subgroup *g, int lane, uint32_t address, int bytes)
@@ -87,7 +87,7 @@ static inline bool is_valid(const subgroup *g, int lane, uint32_t address, int b
 
 static access access_by(const subgroup *g, int lane, epoch when)
 {
-    return (access){when, step_number(g, g->current), (uint16_t)g->index, (uint8_t)lane};
+    return (access){when, step_number(g, g->current), (uint16_t)g->index, (uint16_t)lane};
 }
 
 static bool is_unordered(const subgroup *g, int lane, const access *earlier)
@@ -130,8 +130,8 @@ const unsigned char *shared_read(subgroup *g, int lane, uint32_t address, int by
         }
         history->latest_read = MAX(history->latest_read, mine.when);
         const bool has_company = reads[at].when > seen_own && reads[at].lane != lane;
-        reads[at] = mine;
-        reads[at].lane = has_company ? SEVERAL_LANES : mine.lane;
+        reads[at] =
+            (access){mine.when, mine.step, mine.subgroup, has_company ? SEVERAL_LANES : mine.lane};
     }
     return shared->bytes + (address - SHARED_BASE);
 }

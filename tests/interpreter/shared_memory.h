@@ -11,7 +11,7 @@ enum { SHARED_BASE = 1024 };
 typedef struct {
     unsigned char *bytes;
     uint32_t size;
-    int cell_shift; /* history is kept for cells as small as the kernel's narrowest type */
+    int cell_shift; /* history is kept for cells as small as the kernel's narrowest access */
     uint32_t cell_count;
     struct cell *cells;
     struct access *reads; /* the last of each cell, by each subgroup in turn */
