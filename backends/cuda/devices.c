@@ -64,8 +64,11 @@ anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info)
 
 int cuda_current_device(void)
 {
+    CUcontext context = NULL;
     CUdevice gpu = 0;
-    return cu.cuCtxGetDevice(&gpu) == CUDA_SUCCESS ? gpu : -1;
+    /* Asked in this order, having no context is no error for compute-sanitizer to report. */
+    const bool has_context = cu.cuCtxGetCurrent(&context) == CUDA_SUCCESS && context;
+    return has_context && cu.cuCtxGetDevice(&gpu) == CUDA_SUCCESS ? gpu : -1;
 }
 
 /* The target decides which instructions are used; the card decides the rest. */
