@@ -23,8 +23,6 @@ static anyblasStatus_t check_pointer(const gemm_call *call, const char *name,
 static anyblasStatus_t take_scalar(anyblasHandle_t handle, const gemm_call *call, const char *name,
                                    const float *pointer, gemm_scalar *scalar)
 {
-    if (!pointer)
-        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s must not be null", call->routine, name);
     TRY(check_pointer(call, name, address_of(pointer), sizeof *pointer, false));
     *scalar = handle->pointer_mode == ANYBLAS_POINTER_MODE_DEVICE
                   ? (gemm_scalar){.address = address_of(pointer)}

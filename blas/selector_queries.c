@@ -48,6 +48,8 @@ static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProbl
 {
     if (!all_zero(problem->reserved, COUNT_OF(problem->reserved)))
         return refuse(routine, "the problem's reserved words must be 0");
+    if ((uint64_t)problem->pointerArrays > 1)
+        return refuse(routine, "pointerArrays must be 0 or 1");
     if (!is_math_mode(problem->math))
         return refuse(routine, "math must be an anyblasMath_t");
     const int32_t alignments[SIDES] = {problem->alignmentA, problem->alignmentB};
@@ -70,6 +72,7 @@ static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
     *shape = (gemm_shape){
         .extent = {problem->m, problem->n},
         .k = problem->k,
+        .pointer_arrays = problem->pointerArrays,
         .products = problem->batchCount ? problem->batchCount : 1,
         .workspace_bytes = problem->workspaceBytes
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)

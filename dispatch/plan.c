@@ -17,7 +17,7 @@ static side_spec specify_side(const gemm_shape *shape, int side, kernel_kind kin
 {
     tile.k_major = shape->k_major[side];
     tile.aligned = shape->aligned[side] && (tile.k_major || tile.block % QUAD == 0);
-    if (kind == KERNEL_TILED && !tile.k_major && tile.fragment > 1)
+    if (kind == KERNEL_TILED && !tile.k_major && (tile.fragment == 2 || tile.fragment == QUAD))
         tile.fragment = 1;
     if (kind == KERNEL_TILED && tile.k_major && tile.fragment == 1)
         tile.aligned = false; /* it is transposed one element at a time */
@@ -80,16 +80,16 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
                       const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     *plan = (gemm_plan){.kernel = specify(shape, algorithm), .splits = 1};
+    if (algorithm->kernel == ANYBLAS_KERNEL_PACKED &&
+        (algorithm->blockM != shape->extent[SIDE_A] || algorithm->blockN != shape->extent[SIDE_B] ||
+         algorithm->blockK != shape->k))
+        return "a packed kernel's block sizes must be m, n and k";
     const char *fault = kernel_fault(&plan->kernel);
     if (fault)
         return fault;
     if (!(caps->limits.features & IR_ASYNC_COPY))
         plan->kernel.stages =
             MIN(plan->kernel.stages, 2); /* registers hold only one step in flight */
-    if (algorithm->kernel == ANYBLAS_KERNEL_PACKED &&
-        (algorithm->blockM != shape->extent[SIDE_A] || algorithm->blockN != shape->extent[SIDE_B] ||
-         algorithm->blockK != shape->k))
-        return "a packed kernel's block sizes must be m, n and k";
     plan->footprint = kernel_measure(&plan->kernel, &caps->limits);
     if (plan->footprint.threads > caps->limits.max_threads)
         return "the device cannot run that many threads in a block";

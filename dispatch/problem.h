@@ -40,10 +40,9 @@ static inline void shape_set_layout(gemm_shape *shape, int side, anyblasOperatio
 {
     const bool k_major = (operation == ANYBLAS_OP_N) == (side == SIDE_B);
     const int64_t run = k_major ? shape->k : shape->extent[side];
-    const int64_t runs = k_major ? shape->extent[side] : shape->k;
     shape->k_major[side] = k_major;
-    shape->aligned[side] = !shape->pointer_arrays && placement % QUAD_BYTES == 0 &&
-                           run % QUAD == 0 && (ld % QUAD == 0 || runs == 1);
+    shape->aligned[side] =
+        !shape->pointer_arrays && placement % QUAD_BYTES == 0 && run % QUAD == 0 && ld % QUAD == 0;
 }
 
 #endif

@@ -37,6 +37,7 @@ static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *p
     anyblasAlgorithm_t *entered = &r->ranked[place];
     memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
     *entered = *tile;
+    entered->stages = plan->kernel.stages;
     entered->splits = plan->splits;
     entered->splitsLastWave = last_wave_only;
     entered->threads = plan->footprint.threads;

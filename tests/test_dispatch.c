@@ -115,6 +115,13 @@ Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
 
     const anyblasAlgorithm_t split = heuristic_for(&deep);
     cr_assert_gt(split.splits, 1);
+    /* Its operands would be smaller than one of this problem's aligned loads. */
+    packed.blockM = packed.blockN = packed.threadM = packed.threadN = 2;
+    packed.blockK = 1;
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    cr_expect_eq(run_gemm_case(handle, &(gemm_case){.m = 8, .n = 8, .k = 8, .alpha = 1}).status,
+                 ANYBLAS_STATUS_NOT_SUPPORTED);
+
     REQUIRE(anyblasSetGemmAlgorithm(handle, &split));
     REQUIRE(anyblasSetWorkspace(handle, NULL, 0));
     expect_failure_before_any_launch(&deep, ANYBLAS_STATUS_NOT_SUPPORTED, "workspace");

@@ -13,7 +13,7 @@
 ANYBLAS_API const char *anyblasGetStatusName(anyblasStatus_t status);
 ANYBLAS_API const char *anyblasGetStatusString(anyblasStatus_t status);
 
-/* Why this thread's latest failed call failed, or "". Valid until its next call. */
+/* Why this thread's last call failed. As with errno, it means nothing after a success. */
 ANYBLAS_API const char *anyblasGetLastError(void);
 
 /* The library's ANYBLAS_VERSION. The handle may be NULL. */
@@ -44,7 +44,7 @@ ANYBLAS_API anyblasStatus_t anyblasSetStream(anyblasHandle_t handle, anyblasStre
 ANYBLAS_API anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStream_t *stream);
 
 /* Makes calls use this device memory, aligned to 256 bytes, in place of the device's scratch pool.
- * Any size works, 0 too; below 32 MiB some shapes run more slowly. */
+ * Any size works, 0 too; below 32 MiB some shapes run more slowly. anyblasSetStream undoes it. */
 ANYBLAS_API anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace,
                                                 size_t bytes);
 

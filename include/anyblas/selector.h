@@ -16,9 +16,10 @@ typedef struct {
     anyblasDataType_t type;
     anyblasMath_t math;
     /* A power of two that divides, in bytes, the address of every matrix of the batch.
-     * 0: as anyblasMalloc gives. For anyblasSgemmBatched it is 4. */
+     * 0: as anyblasMalloc gives. */
     int32_t alignmentA, alignmentB;
-    uint64_t reserved[22];
+    int64_t pointerArrays; /* 1: the matrices are found through arrays, and alignment is unknown */
+    uint64_t reserved[21];
 } anyblasGemmProblem_t;
 
 typedef enum {
