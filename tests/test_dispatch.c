@@ -107,14 +107,12 @@ static void expect_failure_before_any_launch(const gemm_case *c, anyblasStatus_t
 
 Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
 {
-    const anyblasAlgorithm_t packed =
+    anyblasAlgorithm_t packed =
         heuristic_for(&(gemm_case){.m = 3, .n = 3, .k = 3, .batch = 100000});
     cr_assert_eq(packed.kernel, ANYBLAS_KERNEL_PACKED);
     REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
     expect_failure_before_any_launch(&small, ANYBLAS_STATUS_NOT_SUPPORTED, "");
 
-    const anyblasAlgorithm_t split = heuristic_for(&deep);
-    cr_assert_gt(split.splits, 1);
     /* Its operands would be smaller than one of this problem's aligned loads. */
     packed.blockM = packed.blockN = packed.threadM = packed.threadN = 2;
     packed.blockK = 1;
@@ -122,6 +120,8 @@ Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
     cr_expect_eq(run_gemm_case(handle, &(gemm_case){.m = 8, .n = 8, .k = 8, .alpha = 1}).status,
                  ANYBLAS_STATUS_NOT_SUPPORTED);
 
+    const anyblasAlgorithm_t split = heuristic_for(&deep);
+    cr_assert_gt(split.splits, 1);
     REQUIRE(anyblasSetGemmAlgorithm(handle, &split));
     REQUIRE(anyblasSetWorkspace(handle, NULL, 0));
     expect_failure_before_any_launch(&deep, ANYBLAS_STATUS_NOT_SUPPORTED, "workspace");

@@ -1,6 +1,7 @@
 /* Every kernel assembles under NVIDIA's ptxas, for every target, with no spills or warnings. */
 #include "catalogue.h"
 #include "fixture.h"
+#include "plan.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,17 +48,59 @@ static bool is_clean(const char *log)
            !strstr(log, "warning") && !strstr(log, "(C75");
 }
 
+static void expect_clean_source(const char *target, const char *name, const buffer *source)
+{
+    bool assembled = false;
+    buffer log = assemble(target, source, &assembled);
+    if (strstr(log.data, "is not defined for option"))
+        cr_skip_test("this ptxas is too old for %s", target);
+    cr_expect(assembled && is_clean(log.data), "%s, %s:\n%s", target, name, log.data);
+    buffer_free(&log);
+}
+
+/* For the kernels that no query of the selector emits. */
+static void expect_clean_spec(const device_caps *caps, const char *name, const kernel_spec *spec)
+{
+    ir_kernel kernel;
+    buffer source = {0};
+    REQUIRE(kernel_generate(spec, &caps->limits, &kernel));
+    REQUIRE(caps_print_kernel(caps, &kernel, &source));
+    expect_clean_source(caps->target, name, &source);
+    buffer_free(&source);
+    ir_kernel_free(&kernel);
+}
+
+static void expect_clean_reductions(const device_caps *caps)
+{
+    static const int slices[] = {1, 8, 32};
+    for (int i = 0; i < COUNT_OF(slices); i++)
+        expect_clean_spec(caps, "reduce",
+                          &(kernel_spec){.kind = KERNEL_REDUCE, .slices = slices[i]});
+}
+
+/* Only packed kernels have a form of their own for pointer arrays, which are never aligned. */
+static void expect_clean_pointer_form(const device_caps *caps, const kernel_variant *kernel)
+{
+    const anyblasGemmProblem_t *p = &kernel->problem;
+    if (kernel->algorithm.kernel != ANYBLAS_KERNEL_PACKED || !p->alignmentA || !p->alignmentB)
+        return;
+    const gemm_shape shape = {.extent = {p->m, p->n},
+                              .k = p->k,
+                              .products = p->batchCount,
+                              .k_major = {p->transa != ANYBLAS_OP_N, p->transb == ANYBLAS_OP_N},
+                              .pointer_arrays = true};
+    gemm_plan plan;
+    REQUIRE(plan_gemm(&shape, caps, &kernel->algorithm, &plan));
+    expect_clean_spec(caps, name_of_variant(kernel).text, &plan.kernel);
+}
+
 static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
                                 const kernel_variant *kernel)
 {
     const kernel_name name = name_of_variant(kernel);
     buffer source = {0};
     REQUIRE(emit_source(selector, &kernel->problem, &kernel->algorithm, &source));
-    bool assembled = false;
-    buffer log = assemble(target, &source, &assembled);
-    if (strstr(log.data, "is not defined for option"))
-        cr_skip_test("this ptxas is too old for %s", target);
-    cr_expect(assembled && is_clean(log.data), "%s, %s:\n%s", target, name.text, log.data);
+    expect_clean_source(target, name.text, &source);
 
     const bool copies_asynchronously = strstr(source.data, "cp.async");
     if (strcmp(target, "sm_75") == 0)
@@ -65,7 +108,6 @@ static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
     else if (kernel->algorithm.kernel == ANYBLAS_KERNEL_TILED)
         cr_expect(copies_asynchronously, "%s does not use cp.async on %s", name.text, target);
     buffer_free(&source);
-    buffer_free(&log);
 }
 
 /* Each target takes one row of the sample, so that between them they cover every pair. */
@@ -73,11 +115,16 @@ static void expect_clean_kernels(const char *target, int row)
 {
     anyblasSelector_t selector = NULL;
     variant_list kernels;
+    device_caps caps;
+    REQUIRE(caps_for_target(target, &caps));
     REQUIRE(anyblasSelectorCreate(&selector, target));
     REQUIRE(sample_variants(selector, row, 1, &kernels));
     cr_assert_gt(kernels.count, 0);
-    for (int i = 0; i < kernels.count; i++)
+    for (int i = 0; i < kernels.count; i++) {
         expect_clean_kernel(selector, target, &kernels.items[i]);
+        expect_clean_pointer_form(&caps, &kernels.items[i]);
+    }
+    expect_clean_reductions(&caps);
     free(kernels.items);
     REQUIRE(anyblasSelectorDestroy(selector));
 }
@@ -102,7 +149,7 @@ Test(ptx, the_sm_targets_are_listed_first_so_that_none_is_missed)
                       is_ptx_target(anyblasGetTargetName(i)));
 }
 
-/* The largest register tile, in a quarter of the registers. */
+/* The largest register tile, in far too few registers. */
 Test(ptx, a_spill_would_be_noticed)
 {
     anyblasSelector_t selector = NULL;
