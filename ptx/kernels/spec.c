@@ -41,8 +41,8 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
-        /* A streaming kernel spends them on loads in flight. */
-        .spends_registers = spec->kind == KERNEL_STREAMING || footprint.registers > MANY_REGISTERS,
+        /* The others spend them on loads in flight, and would spill to save a few. */
+        .spends_registers = spec->kind != KERNEL_TILED || footprint.registers > MANY_REGISTERS,
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
                                                       : (int)sizeof(gemm_arguments),
