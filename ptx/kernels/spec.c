@@ -42,7 +42,8 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     ir_signature signature = {
         .threads = footprint.threads,
         /* The others spend them on loads in flight, and would spill to save a few. */
-        .spends_registers = spec->kind != KERNEL_TILED || footprint.registers > MANY_REGISTERS,
+        .spends_registers = spec->kind != KERNEL_TILED || !(limits->features & IR_ASYNC_COPY) ||
+                            footprint.registers > MANY_REGISTERS,
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
                                                       : (int)sizeof(gemm_arguments),
