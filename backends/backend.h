@@ -33,6 +33,17 @@ typedef struct {
     const void *arguments; /* the signature's argument_bytes, copied by the call */
 } kernel_launch;
 
+/* A tensor of three dimensions for IR_TENSOR_LOAD and _STORE, x contiguous. In shared memory a box
+ * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
+ * outside the tensor load as zeros, and are not stored. */
+typedef struct {
+    device_address address; /* this and the strides are multiples of 16 bytes */
+    ir_type type;           /* IR_TF32 is f32, rounded to nearest as it is loaded */
+    int64_t size[3];
+    int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
+    int box_runs;      /* a box is 128 bytes by this, up to 256, by 1 */
+} tensor_layout;
+
 struct backend {
     const char *name;
 
@@ -81,6 +92,8 @@ struct backend {
                             device_kernel **kernel);
     /* Launches that are already queued still run. */
     void (*unload)(device *dev, device_kernel *kernel);
+    /* Writes IR_TENSOR_MAP_BYTES, aligned to 64. Needed only with IR_WARPGROUP. */
+    anyblasStatus_t (*map_tensor)(device *dev, const tensor_layout *layout, void *map);
     /* Runs after everything queued on the stream before it, and sees its writes. */
     anyblasStatus_t (*launch)(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 };

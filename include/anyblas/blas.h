@@ -32,4 +32,141 @@ ANYBLAS_API anyblasStatus_t anyblasSgemmBatched(anyblasHandle_t handle, anyblasO
                                                 const float *beta, float *const Carray[],
                                                 int64_t ldc, int64_t batchCount);
 
+/* The same in the other types. Hgemm sums in f32. */
+
+ANYBLAS_API anyblasStatus_t anyblasHgemm(anyblasHandle_t handle, anyblasOperation_t transa,
+                                         anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,
+                                         const anyblasHalf *alpha, const anyblasHalf *A,
+                                         int64_t lda, const anyblasHalf *B, int64_t ldb,
+                                         const anyblasHalf *beta, anyblasHalf *C, int64_t ldc);
+ANYBLAS_API anyblasStatus_t anyblasHgemmStridedBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasHalf *alpha, const anyblasHalf *A, int64_t lda,
+    int64_t strideA, const anyblasHalf *B, int64_t ldb, int64_t strideB, const anyblasHalf *beta,
+    anyblasHalf *C, int64_t ldc, int64_t strideC, int64_t batchCount);
+ANYBLAS_API anyblasStatus_t anyblasHgemmBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasHalf *alpha, const anyblasHalf *const Aarray[], int64_t lda,
+    const anyblasHalf *const Barray[], int64_t ldb, const anyblasHalf *beta,
+    anyblasHalf *const Carray[], int64_t ldc, int64_t batchCount);
+
+ANYBLAS_API anyblasStatus_t anyblasDgemm(anyblasHandle_t handle, anyblasOperation_t transa,
+                                         anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,
+                                         const double *alpha, const double *A, int64_t lda,
+                                         const double *B, int64_t ldb, const double *beta,
+                                         double *C, int64_t ldc);
+ANYBLAS_API anyblasStatus_t anyblasDgemmStridedBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const double *alpha, const double *A, int64_t lda, int64_t strideA,
+    const double *B, int64_t ldb, int64_t strideB, const double *beta, double *C, int64_t ldc,
+    int64_t strideC, int64_t batchCount);
+ANYBLAS_API anyblasStatus_t anyblasDgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
+                                                anyblasOperation_t transb, int64_t m, int64_t n,
+                                                int64_t k, const double *alpha,
+                                                const double *const Aarray[], int64_t lda,
+                                                const double *const Barray[], int64_t ldb,
+                                                const double *beta, double *const Carray[],
+                                                int64_t ldc, int64_t batchCount);
+
+ANYBLAS_API anyblasStatus_t anyblasCgemm(anyblasHandle_t handle, anyblasOperation_t transa,
+                                         anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,
+                                         const anyblasComplex *alpha, const anyblasComplex *A,
+                                         int64_t lda, const anyblasComplex *B, int64_t ldb,
+                                         const anyblasComplex *beta, anyblasComplex *C,
+                                         int64_t ldc);
+ANYBLAS_API anyblasStatus_t anyblasCgemmStridedBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasComplex *alpha, const anyblasComplex *A, int64_t lda,
+    int64_t strideA, const anyblasComplex *B, int64_t ldb, int64_t strideB,
+    const anyblasComplex *beta, anyblasComplex *C, int64_t ldc, int64_t strideC,
+    int64_t batchCount);
+ANYBLAS_API anyblasStatus_t anyblasCgemmBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasComplex *alpha, const anyblasComplex *const Aarray[],
+    int64_t lda, const anyblasComplex *const Barray[], int64_t ldb, const anyblasComplex *beta,
+    anyblasComplex *const Carray[], int64_t ldc, int64_t batchCount);
+
+ANYBLAS_API anyblasStatus_t anyblasZgemm(anyblasHandle_t handle, anyblasOperation_t transa,
+                                         anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,
+                                         const anyblasDoubleComplex *alpha,
+                                         const anyblasDoubleComplex *A, int64_t lda,
+                                         const anyblasDoubleComplex *B, int64_t ldb,
+                                         const anyblasDoubleComplex *beta, anyblasDoubleComplex *C,
+                                         int64_t ldc);
+ANYBLAS_API anyblasStatus_t anyblasZgemmStridedBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasDoubleComplex *alpha, const anyblasDoubleComplex *A,
+    int64_t lda, int64_t strideA, const anyblasDoubleComplex *B, int64_t ldb, int64_t strideB,
+    const anyblasDoubleComplex *beta, anyblasDoubleComplex *C, int64_t ldc, int64_t strideC,
+    int64_t batchCount);
+ANYBLAS_API anyblasStatus_t anyblasZgemmBatched(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const anyblasDoubleComplex *alpha,
+    const anyblasDoubleComplex *const Aarray[], int64_t lda,
+    const anyblasDoubleComplex *const Barray[], int64_t ldb, const anyblasDoubleComplex *beta,
+    anyblasDoubleComplex *const Carray[], int64_t ldc, int64_t batchCount);
+
+/* The same with types as arguments. Any other combination is ANYBLAS_STATUS_NOT_SUPPORTED.
+ *
+ *     A and B   C              computeType       alpha and beta
+ *     R_16F     R_16F          16F               anyblasHalf
+ *     R_16F     R_16F, R_32F   32F               float
+ *     R_16BF    R_16BF, R_32F  32F               float
+ *     R_32F     R_32F          32F, 32F_FAST_*   float
+ *     C_32F     C_32F          32F, 32F_FAST_*   anyblasComplex
+ *     R_64F     R_64F          64F               double
+ *     C_64F     C_64F          64F               anyblasDoubleComplex
+ *     R_8I      R_32I          32I               int32_t; the arithmetic wraps
+ */
+
+ANYBLAS_API anyblasStatus_t anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t transa,
+                                          anyblasOperation_t transb, int64_t m, int64_t n,
+                                          int64_t k, const void *alpha, const void *A,
+                                          anyblasDataType_t Atype, int64_t lda, const void *B,
+                                          anyblasDataType_t Btype, int64_t ldb, const void *beta,
+                                          void *C, anyblasDataType_t Ctype, int64_t ldc,
+                                          anyblasComputeType_t computeType, anyblasGemmAlgo_t algo);
+ANYBLAS_API anyblasStatus_t anyblasGemmStridedBatchedEx(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const void *alpha, const void *A, anyblasDataType_t Atype, int64_t lda,
+    int64_t strideA, const void *B, anyblasDataType_t Btype, int64_t ldb, int64_t strideB,
+    const void *beta, void *C, anyblasDataType_t Ctype, int64_t ldc, int64_t strideC,
+    int64_t batchCount, anyblasComputeType_t computeType, anyblasGemmAlgo_t algo);
+ANYBLAS_API anyblasStatus_t anyblasGemmBatchedEx(
+    anyblasHandle_t handle, anyblasOperation_t transa, anyblasOperation_t transb, int64_t m,
+    int64_t n, int64_t k, const void *alpha, const void *const Aarray[], anyblasDataType_t Atype,
+    int64_t lda, const void *const Barray[], anyblasDataType_t Btype, int64_t ldb, const void *beta,
+    void *const Carray[], anyblasDataType_t Ctype, int64_t ldc, int64_t batchCount,
+    anyblasComputeType_t computeType, anyblasGemmAlgo_t algo);
+
+typedef enum {
+    ANYBLAS_ACTIVATION_NONE = 0,
+    ANYBLAS_ACTIVATION_RELU = 1, /* keeps NaNs */
+    ANYBLAS_ACTIVATION_GELU = 2, /* in its tanh form */
+} anyblasActivation_t;
+
+/* The arguments of anyblasGemmStridedBatchedEx, and an epilogue. */
+typedef struct {
+    anyblasOperation_t transa, transb;
+    int64_t m, n, k;
+    int64_t batchCount; /* 0: one product */
+    const void *alpha, *beta;
+    const void *A, *B;
+    void *C;
+    int64_t lda, ldb, ldc;
+    int64_t strideA, strideB, strideC;
+    anyblasDataType_t Atype, Btype, Ctype;
+    anyblasComputeType_t computeType;
+
+    const void *bias; /* NULL, or m values of Ctype in device memory, added to every column */
+    anyblasActivation_t activation;
+    int32_t reservedWord;
+    uint64_t reserved[30];
+} anyblasGemmDescriptor_t;
+
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded to Ctype once.
+ * A bias or ReLU needs a real floating-point type, and GELU one that is summed in f32. */
+ANYBLAS_API anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle,
+                                             const anyblasGemmDescriptor_t *descriptor);
+
 #endif

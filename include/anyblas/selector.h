@@ -13,12 +13,14 @@ typedef struct {
     int64_t lda, ldb;      /* 0: tight */
     size_t workspaceBytes; /* 0: the scratch pool, 32 MiB. Use 1 for no workspace at all. */
     anyblasOperation_t transa, transb;
-    anyblasDataType_t type;
+    anyblasDataType_t type; /* of A and B */
     anyblasMath_t math;
     /* A power of two that divides, in bytes, the address of every matrix of the batch.
-     * 0: as anyblasMalloc gives. For anyblasSgemmBatched it is 4. */
+     * 0: as anyblasMalloc gives. For arrays of pointers it is an element's size. */
     int32_t alignmentA, alignmentB;
-    uint64_t reserved[22];
+    int32_t wideOutput; /* 1: C is f32 though A and B have 16 bits */
+    int32_t fused;      /* 1: there is a bias or an activation */
+    uint64_t reserved[21];
 } anyblasGemmProblem_t;
 
 typedef enum {
@@ -31,6 +33,9 @@ typedef enum {
     ANYBLAS_KERNEL_TILED = 0,     /* a pipeline through shared memory feeds register tiles */
     ANYBLAS_KERNEL_STREAMING = 1, /* operands go from memory straight to registers */
     ANYBLAS_KERNEL_PACKED = 2,    /* many whole tiny products per block */
+    ANYBLAS_KERNEL_MMA = 3, /* a pipeline through shared memory feeds each warp's tensor core */
+    ANYBLAS_KERNEL_WARPGROUP =
+        4, /* persistent blocks, in which one warp copies and groups of four multiply */
 } anyblasKernel_t;
 
 /* One way to run a GEMM. */
@@ -38,20 +43,22 @@ typedef struct {
     anyblasKernel_t kernel;
     int32_t blockM, blockN, blockK; /* a block's tile of C, and its step along k */
     int32_t warpM, warpN;           /* the share of 32 consecutive threads; 0 if packed */
-    int32_t threadM, threadN;       /* one thread's share */
+    int32_t threadM, threadN;       /* one thread's share; 0 on tensor cores */
     int32_t slices;                 /* groups of threads that divide blockK within a block */
     int32_t stages;                 /* steps along k that shared memory holds at once */
     int32_t fragmentA, fragmentB;   /* values of k that one read of shared memory fetches */
     int32_t products;               /* products per block */
     int32_t splits;                 /* blocks that divide k for one tile */
     int32_t splitsLastWave;         /* 1: only the tiles of the last, partial wave are split */
+    int32_t cluster; /* warpgroup kernels: blocks that divide blockN and share A's tile; else 0 */
+    int32_t repacks; /* 1: operands unfit for the kernel are first copied to the workspace */
 
     /* Filled in by the selector, and ignored by anyblasSetGemmAlgorithm. */
     int32_t threads;
     size_t sharedBytes;
     size_t workspaceBytes;
     double predictedMicroseconds;
-    uint64_t reserved[21];
+    uint64_t reserved[20];
 } anyblasAlgorithm_t;
 
 /* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. */

@@ -42,7 +42,7 @@ typedef enum {
 typedef enum {
     ANYBLAS_OP_N = 0,
     ANYBLAS_OP_T = 1,
-    ANYBLAS_OP_C = 2, /* the same as ANYBLAS_OP_T on real data */
+    ANYBLAS_OP_C = 2, /* the conjugate transpose */
 } anyblasOperation_t;
 
 typedef enum {
@@ -50,18 +50,61 @@ typedef enum {
     ANYBLAS_POINTER_MODE_DEVICE = 1, /* scalars are read when the kernel runs */
 } anyblasPointerMode_t;
 
-/* A math mode permits arithmetic and never demands it. SGEMM uses f32 FMA in every mode. */
+/* A math mode permits arithmetic and never demands it. */
 typedef enum {
     ANYBLAS_DEFAULT_MATH = 0,
     ANYBLAS_TENSOR_OP_MATH = 1,
-    ANYBLAS_PEDANTIC_MATH = 2,
-    ANYBLAS_TF32_TENSOR_OP_MATH = 3,
+    ANYBLAS_PEDANTIC_MATH = 2,       /* no tensor cores */
+    ANYBLAS_TF32_TENSOR_OP_MATH = 3, /* real f32 inputs may be rounded to TF32 */
     ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16, /* a flag to OR into a mode */
 } anyblasMath_t;
 
 typedef enum {
     ANYBLAS_R_32F = 0,
+    ANYBLAS_R_64F = 1,
+    ANYBLAS_R_16F = 2,
+    ANYBLAS_R_8I = 3,
+    ANYBLAS_C_32F = 4,
+    ANYBLAS_C_64F = 5,
+    ANYBLAS_R_32I = 10,
+    ANYBLAS_R_16BF = 14,
 } anyblasDataType_t;
+
+/* The least precision that a product may be summed in, and so the type of alpha and beta.
+ * The pedantic ones rule out tensor cores. */
+typedef enum {
+    ANYBLAS_COMPUTE_16F = 64, /* the scalars are halves; the sums are still f32 */
+    ANYBLAS_COMPUTE_16F_PEDANTIC = 65,
+    ANYBLAS_COMPUTE_32F = 68,
+    ANYBLAS_COMPUTE_32F_PEDANTIC = 69,
+    ANYBLAS_COMPUTE_64F = 70,
+    ANYBLAS_COMPUTE_64F_PEDANTIC = 71,
+    ANYBLAS_COMPUTE_32I = 72,
+    ANYBLAS_COMPUTE_32I_PEDANTIC = 73,
+    ANYBLAS_COMPUTE_32F_FAST_16F = 74, /* these three let f32 inputs be rounded to TF32 */
+    ANYBLAS_COMPUTE_32F_FAST_16BF = 75,
+    ANYBLAS_COMPUTE_32F_FAST_TF32 = 77,
+} anyblasComputeType_t;
+
+/* Taken for cuBLAS's sake: any value is accepted, and none has an effect. */
+typedef enum {
+    ANYBLAS_GEMM_DEFAULT = -1,
+    ANYBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
+} anyblasGemmAlgo_t;
+
+/* An IEEE binary16 number. */
+typedef struct {
+    uint16_t bits;
+} anyblasHalf;
+
+/* In device memory these must be aligned to their whole size. */
+typedef struct {
+    float x, y; /* real, imaginary */
+} anyblasComplex;
+
+typedef struct {
+    double x, y;
+} anyblasDoubleComplex;
 
 typedef enum {
     ANYBLAS_DEVICE_DISCRETE_GPU = 0,

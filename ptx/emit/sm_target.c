@@ -6,18 +6,19 @@
 
 enum {
     KIB = 1024,
-    AMPERE = IR_ASYNC_COPY,
-    HOPPER = AMPERE | IR_LAUNCH_OVERLAP,
+    TURING = IR_FLOAT64 | IR_MATRIX,
+    AMPERE = TURING | IR_ASYNC_COPY | IR_MATRIX_WIDE,
+    HOPPER = AMPERE | IR_LAUNCH_OVERLAP | IR_MATRIX_WIDE_F64,
 };
 
 /* Oldest first. */
 static const sm_target targets[] = {
-    {"sm_75", 75, false, 63, {IR_PORTABLE, 1024, 64 * KIB}},
+    {"sm_75", 75, false, 63, {TURING, 1024, 64 * KIB}},
     {"sm_80", 80, false, 70, {AMPERE, 1024, 163 * KIB}},
     {"sm_86", 86, false, 71, {AMPERE, 1024, 99 * KIB}},
     {"sm_89", 89, false, 78, {AMPERE, 1024, 99 * KIB}},
     {"sm_90", 90, false, 78, {HOPPER, 1024, 227 * KIB}},
-    {"sm_90a", 90, true, 80, {HOPPER, 1024, 227 * KIB}},
+    {"sm_90a", 90, true, 80, {HOPPER | IR_WARPGROUP, 1024, 227 * KIB}},
     {"sm_100", 100, false, 86, {HOPPER, 1024, 227 * KIB}},
     {"sm_120", 120, false, 87, {HOPPER, 1024, 99 * KIB}},
 };

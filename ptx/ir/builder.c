@@ -30,8 +30,7 @@ anyblasStatus_t ir_finish(ir_builder *b, ir_kernel *kernel)
     return status;
 }
 
-/* Appends an instruction and returns its first result. */
-static ir_value emit(ir_builder *b, ir_instruction in, int count, const ir_value *operands)
+ir_value ir_emit(ir_builder *b, ir_instruction in, int count, const ir_value *operands)
 {
     const int results = ir_result_count(&in);
     in.result = results > 0 ? (uint32_t)b->is_variable.size : 0;
@@ -42,14 +41,15 @@ static ir_value emit(ir_builder *b, ir_instruction in, int count, const ir_value
     const bool is_variable = in.opcode == IR_VARIABLE;
     for (int i = 0; i < results; i++)
         buffer_append(&b->is_variable, &is_variable, sizeof is_variable);
-    b->signature.features |= ir_opcode_rules[in.opcode].feature;
+    b->signature.features |= ir_features_of(&in);
     return (ir_value){.id = in.result, .type = ir_result_type(&in)};
 }
 
 static ir_value operation(ir_builder *b, ir_opcode opcode, ir_type type, int count,
                           const ir_value *operands)
 {
-    return emit(b, (ir_instruction){.opcode = opcode, .type = type, .width = 1}, count, operands);
+    return ir_emit(b, (ir_instruction){.opcode = opcode, .type = type, .width = 1}, count,
+                   operands);
 }
 
 static ir_value plain(ir_builder *b, ir_opcode opcode)
@@ -107,7 +107,8 @@ static bool fold_identity(const ir_builder *b, ir_opcode opcode, ir_value x, ir_
     const bool gives_zero = ((opcode == IR_MUL || opcode == IR_AND) && is_exactly(y, 0)) ||
                             (opcode == IR_REM && is_exactly(y, 1));
     const bool gives_x =
-        ((opcode == IR_ADD || opcode == IR_SUB || opcode == IR_OR) && is_exactly(y, 0)) ||
+        ((opcode == IR_ADD || opcode == IR_SUB || opcode == IR_OR || opcode == IR_XOR) &&
+         is_exactly(y, 0)) ||
         ((opcode == IR_MUL || opcode == IR_DIV) && is_exactly(y, 1)) ||
         (opcode == IR_AND && x.type == IR_BOOL && is_exactly(y, 1));
     *folded = gives_zero ? constant(x.type, 0) : x;
@@ -134,7 +135,7 @@ ir_value ir_argument(ir_builder *b, ir_type type, size_t offset)
 {
     const ir_instruction in = {
         .opcode = IR_ARGUMENT, .type = type, .width = 1, .offset = (int32_t)offset};
-    return emit(b, in, 0, NULL);
+    return ir_emit(b, in, 0, NULL);
 }
 
 ir_value ir_thread_index(ir_builder *b)
@@ -145,6 +146,11 @@ ir_value ir_thread_index(ir_builder *b)
 ir_value ir_block_index(ir_builder *b)
 {
     return plain(b, IR_BLOCK_INDEX);
+}
+
+ir_value ir_block_count(ir_builder *b)
+{
+    return plain(b, IR_BLOCK_COUNT);
 }
 
 ir_value ir_shared_base(ir_builder *b)
@@ -211,6 +217,31 @@ ir_value ir_not(ir_builder *b, ir_value x)
     return operation(b, IR_NOT, IR_VOID, 1, &x);
 }
 
+ir_value ir_xor(ir_builder *b, ir_value x, ir_value y)
+{
+    return binary(b, IR_XOR, x, y);
+}
+
+ir_value ir_neg(ir_builder *b, ir_value x)
+{
+    return operation(b, IR_NEG, x.type, 1, &x);
+}
+
+ir_value ir_exp2(ir_builder *b, ir_value x)
+{
+    return operation(b, IR_EXP2, IR_VOID, 1, &x);
+}
+
+ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y)
+{
+    return operation(b, IR_RATIO, IR_VOID, 2, (ir_value[]){x, y});
+}
+
+ir_value ir_unpack_f16(ir_builder *b, ir_value x)
+{
+    return operation(b, IR_UNPACK_F16, IR_VOID, 1, &x);
+}
+
 ir_value ir_eq(ir_builder *b, ir_value x, ir_value y)
 {
     return binary(b, IR_EQ, x, y);
@@ -275,7 +306,7 @@ void ir_load_vector(ir_builder *b, ir_value guard, ir_address from, ir_type type
 {
     const ir_instruction in = {
         .opcode = IR_LOAD, .type = type, .width = width, .offset = from.offset};
-    const ir_value first = emit(b, in, 2, (ir_value[]){guard, from.base});
+    const ir_value first = ir_emit(b, in, 2, (ir_value[]){guard, from.base});
     for (int i = 0; i < width; i++)
         values[i] = (ir_value){.id = first.id + (uint32_t)i, .type = type};
 }
@@ -294,7 +325,19 @@ void ir_store_vector(ir_builder *b, ir_value guard, ir_address to, int width,
         operands[count++] = values[i];
     const ir_instruction in = {
         .opcode = IR_STORE, .type = operands[2].type, .width = width, .offset = to.offset};
-    emit(b, in, count, operands);
+    ir_emit(b, in, count, operands);
+}
+
+ir_value ir_load_narrow(ir_builder *b, ir_value guard, ir_address from, int bytes)
+{
+    const ir_instruction in = {.opcode = IR_LOAD_NARROW, .width = bytes, .offset = from.offset};
+    return ir_emit(b, in, 2, (ir_value[]){guard, from.base});
+}
+
+void ir_store_narrow(ir_builder *b, ir_value guard, ir_address to, int bytes, ir_value x)
+{
+    const ir_instruction in = {.opcode = IR_STORE_NARROW, .width = bytes, .offset = to.offset};
+    ir_emit(b, in, 3, (ir_value[]){guard, to.base, x});
 }
 
 void ir_barrier(ir_builder *b)
@@ -310,7 +353,7 @@ void ir_copy_async(ir_builder *b, ir_value guard, ir_address to, ir_address from
                                .width = width,
                                .offset = to.offset,
                                .source_offset = from.offset};
-    emit(b, in, 3, (ir_value[]){guard, to.base, from.base});
+    ir_emit(b, in, 3, (ir_value[]){guard, to.base, from.base});
 }
 
 void ir_copy_commit(ir_builder *b)
@@ -320,7 +363,8 @@ void ir_copy_commit(ir_builder *b)
 
 void ir_copy_wait(ir_builder *b, int groups_left)
 {
-    emit(b, (ir_instruction){.opcode = IR_COPY_WAIT, .width = 1, .offset = groups_left}, 0, NULL);
+    ir_emit(b, (ir_instruction){.opcode = IR_COPY_WAIT, .width = 1, .offset = groups_left}, 0,
+            NULL);
 }
 
 void ir_await_grid(ir_builder *b)

@@ -34,6 +34,9 @@ void ir_begin(ir_builder *b, const ir_signature *signature, const ir_limits *lim
 /* Verifies the kernel and hands it over. Either way the builder is spent. */
 anyblasStatus_t ir_finish(ir_builder *b, ir_kernel *kernel);
 
+/* Appends an instruction and returns its first result. The functions below are built on it. */
+ir_value ir_emit(ir_builder *b, ir_instruction in, int count, const ir_value *operands);
+
 static inline bool ir_has(const ir_builder *b, ir_feature feature)
 {
     return (b->limits.features & feature) != 0;
@@ -63,6 +66,22 @@ static inline ir_value ir_f32(float x)
     return (ir_value){.type = IR_F32, .bits = bits};
 }
 
+static inline ir_value ir_f64(double x)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return (ir_value){.type = IR_F64, .bits = bits};
+}
+
+/* A whole number in any type of number. */
+static inline ir_value ir_number(ir_type type, int x)
+{
+    return type == IR_F32   ? ir_f32((float)x)
+           : type == IR_F64 ? ir_f64(x)
+           : type == IR_U32 ? ir_u32(x)
+                            : ir_u64(x);
+}
+
 static inline ir_address ir_at(ir_value base, int32_t offset)
 {
     return (ir_address){base, offset};
@@ -73,6 +92,7 @@ static inline ir_address ir_at(ir_value base, int32_t offset)
 ir_value ir_argument(ir_builder *b, ir_type type, size_t offset);
 ir_value ir_thread_index(ir_builder *b);
 ir_value ir_block_index(ir_builder *b);
+ir_value ir_block_count(ir_builder *b);
 ir_value ir_shared_base(ir_builder *b);
 
 /* Arithmetic. Integer and bool operations on constants and identities are folded. */
@@ -88,6 +108,11 @@ ir_value ir_min(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_and(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_or(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_not(ir_builder *b, ir_value x);
+ir_value ir_xor(ir_builder *b, ir_value x, ir_value y);
+ir_value ir_neg(ir_builder *b, ir_value x);
+ir_value ir_exp2(ir_builder *b, ir_value x);
+ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y);
+ir_value ir_unpack_f16(ir_builder *b, ir_value x);
 ir_value ir_eq(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_ne(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_lt(ir_builder *b, ir_value x, ir_value y);
@@ -110,6 +135,8 @@ void ir_load_vector(ir_builder *b, ir_value guard, ir_address from, ir_type type
 void ir_store(ir_builder *b, ir_value guard, ir_address to, ir_value x);
 void ir_store_vector(ir_builder *b, ir_value guard, ir_address to, int width,
                      const ir_value *values);
+ir_value ir_load_narrow(ir_builder *b, ir_value guard, ir_address from, int bytes);
+void ir_store_narrow(ir_builder *b, ir_value guard, ir_address to, int bytes, ir_value x);
 void ir_barrier(ir_builder *b);
 
 void ir_copy_async(ir_builder *b, ir_value guard, ir_address to, ir_address from, ir_type type,

@@ -6,16 +6,36 @@
 #ifndef IR_H
 #define IR_H
 
+#include "matrix_opcodes.h"
+
 #include <anyblas/types.h>
 #include <stdbool.h>
 
-typedef enum { IR_VOID, IR_BOOL, IR_U32, IR_U64, IR_F32, IR_TYPE_COUNT } ir_type;
+typedef enum {
+    IR_VOID,
+    IR_BOOL,
+    IR_U32,
+    IR_U64,
+    IR_F32,
+    IR_F64,
+    /* No value has these. They name what an instruction packs into u32s, lowest bits first. */
+    IR_F16,
+    IR_BF16,
+    IR_TF32,
+    IR_S8,
+    IR_TYPE_COUNT
+} ir_type;
 
 /* What a device offers beyond the portable core. */
 typedef enum {
     IR_PORTABLE = 0,
     IR_ASYNC_COPY = 1 << 0,     /* copies to shared memory that bypass registers */
     IR_LAUNCH_OVERLAP = 1 << 1, /* a grid may start while the one before it finishes */
+    IR_FLOAT64 = 1 << 2,
+    IR_MATRIX = 1 << 3,      /* Turing's tensor cores */
+    IR_MATRIX_WIDE = 1 << 4, /* Ampere's: larger shapes, bf16, TF32 and f64 */
+    IR_MATRIX_WIDE_F64 = 1 << 5,
+    IR_WARPGROUP = 1 << 6, /* Hopper's clusters, tensor copies and asynchronous tensor cores */
 } ir_feature;
 
 typedef struct {
@@ -25,31 +45,38 @@ typedef struct {
 } ir_limits;
 
 enum {
-    IR_MAX_ARGUMENT_BYTES = 128, /* the push constants that every Vulkan device has */
-    IR_MAX_WIDTH = 4,            /* values in one load or store */
-    IR_MAX_DEPTH = 16,           /* nested ifs and loops */
+    IR_MAX_ARGUMENT_BYTES = 1024,
+    IR_TENSOR_MAP_BYTES = 128,  /* in the argument block, aligned to 64 */
+    IR_SHARED_ALIGNMENT = 1024, /* of the arena */
+    IR_MAX_WGMMA_SUMS = 128,
+    IR_MAX_WIDTH = 4,  /* values in one load or store */
+    IR_MAX_DEPTH = 16, /* nested ifs and loops */
 };
 
 /* Sets of types, for the opcode table. */
 enum {
     IR_INTEGERS = 1 << IR_U32 | 1 << IR_U64,
-    IR_FLOATS = 1 << IR_F32,
+    IR_FLOATS = 1 << IR_F32 | 1 << IR_F64,
     IR_NUMBERS = IR_INTEGERS | IR_FLOATS,
     IR_BITS = IR_INTEGERS | 1 << IR_BOOL,
     IR_ANY = IR_NUMBERS | 1 << IR_BOOL,
     IR_WORDS = 1 << IR_U32 | 1 << IR_F32,
+    IR_HALVES = 1 << IR_F16 | 1 << IR_BF16,
+    IR_PACKED = IR_HALVES | 1 << IR_TF32 | 1 << IR_S8,
 };
 
 /* X(opcode, name, result, operands, types that T may be, feature)
  *
  * In a signature, T is the instruction's type and V is `width` values of it; b is a bool, w a u32,
- * g a u64, p an address in either space, n any number, and v a variable of type T.
+ * g a u64, f an f32, p an address in either space, n any number, v a variable of type T, and * is
+ * as the comment says.
  * Integers are unsigned and wrap. Float operations round once each, and are never fused. */
 #define IR_OPCODES(X)                                                                              \
     /* Inputs. `offset` is an argument's place in the argument block. Grids and blocks are 1-D. */ \
     X(IR_ARGUMENT, "argument", "T", "", IR_NUMBERS, IR_PORTABLE)                                   \
     X(IR_THREAD_INDEX, "thread_index", "w", "", 0, IR_PORTABLE)                                    \
     X(IR_BLOCK_INDEX, "block_index", "w", "", 0, IR_PORTABLE)                                      \
+    X(IR_BLOCK_COUNT, "block_count", "w", "", 0, IR_PORTABLE)                                      \
     X(IR_SHARED_BASE, "shared_base", "w", "", 0, IR_PORTABLE)                                      \
     /* Arithmetic. */                                                                              \
     X(IR_ADD, "add", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
@@ -61,7 +88,12 @@ enum {
     X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
     X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
     X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \
+    X(IR_XOR, "xor", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
+    X(IR_NEG, "neg", "T", "T", IR_FLOATS, IR_PORTABLE)                                             \
     X(IR_NOT, "not", "b", "b", 0, IR_PORTABLE)                                                     \
+    /* These two may err by a few units in the last place, and flush subnormal numbers. */         \
+    X(IR_EXP2, "exp2", "f", "f", 0, IR_PORTABLE)                                                   \
+    X(IR_RATIO, "ratio", "f", "ff", 0, IR_PORTABLE)                                                \
     /* x * y + z in 64 bits, for addresses. */                                                     \
     X(IR_FMA_WIDE, "fma_wide", "T", "wwT", 1 << IR_U64, IR_PORTABLE)                               \
     /* Comparisons. With a NaN, only `ne` is true. */                                              \
@@ -71,7 +103,11 @@ enum {
     X(IR_SELECT, "select", "T", "bTT", IR_NUMBERS, IR_PORTABLE)                                    \
     /* `resize` zero-extends or truncates an integer; `bitcast` keeps the bits and the size. */    \
     X(IR_RESIZE, "resize", "T", "n", IR_INTEGERS, IR_PORTABLE)                                     \
-    X(IR_BITCAST, "bitcast", "T", "n", IR_WORDS, IR_PORTABLE)                                      \
+    X(IR_BITCAST, "bitcast", "T", "n", IR_NUMBERS, IR_PORTABLE)                                    \
+    /* `unpack_f16` reads the low half. `pack` rounds to nearest even; `round_tf32` ties away. */  \
+    X(IR_UNPACK_F16, "unpack_f16", "f", "w", 0, IR_PORTABLE)                                       \
+    X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX_WIDE)                                       \
+    X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE)                                    \
     /* A variable is a value that `assign` may change. An operand reads it at that moment. */      \
     X(IR_VARIABLE, "variable", "T", "T", IR_ANY, IR_PORTABLE)                                      \
     X(IR_ASSIGN, "assign", "", "vT", IR_ANY, IR_PORTABLE)                                          \
@@ -79,6 +115,10 @@ enum {
      * guard: where it is false nothing is touched, and a load gives zeros. */                     \
     X(IR_LOAD, "load", "V", "bp", IR_NUMBERS, IR_PORTABLE)                                         \
     X(IR_STORE, "store", "", "bpV", IR_NUMBERS, IR_PORTABLE)                                       \
+    /* The same for the low `width` bytes of a u32: 1 or 2 to load, zero-extended, and 2 to store. \
+     */                                                                                            \
+    X(IR_LOAD_NARROW, "load_narrow", "w", "bg", 0, IR_PORTABLE)                                    \
+    X(IR_STORE_NARROW, "store_narrow", "", "bgw", 0, IR_PORTABLE)                                  \
     /* All threads of the block meet, and then see each other's stores to shared memory. */        \
     X(IR_BARRIER, "barrier", "", "", 0, IR_PORTABLE)                                               \
     /* The value from the subgroup lane whose number is this lane's XOR the second operand. */     \
@@ -97,7 +137,8 @@ enum {
     X(IR_COPY_COMMIT, "copy_commit", "", "", 0, IR_ASYNC_COPY)                                     \
     X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
     /* A kernel with `await_grid` may start early, and must not touch device memory before it. */  \
-    X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)
+    X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
+    IR_MATRIX_OPCODES(X)
 
 #define IR_OPCODE_ENUM(opcode, ...) opcode,
 typedef enum { IR_OPCODES(IR_OPCODE_ENUM) IR_OPCODE_COUNT } ir_opcode;
@@ -126,6 +167,7 @@ typedef struct {
     int width;
     int32_t offset;
     int32_t source_offset;
+    int variant;            /* as its opcode says */
     uint32_t result;        /* the first result's id, the others following it; 0 if none */
     uint32_t first_operand; /* in ir_kernel.operands */
     int operand_count;
@@ -138,7 +180,8 @@ typedef struct {
     bool spends_registers; /* the compiler should not save any for the sake of occupancy */
     int shared_bytes;
     int argument_bytes;
-    unsigned features; /* the ir_feature bits in use */
+    int cluster_blocks; /* if above 1, consecutive blocks run together; it divides the grid */
+    unsigned features;  /* the ir_feature bits in use */
 } ir_signature;
 
 typedef struct {
@@ -161,6 +204,13 @@ static inline bool ir_is_constant(ir_value value)
 
 int ir_type_bytes(ir_type type);
 const char *ir_type_name(ir_type type);
+/* What tensor cores sum `type` in, and the values that hold it. */
+ir_type ir_sum_type(ir_type type);
+ir_type ir_carrier_type(ir_type type);
+
+/* All that a device needs to run the instruction. */
+unsigned ir_features_of(const ir_instruction *in);
+
 int ir_result_count(const ir_instruction *in);
 ir_type ir_result_type(const ir_instruction *in);
 

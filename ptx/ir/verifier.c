@@ -42,6 +42,8 @@ static const char *check_signature(const ir_signature *signature, const ir_limit
         return "the device does not have that much shared memory";
     if (signature->argument_bytes < 0 || signature->argument_bytes > IR_MAX_ARGUMENT_BYTES)
         return "the argument block is too large";
+    if (signature->cluster_blocks > (limits->features & IR_WARPGROUP ? 8 : 1))
+        return "the device cannot run that many blocks in a cluster";
     return NULL;
 }
 
@@ -52,6 +54,8 @@ static bool matches(char letter, ir_type type, const ir_instruction *in)
         return type == IR_BOOL;
     case 'w':
         return type == IR_U32;
+    case 'f':
+        return type == IR_F32;
     case 'g':
         return type == IR_U64;
     case 'p':
@@ -75,8 +79,53 @@ static const char *check_operand(const verifier *v, const ir_instruction *in, ch
     return NULL;
 }
 
+static bool is_mma_shape(const ir_instruction *in)
+{
+    const bool is_narrowest = in->width == 1 && in->variant == (in->type == IR_F16 ? 2 : 1);
+    if (in->type == IR_F64)
+        return is_narrowest || in->variant == 2;
+    return (in->width == 2 && in->variant == 2) ||
+           (is_narrowest && (in->type == IR_F16 || in->type == IR_S8));
+}
+
+/* Checks `count` operands from `first` on, as if the instruction had `type`. */
+static const char *check_run(const verifier *v, const ir_instruction *in, int first, int count,
+                             char letter, ir_type type)
+{
+    const ir_instruction typed = {.type = type};
+    const char *fault = NULL;
+    for (int i = first; i < first + count && !fault; i++)
+        fault = check_operand(v, &typed, letter, ir_operands(v->kernel, in)[i]);
+    return fault;
+}
+
+static const char *check_mma(const verifier *v, const ir_instruction *in)
+{
+    const int sums = 2 * in->variant;
+    const int cores = (in->variant + 1) * in->width;
+    if (!is_mma_shape(in) || in->operand_count != sums + cores)
+        return "no tensor core has this shape";
+    const char *fault = check_run(v, in, 0, sums, 'v', ir_sum_type(in->type));
+    return fault ? fault : check_run(v, in, sums, cores, 'T', ir_carrier_type(in->type));
+}
+
+static const char *check_wgmma(const verifier *v, const ir_instruction *in)
+{
+    const int sums = in->operand_count - 3;
+    if (sums < 4 || sums > IR_MAX_WGMMA_SUMS ||
+        sums % (in->type == IR_S8 && sums > 16 ? 8 : 4) != 0)
+        return "no tensor core has this shape";
+    if (in->variant != 0 && !(IR_HALVES & 1 << in->type))
+        return "only 16-bit operands can be transposed";
+    const char *fault = check_run(v, in, 0, 2, 'T', IR_U64);
+    fault = fault ? fault : check_run(v, in, 2, 1, 'T', IR_BOOL);
+    return fault ? fault : check_run(v, in, 3, sums, 'v', ir_sum_type(in->type));
+}
+
 static const char *check_operands(const verifier *v, const ir_instruction *in)
 {
+    if (ir_opcode_rules[in->opcode].operands[0] == '*')
+        return in->opcode == IR_MMA ? check_mma(v, in) : check_wgmma(v, in);
     int checked = 0;
     for (const char *letter = ir_opcode_rules[in->opcode].operands; *letter; letter++) {
         for (int i = 0; i < (*letter == 'V' ? in->width : 1); i++) {
@@ -128,10 +177,27 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
     case IR_LOAD:
     case IR_STORE:
         return check_access(v, in, x[1], in->offset);
+    case IR_LOAD_NARROW:
+    case IR_STORE_NARROW:
+        if (in->width != 2 && (in->width != 1 || in->opcode == IR_STORE_NARROW))
+            return "it does not take this width";
+        return in->offset % in->width == 0 ? NULL : "an offset is misaligned";
+    case IR_LOAD_MATRIX:
+    case IR_STORE_MATRIX:
+        return check_access(v, &(ir_instruction){.type = IR_U32, .width = 4}, x[0], in->offset);
+    case IR_TENSOR_PREFETCH:
+    case IR_TENSOR_LOAD:
+    case IR_TENSOR_STORE:
+        if (in->source_offset < 0 ||
+            in->source_offset > v->kernel->signature.argument_bytes - IR_TENSOR_MAP_BYTES)
+            return "it is outside the argument block";
+        return in->source_offset % 64 == 0 ? NULL : "an offset is misaligned";
     case IR_COPY_ASYNC:
         fault = check_access(v, in, x[1], in->offset);
         return fault ? fault : check_access(v, in, x[2], in->source_offset);
     case IR_COPY_WAIT:
+    case IR_TENSOR_WAIT:
+    case IR_WGMMA_WAIT:
         return in->offset < 0 ? "the count is negative" : NULL;
     default:
         return NULL;
@@ -204,7 +270,7 @@ static const char *define_results(verifier *v, const ir_instruction *in)
 static const char *check_instruction(verifier *v, const ir_instruction *in)
 {
     const ir_opcode_rule *rule = &ir_opcode_rules[in->opcode];
-    if (rule->feature & ~v->limits->features)
+    if (ir_features_of(in) & ~v->limits->features)
         return "the device lacks this feature";
     if (rule->types && !(rule->types & 1U << in->type))
         return "it does not take this type";

@@ -1,0 +1,142 @@
+#include "matrix_builder.h"
+
+static ir_instruction instruction(ir_opcode opcode, int32_t offset)
+{
+    return (ir_instruction){.opcode = opcode, .width = 1, .offset = offset};
+}
+
+static ir_instruction on_tensor(ir_opcode opcode, size_t map, int32_t offset)
+{
+    return (ir_instruction){
+        .opcode = opcode, .width = 1, .offset = offset, .source_offset = (int32_t)map};
+}
+
+ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high)
+{
+    return ir_emit(b, (ir_instruction){.opcode = IR_PACK, .type = type, .width = 1}, 2,
+                   (ir_value[]){low, high});
+}
+
+ir_value ir_round_tf32(ir_builder *b, ir_value x)
+{
+    return ir_emit(b, instruction(IR_ROUND_TF32, 0), 1, &x);
+}
+
+void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, ir_value *cores)
+{
+    const ir_instruction in = {.opcode = IR_LOAD_MATRIX,
+                               .type = IR_U32,
+                               .width = count,
+                               .offset = from.offset,
+                               .variant = transposed};
+    const ir_value first = ir_emit(b, in, 1, &from.base);
+    for (int i = 0; i < count; i++)
+        cores[i] = (ir_value){.id = first.id + (uint32_t)i, .type = IR_U32};
+}
+
+void ir_store_matrix(ir_builder *b, ir_address to, const ir_value cores[4])
+{
+    const ir_instruction in = {
+        .opcode = IR_STORE_MATRIX, .type = IR_U32, .width = 4, .offset = to.offset};
+    ir_emit(b, in, 5, (ir_value[]){to.base, cores[0], cores[1], cores[2], cores[3]});
+}
+
+void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands)
+{
+    const ir_instruction in = {
+        .opcode = IR_MMA, .type = shape.type, .width = shape.depth, .variant = shape.height};
+    ir_emit(b, in, 2 * shape.height + (shape.height + 1) * shape.depth, operands);
+}
+
+void ir_team_barrier(ir_builder *b, ir_value number, int threads)
+{
+    ir_emit(b, instruction(IR_TEAM_BARRIER, threads), 1, &number);
+}
+
+void ir_cluster_barrier(ir_builder *b)
+{
+    ir_emit(b, instruction(IR_CLUSTER_BARRIER, 0), 0, NULL);
+}
+
+void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals)
+{
+    ir_emit(b, instruction(IR_MBARRIER_INIT, arrivals), 1, &mbarrier);
+}
+
+void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes)
+{
+    ir_emit(b, instruction(IR_MBARRIER_EXPECT, bytes), 2, (ir_value[]){guard, mbarrier});
+}
+
+void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank)
+{
+    ir_emit(b, instruction(IR_MBARRIER_ARRIVE, 0), 3, (ir_value[]){guard, mbarrier, rank});
+}
+
+void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity)
+{
+    ir_emit(b, instruction(IR_MBARRIER_WAIT, 0), 2, (ir_value[]){mbarrier, parity});
+}
+
+void ir_tensor_prefetch(ir_builder *b, size_t map)
+{
+    ir_emit(b, on_tensor(IR_TENSOR_PREFETCH, map, 0), 0, NULL);
+}
+
+void ir_tensor_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_box from,
+                    int block_mask)
+{
+    ir_instruction in = on_tensor(IR_TENSOR_LOAD, from.map, to.offset);
+    in.variant = block_mask;
+    ir_emit(b, in, 6, (ir_value[]){guard, to.base, mbarrier, from.x, from.y, from.z});
+}
+
+void ir_tensor_store(ir_builder *b, ir_value guard, ir_box to, ir_address from)
+{
+    ir_emit(b, on_tensor(IR_TENSOR_STORE, to.map, from.offset), 5,
+            (ir_value[]){guard, from.base, to.x, to.y, to.z});
+}
+
+void ir_tensor_commit(ir_builder *b)
+{
+    ir_emit(b, instruction(IR_TENSOR_COMMIT, 0), 0, NULL);
+}
+
+void ir_tensor_wait(ir_builder *b, int groups_left)
+{
+    ir_emit(b, instruction(IR_TENSOR_WAIT, groups_left), 0, NULL);
+}
+
+void ir_async_fence(ir_builder *b)
+{
+    ir_emit(b, instruction(IR_ASYNC_FENCE, 0), 0, NULL);
+}
+
+void ir_wgmma(ir_builder *b, ir_type type, int transposed, int sums, const ir_value *operands)
+{
+    ir_emit(b,
+            (ir_instruction){.opcode = IR_WGMMA, .type = type, .width = 1, .variant = transposed},
+            3 + sums, operands);
+}
+
+void ir_wgmma_fence(ir_builder *b)
+{
+    ir_emit(b, instruction(IR_WGMMA_FENCE, 0), 0, NULL);
+}
+
+void ir_wgmma_commit(ir_builder *b)
+{
+    ir_emit(b, instruction(IR_WGMMA_COMMIT, 0), 0, NULL);
+}
+
+void ir_wgmma_wait(ir_builder *b, int groups_left)
+{
+    ir_emit(b, instruction(IR_WGMMA_WAIT, groups_left), 0, NULL);
+}
+
+void ir_set_registers(ir_builder *b, int registers, bool raises)
+{
+    ir_instruction in = instruction(IR_SET_REGISTERS, registers);
+    in.variant = raises;
+    ir_emit(b, in, 0, NULL);
+}

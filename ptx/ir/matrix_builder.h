@@ -1,0 +1,46 @@
+/* Writes the instructions of matrix_opcodes.h, which says what each does. */
+#ifndef IR_MATRIX_BUILDER_H
+#define IR_MATRIX_BUILDER_H
+
+#include "builder.h"
+
+/* In cores. */
+typedef struct {
+    ir_type type;
+    int height, depth;
+} ir_mma_shape;
+
+typedef struct {
+    size_t map; /* its place in the argument block */
+    ir_value x, y, z;
+} ir_box;
+
+ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);
+ir_value ir_round_tf32(ir_builder *b, ir_value x);
+
+void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, ir_value *cores);
+void ir_store_matrix(ir_builder *b, ir_address to, const ir_value cores[4]);
+void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
+
+void ir_team_barrier(ir_builder *b, ir_value number, int threads);
+void ir_cluster_barrier(ir_builder *b);
+void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);
+void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes);
+void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank);
+void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity);
+
+void ir_tensor_prefetch(ir_builder *b, size_t map);
+void ir_tensor_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_box from,
+                    int block_mask);
+void ir_tensor_store(ir_builder *b, ir_value guard, ir_box to, ir_address from);
+void ir_tensor_commit(ir_builder *b);
+void ir_tensor_wait(ir_builder *b, int groups_left);
+void ir_async_fence(ir_builder *b);
+
+void ir_wgmma(ir_builder *b, ir_type type, int transposed, int sums, const ir_value *operands);
+void ir_wgmma_fence(ir_builder *b);
+void ir_wgmma_commit(ir_builder *b);
+void ir_wgmma_wait(ir_builder *b, int groups_left);
+void ir_set_registers(ir_builder *b, int registers, bool raises);
+
+#endif
