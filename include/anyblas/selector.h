@@ -16,10 +16,12 @@ typedef struct {
     anyblasDataType_t type; /* of A and B */
     anyblasMath_t math;
     /* A power of two that divides, in bytes, the address of every matrix of the batch.
-     * 0: as anyblasMalloc gives. For arrays of pointers it is an element's size. */
+     * 0: as anyblasMalloc gives. */
     int32_t alignmentA, alignmentB;
-    int32_t wideOutput; /* 1: C is f32 though A and B have 16 bits */
-    int32_t fused;      /* 1: there is a bias or an activation */
+    int64_t pointerArrays; /* 1: the matrices are found through arrays, and alignment is unknown */
+    int32_t wideOutput;    /* 1: C is f32 though A and B have 16 bits */
+    int32_t fused;         /* 1: there is a bias or an activation */
+    uint64_t reserved[20];
     uint64_t reserved[21];
 } anyblasGemmProblem_t;
 

@@ -1,5 +1,6 @@
 #include "error.h"
 #include "machine.h"
+#include "tensor_core.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +30,14 @@ bool require_all_lanes(const subgroup *g, const char *kind)
     while (is_active(g, absent))
         absent++;
     report_fault(g, absent, kind, "it is not there with the rest of its subgroup");
+    return false;
+}
+
+bool require_whole_warp(const subgroup *g)
+{
+    if (g->threads == WARP_LANES)
+        return require_all_lanes(g, "divergent warp");
+    report_fault(g, 0, "partial warp", "its subgroup has %d threads", g->threads);
     return false;
 }
 

@@ -107,7 +107,8 @@ static bool run_block(thread_block *block)
 anyblasStatus_t run_grid(const program *code, address_space *memory, uint32_t blocks,
                          const void *arguments)
 {
-    thread_block block = {.code = code, .memory = memory, .arguments = arguments};
+    thread_block block = {
+        .code = code, .memory = memory, .arguments = arguments, .grid_blocks = blocks};
     open_block(&block);
     while (block.index < blocks && run_block(&block))
         block.index++;

@@ -35,7 +35,7 @@ struct thread_block {
     const program *code;
     address_space *memory;
     const unsigned char *arguments;
-    uint32_t index;
+    uint32_t index, grid_blocks;
     subgroup *subgroups;
     int subgroup_count;
     shared_memory shared;
@@ -67,6 +67,8 @@ report_fault(const subgroup *g, int lane, const char *kind, const char *format, 
 
 /* For instructions that need every lane. Reports the first that is absent. */
 bool require_all_lanes(const subgroup *g, const char *kind);
+/* The same for those that also need exactly 32. */
+bool require_whole_warp(const subgroup *g);
 
 /* Reports where each subgroup is, when `stuck` and all the others that are left are blocked. */
 void report_deadlock(const subgroup *stuck);

@@ -24,6 +24,12 @@ static step_outcome block_index(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+static step_outcome block_count(subgroup *g, const step *s)
+{
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), g->block->grid_blocks);
+    return STEP_DONE;
+}
+
 static step_outcome shared_base(subgroup *g, const step *s)
 {
     broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), SHARED_BASE);
@@ -92,6 +98,7 @@ const operation_row value_operations[] = {
     {IR_ARGUMENT, EVERY_TYPE, argument},
     {IR_THREAD_INDEX, EVERY_TYPE, thread_index},
     {IR_BLOCK_INDEX, EVERY_TYPE, block_index},
+    {IR_BLOCK_COUNT, EVERY_TYPE, block_count},
     {IR_SHARED_BASE, EVERY_TYPE, shared_base},
     {0},
 };

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Each ends with a row that has no function. */
 extern const operation_row arithmetic_operations[], value_operations[], control_operations[],
-    memory_operations[], copy_operations[], barrier_operations[];
+    memory_operations[], copy_operations[], barrier_operations[], matrix_operations[];
 
 /* NULL if there is none. */
 operation *find_operation(ir_opcode opcode, ir_type type);
@@ -67,19 +67,7 @@ static inline void broadcast(const subgroup *g, void *lanes, int bytes, uint64_t
         set_lane(lanes, lane, bytes, bits);
 }
 
-static inline float f32_from(uint32_t bits)
-{
-    float x = 0;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
-
-static inline uint32_t bits_of_f32(float x)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
+bool require_alignment(const subgroup *g, int lane, device_address address, int bytes);
 
 /* Checks one lane's access to `bytes` bytes of device memory, a power of two up to 256, and returns
  * them. After reporting a fault, it returns NULL. */

@@ -1,0 +1,34 @@
+/* The arithmetic that mma and wgmma share. A core in a register is its 8 rows, one after another.
+ *
+ * Sums round to nearest at each step, where the hardware truncates wider ones. */
+#ifndef INTERPRETER_TENSOR_CORE_H
+#define INTERPRETER_TENSOR_CORE_H
+
+#include "ir.h"
+
+enum { WARP_LANES = 32, CORE_ROWS = 8, CORE_ROW_BYTES = 16, MAX_PANEL_DEPTH = 32 };
+
+typedef struct {
+    uint16_t halves[CORE_ROWS][CORE_ROW_BYTES / sizeof(uint16_t)];
+} packed_core;
+
+/* Cores that lie side by side, in the type of their sums, by column and then row. */
+typedef struct {
+    ir_type type;
+    int depth;
+    union {
+        float f32[MAX_PANEL_DEPTH][CORE_ROWS];
+        uint32_t u32[MAX_PANEL_DEPTH][CORE_ROWS];
+        double f64[MAX_PANEL_DEPTH][CORE_ROWS];
+    };
+} panel;
+
+void transpose_core(packed_core *core);
+
+void panel_start(panel *p, ir_type type);
+void panel_append(panel *p, const void *core);
+
+/* Adds a * b^T to a core of sums, whose two registers hold its even and its odd columns. */
+void multiply_panels(const panel *a, const panel *b, void *even, void *odd);
+
+#endif
