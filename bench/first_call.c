@@ -4,8 +4,8 @@
 #include "failure.h"
 #include "json.h"
 #include "random.h"
-#include "reference.h"
 #include "statistics.h"
+#include "workload.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,22 +30,23 @@ static bool start_cuda(const char *device_name)
     return cuda_start(wanted) || fail("--first-call needs a CUDA device: %s", last_failure());
 }
 
-static bool make_input(float **host, float **device, int64_t count, random_seed seed)
+static bool make_input(scalar type, char **host, char **device, int64_t bytes, random_seed seed)
 {
-    if (!cuda_allocate(device, count))
+    if (!cuda_allocate(device, bytes))
         return false;
-    *host = allocate((size_t)count, sizeof(float));
-    fill_random(*host, count, seed);
-    return cuda_upload(*device, *host, count);
+    *host = allocate((size_t)bytes, 1);
+    fill_random(type, *host, bytes, seed);
+    return cuda_upload(*device, *host, bytes);
 }
 
 static bool make_operands(first_call *run)
 {
+    const scalar input = shape_type(run->shape)->input.scalar;
     return operand_extents(run->shape, &run->sizes) &&
-           make_input(&run->host.a, &run->device.a, run->sizes.a, SEED_A) &&
-           make_input(&run->host.b, &run->device.b, run->sizes.b, SEED_B) &&
+           make_input(input, &run->host.a, &run->device.a, run->sizes.a, SEED_A) &&
+           make_input(input, &run->host.b, &run->device.b, run->sizes.b, SEED_B) &&
            cuda_allocate(&run->device.c, run->sizes.c) &&
-           cuda_fill_nan(run->device.c, run->sizes.c, NULL) && cuda_synchronize();
+           cuda_fill(run->device.c, POISON_BYTE, run->sizes.c, NULL) && cuda_synchronize();
 }
 
 static bool create_handle(first_call *run)
@@ -82,11 +83,12 @@ static bool time_it(first_call *run)
 
 static bool check_it(first_call *run)
 {
-    run->host.c = allocate((size_t)run->sizes.c, sizeof(float));
+    run->host.c = allocate((size_t)run->sizes.c, 1);
     if (!cuda_download(run->host.c, run->device.c, run->sizes.c))
         return false;
     reference ref = reference_create(run->shape, run->host.a, run->host.b);
-    const bool right = reference_check(&ref, run->host.c, &run->relative_error);
+    const bool right =
+        reference_check(&ref, run->host.c, partials_of(run->who), &run->relative_error);
     reference_destroy(&ref);
     return right || fail("the result is wrong: %s", last_failure());
 }
@@ -96,7 +98,7 @@ static void report(const first_call *run, bool json)
     const label library = run->who == SIDE_PEER ? peer_label() : (label){"anyblas"};
     const double total_ms = run->create_ms + run->call_ms;
     if (!json) {
-        printf("%s, first call of %s: %.2f ms (handle %.2f, SGEMM and wait %.2f), error %.1e\n",
+        printf("%s, first call of %s: %.2f ms (handle %.2f, GEMM and wait %.2f), error %.1e\n",
                library.text, shape_label(run->shape).text, total_ms, run->create_ms, run->call_ms,
                run->relative_error);
         return;

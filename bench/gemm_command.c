@@ -64,7 +64,7 @@ static int filter_shapes(shape_list *shapes, const request *r)
         const shape s = shapes->at[i];
         if (!passes(r->fields[FIELD_GROUP], s.group) || !passes(r->fields[FIELD_TYPE], s.type))
             continue;
-        if (library_has_type(s.type))
+        if (shape_type(&s))
             shapes->at[kept++] = s;
         else
             skipped++;
@@ -82,7 +82,7 @@ static bool run_file(request *r)
     require(read_shapes_file(path, &shapes));
     r->settings.skipped = filter_shapes(&shapes, r);
     if (shapes.count == 0 && r->settings.skipped > 0)
-        notice("%s: nothing to run: the library has only the type f32", path);
+        notice("%s: nothing to run: a type must be " GEMM_TYPE_NAMES, path);
     else if (shapes.count == 0)
         notice("%s: no shape has the group and type asked for", path);
     const bool right = shapes.count > 0 && run_shapes(shapes, &r->settings);

@@ -5,6 +5,7 @@
 static const char *const figure_keys[FIGURE_COUNT] = {[FIGURE_GFLOPS] = "gflops",
                                                       [FIGURE_RATIO] = "ratio",
                                                       [FIGURE_HOST_RATIO] = "host_ratio",
+                                                      [FIGURE_ACCURACY] = "error_ratio",
                                                       [FIGURE_CHOICE] = "first_choice"};
 
 static void begin(const rig *r)
@@ -60,6 +61,8 @@ static void write_algorithm_members(const anyblasAlgorithm_t *a)
     json_integer("products", a->products);
     json_integer("splits", a->splits);
     json_integer("splitsLastWave", a->splitsLastWave);
+    json_integer("cluster", a->cluster);
+    json_integer("repacks", a->repacks);
     json_integer("threads", a->threads);
     json_integer("sharedBytes", (int64_t)a->sharedBytes);
     json_integer("workspaceBytes", (int64_t)a->workspaceBytes);
@@ -84,6 +87,7 @@ static void add(const rig *r, const shape_result *result)
     json_shape_members(&result->shape);
     for (figure which = 0; which < FIGURE_COUNT; which++)
         json_number(figure_keys[which], figure_of(result, which));
+    json_boolean("imprecise", is_imprecise(result));
     write_side("anyblas", &result->sides[SIDE_ANYBLAS]);
     if (r->peer)
         write_side("peer", &result->sides[SIDE_PEER]);
@@ -120,6 +124,7 @@ static void end(const summary *total)
     for (int i = 0; i < total->group_count; i++) {
         json_begin_object(NULL);
         json_string("group", total->groups[i].name);
+        json_string("type", total->groups[i].type);
         write_group_members(&total->groups[i]);
         json_end_object();
     }
@@ -128,6 +133,7 @@ static void end(const summary *total)
     write_group_members(&total->all);
     json_end_object();
     json_integer("skipped", total->skipped);
+    json_integer("imprecise", total->imprecise);
     json_integer("wrong", total->wrong);
     json_integer("failed", total->failed);
     json_end_object();

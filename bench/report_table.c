@@ -35,7 +35,7 @@ static void begin(const rig *r)
            r->device.driver);
     printf("peer: %s\n", r->peer ? peer_label().text : "none");
     printf("workspace: %s\n\n", r->options.no_workspace ? "none set" : "32 MiB");
-    printf("%-10s %-4s %-5s %7s %7s %7s %7s %9s %10s %7s %7s", "group", "type", "trans", "m", "n",
+    printf("%-10s %-4s %-5s %7s %7s %7s %7s %10s %10s %7s %7s", "group", "type", "trans", "m", "n",
            "k", "batch", "GFLOP/s", "us", "host us", "error");
     if (r->peer)
         printf(" %10s %7s %7s %6s", "cuBLAS us", "host us", "error", "ratio");
@@ -65,22 +65,23 @@ static void add(const rig *r, const shape_result *result)
     const shape *s = &result->shape;
     printf("%-10s %-4s %-5s %7" PRId64 " %7" PRId64 " %7" PRId64 " %7" PRId64, s->group, s->type,
            shape_trans(s), s->m, s->n, s->k, s->batch);
-    print_figure(9, 2, figure_of(result, FIGURE_GFLOPS));
+    print_figure(10, 2, figure_of(result, FIGURE_GFLOPS));
     print_side(&result->sides[SIDE_ANYBLAS]);
     if (r->peer) {
         print_side(&result->sides[SIDE_PEER]);
         print_figure(6, 2, figure_of(result, FIGURE_RATIO));
     }
-    printf("  %s\n", result->has_choice ? algorithm_label(&result->choice).text : "-");
+    printf("  %s%s\n", result->has_choice ? algorithm_label(&result->choice).text : "-",
+           is_imprecise(result) ? "  IMPRECISE" : "");
     if (result->algorithm_count > 0)
         print_algorithms(result);
 }
 
-static void print_group(const char *name, const figure_summary *sum)
+static void print_group(const char *name, const char *type, const figure_summary *sum)
 {
     if (sum->count > 0)
-        printf("%-26s %6d %10.3f %10.3f  %s\n", name, sum->count, geometric_mean(sum), sum->worst,
-               shape_label(&sum->worst_shape).text);
+        printf("%-21s %-4s %6d %10.3f %10.3f  %s\n", name, type, sum->count, geometric_mean(sum),
+               sum->worst, shape_label(&sum->worst_shape).text);
 }
 
 static void print_figure_by_group(const summary *total, figure which)
@@ -89,12 +90,13 @@ static void print_figure_by_group(const summary *total, figure which)
         [FIGURE_GFLOPS] = "GFLOP/s",
         [FIGURE_RATIO] = "cuBLAS's time over ours",
         [FIGURE_HOST_RATIO] = "the same, on the host",
+        [FIGURE_ACCURACY] = "cuBLAS's error over ours",
         [FIGURE_CHOICE] = "first choice over best",
     };
     printf("\n%-26s %6s %10s %10s\n", titles[which], "shapes", "geomean", "worst");
     for (int i = 0; total->group_count > 1 && i < total->group_count; i++)
-        print_group(total->groups[i].name, &total->groups[i].figures[which]);
-    print_group("all", &total->all.figures[which]);
+        print_group(total->groups[i].name, total->groups[i].type, &total->groups[i].figures[which]);
+    print_group("all", "", &total->all.figures[which]);
 }
 
 static void end(const summary *total)
@@ -104,6 +106,8 @@ static void end(const summary *total)
             print_figure_by_group(total, which);
     printf("\nshapes: %d run, %d skipped; results: %d wrong, %d failed\n", total->all.shapes,
            total->skipped, total->wrong, total->failed);
+    if (total->imprecise > 0)
+        printf("%d marked IMPRECISE: the error is over twice cuBLAS's\n", total->imprecise);
 }
 
 const report_format table_report = {begin, add, end};

@@ -1,4 +1,4 @@
-/* The results of `anyblas-bench gemm`, and their summary by group. */
+/* The results of `anyblas-bench gemm`, and their summary by group and type. */
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
@@ -22,12 +22,16 @@ typedef enum {
     FIGURE_GFLOPS,
     FIGURE_RATIO,      /* cuBLAS's device time over ours */
     FIGURE_HOST_RATIO, /* cuBLAS's host time over ours */
+    FIGURE_ACCURACY,   /* cuBLAS's error over ours, where sums are f32 */
     FIGURE_CHOICE,     /* the best algorithm's time over the first's */
     FIGURE_COUNT
 } figure;
 
 /* NaN if it was not measured. */
 double figure_of(const shape_result *result, figure which);
+
+/* Whether our error is over twice cuBLAS's. */
+bool is_imprecise(const shape_result *result);
 
 /* A time or an error of an outcome; NaN if it was not measured. */
 double measured(double value);
@@ -44,6 +48,7 @@ double geometric_mean(const figure_summary *sum);
 
 typedef struct {
     char name[GROUP_CAPACITY];
+    char type[TYPE_CAPACITY];
     int shapes;
     figure_summary figures[FIGURE_COUNT];
 } group_summary;
@@ -53,6 +58,7 @@ typedef struct {
     int group_count;
     group_summary all;
     int wrong, failed; /* outcomes */
+    int imprecise;     /* shapes */
     int skipped;       /* shapes of types that the library lacks */
 } summary;
 

@@ -13,13 +13,24 @@ static void print_class(const query *q)
     require(succeeded(anyblasSelectorGetTarget(q->selector, &target)));
     printf("family: %s\n", anyblasGetFamilyName(family));
     printf("target: %s\n", target);
-    printf("arithmetic: f32 FMA\n");
+}
+
+static void print_arithmetic(const gemm_type *type, anyblasKernel_t kernel)
+{
+    const char *sum = scalar_name(type->sum);
+    const scalar input = type->input.scalar;
+    if (kernel == ANYBLAS_KERNEL_MMA || kernel == ANYBLAS_KERNEL_WARPGROUP)
+        printf("arithmetic: %s tensor cores, summed in %s\n",
+               input == SCALAR_F32 ? "tf32" : scalar_name(input), sum);
+    else
+        printf("arithmetic: %s FMA\n", sum);
 }
 
 static void print_heuristic(const query *q)
 {
     anyblasAlgorithm_t choice;
     require(succeeded(anyblasSelectorGetHeuristic(q->selector, &q->problem, &choice)));
+    print_arithmetic(q->type, choice.kernel);
     printf("algorithm: %s\n", algorithm_label(&choice).text);
     printf("block: %dx%dx%d\n", choice.blockM, choice.blockN, choice.blockK);
     if (choice.kernel == ANYBLAS_KERNEL_PACKED)
@@ -28,6 +39,9 @@ static void print_heuristic(const query *q)
         printf("warp: %dx%d\n", choice.warpM, choice.warpN);
     printf("stages: %d\n", choice.stages);
     printf("splits: %d%s\n", choice.splits, choice.splitsLastWave ? ", in the last wave" : "");
+    if (choice.kernel == ANYBLAS_KERNEL_WARPGROUP)
+        printf("cluster: %d\n", choice.cluster);
+    printf("repacks: %s\n", choice.repacks ? "yes" : "no");
 }
 
 static void print_ranking(const query *q)

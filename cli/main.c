@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "gemm_type.h"
 
 static const char help[] =
     "usage: anyblas devices\n"
@@ -13,8 +14,8 @@ static const char help[] =
     "\n"
     "  --target T   plan for a named target such as sm_80 or amd-rdna3, with no GPU\n"
     "               (default: the device that ANYBLAS_DEVICE names, else the best)\n"
-    "  --type T     f32\n"
-    "  --trans XY   NN, NT, TN or TT (default: NN)\n"
+    "  --type T     " GEMM_TYPE_NAMES " (default: f32)\n"
+    "  --trans XY   N, T or C for each of A and B (default: NN)\n"
     "  --batch B    the number of products (default: 1)\n"
     "  --math MODE  default, pedantic or tf32\n"
     "  --help, --version\n"

@@ -30,7 +30,7 @@ static anyblasSelector_t selector_for_default_device(void)
 query parse_query(words arguments)
 {
     const char *target = NULL;
-    const char *math = "default";
+    const char *math = NULL;
     const char *fields[FIELD_COUNT] = {0};
     const option options[] = {
         {"--target", .value = &target},
@@ -41,8 +41,9 @@ query parse_query(words arguments)
         {0},
     };
     const shape s = shape_from_words(parse_options(arguments, options), fields);
-    query q = {.problem = shape_problem(&s)};
-    q.problem.math = parse_math(math);
+    query q = {.type = shape_type(&s), .problem = shape_problem(&s)};
+    if (math)
+        q.problem.math = parse_math(math);
     q.selector = target ? selector_for_target(target) : selector_for_default_device();
     return q;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     anyblasSelector_t selector; /* for the caller to destroy */
+    const gemm_type *type;
     anyblasGemmProblem_t problem;
 } query;
 

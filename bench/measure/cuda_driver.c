@@ -9,7 +9,7 @@
 typedef struct CUctx_st *cuda_context;
 typedef struct CUgraph_st *cuda_recording;
 
-enum { CAPTURE_MODE_RELAXED = 2, NAN_BITS = 0x7fc00000 };
+enum { CAPTURE_MODE_RELAXED = 2 };
 
 /* Each returns a CUresult. A CUdeviceptr is passed as a pointer is, on every 64-bit ABI. */
 static struct {
@@ -19,11 +19,11 @@ static struct {
     int (*retain_primary_context)(cuda_context *context, int device);
     int (*set_context)(cuda_context context);
     int (*synchronize)(void);
-    int (*allocate)(float **memory, size_t bytes);
-    int (*release)(float *memory);
-    int (*upload)(float *device, const void *host, size_t bytes);
-    int (*download)(void *host, const float *device, size_t bytes);
-    int (*fill)(float *device, unsigned bits, size_t count, anyblasStream_t stream);
+    int (*allocate)(char **memory, size_t bytes);
+    int (*release)(char *memory);
+    int (*upload)(char *device, const void *host, size_t bytes);
+    int (*download)(void *host, const char *device, size_t bytes);
+    int (*fill)(char *device, unsigned char byte, size_t bytes, anyblasStream_t stream);
     int (*pin)(void *host, size_t bytes, unsigned flags);
     int (*unpin)(void *host);
     int (*begin_capture)(anyblasStream_t stream, int mode);
@@ -46,7 +46,7 @@ static const symbol symbols[] = {
     {"cuMemFree_v2", &driver.release},
     {"cuMemcpyHtoD_v2", &driver.upload},
     {"cuMemcpyDtoH_v2", &driver.download},
-    {"cuMemsetD32Async", &driver.fill},
+    {"cuMemsetD8Async", &driver.fill},
     {"cuMemHostRegister_v2", &driver.pin},
     {"cuMemHostUnregister", &driver.unpin},
     {"cuStreamBeginCapture_v2", &driver.begin_capture},
@@ -68,11 +68,6 @@ static bool done(const char *action, int result)
     return fail("CUDA could not %s: %s", action, name ? name : "unknown error");
 }
 
-static size_t bytes_of(int64_t count)
-{
-    return (size_t)count * sizeof(float);
-}
-
 bool cuda_start(const char *device)
 {
     static const char *const files[] = {"libcuda.so.1", NULL};
@@ -91,30 +86,30 @@ bool cuda_synchronize(void)
     return done("finish its work", driver.synchronize());
 }
 
-bool cuda_allocate(float **memory, int64_t count)
+bool cuda_allocate(char **memory, int64_t bytes)
 {
-    return done("allocate", driver.allocate(memory, bytes_of(count)));
+    return done("allocate", driver.allocate(memory, (size_t)bytes));
 }
 
-void cuda_free(float *memory)
+void cuda_free(char *memory)
 {
     if (memory)
         driver.release(memory);
 }
 
-bool cuda_upload(float *device, const float *host, int64_t count)
+bool cuda_upload(char *device, const char *host, int64_t bytes)
 {
-    return done("upload", driver.upload(device, host, bytes_of(count)));
+    return done("upload", driver.upload(device, host, (size_t)bytes));
 }
 
-bool cuda_download(float *host, const float *device, int64_t count)
+bool cuda_download(char *host, const char *device, int64_t bytes)
 {
-    return done("download", driver.download(host, device, bytes_of(count)));
+    return done("download", driver.download(host, device, (size_t)bytes));
 }
 
-bool cuda_fill_nan(float *device, int64_t count, anyblasStream_t stream)
+bool cuda_fill(char *device, unsigned char byte, int64_t bytes, anyblasStream_t stream)
 {
-    return done("fill memory", driver.fill(device, NAN_BITS, (size_t)count, stream));
+    return done("fill memory", driver.fill(device, byte, (size_t)bytes, stream));
 }
 
 bool cuda_pin(void *host, size_t bytes)

@@ -13,11 +13,11 @@ typedef struct CUgraphExec_st *cuda_graph;
 bool cuda_start(const char *device);
 
 bool cuda_synchronize(void);
-bool cuda_allocate(float **memory, int64_t count);
-void cuda_free(float *memory);
-bool cuda_upload(float *device, const float *host, int64_t count);
-bool cuda_download(float *host, const float *device, int64_t count);
-bool cuda_fill_nan(float *device, int64_t count, anyblasStream_t stream);
+bool cuda_allocate(char **memory, int64_t bytes);
+void cuda_free(char *memory);
+bool cuda_upload(char *device, const char *host, int64_t bytes);
+bool cuda_download(char *host, const char *device, int64_t bytes);
+bool cuda_fill(char *device, unsigned char byte, int64_t bytes, anyblasStream_t stream);
 
 /* Pinned memory downloads several times faster. */
 bool cuda_pin(void *host, size_t bytes);

@@ -8,20 +8,42 @@ bool operand_extents(const shape *s, extents *sizes)
     const extents one = {s->m * s->k, s->k * s->n, s->m * s->n};
     if (one.a > most_per_product || one.b > most_per_product || one.c > most_per_product)
         return fail("the operands are too large to address");
-    *sizes = (extents){one.a * s->batch, one.b * s->batch, one.c * s->batch};
+    const int64_t input = s->batch * input_bytes(shape_type(s));
+    const int64_t output = s->batch * output_bytes(shape_type(s));
+    *sizes = (extents){one.a * input, one.b * input, one.c * output};
     return true;
+}
+
+/* A real type reads only the first of a pair. cuBLAS may load a complex one as a vector. */
+const void *scalar_one(const gemm_type *type)
+{
+    static const _Alignas(16) float f32[2] = {1, 0};
+    static const _Alignas(16) double f64[2] = {1, 0};
+    static const int32_t i32 = 1;
+    if (type->sum == SCALAR_I32)
+        return &i32;
+    return type->sum == SCALAR_F32 ? (const void *)f32 : f64;
+}
+
+const void *scalar_zero(void)
+{
+    static const _Alignas(16) char zero[sizeof(anyblasDoubleComplex)] = {0};
+    return zero;
 }
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on)
 {
-    const float alpha = 1;
-    const float beta = 0;
+    const gemm_type *type = shape_type(s);
+    const anyblasDataType_t in = type->input.code;
+    const anyblasDataType_t out = type->output.code;
     const int64_t lda = leading_dimension_a(s);
     const int64_t ldb = leading_dimension_b(s);
     if (s->batch == 1)
-        return succeeded(anyblasSgemm(handle, s->transa, s->transb, s->m, s->n, s->k, &alpha, on.a,
-                                      lda, on.b, ldb, &beta, on.c, s->m));
-    return succeeded(anyblasSgemmStridedBatched(
-        handle, s->transa, s->transb, s->m, s->n, s->k, &alpha, on.a, lda, s->m * s->k, on.b, ldb,
-        s->k * s->n, &beta, on.c, s->m, s->m * s->n, s->batch));
+        return succeeded(anyblasGemmEx(
+            handle, s->transa, s->transb, s->m, s->n, s->k, scalar_one(type), on.a, in, lda, on.b,
+            in, ldb, scalar_zero(), on.c, out, s->m, type->compute, ANYBLAS_GEMM_DEFAULT));
+    return succeeded(anyblasGemmStridedBatchedEx(
+        handle, s->transa, s->transb, s->m, s->n, s->k, scalar_one(type), on.a, in, lda,
+        s->m * s->k, on.b, in, ldb, s->k * s->n, scalar_zero(), on.c, out, s->m, s->m * s->n,
+        s->batch, type->compute, ANYBLAS_GEMM_DEFAULT));
 }

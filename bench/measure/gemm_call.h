@@ -1,14 +1,14 @@
-/* One SGEMM, C = op(A) * op(B), as either side is asked to run it. */
+/* One GEMM, C = op(A) * op(B), as either side is asked to run it. */
 #ifndef BENCH_GEMM_CALL_H
 #define BENCH_GEMM_CALL_H
 
 #include "shape.h"
 
 typedef struct {
-    float *a, *b, *c;
+    char *a, *b, *c;
 } operand_set;
 
-/* The number of elements in each operand. */
+/* The bytes in each operand. */
 typedef struct {
     int64_t a, b, c;
 } extents;
@@ -25,6 +25,13 @@ static inline int64_t leading_dimension_b(const shape *s)
 {
     return s->transb == ANYBLAS_OP_N ? s->k : s->n;
 }
+
+/* C is filled with this before a call: a NaN in every floating-point type. */
+enum { POISON_BYTE = 0xff };
+
+/* Alpha and beta, in the type's own format. */
+const void *scalar_one(const gemm_type *type);
+const void *scalar_zero(void);
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on);
 

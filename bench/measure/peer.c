@@ -7,7 +7,7 @@
 
 enum { PROPERTY_MAJOR, PROPERTY_MINOR, PROPERTY_PATCH, PROPERTY_COUNT };
 
-/* anyblas's statuses and operations have cuBLAS's values, so they serve here too. */
+/* anyblas's enums have cuBLAS's values, so they serve here too. */
 static struct {
     anyblasStatus_t (*get_property)(int property, int *value);
     const char *(*status_name)(anyblasStatus_t status);
@@ -15,16 +15,21 @@ static struct {
     anyblasStatus_t (*destroy)(peer_handle handle);
     anyblasStatus_t (*set_stream)(peer_handle handle, anyblasStream_t stream);
     anyblasStatus_t (*set_workspace)(peer_handle handle, void *workspace, size_t bytes);
-    anyblasStatus_t (*sgemm)(peer_handle handle, anyblasOperation_t transa,
-                             anyblasOperation_t transb, int m, int n, int k, const float *alpha,
-                             const float *a, int lda, const float *b, int ldb, const float *beta,
-                             float *c, int ldc);
-    anyblasStatus_t (*sgemm_strided)(peer_handle handle, anyblasOperation_t transa,
-                                     anyblasOperation_t transb, int m, int n, int k,
-                                     const float *alpha, const float *a, int lda,
-                                     long long stride_a, const float *b, int ldb,
-                                     long long stride_b, const float *beta, float *c, int ldc,
-                                     long long stride_c, int batch);
+    anyblasStatus_t (*gemm)(peer_handle handle, anyblasOperation_t transa,
+                            anyblasOperation_t transb, int m, int n, int k, const void *alpha,
+                            const void *a, anyblasDataType_t a_type, int lda, const void *b,
+                            anyblasDataType_t b_type, int ldb, const void *beta, void *c,
+                            anyblasDataType_t c_type, int ldc, anyblasComputeType_t compute,
+                            anyblasGemmAlgo_t algorithm);
+    anyblasStatus_t (*gemm_strided)(peer_handle handle, anyblasOperation_t transa,
+                                    anyblasOperation_t transb, int m, int n, int k,
+                                    const void *alpha, const void *a, anyblasDataType_t a_type,
+                                    int lda, long long stride_a, const void *b,
+                                    anyblasDataType_t b_type, int ldb, long long stride_b,
+                                    const void *beta, void *c, anyblasDataType_t c_type, int ldc,
+                                    long long stride_c, int batch, anyblasComputeType_t compute,
+                                    anyblasGemmAlgo_t algorithm);
+    anyblasStatus_t last_status;
 } cublas;
 
 static const symbol symbols[] = {
@@ -34,13 +39,14 @@ static const symbol symbols[] = {
     {"cublasDestroy_v2", &cublas.destroy},
     {"cublasSetStream_v2", &cublas.set_stream},
     {"cublasSetWorkspace_v2", &cublas.set_workspace},
-    {"cublasSgemm_v2", &cublas.sgemm},
-    {"cublasSgemmStridedBatched", &cublas.sgemm_strided},
+    {"cublasGemmEx", &cublas.gemm},
+    {"cublasGemmStridedBatchedEx", &cublas.gemm_strided},
     {0},
 };
 
 static bool done(const char *action, anyblasStatus_t status)
 {
+    cublas.last_status = status;
     return status == ANYBLAS_STATUS_SUCCESS ||
            fail("cuBLAS could not %s: %s", action, cublas.status_name(status));
 }
@@ -85,17 +91,26 @@ bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace,
 
 bool call_peer(peer_handle handle, const shape *s, operand_set on)
 {
-    const float alpha = 1;
-    const float beta = 0;
+    const gemm_type *type = shape_type(s);
+    const anyblasDataType_t in = type->input.code;
+    const anyblasDataType_t out = type->output.code;
     const int m = (int)s->m;
     const int n = (int)s->n;
     const int k = (int)s->k;
     const int lda = (int)leading_dimension_a(s);
     const int ldb = (int)leading_dimension_b(s);
     if (s->batch == 1)
-        return done("multiply", cublas.sgemm(handle, s->transa, s->transb, m, n, k, &alpha, on.a,
-                                             lda, on.b, ldb, &beta, on.c, m));
-    return done("multiply", cublas.sgemm_strided(handle, s->transa, s->transb, m, n, k, &alpha,
-                                                 on.a, lda, s->m * s->k, on.b, ldb, s->k * s->n,
-                                                 &beta, on.c, m, s->m * s->n, (int)s->batch));
+        return done("multiply", cublas.gemm(handle, s->transa, s->transb, m, n, k, scalar_one(type),
+                                            on.a, in, lda, on.b, in, ldb, scalar_zero(), on.c, out,
+                                            m, type->compute, ANYBLAS_GEMM_DEFAULT));
+    return done("multiply",
+                cublas.gemm_strided(handle, s->transa, s->transb, m, n, k, scalar_one(type), on.a,
+                                    in, lda, s->m * s->k, on.b, in, ldb, s->k * s->n, scalar_zero(),
+                                    on.c, out, m, s->m * s->n, (int)s->batch, type->compute,
+                                    ANYBLAS_GEMM_DEFAULT));
+}
+
+bool peer_refused(void)
+{
+    return cublas.last_status == ANYBLAS_STATUS_NOT_SUPPORTED;
 }

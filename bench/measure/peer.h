@@ -18,4 +18,7 @@ void peer_destroy(peer_handle handle);
 bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace, size_t bytes);
 bool call_peer(peer_handle handle, const shape *s, operand_set on);
 
+/* Whether the last call failed because cuBLAS does not support it. */
+bool peer_refused(void);
+
 #endif

@@ -16,12 +16,10 @@ typedef struct {
 
 static void run_job(const job_list *jobs, anyblasHandle_t handle, int job)
 {
-    const rig *r = jobs->rig;
-    const operand_set on = {r->a.device, r->b.device, r->c.device};
-    if (!jobs->algorithms)
-        call_anyblas(handle, &jobs->shapes[job], on);
-    else if (anyblasSetGemmAlgorithm(handle, &jobs->algorithms[job]) == ANYBLAS_STATUS_SUCCESS)
-        call_anyblas(handle, jobs->shapes, on);
+    const shape *s = jobs->algorithms ? jobs->shapes : &jobs->shapes[job];
+    if (!jobs->algorithms ||
+        anyblasSetGemmAlgorithm(handle, &jobs->algorithms[job]) == ANYBLAS_STATUS_SUCCESS)
+        call_anyblas(handle, s, rig_operands(jobs->rig, s));
 }
 
 /* The workers all write the same C, which the default stream keeps in order. */

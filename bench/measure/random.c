@@ -1,6 +1,7 @@
 #include "random.h"
 
 #include "parallel.h"
+#include "scalars.h"
 
 /* The SplitMix64 generator (Steele, Lea and Flood, 2014), with each seed far along its sequence. */
 uint64_t random_bits(random_seed seed, int64_t index)
@@ -12,18 +13,22 @@ uint64_t random_bits(random_seed seed, int64_t index)
 }
 
 typedef struct {
-    float *values;
+    scalar type;
+    void *values;
     random_seed seed;
 } filling;
 
 static void fill_range(void *context, int64_t begin, int64_t end)
 {
     const filling job = *(const filling *)context;
-    for (int64_t i = begin; i < end; i++)
-        job.values[i] = (float)(int32_t)(random_bits(job.seed, i) >> 40) * 0x1p-23F - 1;
+    const double scale = job.type == SCALAR_I8 ? 128 : 1;
+    for (int64_t i = begin; i < end; i++) {
+        const double uniform = (double)(int64_t)(random_bits(job.seed, i) >> 11) * 0x1p-52 - 1;
+        write_scalar(job.type, job.values, i, scale * uniform);
+    }
 }
 
-void fill_random(float *values, int64_t count, random_seed seed)
+void fill_random(scalar type, void *values, int64_t bytes, random_seed seed)
 {
-    parallel_for(count, 1, fill_range, &(filling){values, seed});
+    parallel_for(bytes / scalar_bytes(type), 1, fill_range, &(filling){type, values, seed});
 }

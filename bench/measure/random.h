@@ -2,13 +2,13 @@
 #ifndef BENCH_RANDOM_H
 #define BENCH_RANDOM_H
 
-#include <stdint.h>
+#include "gemm_type.h"
 
 typedef enum { SEED_A = 1, SEED_B, SEED_VECTOR, SEED_SAMPLES, SEED_PROBLEMS } random_seed;
 
 uint64_t random_bits(random_seed seed, int64_t index);
 
-/* Uniform in [-1, 1), on all cores. */
-void fill_random(float *values, int64_t count, random_seed seed);
+/* Uniform in [-1, 1], or over all of i8, on all cores. */
+void fill_random(scalar type, void *values, int64_t bytes, random_seed seed);
 
 #endif

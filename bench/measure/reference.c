@@ -4,10 +4,12 @@
 #include "failure.h"
 #include "parallel.h"
 #include "random.h"
+#include "scalars.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     WHOLE_MAX_ENTRIES = 1 << 18,
@@ -15,134 +17,67 @@ enum {
     SAMPLED_PRODUCTS = 1 << 23,
     MIN_SAMPLES = 32,
     MAX_SAMPLES = 1024,
-    CORNERS = 8,      /* of the batch, seen as a box */
-    PANEL_ROWS = 1024 /* their sums stay in the first-level cache */
+    CORNERS = 8 /* of the batch, seen as a box */
 };
 
-/* A batch of matrices, each rows * cols elements after the last. */
 typedef struct {
-    const float *data;
-    int64_t rows, cols, batch;
-    int64_t row_stride, col_stride;
-} matrices;
+    int parts;
+    plane a[MAX_PARTS], b[MAX_PARTS];
+} factors;
 
-static matrices view(const float *data, int64_t rows, int64_t cols, int64_t batch,
-                     anyblasOperation_t op)
+static factors factors_of(const shape *s, const void *a, const void *b)
 {
-    const bool plain = op == ANYBLAS_OP_N;
-    return (matrices){data, rows, cols, batch, plain ? 1 : cols, plain ? rows : 1};
-}
-
-static const float *element(const matrices *m, int64_t product, int64_t row, int64_t col)
-{
-    return m->data + product * m->rows * m->cols + row * m->row_stride + col * m->col_stride;
-}
-
-static sums sums_create(int64_t count)
-{
-    return (sums){allocate((size_t)count, sizeof(double)), allocate((size_t)count, sizeof(double))};
-}
-
-static void sums_destroy(sums s)
-{
-    free(s.value);
-    free(s.energy);
-}
-
-static sums sums_from(sums s, int64_t index)
-{
-    return (sums){s.value + index, s.energy + index};
-}
-
-/* Matrix times vector */
-
-static void sum_by_columns(const matrices *m, const float *panel, int64_t rows, sums x, sums y)
-{
-    double *restrict value = y.value;
-    double *restrict energy = y.energy;
-    for (int64_t i = 0; i < rows; i++)
-        value[i] = energy[i] = 0;
-    for (int64_t j = 0; j < m->cols; j++) {
-        const float *column = panel + j * m->col_stride;
-        const double x_value = x.value[j];
-        const double x_energy = x.energy[j];
-        for (int64_t i = 0; i < rows; i++) {
-            const double entry = column[i];
-            value[i] += entry * x_value;
-            energy[i] += entry * entry * x_energy;
-        }
+    const gemm_type *type = shape_type(s);
+    const scalar input = type->input.scalar;
+    factors f = {.parts = type->parts};
+    for (int part = 0; part < MAX_PARTS; part++) {
+        f.a[part] = plane_of(a, input, part, f.parts, s->transa, s->m, s->k, s->batch);
+        f.b[part] = plane_of(b, input, part, f.parts, s->transb, s->k, s->n, s->batch);
     }
+    return f;
 }
 
-static void sum_by_rows(const matrices *m, const float *panel, int64_t rows, sums x, sums y)
+/* Part i of A, as it multiplies part j of B to add to part i ^ j of C. */
+static plane left_factor(const factors *f, int i, int j)
 {
-    for (int64_t i = 0; i < rows; i++) {
-        const float *row = panel + i * m->row_stride;
-        double value = 0;
-        double energy = 0;
-        for (int64_t j = 0; j < m->cols; j++) {
-            const double entry = row[j];
-            value += entry * x.value[j];
-            energy += entry * entry * x.energy[j];
-        }
-        y.value[i] = value;
-        y.energy[i] = energy;
-    }
+    plane a = f->a[i];
+    if (i == 1 && j == 1)
+        a.sign = -a.sign;
+    return a;
 }
 
-typedef struct {
-    matrices m;
-    sums x, y;
-} multiplication;
-
-/* Sums on the stack, because threads that share cache lines of y would slow each other down. */
-static void multiply_panel(const multiplication *job, int64_t first, int64_t rows)
+static term_sum *zero_sums(int64_t count)
 {
-    const matrices *m = &job->m;
-    const int64_t product = first / m->rows;
-    const float *panel = element(m, product, first % m->rows, 0);
-    const sums x = sums_from(job->x, product * m->cols);
-    double value[PANEL_ROWS];
-    double energy[PANEL_ROWS];
-    (m->row_stride == 1 ? sum_by_columns : sum_by_rows)(m, panel, rows, x, (sums){value, energy});
-    for (int64_t i = 0; i < rows; i++) {
-        job->y.value[first + i] = value[i];
-        job->y.energy[first + i] = energy[i];
-    }
+    return allocate((size_t)count, sizeof(term_sum));
 }
 
-/* Rows are numbered through the whole batch. */
-static void multiply_rows(void *context, int64_t begin, int64_t end)
-{
-    const multiplication *job = context;
-    while (begin < end) {
-        const int64_t left_in_matrix = job->m.rows - begin % job->m.rows;
-        const int64_t rows = smaller(smaller(end - begin, left_in_matrix), PANEL_ROWS);
-        multiply_panel(job, begin, rows);
-        begin += rows;
-    }
-}
+/* The random vector */
 
-static void multiply(matrices m, sums x, sums y)
+static term_sum *random_vector(int64_t count)
 {
-    parallel_for(m.batch * m.rows, m.cols, multiply_rows, &(multiplication){m, x, y});
-}
-
-static void project(reference *ref, matrices a, matrices b)
-{
-    ref->vector = sums_create(b.batch * b.cols);
-    for (int64_t i = 0; i < b.batch * b.cols; i++) {
+    term_sum *x = zero_sums(count);
+    for (int64_t i = 0; i < count; i++) {
         /* Sizes from 1 to 2: every entry has weight, and no two can be swapped unseen. */
         const uint64_t bits = random_bits(SEED_VECTOR, i);
         const double size = 1 + (double)(bits >> 32) * 0x1p-32;
-        ref->vector.value[i] = bits & 1 ? size : -size;
-        ref->vector.energy[i] = size * size;
+        x[i] = (term_sum){bits & 1 ? size : -size, size * size};
     }
-    const sums bx = sums_create(b.batch * b.rows);
-    multiply(b, ref->vector, bx);
-    ref->projection = sums_create(a.batch * a.rows);
-    multiply(a, bx, ref->projection);
-    sums_destroy(bx);
+    return x;
+}
+
+static void project(reference *ref, const factors *f)
+{
+    const shape *s = &ref->shape;
+    ref->vector = random_vector(s->batch * s->n);
+    for (int j = 0; j < f->parts; j++) {
+        term_sum *bx = zero_sums(s->batch * s->k);
+        add_product(&f->b[j], ref->vector, bx);
+        for (int i = 0; i < f->parts; i++) {
+            const plane a = left_factor(f, i, j);
+            add_product(&a, bx, ref->projection[i ^ j]);
+        }
+        free(bx);
+    }
 }
 
 /* Single entries */
@@ -176,10 +111,6 @@ static void choose_entries(reference *ref)
         ref->entry_offsets[i] = whole ? i : sample_offset(s, i);
 }
 
-typedef struct {
-    int64_t product, row, col;
-} position;
-
 static position position_of(const shape *s, int64_t offset)
 {
     return (position){offset / s->m / s->n, offset % s->m, offset / s->m % s->n};
@@ -187,106 +118,114 @@ static position position_of(const shape *s, int64_t offset)
 
 typedef struct {
     reference *ref;
-    matrices a, b;
+    factors factors;
 } entry_job;
 
 static void compute_entries(void *context, int64_t begin, int64_t end)
 {
     const entry_job *job = context;
-    for (int64_t i = begin; i < end; i++) {
-        const position at = position_of(&job->ref->shape, job->ref->entry_offsets[i]);
-        const float *a = element(&job->a, at.product, at.row, 0);
-        const float *b = element(&job->b, at.product, 0, at.col);
-        double value = 0;
-        double energy = 0;
-        for (int64_t l = 0; l < job->a.cols; l++) {
-            const double term = (double)a[l * job->a.col_stride] * b[l * job->b.row_stride];
-            value += term;
-            energy += term * term;
+    const factors *f = &job->factors;
+    for (int64_t entry = begin; entry < end; entry++) {
+        const position at = position_of(&job->ref->shape, job->ref->entry_offsets[entry]);
+        for (int i = 0; i < f->parts; i++) {
+            for (int j = 0; j < f->parts; j++) {
+                const plane a = left_factor(f, i, j);
+                add_entry(&a, &f->b[j], at, &job->ref->entries[i ^ j][entry]);
+            }
         }
-        job->ref->entries.value[i] = value;
-        job->ref->entries.energy[i] = energy;
     }
 }
 
-reference reference_create(const shape *s, const float *a, const float *b)
+reference reference_create(const shape *s, const void *a, const void *b)
 {
-    reference ref = {.shape = *s, .scratch = sums_create(s->batch * s->m)};
-    entry_job job = {&ref, view(a, s->m, s->k, s->batch, s->transa),
-                     view(b, s->k, s->n, s->batch, s->transb)};
+    reference ref = {.shape = *s, .scratch = zero_sums(s->batch * s->m)};
+    entry_job job = {&ref, factors_of(s, a, b)};
     choose_entries(&ref);
-    ref.entries = sums_create(ref.entry_count);
+    for (int part = 0; part < job.factors.parts; part++) {
+        ref.entries[part] = zero_sums(ref.entry_count);
+        ref.projection[part] = zero_sums(s->batch * s->m);
+    }
     parallel_for(ref.entry_count, s->k, compute_entries, &job);
-    project(&ref, job.a, job.b);
+    project(&ref, &job.factors);
     return ref;
 }
 
 void reference_destroy(reference *ref)
 {
+    for (int part = 0; part < MAX_PARTS; part++) {
+        free(ref->entries[part]);
+        free(ref->projection[part]);
+    }
     free(ref->entry_offsets);
-    sums_destroy(ref->entries);
-    sums_destroy(ref->vector);
-    sums_destroy(ref->projection);
-    sums_destroy(ref->scratch);
+    free(ref->vector);
+    free(ref->scratch);
     *ref = (reference){0};
 }
 
 /* Comparing */
 
-/* Each of the k additions errs by at most u = 2^-24 times its partial sum. The worst case,
- * k * u * sum |a * b|, outgrows the result itself at large k and would pass anything. With terms of
- * mean zero the partial sums are a random walk of size sqrt(energy), and k independent roundings
- * add up as sqrt(k) (Higham and Mary, 2020). The chance of exceeding t times that falls as
- * exp(-t * pi / 2): below 1e-21 at t = 32. */
-static double error_bound(int64_t k, double energy)
-{
-    return 32 * 0x1p-24 * sqrt((double)k * energy);
-}
-
 typedef struct {
-    int64_t k;
+    const gemm_type *type;
+    error_model model;
     double error_squares, expected_squares;
     int64_t wrong;
 } tally;
 
-/* Whether this is the first value that is out of bounds. NaN always is out. */
-static bool is_first_wrong(tally *t, double got, sums expected)
+/* Whether this sum over entries of C is the first that is out of bounds. */
+static bool is_first_wrong(tally *t, int64_t entries, term_sum got, term_sum expected)
 {
-    const double error = got - *expected.value;
+    const double error = got.value - expected.value;
     t->error_squares += error * error;
-    t->expected_squares += *expected.value * *expected.value;
-    if (fabs(error) <= error_bound(t->k, *expected.energy))
+    t->expected_squares += expected.value * expected.value;
+    if (isfinite(got.energy) &&
+        fabs(error) <= error_bound(&t->model, entries, expected.energy, got.energy))
         return false;
     return ++t->wrong == 1;
 }
 
-static void compare_entries(const reference *ref, const float *c, tally *t)
+static const char *part_prefix(const tally *t, int part)
+{
+    if (t->type->parts == 1)
+        return "";
+    return part == 0 ? "the real part of " : "the imaginary part of ";
+}
+
+static void compare_entries(const reference *ref, const void *c, int part, tally *t)
 {
     for (int64_t i = 0; i < ref->entry_count; i++) {
-        const double got = c[ref->entry_offsets[i]];
-        if (!is_first_wrong(t, got, sums_from(ref->entries, i)))
+        const int64_t offset = ref->entry_offsets[i];
+        const double got = read_scalar(t->type->output.scalar, c, offset * t->type->parts + part);
+        const term_sum expected = ref->entries[part][i];
+        if (!is_first_wrong(t, 1, (term_sum){got, got * got}, expected))
             continue;
-        const position at = position_of(&ref->shape, ref->entry_offsets[i]);
-        fail("C(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %.9g, not %.9g", at.row, at.col,
-             at.product, got, ref->entries.value[i]);
+        const position at = position_of(&ref->shape, offset);
+        fail("%sC(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %.17g, not %.17g",
+             part_prefix(t, part), at.row, at.col, at.product, got, expected.value);
     }
 }
 
-static void compare_projection(reference *ref, const float *c, tally *t)
+static void compare_projection(reference *ref, const void *c, int part, tally *t)
 {
     const shape *s = &ref->shape;
-    multiply(view(c, s->m, s->n, s->batch, ANYBLAS_OP_N), ref->vector, ref->scratch);
+    const plane result = plane_of(c, t->type->output.scalar, part, t->type->parts, ANYBLAS_OP_N,
+                                  s->m, s->n, s->batch);
+    const term_sum *expected = ref->projection[part];
+    term_sum *got = memset(ref->scratch, 0, (size_t)(s->batch * s->m) * sizeof(term_sum));
+    add_product(&result, ref->vector, got);
     for (int64_t i = 0; i < s->batch * s->m; i++)
-        if (is_first_wrong(t, ref->scratch.value[i], sums_from(ref->projection, i)))
-            fail("row %" PRId64 " of product %" PRId64 " times a random vector is %.9g, not %.9g",
-                 i % s->m, i / s->m, ref->scratch.value[i], ref->projection.value[i]);
+        if (is_first_wrong(t, s->n, got[i], expected[i]))
+            fail("%srow %" PRId64 " of product %" PRId64
+                 " times a random vector is %.17g, not %.17g",
+                 part_prefix(t, part), i % s->m, i / s->m, got[i].value, expected[i].value);
 }
 
-bool reference_check(reference *ref, const float *c, double *relative_error)
+bool reference_check(reference *ref, const void *c, partial_sums partials, double *relative_error)
 {
-    tally t = {.k = ref->shape.k};
-    compare_entries(ref, c, &t);
-    compare_projection(ref, c, &t);
-    *relative_error = sqrt(t.error_squares / t.expected_squares);
+    tally t = {.type = shape_type(&ref->shape), .model = error_model_of(&ref->shape, partials)};
+    for (int part = 0; part < t.type->parts; part++)
+        compare_entries(ref, c, part, &t);
+    for (int part = 0; part < t.type->parts; part++)
+        compare_projection(ref, c, part, &t);
+    *relative_error = t.error_squares == 0 ? 0 : sqrt(t.error_squares / t.expected_squares);
     return t.wrong == 0;
 }

@@ -6,29 +6,28 @@
 #ifndef BENCH_REFERENCE_H
 #define BENCH_REFERENCE_H
 
-#include "shape.h"
+#include "error_bound.h"
+#include "planes.h"
 
-/* Sums of products, each with the sum of its products' squares, which scales its error bound. */
-typedef struct {
-    double *value, *energy;
-} sums;
+enum { MAX_PARTS = 2 };
 
+/* Real parts are at index 0 of each pair, and imaginary ones at 1. */
 typedef struct {
     shape shape;
     int64_t entry_count;
     int64_t *entry_offsets; /* into C */
-    sums entries;
-    sums vector;     /* x */
-    sums projection; /* op(A) * op(B) * x */
-    sums scratch;
+    term_sum *entries[MAX_PARTS];
+    term_sum *vector;                /* x, which is real */
+    term_sum *projection[MAX_PARTS]; /* op(A) * op(B) * x */
+    term_sum *scratch;
 } reference;
 
 /* `a` and `b` are host copies, and are not needed afterwards. */
-reference reference_create(const shape *s, const float *a, const float *b);
+reference reference_create(const shape *s, const void *a, const void *b);
 void reference_destroy(reference *ref);
 
 /* Whether `c` is within the error bound everywhere; if not, the last failure says where.
  * `relative_error` gets ||got - expected|| / ||expected|| over the values compared. */
-bool reference_check(reference *ref, const float *c, double *relative_error);
+bool reference_check(reference *ref, const void *c, partial_sums partials, double *relative_error);
 
 #endif

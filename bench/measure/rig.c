@@ -5,17 +5,11 @@
 #include "failure.h"
 #include "random.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Pinning works on whole pages, and no system's are larger than this. */
 enum { WORKSPACE_BYTES = 32 << 20, PAGE_BYTES = 64 << 10 };
-
-static size_t bytes_of(int64_t count)
-{
-    return (size_t)count * sizeof(float);
-}
 
 static void arena_release(rig *r, arena *memory)
 {
@@ -26,62 +20,68 @@ static void arena_release(rig *r, arena *memory)
     *memory = (arena){0};
 }
 
-static bool arena_replace(rig *r, arena *memory, int64_t count)
+static bool arena_replace(rig *r, arena *memory, int64_t bytes)
 {
     arena_release(r, memory);
-    const int64_t capacity = round_up(count, PAGE_BYTES / (int64_t)sizeof(float));
+    const size_t capacity = (size_t)round_up(bytes, PAGE_BYTES);
     void *device = NULL;
-    if (!succeeded(anyblasMalloc(r->handle, &device, bytes_of(capacity))))
+    if (!succeeded(anyblasMalloc(r->handle, &device, capacity)))
         return false;
     memory->device = device;
-    memory->host = aligned_alloc(PAGE_BYTES, bytes_of(capacity));
+    memory->host = aligned_alloc(PAGE_BYTES, capacity);
     if (!memory->host)
-        return fail("out of host memory for %zu bytes of operands", bytes_of(capacity));
-    memory->capacity = capacity;
+        return fail("out of host memory for %zu bytes of operands", capacity);
+    memory->bytes = (int64_t)capacity;
     return true;
 }
 
-static bool reserve_input(rig *r, arena *input, int64_t count, random_seed seed)
+static bool reserve_input(rig *r, arena *input, scalar type, int64_t bytes, random_seed seed)
 {
-    if (count <= input->capacity)
+    if (bytes <= input->bytes)
         return true;
-    if (!arena_replace(r, input, count))
+    if (!arena_replace(r, input, bytes))
         return false;
-    fill_random(input->host, input->capacity, seed);
-    if (succeeded(anyblasUpload(r->handle, input->device, input->host, bytes_of(input->capacity))))
+    fill_random(type, input->host, input->bytes, seed);
+    if (succeeded(anyblasUpload(r->handle, input->device, input->host, (size_t)input->bytes)))
         return true;
     arena_release(r, input);
     return false;
 }
 
-static bool reserve_output(rig *r, arena *output, int64_t count)
+static bool reserve_output(rig *r, arena *output, int64_t bytes)
 {
-    if (count <= output->capacity)
+    if (bytes <= output->bytes)
         return true;
-    if (!arena_replace(r, output, count))
+    if (!arena_replace(r, output, bytes))
         return false;
-    output->pinned = r->on_cuda && cuda_pin(output->host, bytes_of(output->capacity));
+    output->pinned = r->on_cuda && cuda_pin(output->host, (size_t)output->bytes);
     return true;
 }
 
-bool rig_reserve(rig *r, extents sizes)
+bool rig_reserve(rig *r, scalar input, extents sizes)
 {
-    return reserve_output(r, &r->c, sizes.c) && reserve_input(r, &r->a, sizes.a, SEED_A) &&
-           reserve_input(r, &r->b, sizes.b, SEED_B);
+    return reserve_output(r, &r->c, sizes.c) &&
+           reserve_input(r, &r->a[input], input, sizes.a, SEED_A) &&
+           reserve_input(r, &r->b[input], input, sizes.b, SEED_B);
 }
 
-bool rig_poison_result(rig *r, int64_t count)
+operand_set rig_operands(const rig *r, const shape *s)
+{
+    const scalar input = shape_type(s)->input.scalar;
+    return (operand_set){r->a[input].device, r->b[input].device, r->c.device};
+}
+
+bool rig_poison_result(rig *r, int64_t bytes)
 {
     if (r->on_cuda)
-        return cuda_fill_nan(r->c.device, count, r->stream);
-    for (int64_t i = 0; i < count; i++)
-        r->c.host[i] = NAN;
-    return succeeded(anyblasUpload(r->handle, r->c.device, r->c.host, bytes_of(count)));
+        return cuda_fill(r->c.device, POISON_BYTE, bytes, r->stream);
+    memset(r->c.host, POISON_BYTE, (size_t)bytes);
+    return succeeded(anyblasUpload(r->handle, r->c.device, r->c.host, (size_t)bytes));
 }
 
-bool rig_fetch_result(rig *r, int64_t count)
+bool rig_fetch_result(rig *r, int64_t bytes)
 {
-    return succeeded(anyblasDownload(r->handle, r->c.host, r->c.device, bytes_of(count)));
+    return succeeded(anyblasDownload(r->handle, r->c.host, r->c.device, (size_t)bytes));
 }
 
 bool rig_is_alive(rig *r)
@@ -140,8 +140,10 @@ void rig_close(rig *r)
     if (!r->handle)
         return;
     peer_destroy(r->peer);
-    arena_release(r, &r->a);
-    arena_release(r, &r->b);
+    for (scalar type = 0; type < SCALAR_COUNT; type++) {
+        arena_release(r, &r->a[type]);
+        arena_release(r, &r->b[type]);
+    }
     arena_release(r, &r->c);
     for (int i = 0; i < SIDE_COUNT; i++)
         anyblasFree(r->handle, r->workspaces[i]);

@@ -16,8 +16,8 @@ typedef struct {
 
 /* Device memory with a host copy. */
 typedef struct {
-    float *host, *device;
-    int64_t capacity;
+    char *host, *device;
+    int64_t bytes;
     bool pinned;
 } arena;
 
@@ -31,19 +31,23 @@ typedef struct {
     anyblasStream_t stream; /* of both sides */
     anyblasEvent_t events[EVENT_COUNT];
     void *workspaces[SIDE_COUNT];
-    arena a, b, c; /* A and B hold random values, the same on host and device */
+    arena a[SCALAR_COUNT], b[SCALAR_COUNT]; /* random values, the same on host and device */
+    arena c;
 } rig;
 
 /* Close the rig even if it failed to open. */
 bool rig_open(rig *r, const rig_options *options);
 void rig_close(rig *r);
 
-/* Grows the arenas to at least these sizes. Growing is slow, and moves them. */
-bool rig_reserve(rig *r, extents sizes);
+/* Grows C, and A and B of one type, to at least these sizes. Growing is slow, and moves them. */
+bool rig_reserve(rig *r, scalar input, extents sizes);
 
-/* Fills the first `count` elements of C with NaN on the device, or copies them to the host. */
-bool rig_poison_result(rig *r, int64_t count);
-bool rig_fetch_result(rig *r, int64_t count);
+/* The start of the device arenas that a shape uses. */
+operand_set rig_operands(const rig *r, const shape *s);
+
+/* Poisons the start of C on the device, or copies it to the host. */
+bool rig_poison_result(rig *r, int64_t bytes);
+bool rig_fetch_result(rig *r, int64_t bytes);
 
 /* False once a fault has made the device unusable. */
 bool rig_is_alive(rig *r);

@@ -6,7 +6,7 @@
 
 enum {
     MAX_SETS = 64,
-    SET_ALIGNMENT = 256 / sizeof(float), /* every set is aligned as an allocation is */
+    SET_ALIGNMENT = 256, /* every set is aligned as an allocation is */
     ASSUMED_CACHE_BYTES = 64 << 20
 };
 
@@ -21,17 +21,19 @@ static int sets_past_cache(const rig *r, extents set)
 {
     const int64_t cache =
         r->device.cacheBytes ? (int64_t)r->device.cacheBytes : ASSUMED_CACHE_BYTES;
-    const int64_t set_bytes = (set.a + set.b + set.c) * (int64_t)sizeof(float);
+    const int64_t set_bytes = set.a + set.b + set.c;
     return (int)smaller(2 * cache / set_bytes + 1, MAX_SETS);
 }
 
 static bool lay_out(workload *work, rig *r, const shape *s)
 {
     *work = (workload){.rig = r, .shape = *s};
+    if (!shape_type(s))
+        return fail("the library has no type '%s'", s->type);
     if (!operand_extents(s, &work->sizes))
         return false;
     const extents sizes = work->sizes;
-    const uint64_t bytes = (uint64_t)(sizes.a + sizes.b + sizes.c) * sizeof(float);
+    const uint64_t bytes = (uint64_t)(sizes.a + sizes.b + sizes.c);
     if (bytes > r->device.memoryBytes)
         return fail("the operands take %.3g GB, and the device has %.3g GB", (double)bytes * 1e-9,
                     (double)r->device.memoryBytes * 1e-9);
@@ -49,23 +51,32 @@ static extents footprint(const workload *work)
 
 bool reserve_for_shapes(rig *r, const shape *shapes, int count)
 {
-    extents most = {0};
+    extents most[SCALAR_COUNT] = {0};
+    int64_t most_c = 0;
     for (int i = 0; i < count; i++) {
         workload work;
         if (!lay_out(&work, r, &shapes[i]))
             return false;
         const extents needed = footprint(&work);
-        most =
-            (extents){larger(most.a, needed.a), larger(most.b, needed.b), larger(most.c, needed.c)};
+        extents *inputs = &most[shape_type(&shapes[i])->input.scalar];
+        inputs->a = larger(inputs->a, needed.a);
+        inputs->b = larger(inputs->b, needed.b);
+        most_c = larger(most_c, needed.c);
     }
-    return rig_reserve(r, most);
+    for (scalar input = 0; input < SCALAR_COUNT; input++)
+        if (!rig_reserve(r, input, (extents){most[input].a, most[input].b, most_c}))
+            return false;
+    return true;
 }
 
 bool workload_open(workload *work, rig *r, const shape *s)
 {
-    if (!lay_out(work, r, s) || !rig_reserve(r, footprint(work)))
+    if (!lay_out(work, r, s))
         return false;
-    work->reference = reference_create(s, r->a.host, r->b.host);
+    const scalar input = shape_type(s)->input.scalar;
+    if (!rig_reserve(r, input, footprint(work)))
+        return false;
+    work->reference = reference_create(s, r->a[input].host, r->b[input].host);
     return true;
 }
 
@@ -79,9 +90,9 @@ bool workload_call(workload *work, side who)
     const rig *r = work->rig;
     const int set = work->next_set;
     work->next_set = (set + 1) % work->sets;
-    const operand_set on = {r->a.device + set * work->spacing.a,
-                            r->b.device + set * work->spacing.b,
-                            r->c.device + set * work->spacing.c};
+    const operand_set first = rig_operands(r, &work->shape);
+    const operand_set on = {first.a + set * work->spacing.a, first.b + set * work->spacing.b,
+                            first.c + set * work->spacing.c};
     return who == SIDE_PEER ? call_peer(r->peer, &work->shape, on)
                             : call_anyblas(r->handle, &work->shape, on);
 }
@@ -92,8 +103,9 @@ outcome workload_check(workload *work, side who)
     work->next_set = 0;
     if (!rig_poison_result(work->rig, work->sizes.c) || !workload_call(work, who) ||
         !rig_fetch_result(work->rig, work->sizes.c))
-        condemn(&result, VERDICT_FAILED);
-    else if (!reference_check(&work->reference, work->rig->c.host, &result.relative_error))
+        condemn(&result, who == SIDE_PEER && peer_refused() ? VERDICT_NOT_RUN : VERDICT_FAILED);
+    else if (!reference_check(&work->reference, work->rig->c.host, partials_of(who),
+                              &result.relative_error))
         condemn(&result, VERDICT_WRONG);
     return result;
 }

@@ -23,8 +23,13 @@ typedef struct {
     verdict verdict;
     double relative_error;
     double device_us, host_us;
-    char message[FAILURE_CAPACITY]; /* why it is wrong or failed */
+    char message[FAILURE_CAPACITY]; /* why it is wrong, failed or was refused */
 } outcome;
+
+static inline partial_sums partials_of(side who)
+{
+    return who == SIDE_PEER ? PARTIALS_NARROW : PARTIALS_WIDE;
+}
 
 /* Sets the verdict, with the last failure as its message. */
 void condemn(outcome *result, verdict why);
@@ -39,7 +44,8 @@ void workload_close(workload *work);
 /* Queues one call, on the next set. */
 bool workload_call(workload *work, side who);
 
-/* Runs one call into a C full of NaN, and compares it with the reference. */
+/* Runs one call into a poisoned C, and compares it with the reference. A call that cuBLAS does not
+ * support counts as not run. */
 outcome workload_check(workload *work, side who);
 
 #endif

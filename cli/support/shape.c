@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const char *const shape_field_names[FIELD_COUNT] = {
     [FIELD_M] = "m",         [FIELD_N] = "n",       [FIELD_K] = "k",        [FIELD_BATCH] = "batch",
@@ -33,17 +32,21 @@ bool parse_count(const char *name, const char *text, int64_t *count)
     return true;
 }
 
-static anyblasOperation_t operation_of(char letter)
+/* For real types, C is T. */
+static anyblasOperation_t operation_of(char letter, const gemm_type *type)
 {
-    return toupper((unsigned char)letter) == 'N' ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+    const int upper = toupper((unsigned char)letter);
+    if (upper == 'C' && type && type->parts == 2)
+        return ANYBLAS_OP_C;
+    return upper == 'N' ? ANYBLAS_OP_N : ANYBLAS_OP_T;
 }
 
 static bool parse_trans(const char *text, shape *parsed)
 {
     if (strlen(text) != 2 || strspn(text, "NTCntc") != 2)
-        return fail("trans is '%.40s', but must be NN, NT, TN or TT", text);
-    parsed->transa = operation_of(text[0]);
-    parsed->transb = operation_of(text[1]);
+        return fail("trans is '%.40s', but must be two of the letters N, T and C", text);
+    parsed->transa = operation_of(text[0], shape_type(parsed));
+    parsed->transb = operation_of(text[1], shape_type(parsed));
     return true;
 }
 
@@ -78,8 +81,8 @@ bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed)
            parse_count("n", fields[FIELD_N], &parsed->n) &&
            parse_count("k", fields[FIELD_K], &parsed->k) &&
            parse_count("batch", or_default(fields[FIELD_BATCH], "1"), &parsed->batch) &&
-           parse_trans(or_default(fields[FIELD_TRANS], "NN"), parsed) &&
            parse_type(or_default(fields[FIELD_TYPE], "f32"), parsed) &&
+           parse_trans(or_default(fields[FIELD_TRANS], "NN"), parsed) &&
            parse_name("group", or_default(fields[FIELD_GROUP], "-"), parsed->group,
                       sizeof parsed->group);
 }
@@ -96,47 +99,53 @@ shape shape_from_words(words sizes, const char *const options[FIELD_COUNT])
     shape parsed;
     if (!parse_shape(fields, &parsed))
         usage_error("%s", last_failure());
-    if (!library_has_type(parsed.type))
-        usage_error("type is '%s', but the library has only f32", parsed.type);
+    if (!shape_type(&parsed))
+        usage_error("type is '%s', but must be " GEMM_TYPE_NAMES, parsed.type);
     return parsed;
 }
 
-bool library_has_type(const char *type)
+const gemm_type *shape_type(const shape *s)
 {
-    return strcasecmp(type, "f32") == 0;
+    return find_gemm_type(s->type);
 }
 
 /* The largest power of two, up to an allocation's alignment, that divides every batch offset. */
-static int32_t batch_alignment(int64_t elements, int64_t batch)
+static int32_t batch_alignment(const shape *s, int64_t elements)
 {
+    const int64_t stride = elements % 256 * input_bytes(shape_type(s));
     int32_t alignment = 256;
-    while (batch > 1 && elements % (alignment / (int32_t)sizeof(float)) != 0)
+    while (s->batch > 1 && stride % alignment != 0)
         alignment /= 2;
     return alignment;
 }
 
 anyblasGemmProblem_t shape_problem(const shape *s)
 {
+    const gemm_type *type = shape_type(s);
+    const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32;
     return (anyblasGemmProblem_t){.m = s->m,
                                   .n = s->n,
                                   .k = s->k,
                                   .batchCount = s->batch,
                                   .transa = s->transa,
                                   .transb = s->transb,
-                                  .type = ANYBLAS_R_32F,
-                                  .alignmentA = batch_alignment(s->m * s->k, s->batch),
-                                  .alignmentB = batch_alignment(s->k * s->n, s->batch)};
+                                  .type = type->input.code,
+                                  .math = tf32 ? ANYBLAS_TF32_TENSOR_OP_MATH : ANYBLAS_DEFAULT_MATH,
+                                  .alignmentA = batch_alignment(s, s->m * s->k),
+                                  .alignmentB = batch_alignment(s, s->k * s->n)};
 }
 
 double shape_flops(const shape *s)
 {
-    return 2.0 * (double)s->m * (double)s->n * (double)s->k * (double)s->batch;
+    const double per_term = shape_type(s)->parts == 2 ? 8 : 2;
+    return per_term * (double)s->m * (double)s->n * (double)s->k * (double)s->batch;
 }
 
 const char *shape_trans(const shape *s)
 {
-    static const char *const names[2][2] = {{"NN", "NT"}, {"TN", "TT"}};
-    return names[s->transa != ANYBLAS_OP_N][s->transb != ANYBLAS_OP_N];
+    static const char *const names[3][3] = {
+        {"NN", "NT", "NC"}, {"TN", "TT", "TC"}, {"CN", "CT", "CC"}};
+    return names[s->transa][s->transb];
 }
 
 label shape_label(const shape *s)

@@ -3,6 +3,7 @@
 #define SUPPORT_SHAPE_H
 
 #include "command_line.h"
+#include "gemm_type.h"
 
 enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
 
@@ -36,11 +37,12 @@ shape shape_from_words(words sizes, const char *const options[FIELD_COUNT]);
 /* A whole number from 1 to INT32_MAX. `name` is for the message. */
 bool parse_count(const char *name, const char *text, int64_t *count);
 
-bool library_has_type(const char *type);
+/* NULL for a type that the library lacks, with which the next two must not be called. */
+const gemm_type *shape_type(const shape *s);
 anyblasGemmProblem_t shape_problem(const shape *s);
 double shape_flops(const shape *s);
 
-/* "NN", "NT", "TN" or "TT". */
+/* "NN", "TN", "NC" and so on. */
 const char *shape_trans(const shape *s);
 
 typedef struct {

@@ -29,7 +29,7 @@ foreach(name bench_checker bench_shapes_file bench_summary)
 endforeach()
 
 anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
-target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblasSgemm)
+target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblasGemmEx)
 
 foreach(name cli bench_usage bench_gemm examples)
     anyblas_script_test(${name})

@@ -1,107 +1,168 @@
-/* The bench's check passes honest f32 results, and catches each kind of fault. */
+/* For every type, the bench's check passes honest results and catches each kind of fault. */
+#include "arithmetic.h"
 #include "expect.h"
 #include "gemm_call.h"
 #include "random.h"
 #include "reference.h"
+#include "scalars.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* How a product is computed. */
+typedef struct {
+    int64_t terms;
+    bool f32_sums;
+    bool truncated_sums; /* after every 8 products, as on a tensor core */
+    bool tf32_inputs;    /* truncated */
+} method;
+
 typedef struct {
     shape shape;
-    extents sizes;
+    const gemm_type *type;
+    label name;
+    int64_t entries;
     operand_set on;
     reference reference;
+    method honest; /* the least accurate that the type allows */
 } product;
 
-/* Sums the first `terms` products in order, which gives f32's largest error. */
-static float entry(const product *p, int64_t offset, int64_t terms)
+/* Truncates an f64, which has 52 bits after the point. */
+static double keep_bits(double value, int kept)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= UINT64_MAX << (52 - kept);
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+static double complex input(const product *p, const method *how, const void *data,
+                            anyblasOperation_t op, int64_t index)
+{
+    double parts[MAX_PARTS] = {0};
+    read_scalars(p->type->input.scalar, data, index * p->type->parts, 1, p->type->parts, parts);
+    for (int i = 0; how->tf32_inputs && i < MAX_PARTS; i++)
+        parts[i] = keep_bits(parts[i], 10);
+    return parts[0] + (op == ANYBLAS_OP_C ? -parts[1] : parts[1]) * (double complex)I;
+}
+
+static void compute_entry(const product *p, const method *how, int64_t offset)
 {
     const shape *s = &p->shape;
     const int64_t i = offset % s->m;
     const int64_t j = offset / s->m % s->n;
-    const float *a = p->on.a + offset / (s->m * s->n) * s->m * s->k;
-    const float *b = p->on.b + offset / (s->m * s->n) * s->k * s->n;
-    float sum = 0;
-    for (int64_t l = 0; l < terms; l++)
-        sum += a[s->transa == ANYBLAS_OP_N ? i + l * s->m : l + i * s->k] *
-               b[s->transb == ANYBLAS_OP_N ? l + j * s->k : j + l * s->n];
-    return sum;
+    const int64_t member = offset / (s->m * s->n);
+    double complex total = 0;
+    for (int64_t l = 0; l < how->terms; l++) {
+        const int64_t in_a = s->transa == ANYBLAS_OP_N ? i + l * s->m : l + i * s->k;
+        const int64_t in_b = s->transb == ANYBLAS_OP_N ? l + j * s->k : j + l * s->n;
+        total += input(p, how, p->on.a, s->transa, member * s->m * s->k + in_a) *
+                 input(p, how, p->on.b, s->transb, member * s->k * s->n + in_b);
+        if (how->truncated_sums && l % 8 == 7)
+            total = keep_bits(creal(total), 23);
+        if (how->f32_sums)
+            total = (float complex)total;
+    }
+    for (int part = 0; part < p->type->parts; part++)
+        write_scalar(p->type->output.scalar, p->on.c, offset * p->type->parts + part,
+                     part == 0 ? creal(total) : cimag(total));
 }
 
-static void multiply(product *p)
+static void compute(const product *p, const method *how, int64_t first, int64_t count)
 {
-    for (int64_t offset = 0; offset < p->sizes.c; offset++)
-        p->on.c[offset] = entry(p, offset, p->shape.k);
+    for (int64_t offset = first; offset < first + count; offset++)
+        compute_entry(p, how, offset);
 }
 
 static bool passes(product *p)
 {
     double error = 0;
-    return reference_check(&p->reference, p->on.c, &error);
+    return reference_check(&p->reference, p->on.c, PARTIALS_WIDE, &error);
 }
 
-static bool passes_with(product *p, int64_t offset, float value)
+/* Checks, and then puts right the entries that were spoilt. */
+static bool is_caught(product *p, int64_t first, int64_t count)
 {
-    const float right = p->on.c[offset];
-    p->on.c[offset] = value;
-    const bool passed = passes(p);
-    p->on.c[offset] = right;
-    return passed;
+    const bool caught = !passes(p);
+    compute(p, &p->honest, first, count);
+    return caught;
 }
 
-static void round_to_tf32(float *values, int64_t count)
+static char *entry_at(const product *p, int64_t offset)
 {
-    for (int64_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &values[i], sizeof bits);
-        bits = (bits + 0x1000) & ~0x1fffU;
-        memcpy(&values[i], &bits, sizeof bits);
+    return p->on.c + offset * output_bytes(p->type);
+}
+
+/* In a large product no sample is likely to hit these entries: the random vector must. */
+static void expect_faults_caught(product *p)
+{
+    const size_t bytes = (size_t)output_bytes(p->type);
+    const int64_t inner = p->entries / 2 + p->shape.m / 7;
+    memset(entry_at(p, inner), POISON_BYTE, bytes);
+    EXPECT(is_caught(p, inner, 1), p->name.text);
+
+    /* One entry can hide in the errors that the coarser types allow, but no part of a tile can. */
+    const int64_t run = p->honest.truncated_sums ? larger(p->entries / 64, 8) : 1;
+    memcpy(entry_at(p, inner), entry_at(p, inner - run), (size_t)run * bytes);
+    EXPECT(is_caught(p, inner, run), p->name.text);
+
+    method cut_short = p->honest;
+    cut_short.terms -= 1 + p->shape.k / 100;
+    compute(p, &cut_short, inner, run);
+    EXPECT(is_caught(p, inner, run), p->name.text);
+
+    memset(entry_at(p, p->entries - 1), 0, bytes);
+    EXPECT(is_caught(p, p->entries - 1, 1), p->name.text);
+    EXPECT(strstr(last_failure(), "C(") != NULL, p->name.text);
+
+    if (p->type->sum != SCALAR_I32) {
+        write_scalar(p->type->output.scalar, p->on.c, inner * p->type->parts, INFINITY);
+        EXPECT(is_caught(p, inner, 1), p->name.text);
     }
 }
 
-static void expect_faults_caught(product *p, const char *name)
+static void expect_lost_precision_caught(product *p)
 {
-    /* In a large product no sample is likely to hit this entry: the random vector must. */
-    const int64_t inner = p->sizes.c / 2 + p->shape.m / 3;
-    const int64_t last = p->sizes.c - 1;
-    const int64_t terms = p->shape.k;
-    EXPECT(!passes_with(p, inner, NAN), name);
-    EXPECT(!passes_with(p, inner, INFINITY), name);
-    EXPECT(!passes_with(p, inner, p->on.c[inner - 1]), name);
-    EXPECT(!passes_with(p, inner, entry(p, inner, terms - 1 - terms / 100)), name);
-    EXPECT(!passes_with(p, last, 0), name);
-    EXPECT(strstr(last_failure(), "C(") != NULL, name);
+    /* At far larger k, f32's own error overtakes that of TF32's inputs. */
+    if (p->honest.truncated_sums || p->type->sum == SCALAR_I32 || p->shape.k > 4096)
+        return;
+    const method coarser = {p->shape.k, .f32_sums = true, .tf32_inputs = p->honest.f32_sums};
+    compute(p, &coarser, 0, p->entries);
+    EXPECT(!passes(p), p->name.text);
 }
 
-static void expect_tf32_caught(product *p, const char *name)
+static method honest_method(const gemm_type *type, int64_t k)
 {
-    round_to_tf32(p->on.a, p->sizes.a);
-    round_to_tf32(p->on.b, p->sizes.b);
-    multiply(p);
-    EXPECT(!passes(p), name);
+    const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32;
+    const bool truncated = tf32 || input_bytes(type) == 2;
+    return (method){k, type->sum == SCALAR_F32 && !truncated, truncated, tf32};
+}
+
+static char *random_input(const gemm_type *type, int64_t bytes, random_seed seed)
+{
+    char *values = allocate((size_t)bytes, 1);
+    fill_random(type->input.scalar, values, bytes, seed);
+    return values;
 }
 
 static void try_shape(shape s)
 {
-    const label name = shape_label(&s);
-    product p = {.shape = s};
-    require(operand_extents(&s, &p.sizes));
-    p.on.a = allocate((size_t)p.sizes.a, sizeof(float));
-    p.on.b = allocate((size_t)p.sizes.b, sizeof(float));
-    p.on.c = allocate((size_t)p.sizes.c, sizeof(float));
-    fill_random(p.on.a, p.sizes.a, SEED_A);
-    fill_random(p.on.b, p.sizes.b, SEED_B);
+    product p = {s, shape_type(&s), shape_label(&s), .entries = s.m * s.n * s.batch};
+    extents sizes;
+    require(operand_extents(&s, &sizes));
+    p.on.a = random_input(p.type, sizes.a, SEED_A);
+    p.on.b = random_input(p.type, sizes.b, SEED_B);
+    p.on.c = allocate((size_t)sizes.c, 1);
     p.reference = reference_create(&s, p.on.a, p.on.b);
+    p.honest = honest_method(p.type, s.k);
 
-    multiply(&p);
-    double error = 0;
-    EXPECT(reference_check(&p.reference, p.on.c, &error), name.text);
-    EXPECT(error > 0 && error <= (double)s.k * 0x1p-24, name.text);
-    expect_faults_caught(&p, name.text);
-    if (s.k <= 4096) /* at far larger k, f32's own error overtakes that of TF32's inputs */
-        expect_tf32_caught(&p, name.text);
+    compute(&p, &p.honest, 0, p.entries);
+    EXPECT(passes(&p), p.name.text);
+    expect_faults_caught(&p);
+    expect_lost_precision_caught(&p);
 
     reference_destroy(&p.reference);
     free(p.on.a);
@@ -109,21 +170,41 @@ static void try_shape(shape s)
     free(p.on.c);
 }
 
-int main(void)
+/* Each type meets every pair of transposes, on one size or another. */
+static void try_type(const char *name, size_t turn)
 {
     static const shape sizes[] = {
         {.m = 33, .n = 17, .k = 65, .batch = 3},   /* compared whole */
-        {.m = 1100, .n = 301, .k = 9, .batch = 1}, /* sampled, and taller than a panel */
-        {.m = 3, .n = 5, .k = 4, .batch = 30000},  {.m = 9, .n = 1, .k = 4096, .batch = 1},
-        {.m = 4, .n = 3, .k = 200000, .batch = 1},
+        {.m = 1100, .n = 301, .k = 9, .batch = 1}, /* sampled, and taller than a chunk */
+        {.m = 3, .n = 5, .k = 4, .batch = 30000},  {.m = 27, .n = 1, .k = 4096, .batch = 1},
+        {.m = 7, .n = 3, .k = 200000, .batch = 1},
     };
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        for (int trans = 0; trans < 4; trans++) {
-            shape s = sizes[i];
-            s.transa = trans & 1 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
-            s.transb = trans & 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
-            try_shape(s);
-        }
+    const bool is_complex = find_gemm_type(name)->parts == 2;
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++, turn++) {
+        shape s = sizes[i];
+        snprintf(s.type, sizeof s.type, "%s", name);
+        const anyblasOperation_t transposed = is_complex && i < 3 ? ANYBLAS_OP_C : ANYBLAS_OP_T;
+        s.transa = turn & 1 ? transposed : ANYBLAS_OP_N;
+        s.transb = turn & 2 ? transposed : ANYBLAS_OP_N;
+        try_shape(s);
     }
+}
+
+static void expect_encoding(scalar type, uint16_t bits, double value)
+{
+    uint16_t written = 0;
+    write_scalar(type, &written, 0, value);
+    EXPECT(written == bits && read_scalar(type, &bits, 0) == value, scalar_name(type));
+}
+
+int main(void)
+{
+    expect_encoding(SCALAR_F16, 0xc100, -2.5);
+    expect_encoding(SCALAR_F16, 0x7bff, 65504);
+    expect_encoding(SCALAR_F16, 0x0003, 0x3p-24);
+    expect_encoding(SCALAR_BF16, 0xc020, -2.5);
+    static const char *const types[] = {"f32", "tf32", "f16", "bf16", "f64", "c32", "c64", "i8"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        try_type(types[i], i);
     return failures != 0;
 }

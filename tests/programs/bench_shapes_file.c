@@ -24,6 +24,7 @@ static const sample accepted[] = {
     {BYTES("\xef\xbb\xbfm,n,k\r\n1,2,3\r\n"), "-: f32 NN 1x2x3;"},
     {BYTES("m,n,k\r1,2,3\r"), "-: f32 NN 1x2x3;"},
     {BYTES("sep=;\nK;M;N;Type;TRANS\n3;1,0;2;F32;ct\n"), "-: f32 TT 1x2x3;"},
+    {BYTES("m,n,k,type,trans\n1,2,3,C64,ct\n"), "-: c64 CT 1x2x3;"},
     {BYTES("m\tgroup\tn\tk\n1\t\t2\t3.0\n"), "-: f32 NN 1x2x3;"},
     {BYTES("The \"big one, m only\n\n m , n , k ,,\n\n 1 , 2 , 3 ,,\n,,,,\n# 4,5,6\n"),
      "-: f32 NN 1x2x3;"},

@@ -18,7 +18,8 @@ static outcome timed(double device_us)
 
 static shape_result result_of(const char *group, int64_t m, outcome ours, outcome peer)
 {
-    shape_result result = {.shape = {.m = m, .n = 10, .k = 10, .batch = 5}, .sides = {ours, peer}};
+    shape_result result = {.shape = {.m = m, .n = 10, .k = 10, .batch = 5, .type = "f32"},
+                           .sides = {ours, peer}};
     snprintf(result.shape.group, sizeof result.shape.group, "%s", group);
     return result;
 }
@@ -54,9 +55,38 @@ static void first_choice_is_held_against_the_best_right_one(void)
     EXPECT(isnan(figure_of(&result, FIGURE_RATIO)), __func__);
 }
 
+static shape_result result_with_errors(const char *type, double ours, double peer)
+{
+    shape_result result = result_of("small", 1, timed(1), timed(1));
+    snprintf(result.shape.type, sizeof result.shape.type, "%s", type);
+    result.sides[SIDE_ANYBLAS].relative_error = ours;
+    result.sides[SIDE_PEER].relative_error = peer;
+    return result;
+}
+
+static void types_are_kept_apart_and_large_errors_flagged(void)
+{
+    const shape_result results[] = {
+        result_with_errors("bf16", 2, 1),
+        result_with_errors("c32", 1, 3),
+        result_with_errors("bf16", 4, 1),
+        result_with_errors("f64", 9, 1),
+    };
+    group_summary groups[4];
+    summary total = {.groups = groups};
+    for (int i = 0; i < 4; i++)
+        summary_add(&total, &results[i]);
+
+    EXPECT(total.group_count == 3 && groups[0].shapes == 2, __func__);
+    EXPECT(groups[0].figures[FIGURE_ACCURACY].worst == 0.25, __func__);
+    EXPECT(total.imprecise == 1 && is_imprecise(&results[2]), __func__);
+    EXPECT(is_near(figure_of(&results[1], FIGURE_GFLOPS), 4), __func__);
+}
+
 int main(void)
 {
     groups_get_mean_and_worst();
     first_choice_is_held_against_the_best_right_one();
+    types_are_kept_apart_and_large_errors_flagged();
     return failures != 0;
 }

@@ -1,0 +1,65 @@
+#include "error_bound.h"
+
+#include <math.h>
+
+/* Independent errors of random sign, each below e_i, add up to more than this many times
+ * sqrt(sum e_i^2) with a chance below 2 exp(-8^2 / 2) < 1e-13 (Hoeffding). */
+enum { DEVIATIONS = 8 };
+
+/* Each addition errs by at most u times its partial sum. The partial sums are a random walk of
+ * size sqrt(energy), and the roundings add up as sqrt(terms) (Higham and Mary, 2020). The chance of
+ * exceeding t times that falls as exp(-t * pi / 2): below 1e-21 at t = 32. */
+static double rounded_sums(double unit, double terms)
+{
+    return 32 * unit * sqrt(terms);
+}
+
+/* A tensor core truncates its f32 sum, by up to 2^-23 of it, after 8 or more products. Those errors
+ * follow the sum's sign, so they grow as the number of steps times the walk's mean. That has a
+ * deviation of sqrt(energy / 3), and 4 sqrt(energy) is 7 of them. */
+static double truncated_sums(double terms)
+{
+    return 4 * 0x1p-23 * terms / 8;
+}
+
+/* Both factors keep 10 bits after the point, and may be truncated. */
+static double tf32_inputs(void)
+{
+    return DEVIATIONS * 2 * 0x1p-10;
+}
+
+/* A running sum of size sqrt(energy) is rounded up to 16 times, or any number of smaller parts
+ * once. */
+static double narrow_partials(double unit)
+{
+    return DEVIATIONS * unit * sqrt(16);
+}
+
+error_model error_model_of(const shape *s, partial_sums partials)
+{
+    const gemm_type *type = shape_type(s);
+    const double terms = (double)s->k * type->parts;
+    const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32;
+    /* Integer sums are exact, but the float64 that they are compared with is not. */
+    error_model model = {rounded_sums(type->sum == SCALAR_F32 ? 0x1p-24 : 0x1p-53, terms), 0, 0};
+    if (type->output.scalar == SCALAR_F16)
+        model = (error_model){model.arithmetic, 0x1p-11, 0x1p-14};
+    if (type->output.scalar == SCALAR_BF16)
+        model = (error_model){model.arithmetic, 0x1p-8, 0x1p-126};
+    if (tf32 || model.output_unit > 0)
+        model.arithmetic += truncated_sums(terms);
+    if (tf32)
+        model.arithmetic += tf32_inputs();
+    if (partials == PARTIALS_NARROW)
+        model.arithmetic += narrow_partials(model.output_unit);
+    return model;
+}
+
+double error_bound(const error_model *model, int64_t entries, double product_energy,
+                   double entry_energy)
+{
+    /* By Cauchy and Schwarz, few roundings add up to at most sqrt(entries) times their norm. */
+    const double roundings = fmin(sqrt((double)entries), DEVIATIONS) * sqrt(entry_energy);
+    const double underflows = 2 * (double)entries * model->least_normal;
+    return model->arithmetic * sqrt(product_energy) + model->output_unit * (roundings + underflows);
+}

@@ -1,0 +1,52 @@
+#include "gemm_type.h"
+
+#include <string.h>
+
+/* clang-format off */
+static const gemm_type types[] = {
+    {"f32",  {ANYBLAS_R_32F,  SCALAR_F32},  {ANYBLAS_R_32F,  SCALAR_F32},  1, ANYBLAS_COMPUTE_32F, SCALAR_F32},
+    {"tf32", {ANYBLAS_R_32F,  SCALAR_F32},  {ANYBLAS_R_32F,  SCALAR_F32},  1, ANYBLAS_COMPUTE_32F_FAST_TF32, SCALAR_F32},
+    {"f16",  {ANYBLAS_R_16F,  SCALAR_F16},  {ANYBLAS_R_16F,  SCALAR_F16},  1, ANYBLAS_COMPUTE_32F, SCALAR_F32},
+    {"bf16", {ANYBLAS_R_16BF, SCALAR_BF16}, {ANYBLAS_R_16BF, SCALAR_BF16}, 1, ANYBLAS_COMPUTE_32F, SCALAR_F32},
+    {"f64",  {ANYBLAS_R_64F,  SCALAR_F64},  {ANYBLAS_R_64F,  SCALAR_F64},  1, ANYBLAS_COMPUTE_64F, SCALAR_F64},
+    {"c32",  {ANYBLAS_C_32F,  SCALAR_F32},  {ANYBLAS_C_32F,  SCALAR_F32},  2, ANYBLAS_COMPUTE_32F, SCALAR_F32},
+    {"c64",  {ANYBLAS_C_64F,  SCALAR_F64},  {ANYBLAS_C_64F,  SCALAR_F64},  2, ANYBLAS_COMPUTE_64F, SCALAR_F64},
+    {"i8",   {ANYBLAS_R_8I,   SCALAR_I8},   {ANYBLAS_R_32I,  SCALAR_I32},  1, ANYBLAS_COMPUTE_32I, SCALAR_I32},
+};
+/* clang-format on */
+
+static const struct {
+    const char *name;
+    int bytes;
+} scalars[SCALAR_COUNT] = {
+    [SCALAR_F32] = {"f32", 4},   [SCALAR_F64] = {"f64", 8}, [SCALAR_F16] = {"f16", 2},
+    [SCALAR_BF16] = {"bf16", 2}, [SCALAR_I8] = {"i8", 1},   [SCALAR_I32] = {"i32", 4},
+};
+
+const gemm_type *find_gemm_type(const char *name)
+{
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (strcmp(types[i].name, name) == 0)
+            return &types[i];
+    return NULL;
+}
+
+const char *scalar_name(scalar which)
+{
+    return scalars[which].name;
+}
+
+int64_t scalar_bytes(scalar which)
+{
+    return scalars[which].bytes;
+}
+
+int64_t input_bytes(const gemm_type *type)
+{
+    return type->parts * scalar_bytes(type->input.scalar);
+}
+
+int64_t output_bytes(const gemm_type *type)
+{
+    return type->parts * scalar_bytes(type->output.scalar);
+}
