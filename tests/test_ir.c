@@ -1,6 +1,6 @@
 /* The builder's folding, and each kind of mistake that the verifier refuses. */
-#include "builder.h"
 #include "fixture.h"
+#include "matrix_builder.h"
 
 static const ir_limits portable = {.max_threads = 256, .max_shared_bytes = 1024};
 static const ir_limits with_copies = {IR_ASYNC_COPY, 256, 1024};
@@ -37,6 +37,17 @@ static void expect_fault(const char *message, int line)
 
 /* The statements must spoil a sound kernel, with this message. */
 #define EXPECT_FAULT(message, ...) (begin(), __VA_ARGS__, expect_fault(message, __LINE__))
+
+static void begin_on(unsigned features)
+{
+    ir_signature signature = sound;
+    signature.argument_bytes = 2 * IR_TENSOR_MAP_BYTES;
+    begin_with(&signature, &(ir_limits){features, 256, 1024});
+}
+
+/* The same on a device that has every feature. */
+#define EXPECT_MATRIX_FAULT(message, ...) \
+    (begin_on(~0U), __VA_ARGS__, expect_fault(message, __LINE__))
 
 static ir_kernel finish(void)
 {
@@ -131,6 +142,11 @@ Test(ir, wrong_types_are_refused)
     EXPECT_FAULT("does not take this type", ir_add(b, flag, flag));
     EXPECT_FAULT("does not take this type", ir_shuffle_xor(b, global, word));
     EXPECT_FAULT("does not take this type", ir_load(b, flag, ir_at(global, 0), IR_BOOL));
+    EXPECT_FAULT("does not take this type", ir_xor(b, real, real));
+    EXPECT_FAULT("does not take this type", ir_neg(b, word));
+    EXPECT_FAULT("wrong type", ir_exp2(b, word));
+    EXPECT_FAULT("wrong type", ir_ratio(b, real, word));
+    EXPECT_FAULT("wrong type", ir_unpack_f16(b, real));
     EXPECT_FAULT("changes the size", ir_bitcast(b, IR_F32, global));
 }
 
@@ -168,6 +184,123 @@ Test(ir, bad_accesses_are_refused)
     EXPECT_FAULT("negative", ir_copy_wait(b, -1));
 }
 
+Test(ir, bad_narrow_accesses_are_refused)
+{
+    EXPECT_FAULT("this width", ir_load_narrow(b, flag, ir_at(global, 0), 4));
+    EXPECT_FAULT("this width", ir_store_narrow(b, flag, ir_at(global, 0), 1, word));
+    EXPECT_FAULT("misaligned", ir_load_narrow(b, flag, ir_at(global, 1), 2));
+    EXPECT_FAULT("misaligned", ir_store_narrow(b, flag, ir_at(global, -1), 2, word));
+    EXPECT_FAULT("wrong type", ir_load_narrow(b, flag, ir_at(shared, 0), 2));
+    EXPECT_FAULT("wrong type", ir_store_narrow(b, flag, ir_at(global, 0), 2, real));
+}
+
+static ir_value new_sum(ir_type type)
+{
+    return ir_variable(b, ir_number(ir_sum_type(type), 0));
+}
+
+static void mma_on(ir_mma_shape shape, ir_value sum, ir_value core)
+{
+    ir_value operands[16];
+    for (int i = 0; i < COUNT_OF(operands); i++)
+        operands[i] = i < 2 * shape.height ? sum : core;
+    ir_mma(b, shape, operands);
+}
+
+static void mma(ir_mma_shape shape)
+{
+    mma_on(shape, new_sum(shape.type), ir_number(ir_carrier_type(shape.type), 0));
+}
+
+static unsigned finished_features(void)
+{
+    ir_kernel kernel = finish();
+    const unsigned features = kernel.signature.features;
+    ir_kernel_free(&kernel);
+    return features;
+}
+
+Test(ir, each_mma_shape_needs_its_own_generation)
+{
+    static const struct {
+        ir_mma_shape shape;
+        unsigned needs;
+    } rows[] = {
+        {{IR_F16, 2, 1}, IR_MATRIX},
+        {{IR_S8, 1, 1}, IR_MATRIX},
+        {{IR_F16, 2, 2}, IR_MATRIX_WIDE},
+        {{IR_BF16, 2, 2}, IR_MATRIX_WIDE},
+        {{IR_TF32, 2, 2}, IR_MATRIX_WIDE},
+        {{IR_S8, 2, 2}, IR_MATRIX_WIDE},
+        {{IR_F64, 1, 1}, IR_MATRIX_WIDE | IR_FLOAT64},
+        {{IR_F64, 2, 4}, IR_MATRIX_WIDE_F64 | IR_FLOAT64},
+    };
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        begin_on(~0U);
+        mma(rows[i].shape);
+        cr_expect_eq(finished_features(), IR_MATRIX | rows[i].needs, "row %d", i);
+        begin_on(~rows[i].needs | IR_FLOAT64);
+        mma(rows[i].shape);
+        expect_fault("lacks this feature", __LINE__);
+    }
+}
+
+Test(ir, bad_mmas_are_refused)
+{
+    const ir_mma_shape halves = {IR_F16, 2, 2};
+    EXPECT_MATRIX_FAULT("this shape", mma((ir_mma_shape){IR_F16, 1, 1}));
+    EXPECT_MATRIX_FAULT("this shape", mma((ir_mma_shape){IR_F16, 2, 4}));
+    EXPECT_MATRIX_FAULT("this shape", mma((ir_mma_shape){IR_BF16, 1, 1}));
+    EXPECT_MATRIX_FAULT("this shape", mma((ir_mma_shape){IR_F64, 1, 2}));
+    EXPECT_MATRIX_FAULT("does not take this type", mma((ir_mma_shape){IR_F32, 2, 2}));
+    EXPECT_MATRIX_FAULT("only a variable", mma_on(halves, real, word));
+    EXPECT_MATRIX_FAULT("wrong type", mma_on(halves, new_sum(IR_S8), word));
+    EXPECT_MATRIX_FAULT("wrong type", mma_on(halves, new_sum(IR_F16), real));
+}
+
+static void wgmma_on(ir_type type, int transposed, int sums, ir_value descriptor, ir_value sum)
+{
+    ir_value operands[3 + 2 * IR_MAX_WGMMA_SUMS] = {descriptor, descriptor, flag};
+    for (int i = 0; i < sums; i++)
+        operands[3 + i] = sum;
+    ir_wgmma(b, type, transposed, sums, operands);
+}
+
+static void wgmma(ir_type type, int transposed, int sums)
+{
+    wgmma_on(type, transposed, sums, global, new_sum(type));
+}
+
+Test(ir, bad_wgmmas_are_refused)
+{
+    begin_on(IR_WARPGROUP);
+    wgmma(IR_BF16, IR_TRANSPOSED_A | IR_TRANSPOSED_B, IR_MAX_WGMMA_SUMS);
+    wgmma(IR_TF32, 0, 20);
+    wgmma(IR_S8, 0, 12);
+    cr_expect_eq(finished_features(), IR_WARPGROUP);
+
+    EXPECT_MATRIX_FAULT("this shape", wgmma(IR_F16, 0, 0));
+    EXPECT_MATRIX_FAULT("this shape", wgmma(IR_F16, 0, 6));
+    EXPECT_MATRIX_FAULT("this shape", wgmma(IR_F16, 0, IR_MAX_WGMMA_SUMS + 4));
+    EXPECT_MATRIX_FAULT("this shape", wgmma(IR_S8, 0, 20));
+    EXPECT_MATRIX_FAULT("can be transposed", wgmma(IR_TF32, IR_TRANSPOSED_B, 4));
+    EXPECT_MATRIX_FAULT("does not take this type", wgmma(IR_F64, 0, 4));
+    EXPECT_MATRIX_FAULT("wrong type", wgmma_on(IR_F16, 0, 4, word, new_sum(IR_F16)));
+    EXPECT_MATRIX_FAULT("only a variable", wgmma_on(IR_F16, 0, 4, global, real));
+    EXPECT_MATRIX_FAULT("negative", ir_wgmma_wait(b, -1));
+}
+
+Test(ir, bad_moves_of_matrices_are_refused)
+{
+    ir_value cores[4] = {ir_u32(0), ir_u32(0), ir_u32(0), ir_u32(0)};
+    EXPECT_MATRIX_FAULT("outside shared memory", ir_store_matrix(b, ir_at(shared, 64), cores));
+    EXPECT_MATRIX_FAULT("misaligned", ir_load_matrix(b, ir_at(shared, 8), false, 1, cores));
+    EXPECT_MATRIX_FAULT("wrong type", ir_load_matrix(b, ir_at(global, 0), false, 4, cores));
+    EXPECT_MATRIX_FAULT("misaligned", ir_tensor_prefetch(b, 32));
+    EXPECT_MATRIX_FAULT("outside the argument block", ir_tensor_prefetch(b, 192));
+    EXPECT_MATRIX_FAULT("negative", ir_tensor_wait(b, -1));
+}
+
 static void nest(int depth)
 {
     for (int i = 0; i < depth; i++)
@@ -195,6 +328,8 @@ Test(ir, bad_nesting_is_refused)
 Test(ir, what_the_device_lacks_is_refused)
 {
     EXPECT_FAULT("lacks this feature", ir_await_grid(b));
+    EXPECT_FAULT("lacks this feature", ir_bitcast(b, IR_F64, global));
+    EXPECT_FAULT("lacks this feature", ir_pack(b, IR_F16, real, real));
     begin_with(&sound, &portable);
     ir_copy_commit(b);
     expect_fault("lacks this feature", __LINE__);
@@ -212,6 +347,7 @@ Test(ir, bad_signatures_are_refused)
         {{.name = "a", .threads = 257}, "threads"},
         {{.name = "a", .threads = 1, .shared_bytes = 1025}, "shared memory"},
         {{.name = "a", .threads = 1, .argument_bytes = IR_MAX_ARGUMENT_BYTES + 4}, "argument"},
+        {{.name = "a", .threads = 1, .cluster_blocks = 2}, "cluster"},
     };
     for (int i = 0; i < COUNT_OF(bad); i++) {
         ir_begin(b, &bad[i].signature, &portable);

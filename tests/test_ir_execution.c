@@ -3,6 +3,7 @@
 #include "discovery.h"
 #include "fixture.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +21,8 @@ typedef struct {
     uint64_t wide;
     uint32_t word;
     float real;
-    char padding[IR_MAX_ARGUMENT_BYTES - 36];
+    uint64_t middle[(IR_MAX_ARGUMENT_BYTES - 40) / sizeof(uint64_t)];
+    uint32_t padding;
     uint32_t last;
 } arguments;
 
@@ -36,6 +38,7 @@ typedef struct {
 typedef void (*kernel_body)(const thread_code *t);
 
 static device *dev;
+static int argument_bytes = sizeof(arguments);
 
 static void open_default_device(void)
 {
@@ -49,7 +52,7 @@ static ir_kernel build(kernel_body body, ir_type type, const ir_limits *limits)
     const ir_signature signature = {.name = "test",
                                     .threads = THREADS,
                                     .shared_bytes = SHARED_BYTES,
-                                    .argument_bytes = sizeof(arguments)};
+                                    .argument_bytes = argument_bytes};
     ir_builder b;
     ir_begin(&b, &signature, limits);
     thread_code t = {.b = &b, .type = type};
@@ -131,7 +134,7 @@ static ir_value shared_row(const thread_code *t, ir_value thread)
 
 static void expect_slot(int row, int slot, ir_type type, uint64_t want)
 {
-    if (type != IR_U64)
+    if (ir_type_bytes(type) != sizeof(uint64_t))
         want = UNTOUCHED << 32 | (uint32_t)want;
     if (output[row][slot] != want)
         cr_assert_fail("%s in row %d, slot %d: 0x%016" PRIx64 ", expected 0x%016" PRIx64,
@@ -153,6 +156,31 @@ static void expect_float(int row, int slot, float want)
         expect_slot(row, slot, IR_F32, ir_f32(want).bits);
 }
 
+static double double_in(uint64_t slot)
+{
+    double x = 0;
+    memcpy(&x, &slot, sizeof x);
+    return x;
+}
+
+static void expect_double(int row, int slot, double want)
+{
+    if (!isnan(want) || !isnan(double_in(output[row][slot])))
+        expect_slot(row, slot, IR_F64, ir_f64(want).bits);
+}
+
+static void require_f64(void)
+{
+    if (!(dev->caps.limits.features & IR_FLOAT64))
+        cr_skip_test("the device has no f64");
+}
+
+/* The types of number run from IR_U32 to this. */
+static ir_type last_number_type(void)
+{
+    return dev->caps.limits.features & IR_FLOAT64 ? IR_F64 : IR_F32;
+}
+
 /* Every half of a slot is different, and is a normal float. */
 static void fill_input_with_distinct_words(void)
 {
@@ -171,6 +199,7 @@ static void inputs(const thread_code *t)
     put(t, 3, ir_argument(t->b, IR_U32, offsetof(arguments, word)));
     put(t, 4, ir_argument(t->b, IR_F32, offsetof(arguments, real)));
     put(t, 5, ir_argument(t->b, IR_U32, offsetof(arguments, last)));
+    put(t, 6, ir_block_count(t->b));
 }
 
 Test(ir_execution, indices_and_arguments_arrive)
@@ -183,6 +212,30 @@ Test(ir_execution, indices_and_arguments_arrive)
         expect_slot(row, 3, IR_U32, given.word);
         expect_float(row, 4, given.real);
         expect_slot(row, 5, IR_U32, given.last);
+        expect_slot(row, 6, IR_U32, BLOCKS);
+    }
+}
+
+enum { LAST_ARGUMENTS = 4 };
+
+static void last_arguments(const thread_code *t)
+{
+    for (int i = 0; i < LAST_ARGUMENTS; i++)
+        put(t, i, ir_argument(t->b, t->type, (size_t)argument_bytes - 8 * (size_t)(i + 1)));
+}
+
+/* Vulkan passes what lies beyond 128 bytes another way. */
+Test(ir_execution, argument_blocks_of_any_length_arrive_whole)
+{
+    static const int lengths[] = {128, 136, 144};
+    for (uint64_t i = 0; i < COUNT_OF(given.middle); i++)
+        given.middle[i] = UINT64_C(0xc000000040000000) + i * 0x100000001;
+    for (int i = 0; i < COUNT_OF(lengths); i++) {
+        argument_bytes = lengths[i];
+        run(last_arguments, i == 1 && last_number_type() == IR_F64 ? IR_F64 : IR_U64);
+        const int end = (lengths[i] - (int)offsetof(arguments, middle)) / 8;
+        for (int slot = 0; slot < LAST_ARGUMENTS; slot++)
+            expect_slot(0, slot, IR_U64, given.middle[end - 1 - slot]);
     }
 }
 
@@ -206,9 +259,25 @@ Test(ir_execution, constants_are_exact)
         expect_float(0, 2 + i, hard_constants[i]);
 }
 
+static const double hard_doubles[] = {INFINITY, -INFINITY, NAN, -0.0, DBL_MAX, DBL_MIN, 0.1};
+
+static void double_constants(const thread_code *t)
+{
+    for (int i = 0; i < COUNT_OF(hard_doubles); i++)
+        put(t, i, ir_f64(hard_doubles[i]));
+}
+
+Test(ir_execution, double_constants_are_exact)
+{
+    require_f64();
+    run(double_constants, IR_VOID);
+    for (int i = 0; i < COUNT_OF(hard_doubles); i++)
+        expect_double(0, i, hard_doubles[i]);
+}
+
 /* Arithmetic, on slots 0, 1 and 2 of the input */
 
-enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, LEAST, AND, OR, DIV, REM };
+enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, LEAST, AND, OR, XOR, DIV, REM, NEG };
 
 static void arithmetic(const thread_code *t)
 {
@@ -224,10 +293,13 @@ static void arithmetic(const thread_code *t)
     put(t, NE, ir_ne(b, x, y));
     put(t, LT, ir_lt(b, x, y));
     put(t, SELECT, ir_select(b, has_bit(t, 1), x, y));
-    if (t->type != IR_F32) {
+    if (IR_FLOATS >> t->type & 1) {
+        put(t, NEG, ir_neg(b, x));
+    } else {
         put(t, LEAST, ir_min(b, x, y));
         put(t, AND, ir_and(b, x, y));
         put(t, OR, ir_or(b, x, y));
+        put(t, XOR, ir_xor(b, x, y));
     }
     if (t->type == IR_U32) {
         put(t, DIV, ir_div(b, x, z));
@@ -260,6 +332,7 @@ static void expect_integer_row(int row, ir_type type)
     expect_slot(row, LEAST, type, MIN(x, y));
     expect_slot(row, AND, type, x & y);
     expect_slot(row, OR, type, x | y);
+    expect_slot(row, XOR, type, x ^ y);
     if (type == IR_U32) {
         expect_slot(row, DIV, type, x / z);
         expect_slot(row, REM, type, x % z);
@@ -364,7 +437,105 @@ Test(ir_execution, floats_follow_ieee_754)
         expect_slot(row, NE, IR_BOOL, x != y);
         expect_slot(row, LT, IR_BOOL, x < y);
         expect_float(row, SELECT, row & 1 ? x : y);
+        expect_float(row, NEG, -x);
     }
+}
+
+static double device_double_fma(double x, double y, double z, uint64_t got)
+{
+    const volatile double product = x * y;
+    const bool is_unfused =
+        dev->info.kind == ANYBLAS_DEVICE_CPU && got != ir_f64(fma(x, y, z)).bits;
+    return is_unfused ? product + z : fma(x, y, z);
+}
+
+Test(ir_execution, doubles_follow_ieee_754)
+{
+    static const double doubles[] = {0,     -0.0,  1,        -1,        0.1, 1 + 0x1p-27,
+                                     1e308, -7.25, INFINITY, -INFINITY, NAN};
+    require_f64();
+    uint64_t values[COUNT_OF(doubles)];
+    memcpy(values, doubles, sizeof values);
+    fill_input_with_pairs(values, COUNT_OF(values));
+    for (int row = 0; row < ALL_THREADS; row++)
+        input[row][2] = ir_f64(-1).bits;
+    run(arithmetic, IR_F64);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        const double x = double_in(input[row][0]);
+        const double y = double_in(input[row][1]);
+        expect_double(row, ADD, x + y);
+        expect_double(row, SUB, x - y);
+        expect_double(row, MUL, x * y);
+        expect_double(row, FMA, device_double_fma(x, y, -1, output[row][FMA]));
+        expect_slot(row, EQ, IR_BOOL, x == y);
+        expect_slot(row, NE, IR_BOOL, x != y);
+        expect_slot(row, LT, IR_BOOL, x < y);
+        expect_double(row, SELECT, row & 1 ? x : y);
+        expect_double(row, NEG, -x);
+    }
+}
+
+static void tempting_doubles(const thread_code *t)
+{
+    ir_builder *b = t->b;
+    const ir_value x = get(t, 0);
+    const ir_value infinity = get(t, 1);
+    put(t, 0, ir_add(b, ir_mul(b, x, x), ir_f64(-1)));
+    put(t, 1, ir_sub(b, ir_add(b, x, ir_f64(0x1p60)), ir_f64(0x1p60)));
+    put(t, 2, ir_sub(b, infinity, infinity));
+}
+
+Test(ir_execution, doubles_are_neither_fused_nor_rearranged)
+{
+    require_f64();
+    input[0][0] = ir_f64(1 + 0x1p-27).bits;
+    input[0][1] = ir_f64(INFINITY).bits;
+    run(tempting_doubles, IR_F64);
+    expect_double(0, 0, 0x1p-26); /* fused, it would keep the square's 2^-54 */
+    expect_double(0, 1, 0);
+    expect_double(0, 2, NAN);
+}
+
+static void approximations(const thread_code *t)
+{
+    const ir_value x = get(t, 0);
+    const ir_value power = ir_exp2(t->b, x);
+    put(t, 0, power);
+    put(t, 1, ir_ratio(t->b, x, get(t, 1)));
+    put(t, 2, ir_ratio(t->b, ir_f32(1), power));
+}
+
+static void expect_within_ulps(int row, int slot, double want, double ulps)
+{
+    const double got = float_in(output[row][slot]);
+    cr_expect_leq(fabs(got - want), ulps * FLT_EPSILON * fabs(want), "row %d, slot %d: %a, not %a",
+                  row, slot, got, want);
+}
+
+/* The limits are Vulkan's, which are wider than PTX's. */
+Test(ir_execution, exp2_and_ratio_are_close)
+{
+    for (int row = 0; row < ALL_THREADS; row++) {
+        input[row][0] = ir_f32((float)(row - THREADS) * 0.37F).bits;
+        input[row][1] = ir_f32(ldexpf(-1.1F, row - THREADS)).bits;
+    }
+    run(approximations, IR_F32);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        const double x = float_in(input[row][0]);
+        expect_within_ulps(row, 0, exp2(x), 3 + 2 * fabs(x));
+        expect_within_ulps(row, 1, x / float_in(input[row][1]), 2.5);
+    }
+}
+
+/* A sigmoid relies on this. */
+Test(ir_execution, exp2_saturates)
+{
+    input[0][0] = ir_f32(1000).bits;
+    input[1][0] = ir_f32(-1000).bits;
+    run(approximations, IR_F32);
+    expect_float(0, 0, INFINITY);
+    expect_float(0, 2, 0);
+    expect_float(1, 0, 0);
 }
 
 static void tempting_floats(const thread_code *t)
@@ -444,11 +615,57 @@ Test(ir_execution, conversions_keep_the_low_bits)
     expect_float(0, 4, -3);
 }
 
+static void wide_bitcasts(const thread_code *t)
+{
+    const ir_value x = ir_bitcast(t->b, IR_F64, get(t, 0));
+    put(t, 0, ir_bitcast(t->b, IR_U64, ir_mul(t->b, x, ir_f64(2))));
+}
+
+Test(ir_execution, bitcasts_keep_all_64_bits)
+{
+    require_f64();
+    input[0][0] = ir_f64(-0.1).bits;
+    input[1][0] = ir_f64(INFINITY).bits;
+    run(wide_bitcasts, IR_U64);
+    expect_double(0, 0, -0.2);
+    expect_double(1, 0, INFINITY);
+}
+
+static void halves(const thread_code *t)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        put(t, slot, ir_unpack_f16(t->b, get(t, slot)));
+}
+
+static float value_of_half(uint64_t bits)
+{
+    const int exponent = (int)(bits >> 10 & 31);
+    const float fraction = (float)(bits & 1023);
+    float size = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
+    if (exponent == 31)
+        size = fraction > 0 ? NAN : INFINITY;
+    return bits & 0x8000 ? -size : size;
+}
+
+/* A row for each sign and exponent, first with the high half clear and then with it set. */
+Test(ir_execution, halves_unpack_exactly)
+{
+    static const uint64_t fractions[SLOTS] = {0,  1,   2,   3,   4,   8,   16,   32,
+                                              64, 128, 256, 341, 511, 512, 1022, 1023};
+    for (uint64_t row = 0; row < ALL_THREADS; row++)
+        for (int slot = 0; slot < SLOTS; slot++)
+            input[row][slot] = (row < 64 ? 0 : 0xffff0000) | row << 10 | fractions[slot];
+    run(halves, IR_U32);
+    for (int row = 0; row < ALL_THREADS; row++)
+        for (int slot = 0; slot < SLOTS; slot++)
+            expect_float(row, slot, value_of_half(input[row][slot]));
+}
+
 /* Memory. Copies move 16 bytes at each width in turn, and so fill at most slots 0 to 5. */
 
 static int copied_slots(ir_type type)
 {
-    return type == IR_U64 ? 4 : 6;
+    return ir_type_bytes(type) == sizeof(uint64_t) ? 4 : 6;
 }
 
 static void copy_at_each_width(const thread_code *t, ir_value load_guard, ir_address from,
@@ -486,7 +703,7 @@ static void device_copies(const thread_code *t)
 Test(ir_execution, device_memory_is_touched_only_under_a_true_guard)
 {
     fill_input_with_distinct_words();
-    for (ir_type type = IR_U32; type <= IR_F32; type++) {
+    for (ir_type type = IR_U32; type <= last_number_type(); type++) {
         run(device_copies, type);
         for (int row = 0; row < ALL_THREADS; row++) {
             for (int slot = 0; slot < copied_slots(type); slot++)
@@ -494,6 +711,57 @@ Test(ir_execution, device_memory_is_touched_only_under_a_true_guard)
             expect_slot(row, 6, type, 0);
             expect_slot(row, 7, IR_U64, UNTOUCHED);
         }
+    }
+}
+
+static void narrow_loads(const thread_code *t)
+{
+    const ir_value guard = has_bit(t, 1);
+    const ir_value row = ir_select(t->b, guard, t->input_row, ir_u64(ROW_BYTES));
+    const ir_value odd = ir_add(t->b, row, ir_u64(7));
+    for (int i = 0; i < 8; i++)
+        put(t, i, ir_load_narrow(t->b, guard, ir_at(odd, i - 7), 1));
+    for (int i = 0; i < 4; i++)
+        put(t, 8 + i, ir_load_narrow(t->b, guard, ir_at(row, 2 * i), 2));
+}
+
+Test(ir_execution, narrow_loads_are_zero_extended)
+{
+    for (uint64_t row = 0; row < ALL_THREADS; row++)
+        input[row][0] = UINT64_C(0x9e3779b97f4a7c15) * row;
+    run(narrow_loads, IR_VOID);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        const uint64_t bytes = row & 1 ? input[row][0] : 0;
+        for (int i = 0; i < 8; i++)
+            expect_slot(row, i, IR_U32, bytes >> 8 * i & 0xff);
+        for (int i = 0; i < 4; i++)
+            expect_slot(row, 8 + i, IR_U32, bytes >> 16 * i & 0xffff);
+    }
+}
+
+/* Slot 0's first word is shared by two threads of a block, and its second by two blocks. */
+static void narrow_stores(const thread_code *t)
+{
+    ir_builder *b = t->b;
+    const ir_value start = ir_argument(b, IR_U64, offsetof(arguments, output));
+    const ir_value row = ir_fma(b, t->block, ir_u32(THREADS), t->thread);
+    const ir_value x = ir_add(b, row, ir_u32(0x12348000));
+    const ir_value beside = ir_fma_wide(b, ir_xor(b, row, ir_u32(1)), ir_u32(ROW_BYTES), start);
+    const ir_value far = ir_fma_wide(b, ir_xor(b, row, ir_u32(THREADS)), ir_u32(ROW_BYTES), start);
+    ir_store_narrow(b, ir_bool(true), ir_at(t->output_row, 0), 2, x);
+    ir_store_narrow(b, ir_bool(true), ir_at(beside, 2), 2, x);
+    ir_store_narrow(b, ir_bool(true), ir_at(far, 4), 2, x);
+    ir_store_narrow(b, has_bit(t, 1), ir_at(t->output_row, 6), 2, ir_u32(0x5678fedc));
+}
+
+Test(ir_execution, narrow_stores_leave_their_neighbours_alone)
+{
+    run(narrow_stores, IR_VOID);
+    for (uint64_t row = 0; row < ALL_THREADS; row++) {
+        const uint64_t guarded = row & 1 ? 0xfedc : UNTOUCHED >> 48;
+        const uint64_t writers = (row ^ THREADS) << 32 | (row ^ 1) << 16 | row;
+        expect_slot((int)row, 0, IR_U64, guarded << 48 | UINT64_C(0x800080008000) | writers);
+        expect_slot((int)row, 1, IR_U64, UNTOUCHED);
     }
 }
 
@@ -511,6 +779,7 @@ static void uniform_guarded_loads(const thread_code *t)
     ir_assign(b, x, ir_load(b, ir_bool(true), ir_at(unmapped, 16), IR_U32));
     ir_end_if(b);
     put(t, 1, x);
+    put(t, 2, ir_load_narrow(b, never, ir_at(unmapped, 33), 1));
 }
 
 Test(ir_execution, a_load_that_no_thread_wants_is_not_made)
@@ -518,6 +787,7 @@ Test(ir_execution, a_load_that_no_thread_wants_is_not_made)
     run(uniform_guarded_loads, IR_VOID);
     expect_slot(0, 0, IR_U32, 0);
     expect_slot(0, 1, IR_U32, 5);
+    expect_slot(0, 2, IR_U32, 0);
 }
 
 static int mirror_of(int row)
@@ -546,7 +816,7 @@ static void shared_copies(const thread_code *t)
 Test(ir_execution, shared_memory_passes_between_threads_at_a_barrier)
 {
     fill_input_with_distinct_words();
-    for (ir_type type = IR_U32; type <= IR_F32; type++) {
+    for (ir_type type = IR_U32; type <= last_number_type(); type++) {
         run(shared_copies, type);
         for (int row = 0; row < ALL_THREADS; row++) {
             const int writer = mirror_of(row);
@@ -578,7 +848,7 @@ Test(ir_execution, async_copies_bring_data_or_zeros)
     if (!(dev->caps.limits.features & IR_ASYNC_COPY))
         cr_skip_test("the device has no asynchronous copies");
     fill_input_with_distinct_words();
-    for (ir_type type = IR_U32; type <= IR_F32; type++) {
+    for (ir_type type = IR_U32; type <= last_number_type(); type++) {
         run(async_copies, type);
         for (int row = 0; row < ALL_THREADS; row++)
             for (int slot = 0; slot < copied_slots(type); slot++)
@@ -681,20 +951,28 @@ Test(ir_execution, each_launch_sees_the_writes_of_the_one_before)
         expect_slot(row, 0, IR_U64, UNTOUCHED + 200);
 }
 
-Test(ir_execution, no_opcode_goes_untested)
+static void note_opcodes(kernel_body body, ir_type type, bool is_used[IR_OPCODE_COUNT])
 {
-    static const kernel_body bodies[] = {inputs,       arithmetic,     logic,
-                                         conversions,  shuffles,       branches_and_loops,
-                                         async_copies, count_launches, wide_product};
     ir_limits limits = dev->caps.limits;
     limits.features = ~0U;
+    ir_kernel kernel = build(body, type, &limits);
+    for (uint32_t i = 0; i < kernel.instruction_count; i++)
+        is_used[kernel.instructions[i].opcode] = true;
+    ir_kernel_free(&kernel);
+}
+
+/* Those of the tensor cores act on whole subgroups, and are tested through the kernels. */
+Test(ir_execution, no_opcode_of_a_single_thread_goes_untested)
+{
+    static const kernel_body bodies[] = {
+        inputs,       arithmetic,     logic,        conversions, shuffles,     branches_and_loops,
+        async_copies, count_launches, wide_product, halves,      narrow_loads, narrow_stores};
     bool is_used[IR_OPCODE_COUNT] = {false};
-    for (int i = 0; i < COUNT_OF(bodies); i++) {
-        ir_kernel kernel = build(bodies[i], IR_U32, &limits);
-        for (uint32_t j = 0; j < kernel.instruction_count; j++)
-            is_used[kernel.instructions[j].opcode] = true;
-        ir_kernel_free(&kernel);
-    }
+    for (int i = 0; i < COUNT_OF(bodies); i++)
+        note_opcodes(bodies[i], IR_U32, is_used);
+    note_opcodes(arithmetic, IR_F32, is_used);
+    note_opcodes(approximations, IR_F32, is_used);
     for (int opcode = 0; opcode < IR_OPCODE_COUNT; opcode++)
-        cr_expect(is_used[opcode], "no kernel here uses %s", ir_opcode_rules[opcode].name);
+        if (!(ir_opcode_rules[opcode].feature & (IR_MATRIX | IR_MATRIX_WIDE | IR_WARPGROUP)))
+            cr_expect(is_used[opcode], "no kernel here uses %s", ir_opcode_rules[opcode].name);
 }

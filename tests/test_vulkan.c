@@ -20,18 +20,26 @@ typedef struct {
     device_address to, from;
 } increment_arguments;
 
-static const ir_signature signature = {
+static ir_signature signature = {
     .name = "increment", .threads = THREADS, .argument_bytes = sizeof(increment_arguments)};
 static buffer spirv;
 static device_kernel *increment;
+
+/* They are at the end of the block. */
+static size_t arguments_start(void)
+{
+    return (size_t)signature.argument_bytes - sizeof(increment_arguments);
+}
 
 static void compile_increment(void)
 {
     ir_builder b;
     ir_begin(&b, &signature, &dev->caps.limits);
     const ir_value offset = ir_mul(&b, ir_resize(&b, IR_U64, ir_thread_index(&b)), ir_u64(4));
-    const ir_value to = ir_argument(&b, IR_U64, offsetof(increment_arguments, to));
-    const ir_value from = ir_argument(&b, IR_U64, offsetof(increment_arguments, from));
+    const ir_value to =
+        ir_argument(&b, IR_U64, arguments_start() + offsetof(increment_arguments, to));
+    const ir_value from =
+        ir_argument(&b, IR_U64, arguments_start() + offsetof(increment_arguments, from));
     const ir_value is_first = ir_eq(&b, ir_block_index(&b), ir_u32(0));
     const ir_value old = ir_load(&b, is_first, ir_at(ir_add(&b, from, offset), 0), IR_U32);
     const ir_value sum = ir_add(&b, old, ir_u32(1));
@@ -47,8 +55,10 @@ static void compile_increment(void)
 
 static anyblasStatus_t launch(anyblasStream_t stream, device_address to, device_address from)
 {
-    return api->launch(dev, stream,
-                       &(kernel_launch){increment, 1, &(increment_arguments){to, from}});
+    char block[IR_MAX_ARGUMENT_BYTES] = {0};
+    memcpy(block + arguments_start(), &(increment_arguments){to, from},
+           sizeof(increment_arguments));
+    return api->launch(dev, stream, &(kernel_launch){increment, 1, block});
 }
 
 /* Adds 2 to the counters, by way of scratch memory. */
@@ -183,6 +193,16 @@ static void use_staging(void)
     vulkan->allocator.is_unified = false;
 }
 
+/* Later launches have more arguments than push constants hold. */
+static void use_long_arguments(void)
+{
+    api->unload(dev, increment);
+    buffer_free(&spirv);
+    signature.argument_bytes = IR_MAX_ARGUMENT_BYTES;
+    compile_increment();
+    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
+}
+
 /* Devices and kernels */
 
 Test(vulkan, a_physical_device_opens_once)
@@ -213,6 +233,19 @@ Test(vulkan, a_binary_cut_short_never_reaches_the_driver)
             cr_assert_fail("%zu of %zu bytes were not refused", cut.size, spirv.size);
     spirv.data[0] ^= 1;
     EXPECT_INVALID(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &kernel), "SPIR-V");
+}
+
+Test(vulkan, only_a_kernel_that_shuffles_needs_shuffles)
+{
+    vulkan->context.adapter.core_1_1.subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+    ir_instruction only = {.opcode = IR_BARRIER};
+    const ir_kernel program = {signature, &only, .instruction_count = 1};
+    device_kernel *kernel = NULL;
+    REQUIRE(api->load(dev, &program, &spirv, &kernel));
+    api->unload(dev, kernel);
+    only.opcode = IR_SHUFFLE_XOR;
+    EXPECT_REFUSAL(api->load(dev, &program, &spirv, &kernel), ANYBLAS_STATUS_NOT_SUPPORTED,
+                   "shuffles");
 }
 
 Test(vulkan, the_largest_grid_runs)
@@ -348,6 +381,23 @@ Test(vulkan, ten_thousand_launches_are_batched_and_allocate_nothing)
     cr_expect_eq(live_buffers, 0);
 }
 
+Test(vulkan, each_queued_launch_keeps_its_own_long_arguments)
+{
+    enum { CALLS = QUEUE_BATCHES * BATCH_COMMANDS };
+    use_long_arguments();
+    const device_address counters = new_counters();
+    fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+    EXPECT_REFUSAL(launch(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
+    const int before = allocations;
+    for (int i = 0; i < CALLS; i++)
+        REQUIRE(launch_through_scratch(NULL, counters, COUNTER_BYTES));
+    cr_expect_eq(allocations, before + 2, "one block for the scratch, and one for the arguments");
+    expect_counters(NULL, counters, 2 * CALLS);
+    REQUIRE(api->free(dev, counters));
+    api->trim(dev);
+    cr_expect_eq(live_allocations, 0);
+}
+
 Test(vulkan, scratch_in_use_is_neither_lent_again_nor_trimmed)
 {
     const device_address counters = new_counters();
@@ -481,7 +531,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-Test(vulkan, threads_share_the_device)
+static void expect_threads_share_the_device(void)
 {
     worker workers[WORKERS] = {{.counters = new_counters()}};
     use_staging();
@@ -495,6 +545,17 @@ Test(vulkan, threads_share_the_device)
         REQUIRE(workers[i].status);
         expect_counters(NULL, workers[i].counters, 2 * CALLS_IN_A_ROUND * ROUNDS);
     }
+}
+
+Test(vulkan, threads_share_the_device)
+{
+    expect_threads_share_the_device();
+}
+
+Test(vulkan, threads_keep_their_long_arguments_apart)
+{
+    use_long_arguments();
+    expect_threads_share_the_device();
 }
 
 /* Failures of the driver */

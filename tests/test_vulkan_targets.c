@@ -5,6 +5,7 @@
 #include "glsl_printer.h"
 #include "vulkan_adapter.h"
 #include "vulkan_compiler.h"
+#include "vulkan_spirv.h"
 
 #include <stdio.h>
 
@@ -66,6 +67,17 @@ Test(vulkan_targets, take_the_devices_own_limits)
     cr_expect_eq(caps.units, 132);
 }
 
+Test(vulkan_targets, have_f64_as_the_device_does)
+{
+    vulkan_adapter adapter = {.core.vendorID = AMD};
+    device_caps caps;
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    cr_expect_eq(caps.limits.features, IR_PORTABLE);
+    adapter = (vulkan_adapter){.core.vendorID = INTEL, .has_float64 = true};
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    cr_expect_eq(caps.limits.features, IR_FLOAT64);
+}
+
 static int64_t loop_limit(VkDriverId driver, const char *version)
 {
     vulkan_adapter adapter = {.core_1_2.driverID = driver};
@@ -84,18 +96,18 @@ Test(vulkan_targets, only_old_lavapipe_limits_loops)
 }
 
 /* Two fused operations on a vector, with no guard, loop or shuffle. */
-static anyblasStatus_t print_plain_kernel(bool awaits_grid, buffer *source)
+static anyblasStatus_t print_plain_kernel(ir_type type, bool awaits_grid, buffer *source)
 {
     ir_builder b;
     ir_begin(&b, &(ir_signature){.name = "plain", .threads = 1, .argument_bytes = 8},
-             &(ir_limits){.features = IR_LAUNCH_OVERLAP, .max_threads = 1});
+             &(ir_limits){.features = IR_LAUNCH_OVERLAP | IR_FLOAT64, .max_threads = 1});
     if (awaits_grid)
         ir_await_grid(&b);
     const ir_address place = ir_at(ir_argument(&b, IR_U64, 0), 0);
     ir_value x[4];
-    ir_load_vector(&b, ir_bool(true), place, IR_F32, 4, x);
-    const ir_value first = ir_fma(&b, x[0], x[1], x[2]);
-    ir_store(&b, ir_bool(true), place, ir_fma(&b, first, first, x[3]));
+    ir_load_vector(&b, ir_bool(true), place, type, 16 / ir_type_bytes(type), x);
+    const ir_value first = ir_fma(&b, x[0], x[1], x[1]);
+    ir_store(&b, ir_bool(true), place, ir_fma(&b, first, first, x[0]));
     ir_kernel kernel;
     REQUIRE(ir_finish(&b, &kernel));
     const anyblasStatus_t status = glsl_print(&kernel, false, source);
@@ -106,10 +118,12 @@ static anyblasStatus_t print_plain_kernel(bool awaits_grid, buffer *source)
 Test(vulkan_shaders, declare_only_what_they_use)
 {
     buffer source = {0};
-    REQUIRE(print_plain_kernel(false, &source));
+    REQUIRE(print_plain_kernel(IR_F32, false, &source));
     cr_expect_eq(count_occurrences(source.data, "if ("), 0);
     cr_expect_eq(count_occurrences(source.data, "subgroup"), 0);
     cr_expect_eq(count_occurrences(source.data, "shared"), 0);
+    cr_expect_eq(count_occurrences(source.data, "16bit"), 0);
+    cr_expect_eq(count_occurrences(source.data, "Double"), 0);
     cr_expect_eq(count_occurrences(source.data, "buffer_reference_align"), 2);
     cr_expect_eq(count_occurrences(source.data, "align = 16) buffer f32x4_at"), 1);
     cr_expect_eq(count_occurrences(source.data, "align = 4) buffer f32x1_at"), 1);
@@ -119,23 +133,25 @@ Test(vulkan_shaders, declare_only_what_they_use)
 Test(vulkan_shaders, hold_only_the_portable_core)
 {
     buffer source = {0};
-    EXPECT_REFUSAL(print_plain_kernel(true, &source), ANYBLAS_STATUS_NOT_SUPPORTED, "GLSL");
+    EXPECT_REFUSAL(print_plain_kernel(IR_F32, true, &source), ANYBLAS_STATUS_NOT_SUPPORTED, "GLSL");
     cr_expect_eq(source.size, 0);
 }
 
-/* How many instructions of the plain kernel's SPIR-V start with `first`, and have `third` there. */
-static int count_instructions(bool device_preserves_special_values, uint32_t first, uint32_t third)
+/* How many instructions of the plain kernel's SPIR-V start with `first` and end with `last`. */
+static int count_instructions(ir_type type, special_values preserved, uint32_t first, uint32_t last)
 {
-    const vulkan_adapter adapter = {.core_1_2.shaderSignedZeroInfNanPreserveFloat32 =
-                                        device_preserves_special_values};
+    const vulkan_adapter adapter = {.core_1_2.shaderSignedZeroInfNanPreserveFloat32 = preserved.f32,
+                                    .core_1_2.shaderSignedZeroInfNanPreserveFloat64 =
+                                        preserved.f64};
+    const size_t length = first >> 16;
     buffer source = {0};
     buffer binary = {0};
-    REQUIRE(print_plain_kernel(false, &source));
+    REQUIRE(print_plain_kernel(type, false, &source));
     REQUIRE(vulkan_compile(&adapter, &source, &binary));
     const uint32_t *words = (const void *)binary.data;
     int count = 0;
-    for (size_t i = 0; i + 2 < binary.size / sizeof *words; i++)
-        count += words[i] == first && words[i + 2] == third;
+    for (size_t i = 0; i + length <= binary.size / sizeof *words; i++)
+        count += words[i] == first && words[i + length - 1] == last;
     buffer_free(&source);
     buffer_free(&binary);
     return count;
@@ -144,12 +160,22 @@ static int count_instructions(bool device_preserves_special_values, uint32_t fir
 Test(vulkan_shaders, mark_each_fma_as_one_operation)
 {
     enum { DECORATE = 3 << 16 | 71, NO_CONTRACTION = 42 };
-    cr_expect_eq(count_instructions(false, DECORATE, NO_CONTRACTION), 2);
+    cr_expect_eq(count_instructions(IR_F32, (special_values){0}, DECORATE, NO_CONTRACTION), 2);
+    cr_expect_eq(count_instructions(IR_F64, (special_values){0}, DECORATE, NO_CONTRACTION), 2);
+}
+
+/* The one mode that takes a width is SignedZeroInfNanPreserve. */
+static int count_modes(ir_type type, bool f32, bool f64, uint32_t width)
+{
+    enum { EXECUTION_MODE = 4 << 16 | 16 };
+    return count_instructions(type, (special_values){f32, f64}, EXECUTION_MODE, width);
 }
 
 Test(vulkan_shaders, ask_for_inf_and_nan_where_the_device_can_promise_them)
 {
-    enum { EXECUTION_MODE = 4 << 16 | 16, SIGNED_ZERO_INF_NAN_PRESERVE = 4461 };
-    cr_expect_eq(count_instructions(true, EXECUTION_MODE, SIGNED_ZERO_INF_NAN_PRESERVE), 1);
-    cr_expect_eq(count_instructions(false, EXECUTION_MODE, SIGNED_ZERO_INF_NAN_PRESERVE), 0);
+    cr_expect_eq(count_modes(IR_F32, true, false, 32), 1);
+    cr_expect_eq(count_modes(IR_F32, false, true, 32), 0);
+    cr_expect_eq(count_modes(IR_F64, false, true, 64), 1);
+    cr_expect_eq(count_modes(IR_F64, true, false, 64), 0);
+    cr_expect_eq(count_modes(IR_F32, true, true, 64), 0);
 }

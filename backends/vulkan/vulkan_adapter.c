@@ -78,22 +78,25 @@ static bool choose_queue_family(const vulkan_instance_api *api, vulkan_adapter *
     return false;
 }
 
-/* NULL if the device has all that the run time and the printer's shaders use. */
-static const char *missing_feature(const vulkan_instance_api *api, const vulkan_adapter *adapter)
+/* Notes the optional features, and names a missing one that the run time or the shaders need. */
+static const char *query_features(const vulkan_instance_api *api, vulkan_adapter *adapter)
 {
+    VkPhysicalDeviceVulkan11Features core_1_1 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
     VkPhysicalDeviceVulkan12Features core_1_2 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &core_1_1};
     VkPhysicalDeviceFeatures2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                       .pNext = &core_1_2};
     api->GetPhysicalDeviceFeatures2(adapter->handle, &core);
+    adapter->has_float64 = core.features.shaderFloat64;
     if (!core.features.shaderInt64)
         return "64-bit integers";
     if (!core_1_2.bufferDeviceAddress)
         return "buffer device addresses";
     if (!core_1_2.timelineSemaphore)
         return "timeline semaphores";
-    if (!(adapter->core_1_1.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT))
-        return "subgroup shuffles";
+    if (!core_1_1.storageBuffer16BitAccess)
+        return "16-bit storage";
     return NULL;
 }
 
@@ -116,7 +119,7 @@ anyblasStatus_t vulkan_query_adapter(int index, vulkan_adapter *adapter)
     if (!choose_queue_family(api, adapter))
         return refuse(adapter, "a compute queue");
     query_details(api, adapter);
-    const char *missing = missing_feature(api, adapter);
+    const char *missing = query_features(api, adapter);
     return missing ? refuse(adapter, missing) : ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -197,6 +200,7 @@ anyblasStatus_t vulkan_adapter_caps(const vulkan_adapter *adapter, device_caps *
 {
     TRY(caps_for_target(target_of(adapter), caps));
     const VkPhysicalDeviceLimits *limits = &adapter->core.limits;
+    caps->limits.features = adapter->has_float64 ? IR_FLOAT64 : IR_PORTABLE;
     caps->limits.max_threads =
         (int)MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
     caps->limits.max_shared_bytes = (int)limits->maxComputeSharedMemorySize;

@@ -78,8 +78,9 @@ static anyblasStatus_t take_binary(const vulkan_adapter *adapter,
         return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "shaderc could not compile a kernel: %s",
                     shaderc.result_get_error_message(result));
     const void *words = shaderc.result_get_bytes(result);
-    spirv_append_strict(binary, words, shaderc.result_get_length(result),
-                        adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat32);
+    const special_values preserved = {adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat32,
+                                      adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat64};
+    spirv_append_strict(binary, words, shaderc.result_get_length(result), preserved);
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -10,9 +10,15 @@ static VkResult create_device(const vulkan_instance *instance, const vulkan_adap
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
-    const VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE};
+    const VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE,
+                                               .shaderFloat64 = adapter->has_float64};
+    VkPhysicalDeviceVulkan11Features features_1_1 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+        .storageBuffer16BitAccess = VK_TRUE,
+    };
     const VkPhysicalDeviceVulkan12Features features_1_2 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = &features_1_1,
         .bufferDeviceAddress = VK_TRUE,
         .timelineSemaphore = VK_TRUE,
     };

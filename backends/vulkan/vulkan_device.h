@@ -14,6 +14,12 @@ typedef struct {
     _Atomic batch_number last_batch;
 } vulkan_stream;
 
+typedef struct {
+    VkPipeline pipeline;
+    ir_signature signature;
+    _Atomic batch_number last_batch;
+} vulkan_kernel;
+
 /* The host fills or empties one slot while the device copies the other. */
 typedef struct {
     pthread_mutex_t lock;
@@ -57,6 +63,9 @@ void vulkan_trim_staging(vulkan_device *vulkan);
 /* vulkan_scratch.c */
 anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
                                        device_address *address);
+/* The same, for a caller that records commands on the block itself. */
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes,
+                                    const vulkan_block **block);
 void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address);
 void vulkan_trim_scratch(vulkan_device *vulkan);
 
@@ -80,6 +89,8 @@ anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan);
 anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
+
+/* vulkan_launch.c */
 anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 
 #endif

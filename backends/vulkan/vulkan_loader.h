@@ -29,6 +29,7 @@
     X(CmdPipelineBarrier)          \
     X(CmdPushConstants)            \
     X(CmdResetQueryPool)           \
+    X(CmdUpdateBuffer)             \
     X(CmdWriteTimestamp)           \
     X(CreateBuffer)                \
     X(CreateCommandPool)           \

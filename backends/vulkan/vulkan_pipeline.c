@@ -1,21 +1,15 @@
-/* Kernels as compute pipelines, and their launches. */
+/* Kernels as compute pipelines. */
 #include "vulkan_device.h"
 
+#include "glsl/glsl_printer.h"
 #include "vulkan_spirv.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-typedef struct {
-    VkPipeline pipeline;
-    ir_signature signature;
-    _Atomic batch_number last_batch;
-} vulkan_kernel;
 
 anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan)
 {
     const vulkan_context *vk = &vulkan->context;
-    const VkPushConstantRange arguments = {VK_SHADER_STAGE_COMPUTE_BIT, 0, IR_MAX_ARGUMENT_BYTES};
+    const VkPushConstantRange arguments = {VK_SHADER_STAGE_COMPUTE_BIT, 0, GLSL_PUSHED_BYTES};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &arguments};
@@ -56,6 +50,11 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer
 anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
                             device_kernel **kernel)
 {
+    const vulkan_adapter *adapter = &as_vulkan(dev)->context.adapter;
+    if (glsl_needs_shuffles(program) &&
+        !(adapter->core_1_1.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT))
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s lacks the subgroup shuffles of kernel %s",
+                    adapter->core.deviceName, program->signature.name);
     vulkan_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
@@ -75,24 +74,4 @@ void vulkan_unload(device *dev, device_kernel *kernel)
     (void)queue_wait(&vulkan->queue, loaded->last_batch);
     vulkan->context.api.DestroyPipeline(vulkan->context.handle, loaded->pipeline, NULL);
     free(loaded);
-}
-
-anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
-{
-    vulkan_device *vulkan = as_vulkan(dev);
-    vulkan_kernel *kernel = (vulkan_kernel *)launch->kernel;
-    char arguments[IR_MAX_ARGUMENT_BYTES] = {0};
-    if (kernel->signature.argument_bytes > 0)
-        memcpy(arguments, launch->arguments, (size_t)kernel->signature.argument_bytes);
-
-    queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, &command));
-    const vulkan_device_api *api = &vulkan->context.api;
-    api->CmdBindPipeline(command.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
-    api->CmdPushConstants(command.buffer, vulkan->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                          sizeof arguments, arguments);
-    api->CmdDispatch(command.buffer, launch->blocks, 1, 1);
-    kernel->last_batch = command.batch;
-    return queue_end_command(&vulkan->queue,
-                             (uint64_t)launch->blocks * (uint64_t)kernel->signature.threads);
 }

@@ -1,7 +1,7 @@
 /* The scratch pool. The queue runs the launches of all streams in order, so a block may be lent
  * again as soon as its launches are recorded. The pool therefore grows only with the number of
- * threads that are inside a call at once; for each, its blocks add up to less than twice the
- * largest, since sizes are powers of two. */
+ * threads that are inside a call at once; for each, its blocks add up to at most twice the
+ * largest, since sizes are powers of two and a launch's arguments take the smallest. */
 #include "vulkan_device.h"
 
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static anyblasStatus_t insert_block(vulkan_device *vulkan, size_t bytes, scratch
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, device_address *address)
+static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
 {
     scratch_block **place = &vulkan->scratch.blocks;
     while (*place && (*place)->block->bytes < bytes)
@@ -43,14 +43,12 @@ static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, device_address 
         found = *place;
     }
     found->is_lent = true;
-    *address = found->block->address;
+    *block = found->block;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
-                                       device_address *address)
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
 {
-    (void)stream;
     if (bytes > SCRATCH_POOL_CALL_BYTES)
         return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "%zu bytes are more than the scratch pool lends",
                     bytes);
@@ -58,11 +56,20 @@ anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size
     while (block_bytes < bytes)
         block_bytes *= 2;
 
-    vulkan_device *vulkan = as_vulkan(dev);
     pthread_mutex_lock(&vulkan->scratch.lock);
-    const anyblasStatus_t status = lend(vulkan, block_bytes, address);
+    const anyblasStatus_t status = lend(vulkan, block_bytes, block);
     pthread_mutex_unlock(&vulkan->scratch.lock);
     return status;
+}
+
+anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address)
+{
+    (void)stream;
+    const vulkan_block *block = NULL;
+    TRY(vulkan_borrow_block(as_vulkan(dev), bytes, &block));
+    *address = block->address;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address)

@@ -13,6 +13,7 @@ enum {
     OP_TYPE_VOID = 19,
     OP_FUNCTION_END = 56,
     OP_DECORATE = 71,
+    FLOAT64 = 10, /* the capability */
     NO_CONTRACTION = 42,
     PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve, the mode and its capability */
     CAN_PRESERVE_SPECIAL_VALUES = 4466,
@@ -55,19 +56,31 @@ static void append_fma_marks(buffer *out, const uint32_t *from, const uint32_t *
             APPEND_INSTRUCTION(out, OP_DECORATE, in[2], NO_CONTRACTION);
 }
 
-void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes,
-                         bool preserve_special_values)
+/* A module starts with its capabilities. */
+static bool uses_float64(const uint32_t *words)
+{
+    for (const uint32_t *in = words + HEADER_WORDS; opcode_of(in) == OP_CAPABILITY;
+         in += length_of(in))
+        if (in[1] == FLOAT64)
+            return true;
+    return false;
+}
+
+void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, special_values preserved)
 {
     const uint32_t *end = words + bytes / sizeof *words;
     buffer_append(out, words, HEADER_WORDS * sizeof *words);
-    if (preserve_special_values)
+    preserved.f64 = preserved.f64 && uses_float64(words);
+    if (preserved.f32 || preserved.f64)
         APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_PRESERVE_SPECIAL_VALUES);
     for (const uint32_t *in = words + HEADER_WORDS; in < end; in += length_of(in)) {
         /* Decorations end where the types begin, and glslang's first type is main's void. */
         if (opcode_of(in) == OP_TYPE_VOID)
             append_fma_marks(out, in, end);
         buffer_append(out, in, length_of(in) * sizeof *in);
-        if (opcode_of(in) == OP_ENTRY_POINT && preserve_special_values)
+        if (opcode_of(in) == OP_ENTRY_POINT && preserved.f32)
             APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, in[2], PRESERVE_SPECIAL_VALUES, 32);
+        if (opcode_of(in) == OP_ENTRY_POINT && preserved.f64)
+            APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, in[2], PRESERVE_SPECIAL_VALUES, 64);
     }
 }

@@ -18,6 +18,11 @@ exits 1 env SABOTAGE=drop-row "${bench[@]}"
 complains 'C\(19, 0\) of product 0 is -?nan'
 prints ' WRONG '
 
+for type in tf32 bf16 c32 i8; do
+    exits 1 env SABOTAGE=drop-term "${bench[@]}" --type "$type"
+    complains "$type NN 20x12x30: anyblas is wrong"
+done
+
 # An earlier call's right result must not pass for a later one's.
 exits 1 env SABOTAGE=work-once "${bench[@]}" --top 1 --check-only --json
 json_is right shapes 0 anyblas verdict

@@ -28,6 +28,7 @@ json_is_positive shapes 1 anyblas device_us
 json_is_positive shapes 1 anyblas host_us
 json_is_positive shapes 1 anyblas relative_error
 json_is 'a "b" \\c' groups 0 group
+json_is f32 groups 0 type
 json_is 2 groups 0 shapes
 json_is_positive groups 0 gflops geomean
 json_is 1 skipped
@@ -46,6 +47,22 @@ json_is_positive shapes 0 algorithms 2 device_us
 json_is_positive shapes 0 algorithms 2 predicted_us
 json_is '1|1\.0|0\.[0-9]+' shapes 0 first_choice
 ! json shapes 0 algorithms 3 >/dev/null || die "more than three algorithms were tried"
+
+types=(tf32 f16 bf16 c32 i8)
+if "$BUILD/anyblas" explain --type f64 1 1 1 &>/dev/null; then
+    types+=(f64 c64)
+fi
+echo 'type,trans,m,n,k,batch' >types.csv
+for type in "${types[@]}"; do
+    printf '%s,CN,35,18,70,1\n%s,NC,5,3,7,9\n' "$type" "$type" >>types.csv
+done
+succeeds "$bench" gemm types.csv --check-only --json
+json_is $((2 * ${#types[@]})) all shapes
+json_is bf16 groups 2 type
+json_is 2 groups 2 shapes
+json_is CN shapes 6 trans
+json_is '[0-9]+' shapes 0 algorithm cluster
+json_is '0|1' shapes 0 algorithm repacks
 
 printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
 exits 1 "$bench" gemm huge.csv --check-only

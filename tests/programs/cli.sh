@@ -27,6 +27,21 @@ starts_with 'family: split-k'
 succeeds "$anyblas" explain --target sm_80 --batch 100000 64 64 8192
 never_prints '^family: split-k'
 
+# arithmetic_is TEXT OPTION...
+arithmetic_is() {
+    succeeds "$anyblas" explain "${@:2}" 4096 4096 4096
+    prints "^arithmetic: $1\$"
+}
+arithmetic_is 'bf16 tensor cores, summed in f32' --target sm_90a --type bf16
+prints '^cluster: [1-9]$'
+prints '^repacks: no$'
+arithmetic_is 'tf32 tensor cores, summed in f32' --target sm_80 --type tf32
+arithmetic_is 'tf32 tensor cores, summed in f32' --target sm_80 --math tf32
+arithmetic_is 'i8 tensor cores, summed in i32' --target sm_80 --type i8 --trans TN
+arithmetic_is 'f32 FMA' --target sm_80 --type f16 --math pedantic
+arithmetic_is 'f32 FMA' --target amd-rdna2 --type c32 --trans CN
+arithmetic_is 'f64 FMA' --target sm_75 --type f64
+
 succeeds "$anyblas" emit --target sm_86 512 512 512
 prints '^\.target sm_86'
 [[ $(tail -n 1 stdout) == '}' ]] || die "the kernel is cut short"
@@ -35,6 +50,8 @@ succeeds "$anyblas" emit --target sm_86 --trans TT 512 512 512
 ! cmp -s stdout plain.ptx || die "--trans changed nothing"
 succeeds "$anyblas" emit --target amd-rdna3 512 512 512
 prints '^#version '
+succeeds "$anyblas" emit --target sm_90a --type f16 4096 4096 4096
+prints 'wgmma.*f16'
 
 refuses '^usage: anyblas ' "$anyblas"
 refuses "unknown command 'explian'" "$anyblas" explian

@@ -20,6 +20,7 @@ static const struct {
     [IR_U32] = {"uint", "uvec", "", ""},
     [IR_U64] = {"uint64_t", "u64vec", "packUint2x32", "unpackUint2x32"},
     [IR_F32] = {"float", "vec", "uintBitsToFloat", "floatBitsToUint"},
+    [IR_F64] = {"double", "dvec", "F64_OF_WORDS", "WORDS_OF_F64"},
 };
 
 /* An expression if the opcode has a result, else a statement. $0 to $2 are the operands, and $T is
@@ -32,6 +33,7 @@ static const struct {
 } patterns[IR_OPCODE_COUNT] = {
     [IR_THREAD_INDEX] = {.text = "gl_LocalInvocationID.x"},
     [IR_BLOCK_INDEX] = {.text = "gl_WorkGroupID.x"},
+    [IR_BLOCK_COUNT] = {.text = "gl_NumWorkGroups.x"},
     [IR_SHARED_BASE] = {.text = "0u"},
     [IR_ADD] = {.text = "$0 + $1", .rounds = true},
     [IR_SUB] = {.text = "$0 - $1", .rounds = true},
@@ -43,12 +45,17 @@ static const struct {
     [IR_MIN] = {.text = "min($0, $1)"},
     [IR_AND] = {.text = "$0 & $1", .bool_text = "$0 && $1"},
     [IR_OR] = {.text = "$0 | $1", .bool_text = "$0 || $1"},
+    [IR_XOR] = {.text = "$0 ^ $1"},
+    [IR_NEG] = {.text = "-$0", .rounds = true},
     [IR_NOT] = {.text = "!$0"},
+    [IR_EXP2] = {.text = "exp2($0)"},
+    [IR_RATIO] = {.text = "$0 / $1", .rounds = true},
     [IR_EQ] = {.text = "$0 == $1"},
     [IR_NE] = {.text = "$0 != $1"},
     [IR_LT] = {.text = "$0 < $1"},
     [IR_SELECT] = {.text = "$0 ? $1 : $2"},
     [IR_RESIZE] = {.text = "$T($0)"},
+    [IR_UNPACK_F16] = {.text = "UNPACK_F16($0)"},
     [IR_VARIABLE] = {.text = "$0"},
     [IR_ASSIGN] = {.text = "$0 = $1;"},
     [IR_BARRIER] = {.text = "barrier();"},
@@ -65,6 +72,7 @@ static const struct {
 typedef struct {
     buffer *out;
     int depth;
+    int pushed_bytes;         /* of the argument block */
     const ir_instruction *in; /* the instruction being printed */
     const ir_value *operands;
 } printer;
@@ -103,6 +111,8 @@ static phrase value_name(ir_value value)
         return phrase_of("%s", value.bits ? "true" : "false");
     case IR_F32: /* No literal gives Inf or NaN, and printing one depends on the locale. */
         return phrase_of("uintBitsToFloat(0x%08" PRIx64 "u)", value.bits);
+    case IR_F64:
+        return phrase_of("uint64BitsToDouble(0x%016" PRIx64 "ul)", value.bits);
     default:
         return phrase_of("%" PRIu64 "%s", value.bits, value.type == IR_U64 ? "ul" : "u");
     }
@@ -235,12 +245,43 @@ static void print_store(printer *p)
     end_access(p);
 }
 
+/* Not every device has 8-bit storage, so a byte is taken from the aligned pair that holds it. */
+static void print_narrow_load(printer *p)
+{
+    const uint32_t result = p->in->result;
+    PRINT_LINE(p, "uint v%" PRIu32 " = 0;", result);
+    begin_access(p);
+    PRINT_LINE(p, "uint64_t at = %s;", address_of(p).text);
+    PRINT_LINE(p, "uint data = uint(u16_at(LOAD_AT(%s)).data);",
+               p->in->width == 2 ? "at" : "(at & ~1ul)");
+    PRINT_LINE(p, "v%" PRIu32 " = %s;", result,
+               p->in->width == 2 ? "data" : "data >> (uint(at) & 1u) * 8u & 0xffu");
+    end_access(p);
+}
+
+/* By way of a variable, because a 16-bit constant would need 16-bit arithmetic. */
+static void print_narrow_store(printer *p)
+{
+    begin_access(p);
+    PRINT_LINE(p, "uint data = %s;", value_name(p->operands[2]).text);
+    PRINT_LINE(p, "u16_at(%s).data = uint16_t(data);", address_of(p).text);
+    end_access(p);
+}
+
 /* Everything else */
+
+static int pushed_bytes_of(const ir_signature *signature)
+{
+    const int bytes = signature->argument_bytes;
+    return bytes > GLSL_PUSHED_BYTES ? GLSL_HEAD_BYTES : bytes;
+}
 
 static phrase pattern_of(const printer *p)
 {
     const ir_opcode opcode = p->in->opcode;
     const ir_type type = p->in->type;
+    if (opcode == IR_ARGUMENT && p->in->offset >= p->pushed_bytes)
+        return read_words(type, "TAIL", "", (p->in->offset - p->pushed_bytes) / WORD_BYTES);
     if (opcode == IR_ARGUMENT)
         return read_words(type, "arguments", "", p->in->offset / WORD_BYTES);
     if (opcode == IR_BITCAST)
@@ -269,7 +310,7 @@ static void print_from_pattern(printer *p)
     p->depth -= patterns[in->opcode].closes_block;
     indent(p);
     /* `precise` forbids fusing and reordering. */
-    if (patterns[in->opcode].rounds && (IR_FLOATS >> in->type & 1))
+    if (patterns[in->opcode].rounds && (IR_FLOATS >> ir_result_type(in) & 1))
         buffer_printf(p->out, "precise ");
     if (in->result)
         buffer_printf(p->out, "%s v%" PRIu32 " = ", types[ir_result_type(in)].scalar, in->result);
@@ -280,7 +321,7 @@ static void print_from_pattern(printer *p)
 
 static void print_main(const ir_kernel *kernel, buffer *out)
 {
-    printer p = {.out = out, .depth = 1};
+    printer p = {.out = out, .depth = 1, .pushed_bytes = pushed_bytes_of(&kernel->signature)};
     buffer_printf(out, "\nvoid main()\n{\n");
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         p.in = &kernel->instructions[i];
@@ -289,6 +330,10 @@ static void print_main(const ir_kernel *kernel, buffer *out)
             print_load(&p);
         else if (p.in->opcode == IR_STORE)
             print_store(&p);
+        else if (p.in->opcode == IR_LOAD_NARROW)
+            print_narrow_load(&p);
+        else if (p.in->opcode == IR_STORE_NARROW)
+            print_narrow_store(&p);
         else
             print_from_pattern(&p);
     }
@@ -305,13 +350,25 @@ static bool uses_opcode(const ir_kernel *kernel, ir_opcode opcode)
     return false;
 }
 
+bool glsl_needs_shuffles(const ir_kernel *kernel)
+{
+    return uses_opcode(kernel, IR_SHUFFLE_XOR);
+}
+
+static bool has_narrow_accesses(const ir_kernel *kernel)
+{
+    return uses_opcode(kernel, IR_LOAD_NARROW) || uses_opcode(kernel, IR_STORE_NARROW);
+}
+
 static void print_extensions(const ir_kernel *kernel, buffer *out)
 {
     buffer_printf(out, "#extension GL_EXT_buffer_reference : require\n"
                        "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n");
     if (uses_opcode(kernel, IR_LOOP))
         buffer_printf(out, "#extension GL_EXT_control_flow_attributes : require\n");
-    if (uses_opcode(kernel, IR_SHUFFLE_XOR))
+    if (has_narrow_accesses(kernel))
+        buffer_printf(out, "#extension GL_EXT_shader_16bit_storage : require\n");
+    if (glsl_needs_shuffles(kernel))
         buffer_printf(out, "#extension GL_KHR_shader_subgroup_shuffle : require\n");
 }
 
@@ -320,7 +377,12 @@ static void print_interface(const ir_signature *signature, buffer *out)
     buffer_printf(out, "\nlayout(local_size_x = %d) in;\n", signature->threads);
     if (signature->argument_bytes > 0)
         buffer_printf(out, "layout(push_constant) uniform Arguments { uint arguments[%d]; };\n",
-                      CEIL_DIV(signature->argument_bytes, WORD_BYTES));
+                      CEIL_DIV(MIN(signature->argument_bytes, GLSL_PUSHED_BYTES), WORD_BYTES));
+    if (signature->argument_bytes > GLSL_PUSHED_BYTES)
+        buffer_printf(out,
+                      "layout(buffer_reference) restrict readonly buffer Tail { uint words[]; };\n"
+                      "#define TAIL Tail(%s).words\n",
+                      read_words(IR_U64, "arguments", "", GLSL_HEAD_BYTES / WORD_BYTES).text);
     if (signature->shared_bytes > 0)
         buffer_printf(out, "shared uint arena[%d];\n",
                       CEIL_DIV(signature->shared_bytes, WORD_BYTES));
@@ -342,21 +404,44 @@ static void print_references(const ir_kernel *kernel, buffer *out)
             ir_type_bytes(in->type) * in->width, reference_name(in->type, in->width).text,
             vector_name(in->type, in->width).text);
     }
+    if (has_narrow_accesses(kernel))
+        buffer_printf(out, "layout(buffer_reference, buffer_reference_align = 2) "
+                           "buffer u16_at { uint16_t data; };\n");
+}
+
+/* packDouble2x32 is undefined for Inf and NaN. */
+static const char f64_macros[] = "#define F64_OF_WORDS(x) uint64BitsToDouble(packUint2x32(x))\n"
+                                 "#define WORDS_OF_F64(x) unpackUint2x32(doubleBitsToUint64(x))\n";
+
+/* unpackHalf2x16 may flush subnormal numbers, which here are scaled from their integer value. The
+ * others have their exponent moved by 112, or by 224 to keep it all ones. */
+static const char f16_macros[] =
+    "#define WIDEN_F16(x) mix((x << 13) + mix(224u << 23, 112u << 23, x < 0x7c00u), \\\n"
+    "    floatBitsToUint(float(x) * uintBitsToFloat(103u << 23)), x < 0x400u)\n"
+    "#define UNPACK_F16(x) uintBitsToFloat((x & 0x8000u) << 16 | WIDEN_F16((x & 0x7fffu)))\n";
+
+static void print_macros(const ir_kernel *kernel, bool is_for_cpu, buffer *out)
+{
+    /* Lavapipe makes a load that has one address for all threads even if none of them reaches it.
+     * Grids are 1-D, so this adds a zero, but one that seems to vary. */
+    buffer_printf(out, "#define LOAD_AT(address) (address%s)\n",
+                  is_for_cpu ? " + gl_LocalInvocationID.x * gl_WorkGroupID.y" : "");
+    if (kernel->signature.features & IR_FLOAT64)
+        buffer_printf(out, "%s", f64_macros);
+    if (uses_opcode(kernel, IR_UNPACK_F16))
+        buffer_printf(out, "%s", f16_macros);
 }
 
 anyblasStatus_t glsl_print(const ir_kernel *kernel, bool is_for_cpu, buffer *source)
 {
-    if (kernel->signature.features != IR_PORTABLE)
+    if (kernel->signature.features & ~(unsigned)IR_FLOAT64)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "kernel %s uses operations that GLSL lacks",
                     kernel->signature.name);
     buffer_printf(source, "#version 450\n// %s\n", kernel->signature.name);
     print_extensions(kernel, source);
     print_interface(&kernel->signature, source);
     print_references(kernel, source);
-    /* Lavapipe makes a load that has one address for all threads even if none of them reaches it.
-     * Grids are 1-D, so this adds a zero, but one that seems to vary. */
-    buffer_printf(source, "#define LOAD_AT(address) (address%s)\n",
-                  is_for_cpu ? " + gl_LocalInvocationID.x * gl_WorkGroupID.y" : "");
+    print_macros(kernel, is_for_cpu, source);
     print_main(kernel, source);
     return source->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }

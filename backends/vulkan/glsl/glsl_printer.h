@@ -5,8 +5,14 @@
 #include "buffer.h"
 #include "ir.h"
 
-/* Appends a verified kernel. Its arguments are push constants, and its u64 addresses are buffer
- * device addresses. Fails for a kernel that goes beyond the IR's portable core. */
+/* Arguments are push constants, of which every device has 128 bytes. Of a longer block the head is
+ * pushed, and after it the address of the tail in device memory. */
+enum { GLSL_PUSHED_BYTES = 128, GLSL_HEAD_BYTES = GLSL_PUSHED_BYTES - sizeof(uint64_t) };
+
+/* Appends a verified kernel. Its u64 addresses are buffer device addresses. Fails for a kernel that
+ * needs more than the IR's portable core and f64. */
 anyblasStatus_t glsl_print(const ir_kernel *kernel, bool is_for_cpu, buffer *source);
+
+bool glsl_needs_shuffles(const ir_kernel *kernel);
 
 #endif
