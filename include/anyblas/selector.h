@@ -22,7 +22,6 @@ typedef struct {
     int32_t wideOutput;    /* 1: C is f32 though A and B have 16 bits */
     int32_t fused;         /* 1: there is a bias or an activation */
     uint64_t reserved[20];
-    uint64_t reserved[21];
 } anyblasGemmProblem_t;
 
 typedef enum {
