@@ -19,7 +19,8 @@ typedef struct {
     int unit_blocks;
     int unit_registers;
     int unit_shared_bytes;
-    int unit_fma_lanes;
+    int unit_fma_lanes, unit_f64_lanes;
+    int unit_half_lanes; /* 16-bit FMAs a cycle from warps' own tensor-core instructions */
 
     double clock_ghz;
     double memory_gb_per_s;

@@ -16,16 +16,17 @@ __attribute__((format(printf, 2, 3))) static void append(char *name, const char 
 void name_algorithm(const anyblasAlgorithm_t *algorithm, char name[ALGORITHM_NAME_BYTES])
 {
     static const char *const kernels[] = {
-        [ANYBLAS_KERNEL_TILED] = "tiled",
-        [ANYBLAS_KERNEL_STREAMING] = "streaming",
-        [ANYBLAS_KERNEL_PACKED] = "packed",
+        [ANYBLAS_KERNEL_TILED] = "tiled",         [ANYBLAS_KERNEL_STREAMING] = "streaming",
+        [ANYBLAS_KERNEL_PACKED] = "packed",       [ANYBLAS_KERNEL_MMA] = "mma",
+        [ANYBLAS_KERNEL_WARPGROUP] = "warpgroup",
     };
     const anyblasAlgorithm_t *a = algorithm;
     name[0] = '\0';
     append(name, "%s-%dx%dx%d", kernels[a->kernel], a->blockM, a->blockN, a->blockK);
     if (a->warpM != 0)
         append(name, "-w%dx%d", a->warpM, a->warpN);
-    append(name, "-t%dx%d", a->threadM, a->threadN);
+    if (a->threadM != 0)
+        append(name, "-t%dx%d", a->threadM, a->threadN);
     if (a->stages != 1)
         append(name, "-s%d", a->stages);
     if (a->fragmentA != 1 || a->fragmentB != 1)
@@ -34,6 +35,10 @@ void name_algorithm(const anyblasAlgorithm_t *algorithm, char name[ALGORITHM_NAM
         append(name, "-slice%d", a->slices);
     if (a->products != 1)
         append(name, "-p%d", a->products);
+    if (a->cluster > 1)
+        append(name, "-c%d", a->cluster);
+    if (a->repacks)
+        append(name, "-repack");
     if (a->splits != 1)
         append(name, "-%s%d", a->splitsLastWave ? "tail" : "split", a->splits);
 }

@@ -1,18 +1,13 @@
 #include "gemm_checks.h"
 
 #include "error.h"
-#include "numeric.h"
 
 #include <inttypes.h>
 
-static bool is_k_major(const gemm_call *call, int side)
-{
-    return (call->operation[side] == ANYBLAS_OP_N) == (side == SIDE_B);
-}
-
 int64_t operand_run_length(const gemm_call *call, int side)
 {
-    return is_k_major(call, side) ? call->problem.shape.k : call->problem.shape.extent[side];
+    return is_k_major(side, call->operation[side]) ? call->problem.shape.k
+                                                   : call->problem.shape.extent[side];
 }
 
 static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64_t size)
@@ -25,7 +20,7 @@ static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64
 
 /* Whether the batch spans fewer than 2^63 bytes. */
 static bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs,
-                           int64_t products)
+                           int64_t products, int bytes)
 {
     if (run_length == 0 || runs == 0 || products == 0)
         return true;
@@ -36,18 +31,20 @@ static bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_
     return !__builtin_mul_overflow(matrix->ld, runs - 1, &within) &&
            !__builtin_add_overflow(within, run_length, &within) &&
            !__builtin_mul_overflow(stride, products - 1, &between) &&
-           !__builtin_add_overflow(within, between, &within) && within <= INT64_MAX / ELEMENT_BYTES;
+           !__builtin_add_overflow(within, between, &within) && within <= INT64_MAX / bytes;
 }
 
 static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm_matrix *matrix,
                                     int64_t run_length, int64_t runs)
 {
+    const gemm_shape *shape = &call->problem.shape;
+    const int bytes = formats[name == 'C' ? shape->output : shape->input].bytes;
     const int ld_name = name - 'A' + 'a';
     if (matrix->ld < MAX(run_length, 1))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "%s: ld%c is %" PRId64 ", and must be at least %" PRId64, call->routine,
                     ld_name, matrix->ld, MAX(run_length, 1));
-    if (!is_addressable(matrix, run_length, runs, call->problem.shape.products))
+    if (!is_addressable(matrix, run_length, runs, shape->products, bytes))
         return FAIL(
             ANYBLAS_STATUS_INVALID_VALUE,
             "%s: the size of %c overflows; its sizes, ld%c and stride must span under 2^63 bytes",
@@ -68,17 +65,33 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
     TRY(check_size(call, "k", shape->k));
     TRY(check_size(call, "batchCount", shape->products));
     for (int side = 0; side < SIDES; side++)
-        TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.operand[side],
+        TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.matrix[side],
                          operand_run_length(call, side),
-                         is_k_major(call, side) ? shape->extent[side] : shape->k));
-    TRY(check_matrix(call, 'C', &call->problem.c, shape->extent[SIDE_A], shape->extent[SIDE_B]));
+                         is_k_major(side, call->operation[side]) ? shape->extent[side] : shape->k));
+    TRY(check_matrix(call, 'C', &call->problem.matrix[MATRIX_C], shape->extent[SIDE_A],
+                     shape->extent[SIDE_B]));
 
     int64_t outputs = 0;
     if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->products ? shape->extent[SIDE_B] : 0,
                                &outputs) ||
         __builtin_mul_overflow(outputs, shape->products, &outputs) ||
-        outputs > INT64_MAX / ELEMENT_BYTES)
+        outputs > INT64_MAX / sum_bytes(shape->output))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: m * n * batchCount overflows",
                     call->routine);
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *caps)
+{
+    const gemm_problem *p = &call->problem;
+    const ir_type type = value_type(p->shape.output);
+    const char *lack = NULL;
+    if (type == IR_F64 && !(caps->limits.features & IR_FLOAT64))
+        lack = "the device has no f64 arithmetic";
+    else if (p->shape.fused && (type == IR_U32 || formats[p->shape.output].parts > 1))
+        lack = "a bias or an activation needs a real floating-point type";
+    else if (p->activation == ANYBLAS_ACTIVATION_GELU && type != IR_F32)
+        lack = "the GELU activation needs a type that is summed in f32";
+    return lack ? FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s: %s", call->routine, lack)
+                : ANYBLAS_STATUS_SUCCESS;
 }

@@ -13,6 +13,9 @@ typedef struct {
 /* The elements of one run of A or B, and so its least leading dimension. */
 int64_t operand_run_length(const gemm_call *call, int side);
 
+/* Both need the formats to have been set. */
 anyblasStatus_t check_gemm_layout(const gemm_call *call);
+
+anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *caps);
 
 #endif

@@ -48,4 +48,12 @@ static inline device_address address_of(const void *pointer)
     return (uintptr_t)pointer;
 }
 
+static inline bool all_zero(const uint64_t *words, int count)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= words[i];
+    return bits == 0;
+}
+
 #endif

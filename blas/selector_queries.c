@@ -3,6 +3,7 @@
 #include "catalogue.h"
 #include "classifier.h"
 #include "gemm_checks.h"
+#include "gemm_types.h"
 #include "handle.h"
 #include "numeric.h"
 #include "selector.h"
@@ -20,14 +21,6 @@ _Static_assert(sizeof(anyblasGemmProblem_t) == 256 && sizeof(anyblasAlgorithm_t)
                    sizeof(anyblasDeviceInfo_t) == 616,
                "public structs grow into their reserved words, never in size");
 
-static bool all_zero(const uint64_t *words, int count)
-{
-    uint64_t bits = 0;
-    for (int i = 0; i < count; i++)
-        bits |= words[i];
-    return bits == 0;
-}
-
 static anyblasStatus_t refuse(const char *routine, const char *rule)
 {
     return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s", routine, rule);
@@ -35,10 +28,10 @@ static anyblasStatus_t refuse(const char *routine, const char *rule)
 
 static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorithm_t *algorithm)
 {
-    if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_PACKED)
+    if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_WARPGROUP)
         return refuse(routine, "the algorithm's kernel must be an anyblasKernel_t");
-    if ((unsigned)algorithm->splitsLastWave > 1)
-        return refuse(routine, "the algorithm's splitsLastWave must be 0 or 1");
+    if ((unsigned)(algorithm->splitsLastWave | algorithm->repacks) > 1)
+        return refuse(routine, "the algorithm's splitsLastWave and repacks must be 0 or 1");
     if (!all_zero(algorithm->reserved, COUNT_OF(algorithm->reserved)))
         return refuse(routine, "the algorithm's reserved words must be 0");
     return ANYBLAS_STATUS_SUCCESS;
@@ -48,18 +41,23 @@ static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProbl
 {
     if (!all_zero(problem->reserved, COUNT_OF(problem->reserved)))
         return refuse(routine, "the problem's reserved words must be 0");
-    if ((uint64_t)problem->pointerArrays > 1)
-        return refuse(routine, "pointerArrays must be 0 or 1");
+    if ((uint64_t)(problem->pointerArrays | problem->wideOutput | problem->fused) > 1)
+        return refuse(routine, "pointerArrays, wideOutput and fused must be 0 or 1");
     if (!is_math_mode(problem->math))
         return refuse(routine, "math must be an anyblasMath_t");
-    const int32_t alignments[SIDES] = {problem->alignmentA, problem->alignmentB};
-    for (int side = 0; side < SIDES; side++)
-        if (alignments[side] != 0 &&
-            (!is_power_of_two(alignments[side]) || alignments[side] < ELEMENT_BYTES))
-            return refuse(routine,
-                          "alignmentA and alignmentB must be 0, or powers of two from 4 up");
-    if (problem->type != ANYBLAS_R_32F)
-        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s: type must be ANYBLAS_R_32F", routine);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Stands in for an operand: its address has just the alignment that was given. */
+static anyblasStatus_t imagine_operand(gemm_call *call, int side, int32_t alignment, int64_t ld)
+{
+    if (alignment != 0 &&
+        (!is_power_of_two(alignment) || alignment < formats[call->problem.shape.input].bytes))
+        return refuse(
+            call->routine,
+            "alignmentA and alignmentB must be 0, or powers of two from an element's size up");
+    call->problem.matrix[side] = (gemm_matrix){alignment ? (device_address)alignment : CHUNK_BYTES,
+                                               ld ? ld : MAX(operand_run_length(call, side), 1), 0};
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -69,29 +67,30 @@ static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
     if (!selector || !problem)
         return refuse(routine, selector ? "problem must not be null" : "selector must not be null");
     TRY(check_problem(routine, problem));
-    *shape = (gemm_shape){
+    gemm_call call = {
+        routine, {problem->transa, problem->transb}, {.matrix[MATRIX_C].ld = MAX(problem->m, 1)}};
+    call.problem.shape = (gemm_shape){
         .extent = {problem->m, problem->n},
         .k = problem->k,
-        .pointer_arrays = problem->pointerArrays,
         .products = problem->batchCount ? problem->batchCount : 1,
         .workspace_bytes = problem->workspaceBytes
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
                                : selector->pool_bytes,
+        .pointer_arrays = (int32_t)problem->pointerArrays,
+        .fused = (int16_t)problem->fused,
     };
-    gemm_call call = {
-        routine, {problem->transa, problem->transb}, {.shape = *shape, .c.ld = MAX(problem->m, 1)}};
-    const int64_t lds[SIDES] = {problem->lda, problem->ldb};
-    const int32_t alignments[SIDES] = {problem->alignmentA, problem->alignmentB};
-    for (int side = 0; side < SIDES; side++)
-        call.problem.operand[side].ld =
-            lds[side] ? lds[side] : MAX(operand_run_length(&call, side), 1);
+    const gemm_types types = usual_types(problem->type, problem->wideOutput);
+    TRY(resolve_types(routine, &types, problem->math, &call.problem));
+    TRY(check_gemm_support(&call, &selector->caps));
+    TRY(imagine_operand(&call, SIDE_A, problem->alignmentA, problem->lda));
+    TRY(imagine_operand(&call, SIDE_B, problem->alignmentB, problem->ldb));
     TRY(check_gemm_layout(&call));
 
     /* An empty problem launches nothing, and is answered as the smallest that does. */
+    *shape = call.problem.shape;
     for (int side = 0; side < SIDES; side++) {
         shape->extent[side] = MAX(shape->extent[side], 1);
-        shape_set_layout(shape, side, call.operation[side], call.problem.operand[side].ld,
-                         (uint64_t)alignments[side]);
+        shape_set_layout(shape, side, call.operation[side], &call.problem.matrix[side]);
     }
     return ANYBLAS_STATUS_SUCCESS;
 }

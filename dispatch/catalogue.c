@@ -1,83 +1,22 @@
 #include "catalogue.h"
 
-#include "numeric.h"
 #include "plan.h"
-
-enum {
-    STANDARD = 1 << ANYBLAS_FAMILY_STANDARD,
-    SKINNY = 1 << ANYBLAS_FAMILY_SKINNY,
-    SPLIT_K = 1 << ANYBLAS_FAMILY_SPLIT_K,
-    ALL = STANDARD | SKINNY | SPLIT_K,
-    NARROW = SKINNY | SPLIT_K,
-    WIDE = STANDARD | SPLIT_K,
-    MIRRORED = 1 << 8,    /* also offered with m and n exchanged */
-    ALONG_K = 1 << 9,     /* only where the first side is k-major */
-    ALONG_ROWS = 1 << 10, /* only where it is not */
-};
-
-#define TILED ANYBLAS_KERNEL_TILED
-#define STREAMING ANYBLAS_KERNEL_STREAMING
-
-typedef struct {
-    anyblasKernel_t kernel;
-    int16_t block[SIDES], block_k;
-    int16_t warp[SIDES], thread[SIDES];
-    int16_t slices, stages;
-    int16_t fragment[SIDES];
-    int16_t uses;
-} entry;
-
-static const entry entries[] = {
-    /* clang-format off */
-    /* kernel   block          k  warp       thread  slices, stages, fragments */
-    {TILED,     {128, 128},    8, { 64, 64}, {8, 16},   1, 3, {1, 1}, WIDE},
-    {TILED,     {128, 128},    8, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
-    {TILED,     {128,  96},    8, { 64, 48}, {8, 12},   1, 3, {1, 1}, WIDE},
-    {TILED,     {128,  64},   16, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
-    {TILED,     { 64, 128},   16, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE},
-    {TILED,     {128,  64},   32, { 64, 32}, {8,  8},   2, 3, {1, 1}, WIDE},
-    {TILED,     { 64,  64},   16, { 64, 32}, {8,  8},   1, 2, {1, 1}, WIDE},
-    {TILED,     { 64,  64},   16, { 32, 32}, {8,  4},   1, 3, {1, 1}, ALL},
-    {TILED,     {256,  32},   16, { 64, 32}, {8,  8},   1, 3, {4, 1}, ALL | MIRRORED},
-    {TILED,     {128,  40},   32, { 64, 40}, {8, 10},   2, 3, {4, 1}, NARROW | MIRRORED},
-    {TILED,     {128,  32},   32, { 64, 32}, {8,  8},   2, 3, {4, 1}, ALL | MIRRORED},
-    {TILED,     { 64,  32},   32, { 64, 32}, {8,  8},   4, 4, {4, 4}, ALL | MIRRORED},
-    {TILED,     { 64,  32},   16, { 32, 16}, {4,  4},   1, 3, {4, 4}, ALL | MIRRORED},
-    {TILED,     { 32,  32},   64, { 32, 32}, {4,  8},   8, 4, {4, 4}, ALL},
-    {TILED,     { 32,  32},   32, { 32, 16}, {4,  4},   4, 3, {4, 4}, ALL},
-    {TILED,     {128,  16},   16, { 32, 16}, {4,  4},   1, 2, {4, 1}, NARROW | MIRRORED},
-    {TILED,     { 64,  16},   64, { 64, 16}, {4,  8},   4, 3, {4, 4}, NARROW | MIRRORED},
-    {TILED,     { 32,  16},   64, { 32, 16}, {4,  4},   4, 3, {4, 4}, ALL | MIRRORED},
-    {TILED,     { 16,  16},   64, { 16, 16}, {4,  4},   8, 3, {4, 4}, ALL},
-    {TILED,     { 32,   8},  128, { 32,  8}, {2,  4},   8, 3, {4, 4}, NARROW | MIRRORED},
-    {STREAMING, { 16,   8},  128, { 16,  8}, {4,  4},  16, 1, {1, 1}, ALL},
-    {STREAMING, {  8,   8},  256, {  8,  8}, {4,  4},  32, 1, {1, 1}, ALL},
-    {STREAMING, {  8,   8},   64, {  8,  8}, {4,  2},  16, 1, {1, 1}, ALL},
-    {STREAMING, {  4,   4}, 1024, {  4,  4}, {4,  4}, 128, 1, {1, 1}, NARROW},
-    {STREAMING, {  4,   4},  128, {  4,  4}, {4,  4},  32, 1, {1, 1}, NARROW},
-    {STREAMING, {  2,   1}, 2048, {  2,  1}, {2,  1}, 256, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
-    {STREAMING, {  4,   8},  512, {  4,  8}, {4,  8}, 128, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
-    {STREAMING, { 64,   4},   32, { 16,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_K},
-    {STREAMING, { 32,   1},  256, { 32,  1}, {4,  1},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
-    {STREAMING, {128,   4},   64, {128,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS},
-    {STREAMING, {256,   8},    8, {128,  8}, {4,  8},   1, 1, {1, 1}, SKINNY | MIRRORED},
-    {STREAMING, {512,   4},    4, {128,  4}, {4,  4},   1, 1, {1, 1}, SKINNY | MIRRORED},
-    /* clang-format on */
-};
+#include "tiles.h"
 
 /* Thread tiles for packed products. */
-static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {4, 1}, {4, 2}, {4, 4}, {4, 8}};
+static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {2, 2}, {2, 4},
+                                          {4, 1}, {4, 2}, {4, 4}, {4, 8}};
 
 enum { MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 8 << 10 };
 
-static anyblasAlgorithm_t from_entry(const entry *e, int a)
+static anyblasAlgorithm_t from_entry(const tile_entry *e, int a, int k_scale)
 {
     const int b = 1 - a;
     return (anyblasAlgorithm_t){
         .kernel = e->kernel,
         .blockM = e->block[a],
         .blockN = e->block[b],
-        .blockK = e->block_k,
+        .blockK = e->block_k * k_scale / 2,
         .warpM = e->warp[a],
         .warpN = e->warp[b],
         .threadM = e->thread[a],
@@ -88,24 +27,27 @@ static anyblasAlgorithm_t from_entry(const entry *e, int a)
         .fragmentB = e->fragment[b],
         .products = 1,
         .splits = 1,
+        .cluster = e->cluster,
     };
 }
 
-static int orientations(const entry *e)
+static int orientations(const tile_entry *e)
 {
     return e->uses & MIRRORED ? 2 : 1;
 }
 
 /* A tile far larger than the problem multiplies mostly padding. */
-static bool fits(int block, int64_t extent)
+static bool fits(int block, int least, int64_t extent)
 {
-    return block <= QUAD || block / 4 < extent;
+    return block <= least || block / 4 < extent;
 }
 
-static bool suits(const entry *e, int a, const gemm_shape *shape)
+static bool suits(const tile_entry *e, int a, const gemm_shape *shape)
 {
-    return !(e->uses & (shape->k_major[a] ? ALONG_ROWS : ALONG_K)) &&
-           fits(e->block[a], shape->extent[SIDE_A]) && fits(e->block[1 - a], shape->extent[SIDE_B]);
+    const int least = uses_tensor_cores((kernel_kind)e->kernel) ? 16 : 4;
+    return !(e->uses & (shape->layout[a].k_major ? ALONG_ROWS : ALONG_K)) &&
+           fits(e->block[a], least, shape->extent[SIDE_A]) &&
+           fits(e->block[1 - a], least, shape->extent[SIDE_B]);
 }
 
 static bool has_thread_tile(const anyblasAlgorithm_t *tiles, int count, int rows, int columns)
@@ -124,8 +66,9 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
     const int m = (int)shape->extent[SIDE_A];
     const int n = (int)shape->extent[SIDE_B];
     const int k = (int)shape->k;
+    const int chunk = chunk_sums(shape->input);
     const int product_bytes =
-        (ROUND_UP(m, QUAD) + ROUND_UP(n, QUAD)) * ROUND_UP(k, QUAD) * ELEMENT_BYTES;
+        (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);
     int count = 0;
     for (int i = 0; i < COUNT_OF(packed_tiles); i++) {
         const int rows = MIN(packed_tiles[i][SIDE_A], m);
@@ -151,27 +94,67 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
     return count;
 }
 
-int catalogue_tiles(const gemm_shape *shape, anyblasFamily_t family,
-                    anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
+/* A table, and twice the factor on its block_k. */
+typedef struct {
+    const tile_entry *entries;
+    int k_scale;
+} tile_table;
+
+static tile_table fma_table(format input)
 {
-    _Static_assert(2 * COUNT_OF(entries) + COUNT_OF(packed_tiles) <= MAX_CATALOGUE_TILES,
-                   "no room");
-    int count = packed_algorithms(shape, tiles);
-    for (const entry *e = entries; e < entries + COUNT_OF(entries); e++)
+    const int bytes = sum_bytes(input);
+    return (tile_table){bytes == 4 ? fma_tiles_4 : bytes == 8 ? fma_tiles_8 : fma_tiles_16, 2};
+}
+
+static tile_table tensor_core_table(format input)
+{
+    static const tile_entry none[] = {{0}};
+    if (IR_PACKED & 1 << formats[input].part_type)
+        return (tile_table){packed_type_tiles, 4 / formats[input].bytes};
+    return (tile_table){input == FORMAT_F64   ? f64_tiles
+                        : input == FORMAT_C64 ? c64_tiles
+                                              : none,
+                        2};
+}
+
+static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t family,
+                      anyblasAlgorithm_t *tiles)
+{
+    int count = 0;
+    for (const tile_entry *e = table.entries; e->uses; e++)
         for (int a = 0; a < orientations(e) && e->uses & 1 << family; a++)
             if (suits(e, a, shape))
-                tiles[count++] = from_entry(e, a);
+                tiles[count++] = from_entry(e, a, table.k_scale);
     return count;
 }
 
-static bool runs_in_some_layout(const anyblasAlgorithm_t *tile, const device_caps *caps)
+int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
+              anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
 {
-    for (int layout = 0; layout < 4; layout++) {
-        const gemm_shape shape = {.extent = {1, 1},
-                                  .k = 1,
-                                  .products = 1,
-                                  .k_major = {layout % 2, layout / 2},
-                                  .aligned = {true, true}};
+    const int packed = packed_algorithms(shape, tiles);
+    return packed + list_table(fma_table(shape->input), shape, family, tiles + packed);
+}
+
+int tensor_core_tiles(const gemm_shape *shape, anyblasFamily_t family,
+                      anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
+{
+    const int count = list_table(tensor_core_table(shape->input), shape, family, tiles);
+    for (int i = 0; i < count; i++) {
+        tiles[count + i] = tiles[i];
+        tiles[count + i].repacks = 1;
+    }
+    return 2 * count;
+}
+
+static bool runs_in_some_layout(const anyblasAlgorithm_t *tile, format input,
+                                const device_caps *caps)
+{
+    gemm_shape shape = {
+        .extent = {1, 1}, .k = 1, .products = 1, .input = input, .output = formats[input].sum};
+    for (int layout = 0; layout < 1 << SIDES; layout++) {
+        for (int side = 0; side < SIDES; side++)
+            shape.layout[side] =
+                (operand_layout){.k_major = layout >> side & 1, .aligned = true, .mappable = true};
         gemm_plan plan;
         if (!plan_tile(&shape, caps, tile, &plan))
             return true;
@@ -179,14 +162,33 @@ static bool runs_in_some_layout(const anyblasAlgorithm_t *tile, const device_cap
     return false;
 }
 
-int catalogue_size(const device_caps *caps)
+static void add_if_new(buffer *seen, const anyblasAlgorithm_t *tile)
 {
-    int count = 0;
-    for (const entry *e = entries; e < entries + COUNT_OF(entries); e++) {
+    for (size_t at = 0; at < seen->size; at += sizeof *tile)
+        if (memcmp(seen->data + at, tile, offsetof(anyblasAlgorithm_t, threads)) == 0)
+            return;
+    buffer_append(seen, tile, sizeof *tile);
+}
+
+static void add_table(buffer *seen, tile_table table, format input, const device_caps *caps)
+{
+    for (const tile_entry *e = table.entries; e->uses; e++) {
         for (int a = 0; a < orientations(e); a++) {
-            const anyblasAlgorithm_t tile = from_entry(e, a);
-            count += runs_in_some_layout(&tile, caps);
+            const anyblasAlgorithm_t tile = from_entry(e, a, table.k_scale);
+            if (runs_in_some_layout(&tile, input, caps))
+                add_if_new(seen, &tile);
         }
     }
+}
+
+int catalogue_size(const device_caps *caps)
+{
+    buffer seen = {0};
+    for (format input = 0; input < FORMAT_COUNT; input++) {
+        add_table(&seen, fma_table(input), input, caps);
+        add_table(&seen, tensor_core_table(input), input, caps);
+    }
+    const int count = (int)(seen.size / sizeof(anyblasAlgorithm_t));
+    buffer_free(&seen);
     return count;
 }

@@ -4,12 +4,14 @@
 
 #include "problem.h"
 
-enum { MAX_CATALOGUE_TILES = 96 };
+enum { MAX_CATALOGUE_TILES = 160 };
 
-/* Writes the unsplit algorithms that suit a shape of this family, and returns how many there are.
- * A device may be unable to run some of them. */
-int catalogue_tiles(const gemm_shape *shape, anyblasFamily_t family,
-                    anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
+/* Each writes the unsplit algorithms that suit a shape of this family, and returns how many there
+ * are. A device may be unable to run some of them. */
+int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
+              anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
+int tensor_core_tiles(const gemm_shape *shape, anyblasFamily_t family,
+                      anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
 
 /* How many the device can run at all, packed ones aside. */
 int catalogue_size(const device_caps *caps);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { SCHEDULERS = 4, LINE_BYTES = 128 };
+enum { SCHEDULERS = 4 };
 
 typedef enum { COPY_QUADS, COPY_SINGLES, COPY_TRANSPOSED, COPY_KINDS } copy_kind;
 
@@ -88,11 +88,12 @@ static double count_warps(const gemm_plan *plan)
 static void add_tiled_side(step_cost *step, const gemm_plan *plan, const side_spec *side)
 {
     const kernel_spec *kernel = &plan->kernel;
-    const int read_width = side->fragment > 1 ? side->fragment : widest_vector(side->thread);
+    const int read_width =
+        side->fragment > 1 ? side->fragment : widest_vector(kernel->input, side->thread);
     const double reads =
         count_warps(plan) * side->thread * kernel->block_k / (kernel->slices * read_width);
-    const double copies =
-        (double)side->block * kernel->block_k / (side->aligned ? QUAD * WARP : WARP);
+    const double copies = (double)side->block * kernel->block_k /
+                          (side->aligned ? chunk_sums(kernel->input) * WARP : WARP);
     const bool transposes = side->k_major && side->fragment == 1;
     const copy_kind kind = side->aligned ? COPY_QUADS : transposes ? COPY_TRANSPOSED : COPY_SINGLES;
     step->issue_slots += reads * fitted.shared_read + copies * fitted.copy[kind];
@@ -106,10 +107,13 @@ static void add_streaming_side(step_cost *step, const gemm_plan *plan, const sid
     const side_spec *b = &kernel->side[SIDE_B];
     const double row_lanes = (double)side->warp / side->thread;
     const double k_lanes = (double)WARP * a->thread * b->thread / (a->warp * b->warp);
-    const int width = !side->aligned ? 1 : side->k_major ? QUAD : widest_vector(side->thread);
+    const int width = !side->aligned  ? 1
+                      : side->k_major ? chunk_sums(kernel->input)
+                                      : widest_vector(kernel->input, side->thread);
     const double loads =
         count_warps(plan) * side->thread * kernel->block_k / (kernel->slices * width);
-    const double run_bytes = (side->k_major ? k_lanes : row_lanes) * width * ELEMENT_BYTES;
+    const double run_bytes =
+        (side->k_major ? k_lanes : row_lanes) * width * formats[plan->kernel.input].bytes;
     const double lines = (side->k_major ? row_lanes : k_lanes) * MAX(1, run_bytes / LINE_BYTES);
     step->issue_slots += loads * fitted.load;
     step->path_cycles +=
@@ -161,7 +165,8 @@ static double issue_cycles(const device_caps *caps, const gemm_plan *plan, const
     const kernel_spec *kernel = &plan->kernel;
     const double slots_per_cycle = (double)caps->unit_fma_lanes / WARP;
     const step_cost step = cost_step(plan);
-    const bool stores_quads = plan->piece.extent[SIDE_A] % QUAD == 0 || plan->splits > 1;
+    const bool stores_quads =
+        plan->piece.extent[SIDE_A] % chunk_sums(kernel->input) == 0 || plan->splits > 1;
     const double values = (double)kernel->side[SIDE_A].block * kernel->side[SIDE_B].block / WARP;
     const double block_slots =
         count_warps(plan) * fitted.block_start[kernel->kind] +
@@ -192,7 +197,8 @@ static double cache_cycles(const gemm_plan *plan, const unit_load *unit)
         rows += (double)MIN(s->block, plan->piece.extent[side]) *
                 (1 + fitted.cache_run_waste[s->aligned] / run_length(plan, side));
     }
-    return rows * unit->k_per_step * unit->steps * ELEMENT_BYTES * fitted.cache_cycles_per_byte;
+    return rows * unit->k_per_step * unit->steps * formats[plan->kernel.input].bytes *
+           fitted.cache_cycles_per_byte;
 }
 
 static double transfer_cycles(const device_caps *caps, double bytes)
@@ -210,7 +216,8 @@ static double memory_cycles(const device_caps *caps, const gemm_plan *plan)
         elements += (double)piece->extent[side] * (double)piece->k *
                     (1 + (in_runs ? fitted.memory_run_waste / run_length(plan, side) : 0));
     }
-    return transfer_cycles(caps, elements * (double)piece->products * ELEMENT_BYTES);
+    return transfer_cycles(caps,
+                           elements * (double)piece->products * formats[plan->kernel.input].bytes);
 }
 
 static double multiply_cycles(const device_caps *caps, const gemm_plan *plan)
@@ -247,8 +254,10 @@ static double packed_cycles(const device_caps *caps, const gemm_plan *plan)
     const double waiting =
         ceil(unit.blocks / unit.together) * (fitted.packed_latency + thread_slots);
     /* A thread's single stores each fill only part of a sector. */
-    const double singles =
-        a->thread == QUAD && a->block % QUAD == 0 && !a->k_major ? 0 : a->thread * sums;
+    const double singles = a->thread % chunk_sums(kernel->input) == 0 &&
+                                   a->block % chunk_sums(kernel->input) == 0 && !a->k_major
+                               ? 0
+                               : a->thread * sums;
     return smooth_max(smooth_max(issuing, waiting),
                       memory_cycles(caps, plan) * (1 + singles * fitted.packed_single_waste));
 }
@@ -273,8 +282,14 @@ static double count_pieces(const gemm_shape *shape, const gemm_piece *piece)
 double predict_microseconds(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
     const bool is_split = plan->split_tiles > 0;
-    double cycles = plan->kernel.kind == KERNEL_PACKED ? packed_cycles(caps, plan)
-                                                       : multiply_cycles(caps, plan);
+    double cycles =
+        uses_tensor_cores(plan->kernel.kind)
+            ? 1000 + 1e-3 * memory_cycles(caps, plan) +
+                  load_unit(caps, plan).steps * plan->kernel.block_k *
+                      (plan->kernel.side[0].block * plan->kernel.side[1].block / 2048.0 +
+                       (plan->kernel.side[0].block + plan->kernel.side[1].block) / 30.0)
+        : plan->kernel.kind == KERNEL_PACKED ? packed_cycles(caps, plan)
+                                             : multiply_cycles(caps, plan);
     if (is_split)
         cycles += reduce_cycles(caps, plan);
     const double launches = is_split ? 2 : 1;

@@ -63,23 +63,21 @@ static anyblasStatus_t run_plan(dispatcher *d, const gemm_problem *problem,
     device *dev = d->dev;
     const bool is_capturing =
         dev->backend->is_capturing && dev->backend->is_capturing(dev, options->stream);
-    cached_kernel *multiply = NULL;
-    cached_kernel *reduce = NULL;
-    TRY(kernel_cache_acquire(&d->kernels, &plan->kernel, is_capturing, &multiply));
-
+    launch_resources resources = {
+        .dev = dev, .stream = options->stream, .workspace = options->workspace};
+    cached_kernel *held[PLAN_KERNELS] = {NULL};
     anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
-    if (plan->split_tiles > 0) {
-        const kernel_spec spec = {.kind = KERNEL_REDUCE, .slices = plan->reduce_slices};
-        status = kernel_cache_acquire(&d->kernels, &spec, is_capturing, &reduce);
+    for (int i = 0; i < PLAN_KERNELS && status == ANYBLAS_STATUS_SUCCESS; i++) {
+        kernel_spec spec;
+        if (specify_plan_kernel(&problem->shape, plan, i, &spec))
+            status = kernel_cache_acquire(&d->kernels, &spec, is_capturing, &held[i]);
+        resources.kernels[i] = held[i] ? held[i]->kernel : NULL;
     }
-    if (status == ANYBLAS_STATUS_SUCCESS) {
-        launch_resources resources = {dev, options->stream, multiply->kernel,
-                                      reduce ? reduce->kernel : NULL, options->workspace};
+    if (status == ANYBLAS_STATUS_SUCCESS)
         status = launch_with_scratch(problem, plan, &resources);
-    }
-    kernel_cache_release(&d->kernels, multiply);
-    if (reduce)
-        kernel_cache_release(&d->kernels, reduce);
+    for (int i = 0; i < PLAN_KERNELS; i++)
+        if (held[i])
+            kernel_cache_release(&d->kernels, held[i]);
     return status;
 }
 

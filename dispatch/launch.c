@@ -1,97 +1,179 @@
 #include "launch.h"
 
-#include "arguments.h"
 #include "error.h"
-#include "numeric.h"
 
-#include <string.h>
+typedef struct {
+    const gemm_problem *problem;
+    const gemm_plan *plan;
+    const launch_resources *resources;
+    gemm_piece start, size;
+    gemm_arguments arguments;
+} piece_launch;
 
-static uint64_t bytes(int64_t elements)
+/* The matrix from the piece's first product on, starting at element `within` of run `run`. */
+static matrix_arguments place_matrix(const piece_launch *p, int which, int64_t within, int64_t run)
 {
-    return (uint64_t)elements * ELEMENT_BYTES;
+    const gemm_shape *shape = &p->problem->shape;
+    const gemm_matrix *matrix = &p->problem->matrix[which];
+    const uint64_t bytes =
+        (uint64_t)formats[which == MATRIX_C ? shape->output : shape->input].bytes;
+    const uint64_t product = (uint64_t)p->start.products;
+    const uint64_t ld = (uint64_t)matrix->ld * bytes;
+    const uint64_t offset = (uint64_t)run * ld + (uint64_t)within * bytes;
+    if (shape->pointer_arrays)
+        return (matrix_arguments){matrix->address + product * sizeof(device_address), ld, offset};
+    const uint64_t stride = shape->products > 1 ? (uint64_t)matrix->stride * bytes : 0;
+    return (matrix_arguments){matrix->address + product * stride + offset, ld, stride};
 }
 
-/* The matrices from `product` on, starting at element `within` of run `run`. */
-static matrix_arguments place_matrix(const gemm_matrix *matrix, bool pointer_arrays,
-                                     int64_t product, int64_t within, int64_t run)
+static void place_scalar(gemm_arguments *arguments, int which, gemm_scalar scalar)
 {
-    const uint64_t ld = bytes(matrix->ld);
-    const uint64_t offset = (uint64_t)run * ld + bytes(within);
-    if (pointer_arrays)
-        return (matrix_arguments){matrix->address + (uint64_t)product * sizeof(device_address), ld,
-                                  offset};
-    const uint64_t stride = bytes(matrix->stride);
-    return (matrix_arguments){matrix->address + (uint64_t)product * stride + offset, ld, stride};
+    arguments->scalar[which] = scalar.address ? scalar.address : scalar.bits[0];
+    arguments->scalar_rest[which] = scalar.bits[1];
+    if (scalar.address)
+        arguments->flags |= which == ALPHA ? ALPHA_ON_DEVICE : BETA_ON_DEVICE;
 }
 
-static uint64_t scalar_argument(gemm_scalar scalar)
+static void place_epilogue(piece_launch *p)
 {
-    uint32_t bits = 0;
-    memcpy(&bits, &scalar.value, sizeof bits);
-    return scalar.address ? scalar.address : bits;
+    const gemm_problem *problem = p->problem;
+    gemm_arguments *arguments = &p->arguments;
+    place_scalar(arguments, ALPHA, problem->scalar[ALPHA]);
+    /* Later pieces of k add to what the first one wrote, and the last one finishes it. */
+    place_scalar(arguments, BETA,
+                 p->start.k == 0 ? problem->scalar[BETA] : scalar_one(problem->shape.output));
+    arguments->flags |= problem->has_half_scalars ? HALF_SCALARS : 0U;
+    if (!problem->shape.fused || p->start.k + p->size.k < problem->shape.k)
+        return;
+    arguments->bias =
+        problem->bias + (uint64_t)(p->start.extent[SIDE_A] * formats[problem->shape.output].bytes);
+    arguments->flags |= (problem->bias ? ADDS_BIAS : 0U) |
+                        (problem->activation == ANYBLAS_ACTIVATION_RELU ? APPLIES_RELU : 0U) |
+                        (problem->activation == ANYBLAS_ACTIVATION_GELU ? APPLIES_GELU : 0U);
 }
 
-static gemm_arguments place_piece(const gemm_problem *problem, const gemm_piece *start,
-                                  const gemm_piece *size)
+static void place_piece(piece_launch *p)
 {
-    const gemm_shape *shape = &problem->shape;
-    const bool arrays = shape->pointer_arrays;
-    /* Later pieces of k add to what the first one wrote. */
-    const gemm_scalar beta = start->k == 0 ? problem->beta : (gemm_scalar){.value = 1};
-    gemm_arguments arguments = {.k = (uint32_t)size->k};
-    arguments.output = (output_arguments){
-        .c = place_matrix(&problem->c, arrays, start->products, start->extent[SIDE_A],
-                          start->extent[SIDE_B]),
-        .alpha = scalar_argument(problem->alpha),
-        .beta = scalar_argument(beta),
-        .m = (uint32_t)size->extent[SIDE_A],
-        .n = (uint32_t)size->extent[SIDE_B],
-        .products = (uint32_t)size->products,
-        .flags = (problem->alpha.address ? ALPHA_ON_DEVICE : 0U) |
-                 (beta.address ? BETA_ON_DEVICE : 0U) | (arrays ? POINTER_ARRAYS : 0U),
-    };
+    const gemm_shape *shape = &p->problem->shape;
+    gemm_arguments *arguments = &p->arguments;
+    memset(arguments, 0, offsetof(gemm_arguments, map));
+    p->size.k = MIN(p->plan->piece.k, shape->k - p->start.k);
+    p->size.products = MIN(p->plan->piece.products, shape->products - p->start.products);
     for (int side = 0; side < SIDES; side++) {
-        const int64_t row = start->extent[side];
-        arguments.operand[side] = place_matrix(&problem->operand[side], arrays, start->products,
-                                               shape->k_major[side] ? start->k : row,
-                                               shape->k_major[side] ? row : start->k);
+        const int64_t row = p->start.extent[side];
+        const bool k_major = shape->layout[side].k_major;
+        p->size.extent[side] = MIN(p->plan->piece.extent[side], shape->extent[side] - row);
+        arguments->extent[side] = (uint32_t)p->size.extent[side];
+        arguments->matrix[side] =
+            place_matrix(p, side, k_major ? p->start.k : row, k_major ? row : p->start.k);
     }
-    return arguments;
+    arguments->matrix[MATRIX_C] =
+        place_matrix(p, MATRIX_C, p->start.extent[SIDE_A], p->start.extent[SIDE_B]);
+    arguments->k = (uint32_t)p->size.k;
+    arguments->products = (uint32_t)p->size.products;
+    arguments->flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;
+    place_epilogue(p);
 }
 
-static anyblasStatus_t queue(const launch_resources *resources, device_kernel *kernel,
-                             int64_t blocks, const void *arguments)
+static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks,
+                             const gemm_arguments *arguments)
 {
-    const kernel_launch launch = {kernel, (uint32_t)blocks, arguments};
+    const launch_resources *resources = p->resources;
+    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, arguments};
     return resources->dev->backend->launch(resources->dev, resources->stream, &launch);
 }
 
-static anyblasStatus_t launch_piece(const gemm_problem *problem, const gemm_plan *plan,
-                                    const launch_resources *resources, const gemm_piece *start)
+/* Points the piece at the side's copy in the workspace, and makes the copy unless the piece before
+ * has left it there. */
+static anyblasStatus_t repack_side(piece_launch *p, int side)
 {
-    const gemm_shape *shape = &problem->shape;
-    gemm_piece size = {.k = MIN(plan->piece.k, shape->k - start->k),
-                       .products = MIN(plan->piece.products, shape->products - start->products)};
-    for (int side = 0; side < SIDES; side++)
-        size.extent[side] =
-            MIN(plan->piece.extent[side], shape->extent[side] - start->extent[side]);
+    const gemm_plan *plan = p->plan;
+    const repack_plan *repack = &plan->repack[side];
+    const matrix_arguments source = p->arguments.matrix[side];
+    const matrix_arguments copy = {p->resources->workspace + (uint64_t)repack->offset,
+                                   (uint64_t)repack->ld, (uint64_t)repack->stride};
+    const uint32_t source_flag = p->arguments.flags & (uint32_t)A_IS_ARRAY << side;
+    p->arguments.matrix[side] = copy;
+    p->arguments.flags &= ~source_flag;
 
-    const int64_t tiles = count_tiles(&plan->kernel, &size);
+    const gemm_shape *shape = &p->problem->shape;
+    const bool stays = side == SIDE_B || plan->piece.extent[SIDE_A] == shape->extent[SIDE_A];
+    const bool is_first_use =
+        p->start.extent[SIDE_A] == 0 && (side == SIDE_B || p->start.extent[SIDE_B] == 0);
+    if (stays && !is_first_use && plan->piece.k == shape->k)
+        return ANYBLAS_STATUS_SUCCESS;
+
+    const bool k_major = shape->layout[side].k_major;
+    gemm_arguments arguments = p->arguments;
+    arguments.matrix[SIDE_A] = source;
+    arguments.matrix[MATRIX_C] = copy;
+    arguments.extent[0] = (uint32_t)(k_major ? p->size.k : p->size.extent[side]);
+    arguments.extent[1] = (uint32_t)(k_major ? p->size.extent[side] : p->size.k);
+    arguments.flags =
+        (arguments.flags & (ALPHA_ON_DEVICE | HALF_SCALARS)) | (source_flag ? A_IS_ARRAY : 0U);
+    return queue(p, PLAN_REPACK_A + side, count_repack_blocks(shape, side, &p->size), &arguments);
+}
+
+static anyblasStatus_t map_matrix(piece_launch *p, int which, format element, int64_t run_length,
+                                  int64_t runs)
+{
+    const matrix_arguments *matrix = &p->arguments.matrix[which];
+    const bool is_one = matrix->stride == 0;
+    const tensor_layout layout = {
+        .address = matrix->address,
+        .type = formats[element].part_type,
+        .size = {run_length, runs, is_one ? 1 : p->size.products},
+        .stride = {(int64_t)matrix->ld, (int64_t)(is_one ? matrix->ld : matrix->stride)},
+        .box_runs = box_runs(&p->plan->kernel, which),
+    };
+    device *dev = p->resources->dev;
+    return dev->backend->map_tensor(dev, &layout, p->arguments.map[which]);
+}
+
+static anyblasStatus_t map_matrices(piece_launch *p)
+{
+    const kernel_spec *kernel = &p->plan->kernel;
+    gemm_arguments *arguments = &p->arguments;
+    for (int side = 0; side < SIDES; side++) {
+        const int64_t rows = p->size.extent[side];
+        const bool k_major = kernel->side[side].k_major;
+        TRY(map_matrix(p, side, kernel->input, k_major ? p->size.k : rows,
+                       k_major ? rows : p->size.k));
+        if (arguments->matrix[side].stride == 0)
+            arguments->flags |= (uint32_t)BATCH_SHARES_A << side;
+    }
+    memset(arguments->map[MATRIX_C], 0, sizeof arguments->map[MATRIX_C]);
+    const int64_t m = p->size.extent[SIDE_A];
+    if (p->problem->shape.pointer_arrays || !is_mappable(arguments->matrix[MATRIX_C]) ||
+        m * formats[kernel->output].bytes % CHUNK_BYTES != 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    arguments->flags |= C_IS_MAPPED;
+    return map_matrix(p, MATRIX_C, kernel->output, m, p->size.extent[SIDE_B]);
+}
+
+static anyblasStatus_t multiply_piece(piece_launch *p)
+{
+    const gemm_plan *plan = p->plan;
+    gemm_arguments *arguments = &p->arguments;
+    const int64_t tiles = count_tiles(&plan->kernel, &p->size);
     const int64_t split_tiles = MIN(plan->split_tiles, tiles);
-    gemm_arguments arguments = place_piece(problem, start, &size);
-    arguments.output.whole_tiles = (uint32_t)(tiles - split_tiles);
+    arguments->whole_tiles = (uint32_t)(tiles - split_tiles);
+    if (split_tiles > 0) {
+        arguments->k_per_split = (uint32_t)k_per_split(&plan->kernel, p->size.k, plan->splits);
+        arguments->splits = CEIL_DIV(arguments->k, arguments->k_per_split);
+        arguments->partials = p->resources->workspace + (uint64_t)plan->repack_bytes;
+    }
+    int64_t blocks = arguments->whole_tiles + split_tiles * arguments->splits;
+    if (plan->kernel.kind == KERNEL_WARPGROUP) {
+        TRY(map_matrices(p));
+        blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
+    }
+    TRY(queue(p, PLAN_MULTIPLY, blocks, arguments));
     if (split_tiles == 0)
-        return queue(resources, resources->multiply, tiles, &arguments);
-
-    arguments.k_per_split = (uint32_t)k_per_split(&plan->kernel, size.k, plan->splits);
-    arguments.output.splits = CEIL_DIV(arguments.k, arguments.k_per_split);
-    arguments.output.partials = resources->workspace;
-    TRY(queue(resources, resources->multiply, tiles + split_tiles * (arguments.output.splits - 1),
-              &arguments));
-    const reduce_arguments reduction = {
-        arguments.output,
-        {(uint32_t)plan->kernel.side[SIDE_A].block, (uint32_t)plan->kernel.side[SIDE_B].block}};
-    return queue(resources, resources->reduce, count_reduce_blocks(plan, split_tiles), &reduction);
+        return ANYBLAS_STATUS_SUCCESS;
+    for (int side = 0; side < SIDES; side++)
+        arguments->block[side] = (uint32_t)plan->kernel.side[side].block;
+    return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles), arguments);
 }
 
 /* Moves one digit of an odometer on, and returns false as it rolls over. */
@@ -105,12 +187,16 @@ anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
                             const launch_resources *resources)
 {
     const gemm_shape *shape = &problem->shape;
-    gemm_piece start = {0};
+    piece_launch p = {.problem = problem, .plan = plan, .resources = resources};
     do {
-        TRY(launch_piece(problem, plan, resources, &start));
-    } while (step(&start.k, plan->piece.k, shape->k) ||
-             step(&start.extent[SIDE_A], plan->piece.extent[SIDE_A], shape->extent[SIDE_A]) ||
-             step(&start.extent[SIDE_B], plan->piece.extent[SIDE_B], shape->extent[SIDE_B]) ||
-             step(&start.products, plan->piece.products, shape->products));
+        place_piece(&p);
+        for (int side = 0; side < SIDES; side++)
+            if (plan->repack[side].is_needed)
+                TRY(repack_side(&p, side));
+        TRY(multiply_piece(&p));
+    } while (step(&p.start.k, plan->piece.k, shape->k) ||
+             step(&p.start.extent[SIDE_A], plan->piece.extent[SIDE_A], shape->extent[SIDE_A]) ||
+             step(&p.start.extent[SIDE_B], plan->piece.extent[SIDE_B], shape->extent[SIDE_B]) ||
+             step(&p.start.products, plan->piece.products, shape->products));
     return ANYBLAS_STATUS_SUCCESS;
 }

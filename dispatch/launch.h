@@ -7,8 +7,7 @@
 typedef struct {
     device *dev;
     anyblasStream_t stream;
-    device_kernel *multiply;
-    device_kernel *reduce; /* if the plan is split */
+    device_kernel *kernels[PLAN_KERNELS]; /* those that the plan has */
     device_address workspace;
 } launch_resources;
 

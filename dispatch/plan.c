@@ -1,8 +1,7 @@
 #include "plan.h"
 
-#include "arguments.h"
 #include "error.h"
-#include "numeric.h"
+#include "panels.h"
 
 /* Bounds that keep every index in a kernel within 32 bits. */
 enum {
@@ -12,34 +11,65 @@ enum {
     MAX_SPLITS = 4096,
 };
 
-/* Drops what makes no difference to the code, so that fewer kernels are compiled. */
-static side_spec specify_side(const gemm_shape *shape, int side, kernel_kind kind, side_spec tile)
+/* Whether a tensor-core kernel would read the operand slowly, or not at all. */
+static bool wants_repacking(const gemm_shape *shape, int side, kernel_kind kind)
 {
-    tile.k_major = shape->k_major[side];
-    tile.aligned = shape->aligned[side] && (tile.k_major || tile.block % QUAD == 0);
-    if (kind == KERNEL_TILED && !tile.k_major && (tile.fragment == 2 || tile.fragment == QUAD))
-        tile.fragment = 1;
-    if (kind == KERNEL_TILED && tile.k_major && tile.fragment == 1)
-        tile.aligned = false; /* it is transposed one element at a time */
-    return tile;
+    const operand_layout *layout = &shape->layout[side];
+    const int bytes = formats[shape->input].bytes;
+    if (kind == KERNEL_WARPGROUP)
+        return !layout->mappable || (!layout->k_major && bytes == 4);
+    return kind == KERNEL_MMA && !layout->aligned && bytes <= 2;
 }
 
-static kernel_spec specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm)
+/* Drops what makes no difference to the code, so that fewer kernels are compiled. */
+static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
+{
+    const kernel_kind kind = plan->kernel.kind;
+    const operand_layout *layout = &shape->layout[side];
+    side_spec *s = &plan->kernel.side[side];
+    s->k_major = layout->k_major;
+    s->conjugate = layout->conjugate;
+    s->aligned = kind == KERNEL_WARPGROUP
+                     ? layout->mappable
+                     : layout->aligned && (s->k_major || s->block % chunk_sums(shape->input) == 0);
+    if (plan->repack[side].is_needed) {
+        s->aligned = true;
+        s->k_major |= formats[shape->input].bytes == 4;
+    }
+    if (kind == KERNEL_TILED && !s->k_major && (s->fragment == 2 || s->fragment == 4))
+        s->fragment = 1;
+    if (kind == KERNEL_TILED && s->k_major && s->fragment == 1)
+        s->aligned = false; /* it is transposed one element at a time */
+}
+
+static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const kernel_kind kind = (kernel_kind)algorithm->kernel;
-    const side_spec a = {
-        algorithm->blockM, algorithm->warpM, algorithm->threadM, algorithm->fragmentA, 0, 0};
-    const side_spec b = {
-        algorithm->blockN, algorithm->warpN, algorithm->threadN, algorithm->fragmentB, 0, 0};
-    return (kernel_spec){
+    plan->kernel = (kernel_spec){
         .kind = kind,
-        .side = {specify_side(shape, SIDE_A, kind, a), specify_side(shape, SIDE_B, kind, b)},
+        .input =
+            shape->input == FORMAT_TF32 && !uses_tensor_cores(kind) ? FORMAT_F32 : shape->input,
+        .output = shape->output,
+        .side = {{.block = algorithm->blockM,
+                  .warp = algorithm->warpM,
+                  .thread = algorithm->threadM,
+                  .fragment = algorithm->fragmentA},
+                 {.block = algorithm->blockN,
+                  .warp = algorithm->warpN,
+                  .thread = algorithm->threadN,
+                  .fragment = algorithm->fragmentB}},
         .block_k = algorithm->blockK,
         .slices = algorithm->slices,
         .stages = algorithm->stages,
         .products = algorithm->products,
+        .cluster = algorithm->cluster,
         .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
+        .fused = shape->fused,
     };
+    for (int side = 0; side < SIDES; side++) {
+        plan->repack[side].is_needed = algorithm->repacks && wants_repacking(shape, side, kind);
+        specify_side(shape, side, plan);
+    }
 }
 
 static int count_resident_blocks(const kernel_footprint *block, const device_caps *caps)
@@ -66,10 +96,12 @@ static gemm_piece cut_piece(const gemm_shape *shape, const kernel_spec *kernel,
     gemm_piece piece = {.k = MIN(shape->k, max_block_k(kernel, caps))};
     for (int side = 0; side < SIDES; side++) {
         const int64_t block = kernel->side[side].block;
-        /* A multiple of 4 keeps every piece as aligned as the first. */
+        /* Whole chunks keep every piece as aligned as the first. */
         const int64_t most = MIN(blocks_left * block, MAX_PIECE_EXTENT);
-        piece.extent[side] =
-            shape->extent[side] <= most ? shape->extent[side] : MAX(most / QUAD * QUAD, 1);
+        const int64_t unit = CHUNK_BYTES / formats[shape->input].bytes;
+        piece.extent[side] = shape->extent[side] <= most ? shape->extent[side]
+                             : most >= unit              ? most / unit * unit
+                                                         : most;
         blocks_left /= CEIL_DIV(piece.extent[side], block);
     }
     piece.products = MIN(shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT));
@@ -79,12 +111,15 @@ static gemm_piece cut_piece(const gemm_shape *shape, const kernel_spec *kernel,
 const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
                       const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
-    *plan = (gemm_plan){.kernel = specify(shape, algorithm), .splits = 1};
+    *plan = (gemm_plan){.splits = 1};
+    specify(shape, algorithm, plan);
+    if (shape->pedantic && uses_tensor_cores(plan->kernel.kind))
+        return "pedantic math rules out tensor cores";
     if (algorithm->kernel == ANYBLAS_KERNEL_PACKED &&
         (algorithm->blockM != shape->extent[SIDE_A] || algorithm->blockN != shape->extent[SIDE_B] ||
          algorithm->blockK != shape->k))
         return "a packed kernel's block sizes must be m, n and k";
-    const char *fault = kernel_fault(&plan->kernel);
+    const char *fault = kernel_fault(&plan->kernel, &caps->limits);
     if (fault)
         return fault;
     if (!(caps->limits.features & IR_ASYNC_COPY))
@@ -98,19 +133,23 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     if (plan->footprint.registers >
         MIN(caps->max_registers, caps->unit_registers / plan->footprint.threads))
         return "the device does not have that many registers";
-    plan->resident_blocks = count_resident_blocks(&plan->footprint, caps);
+    plan->resident_blocks =
+        plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
+    plan->wave = (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1);
     plan->piece = cut_piece(shape, &plan->kernel, caps);
-    return NULL;
+    return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
+               ? plan_panels(shape, caps, plan)
+               : NULL;
 }
 
 /* Few outputs with many partials need several threads to each. */
 static int choose_reduce_slices(const gemm_plan *plan, const device_caps *caps)
 {
-    const int64_t quads = plan->split_tiles * partial_tile_bytes(&plan->kernel) / QUAD_BYTES;
+    const int64_t chunks = plan->split_tiles * partial_tile_bytes(&plan->kernel) / CHUNK_BYTES;
     const int64_t threads = (int64_t)caps->units * caps->unit_threads / 2;
-    if (plan->splits > 64 && quads * 32 <= threads)
+    if (plan->splits > 64 && chunks * 32 <= threads)
         return 32;
-    return plan->splits > 8 && quads * 2 <= threads ? 8 : 1;
+    return plan->splits > 8 && chunks * 2 <= threads ? 8 : 1;
 }
 
 const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int splits,
@@ -121,10 +160,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     if (splits > 1 && plan->kernel.kind == KERNEL_PACKED)
         return "a packed kernel cannot be split";
     const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
-    const int64_t split_tiles =
-        last_wave_only ? tiles % ((int64_t)caps->units * plan->resident_blocks) : tiles;
+    const int64_t split_tiles = last_wave_only ? tiles % plan->wave : tiles;
     const int64_t k =
-        last_wave_only
+        last_wave_only || plan->repack_bytes > 0
             ? plan->piece.k
             : MIN(shape->k, MIN(max_block_k(&plan->kernel, caps) * splits, MAX_PIECE_EXTENT));
     if (split_tiles == 0 || splits == 1 || k <= plan->kernel.block_k)
@@ -135,9 +173,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     plan->splits = (int)CEIL_DIV(k, k_per_split(&plan->kernel, k, splits));
     const int64_t partials = split_tiles * plan->splits;
     const int64_t partial_bytes = partial_tile_bytes(&plan->kernel);
-    if (partials > MIN(shape->workspace_bytes, MAX_WORKSPACE_BYTES) / partial_bytes)
+    if (partials > (usable_workspace(shape) - plan->repack_bytes) / partial_bytes)
         return "the workspace is too small for the partial sums";
-    plan->workspace_bytes = partials * partial_bytes;
+    plan->workspace_bytes += partials * partial_bytes;
     plan->reduce_slices = choose_reduce_slices(plan, caps);
     const int64_t blocks =
         MAX(tiles - split_tiles + partials, count_reduce_blocks(plan, split_tiles));
@@ -172,7 +210,41 @@ int64_t k_per_split(const kernel_spec *kernel, int64_t k, int splits)
 
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles)
 {
-    const int64_t quads = split_tiles * partial_tile_bytes(&plan->kernel) / QUAD_BYTES;
-    const int64_t block_quads = REDUCE_THREADS / plan->reduce_slices;
-    return CEIL_DIV(quads, block_quads);
+    const int64_t chunks = split_tiles * partial_tile_bytes(&plan->kernel) / CHUNK_BYTES;
+    const int64_t block_chunks = REDUCE_THREADS / plan->reduce_slices;
+    return CEIL_DIV(chunks, block_chunks);
+}
+
+int64_t count_repack_blocks(const gemm_shape *shape, int side, const gemm_piece *piece)
+{
+    const bool k_major = shape->layout[side].k_major;
+    const int64_t run_bytes =
+        (k_major ? piece->k : piece->extent[side]) * formats[shape->input].bytes;
+    const int64_t runs = k_major ? piece->extent[side] : piece->k;
+    return CEIL_DIV(run_bytes, LINE_BYTES) * CEIL_DIV(runs, REPACK_RUNS) * piece->products;
+}
+
+int64_t usable_workspace(const gemm_shape *shape)
+{
+    return MIN(shape->workspace_bytes, MAX_WORKSPACE_BYTES);
+}
+
+bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
+                         kernel_spec *spec)
+{
+    if (which == PLAN_MULTIPLY) {
+        *spec = plan->kernel;
+        return true;
+    }
+    if (which == PLAN_REDUCE) {
+        *spec = (kernel_spec){.kind = KERNEL_REDUCE,
+                              .output = shape->output,
+                              .slices = plan->reduce_slices,
+                              .fused = shape->fused};
+        return plan->split_tiles > 0;
+    }
+    const int side = which - PLAN_REPACK_A;
+    *spec = (kernel_spec){.kind = KERNEL_REPACK, .input = shape->input, .output = shape->output};
+    spec->side[SIDE_A].k_major = plan->kernel.side[side].k_major == shape->layout[side].k_major;
+    return plan->repack[side].is_needed;
 }

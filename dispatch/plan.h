@@ -12,16 +12,27 @@ typedef struct {
     int64_t products;
 } gemm_piece;
 
+/* An operand's copy in the workspace. Distances are in bytes. */
+typedef struct {
+    bool is_needed;
+    int64_t offset, ld, stride;
+} repack_plan;
+
 typedef struct {
     kernel_spec kernel;
     kernel_footprint footprint;
     int resident_blocks; /* on one compute unit */
+    int64_t wave;        /* tiles that the device works on at once */
     gemm_piece piece;
-    int64_t split_tiles; /* the last ones of a piece; 0 without split-K */
+    repack_plan repack[SIDES];
+    int64_t repack_bytes; /* the partial tiles follow them */
+    int64_t split_tiles;  /* the last ones of a piece; 0 without split-K */
     int splits;
     int reduce_slices;
     int64_t workspace_bytes;
 } gemm_plan;
+
+enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK_A, PLAN_REPACK_B, PLAN_KERNELS };
 
 /* Each returns why the algorithm cannot run the shape on the device, or NULL. */
 
@@ -43,5 +54,14 @@ int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 int64_t k_per_split(const kernel_spec *kernel, int64_t k, int splits);
 
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles);
+
+int64_t count_repack_blocks(const gemm_shape *shape, int side, const gemm_piece *piece);
+
+/* As much as 32-bit indices can reach. */
+int64_t usable_workspace(const gemm_shape *shape);
+
+/* Whether the plan has that one of its PLAN_KERNELS. */
+bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
+                         kernel_spec *spec);
 
 #endif

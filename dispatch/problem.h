@@ -2,8 +2,18 @@
 #ifndef DISPATCH_PROBLEM_H
 #define DISPATCH_PROBLEM_H
 
+#include "arguments.h"
 #include "backend.h"
-#include "spec.h"
+
+#include <anyblas/blas.h>
+
+/* How an operand is stored. */
+typedef struct {
+    bool k_major;
+    bool conjugate;
+    bool aligned;  /* its runs are made of whole, aligned chunks */
+    bool mappable; /* a tensor map can describe it */
+} operand_layout;
 
 /* All that the choice of algorithm depends on. No padding, so it can be hashed as bytes. */
 typedef struct {
@@ -11,9 +21,11 @@ typedef struct {
     int64_t k;
     int64_t products;
     int64_t workspace_bytes;
-    int32_t k_major[SIDES];
-    int32_t aligned[SIDES];
-    int64_t pointer_arrays;
+    format input, output;
+    operand_layout layout[SIDES];
+    int32_t pointer_arrays;
+    int16_t fused;
+    int16_t pedantic;
 } gemm_shape;
 
 /* Distances count elements. With pointer arrays, `address` is the array's. */
@@ -23,26 +35,36 @@ typedef struct {
 } gemm_matrix;
 
 typedef struct {
-    float value;
-    device_address address; /* if not 0, where the kernel finds the value */
+    uint64_t bits[2];       /* of the value, in the format that the product is summed in */
+    device_address address; /* if not 0, where the kernel finds it */
 } gemm_scalar;
 
 typedef struct {
     gemm_shape shape;
-    gemm_matrix operand[SIDES], c;
-    gemm_scalar alpha, beta;
+    gemm_matrix matrix[MATRICES];
+    gemm_scalar scalar[SCALARS];
+    bool has_half_scalars;
+    device_address bias;
+    anyblasActivation_t activation;
 } gemm_problem;
 
-/* Records how a side is stored. `placement` is the OR of every byte address and distance that
- * leads to the start of one of its matrices. */
-static inline void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
-                                    int64_t ld, uint64_t placement)
+static inline bool is_k_major(int side, anyblasOperation_t operation)
 {
-    const bool k_major = (operation == ANYBLAS_OP_N) == (side == SIDE_B);
-    const int64_t run = k_major ? shape->k : shape->extent[side];
-    shape->k_major[side] = k_major;
-    shape->aligned[side] =
-        !shape->pointer_arrays && placement % QUAD_BYTES == 0 && run % QUAD == 0 && ld % QUAD == 0;
+    return (operation == ANYBLAS_OP_N) == (side == SIDE_B);
 }
+
+/* Whether a matrix starts, and every run and product in it, where a tensor map needs. */
+static inline bool is_mappable(matrix_arguments matrix)
+{
+    const uint64_t limit = (uint64_t)1 << 40;
+    return (matrix.address | matrix.ld | matrix.stride) % CHUNK_BYTES == 0 && matrix.address != 0 &&
+           matrix.ld < limit && matrix.stride < limit;
+}
+
+/* Records how a side is stored, once the shape has everything else. */
+void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
+                      const gemm_matrix *matrix);
+
+gemm_scalar scalar_one(format sum);
 
 #endif

@@ -38,6 +38,7 @@ static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *p
     memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
     *entered = *tile;
     entered->stages = plan->kernel.stages;
+    entered->repacks = plan->repack_bytes > 0;
     entered->splits = plan->splits;
     entered->splitsLastWave = last_wave_only;
     entered->threads = plan->footprint.threads;
@@ -49,12 +50,13 @@ static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *p
 static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *unsplit,
                          int64_t tiles, bool last_wave_only)
 {
-    const int64_t most =
-        MIN(r->shape->k / tile->blockK / MIN_STEPS_PER_SPLIT,
-            r->shape->workspace_bytes / tiles / partial_tile_bytes(&unsplit->kernel));
+    const int64_t most = MIN(r->shape->k / tile->blockK / MIN_STEPS_PER_SPLIT,
+                             (r->shape->workspace_bytes - unsplit->repack_bytes) / tiles /
+                                 partial_tile_bytes(&unsplit->kernel));
     int previous = 1;
     for (int i = 0; i < COUNT_OF(blocks_per_unit) && previous < most; i++) {
-        const int splits = (int)MIN((int64_t)blocks_per_unit[i] * r->caps->units / tiles, most);
+        const int splits =
+            (int)MIN(blocks_per_unit[i] * (unsplit->wave / unsplit->resident_blocks) / tiles, most);
         gemm_plan plan = *unsplit;
         if (splits > previous && !plan_splits(r->shape, r->caps, splits, last_wave_only, &plan) &&
             plan.splits > previous) {
@@ -67,13 +69,13 @@ static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_
 static void enter_tile(ranking *r, const anyblasAlgorithm_t *tile)
 {
     gemm_plan plan;
-    if (plan_tile(r->shape, r->caps, tile, &plan))
+    if (plan_tile(r->shape, r->caps, tile, &plan) || (tile->repacks && plan.repack_bytes == 0))
         return;
     enter(r, tile, &plan, false);
     if (tile->kernel == ANYBLAS_KERNEL_PACKED)
         return;
     const int64_t tiles = count_tiles(&plan.kernel, &plan.piece);
-    const int64_t wave = (int64_t)r->caps->units * plan.resident_blocks;
+    const int64_t wave = plan.wave;
     if (tiles < wave)
         enter_splits(r, tile, &plan, tiles, false);
     else if (tiles < MAX_WAVES_TO_SPLIT * wave && tiles % wave != 0)
@@ -84,10 +86,20 @@ int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlg
                     int capacity)
 {
     anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES];
-    const int count = catalogue_tiles(shape, classify_gemm(shape, caps), tiles);
+    const anyblasFamily_t family = classify_gemm(shape, caps);
     ranking r = {shape, caps, ranked, capacity, 0};
-    for (int i = 0; i < count; i++)
-        enter_tile(&r, &tiles[i]);
+    /* FMAs are the fallback wherever there are tensor cores, but for f64, where they are not far
+     * behind. */
+    for (int pass = shape->pedantic ? 1 : 0; pass < 2; pass++) {
+        const bool needs_fmas =
+            r.count == 0 || value_type(shape->input) == IR_F64 ||
+            MAX(shape->extent[SIDE_A], shape->extent[SIDE_B]) <= MAX_PACKED_SIZE;
+        const int count = pass == 0    ? tensor_core_tiles(shape, family, tiles)
+                          : needs_fmas ? fma_tiles(shape, family, tiles)
+                                       : 0;
+        for (int i = 0; i < count; i++)
+            enter_tile(&r, &tiles[i]);
+    }
     return r.count;
 }
 

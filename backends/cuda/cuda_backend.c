@@ -152,5 +152,6 @@ const backend cuda_backend = {
     .compile = cuda_compile,
     .load = cuda_load,
     .unload = cuda_unload,
+    .map_tensor = cuda_map_tensor,
     .launch = cuda_launch,
 };

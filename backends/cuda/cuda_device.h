@@ -51,6 +51,7 @@ anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary);
 anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *binary,
                           device_kernel **kernel);
 void cuda_unload(device *dev, device_kernel *kernel);
+anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map);
 anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 
 #endif

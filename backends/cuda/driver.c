@@ -19,6 +19,7 @@ static const struct {
     size_t offset;
 } symbols[] = {{"cuCtxGetId", offsetof(cuda_driver, context_id)},
                {"cuEventElapsedTime", offsetof(cuda_driver, elapsed_time)},
+               {"cuTensorMapEncodeTiled", offsetof(cuda_driver, encode_tensor)},
                CUDA_FUNCTIONS(SYMBOL)};
 
 static anyblasStatus_t bind_driver(void)

@@ -55,6 +55,10 @@ typedef struct {
     /* Bound by their first names, which every driver since 12.0 has, whatever the header. */
     CUresult (*context_id)(CUcontext context, unsigned long long *id);
     CUresult (*elapsed_time)(float *milliseconds, CUevent start, CUevent stop);
+    CUresult (*encode_tensor)(void *map, int type, uint32_t rank, CUdeviceptr address,
+                              const uint64_t *size, const uint64_t *stride, const uint32_t *box,
+                              const uint32_t *step, int interleave, int swizzle, int promotion,
+                              int fill);
     int version; /* 12030 for CUDA 12.3 */
 } cuda_driver;
 #undef CUDA_FUNCTION_POINTER

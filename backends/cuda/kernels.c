@@ -68,6 +68,26 @@ void cuda_unload(device *dev, device_kernel *kernel)
     free(kernel);
 }
 
+/* The numbers are cuda.h's from version 12 on, written out so that 11.8's builds too. */
+anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map)
+{
+    enum { UINT8 = 0, UINT16 = 1, UINT32 = 2, TFLOAT32 = 11, SWIZZLE_128B = 3, PROMOTE_128B = 2 };
+    const int bytes = ir_type_bytes(layout->type);
+    const int type = layout->type == IR_TF32 ? TFLOAT32
+                     : bytes == 4            ? UINT32
+                     : bytes == 2            ? UINT16
+                                             : UINT8;
+    const uint64_t size[] = {(uint64_t)layout->size[0], (uint64_t)layout->size[1],
+                             (uint64_t)layout->size[2]};
+    const uint64_t stride[] = {(uint64_t)layout->stride[0], (uint64_t)layout->stride[1]};
+    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->box_runs, 1};
+    const uint32_t step[] = {1, 1, 1};
+    cuda_scope scope = cuda_enter(dev);
+    CUDA_STEP(scope, cu.encode_tensor(map, type, 3, layout->address, size, stride, box, step, 0,
+                                      SWIZZLE_128B, PROMOTE_128B, 0));
+    return cuda_leave(scope, "describing a tensor");
+}
+
 anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
 {
     const ir_signature *signature = &launch->kernel->signature;

@@ -2,65 +2,20 @@
 
 #include "error.h"
 #include "numeric.h"
+#include "ptx_forms.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* In a pattern, $r is the result, $0 to $2 are operands, $v is the stored values, $t the type,
- * $b its untyped form, $s the first operand's type, and $o the offset. For memory, $g is the
- * guard, $a the address, $m its space and $w the width. $l and $L are the innermost scope's and
- * loop's labels. */
-static const struct {
-    const char *pattern;
-    const char *float_pattern; /* where it differs */
-    int ptx_version;
-} forms[IR_OPCODE_COUNT] = {
-    [IR_ARGUMENT] = {"ld.param.$t $r, [arguments+$o]", NULL, 0},
-    [IR_THREAD_INDEX] = {"mov.u32 $r, %tid.x", NULL, 0},
-    [IR_BLOCK_INDEX] = {"mov.u32 $r, %ctaid.x", NULL, 0},
-    [IR_SHARED_BASE] = {"mov.u32 $r, arena", NULL, 0},
-    [IR_ADD] = {"add.$t $r, $0, $1", "add.rn.$t $r, $0, $1", 0},
-    [IR_SUB] = {"sub.$t $r, $0, $1", "sub.rn.$t $r, $0, $1", 0},
-    [IR_MUL] = {"mul.lo.$t $r, $0, $1", "mul.rn.$t $r, $0, $1", 0},
-    [IR_FMA] = {"mad.lo.$t $r, $0, $1, $2", "fma.rn.$t $r, $0, $1, $2", 0},
-    [IR_FMA_WIDE] = {"mad.wide.u32 $r, $0, $1, $2", NULL, 0},
-    [IR_DIV] = {"div.$t $r, $0, $1", NULL, 0},
-    [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
-    [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
-    [IR_AND] = {"and.$b $r, $0, $1", NULL, 0},
-    [IR_OR] = {"or.$b $r, $0, $1", NULL, 0},
-    [IR_NOT] = {"not.pred $r, $0", NULL, 0},
-    [IR_EQ] = {"setp.eq.$t $r, $0, $1", NULL, 0},
-    [IR_NE] = {"setp.ne.$t $r, $0, $1", "setp.neu.$t $r, $0, $1", 0},
-    [IR_LT] = {"setp.lt.$t $r, $0, $1", NULL, 0},
-    [IR_SELECT] = {"selp.$t $r, $1, $2, $0", NULL, 0},
-    [IR_RESIZE] = {"cvt.$t.$s $r, $0", NULL, 0},
-    [IR_BITCAST] = {"mov.$b $r, $0", NULL, 0},
-    [IR_VARIABLE] = {"mov.$t $r, $0", NULL, 0},
-    [IR_ASSIGN] = {"mov.$t $0, $1", NULL, 0},
-    [IR_LOAD] = {"$gld.$m$w.$t $r, $a", NULL, 0},
-    [IR_STORE] = {"$gst.$m$w.$t $a, $v", NULL, 0},
-    [IR_BARRIER] = {"bar.sync 0", NULL, 0},
-    [IR_SHUFFLE_XOR] = {"shfl.sync.bfly.b32 $r, $0, $1, 31, -1", NULL, 0},
-    [IR_IF] = {"@!$0 bra $l_skip", NULL, 0},
-    [IR_ELSE] = {"bra $l_end", NULL, 0},
-    [IR_LOOP] = {".pragma \"nounroll\"", NULL, 0},
-    [IR_BREAK_IF] = {"@$0 bra $L_end", NULL, 0},
-    [IR_END_LOOP] = {"bra $l_top", NULL, 0},
-    [IR_COPY_ASYNC] = {NULL, NULL, 75},
-    [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
-    [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
-    [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
-};
-
 static const struct {
     const char *name, *untyped, *register_prefix;
 } types[IR_TYPE_COUNT] = {
-    [IR_BOOL] = {"pred", "pred", "%p"},
-    [IR_U32] = {"u32", "b32", "%r"},
-    [IR_U64] = {"u64", "b64", "%d"},
-    [IR_F32] = {"f32", "b32", "%f"},
+    [IR_BOOL] = {"pred", "pred", "%p"}, [IR_U32] = {"u32", "b32", "%r"},
+    [IR_U64] = {"u64", "b64", "%d"},    [IR_F32] = {"f32", "b32", "%f"},
+    [IR_F64] = {"f64", "b64", "%fd"},   [IR_F16] = {"f16", NULL, NULL},
+    [IR_BF16] = {"bf16", NULL, NULL},   [IR_TF32] = {"tf32", NULL, NULL},
+    [IR_S8] = {"s8", NULL, NULL},
 };
 
 typedef struct {
@@ -97,17 +52,19 @@ static void print_value(printer *p, ir_value x)
         print_text(p, x.bits ? "%true" : "%false");
     else if (x.type == IR_F32)
         buffer_printf(&p->body, "0f%08" PRIX64, x.bits);
+    else if (x.type == IR_F64)
+        buffer_printf(&p->body, "0d%016" PRIX64, x.bits);
     else
         buffer_printf(&p->body, "%" PRIu64, x.bits);
 }
 
-static void print_vector(printer *p, const ir_value *values, int count)
+static void print_list(printer *p, const ir_value *values, int count, bool in_braces)
 {
     for (int i = 0; i < count; i++) {
-        print_text(p, count == 1 ? "" : i == 0 ? "{" : ", ");
+        print_text(p, i > 0 ? ", " : in_braces ? "{" : "");
         print_value(p, values[i]);
     }
-    print_text(p, count == 1 ? "" : "}");
+    print_text(p, in_braces ? "}" : "");
 }
 
 static ir_value result_of(const ir_instruction *in, int index)
@@ -115,13 +72,13 @@ static ir_value result_of(const ir_instruction *in, int index)
     return (ir_value){.id = in->result + (uint32_t)index, .type = ir_result_type(in)};
 }
 
-static void print_results(printer *p, const ir_instruction *in)
+static void print_results(printer *p, const ir_instruction *in, bool in_braces)
 {
     ir_value results[IR_MAX_WIDTH];
     const int count = ir_result_count(in);
     for (int i = 0; i < count; i++)
         results[i] = result_of(in, i);
-    print_vector(p, results, count);
+    print_list(p, results, count, in_braces || count > 1);
 }
 
 static void print_address(printer *p, ir_value base, int32_t offset)
@@ -158,10 +115,12 @@ static void print_field(printer *p, const ir_instruction *in, char field)
     const ir_value *x = ir_operands(p->kernel, in);
     switch (field) {
     case 'r':
-        print_results(p, in);
+    case 'R':
+        print_results(p, in, field == 'R');
         break;
     case 'v':
-        print_vector(p, x + 2, in->width);
+        print_list(p, x + in->operand_count - in->width, in->width,
+                   in->width > 1 || in->opcode == IR_STORE_MATRIX);
         break;
     case 't':
         print_text(p, types[in->type].name);
@@ -173,7 +132,15 @@ static void print_field(printer *p, const ir_instruction *in, char field)
         print_text(p, types[x[0].type].name);
         break;
     case 'o':
-        buffer_printf(&p->body, "%d", in->offset);
+    case 'O':
+        buffer_printf(&p->body, "%d", field == 'o' ? in->offset : in->source_offset);
+        break;
+    case 'V':
+    case 'N':
+        buffer_printf(&p->body, "%d", field == 'V' ? in->variant : 8 * in->width);
+        break;
+    case 'x':
+        buffer_printf(&p->body, ".x%d%s", in->width, in->variant ? ".trans" : "");
         break;
     case 'g':
         print_guard(p, x[0]);
@@ -209,20 +176,62 @@ static void print_pattern(printer *p, const ir_instruction *in, const char *patt
 
 static void print_statement(printer *p, const ir_instruction *in)
 {
-    const char *float_pattern = IR_FLOATS & 1 << in->type ? forms[in->opcode].float_pattern : NULL;
+    const ptx_form *form = &ptx_forms[in->opcode];
+    const bool is_other = form->other_pattern && (IR_FLOATS & 1 << in->type || in->variant != 0);
+    const char *pattern = is_other ? form->other_pattern : form->pattern;
     print_text(p, "\t");
-    print_pattern(p, in, float_pattern ? float_pattern : forms[in->opcode].pattern);
-    print_text(p, ";\n");
+    print_pattern(p, in, pattern);
+    print_text(p, pattern[0] == '{' ? "\n" : ";\n");
+}
+
+static bool is_load(const ir_instruction *in)
+{
+    return in->opcode == IR_LOAD || in->opcode == IR_LOAD_NARROW;
 }
 
 static void print_load(printer *p, const ir_instruction *in)
 {
-    for (int i = 0; i < in->width && !is_true(ir_operands(p->kernel, in)[0]); i++) {
-        print_pattern(p, in, "\tmov.$b ");
+    for (int i = 0; i < ir_result_count(in) && !is_true(ir_operands(p->kernel, in)[0]); i++) {
+        buffer_printf(&p->body, "\tmov.%s ", types[ir_result_type(in)].untyped);
         print_value(p, result_of(in, i));
         print_text(p, ", 0;\n");
     }
     print_statement(p, in);
+}
+
+static const char *sum_name(const ir_instruction *in)
+{
+    return in->type == IR_S8 ? "s32" : types[ir_sum_type(in->type)].name;
+}
+
+static void print_mma(printer *p, const ir_instruction *in)
+{
+    const ir_value *x = ir_operands(p->kernel, in);
+    const int sums = 2 * in->variant;
+    const int a_cores = in->variant * in->width;
+    const int core_k = in->type == IR_F64 ? 4 : 16 / ir_type_bytes(in->type);
+    const char *type = types[in->type].name;
+    buffer_printf(&p->body, "\tmma.sync.aligned.m%dn8k%d.row.col.%s.%s.%s.%s ", 8 * in->variant,
+                  core_k * in->width, sum_name(in), type, type, sum_name(in));
+    const int lists[][2] = {{0, sums}, {sums, a_cores}, {sums + a_cores, in->width}, {0, sums}};
+    for (int i = 0; i < COUNT_OF(lists); i++) {
+        print_list(p, x + lists[i][0], lists[i][1], true);
+        print_text(p, i + 1 < COUNT_OF(lists) ? ", " : ";\n");
+    }
+}
+
+static void print_wgmma(printer *p, const ir_instruction *in)
+{
+    const int sums = in->operand_count - 3;
+    const char *type = types[in->type].name;
+    buffer_printf(&p->body, "\twgmma.mma_async.sync.aligned.m64n%dk%d.%s.%s.%s ", 2 * sums,
+                  32 / ir_type_bytes(in->type), sum_name(in), type, type);
+    print_list(p, ir_operands(p->kernel, in) + 3, sums, true);
+    print_pattern(p, in, in->type == IR_S8 ? ", $0, $1, $2" : ", $0, $1, $2, 1, 1");
+    if (IR_HALVES & 1 << in->type)
+        buffer_printf(&p->body, ", %d, %d", (in->variant & IR_TRANSPOSED_A) != 0,
+                      (in->variant & IR_TRANSPOSED_B) != 0);
+    print_text(p, ";\n");
 }
 
 /* Only 16-byte copies may bypass L1. The prefetch turns a tile's short runs into whole lines. */
@@ -262,7 +271,7 @@ static void print_control(printer *p, const ir_instruction *in)
     scope *innermost = &p->scopes[p->depth - 1];
     if (in->opcode == IR_LOOP)
         print_pattern(p, in, "$l_top:\n");
-    if (forms[in->opcode].pattern)
+    if (ptx_forms[in->opcode].pattern)
         print_statement(p, in);
     if (in->opcode == IR_ELSE) {
         print_pattern(p, in, "$l_skip:\n");
@@ -276,14 +285,18 @@ static void print_control(printer *p, const ir_instruction *in)
 
 static void print_instruction(printer *p, const ir_instruction *in)
 {
-    p->ptx_version = MAX(p->ptx_version, forms[in->opcode].ptx_version);
+    p->ptx_version = MAX(p->ptx_version, ptx_forms[in->opcode].ptx_version);
     const bool divides = in->opcode == IR_DIV || in->opcode == IR_REM;
     if (divides && ir_is_constant(ir_operands(p->kernel, in)[1]))
         print_constant_division(p, in, ir_operands(p->kernel, in)[1].bits);
     else if (in->opcode >= IR_IF && in->opcode <= IR_END_LOOP)
         print_control(p, in);
-    else if (in->opcode == IR_LOAD)
+    else if (is_load(in))
         print_load(p, in);
+    else if (in->opcode == IR_MMA)
+        print_mma(p, in);
+    else if (in->opcode == IR_WGMMA)
+        print_wgmma(p, in);
     else if (in->opcode == IR_COPY_ASYNC)
         print_async_copy(p, in);
     else
@@ -296,8 +309,8 @@ static bool feeds_assignment(const printer *p, uint32_t i)
 {
     const ir_instruction *in = &p->kernel->instructions[i];
     return i + 1 < p->kernel->instruction_count && in[1].opcode == IR_ASSIGN && in->result != 0 &&
-           in->opcode != IR_LOAD && ir_operands(p->kernel, in + 1)[1].id == in->result &&
-           p->values[in->result].uses == 1;
+           ir_result_count(in) == 1 && !is_load(in) &&
+           ir_operands(p->kernel, in + 1)[1].id == in->result && p->values[in->result].uses == 1;
 }
 
 static void print_body(printer *p)
@@ -325,16 +338,22 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
     const ir_signature *signature = &p->kernel->signature;
     buffer_printf(out, ".version %d.%d\n.target %s\n.address_size 64\n\n", p->ptx_version / 10,
                   p->ptx_version % 10, target->name);
-    buffer_printf(out, ".extern .shared .align 16 .b8 arena[];\n\n");
+    buffer_printf(out, ".extern .shared .align %d .b8 arena[];\n\n", IR_SHARED_ALIGNMENT);
     buffer_printf(out, ".visible .entry %s(", signature->name);
     if (signature->argument_bytes > 0)
-        buffer_printf(out, ".param .align 8 .b8 arguments[%d]", signature->argument_bytes);
+        buffer_printf(out, ".param .align %d .b8 arguments[%d]",
+                      signature->features & IR_WARPGROUP ? 64 : 8, signature->argument_bytes);
+    buffer_printf(out, ")\n.reqntid %d\n", signature->threads);
     /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. */
-    buffer_printf(out, ")\n.reqntid %d\n%s{\n", signature->threads,
-                  signature->spends_registers ? ".minnctapersm 1\n" : "");
+    if (signature->spends_registers)
+        buffer_printf(out, ".minnctapersm 1\n");
+    if (signature->cluster_blocks > 1)
+        buffer_printf(out, ".reqnctapercluster %d\n", signature->cluster_blocks);
+    buffer_printf(out, "{\n");
     for (ir_type type = IR_BOOL; type < IR_TYPE_COUNT; type++)
         if (p->register_counts[type] > 0)
-            buffer_printf(out, "\t.reg .%s %s<%u>;\n", types[type].name,
+            buffer_printf(out, "\t.reg .%s %s<%u>;\n",
+                          IR_INTEGERS & 1 << type ? types[type].untyped : types[type].name,
                           types[type].register_prefix, p->register_counts[type]);
     buffer_printf(out, "\t.reg .pred %%true, %%false;\n\n");
     buffer_printf(out, "\tmov.pred %%true, 1;\n\tmov.pred %%false, 0;\n");

@@ -92,6 +92,12 @@ static bool fold_constants(ir_opcode opcode, ir_value x, ir_value y, ir_value *f
         if (y.bits != 0)
             *folded = constant(x.type, opcode == IR_DIV ? x.bits / y.bits : x.bits % y.bits);
         return y.bits != 0;
+    case IR_AND:
+        *folded = constant(x.type, x.bits & y.bits);
+        return true;
+    case IR_XOR:
+        *folded = constant(x.type, x.bits ^ y.bits);
+        return true;
     case IR_LT:
         *folded = ir_bool(x.bits < y.bits);
         return true;
@@ -176,7 +182,8 @@ ir_value ir_mul(ir_builder *b, ir_value x, ir_value y)
 ir_value ir_fma(ir_builder *b, ir_value x, ir_value y, ir_value addend)
 {
     const bool simplifies = is_exactly(x, 0) || is_exactly(y, 0) || is_exactly(addend, 0) ||
-                            is_exactly(x, 1) || is_exactly(y, 1);
+                            is_exactly(x, 1) || is_exactly(y, 1) ||
+                            (ir_is_constant(x) && ir_is_constant(y));
     if (simplifies && IR_INTEGERS & 1 << x.type)
         return ir_add(b, ir_mul(b, x, y), addend);
     return operation(b, IR_FMA, x.type, 3, (ir_value[]){x, y, addend});
@@ -259,6 +266,10 @@ ir_value ir_lt(ir_builder *b, ir_value x, ir_value y)
 
 ir_value ir_select(ir_builder *b, ir_value condition, ir_value if_true, ir_value if_false)
 {
+    const ir_value chosen = condition.bits ? if_true : if_false;
+    if (ir_is_constant(condition) && condition.type == IR_BOOL && if_true.type == if_false.type &&
+        ir_is_constant(chosen))
+        return chosen;
     return operation(b, IR_SELECT, if_true.type, 3, (ir_value[]){condition, if_true, if_false});
 }
 

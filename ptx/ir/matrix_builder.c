@@ -48,6 +48,11 @@ void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands)
     ir_emit(b, in, 2 * shape.height + (shape.height + 1) * shape.depth, operands);
 }
 
+ir_value ir_first_lane(ir_builder *b, ir_value x)
+{
+    return ir_emit(b, instruction(IR_FIRST_LANE, 0), 1, &x);
+}
+
 void ir_team_barrier(ir_builder *b, ir_value number, int threads)
 {
     ir_emit(b, instruction(IR_TEAM_BARRIER, threads), 1, &number);

@@ -22,6 +22,7 @@ void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, 
 void ir_store_matrix(ir_builder *b, ir_address to, const ir_value cores[4]);
 void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 
+ir_value ir_first_lane(ir_builder *b, ir_value x);
 void ir_team_barrier(ir_builder *b, ir_value number, int threads);
 void ir_cluster_barrier(ir_builder *b);
 void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);

@@ -18,22 +18,24 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1 };
      * are the 2 * `variant` sums, which are variables, then A with its rows varying fastest, then \
      * B. */                                                                                       \
     X(IR_MMA, "mma", "", "*", IR_PACKED | 1 << IR_F64, IR_MATRIX)                                  \
+    /* The value of the subgroup's first lane. */                                                  \
+    X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
     /* A barrier for the `offset` threads that name the same number, from 1 to 15. */              \
     X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_WARPGROUP)                                   \
     /* A barrier for the whole cluster, which also publishes new mbarriers. */                     \
     X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_WARPGROUP)                              \
     /* An mbarrier is 8 bytes of shared memory. Its phase ends once `offset` threads have arrived  \
      * and the bytes that they expect have been copied. `expect` arrives, expecting `offset`       \
-     * bytes. `arrive` does so at the same address in the cluster's block of the given rank.                    \
-     * `wait` blocks while the current phase has the given parity. */                                                  \
+     * bytes. `arrive` does so at the same address in the cluster's block of the given rank.       \
+     * `wait` blocks while the current phase has the given parity. */                              \
     X(IR_MBARRIER_INIT, "mbarrier_init", "", "w", 0, IR_WARPGROUP)                                 \
     X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_WARPGROUP)                            \
     X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_WARPGROUP)                           \
     X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_WARPGROUP)                                \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
      * guard, a shared address (+ `offset`), an mbarrier, and the box's first x, y and z. If       \
-     * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has                 \
-     * no mbarrier. `wait` blocks until at most `offset` groups of stores are still reading shared                    \
+     * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has \
+     * no mbarrier. `wait` blocks until at most `offset` groups of stores are still reading shared \
      * memory. */                                                                                  \
     X(IR_TENSOR_PREFETCH, "tensor_prefetch", "", "", 0, IR_WARPGROUP)                              \
     X(IR_TENSOR_LOAD, "tensor_load", "", "bwwwww", 0, IR_WARPGROUP)                                \
@@ -44,9 +46,9 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1 };
     X(IR_ASYNC_FENCE, "async_fence", "", "", 0, IR_WARPGROUP)                                      \
     /* A warpgroup starts sums (+)= A * B^T, 64 by N and 32 bytes deep. The operands are the u64   \
      * descriptors of A and B, a bool that is false to overwrite, and N / 2 variables: subgroup s  \
-     * has rows 16 s on, and for each 8 columns the upper core, then the lower. `variant` has the            \
+     * has rows 16 s on, and for each 8 columns the upper core, then the lower. `variant` has the  \
      * IR_TRANSPOSED bits of the operands that are not k-major. Until `wait` has left at most      \
-     * `offset` groups, the sums and the operands' memory are in use. `fence` precedes each run of                \
+     * `offset` groups, the sums and the operands' memory are in use. `fence` precedes each run of \
      * them. */                                                                                    \
     X(IR_WGMMA, "wgmma", "", "*", IR_PACKED, IR_WARPGROUP)                                         \
     X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_WARPGROUP)                                      \

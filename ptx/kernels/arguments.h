@@ -1,4 +1,4 @@
-/* The argument blocks of the GEMM kernels. Distances are in bytes. */
+/* The argument block of the GEMM kernels. Distances are in bytes. */
 #ifndef KERNELS_ARGUMENTS_H
 #define KERNELS_ARGUMENTS_H
 
@@ -8,43 +8,73 @@
 enum {
     ALPHA_ON_DEVICE = 1 << 0,
     BETA_ON_DEVICE = 1 << 1,
-    POINTER_ARRAYS = 1 << 2,
+    HALF_SCALARS = 1 << 2, /* those on the device are f16 */
+    ADDS_BIAS = 1 << 4,
+    APPLIES_RELU = 1 << 5,
+    APPLIES_GELU = 1 << 6,
+    C_IS_MAPPED = 1 << 7,
+    /* The flags of the next matrices follow each of these. */
+    BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
+    A_IS_ARRAY = 1 << 10,
 };
 
-/* Product i is at address + i * stride or, under POINTER_ARRAYS, at address[i] + stride. */
+enum { MATRIX_C = SIDES, MATRICES };
+enum { ALPHA, BETA, SCALARS };
+
+/* Product i is at address + i * stride or, in an array of pointers, at address[i] + stride. */
 typedef struct {
     uint64_t address, ld, stride;
 } matrix_arguments;
 
-/* Both blocks start with this. Tiles are numbered through the whole batch: those before
- * `whole_tiles` are written to C, and each later one becomes `splits` partial tiles. */
+/* Tiles are numbered through the whole batch: those before `whole_tiles` are written to C, and each
+ * later one becomes `splits` partial tiles. A repacking kernel copies A, which has n runs of m
+ * elements, to C. A kernel takes only as much of the block as it needs. */
 typedef struct {
-    matrix_arguments c;
-    uint64_t alpha, beta; /* a float's bits, or its address */
+    matrix_arguments matrix[MATRICES];
+    uint64_t scalar[SCALARS]; /* the first 8 bytes, or the address */
     uint64_t partials;
-    uint32_t m, n, products;
+    uint32_t extent[SIDES], products;
     uint32_t flags;
     uint32_t whole_tiles, splits;
-} output_arguments;
+    union {
+        struct {
+            uint32_t k, k_per_split;
+        };
+        uint32_t block[SIDES]; /* for a reduction */
+    };
 
-typedef struct {
-    output_arguments output;
-    matrix_arguments operand[SIDES];
-    uint32_t k, k_per_split;
+    union {
+        uint64_t scalar_rest[SCALARS];
+        uint64_t bias;
+    };
+
+    _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
 } gemm_arguments;
 
-typedef struct {
-    output_arguments output;
-    uint32_t block[SIDES];
-} reduce_arguments;
+_Static_assert(offsetof(gemm_arguments, bias) == 128,
+               "most kernels must fit Vulkan's push constants");
 
-_Static_assert(sizeof(gemm_arguments) <= IR_MAX_ARGUMENT_BYTES, "the arguments must fit");
+/* A partial tile is dense, with its columns padded to whole chunks. */
+static inline int64_t partial_column_bytes(const kernel_spec *spec)
+{
+    const int64_t bytes = (int64_t)spec->side[SIDE_A].block * sum_bytes(spec->output);
+    return ROUND_UP(bytes, CHUNK_BYTES);
+}
 
-/* A partial tile is dense, with its columns padded to whole quads. */
 static inline int64_t partial_tile_bytes(const kernel_spec *spec)
 {
-    return (int64_t)CEIL_DIV(spec->side[SIDE_A].block, QUAD) * QUAD_BYTES *
-           spec->side[SIDE_B].block;
+    return partial_column_bytes(spec) * spec->side[SIDE_B].block;
+}
+
+/* The runs in a box of a warpgroup kernel's tensor map. A cluster's blocks each fetch a share of A.
+ */
+static inline int box_runs(const kernel_spec *spec, int matrix)
+{
+    if (matrix == MATRIX_C)
+        return GROUP_COLUMNS;
+    if (spec->side[matrix].k_major)
+        return spec->side[matrix].block / spec->cluster;
+    return matrix == SIDE_A ? spec->block_k / spec->cluster : spec->block_k;
 }
 
 #endif

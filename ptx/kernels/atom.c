@@ -1,52 +1,63 @@
 #include "atom.h"
 
-void clear_accumulators(ir_builder *b, const kernel_spec *spec, accumulators *tile)
+void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], accumulators *tile)
 {
-    for (int side = 0; side < SIDES; side++)
-        tile->count[side] = spec->side[side].thread;
-    for (int j = 0; j < tile->count[SIDE_B]; j++)
-        for (int i = 0; i < tile->count[SIDE_A]; i++)
-            tile->sum[j][i] = ir_variable(b, ir_f32(0));
+    tile->count[SIDE_A] = side[SIDE_A].count;
+    tile->count[SIDE_B] = side[SIDE_B].count;
+    tile->parts = formats[f].parts;
+    for (int i = 0; i < side[SIDE_A].count * side[SIDE_B].count * tile->parts; i++)
+        tile->sum[i] = ir_variable(b, ir_number(value_type(f), 0));
 }
 
-void multiply_fragments(ir_builder *b, accumulators *tile, const fragment *const sides[SIDES],
-                        int held)
+/* Adds the products of one part of each side: for real numbers, that is all. */
+static void multiply_parts(ir_builder *b, const accumulators *tile,
+                           const fragment *const sides[SIDES], int held, const int part[SIDES],
+                           bool is_negative)
 {
     const int swept = 1 - held;
+    const int parts = tile->parts;
     int at[SIDES];
     for (at[held] = 0; at[held] < tile->count[held]; at[held]++) {
+        ir_value x[SIDES];
+        x[held] = sides[held]->value[at[held] * parts + part[held]];
+        if (is_negative)
+            x[held] = ir_neg(b, x[held]);
         for (int step = 0; step < tile->count[swept]; step++) {
             /* Back and forth, so that the turn reuses a value too. */
             at[swept] = at[held] % 2 == 0 ? step : tile->count[swept] - 1 - step;
-            const ir_value sum = tile->sum[at[SIDE_B]][at[SIDE_A]];
-            const ir_value x = sides[SIDE_A]->row[at[SIDE_A]];
-            const ir_value y = sides[SIDE_B]->row[at[SIDE_B]];
-            ir_assign(b, sum, ir_fma(b, x, y, sum));
+            x[swept] = sides[swept]->value[at[swept] * parts + part[swept]];
+            const ir_value sum = sum_at(tile, at[SIDE_A], at[SIDE_B])[part[SIDE_A] ^ part[SIDE_B]];
+            ir_assign(b, sum, ir_fma(b, x[SIDE_A], x[SIDE_B], sum));
         }
     }
 }
 
-int shared_offset(const shared_tile *tile, int row, int k)
+void multiply_fragments(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
+                        const fragment *const sides[SIDES], int held)
 {
-    return ELEMENT_BYTES * (tile->k_major ? row * tile->pitch + k : k * tile->pitch + row);
+    int part[SIDES];
+    for (part[SIDE_B] = 0; part[SIDE_B] < tile->parts; part[SIDE_B]++)
+        for (part[SIDE_A] = 0; part[SIDE_A] < tile->parts; part[SIDE_A]++)
+            multiply_parts(b, tile, sides, held, part, is_negative_term(spec, part));
 }
 
-ir_value shared_address(ir_builder *b, const shared_tile *tile, ir_value start, ir_value row,
-                        ir_value k)
+void scatter_elements(const ir_value *values, int count, int parts, bool k_major,
+                      fragment *fragments, int i)
 {
-    const ir_value row_start = ir_fma(b, row, ir_u32(shared_offset(tile, 1, 0)), start);
-    return ir_fma(b, k, ir_u32(shared_offset(tile, 0, 1)), row_start);
+    for (int e = 0; e < count; e++)
+        for (int part = 0; part < parts; part++)
+            fragments[k_major ? e : 0].value[(k_major ? i : i + e) * parts + part] =
+                values[e * parts + part];
 }
 
-void read_fragments(ir_builder *b, const shared_tile *tile, ir_value start, int k,
-                    fragment *fragments)
+void read_fragments(ir_builder *b, const shared_tile *tile, const thread_axis *rows, ir_value start,
+                    int k, int depth, fragment *fragments)
 {
-    const int width = tile->k_major ? tile->depth : tile->rows.vector;
-    for (int i = 0; i < tile->rows.count; i += tile->rows.vector) {
-        const ir_address from = ir_at(start, shared_offset(tile, axis_offset(&tile->rows, i), k));
-        ir_value values[QUAD];
-        ir_load_vector(b, ir_bool(true), from, IR_F32, width, values);
-        for (int v = 0; v < width; v++)
-            *(tile->k_major ? &fragments[v].row[i] : &fragments[0].row[i + v]) = values[v];
+    const int width = tile->k_major ? depth : rows->vector;
+    for (int i = 0; i < rows->count; i += rows->vector) {
+        ir_value values[MAX_CHUNK_VALUES];
+        load_elements(b, ir_bool(true), shared_at(b, tile, start, axis_offset(rows, i), k),
+                      tile->element, width, values);
+        scatter_elements(values, width, formats[tile->element].parts, tile->k_major, fragments, i);
     }
 }

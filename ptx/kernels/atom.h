@@ -1,42 +1,43 @@
-/* The multiply: a thread's tile of sums, and the fragments that feed it. */
+/* The multiply: a thread's tile of sums, the fragments that feed it, and the FMAs that join them.
+ */
 #ifndef KERNELS_ATOM_H
 #define KERNELS_ATOM_H
 
 #include "layout.h"
+#include "shared_tile.h"
 
-/* A thread's rows of one operand, at one value of k. */
+/* A thread's share of one operand for one multiply. For FMAs, its rows at one value of k. */
 typedef struct {
-    ir_value row[MAX_THREAD_ROWS];
+    ir_value value[2 * MAX_THREAD_ROWS];
 } fragment;
 
 typedef struct {
     int count[SIDES];
-    ir_value sum[MAX_THREAD_ROWS][MAX_THREAD_ROWS]; /* by column, then row */
+    int parts;
+    ir_value sum[MAX_THREAD_VALUES];
 } accumulators;
 
-/* An operand's tile in shared memory, as one thread sees it. */
-typedef struct {
-    thread_axis rows;
-    bool k_major;
-    int pitch; /* elements between runs */
-    int depth; /* values of k that one read fetches; 1 unless k-major */
-} shared_tile;
+/* The values of row i of column j, and of the rows after it. */
+static inline const ir_value *sum_at(const accumulators *tile, int i, int j)
+{
+    return &tile->sum[(ptrdiff_t)(j * tile->count[SIDE_A] + i) * tile->parts];
+}
 
-void clear_accumulators(ir_builder *b, const kernel_spec *spec, accumulators *tile);
+void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], accumulators *tile);
 
 /* Adds the outer product of two fragments. Each value of the `held` side is used in consecutive
  * instructions, where NVIDIA GPUs reuse it without reading a register bank again. */
-void multiply_fragments(ir_builder *b, accumulators *tile, const fragment *const sides[SIDES],
-                        int held);
+void multiply_fragments(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
+                        const fragment *const sides[SIDES], int held);
 
-/* The distance in bytes of (row, k) from the tile's start, known as the kernel is generated or as
- * it runs. */
-int shared_offset(const shared_tile *tile, int row, int k);
-ir_value shared_address(ir_builder *b, const shared_tile *tile, ir_value start, ir_value row,
-                        ir_value k);
+/* Puts the `count` elements of one access into fragments, at row i: they are successive values of k
+ * if `k_major`, and otherwise successive rows. */
+void scatter_elements(const ir_value *values, int count, int parts, bool k_major,
+                      fragment *fragments, int i);
 
-/* Reads tile->depth fragments, from k on. `start` is the address of the thread's first row. */
-void read_fragments(ir_builder *b, const shared_tile *tile, ir_value start, int k,
-                    fragment *fragments);
+/* Reads `depth` fragments, from k on: more than one only from a k-major tile. `start` is the
+ * address of the thread's first row. */
+void read_fragments(ir_builder *b, const shared_tile *tile, const thread_axis *rows, ir_value start,
+                    int k, int depth, fragment *fragments);
 
 #endif

@@ -3,24 +3,33 @@
 #ifndef KERNELS_COPY_H
 #define KERNELS_COPY_H
 
-#include "cursor.h"
+#include "inputs.h"
 
 enum { MAX_PENDING_COPIES = 64 };
 
+typedef struct {
+    ir_value active;
+    ir_address to;
+    int width;
+    ir_value values[MAX_CHUNK_VALUES];
+} pending_store;
+
 /* Start from {0}. */
 typedef struct {
-    struct {
-        ir_value active;
-        ir_address to;
-        int width;
-        ir_value values[QUAD];
-    } pending[MAX_PENDING_COPIES];
+    pending_store pending[MAX_PENDING_COPIES];
     int count;
 } copy_group;
 
-/* An active thread writes `to`: with zeros, if the source's guard is false. */
-void start_copy(ir_builder *b, copy_group *group, ir_value active, ir_address to,
-                guarded_address from, int width);
+/* Whether a copy of elements in format `from` to elements in `to` occupies no registers. */
+bool copies_directly(const ir_limits *limits, format from, format to);
+
+/* Copies `count` elements, which fill a word at least in `to_format`. An active thread writes `to`:
+ * with zeros, if the source's guard is false. */
+void start_copy(ir_builder *b, copy_group *group, ir_value active, ir_address to, format to_format,
+                guarded_address from, format from_format, int count);
+
+/* For values that the caller has loaded. */
+void defer_store(ir_builder *b, copy_group *group, const pending_store *store);
 
 void close_copy_group(ir_builder *b, copy_group *group);
 

@@ -13,13 +13,21 @@ enum { MAX_CURSOR_PLACES = 64 }; /* on either axis */
 typedef struct {
     thread_axis rows, ks;
     bool k_major;
+    bool clamps_rows;
     int block_k;
-    ir_value ld;
-    /* These count from the thread's first row and first k. */
+    matrix_view matrix; /* from the thread's first row and first k, as the rest count */
     ir_value k, k_end;
-    ir_value rows_end;                 /* unless k-major */
-    ir_value start[MAX_CURSOR_PLACES]; /* of each row if k-major, else of the first */
+    ir_value rows_end;
+    ir_value row_start[MAX_CURSOR_PLACES]; /* if they are clamped */
 } operand_cursor;
+
+/* Clamping takes an address for each row, but spares the loop a guard: FMA kernels are short of
+ * instructions. Tensor-core kernels are short of cache bandwidth, which repeated rows would waste.
+ */
+static inline bool clamps_rows(const kernel_spec *spec, int side)
+{
+    return spec->side[side].k_major && !uses_tensor_cores(spec->kind);
+}
 
 void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec, int side,
                  const block_work *work, thread_axis rows, thread_axis ks);

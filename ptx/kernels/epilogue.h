@@ -1,11 +1,14 @@
-/* Turns sums into alpha * sum + beta * C, and stores them. */
+/* Turns sums into activation(alpha * sum + beta * C + bias), and stores them. */
 #ifndef KERNELS_EPILOGUE_H
 #define KERNELS_EPILOGUE_H
 
 #include "inputs.h"
 
 typedef struct {
-    ir_value alpha, beta;
+    format output;
+    bool stores_sums; /* as they are, into a partial tile */
+    bool fused;
+    scalar alpha, beta;
     ir_value reads_c; /* tested, because 0 * NaN is NaN and beta may live in device memory */
 } epilogue;
 
@@ -13,14 +16,16 @@ typedef struct {
 typedef struct {
     ir_value inside;
     ir_address address;
+    ir_address row; /* of C, as a base and a constant: the bias needs it */
     int width;
-    ir_value sums[QUAD];
+    ir_value sums[MAX_CHUNK_VALUES];
 } output_run;
 
-epilogue load_epilogue(ir_builder *b);
+epilogue load_epilogue(ir_builder *b, const kernel_spec *spec);
+epilogue partial_epilogue(const kernel_spec *spec);
 
-/* Whether a matrix with this many rows can be stored in whole quads. */
-ir_value takes_quads(ir_builder *b, matrix_view matrix, ir_value rows);
+/* Whether a matrix with this many rows can be stored `width` rows at a time. */
+ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int width);
 
 /* Reads all of the old values before it writes any, so that the reads overlap. Spoils `sums`. */
 void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count);

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name;
-    const char *(*fault)(const kernel_spec *spec);
+    const char *(*fault)(const kernel_spec *spec, const ir_limits *limits);
     kernel_footprint (*measure)(const kernel_spec *spec, const ir_limits *limits);
     void (*generate)(ir_builder *b, const kernel_spec *spec);
 } generator;
@@ -15,6 +15,9 @@ typedef struct {
 extern const generator tiled_generator;
 extern const generator streaming_generator;
 extern const generator packed_generator;
+extern const generator mma_generator;
+extern const generator warpgroup_generator;
 extern const generator reduce_generator;
+extern const generator repack_generator;
 
 #endif

@@ -5,12 +5,14 @@
 #include "arguments.h"
 #include "builder.h"
 
-#define OUTPUT_ARGUMENT(b, type, field) ir_argument(b, type, offsetof(output_arguments, field))
-#define GEMM_ARGUMENT(b, type, field) ir_argument(b, type, offsetof(gemm_arguments, field))
+#define ARGUMENT(b, type, field) ir_argument(b, type, offsetof(gemm_arguments, field))
+#define ARGUMENT_AT(b, type, array, index) \
+    ir_argument(b, type, offsetof(gemm_arguments, array) + (size_t)((index)*ir_type_bytes(type)))
 
 /* A matrix in device memory: contiguous runs, `ld` bytes apart. */
 typedef struct {
     ir_value address, ld;
+    int element_bytes;
 } matrix_view;
 
 typedef struct {
@@ -18,24 +20,32 @@ typedef struct {
     ir_address address;
 } guarded_address;
 
-enum { MATRIX_C = SIDES };
+typedef struct {
+    ir_value part[MAX_PARTS];
+    ir_value is_zero;
+} scalar;
 
 /* Call before the first access to device memory. What precedes it overlaps the previous kernel. */
 void await_inputs(ir_builder *b);
 
-ir_value load_alpha(ir_builder *b);
-ir_value load_beta(ir_builder *b);
+ir_value has_flag(ir_builder *b, int flag);
 
-/* m for SIDE_A, n for SIDE_B. */
-ir_value side_extent(ir_builder *b, int side);
-
-ir_value has_pointer_arrays(ir_builder *b);
+/* `which` is ALPHA or BETA. */
+scalar load_scalar(ir_builder *b, const kernel_spec *spec, int which);
 
 /* One product's A, B or C. Its pointer is read only if `wanted`. */
-matrix_view find_matrix(ir_builder *b, int which, ir_value product, ir_value pointer_arrays,
+matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which, ir_value product,
                         ir_value wanted);
 
 /* The address of element `within` of run `run`. */
 ir_value matrix_address(ir_builder *b, matrix_view matrix, ir_value within, ir_value run);
+
+ir_value subtract_down_to_zero(ir_builder *b, ir_value x, ir_value y);
+
+/* For x above 0. */
+ir_value divide_up(ir_builder *b, ir_value x, ir_value divisor);
+
+/* Returns x / divisor, and leaves the remainder in x. */
+ir_value divide(ir_builder *b, ir_value *x, ir_value divisor);
 
 #endif

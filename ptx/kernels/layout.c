@@ -2,16 +2,11 @@
 
 #include "numeric.h"
 
-enum { AXIS_K = SIDES, AXES, MAX_BLOCK_SIZE = 4096, MAX_ACCUMULATORS = 128 };
+enum { AXIS_K = SIDES, AXES, MAX_BLOCK_SIZE = 4096 };
 
 thread_axis axis_for_thread(ir_builder *b, ir_value index, int threads, int count, int vector)
 {
     return (thread_axis){ir_mul(b, index, ir_u32(vector)), count, vector, threads * vector};
-}
-
-int conflict_free_pitch(int elements)
-{
-    return (CEIL_DIV(elements, QUAD) | 1) * QUAD;
 }
 
 static int lanes_along(const kernel_spec *spec, int side)
@@ -35,25 +30,42 @@ const char *layout_fault(const kernel_spec *spec)
         if (s->warp < 1 || s->warp % s->thread != 0 || s->block % s->warp != 0)
             return "the thread tile must divide the warp tile, and that the block tile";
     }
-    if (spec->side[SIDE_A].thread * spec->side[SIDE_B].thread > MAX_ACCUMULATORS)
-        return "a thread tile has at most 128 elements";
-    if (spec->block_k < 1 || spec->block_k > MAX_BLOCK_SIZE || spec->block_k % QUAD != 0)
+    if (spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * sum_registers(spec->input) >
+        MAX_THREAD_VALUES)
+        return "a thread's sums take at most 128 registers";
+    if (spec->block_k < 1 || spec->block_k > MAX_BLOCK_SIZE ||
+        spec->block_k % MAX_CHUNK_VALUES != 0)
         return "blockK must be a multiple of 4, up to 4096";
     if (spec->slices < 1 || spec->block_k % spec->slices != 0)
         return "slices must divide blockK";
     const int lanes = lanes_along(spec, SIDE_A) * lanes_along(spec, SIDE_B);
     if (WARP % lanes != 0 || spec->slices % (WARP / lanes) != 0)
         return "the warp tile and the slices must make whole warps";
-    if ((int64_t)threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) * spec->slices > 1024)
+    return block_fault(spec);
+}
+
+static int64_t count_threads(const kernel_spec *spec)
+{
+    if (!uses_tensor_cores(spec->kind))
+        return (int64_t)threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) * spec->slices;
+    int64_t threads = (int64_t)WARP * spec->slices;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        threads *= s->block / s->warp;
+    return threads;
+}
+
+const char *block_fault(const kernel_spec *spec)
+{
+    if (count_threads(spec) > 1024)
         return "a block has at most 1024 threads";
-    if (spec->side[SIDE_A].block > QUAD * layout_threads(spec))
-        return "blockM is at most 4 times the threads of a block";
+    if (spec->side[SIDE_A].block > chunk_sums(spec->input) * count_threads(spec))
+        return "a column of sums is at most 16 bytes for each thread of the block";
     return spec->products == 1 ? NULL : "products must be 1";
 }
 
 int layout_threads(const kernel_spec *spec)
 {
-    return threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) * spec->slices;
+    return (int)count_threads(spec);
 }
 
 /* Deals out the digits of the thread index, lowest first, to the axes. */
@@ -95,5 +107,19 @@ thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order ord
     for (int side = 0; side < SIDES; side++)
         place.side[side] =
             axis_for_thread(b, d.index[side], d.size[side], spec->side[side].thread, vector[side]);
+    return place;
+}
+
+thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], int rows, int columns)
+{
+    enum { CORE_ROWS = 8, CORE_LANES = 4 };
+    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
+    thread_place place = {.slice = ir_u32(0)};
+    place.side[SIDE_A] =
+        axis_for_thread(b, ir_rem(b, lane, ir_u32(CORE_LANES)), CORE_LANES, rows / CORE_LANES, 2);
+    place.side[SIDE_B] =
+        axis_for_thread(b, ir_div(b, lane, ir_u32(CORE_LANES)), CORE_ROWS, columns / CORE_ROWS, 1);
+    for (int side = 0; side < SIDES; side++)
+        place.side[side].first = ir_add(b, place.side[side].first, origin[side]);
     return place;
 }

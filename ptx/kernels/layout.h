@@ -21,9 +21,6 @@ static inline int axis_offset(const thread_axis *axis, int i)
 /* The axis of thread `index` of `threads`. */
 thread_axis axis_for_thread(ir_builder *b, ir_value index, int threads, int count, int vector);
 
-/* Rounds up to an odd number of quads: eight runs that far apart share no memory bank. */
-int conflict_free_pitch(int elements);
-
 typedef enum {
     LANES_ROWS_FIRST,  /* to read device memory along rows */
     LANES_K_FIRST,     /* to read device memory along k */
@@ -38,9 +35,15 @@ typedef struct {
 /* Checks that thread, warp and block tiles nest. */
 const char *layout_fault(const kernel_spec *spec);
 
+/* Checks that the block is neither too large nor too small to stage its tile. */
+const char *block_fault(const kernel_spec *spec);
+
 int layout_threads(const kernel_spec *spec);
 
 thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order order,
                           const int vector[SIDES]);
+
+/* Where tensor cores leave the sums of a warp whose tile starts at `origin`. */
+thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], int rows, int columns);
 
 #endif

@@ -2,41 +2,54 @@
 
 #include "numeric.h"
 
+enum { WORD_BYTES = 4 };
+
 static int power_of_two_in(int x)
 {
     return x & -x;
 }
 
-loader_shape shape_loader(const kernel_spec *spec, int side)
+loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile)
 {
     const side_spec *s = &spec->side[side];
     const int threads = layout_threads(spec);
-    const bool transposes = s->k_major && s->fragment == 1;
-    loader_shape shape = {.width = s->aligned ? QUAD : 1,
+    const int bytes = formats[tile->element].bytes;
+    loader_shape shape = {.width = s->aligned ? CHUNK_BYTES / bytes : MAX(1, WORD_BYTES / bytes),
+                          .gathers = !s->aligned && bytes < WORD_BYTES,
                           .runs = s->k_major ? s->block : spec->block_k};
     const int pieces = (s->k_major ? spec->block_k : s->block) / shape.width;
 
     /* Few threads to a run mean few addresses to a thread. The fewest that still make full use of
-     * the memory system cover 128 bytes, or 32 where the copy scatters them over the banks. */
-    int wanted = s->aligned || transposes ? 8 : WARP;
+     * the memory system cover a line, or eight elements where the copy scatters them over the
+     * banks. */
+    const bool transposes = s->k_major && !tile->k_major;
+    int wanted = transposes ? 8 : LINE_BYTES / (shape.width * bytes);
     while (wanted * shape.runs < threads)
         wanted *= 2;
     shape.run_threads = MIN(wanted, MIN(power_of_two_in(pieces), power_of_two_in(threads)));
     shape.run_copies = pieces / shape.run_threads;
     shape.thread_runs = CEIL_DIV(shape.runs, threads / shape.run_threads);
-
-    const bool stays_k_major = s->fragment > 1;
-    shape.pitch = stays_k_major ? conflict_free_pitch(spec->block_k)
-                  : transposes  ? conflict_free_pitch(s->block)
-                                : ROUND_UP(s->block, QUAD);
-    shape.shared_bytes = ELEMENT_BYTES * shape.pitch * (stays_k_major ? s->block : spec->block_k);
     return shape;
+}
+
+int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
+                     const ir_limits *limits)
+{
+    const loader_shape shape = shape_loader(spec, side, tile);
+    const int addresses = clamps_rows(spec, side) ? shape.thread_runs : 1;
+    const int registers = addresses + 2 * MAX(0, addresses - 8);
+    if (shape.gathers)
+        return registers + loader_copies(&shape) * (shape.width + 2);
+    if (copies_directly(limits, spec->input, tile->element))
+        return registers;
+    return registers +
+           loader_copies(&shape) * shape.width * formats[tile->element].bytes / WORD_BYTES;
 }
 
 void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, int side,
                  const block_work *work, const shared_tile *tile, ir_value start)
 {
-    const loader_shape shape = shape_loader(spec, side);
+    const loader_shape shape = shape_loader(spec, side, tile);
     const int runs_at_once = layout_threads(spec) / shape.run_threads;
     const ir_value thread = ir_thread_index(b);
     const thread_axis along =
@@ -49,6 +62,7 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     const int last_runs = shape.runs - (shape.thread_runs - 1) * runs_at_once;
 
     loader->shape = shape;
+    loader->input = spec->input;
     loader->tile = tile;
     loader->destination = shared_address(b, tile, start, rows.first, ks.first);
     loader->last_run_exists =
@@ -56,26 +70,49 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     open_cursor(b, &loader->cursor, spec, side, work, rows, ks);
 }
 
+static ir_value gather_word(ir_builder *b, const tile_loader *loader, ir_value active, int i, int j)
+{
+    const operand_cursor *cursor = &loader->cursor;
+    const int bytes = formats[loader->input].bytes;
+    ir_value word = ir_u32(0);
+    for (int e = 0; e < loader->shape.width; e++) {
+        const guarded_address from =
+            cursor_at(b, cursor, cursor->k_major ? i : i + e, cursor->k_major ? j + e : j);
+        const ir_value element =
+            ir_load_narrow(b, ir_and(b, from.guard, active), from.address, bytes);
+        word = ir_fma(b, element, ir_u32(1 << 8 * bytes * e), word);
+    }
+    return word;
+}
+
+static void start_tile_copy(ir_builder *b, const tile_loader *loader, copy_group *group,
+                            ir_value destination, int copy)
+{
+    const loader_shape *shape = &loader->shape;
+    const operand_cursor *cursor = &loader->cursor;
+    const int run = copy / shape->run_copies;
+    const int within = copy % shape->run_copies * shape->width;
+    const int i = cursor->k_major ? run : within;
+    const int j = cursor->k_major ? within : run;
+    const ir_value active = run == shape->thread_runs - 1 ? loader->last_run_exists : ir_bool(true);
+    const ir_address to = shared_at(b, loader->tile, destination, axis_offset(&cursor->rows, i),
+                                    axis_offset(&cursor->ks, j));
+    if (shape->gathers)
+        defer_store(b, group,
+                    &(pending_store){active, to, 1, {gather_word(b, loader, active, i, j)}});
+    else
+        start_copy(b, group, active, to, loader->tile->element, cursor_at(b, cursor, i, j),
+                   loader->input, shape->width);
+}
+
 void load_tile_part(ir_builder *b, tile_loader *loader, copy_group *group, ir_value stage_offset,
                     int part, int parts)
 {
-    const loader_shape *shape = &loader->shape;
-    operand_cursor *cursor = &loader->cursor;
-    const int copies = loader_copies(shape);
-    const int end = CEIL_DIV((part + 1) * copies, parts);
-    for (int copy = CEIL_DIV(part * copies, parts); copy < end; copy++) {
-        const int run = copy / shape->run_copies;
-        const int within = copy % shape->run_copies * shape->width;
-        const int i = cursor->k_major ? run : within;
-        const int j = cursor->k_major ? within : run;
-        const int offset =
-            shared_offset(loader->tile, axis_offset(&cursor->rows, i), axis_offset(&cursor->ks, j));
-        const ir_value destination = ir_add(b, loader->destination, stage_offset);
-        const ir_value active =
-            run == shape->thread_runs - 1 ? loader->last_run_exists : ir_bool(true);
-        start_copy(b, group, active, ir_at(destination, offset), cursor_at(b, cursor, i, j),
-                   shape->width);
-    }
+    const int copies = loader_copies(&loader->shape);
+    const ir_value destination = ir_add(b, loader->destination, stage_offset);
+    for (int copy = CEIL_DIV(part * copies, parts); copy < CEIL_DIV((part + 1) * copies, parts);
+         copy++)
+        start_tile_copy(b, loader, group, destination, copy);
     if (part == parts - 1)
-        advance_cursor(b, cursor);
+        advance_cursor(b, &loader->cursor);
 }

@@ -2,35 +2,40 @@
 #ifndef KERNELS_LOADER_H
 #define KERNELS_LOADER_H
 
-#include "atom.h"
 #include "copy.h"
+#include "cursor.h"
+#include "shared_tile.h"
 
 /* A tile is `runs` contiguous runs in device memory. A thread copies `run_copies` pieces of
  * `width` elements from each of `thread_runs` of them. */
 typedef struct {
     int width;
+    bool gathers; /* a piece is a word of narrow elements, which must be loaded one by one */
     int runs;
     int run_threads; /* threads that share a run */
     int run_copies;
     int thread_runs;
-    int pitch; /* in shared memory */
-    int shared_bytes;
 } loader_shape;
 
 typedef struct {
     loader_shape shape;
     operand_cursor cursor;
+    format input;
     const shared_tile *tile;
     ir_value destination; /* of the thread's first copy, in stage 0 */
     ir_value last_run_exists;
 } tile_loader;
 
-loader_shape shape_loader(const kernel_spec *spec, int side);
+loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile);
 
 static inline int loader_copies(const loader_shape *shape)
 {
     return shape->thread_runs * shape->run_copies;
 }
+
+/* Those that a thread keeps for addresses, and for values on their way. */
+int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
+                     const ir_limits *limits);
 
 /* `start` is the address of `tile` in stage 0. */
 void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, int side,

@@ -18,7 +18,6 @@ typedef struct {
 /* The products of one block. */
 typedef struct {
     ir_value first, count;
-    ir_value pointer_arrays;
 } product_range;
 
 static int threads_along(const kernel_spec *spec, int side)
@@ -26,30 +25,36 @@ static int threads_along(const kernel_spec *spec, int side)
     return CEIL_DIV(spec->side[side].block, spec->side[side].thread);
 }
 
-static int pitch_of(const kernel_spec *spec, int side)
+/* Rows are padded to whole thread tiles. The padding reaches only sums that are never stored. */
+static shared_tile operand_tile(const kernel_spec *spec, int side)
 {
-    return spec->side[side].k_major
-               ? conflict_free_pitch(spec->block_k)
-               : ROUND_UP(threads_along(spec, side) * spec->side[side].thread, QUAD);
+    const int rows = threads_along(spec, side) * spec->side[side].thread;
+    const int bytes = sum_bytes(spec->input);
+    const format sum = formats[spec->input].sum;
+    if (spec->side[side].k_major)
+        return (shared_tile){sum, true, rows, conflict_free_pitch(spec->block_k * bytes), PADDED};
+    return (shared_tile){sum, false, spec->block_k, ROUND_UP(rows * bytes, CHUNK_BYTES), PADDED};
 }
 
-/* Rows are padded to whole thread tiles. The padding reaches only sums that are never stored. */
 static int operand_bytes(const kernel_spec *spec, int side)
 {
-    const int runs = spec->side[side].k_major ? threads_along(spec, side) * spec->side[side].thread
-                                              : spec->block_k;
-    return runs * pitch_of(spec, side) * ELEMENT_BYTES;
+    const shared_tile tile = operand_tile(spec, side);
+    return shared_tile_bytes(&tile);
 }
 
 static int product_bytes(const kernel_spec *spec)
 {
-    const int bytes = operand_bytes(spec, SIDE_A) + operand_bytes(spec, SIDE_B);
-    return conflict_free_pitch(bytes / ELEMENT_BYTES) * ELEMENT_BYTES;
+    return conflict_free_pitch(operand_bytes(spec, SIDE_A) + operand_bytes(spec, SIDE_B));
+}
+
+static int copy_width(const kernel_spec *spec, int side)
+{
+    return spec->side[side].aligned ? chunk_sums(spec->input) : 1;
 }
 
 static int copies_in_operand(const kernel_spec *spec, int side)
 {
-    return spec->side[side].block * spec->block_k / (spec->side[side].aligned ? QUAD : 1);
+    return spec->side[side].block * spec->block_k / copy_width(spec, side);
 }
 
 static int copies_by_thread(const kernel_spec *spec, int side)
@@ -59,8 +64,9 @@ static int copies_by_thread(const kernel_spec *spec, int side)
            CEIL_DIV(copies_in_operand(spec, side), team);
 }
 
-static const char *fault(const kernel_spec *spec)
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
+    (void)limits;
     if (spec->block_k < 1 || spec->block_k > MAX_PACKED_SIZE)
         return "blockK must be from 1 to 32";
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
@@ -71,8 +77,9 @@ static const char *fault(const kernel_spec *spec)
         if (s->warp != 0 || s->fragment != 1 || spec->slices != 1 || spec->stages != 1)
             return "warpM and warpN must be 0, and slices, stages and the fragments 1";
     }
-    if (spec->side[SIDE_A].thread * spec->side[SIDE_B].thread > MAX_THREAD_SUMS)
-        return "a thread tile has at most 32 elements";
+    if (spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * sum_registers(spec->input) >
+        MAX_THREAD_SUMS)
+        return "a thread's sums take at most 32 registers";
     if (threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) > PACKED_THREADS)
         return "a product has at most 128 thread tiles";
     if (spec->products < 1 || spec->products > MAX_PRODUCTS)
@@ -86,9 +93,11 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     const int rows = spec->side[SIDE_A].thread;
     const int columns = spec->side[SIDE_B].thread;
-    int registers = 24 + rows * columns + 2 * (rows + columns);
-    for (int side = 0; side < SIDES && !(limits->features & IR_ASYNC_COPY); side++)
-        registers += copies_by_thread(spec, side) * (spec->side[side].aligned ? QUAD : 1);
+    int elements = rows * columns + 2 * (rows + columns);
+    for (int side = 0; side < SIDES; side++)
+        if (!copies_directly(limits, spec->input, formats[spec->input].sum))
+            elements += copies_by_thread(spec, side) * copy_width(spec, side);
+    const int registers = 24 + elements * sum_registers(spec->input);
     return (kernel_footprint){PACKED_THREADS, spec->products * product_bytes(spec), registers};
 }
 
@@ -115,7 +124,8 @@ static ir_value operand_start(ir_builder *b, const kernel_spec *spec, int side, 
 static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
                           const product_range *range, copy_group *group)
 {
-    const int width = spec->side[side].aligned ? QUAD : 1;
+    const int width = copy_width(spec, side);
+    const shared_tile tile = operand_tile(spec, side);
     const int run_length = spec->side[side].k_major ? spec->block_k : spec->side[side].block;
     const int copies = copies_in_operand(spec, side);
     const teams t = form_teams(b, MIN(copies, PACKED_THREADS));
@@ -126,41 +136,47 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
         const ir_value run = ir_div(b, copy, ir_u32(run_length / width));
         const ir_value within =
             ir_mul(b, ir_rem(b, copy, ir_u32(run_length / width)), ir_u32(width));
-        const ir_value place = ir_fma(b, run, ir_u32(pitch_of(spec, side)), within);
-        const ir_value to =
-            ir_fma(b, place, ir_u32(ELEMENT_BYTES), operand_start(b, spec, side, t.first_product));
-        const ir_value first_product = ir_add(b, range->first, t.first_product);
-        matrix_view first = find_matrix(b, side, first_product, ir_bool(false), ir_bool(false));
-        const ir_value offset = matrix_address(b, (matrix_view){ir_u64(0), first.ld}, within, run);
+        const ir_value start = operand_start(b, spec, side, t.first_product);
+        const ir_value to = shared_address(b, &tile, start, tile.k_major ? run : within,
+                                           tile.k_major ? within : run);
+        matrix_view origin = find_matrix(b, spec, side, ir_u32(0), ir_bool(false));
+        origin.address = ir_u64(0);
+        const ir_value offset = matrix_address(b, origin, within, run);
 
         for (int turn = 0; turn < spec->products; turn += t.count) {
             const ir_value product = ir_add(b, t.first_product, ir_u32(turn));
             const ir_value active = ir_and(b, exists, ir_lt(b, product, range->count));
-            const matrix_view matrix = find_matrix(b, side, ir_add(b, range->first, product),
-                                                   range->pointer_arrays, active);
+            const matrix_view matrix =
+                find_matrix(b, spec, side, ir_add(b, range->first, product), active);
             const guarded_address from = {ir_bool(true),
                                           ir_at(ir_add(b, matrix.address, offset), 0)};
-            start_copy(b, group, active, ir_at(to, turn * product_bytes(spec)), from, width);
+            start_copy(b, group, active, ir_at(to, turn * product_bytes(spec)), tile.element, from,
+                       spec->input, width);
         }
     }
 }
 
-static void multiply_product(ir_builder *b, const kernel_spec *spec, const shared_tile tiles[SIDES],
-                             ir_value product, accumulators *sums)
+static void multiply_product(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
+                             ir_value product, const accumulators *sums)
 {
+    shared_tile tiles[SIDES];
     ir_value start[SIDES];
-    for (int side = 0; side < SIDES; side++)
+    for (int side = 0; side < SIDES; side++) {
+        tiles[side] = operand_tile(spec, side);
         start[side] = shared_address(b, &tiles[side], operand_start(b, spec, side, product),
-                                     tiles[side].rows.first, ir_u32(0));
-    fragment fragments[SIDES][QUAD];
+                                     axes[side].first, ir_u32(0));
+    }
+    fragment fragments[SIDES][MAX_CHUNK_VALUES];
     for (int k = 0; k < spec->block_k; k++) {
         const fragment *now[SIDES];
         for (int side = 0; side < SIDES; side++) {
-            if (k % tiles[side].depth == 0)
-                read_fragments(b, &tiles[side], start[side], k, fragments[side]);
-            now[side] = &fragments[side][k % tiles[side].depth];
+            const int depth = tiles[side].k_major ? chunk_sums(spec->input) : 1;
+            if (k % depth == 0)
+                read_fragments(b, &tiles[side], &axes[side], start[side], k, depth,
+                               fragments[side]);
+            now[side] = &fragments[side][k % depth];
         }
-        multiply_fragments(b, sums, now, tiles[SIDE_A].k_major ? SIDE_A : SIDE_B);
+        multiply_fragments(b, spec, sums, now, tiles[SIDE_A].k_major ? SIDE_A : SIDE_B);
     }
 }
 
@@ -171,11 +187,11 @@ static ir_value is_inside(ir_builder *b, const thread_axis *axis, int i, int ext
     return room > last_first ? ir_bool(true) : ir_lt(b, axis->first, ir_u32(MAX(room, 0)));
 }
 
-static void store_product(ir_builder *b, const kernel_spec *spec, const shared_tile tiles[SIDES],
+static void store_product(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
                           const epilogue *ep, matrix_view c, const accumulators *sums, int width)
 {
-    const thread_axis *rows = &tiles[SIDE_A].rows;
-    const thread_axis *columns = &tiles[SIDE_B].rows;
+    const thread_axis *rows = &axes[SIDE_A];
+    const thread_axis *columns = &axes[SIDE_B];
     c.address = matrix_address(b, c, rows->first, columns->first);
     output_run runs[MAX_THREAD_SUMS];
     int count = 0;
@@ -185,34 +201,35 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const shared_t
         for (int i = 0; i < rows->count; i += width) {
             output_run *run = &runs[count++];
             run->inside = ir_and(b, column_inside, is_inside(b, rows, i, spec->side[SIDE_A].block));
-            run->address = ir_at(column, axis_offset(rows, i) * ELEMENT_BYTES);
+            run->address = ir_at(column, axis_offset(rows, i) * c.element_bytes);
+            run->row = ir_at(rows->first, axis_offset(rows, i));
             run->width = width;
-            memcpy(run->sums, &sums->sum[j][i], (size_t)width * sizeof(ir_value));
+            memcpy(run->sums, sum_at(sums, i, j),
+                   (size_t)width * (size_t)sums->parts * sizeof(ir_value));
         }
     }
     store_outputs(b, ep, runs, count);
 }
 
-static shared_tile view_operand(ir_builder *b, const kernel_spec *spec, int side, ir_value index)
+static thread_axis place_on_side(ir_builder *b, const kernel_spec *spec, int side, ir_value index)
 {
     const side_spec *s = &spec->side[side];
-    /* Unless a thread can store adjacent rows together, adjacent threads must take them. */
     const side_spec *a = &spec->side[SIDE_A];
-    const bool takes_vectors = !s->k_major && !a->k_major && a->block % QUAD == 0;
-    const thread_axis rows = axis_for_thread(b, index, threads_along(spec, side), s->thread,
-                                             takes_vectors ? widest_vector(s->thread) : 1);
-    return (shared_tile){rows, s->k_major, pitch_of(spec, side), s->k_major ? QUAD : 1};
+    /* Unless a thread can store adjacent rows together, adjacent threads must take them. */
+    const bool in_vectors = !s->k_major && !a->k_major && a->block % chunk_sums(spec->input) == 0;
+    return axis_for_thread(b, index, threads_along(spec, side), s->thread,
+                           in_vectors ? widest_vector(spec->input, s->thread) : 1);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
-    product_range range = {.pointer_arrays = ir_bool(spec->pointer_arrays)};
+    product_range range;
     range.first = ir_mul(b, ir_block_index(b), ir_u32(spec->products));
-    const ir_value products_left = ir_sub(b, OUTPUT_ARGUMENT(b, IR_U32, products), range.first);
+    const ir_value products_left = ir_sub(b, ARGUMENT(b, IR_U32, products), range.first);
     range.count = ir_min(b, products_left, ir_u32(spec->products));
     await_inputs(b);
-    const epilogue ep = load_epilogue(b);
-    const ir_value reads_operands = ir_ne(b, ep.alpha, ir_f32(0));
+    const epilogue ep = load_epilogue(b, spec);
+    const ir_value reads_operands = ir_not(b, ep.alpha.is_zero);
 
     ir_if(b, reads_operands);
     copy_group copies = {0};
@@ -223,27 +240,27 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
     const ir_value row_threads = ir_u32(threads_along(spec, SIDE_A));
     const teams t = form_teams(b, threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B));
-    shared_tile tiles[SIDES];
-    tiles[SIDE_A] = view_operand(b, spec, SIDE_A, ir_rem(b, t.member, row_threads));
-    tiles[SIDE_B] = view_operand(b, spec, SIDE_B, ir_div(b, t.member, row_threads));
+    thread_axis axes[SIDES];
+    axes[SIDE_A] = place_on_side(b, spec, SIDE_A, ir_rem(b, t.member, row_threads));
+    axes[SIDE_B] = place_on_side(b, spec, SIDE_B, ir_div(b, t.member, row_threads));
     await_copies(b, 0);
 
     const ir_range product = ir_for(b, t.first_product, range.count, ir_u32(t.count));
     accumulators sums;
-    clear_accumulators(b, spec, &sums);
+    clear_accumulators(b, spec->output, axes, &sums);
     ir_if(b, reads_operands);
-    multiply_product(b, spec, tiles, product.index, &sums);
+    multiply_product(b, spec, axes, product.index, &sums);
     ir_end_if(b);
-    const matrix_view c = find_matrix(b, MATRIX_C, ir_add(b, range.first, product.index),
-                                      range.pointer_arrays, ir_bool(true));
-    const bool has_quads = tiles[SIDE_A].rows.vector == QUAD;
-    if (has_quads) {
-        ir_if(b, takes_quads(b, c, ir_u32(0)));
-        store_product(b, spec, tiles, &ep, c, &sums, QUAD);
+    const matrix_view c =
+        find_matrix(b, spec, MATRIX_C, ir_add(b, range.first, product.index), ir_bool(true));
+    const int width = axes[SIDE_A].vector;
+    if (width > 1) {
+        ir_if(b, takes_vectors(b, c, ir_u32(0), width));
+        store_product(b, spec, axes, &ep, c, &sums, width);
         ir_else(b);
     }
-    store_product(b, spec, tiles, &ep, c, &sums, 1);
-    if (has_quads)
+    store_product(b, spec, axes, &ep, c, &sums, 1);
+    if (width > 1)
         ir_end_if(b);
     ir_end_for(b, product);
 }

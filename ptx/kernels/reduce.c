@@ -2,21 +2,27 @@
  * only on the numbers of splits and slices, so the result is the same on every run. */
 #include "epilogue.h"
 #include "generators.h"
-#include "layout.h"
 #include "numeric.h"
 #include "scheduler.h"
 
-/* A thread sums one quad of one tile, over every `slices`th partial. */
+/* A thread sums one chunk of one tile, over every `slices`th partial. */
 typedef struct {
     ir_value slice;
-    ir_value quad;       /* counted through all split tiles */
-    ir_value quad_count; /* of all split tiles: one split's worth */
+    ir_value chunk;       /* counted through all split tiles */
+    ir_value chunk_count; /* of all split tiles: one split's worth */
     ir_value inside;
-    ir_value product, row, column, rows_left;
-} quad_work;
+    ir_value product, row, column, rows;
+} chunk_work;
 
-static const char *fault(const kernel_spec *spec)
+typedef struct {
+    ir_type type;
+    int count;
+    ir_value value[MAX_CHUNK_VALUES];
+} chunk_sum;
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
+    (void)limits;
     const bool fits = is_power_of_two(spec->slices) && spec->slices <= WARP;
     return fits ? NULL : "slices must be a power of two, up to 32";
 }
@@ -24,107 +30,116 @@ static const char *fault(const kernel_spec *spec)
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return (kernel_footprint){REDUCE_THREADS, spec->slices > 1 ? REDUCE_THREADS * QUAD_BYTES : 0,
+    return (kernel_footprint){REDUCE_THREADS, spec->slices > 1 ? REDUCE_THREADS * CHUNK_BYTES : 0,
                               64};
 }
 
-static quad_work schedule_quad(ir_builder *b, int block_quads)
+static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
 {
+    const ir_value block_chunks = ir_u32(REDUCE_THREADS / spec->slices);
+    const ir_value width = ir_u32(chunk_sums(spec->output));
     ir_value block[SIDES];
     for (int side = 0; side < SIDES; side++)
-        block[side] = ir_argument(
-            b, IR_U32, offsetof(reduce_arguments, block) + (size_t)side * sizeof(uint32_t));
-    const ir_value column_quads =
-        ir_div(b, ir_add(b, block[SIDE_A], ir_u32(QUAD - 1)), ir_u32(QUAD));
-    const ir_value tile_quads = ir_mul(b, column_quads, block[SIDE_B]);
-    const ir_value thread = ir_thread_index(b);
-    const ir_value lane = ir_rem(b, thread, ir_u32(block_quads));
+        block[side] = ARGUMENT_AT(b, IR_U32, block, side);
+    const ir_value column_chunks = divide_up(b, block[SIDE_A], width);
+    const ir_value tile_chunks = ir_mul(b, column_chunks, block[SIDE_B]);
 
-    quad_work work;
-    work.slice = ir_div(b, thread, ir_u32(block_quads));
-    work.quad = ir_fma(b, ir_block_index(b), ir_u32(block_quads), lane);
-    work.quad_count = ir_mul(b, count_split_tiles(b, block), tile_quads);
-    work.inside = ir_lt(b, work.quad, work.quad_count);
-    const ir_value split_tile =
-        ir_div(b, ir_select(b, work.inside, work.quad, ir_u32(0)), tile_quads);
+    chunk_work work;
+    ir_value lane = ir_thread_index(b);
+    work.slice = divide(b, &lane, block_chunks);
+    work.chunk = ir_fma(b, ir_block_index(b), block_chunks, lane);
+    work.chunk_count = ir_mul(b, count_split_tiles(b, block), tile_chunks);
+    work.inside = ir_lt(b, work.chunk, work.chunk_count);
+    ir_value chunk = ir_select(b, work.inside, work.chunk, ir_u32(0));
+    const ir_value split_tile = divide(b, &chunk, tile_chunks);
     const tile_position tile =
-        locate_tile(b, block, ir_add(b, OUTPUT_ARGUMENT(b, IR_U32, whole_tiles), split_tile));
-    const ir_value row = ir_mul(b, ir_rem(b, work.quad, column_quads), ir_u32(QUAD));
-    const ir_value column = ir_div(b, ir_rem(b, work.quad, tile_quads), column_quads);
+        locate_tile(b, block, ir_add(b, ARGUMENT(b, IR_U32, whole_tiles), split_tile));
+    const ir_value column = divide(b, &chunk, column_chunks);
+    const ir_value row = ir_mul(b, chunk, width);
     work.inside = ir_and(b, work.inside, ir_lt(b, row, tile.extent[SIDE_A]));
     work.inside = ir_and(b, work.inside, ir_lt(b, column, tile.extent[SIDE_B]));
     work.product = tile.product;
     work.row = ir_add(b, tile.origin[SIDE_A], row);
     work.column = ir_add(b, tile.origin[SIDE_B], column);
-    work.rows_left = ir_min(b, ir_sub(b, tile.extent[SIDE_A], row), ir_u32(QUAD));
+    work.rows = ir_min(b, ir_sub(b, tile.extent[SIDE_A], row), width);
     return work;
 }
 
-static void add_quad(ir_builder *b, ir_value guard, ir_address from, const ir_value sums[QUAD])
+static void add_chunk(ir_builder *b, ir_value guard, ir_address from, const chunk_sum *sum)
 {
-    ir_value values[QUAD];
-    ir_load_vector(b, guard, from, IR_F32, QUAD, values);
-    for (int i = 0; i < QUAD; i++)
-        ir_increase(b, sums[i], values[i]);
+    ir_value values[MAX_CHUNK_VALUES];
+    ir_load_vector(b, guard, from, sum->type, sum->count, values);
+    for (int i = 0; i < sum->count; i++)
+        ir_increase(b, sum->value[i], values[i]);
 }
 
-static void sum_partials(ir_builder *b, const quad_work *work, int slices,
-                         const ir_value sums[QUAD])
+static void sum_partials(ir_builder *b, const chunk_work *work, int slices, const chunk_sum *sum)
 {
     const int at_once = reduce_loads(slices);
-    const ir_value splits =
-        ir_select(b, work->inside, OUTPUT_ARGUMENT(b, IR_U32, splits), ir_u32(0));
-    const ir_value partials = OUTPUT_ARGUMENT(b, IR_U64, partials);
-    const ir_range loop = ir_for(b, work->slice, splits, ir_u32(at_once * slices));
+    const ir_value splits = ir_select(b, work->inside, ARGUMENT(b, IR_U32, splits), ir_u32(0));
+    const ir_value partials = ARGUMENT(b, IR_U64, partials);
+    const ir_range loop = ir_for(b, work->slice, splits, ir_u32((int64_t)at_once * slices));
     for (int i = 0; i < at_once; i++) {
-        const ir_value split = ir_add(b, loop.index, ir_u32(i * slices));
-        const ir_value quad = ir_resize(b, IR_U64, ir_fma(b, split, work->quad_count, work->quad));
-        const ir_value address = ir_fma(b, quad, ir_u64(QUAD_BYTES), partials);
-        add_quad(b, ir_lt(b, split, splits), ir_at(address, 0), sums);
+        const ir_value split = ir_add(b, loop.index, ir_u32((int64_t)i * slices));
+        const ir_value chunk = ir_fma(b, split, work->chunk_count, work->chunk);
+        const ir_value address = ir_fma_wide(b, chunk, ir_u32(CHUNK_BYTES), partials);
+        add_chunk(b, ir_lt(b, split, splits), ir_at(address, 0), sum);
     }
     ir_end_for(b, loop);
 }
 
-static void store_quad(ir_builder *b, const quad_work *work, const ir_value sums[QUAD])
+static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work, matrix_view c,
+                       const chunk_sum *sum, int width)
 {
-    const epilogue ep = load_epilogue(b);
-    matrix_view c = find_matrix(b, MATRIX_C, work->product, has_pointer_arrays(b), ir_bool(true));
+    const int parts = formats[ep->output].parts;
+    output_run runs[MAX_CHUNK_VALUES];
+    int count = 0;
+    for (int i = 0; i < chunk_sums(ep->output); i += width) {
+        output_run *run = &runs[count++];
+        *run = (output_run){ir_lt(b, ir_u32(i), work->rows),
+                            ir_at(c.address, i * c.element_bytes),
+                            ir_at(work->row, i),
+                            width,
+                            {{0}}};
+        memcpy(run->sums, &sum->value[(ptrdiff_t)i * parts],
+               (size_t)width * (size_t)parts * sizeof *run->sums);
+    }
+    store_outputs(b, ep, runs, count);
+}
+
+static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
+                        const chunk_sum *sum)
+{
+    const epilogue ep = load_epilogue(b, spec);
+    matrix_view c = find_matrix(b, spec, MATRIX_C, work->product, ir_bool(true));
     c.address = matrix_address(b, c, work->row, work->column);
-    output_run runs[QUAD];
-    ir_if(b, takes_quads(b, c, work->rows_left));
-    runs[0] = (output_run){
-        ir_bool(true), ir_at(c.address, 0), QUAD, {sums[0], sums[1], sums[2], sums[3]}};
-    store_outputs(b, &ep, runs, 1);
+    ir_if(b, takes_vectors(b, c, work->rows, chunk_sums(spec->output)));
+    store_rows(b, &ep, work, c, sum, chunk_sums(spec->output));
     ir_else(b);
-    for (int i = 0; i < QUAD; i++)
-        runs[i] = (output_run){ir_lt(b, ir_u32(i), work->rows_left),
-                               ir_at(c.address, i * ELEMENT_BYTES),
-                               1,
-                               {sums[i]}};
-    store_outputs(b, &ep, runs, QUAD);
+    store_rows(b, &ep, work, c, sum, 1);
     ir_end_if(b);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
-    const int block_quads = REDUCE_THREADS / spec->slices;
-    const quad_work work = schedule_quad(b, block_quads);
-    ir_value sums[QUAD];
-    for (int i = 0; i < QUAD; i++)
-        sums[i] = ir_variable(b, ir_f32(0));
+    const chunk_work work = schedule_chunk(b, spec);
+    chunk_sum sum = {.type = value_type(spec->output)};
+    for (; sum.count < CHUNK_BYTES / ir_type_bytes(sum.type); sum.count++)
+        sum.value[sum.count] = ir_variable(b, ir_number(sum.type, 0));
     await_inputs(b);
-    sum_partials(b, &work, spec->slices, sums);
+    sum_partials(b, &work, spec->slices, &sum);
 
     const ir_value arena = ir_shared_base(b);
-    const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(QUAD_BYTES), arena);
+    const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(CHUNK_BYTES), arena);
     if (spec->slices > 1) {
-        ir_store_vector(b, ir_bool(true), ir_at(slot, 0), QUAD, sums);
+        ir_store_vector(b, ir_bool(true), ir_at(slot, 0), sum.count, sum.value);
         ir_barrier(b);
     }
     ir_if(b, ir_and(b, work.inside, ir_eq(b, work.slice, ir_u32(0))));
     for (int slice = 1; slice < spec->slices; slice++)
-        add_quad(b, ir_bool(true), ir_at(slot, slice * block_quads * QUAD_BYTES), sums);
-    store_quad(b, &work, sums);
+        add_chunk(b, ir_bool(true),
+                  ir_at(slot, slice * REDUCE_THREADS / spec->slices * CHUNK_BYTES), &sum);
+    store_chunk(b, spec, &work, &sum);
     ir_end_if(b);
 }
 

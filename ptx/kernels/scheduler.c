@@ -1,29 +1,23 @@
 #include "scheduler.h"
 
-/* Tiles are walked in bands of this many rows, so that blocks that run together share operands
- * in the L2 cache. */
-enum { BAND_TILES = 16 };
+/* Tiles are walked in bands of about 2,048 rows, so that blocks that run together share operands in
+ * the L2 cache. */
+static ir_value band_tiles(ir_builder *b, const ir_value block[SIDES])
+{
+    return ir_select(b, ir_lt(b, ir_u32(128), block[SIDE_A]), ir_u32(8), ir_u32(16));
+}
 
 static ir_value tiles_along(ir_builder *b, const ir_value block[SIDES], int side)
 {
-    const ir_value last = ir_sub(b, side_extent(b, side), ir_u32(1));
-    return ir_add(b, ir_div(b, last, block[side]), ir_u32(1));
+    return divide_up(b, ARGUMENT_AT(b, IR_U32, extent, side), block[side]);
 }
 
 ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES])
 {
-    ir_value tiles = OUTPUT_ARGUMENT(b, IR_U32, products);
+    ir_value tiles = ARGUMENT(b, IR_U32, products);
     for (int side = 0; side < SIDES; side++)
         tiles = ir_mul(b, tiles, tiles_along(b, block, side));
-    return ir_sub(b, tiles, OUTPUT_ARGUMENT(b, IR_U32, whole_tiles));
-}
-
-/* Returns x / divisor, and leaves the remainder in x. */
-static ir_value divide(ir_builder *b, ir_value *x, ir_value divisor)
-{
-    const ir_value quotient = ir_div(b, *x, divisor);
-    *x = ir_sub(b, *x, ir_mul(b, quotient, divisor));
-    return quotient;
+    return ir_sub(b, tiles, ARGUMENT(b, IR_U32, whole_tiles));
 }
 
 tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value tile)
@@ -31,16 +25,18 @@ tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value t
     const ir_value rows = tiles_along(b, block, SIDE_A);
     const ir_value columns = tiles_along(b, block, SIDE_B);
     tile_position position = {.product = divide(b, &tile, ir_mul(b, rows, columns))};
-    const ir_value band = divide(b, &tile, ir_mul(b, columns, ir_u32(BAND_TILES)));
-    const ir_value band_start = ir_mul(b, band, ir_u32(BAND_TILES));
-    const ir_value band_rows = ir_min(b, ir_sub(b, rows, band_start), ir_u32(BAND_TILES));
+    const ir_value band_size = band_tiles(b, block);
+    const ir_value band = divide(b, &tile, ir_mul(b, columns, band_size));
+    const ir_value band_start = ir_mul(b, band, band_size);
+    const ir_value band_rows = ir_min(b, ir_sub(b, rows, band_start), band_size);
     ir_value index[SIDES];
     index[SIDE_B] = divide(b, &tile, band_rows);
     index[SIDE_A] = ir_add(b, band_start, tile);
 
     for (int side = 0; side < SIDES; side++) {
         position.origin[side] = ir_mul(b, index[side], block[side]);
-        const ir_value left = ir_sub(b, side_extent(b, side), position.origin[side]);
+        const ir_value left =
+            ir_sub(b, ARGUMENT_AT(b, IR_U32, extent, side), position.origin[side]);
         position.extent[side] = ir_min(b, left, block[side]);
     }
     return position;
@@ -48,23 +44,22 @@ tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value t
 
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
  * read the same range of k. */
-block_work schedule_block(ir_builder *b, const kernel_spec *spec)
+block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index)
 {
     const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
                                    ir_u32(spec->side[SIDE_B].block)};
-    const ir_value index = ir_block_index(b);
-    const ir_value whole_tiles = OUTPUT_ARGUMENT(b, IR_U32, whole_tiles);
+    const ir_value whole_tiles = ARGUMENT(b, IR_U32, whole_tiles);
     const ir_value tile = ir_variable(b, index);
     block_work work;
     work.is_split = ir_not(b, ir_lt(b, index, whole_tiles));
     work.partial = ir_sub(b, index, whole_tiles);
     work.k_start = ir_variable(b, ir_u32(0));
-    work.k_count = ir_variable(b, GEMM_ARGUMENT(b, IR_U32, k));
+    work.k_count = ir_variable(b, ARGUMENT(b, IR_U32, k));
 
     ir_if(b, work.is_split);
     ir_value split_tile = work.partial;
     const ir_value split = divide(b, &split_tile, count_split_tiles(b, block));
-    const ir_value k_per_split = GEMM_ARGUMENT(b, IR_U32, k_per_split);
+    const ir_value k_per_split = ARGUMENT(b, IR_U32, k_per_split);
     ir_assign(b, tile, ir_add(b, whole_tiles, split_tile));
     ir_assign(b, work.k_start, ir_mul(b, split, k_per_split));
     ir_assign(b, work.k_count, ir_min(b, ir_sub(b, work.k_count, work.k_start), k_per_split));
@@ -72,7 +67,15 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec)
     work.tile = locate_tile(b, block, tile);
 
     await_inputs(b);
-    const ir_value alpha_is_zero = ir_eq(b, load_alpha(b), ir_f32(0));
-    work.k_count = ir_select(b, alpha_is_zero, ir_u32(0), work.k_count);
+    work.k_count = ir_select(b, load_scalar(b, spec, ALPHA).is_zero, ir_u32(0), work.k_count);
     return work;
+}
+
+ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
+{
+    const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
+                                   ir_u32(spec->side[SIDE_B].block)};
+    const ir_value split_tiles = count_split_tiles(b, block);
+    const ir_value splits = ARGUMENT(b, IR_U32, splits);
+    return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
 }

@@ -23,6 +23,9 @@ ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES]);
 tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value tile);
 
 /* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read. */
-block_work schedule_block(ir_builder *b, const kernel_spec *spec);
+block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
+
+/* Whole tiles and partial ones: a block for each, unless blocks are persistent. */
+ir_value count_work_items(ir_builder *b, const kernel_spec *spec);
 
 #endif

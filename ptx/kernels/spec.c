@@ -8,15 +8,19 @@
 enum { MANY_REGISTERS = 200 };
 
 static const generator *const generators[] = {
-    [KERNEL_TILED] = &tiled_generator,
-    [KERNEL_STREAMING] = &streaming_generator,
-    [KERNEL_PACKED] = &packed_generator,
-    [KERNEL_REDUCE] = &reduce_generator,
+    [KERNEL_TILED] = &tiled_generator,         [KERNEL_STREAMING] = &streaming_generator,
+    [KERNEL_PACKED] = &packed_generator,       [KERNEL_MMA] = &mma_generator,
+    [KERNEL_WARPGROUP] = &warpgroup_generator, [KERNEL_REDUCE] = &reduce_generator,
+    [KERNEL_REPACK] = &repack_generator,
 };
 
-const char *kernel_fault(const kernel_spec *spec)
+const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits)
 {
-    return generators[spec->kind]->fault(spec);
+    if (value_type(spec->output) == IR_F64 && !(limits->features & IR_FLOAT64))
+        return "the device has no f64 arithmetic";
+    if (spec->cluster != 0 && spec->kind != KERNEL_WARPGROUP)
+        return "cluster must be 0";
+    return generators[spec->kind]->fault(spec, limits);
 }
 
 kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits)
@@ -29,11 +33,20 @@ static void name_kernel(const kernel_spec *spec, char *name, size_t capacity)
     const side_spec *a = &spec->side[SIDE_A];
     const side_spec *b = &spec->side[SIDE_B];
     const char *kind = generators[spec->kind]->name;
-    if (spec->kind == KERNEL_REDUCE)
-        (void)snprintf(name, capacity, "anyblas_sgemm_%s_%d", kind, spec->slices);
+    if (spec->kind >= KERNEL_REDUCE)
+        (void)snprintf(name, capacity, "anyblas_%s_%s", formats[spec->output].name, kind);
     else
-        (void)snprintf(name, capacity, "anyblas_sgemm_%s_%dx%dx%d_%c%c", kind, a->block, b->block,
-                       spec->block_k, a->k_major ? 't' : 'n', b->k_major ? 'n' : 't');
+        (void)snprintf(name, capacity, "anyblas_%s_%s_%dx%dx%d_%c%c", formats[spec->input].name,
+                       kind, a->block, b->block, spec->block_k, a->k_major ? 't' : 'n',
+                       b->k_major ? 'n' : 't');
+}
+
+static size_t argument_bytes(const kernel_spec *spec)
+{
+    if (spec->kind == KERNEL_WARPGROUP)
+        return sizeof(gemm_arguments);
+    const bool has_extras = spec->fused || spec->output == FORMAT_C64;
+    return offsetof(gemm_arguments, scalar_rest) + (has_extras ? SCALARS * sizeof(uint64_t) : 0);
 }
 
 anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
@@ -41,11 +54,12 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
-        /* A streaming kernel spends them on loads in flight. */
-        .spends_registers = spec->kind == KERNEL_STREAMING || footprint.registers > MANY_REGISTERS,
+        /* The others spend them on loads in flight, and would spill to save a few. */
+        .spends_registers = (spec->kind != KERNEL_TILED && spec->kind != KERNEL_MMA) ||
+                            footprint.registers > MANY_REGISTERS,
         .shared_bytes = footprint.shared_bytes,
-        .argument_bytes = spec->kind == KERNEL_REDUCE ? (int)sizeof(reduce_arguments)
-                                                      : (int)sizeof(gemm_arguments),
+        .argument_bytes = (int)argument_bytes(spec),
+        .cluster_blocks = spec->cluster,
     };
     name_kernel(spec, signature.name, sizeof signature.name);
     ir_builder b;

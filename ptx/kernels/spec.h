@@ -3,7 +3,7 @@
 #ifndef KERNELS_SPEC_H
 #define KERNELS_SPEC_H
 
-#include "ir.h"
+#include "format.h"
 
 #include <anyblas/selector.h>
 
@@ -11,7 +11,10 @@ typedef enum {
     KERNEL_TILED = ANYBLAS_KERNEL_TILED,
     KERNEL_STREAMING = ANYBLAS_KERNEL_STREAMING,
     KERNEL_PACKED = ANYBLAS_KERNEL_PACKED,
+    KERNEL_MMA = ANYBLAS_KERNEL_MMA,
+    KERNEL_WARPGROUP = ANYBLAS_KERNEL_WARPGROUP,
     KERNEL_REDUCE, /* sums split-K's partial tiles */
+    KERNEL_REPACK, /* copies side A to aligned runs, transposing it unless it is k-major */
 } kernel_kind;
 
 /* op(A) is m x k and the transpose of op(B) is n x k, so both are "rows by k" and the same code
@@ -19,38 +22,52 @@ typedef enum {
 enum { SIDE_A, SIDE_B, SIDES };
 
 enum {
-    ELEMENT_BYTES = 4,
-    QUAD = 4, /* elements in the widest access */
-    QUAD_BYTES = QUAD * ELEMENT_BYTES,
     WARP = 32,
+    LINE_BYTES = 128, /* of the caches, and across the banks of shared memory */
     MAX_THREAD_ROWS = 16,
+    MAX_THREAD_VALUES = 128, /* in a thread's tile of sums */
     MAX_PACKED_SIZE = 32,
     PACKED_THREADS = 128,
     REDUCE_THREADS = 256,
+    REPACK_RUNS = 64,   /* a block copies one line of each */
+    GROUP_COLUMNS = 64, /* of a warpgroup's tile */
 };
 
 typedef struct {
     int32_t block, warp, thread; /* rows in each one's tile */
-    int32_t fragment;            /* tiled: above 1, the tile stays k-major in shared memory */
-    int32_t k_major;             /* k, not the row, is contiguous in memory */
-    int32_t aligned;             /* every contiguous run is made of whole, aligned quads */
+    /* Tiled: above 1, the tile stays k-major in shared memory. MMA on f64: cores in an instruction.
+     */
+    int32_t fragment;
+    int32_t k_major; /* k, not the row, is contiguous in memory */
+    int32_t aligned; /* every contiguous run is made of whole, aligned chunks */
+    int32_t conjugate;
 } side_spec;
 
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
     kernel_kind kind;
+    format input, output;
     side_spec side[SIDES];
     int32_t block_k;
     int32_t slices; /* thread groups that divide k; in a reduction, the partials */
     int32_t stages;
     int32_t products;
+    int32_t cluster;
     int32_t pointer_arrays; /* packed only: the others test it as they run */
+    int32_t fused;          /* the epilogue may have a bias and an activation */
 } kernel_spec;
 
-/* The widest access, in elements, that divides `count`. */
-static inline int widest_vector(int count)
+static inline bool uses_tensor_cores(kernel_kind kind)
 {
-    return count % QUAD == 0 ? QUAD : 2 - count % 2;
+    return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP;
+}
+
+/* Whether the product of these parts of a complex A and B is subtracted. Part 1 is imaginary. */
+static inline bool is_negative_term(const kernel_spec *spec, const int part[SIDES])
+{
+    const int conjugated =
+        part[SIDE_A] * spec->side[SIDE_A].conjugate + part[SIDE_B] * spec->side[SIDE_B].conjugate;
+    return (part[SIDE_A] * part[SIDE_B] + conjugated) % 2 != 0;
 }
 
 /* Partials that a reducing thread loads at once. */
@@ -66,8 +83,9 @@ typedef struct {
     int registers; /* an estimate, for each thread */
 } kernel_footprint;
 
-/* Why no kernel has this spec, or NULL. The functions below need a spec that passes. */
-const char *kernel_fault(const kernel_spec *spec);
+/* Why the device has no kernel with this spec, or NULL. The functions below need one that passes.
+ */
+const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits);
 
 kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits);
 

@@ -1,17 +1,35 @@
-/* Stores a block's tile by way of shared memory. There the slices are summed, in a fixed order, and
- * the values are dealt out again so that stores are contiguous whatever the threads' layout. */
+/* Stores a tile by way of shared memory. There the slices are summed, in a fixed order, and the
+ * values are dealt out again so that stores are contiguous whatever the threads' layout. */
 #ifndef KERNELS_STAGING_H
 #define KERNELS_STAGING_H
 
 #include "atom.h"
 #include "scheduler.h"
 
-/* The shared memory that staging needs, in a kernel that has `spare_bytes` to lend it. */
-int staging_bytes(const kernel_spec *spec, const ir_limits *limits, int spare_bytes);
+/* The threads that store together: a block, or one warpgroup with some of the tile's columns. */
+typedef struct {
+    int threads;
+    ir_value thread;
+    int columns;
+    ir_value first_column;
+    ir_value area; /* its shared memory, which it must have finished with */
+    int area_bytes;
+    ir_value barrier; /* its number; the constant 0 for the whole block's */
+} staging_team;
 
-/* Writes C or, in a split block, a partial tile. Overwrites the whole arena, so the block must have
- * finished with it. */
-void store_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
-                const thread_place *place, const accumulators *tile);
+void team_barrier(ir_builder *b, const staging_team *team);
+
+/* The shared memory that `columns` columns take, within `budget` if that can be. */
+int staging_bytes(const kernel_spec *spec, int columns, int budget);
+
+/* Writes C or, for split work, a partial tile. `place` counts from the team's first column. */
+void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
+                const block_work *work, const thread_place *place, const accumulators *tile);
+
+/* The same for a block that is one team. It takes the whole arena, of which the mainloop needs
+ * `mainloop_bytes`. */
+int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes);
+void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
+                      const thread_place *place, const accumulators *tile);
 
 #endif

@@ -13,8 +13,9 @@ static int thread_depth(const kernel_spec *spec)
     return spec->block_k / spec->slices;
 }
 
-static const char *fault(const kernel_spec *spec)
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
+    (void)limits;
     const char *why = layout_fault(spec);
     if (why)
         return why;
@@ -27,10 +28,13 @@ static const char *fault(const kernel_spec *spec)
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    int registers = 24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    int registers =
+        24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * sum_registers(spec->input);
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
-        registers += s->thread * thread_depth(spec) + 2 * (s->k_major ? s->thread : 2);
-    return (kernel_footprint){layout_threads(spec), staging_bytes(spec, limits, 0), registers};
+        registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
+                     2 * (s->k_major ? s->thread : 2);
+    return (kernel_footprint){layout_threads(spec), block_staging_bytes(spec, limits, 0),
+                              registers};
 }
 
 /* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */
@@ -44,22 +48,22 @@ static int choose_k_vector(const kernel_spec *spec)
 {
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         if (s->k_major && s->aligned)
-            return widest_vector(thread_depth(spec));
+            return widest_vector(spec->input, thread_depth(spec));
     return 1;
 }
 
-static void load_fragments(ir_builder *b, operand_cursor *cursor, bool aligned, fragment *fragments)
+static void load_fragments(ir_builder *b, operand_cursor *cursor, format input, bool aligned,
+                           fragment *fragments)
 {
     const int k_width = aligned && cursor->k_major ? cursor->ks.vector : 1;
     const int width = cursor->k_major ? k_width : cursor->rows.vector;
     for (int j = 0; j < cursor->ks.count; j += k_width) {
         for (int i = 0; i < cursor->rows.count; i += cursor->rows.vector) {
             const guarded_address from = cursor_at(b, cursor, i, j);
-            ir_value values[QUAD];
-            ir_load_vector(b, from.guard, from.address, IR_F32, width, values);
-            for (int v = 0; v < width; v++)
-                *(cursor->k_major ? &fragments[j + v].row[i] : &fragments[j].row[i + v]) =
-                    values[v];
+            ir_value values[MAX_CHUNK_VALUES];
+            load_elements(b, from.guard, from.address, input, width, values);
+            scatter_elements(values, width, formats[input].parts, cursor->k_major, &fragments[j],
+                             i);
         }
     }
     advance_cursor(b, cursor);
@@ -70,29 +74,29 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     int vector[SIDES];
     for (int side = 0; side < SIDES; side++) {
         const side_spec *s = &spec->side[side];
-        vector[side] = s->aligned && !s->k_major ? widest_vector(s->thread) : 1;
+        vector[side] = s->aligned && !s->k_major ? widest_vector(spec->input, s->thread) : 1;
     }
     const thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
     const thread_axis ks =
         axis_for_thread(b, place.slice, spec->slices, thread_depth(spec), choose_k_vector(spec));
-    const block_work work = schedule_block(b, spec);
+    const block_work work = schedule_block(b, spec, ir_block_index(b));
     operand_cursor cursors[SIDES];
     for (int side = 0; side < SIDES; side++)
         open_cursor(b, &cursors[side], spec, side, &work, place.side[side], ks);
     accumulators sums;
-    clear_accumulators(b, spec, &sums);
+    clear_accumulators(b, spec->output, place.side, &sums);
 
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     fragment fragments[SIDES][MAX_THREAD_DEPTH];
     for (int side = 0; side < SIDES; side++)
-        load_fragments(b, &cursors[side], spec->side[side].aligned, fragments[side]);
+        load_fragments(b, &cursors[side], spec->input, spec->side[side].aligned, fragments[side]);
     for (int k = 0; k < ks.count; k++)
-        multiply_fragments(b, &sums,
+        multiply_fragments(b, spec, &sums,
                            (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
                            spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
     ir_end_for(b, steps);
 
-    store_tile(b, spec, &work, &place, &sums);
+    store_block_tile(b, spec, &work, &place, &sums);
 }
 
 const generator streaming_generator = {"streaming", fault, measure, generate};

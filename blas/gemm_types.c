@@ -1,0 +1,122 @@
+#include "gemm_types.h"
+
+#include "error.h"
+
+#include <math.h>
+
+/* Each input's usual combination comes first. */
+static const struct {
+    anyblasDataType_t input, output;
+    anyblasComputeType_t compute;
+    format input_format, output_format;
+} combinations[] = {
+    {ANYBLAS_R_32F, ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F, FORMAT_F32, FORMAT_F32},
+    {ANYBLAS_R_16F, ANYBLAS_R_16F, ANYBLAS_COMPUTE_32F, FORMAT_F16, FORMAT_F16},
+    {ANYBLAS_R_16F, ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F, FORMAT_F16, FORMAT_F32},
+    {ANYBLAS_R_16F, ANYBLAS_R_16F, ANYBLAS_COMPUTE_16F, FORMAT_F16, FORMAT_F16},
+    {ANYBLAS_R_16BF, ANYBLAS_R_16BF, ANYBLAS_COMPUTE_32F, FORMAT_BF16, FORMAT_BF16},
+    {ANYBLAS_R_16BF, ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F, FORMAT_BF16, FORMAT_F32},
+    {ANYBLAS_R_8I, ANYBLAS_R_32I, ANYBLAS_COMPUTE_32I, FORMAT_S8, FORMAT_S32},
+    {ANYBLAS_R_64F, ANYBLAS_R_64F, ANYBLAS_COMPUTE_64F, FORMAT_F64, FORMAT_F64},
+    {ANYBLAS_C_32F, ANYBLAS_C_32F, ANYBLAS_COMPUTE_32F, FORMAT_C32, FORMAT_C32},
+    {ANYBLAS_C_64F, ANYBLAS_C_64F, ANYBLAS_COMPUTE_64F, FORMAT_C64, FORMAT_C64},
+};
+
+static bool is_pedantic(anyblasComputeType_t compute)
+{
+    return compute == ANYBLAS_COMPUTE_16F_PEDANTIC || compute == ANYBLAS_COMPUTE_32F_PEDANTIC ||
+           compute == ANYBLAS_COMPUTE_64F_PEDANTIC || compute == ANYBLAS_COMPUTE_32I_PEDANTIC;
+}
+
+static bool is_fast(const gemm_types *types)
+{
+    const bool has_f32_inputs =
+        types->matrix[SIDE_A] == ANYBLAS_R_32F || types->matrix[SIDE_A] == ANYBLAS_C_32F;
+    return has_f32_inputs && (types->compute == ANYBLAS_COMPUTE_32F_FAST_16F ||
+                              types->compute == ANYBLAS_COMPUTE_32F_FAST_16BF ||
+                              types->compute == ANYBLAS_COMPUTE_32F_FAST_TF32);
+}
+
+anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyblasMath_t math,
+                              gemm_problem *problem)
+{
+    /* Each pedantic compute type follows its plain one. */
+    const unsigned plain = is_fast(types) ? ANYBLAS_COMPUTE_32F
+                                          : (unsigned)types->compute - is_pedantic(types->compute);
+    const unsigned mode =
+        (unsigned)math & ~(unsigned)ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    for (int i = 0; i < COUNT_OF(combinations); i++) {
+        if (combinations[i].input != types->matrix[SIDE_A] ||
+            combinations[i].input != types->matrix[SIDE_B] ||
+            combinations[i].output != types->matrix[MATRIX_C] || combinations[i].compute != plain)
+            continue;
+        gemm_shape *shape = &problem->shape;
+        shape->input = combinations[i].input_format;
+        shape->output = combinations[i].output_format;
+        shape->pedantic = (int16_t)(is_pedantic(types->compute) || mode == ANYBLAS_PEDANTIC_MATH);
+        if (shape->input == FORMAT_F32 && !shape->pedantic &&
+            (is_fast(types) || mode == ANYBLAS_TF32_TENSOR_OP_MATH))
+            shape->input = FORMAT_TF32;
+        problem->has_half_scalars = plain == ANYBLAS_COMPUTE_16F;
+        return ANYBLAS_STATUS_SUCCESS;
+    }
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                "%s: no GEMM has Atype %d, Btype %d, Ctype %d and computeType %d; blas.h lists "
+                "each type that goes with another",
+                routine, (int)types->matrix[SIDE_A], (int)types->matrix[SIDE_B],
+                (int)types->matrix[MATRIX_C], (int)types->compute);
+}
+
+gemm_types usual_types(anyblasDataType_t input, bool has_wide_output)
+{
+    gemm_types types = {{input, input, input}, ANYBLAS_COMPUTE_32F};
+    for (int i = COUNT_OF(combinations) - 1; i >= 0; i--)
+        if (combinations[i].input == input)
+            types = (gemm_types){{input, input, combinations[i].output}, combinations[i].compute};
+    if (has_wide_output)
+        types.matrix[MATRIX_C] = ANYBLAS_R_32F;
+    return types;
+}
+
+int scalar_bytes(const gemm_problem *problem)
+{
+    return problem->has_half_scalars ? (int)sizeof(anyblasHalf) : sum_bytes(problem->shape.output);
+}
+
+static float widen_half(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    float magnitude = fraction ? NAN : INFINITY;
+    if (exponent < 31)
+        magnitude =
+            ldexpf((float)(exponent > 0 ? fraction + 1024 : fraction), MAX(exponent, 1) - 25);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+gemm_scalar read_host_scalar(const gemm_problem *problem, const void *pointer)
+{
+    gemm_scalar scalar = {0};
+    memcpy(scalar.bits, pointer, (size_t)scalar_bytes(problem));
+    if (problem->has_half_scalars)
+        scalar.bits[0] = ir_f32(widen_half((uint16_t)scalar.bits[0])).bits;
+    return scalar;
+}
+
+bool scalar_equals(const gemm_problem *problem, int which, int value)
+{
+    const gemm_scalar *scalar = &problem->scalar[which];
+    const ir_type type = value_type(problem->shape.output);
+    if (scalar->address)
+        return false;
+    /* A real scalar's imaginary part has been left as zeros. */
+    if (type == IR_F64) {
+        double parts[MAX_PARTS];
+        memcpy(parts, scalar->bits, sizeof parts);
+        return parts[0] == value && parts[1] == 0;
+    }
+    float parts[MAX_PARTS];
+    memcpy(parts, scalar->bits, sizeof parts);
+    return type == IR_U32 ? scalar->bits[0] == (uint32_t)value
+                          : parts[0] == (float)value && parts[1] == 0;
+}

@@ -1,0 +1,27 @@
+/* From the API's types, compute types and math modes to the formats of a problem. */
+#ifndef BLAS_GEMM_TYPES_H
+#define BLAS_GEMM_TYPES_H
+
+#include "problem.h"
+
+typedef struct {
+    anyblasDataType_t matrix[MATRICES];
+    anyblasComputeType_t compute;
+} gemm_types;
+
+/* Sets the formats, `pedantic` and `has_half_scalars`. */
+anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyblasMath_t math,
+                              gemm_problem *problem);
+
+/* The types that a selector query means. */
+gemm_types usual_types(anyblasDataType_t input, bool has_wide_output);
+
+/* Of alpha and beta, where the caller keeps them. */
+int scalar_bytes(const gemm_problem *problem);
+
+gemm_scalar read_host_scalar(const gemm_problem *problem, const void *pointer);
+
+/* Whether the host knows that the scalar equals a small whole number. */
+bool scalar_equals(const gemm_problem *problem, int which, int value);
+
+#endif

@@ -1,0 +1,67 @@
+#include "panels.h"
+
+enum { COPY_ALIGNMENT = 256, LEAST_PANEL_ROWS = 16 };
+
+/* Runs start on sectors, which tensor copies fetch whole. */
+static int64_t padded_bytes(const gemm_plan *plan, int64_t elements)
+{
+    const int64_t bytes = elements * formats[plan->kernel.input].bytes;
+    const int64_t unit = bytes >= 4 * (int64_t)LINE_BYTES ? LINE_BYTES : 2 * CHUNK_BYTES;
+    return ROUND_UP(bytes, unit);
+}
+
+static repack_plan place_copy(const gemm_plan *plan, int side, int64_t offset)
+{
+    if (!plan->repack[side].is_needed)
+        return (repack_plan){.offset = offset};
+    const bool k_major = plan->kernel.side[side].k_major;
+    const int64_t rows = plan->piece.extent[side];
+    const int64_t ld = padded_bytes(plan, k_major ? plan->piece.k : rows);
+    const int64_t bytes = ld * (k_major ? rows : plan->piece.k);
+    return (repack_plan){true, offset, ld, ROUND_UP(bytes, COPY_ALIGNMENT)};
+}
+
+static int64_t product_bytes(const gemm_plan *plan, int side)
+{
+    return place_copy(plan, side, 0).stride;
+}
+
+/* Cuts a side into equal panels of whole tiles, each within `budget`. */
+static void cut_side(const gemm_shape *shape, gemm_plan *plan, int side, int64_t budget)
+{
+    if (product_bytes(plan, side) <= budget)
+        return;
+    const int64_t block = plan->kernel.side[side].block;
+    const int64_t unit = MAX(block, LEAST_PANEL_ROWS);
+    const int64_t whole = plan->piece.extent[side];
+    plan->piece.extent[side] = unit;
+    const int64_t most_units = MAX(1, budget / product_bytes(plan, side));
+    const int64_t units = CEIL_DIV(shape->extent[side], unit);
+    const int64_t panels = CEIL_DIV(units, most_units);
+    plan->piece.extent[side] = MIN(whole, CEIL_DIV(units, panels) * unit);
+}
+
+const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
+{
+    const int64_t budget = usable_workspace(shape);
+    if (plan->piece.k == 0)
+        return "with k = 0 there is nothing to repack";
+    if (product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B) > budget) {
+        /* A side gets half, or what the other leaves if that is more. */
+        cut_side(shape, plan, SIDE_A, MAX(budget / 2, budget - product_bytes(plan, SIDE_B)));
+        cut_side(shape, plan, SIDE_B, budget - product_bytes(plan, SIDE_A));
+    }
+    const int64_t bytes = product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B);
+    if (bytes > budget)
+        return "the workspace is too small for the repacked operands";
+    plan->piece.products = MIN(plan->piece.products, budget / bytes);
+    for (int side = 0; side < SIDES; side++) {
+        plan->repack[side] = place_copy(plan, side, plan->repack_bytes);
+        plan->repack_bytes += plan->repack[side].stride * plan->piece.products;
+        if (plan->repack[side].is_needed &&
+            count_repack_blocks(shape, side, &plan->piece) > caps->max_blocks)
+            return "repacking takes too many blocks";
+    }
+    plan->workspace_bytes = plan->repack_bytes;
+    return NULL;
+}

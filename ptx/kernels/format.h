@@ -1,0 +1,77 @@
+/* The formats of matrix elements. A kernel computes on *values* of the format that it sums in: one
+ * for a real element, and two for a complex one. */
+#ifndef KERNELS_FORMAT_H
+#define KERNELS_FORMAT_H
+
+#include "builder.h"
+
+typedef enum {
+    FORMAT_F32,
+    FORMAT_TF32, /* f32 that may be rounded */
+    FORMAT_F16,
+    FORMAT_BF16,
+    FORMAT_S8,
+    FORMAT_S32,
+    FORMAT_F64,
+    FORMAT_C32,
+    FORMAT_C64,
+    FORMAT_COUNT,
+} format;
+
+enum {
+    CHUNK_BYTES = 16, /* the widest access */
+    MAX_CHUNK_VALUES = 4,
+    MAX_PARTS = 2,
+};
+
+typedef struct {
+    const char *name;
+    int bytes;
+    int parts;
+    ir_type part_type;
+    format sum;
+} format_facts;
+
+extern const format_facts formats[FORMAT_COUNT];
+
+static inline ir_type value_type(format f)
+{
+    return formats[formats[f].sum].part_type;
+}
+
+static inline int sum_bytes(format f)
+{
+    return formats[formats[f].sum].bytes;
+}
+
+static inline int sum_registers(format f)
+{
+    return sum_bytes(f) / 4;
+}
+
+/* How many sums make a chunk: 4, 2 or 1. */
+static inline int chunk_sums(format f)
+{
+    return CHUNK_BYTES / sum_bytes(f);
+}
+
+/* The most elements, up to a chunk of sums, that divide `count`. */
+static inline int widest_vector(format f, int count)
+{
+    return (count & -count) < chunk_sums(f) ? count & -count : chunk_sums(f);
+}
+
+/* Move `count` elements, up to a chunk of sums, converting to and from values. 16-bit elements are
+ * rounded to nearest even. 8-bit ones cannot be stored. */
+void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int count,
+                   ir_value *values);
+void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
+                    const ir_value *values);
+
+/* Two values as the halves of a word. */
+ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high);
+
+/* sum + x * y, for one element of each. */
+void multiply_add(ir_builder *b, format f, const ir_value *x, const ir_value *y, ir_value *sum);
+
+#endif

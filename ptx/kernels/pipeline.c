@@ -1,0 +1,176 @@
+#include "pipeline.h"
+
+#include "loader.h"
+#include "numeric.h"
+#include "staging.h"
+
+enum { MAX_STAGES = 8, MAX_DEPTH = 32 };
+
+typedef struct {
+    side_shape shape;
+    tile_loader loader;
+    ir_value start;                     /* the thread's first address, in stage 0 */
+    fragment carried[MAX_CHUNK_VALUES]; /* variables: the fragments that a step starts with */
+    fragment current[MAX_CHUNK_VALUES];
+} side_state;
+
+typedef struct {
+    const kernel_spec *spec;
+    const pipeline_atom *atom;
+    const thread_place *place;
+    side_state side[SIDES];
+    accumulators sums;
+    copy_group copies;
+    int depth;
+    int copy_parts;
+    int stage_bytes;
+    ir_value read_offset, write_offset; /* of the stages in use */
+} mainloop;
+
+static int stage_bytes(const kernel_spec *spec, const pipeline_atom *atom)
+{
+    int bytes = 0;
+    for (int side = 0; side < SIDES; side++) {
+        const side_shape shape = atom->shape_side(spec, side);
+        bytes += shared_tile_bytes(&shape.tile);
+    }
+    return bytes;
+}
+
+const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom)
+{
+    if (spec->stages < 2 || spec->stages > MAX_STAGES)
+        return "stages must be from 2 to 8";
+    if (atom->depth(spec) < 2 || atom->depth(spec) > MAX_DEPTH)
+        return "blockK / slices must make from 2 to 32 multiplies";
+    for (int side = 0; side < SIDES; side++) {
+        const side_shape shape = atom->shape_side(spec, side);
+        const loader_shape loader = shape_loader(spec, side, &shape.tile);
+        if (loader_copies(&loader) * (spec->side[side].aligned ? MAX_CHUNK_VALUES : loader.width) >
+            MAX_CURSOR_PLACES)
+            return "a thread would copy too much of an operand in one step";
+    }
+    return NULL;
+}
+
+kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
+                                  const ir_limits *limits)
+{
+    const int pipeline_bytes = spec->stages * stage_bytes(spec, atom);
+    kernel_footprint footprint = {layout_threads(spec),
+                                  block_staging_bytes(spec, limits, pipeline_bytes), 0};
+    for (int side = 0; side < SIDES; side++) {
+        const side_shape shape = atom->shape_side(spec, side);
+        footprint.registers += loader_registers(spec, side, &shape.tile, limits);
+    }
+    return footprint;
+}
+
+static void open_sides(ir_builder *b, mainloop *loop, const block_work *work)
+{
+    ir_value start = ir_shared_base(b);
+    for (int side = 0; side < SIDES; side++) {
+        side_state *s = &loop->side[side];
+        s->shape = loop->atom->shape_side(loop->spec, side);
+        s->start = loop->atom->first_address(b, loop->spec, side, loop->place, start);
+        open_loader(b, &s->loader, loop->spec, side, work, &s->shape.tile, start);
+        start = ir_add(b, start, ir_u32(shared_tile_bytes(&s->shape.tile)));
+    }
+}
+
+static void start_copies(ir_builder *b, mainloop *loop, ir_value offset, int part, int parts)
+{
+    for (int side = 0; side < SIDES; side++)
+        load_tile_part(b, &loop->side[side].loader, &loop->copies, offset, part, parts);
+}
+
+static void read_side(ir_builder *b, mainloop *loop, int side, int first)
+{
+    side_state *s = &loop->side[side];
+    loop->atom->read(b, loop->spec, side, loop->place, ir_add(b, s->start, loop->read_offset),
+                     first, s->current);
+}
+
+static void fill_pipeline(ir_builder *b, mainloop *loop)
+{
+    const int stages = loop->spec->stages;
+    const ir_value last_stage = ir_u32((int64_t)(stages - 1) * loop->stage_bytes);
+    const ir_range stage = ir_for(b, ir_u32(0), last_stage, ir_u32(loop->stage_bytes));
+    start_copies(b, loop, stage.index, 0, 1);
+    close_copy_group(b, &loop->copies);
+    ir_end_for(b, stage);
+    loop->read_offset = ir_variable(b, ir_u32(0));
+    loop->write_offset = ir_variable(b, last_stage);
+    await_copies(b, stages - 2);
+
+    for (int side = 0; side < SIDES; side++) {
+        side_state *s = &loop->side[side];
+        read_side(b, loop, side, 0);
+        for (int k = 0; k < s->shape.fragments_per_read; k++)
+            for (int i = 0; i < s->shape.fragment_values; i++)
+                s->current[k].value[i] = s->carried[k].value[i] =
+                    ir_variable(b, s->current[k].value[i]);
+    }
+}
+
+/* After the barrier every thread has read this stage for the last time, so it is refilled next. */
+static void turn_stage(ir_builder *b, mainloop *loop)
+{
+    close_copy_group(b, &loop->copies);
+    await_copies(b, loop->spec->stages - 2);
+    ir_assign(b, loop->write_offset, loop->read_offset);
+    const ir_value next = ir_add(b, loop->read_offset, ir_u32(loop->stage_bytes));
+    const ir_value wraps = ir_eq(b, next, ir_u32((int64_t)loop->spec->stages * loop->stage_bytes));
+    ir_assign(b, loop->read_offset, ir_select(b, wraps, ir_u32(0), next));
+}
+
+/* Reads what multiply k + 1 needs, then does multiply k. */
+static void multiply_k(ir_builder *b, mainloop *loop, int k)
+{
+    fragment now[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        const int per_read = loop->side[side].shape.fragments_per_read;
+        now[side] = loop->side[side].current[k % per_read];
+        if ((k + 1) % per_read == 0)
+            read_side(b, loop, side, (k + 1) % loop->depth);
+    }
+    for (int part = 0; part < loop->copy_parts; part++)
+        if (k == part * (loop->depth - 1) / loop->copy_parts)
+            start_copies(b, loop, loop->write_offset, part, loop->copy_parts);
+    loop->atom->multiply(b, loop->spec, &loop->sums,
+                         (const fragment *[]){&now[SIDE_A], &now[SIDE_B]});
+}
+
+static void multiply_step(ir_builder *b, mainloop *loop)
+{
+    for (int k = 0; k < loop->depth; k++) {
+        if (k == loop->depth - 1)
+            turn_stage(b, loop);
+        multiply_k(b, loop, k);
+    }
+    for (const side_state *s = loop->side; s < loop->side + SIDES; s++)
+        for (int k = 0; k < s->shape.fragments_per_read; k++)
+            for (int i = 0; i < s->shape.fragment_values; i++)
+                ir_assign(b, s->carried[k].value[i], s->current[k].value[i]);
+}
+
+void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
+                       const thread_place *place, int copy_parts)
+{
+    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    mainloop loop = {.spec = spec,
+                     .atom = atom,
+                     .place = place,
+                     .depth = atom->depth(spec),
+                     .stage_bytes = stage_bytes(spec, atom)};
+    loop.copy_parts = MIN(copy_parts, loop.depth - 1);
+    open_sides(b, &loop, &work);
+    fill_pipeline(b, &loop);
+    clear_accumulators(b, spec->output, place->side, &loop.sums);
+    const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
+    multiply_step(b, &loop);
+    ir_end_for(b, steps);
+
+    await_copies(b, 0); /* the zeros copied past the end of k must not land on staged sums */
+    store_block_tile(b, spec, &work, place, &loop.sums);
+}

@@ -1,0 +1,40 @@
+/* The multistage mainloop. It runs two pipelines: later steps along k are copied to shared memory
+ * while this one is multiplied, and the next fragments are read while these are. One barrier a step
+ * serves both. An atom says how to read and multiply: with FMAs, or on tensor cores. */
+#ifndef KERNELS_PIPELINE_H
+#define KERNELS_PIPELINE_H
+
+#include "atom.h"
+
+/* How a thread sees one side. */
+typedef struct {
+    shared_tile tile;
+    int fragment_values;
+    int fragments_per_read;
+} side_shape;
+
+typedef struct {
+    side_shape (*shape_side)(const kernel_spec *spec, int side);
+    /* Multiplies by one thread in one step. */
+    int (*depth)(const kernel_spec *spec);
+    /* The thread's first address in the tile at `start`. */
+    ir_value (*first_address)(ir_builder *b, const kernel_spec *spec, int side,
+                              const thread_place *place, ir_value start);
+    /* Reads the fragments from number `first` of the step on. */
+    void (*read)(ir_builder *b, const kernel_spec *spec, int side, const thread_place *place,
+                 ir_value address, int first, fragment *fragments);
+    void (*multiply)(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
+                     const fragment *const sides[SIDES]);
+} pipeline_atom;
+
+const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom);
+
+/* Its registers are those of the loaders alone. */
+kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
+                                  const ir_limits *limits);
+
+/* The whole kernel. Each step's copies start in `copy_parts` bursts. */
+void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
+                       const thread_place *place, int copy_parts);
+
+#endif
