@@ -4,6 +4,8 @@
 #include "handle.h"
 #include "machine.h"
 #include "memory.h"
+#include "numeric.h"
+#include "tensor_map.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,11 +154,18 @@ static void unload(device *dev, device_kernel *kernel)
     program_destroy((program *)kernel);
 }
 
+static anyblasStatus_t map_tensor(device *dev, const tensor_layout *layout, void *map)
+{
+    (void)dev;
+    return tensor_map_encode(layout, map);
+}
+
 static anyblasStatus_t launch(device *dev, anyblasStream_t stream, const kernel_launch *grid)
 {
     (void)stream;
     const program *code = (const program *)grid->kernel;
-    if (grid->blocks < 1 || grid->blocks > dev->caps.max_blocks)
+    const uint32_t together = (uint32_t)MAX(code->kernel.signature.cluster_blocks, 1);
+    if (grid->blocks < 1 || grid->blocks % together != 0 || grid->blocks > dev->caps.max_blocks)
         return FAIL(ANYBLAS_STATUS_EXECUTION_FAILED, "kernel %s: the device cannot run %u blocks",
                     code->kernel.signature.name, grid->blocks);
     return unlock_memory(dev, run_grid(code, lock_memory(dev), grid->blocks, grid->arguments));
@@ -182,6 +191,7 @@ static const backend interpreter_backend = {
     .compile = compile,
     .load = load,
     .unload = unload,
+    .map_tensor = map_tensor,
     .launch = launch,
 };
 

@@ -1,47 +1,10 @@
 #include "machine.h"
 
-#include "memory.h"
-#include "numeric.h"
 #include "operations.h"
-
-#include <stdlib.h>
 
 static const step *end_of(const program *code)
 {
     return code->steps + code->kernel.instruction_count;
-}
-
-static void open_block(thread_block *block)
-{
-    const program *code = block->code;
-    const int threads = code->kernel.signature.threads;
-    const int count = CEIL_DIV(threads, code->lanes);
-    block->subgroup_count = count;
-    block->subgroups = host_array(count, sizeof *block->subgroups);
-    block->barrier.released = host_array(count, sizeof(epoch));
-    shared_open(&block->shared, &code->kernel, count);
-    for (int i = 0; i < count; i++)
-        block->subgroups[i] = (subgroup){
-            .block = block,
-            .registers = host_array(code->register_bytes, 1),
-            .padded_lanes = code->padded_lanes,
-            .index = i,
-            .first_thread = i * code->lanes,
-            .threads = MIN(code->lanes, threads - i * code->lanes),
-            .clock = {.now = 1, .seen = host_array(count, sizeof(epoch))},
-        };
-}
-
-static void close_block(thread_block *block)
-{
-    for (subgroup *g = block->subgroups; g < block->subgroups + block->subgroup_count; g++) {
-        free(g->registers);
-        free(g->clock.seen);
-        buffer_free(&g->copies);
-    }
-    shared_close(&block->shared);
-    free(block->barrier.released);
-    free(block->subgroups);
 }
 
 static void start_subgroup(subgroup *g)
@@ -53,10 +16,34 @@ static void start_subgroup(subgroup *g)
         broadcast(g, g->registers + constants[i].place, constants[i].lane_bytes, constants[i].bits);
 
     g->next = code->steps;
+    g->has_ended = false;
     g->loop_steps = 0;
     g->active_count = g->threads;
     for (int lane = 0; lane < g->threads; lane++)
         g->may_touch_device[lane] = !code->awaits_grid;
+}
+
+static void start_block(thread_block *block, uint32_t index)
+{
+    block->index = index;
+    block->running = block->subgroup_count;
+    order_whole_block(block); /* so the accesses of the block before race with nothing */
+    shared_poison(&block->shared);
+    for (int i = 0; i < block->subgroup_count; i++)
+        start_subgroup(&block->subgroups[i]);
+}
+
+static bool end_subgroup(subgroup *g)
+{
+    land_all_copies(g);
+    g->has_ended = true;
+    g->block->running--;
+    if (!g->block->code->uses_warpgroups)
+        return true;
+    leave_cluster(g);
+    if (!require_no_reads(g, &g->stores.reads) || !require_no_reads(g, &g->warpgroup.reads))
+        return false;
+    return g->block->running > 0 || (require_visits_over(g) && require_warpgroups_agreed(g->block));
 }
 
 /* Runs until the subgroup ends, blocks or faults. */
@@ -70,17 +57,17 @@ static step_outcome take_turn(subgroup *g, bool *moved)
             return outcome;
         }
     }
-    land_all_copies(g);
-    return STEP_DONE;
+    *moved = true;
+    return end_subgroup(g) ? STEP_DONE : STEP_FAULTED;
 }
 
-static bool run_subgroups(thread_block *block)
+static bool run_subgroups(cluster *c)
 {
     for (;;) {
         bool moved = false;
         const subgroup *blocked = NULL;
-        for (subgroup *g = block->subgroups; g < block->subgroups + block->subgroup_count; g++) {
-            const step_outcome outcome = take_turn(g, &moved);
+        for (subgroup *g = c->subgroups; g < c->subgroups + c->subgroup_count; g++) {
+            const step_outcome outcome = g->has_ended ? STEP_DONE : take_turn(g, &moved);
             if (outcome == STEP_FAULTED)
                 return false;
             if (outcome == STEP_BLOCKED && !blocked)
@@ -95,23 +82,26 @@ static bool run_subgroups(thread_block *block)
     }
 }
 
-static bool run_block(thread_block *block)
+static bool run_cluster(cluster *c, uint32_t first_block)
 {
-    order_whole_block(block); /* so the accesses of the block before race with nothing */
-    shared_poison(&block->shared);
-    for (int i = 0; i < block->subgroup_count; i++)
-        start_subgroup(&block->subgroups[i]);
-    return run_subgroups(block);
+    /* Such kernels have much state and few blocks, so it is not worth reusing. */
+    if (first_block > 0 && c->code->uses_warpgroups) {
+        cluster_close(c);
+        cluster_open(c);
+    }
+    for (int rank = 0; rank < c->block_count; rank++)
+        start_block(&c->blocks[rank], first_block + (uint32_t)rank);
+    return run_subgroups(c);
 }
 
 anyblasStatus_t run_grid(const program *code, address_space *memory, uint32_t blocks,
                          const void *arguments)
 {
-    thread_block block = {
-        .code = code, .memory = memory, .arguments = arguments, .grid_blocks = blocks};
-    open_block(&block);
-    while (block.index < blocks && run_block(&block))
-        block.index++;
-    close_block(&block);
-    return block.index == blocks ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_EXECUTION_FAILED;
+    cluster c = {.code = code, .memory = memory, .arguments = arguments, .grid_blocks = blocks};
+    cluster_open(&c);
+    uint32_t done = 0;
+    while (done < blocks && run_cluster(&c, done))
+        done += (uint32_t)c.block_count;
+    cluster_close(&c);
+    return done == blocks ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_EXECUTION_FAILED;
 }

@@ -1,53 +1,99 @@
-/* A running block. Each of its subgroups runs on its own until it blocks, and executes every
- * instruction for all its lanes at once. */
+/* A running cluster, which for most kernels is one block. Each of its subgroups runs on its own
+ * until it blocks, and executes every instruction for all its lanes at once. */
 #ifndef INTERPRETER_MACHINE_H
 #define INTERPRETER_MACHINE_H
 
 #include "address_space.h"
+#include "mbarrier.h"
 #include "ordering.h"
 #include "program.h"
 #include "shared_memory.h"
 
 typedef struct thread_block thread_block;
+typedef struct cluster cluster;
+
+enum { BLOCK_BARRIERS = 16 };
+
+typedef struct {
+    const step *at; /* where the last subgroup arrived */
+    int arrived;    /* in subgroups */
+    action opened;
+    epoch *released;
+} barrier_state;
+
+/* What a variable that wgmma sums into has been through. */
+typedef struct {
+    uint32_t group;  /* of the last wgmma on it, from 1 */
+    uint32_t fences; /* how many had passed when another instruction last used it */
+} sum_state;
 
 struct subgroup {
     thread_block *block;
     unsigned char *registers;
     int padded_lanes;
-    int index;
+    int index, agent;
     int first_thread;
     int threads; /* fewer than the lanes in a block's last subgroup */
 
     const step *current, *next;
+    bool has_ended;
     int64_t loop_steps;
     int active_count;
     const step *resumes_at[MAX_LANES]; /* NULL while the lane is active */
 
     subgroup_clock clock;
-    bool is_at_barrier;
+    const barrier_state *waits_at;
     bool may_touch_device[MAX_LANES];
 
     buffer copies; /* those in flight, oldest first */
     uint32_t committed_groups[MAX_LANES];
+
+    struct {
+        buffer reads; /* of pending_read */
+        uint32_t committed[MAX_LANES];
+    } stores;
+
+    struct {
+        buffer reads;
+        uint32_t committed, finished, fences;
+        sum_state *sums; /* by value id */
+        uint64_t trace;  /* a hash of what it has done that its whole warpgroup must do */
+        int registers;   /* for each thread; 0 until it is set */
+    } warpgroup;
 };
 
 struct thread_block {
     const program *code;
-    address_space *memory;
-    const unsigned char *arguments;
-    uint32_t index, grid_blocks;
+    cluster *cluster;
+    uint32_t index;
+    int first_agent; /* its subgroups, then its mbarriers */
     subgroup *subgroups;
-    int subgroup_count;
+    int subgroup_count, running;
     shared_memory shared;
 
-    struct {
-        const step *at;
-        int arrived;
-        epoch *released; /* for each subgroup */
-    } barrier;
+    barrier_state barriers[BLOCK_BARRIERS]; /* the whole block's, then the teams' */
+    mbarrier mbarriers[MAX_MBARRIERS];
+    int mbarrier_count;
+    action *visits; /* for each agent, the last that the block must outlive */
 };
 
-/* Runs the blocks in order, one at a time. */
+struct cluster {
+    const program *code;
+    address_space *memory;
+    const unsigned char *arguments;
+    uint32_t grid_blocks;
+
+    thread_block *blocks;
+    subgroup *subgroups; /* of every block */
+    int block_count, subgroup_count, agent_count;
+    barrier_state barrier;
+};
+
+/* Gives a cluster whose first four fields are set everything else, and takes it away. */
+void cluster_open(cluster *c);
+void cluster_close(cluster *c);
+
+/* Runs the clusters in order, one at a time. */
 anyblasStatus_t run_grid(const program *code, address_space *memory, uint32_t blocks,
                          const void *arguments);
 
@@ -61,9 +107,29 @@ static inline uint32_t step_number(const subgroup *g, const step *s)
     return (uint32_t)(s - g->block->code->steps);
 }
 
+static inline action action_now(const subgroup *g, int lane)
+{
+    return (action){g->clock.now, step_number(g, g->current), (uint16_t)g->agent, (uint16_t)lane};
+}
+
+static inline bool is_unordered(const subgroup *g, int lane, const action *earlier)
+{
+    if (earlier->when <= g->clock.seen[earlier->agent])
+        return false;
+    return earlier->when == NEVER || earlier->agent != g->agent || earlier->lane != lane ||
+           lane == SEVERAL_LANES;
+}
+
 /* Sets the message that the launch fails with. The arguments may include the old message. */
 __attribute__((cold, format(printf, 4, 5))) step_outcome
 report_fault(const subgroup *g, int lane, const char *kind, const char *format, ...);
+
+typedef struct {
+    char text[96];
+} description;
+
+/* Who it was, as `g` would put it. */
+description describe_agent(const subgroup *g, const action *e);
 
 /* For instructions that need every lane. Reports the first that is absent. */
 bool require_all_lanes(const subgroup *g, const char *kind);

@@ -4,7 +4,7 @@
 
 static uint32_t row_address(const subgroup *g, const step *s, int lane)
 {
-    return ((const uint32_t *)operand_lanes(g, s, 0))[lane] + (uint32_t)s->in->offset;
+    return word_of(g, s, 0, lane) + (uint32_t)s->in->offset;
 }
 
 /* A row counts as touched by the lane that gives its address. */

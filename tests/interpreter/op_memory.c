@@ -24,15 +24,18 @@ bool require_alignment(const subgroup *g, int lane, device_address address, int 
     return is_aligned;
 }
 
+bool require_grid_awaited(const subgroup *g, int lane)
+{
+    if (!g->may_touch_device[lane])
+        report_fault(g, lane, "early access", "it touches device memory before await_grid");
+    return g->may_touch_device[lane];
+}
+
 unsigned char *device_access(subgroup *g, int lane, device_address address, int bytes)
 {
-    if (!g->may_touch_device[lane]) {
-        report_fault(g, lane, "early access", "it touches device memory before await_grid");
+    if (!require_grid_awaited(g, lane) || !require_alignment(g, lane, address, bytes))
         return NULL;
-    }
-    if (!require_alignment(g, lane, address, bytes))
-        return NULL;
-    unsigned char *found = space_find(g->block->memory, address, (size_t)bytes);
+    unsigned char *found = space_find(g->block->cluster->memory, address, (size_t)bytes);
     if (!found)
         report_fault(g, lane, "out of bounds", "%s", error_message());
     return found;

@@ -5,7 +5,7 @@ static step_outcome argument(subgroup *g, const step *s)
 {
     const int bytes = ir_type_bytes(s->in->type);
     uint64_t bits = 0;
-    memcpy(&bits, g->block->arguments + s->in->offset, (size_t)bytes);
+    memcpy(&bits, g->block->cluster->arguments + s->in->offset, (size_t)bytes);
     broadcast(g, result_lanes(g, s, 0), bytes, bits);
     return STEP_DONE;
 }
@@ -26,7 +26,7 @@ static step_outcome block_index(subgroup *g, const step *s)
 
 static step_outcome block_count(subgroup *g, const step *s)
 {
-    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), g->block->grid_blocks);
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), g->block->cluster->grid_blocks);
     return STEP_DONE;
 }
 
@@ -89,12 +89,21 @@ static step_outcome shuffle_xor(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+static step_outcome first_lane(subgroup *g, const step *s)
+{
+    if (!require_all_lanes(g, "divergent shuffle"))
+        return STEP_FAULTED;
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), word_of(g, s, 0, 0));
+    return STEP_DONE;
+}
+
 const operation_row value_operations[] = {
     {IR_ASSIGN, EVERY_TYPE, assign},
     {IR_VARIABLE, EVERY_TYPE, duplicate},
     {IR_BITCAST, EVERY_TYPE, duplicate},
     {IR_RESIZE, TYPE(IR_U32) | TYPE(IR_U64), resize},
     {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
+    {IR_FIRST_LANE, EVERY_TYPE, first_lane},
     {IR_ARGUMENT, EVERY_TYPE, argument},
     {IR_THREAD_INDEX, EVERY_TYPE, thread_index},
     {IR_BLOCK_INDEX, EVERY_TYPE, block_index},

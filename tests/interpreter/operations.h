@@ -20,7 +20,19 @@ typedef struct {
 
 /* Each ends with a row that has no function. */
 extern const operation_row arithmetic_operations[], value_operations[], control_operations[],
-    memory_operations[], copy_operations[], barrier_operations[], matrix_operations[];
+    memory_operations[], copy_operations[], barrier_operations[], matrix_operations[],
+    mbarrier_operations[], tensor_operations[], warpgroup_operations[];
+
+/* Defines an operation that calls `in_lane` for each active lane, until one is not done. */
+#define IN_EACH_LANE(name, in_lane)                                           \
+    static step_outcome name(subgroup *g, const step *s)                      \
+    {                                                                         \
+        step_outcome outcome = STEP_DONE;                                     \
+        for (int lane = 0; lane < g->threads && outcome == STEP_DONE; lane++) \
+            if (is_active(g, lane))                                           \
+                outcome = in_lane(g, s, lane);                                \
+        return outcome;                                                       \
+    }
 
 /* NULL if there is none. */
 operation *find_operation(ir_opcode opcode, ir_type type);
@@ -33,6 +45,11 @@ static inline void *operand_lanes(const subgroup *g, const step *s, int i)
 static inline void *result_lanes(const subgroup *g, const step *s, int i)
 {
     return g->registers + s->results[i];
+}
+
+static inline uint32_t word_of(const subgroup *g, const step *s, int operand, int lane)
+{
+    return ((const uint32_t *)operand_lanes(g, s, operand))[lane];
 }
 
 static inline ir_type operand_type(const subgroup *g, const step *s, int i)
@@ -67,13 +84,25 @@ static inline void broadcast(const subgroup *g, void *lanes, int bytes, uint64_t
         set_lane(lanes, lane, bytes, bits);
 }
 
+/* Each `require` reports a fault if it gives false. */
+bool require_uniform(const subgroup *g, const step *s, int operand, uint64_t *value);
+bool require_grid_awaited(const subgroup *g, int lane);
 bool require_alignment(const subgroup *g, int lane, device_address address, int bytes);
 
 /* Checks one lane's access to `bytes` bytes of device memory, a power of two up to 256, and returns
  * them. After reporting a fault, it returns NULL. */
 unsigned char *device_access(subgroup *g, int lane, device_address address, int bytes);
 
-/* As the end of a thread does. */
+enum { WGMMA_FIRST_SUM = 3 }; /* among its operands */
+
+/* Runs a step that names a sum of some wgmma, unless that is in flight. */
+operation run_beside_wgmma;
+
+/* For the end of a subgroup. Cluster barriers do not wait for those that have left. */
 void land_all_copies(subgroup *g);
+void leave_cluster(subgroup *g);
+
+/* For the end of a block. */
+bool require_warpgroups_agreed(const thread_block *block);
 
 #endif

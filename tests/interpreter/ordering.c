@@ -1,27 +1,31 @@
 #include "machine.h"
 #include "numeric.h"
 
+static void merge(const subgroup *g, epoch *into, const epoch *from)
+{
+    for (int i = 0, count = g->block->cluster->agent_count; i < count; i++)
+        into[i] = MAX(into[i], from[i]);
+}
+
 void clock_release(subgroup *g, epoch *meeting)
 {
-    for (int i = 0; i < g->block->subgroup_count; i++)
-        meeting[i] = MAX(meeting[i], g->clock.seen[i]);
-    meeting[g->index] = g->clock.now++;
+    merge(g, meeting, g->clock.seen);
+    meeting[g->agent] = g->clock.now++;
 }
 
 void clock_acquire(subgroup *g, const epoch *meeting)
 {
-    epoch least = UINT32_MAX;
-    for (int i = 0; i < g->block->subgroup_count; i++) {
-        g->clock.seen[i] = MAX(g->clock.seen[i], meeting[i]);
-        least = MIN(least, g->clock.seen[i]);
-    }
+    merge(g, g->clock.seen, meeting);
+    epoch least = NEVER;
+    for (int i = 0; i < g->block->subgroup_count; i++)
+        least = MIN(least, g->clock.seen[g->block->first_agent + i]);
     g->clock.settled = least;
 }
 
 void order_whole_block(thread_block *block)
 {
     for (int i = 0; i < block->subgroup_count; i++)
-        clock_release(&block->subgroups[i], block->barrier.released);
+        clock_release(&block->subgroups[i], block->barriers[0].released);
     for (int i = 0; i < block->subgroup_count; i++)
-        clock_acquire(&block->subgroups[i], block->barrier.released);
+        clock_acquire(&block->subgroups[i], block->barriers[0].released);
 }

@@ -1,8 +1,10 @@
-/* Which accesses happen before which, as vector clocks with an entry for each subgroup. A race is
- * therefore found whatever order the subgroups ran in. The lanes of one subgroup are not ordered
- * among themselves, except by the same means.
+/* Which accesses happen before which, as vector clocks with an entry for each agent of a cluster. A
+ * race is therefore found whatever order the subgroups ran in. The lanes of one subgroup are not
+ * ordered among themselves, except by the same means.
  *
- * A thing that threads meet at keeps an epoch for each subgroup. Arriving there is a release, and
+ * An agent is a subgroup, or an mbarrier, which stands for the tensor loads that signal it.
+ *
+ * A thing that threads meet at keeps an epoch for each agent. Arriving there is a release, and
  * getting past it is an acquire. */
 #ifndef INTERPRETER_ORDERING_H
 #define INTERPRETER_ORDERING_H
@@ -12,13 +14,23 @@
 struct subgroup;
 struct thread_block;
 
-/* Counts a subgroup's releases. Nothing happens in epoch 0. */
+/* Counts a subgroup's releases, or an mbarrier's phases. Nothing happens in epoch 0. */
 typedef uint32_t epoch;
+
+#define NEVER UINT32_MAX
+
+enum { SEVERAL_LANES = UINT16_MAX };
+
+typedef struct {
+    epoch when;
+    uint32_t step;
+    uint16_t agent, lane;
+} action;
 
 typedef struct {
     epoch now;
-    epoch *seen;   /* for each subgroup, its last epoch that is wholly in this one's past */
-    epoch settled; /* the least of those */
+    epoch *seen;   /* for each agent, its last epoch that is wholly in this subgroup's past */
+    epoch settled; /* the least of those of the block's subgroups */
 } subgroup_clock;
 
 void clock_release(struct subgroup *g, epoch *meeting);

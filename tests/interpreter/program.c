@@ -38,6 +38,7 @@ static anyblasStatus_t choose_operations(program *code)
         const ir_instruction *in = &code->kernel.instructions[i];
         code->steps[i] = (step){.run = find_operation(in->opcode, in->type), .in = in};
         code->awaits_grid |= in->opcode == IR_AWAIT_GRID;
+        code->uses_warpgroups |= (ir_features_of(in) & IR_WARPGROUP) != 0;
         if (!code->steps[i].run)
             return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                         "kernel %s, instruction %u: the interpreter has no operation for %s %s",
@@ -45,6 +46,33 @@ static anyblasStatus_t choose_operations(program *code)
                         ir_type_name(in->type));
     }
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+static bool *find_wgmma_sums(const ir_kernel *kernel)
+{
+    bool *is_sum = host_array(kernel->value_count, sizeof *is_sum);
+    for (uint32_t i = 0; i < kernel->instruction_count; i++) {
+        const ir_instruction *in = &kernel->instructions[i];
+        for (int j = WGMMA_FIRST_SUM; in->opcode == IR_WGMMA && j < in->operand_count; j++)
+            is_sum[ir_operands(kernel, in)[j].id] = true;
+    }
+    return is_sum;
+}
+
+/* Only the steps that name a sum pay for the check. */
+static void guard_wgmma_sums(program *code)
+{
+    bool *is_sum = find_wgmma_sums(&code->kernel);
+    for (step *s = code->steps; s < code->steps + code->kernel.instruction_count; s++) {
+        bool names_sum = is_sum[s->in->result];
+        for (int i = 0; i < s->in->operand_count; i++)
+            names_sum |= is_sum[ir_operands(&code->kernel, s->in)[i].id];
+        if (names_sum && s->in->opcode != IR_WGMMA) {
+            s->unchecked = s->run;
+            s->run = run_beside_wgmma;
+        }
+    }
+    free(is_sum);
 }
 
 static void find_partners(step *steps, uint32_t count)
@@ -73,6 +101,7 @@ static anyblasStatus_t prepare(program *code, const ir_limits *limits)
     code->operand_places = host_array(count_operands(kernel), sizeof *code->operand_places);
     code->value_places = host_array(kernel->value_count, sizeof *code->value_places);
     TRY(choose_operations(code));
+    guard_wgmma_sums(code);
     find_partners(code->steps, kernel->instruction_count);
     assign_registers(code);
     return code->constants.failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;

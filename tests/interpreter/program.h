@@ -19,6 +19,7 @@ typedef step_outcome operation(subgroup *g, const step *s);
 
 struct step {
     operation *run;
+    operation *unchecked; /* what run_beside_wgmma runs */
     const ir_instruction *in;
     /* Registers, as byte offsets into a subgroup's file. No result shares an operand's. */
     const uint32_t *operands, *results;
@@ -38,7 +39,7 @@ typedef struct {
     int lanes;
     int padded_lanes; /* what a register holds: a multiple of LANE_PADDING */
     int64_t max_loop_steps;
-    bool awaits_grid;
+    bool awaits_grid, uses_warpgroups;
 
     uint32_t *operand_places, *value_places;
     buffer constants; /* of constant_register */

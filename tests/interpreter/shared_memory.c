@@ -1,31 +1,10 @@
-#include "machine.h"
 #include "memory.h"
-#include "numeric.h"
+#include "shared_history.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The epoch of an asynchronous write until it lands: in no one's past. */
-#define IN_FLIGHT UINT32_MAX
-
-enum { WIDEST_CELL = 16, SEVERAL_LANES = UINT16_MAX };
-
-typedef struct access {
-    epoch when;
-    uint32_t step;
-    uint16_t subgroup, lane;
-} access;
-
-typedef struct cell {
-    access write;
-    epoch latest_read; /* by any subgroup, which saves most writes a look at each one's */
-} cell;
-
-/* The cells from `first` up to `end`. */
-typedef struct {
-    uint32_t first, end;
-} cell_range;
+enum { WIDEST_CELL = 16 };
 
 static int narrowest_access(const ir_kernel *kernel)
 {
@@ -62,18 +41,7 @@ void shared_close(shared_memory *shared)
     free(shared->reads);
 }
 
-static access *reads_by(const shared_memory *shared, int subgroup_index)
-{
-    return shared->reads + (size_t)subgroup_index * shared->cell_count;
-}
-
-static cell_range cells_at(const shared_memory *shared, uint32_t address, int bytes)
-{
-    const uint32_t offset = address - SHARED_BASE, last = offset + (uint32_t)bytes - 1;
-    return (cell_range){offset >> shared->cell_shift, (last >> shared->cell_shift) + 1};
-}
-
-static inline bool is_valid(const subgroup *g, int lane, uint32_t address, int bytes)
+bool shared_require_valid(const subgroup *g, int lane, uint32_t address, int bytes)
 {
     const int64_t offset = (int64_t)address - SHARED_BASE;
     const bool is_inside = offset >= 0 && offset + bytes <= g->block->shared.size;
@@ -85,95 +53,76 @@ static inline bool is_valid(const subgroup *g, int lane, uint32_t address, int b
     return false;
 }
 
-static access access_by(const subgroup *g, int lane, epoch when)
-{
-    return (access){when, step_number(g, g->current), (uint16_t)g->index, (uint16_t)lane};
-}
-
-static bool is_unordered(const subgroup *g, int lane, const access *earlier)
-{
-    if (earlier->when <= g->clock.settled || earlier->when <= g->clock.seen[earlier->subgroup])
-        return false;
-    return earlier->when == IN_FLIGHT || earlier->subgroup != g->index || earlier->lane != lane;
-}
-
-static void report_race(const subgroup *g, int lane, uint32_t at, const char *deed,
-                        const access *earlier, const char *earlier_deed)
-{
-    const subgroup *other = &g->block->subgroups[earlier->subgroup];
-    char who[64];
-    if (earlier->lane == SEVERAL_LANES)
-        snprintf(who, sizeof who, "several of threads %d to %d", other->first_thread,
-                 other->first_thread + other->threads - 1);
-    else
-        snprintf(who, sizeof who, "thread %d", other->first_thread + earlier->lane);
-    const bool in_flight = earlier->when == IN_FLIGHT;
-    report_fault(g, lane, "race", "it %s shared offset %u, which %s %s at instruction %u, %s", deed,
-                 at << g->block->shared.cell_shift, who, in_flight ? "began to fill" : earlier_deed,
-                 earlier->step, in_flight ? "with no wait since" : "with no barrier since");
-}
-
 const unsigned char *shared_read(subgroup *g, int lane, uint32_t address, int bytes)
 {
-    if (!is_valid(g, lane, address, bytes))
+    if (!shared_require_valid(g, lane, address, bytes))
         return NULL;
     const shared_memory *shared = &g->block->shared;
     const cell_range range = cells_at(shared, address, bytes);
-    access *reads = reads_by(shared, g->index);
-    const access mine = access_by(g, lane, g->clock.now);
-    const epoch seen_own = g->clock.seen[g->index];
+    const action read = action_now(g, lane);
     for (uint32_t at = range.first; at < range.end; at++) {
-        cell *history = &shared->cells[at];
-        if (is_unordered(g, lane, &history->write)) {
-            report_race(g, lane, at, "reads", &history->write, "wrote");
+        if (is_unordered(g, lane, &shared->cells[at].write)) {
+            report_race_with_write(g, lane, g->block, at, "reads");
             return NULL;
         }
-        history->latest_read = MAX(history->latest_read, mine.when);
-        const bool has_company = reads[at].when > seen_own && reads[at].lane != lane;
-        reads[at] =
-            (access){mine.when, mine.step, mine.subgroup, has_company ? SEVERAL_LANES : mine.lane};
+        record_read(g, read, at);
     }
     return shared->bytes + (address - SHARED_BASE);
 }
 
-static const access *unordered_read(const subgroup *g, int lane, uint32_t at)
+static const action *unordered_read(const subgroup *g, int lane, const thread_block *target,
+                                    uint32_t at)
 {
-    const shared_memory *shared = &g->block->shared;
-    if (shared->cells[at].latest_read <= g->clock.settled)
+    const shared_memory *shared = &target->shared;
+    if (shared->cells[at].latest_read <= (target == g->block ? g->clock.settled : 0))
         return NULL;
-    for (int i = 0; i < g->block->subgroup_count; i++)
+    for (int i = 0; i < target->subgroup_count; i++)
         if (is_unordered(g, lane, &reads_by(shared, i)[at]))
             return &reads_by(shared, i)[at];
     return NULL;
 }
 
-static unsigned char *record_write(subgroup *g, int lane, uint32_t address, int bytes, epoch when)
+static bool may_write(const subgroup *g, int lane, const thread_block *target, uint32_t at)
 {
-    if (!is_valid(g, lane, address, bytes))
+    const cell *history = &target->shared.cells[at];
+    const action *read = unordered_read(g, lane, target, at);
+    if (history->readers > 0)
+        report_race_with_reader(g, lane, target, at);
+    else if (read)
+        report_race_with_read(g, lane, target, at, read);
+    else if (is_unordered(g, lane, &history->write))
+        report_race_with_write(g, lane, target, at, "writes");
+    else
+        return true;
+    return false;
+}
+
+unsigned char *record_write(subgroup *g, int lane, const thread_block *target, uint32_t address,
+                            int bytes, action write)
+{
+    if (!shared_require_valid(g, lane, address, bytes))
         return NULL;
-    const shared_memory *shared = &g->block->shared;
+    const shared_memory *shared = &target->shared;
     const cell_range range = cells_at(shared, address, bytes);
-    const access mine = access_by(g, lane, when);
     for (uint32_t at = range.first; at < range.end; at++) {
-        access *write = &shared->cells[at].write;
-        const access *read = unordered_read(g, lane, at);
-        if (read || is_unordered(g, lane, write)) {
-            report_race(g, lane, at, "writes", read ? read : write, read ? "read" : "wrote");
+        if (!may_write(g, lane, target, at))
             return NULL;
-        }
-        *write = mine;
+        shared->cells[at].write = write;
+        shared->cells[at].fenced = NEVER;
     }
     return shared->bytes + (address - SHARED_BASE);
 }
 
 unsigned char *shared_write(subgroup *g, int lane, uint32_t address, int bytes)
 {
-    return record_write(g, lane, address, bytes, g->clock.now);
+    return record_write(g, lane, g->block, address, bytes, action_now(g, lane));
 }
 
 bool shared_begin_write(subgroup *g, int lane, uint32_t address, int bytes)
 {
-    unsigned char *to = record_write(g, lane, address, bytes, IN_FLIGHT);
+    action write = action_now(g, lane);
+    write.when = NEVER;
+    unsigned char *to = record_write(g, lane, g->block, address, bytes, write);
     if (to)
         memset(to, POISON, (size_t)bytes);
     return to;

@@ -14,12 +14,23 @@ typedef struct {
     int cell_shift; /* history is kept for cells as small as the kernel's narrowest access */
     uint32_t cell_count;
     struct cell *cells;
-    struct access *reads; /* the last of each cell, by each subgroup in turn */
+    action *reads; /* the last of each cell, by each subgroup in turn */
 } shared_memory;
+
+/* Bytes that a tensor store or a wgmma is reading. */
+typedef struct {
+    action start;
+    uint32_t address;
+    int bytes;
+    uint32_t group; /* from 1 */
+} pending_read;
 
 void shared_open(shared_memory *shared, const ir_kernel *kernel, int subgroups);
 void shared_poison(shared_memory *shared);
 void shared_close(shared_memory *shared);
+
+/* Checks the bounds and the alignment of an access. */
+bool shared_require_valid(const subgroup *g, int lane, uint32_t address, int bytes);
 
 /* Each checks and records one lane's access to `bytes` bytes, a power of two, and returns them.
  * After reporting a fault, it returns NULL. */
@@ -29,5 +40,21 @@ unsigned char *shared_write(subgroup *g, int lane, uint32_t address, int bytes);
 /* An asynchronous write. Between the two calls the bytes are poison, and any access is a race. */
 bool shared_begin_write(subgroup *g, int lane, uint32_t address, int bytes);
 void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes);
+
+/* A tensor load's write, to any block of the cluster. Only threads after `landing` may use it. */
+unsigned char *shared_fill(subgroup *g, int lane, const struct thread_block *target,
+                           uint32_t address, int bytes, action landing);
+
+/* Takes the bytes for an mbarrier. Any access to them is then a fault. */
+bool shared_reserve(subgroup *g, int lane, uint32_t address, int bytes);
+
+/* Lets asynchronous reads see what the active lanes have written. */
+void shared_fence(subgroup *g);
+
+/* An asynchronous read, which stays in `reads` until its lane finishes its group. Until then any
+ * write is a race, and the subgroup must not end. */
+const unsigned char *shared_begin_read(subgroup *g, buffer *reads, const pending_read *read);
+void shared_finish_reads(subgroup *g, buffer *reads, int lane, uint32_t last_group);
+bool require_no_reads(const subgroup *g, const buffer *reads);
 
 #endif

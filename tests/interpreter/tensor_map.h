@@ -1,0 +1,20 @@
+/* The interpreter's tensor maps, which hold the layout itself. */
+#ifndef INTERPRETER_TENSOR_MAP_H
+#define INTERPRETER_TENSOR_MAP_H
+
+#include "backend.h"
+
+enum { RUN_BYTES = 128, MAX_BOX_RUNS = 256 };
+
+/* Refuses what cuTensorMapEncodeTiled does. */
+anyblasStatus_t tensor_map_encode(const tensor_layout *layout, void *map);
+
+/* False if the bytes are not a map. */
+bool tensor_map_decode(const void *map, tensor_layout *layout);
+
+static inline uint32_t swizzled(uint32_t address)
+{
+    return address ^ (address >> 3 & 0x70);
+}
+
+#endif
