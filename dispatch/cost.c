@@ -1,265 +1,61 @@
-/* An analytical model of a plan's time. Four things can bound a kernel: issuing its instructions,
- * waiting for each step's loads, the L2 cache and memory. Each is worked out alone, in cycles of
- * the busiest compute unit, and the largest counts most. */
+/* An analytical model of a plan's time. Four things can bound a kernel: its arithmetic, waiting for
+ * each step's loads, the L2 cache and memory. Each is worked out alone, and the largest counts
+ * most. */
 #include "cost.h"
 
-#include "numeric.h"
+#include "cost_terms.h"
 
-#include <math.h>
-
-enum { SCHEDULERS = 4 };
-
-typedef enum { COPY_QUADS, COPY_SINGLES, COPY_TRANSPOSED, COPY_KINDS } copy_kind;
-
-/* Fitted to timings of every algorithm on an H100. Other devices differ only through their caps.
- * Pairs are for tiled, then streaming kernels. */
 static const struct {
-    /* Issue slots, for one warp's instruction and all that comes with it. */
-    double fma, fma_with_k_major_fragment, shared_read, copy[COPY_KINDS], load, step;
-    double block_start[2], staged_value, stored_value, stored_single;
-    /* Cycles of the unit's one path to L1 and shared memory. */
-    double copy_path[COPY_KINDS], load_path_by_line, load_path_by_value;
-    double fill; /* the share of that which each stage costs again, to fill the pipeline */
-    double lone_warp_stall;
-    /* Cycles of waiting. */
-    double step_latency[2], block_latency[2], slice_latency;
-    /* The elements wasted on each contiguous run, by the L2 cache and by memory. */
-    double cache_cycles_per_byte, cache_run_waste[2], memory_run_waste;
-    double packed_start, packed_store, packed_read, packed_latency, packed_single_waste;
     double reduce_start, reduce_trip, reduce_traffic, reduce_block;
+    double repack_start, repack_traffic, repack_block;
 } fitted = {
-    .fma = 0.971,
-    .fma_with_k_major_fragment = 0.237,
-    .shared_read = 0.137,
-    .copy = {2.29, 5.01, 4.44},
-    .load = 10.8,
-    .step = 2.86,
-    .block_start = {356, 229},
-    .staged_value = 12.8,
-    .stored_value = 17.7,
-    .stored_single = 4.39,
-    .copy_path = {13.1, 3.31, 3.76},
-    .load_path_by_line = 0.135,
-    .load_path_by_value = 1.47,
-    .fill = 0.317,
-    .lone_warp_stall = 0.112,
-    .step_latency = {302, 865},
-    .block_latency = {361, 123},
-    .slice_latency = 8.97,
-    .cache_cycles_per_byte = 0.0173,
-    .cache_run_waste = {4.15, 16},
-    .memory_run_waste = 8.07,
-    .packed_start = 50.4,
-    .packed_store = 50.9,
-    .packed_read = 0.586,
-    .packed_latency = 3470,
-    .packed_single_waste = 0.00628,
     .reduce_start = 1410,
     .reduce_trip = 958,
     .reduce_traffic = 0.899,
     .reduce_block = 402,
+    .repack_start = 1500,
+    .repack_traffic = 1.5,
+    .repack_block = 100,
 };
 
-/* What one block spends on one step along k. */
-typedef struct {
-    double issue_slots;
-    double path_cycles;
-} step_cost;
-
-/* What the busiest compute unit runs. */
-typedef struct {
-    double blocks;
-    double steps;    /* of all its blocks */
-    double together; /* blocks at a time */
-    double k_per_step;
-} unit_load;
-
-/* Above the larger of the two, since limits that are close to each other never overlap fully. */
-static double smooth_max(double x, double y)
+unit_load load_unit(const device_caps *caps, const gemm_plan *plan)
 {
-    return sqrt(sqrt(x * x * x * x + y * y * y * y));
-}
-
-static double count_warps(const gemm_plan *plan)
-{
-    return (double)plan->footprint.threads / WARP;
-}
-
-static void add_tiled_side(step_cost *step, const gemm_plan *plan, const side_spec *side)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const int read_width =
-        side->fragment > 1 ? side->fragment : widest_vector(kernel->input, side->thread);
-    const double reads =
-        count_warps(plan) * side->thread * kernel->block_k / (kernel->slices * read_width);
-    const double copies = (double)side->block * kernel->block_k /
-                          (side->aligned ? chunk_sums(kernel->input) * WARP : WARP);
-    const bool transposes = side->k_major && side->fragment == 1;
-    const copy_kind kind = side->aligned ? COPY_QUADS : transposes ? COPY_TRANSPOSED : COPY_SINGLES;
-    step->issue_slots += reads * fitted.shared_read + copies * fitted.copy[kind];
-    step->path_cycles += reads * read_width / 2 + copies * fitted.copy_path[kind];
-}
-
-static void add_streaming_side(step_cost *step, const gemm_plan *plan, const side_spec *side)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const side_spec *a = &kernel->side[SIDE_A];
-    const side_spec *b = &kernel->side[SIDE_B];
-    const double row_lanes = (double)side->warp / side->thread;
-    const double k_lanes = (double)WARP * a->thread * b->thread / (a->warp * b->warp);
-    const int width = !side->aligned  ? 1
-                      : side->k_major ? chunk_sums(kernel->input)
-                                      : widest_vector(kernel->input, side->thread);
-    const double loads =
-        count_warps(plan) * side->thread * kernel->block_k / (kernel->slices * width);
-    const double run_bytes =
-        (side->k_major ? k_lanes : row_lanes) * width * formats[plan->kernel.input].bytes;
-    const double lines = (side->k_major ? row_lanes : k_lanes) * MAX(1, run_bytes / LINE_BYTES);
-    step->issue_slots += loads * fitted.load;
-    step->path_cycles +=
-        loads * (lines * fitted.load_path_by_line + width * fitted.load_path_by_value);
-}
-
-static step_cost cost_step(const gemm_plan *plan)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const double fmas =
-        (double)kernel->side[SIDE_A].block * kernel->side[SIDE_B].block * kernel->block_k / WARP;
-    step_cost step = {fmas * fitted.fma + count_warps(plan) * fitted.step, 0};
-    for (const side_spec *side = kernel->side; side < kernel->side + SIDES; side++) {
-        if (side->fragment > 1)
-            step.issue_slots += fmas * fitted.fma_with_k_major_fragment;
-        if (kernel->kind == KERNEL_TILED)
-            add_tiled_side(&step, plan, side);
-        else
-            add_streaming_side(&step, plan, side);
-    }
-    return step;
-}
-
-static unit_load load_unit(const device_caps *caps, const gemm_plan *plan)
-{
+    const double units = (double)caps->units / MAX(plan->kernel.cluster, 1);
     const double whole_tiles =
         (double)(count_tiles(&plan->kernel, &plan->piece) - plan->split_tiles);
-    const double whole = ceil(whole_tiles / caps->units);
-    const double split = ceil((double)plan->split_tiles * plan->splits / caps->units);
+    const double whole = ceil(whole_tiles / units);
+    const double split = ceil((double)plan->split_tiles * plan->splits / units);
     const double steps = MAX(1, ceil((double)plan->piece.k / plan->kernel.block_k));
     return (unit_load){
         .blocks = whole + split,
+        .split_blocks = split,
         .steps = whole * steps + split * ceil(steps / plan->splits),
         .together = MIN(whole + split, plan->resident_blocks),
         .k_per_step = (double)plan->piece.k / steps,
     };
 }
 
-/* How many blocks' worth of time these blocks take side by side. The scheduler with the most warps
- * sets the pace, and stalls less the more it has. */
-static double pace(const gemm_plan *plan, double blocks)
-{
-    const double most_warps = ceil(blocks * count_warps(plan) / SCHEDULERS);
-    return (most_warps + fitted.lone_warp_stall / most_warps) * SCHEDULERS / count_warps(plan);
-}
-
-static double issue_cycles(const device_caps *caps, const gemm_plan *plan, const unit_load *unit)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const double slots_per_cycle = (double)caps->unit_fma_lanes / WARP;
-    const step_cost step = cost_step(plan);
-    const bool stores_quads =
-        plan->piece.extent[SIDE_A] % chunk_sums(kernel->input) == 0 || plan->splits > 1;
-    const double values = (double)kernel->side[SIDE_A].block * kernel->side[SIDE_B].block / WARP;
-    const double block_slots =
-        count_warps(plan) * fitted.block_start[kernel->kind] +
-        values * (kernel->slices * fitted.staged_value + fitted.stored_value +
-                  (stores_quads ? 0 : fitted.stored_single));
-    const double cycles =
-        unit->steps * smooth_max(step.issue_slots / slots_per_cycle, step.path_cycles) +
-        unit->blocks * (kernel->stages - 1) * step.path_cycles * fitted.fill +
-        unit->blocks * block_slots / slots_per_cycle;
-
-    const double left_over = fmod(unit->blocks, unit->together);
-    const double paced_blocks = floor(unit->blocks / unit->together) * pace(plan, unit->together) +
-                                (left_over > 0 ? pace(plan, left_over) : 0);
-    return cycles * paced_blocks / unit->blocks;
-}
-
-static double run_length(const gemm_plan *plan, int side)
+double run_bytes(const gemm_plan *plan, int side)
 {
     const side_spec *s = &plan->kernel.side[side];
-    return s->k_major ? plan->kernel.block_k : s->block;
+    return (double)(s->k_major ? plan->kernel.block_k : s->block) *
+           formats[plan->kernel.input].bytes;
 }
 
-static double cache_cycles(const gemm_plan *plan, const unit_load *unit)
-{
-    double rows = 0;
-    for (int side = 0; side < SIDES; side++) {
-        const side_spec *s = &plan->kernel.side[side];
-        rows += (double)MIN(s->block, plan->piece.extent[side]) *
-                (1 + fitted.cache_run_waste[s->aligned] / run_length(plan, side));
-    }
-    return rows * unit->k_per_step * unit->steps * formats[plan->kernel.input].bytes *
-           fitted.cache_cycles_per_byte;
-}
-
-static double transfer_cycles(const device_caps *caps, double bytes)
+double transfer_cycles(const device_caps *caps, double bytes)
 {
     return bytes * caps->clock_ghz / caps->memory_gb_per_s;
 }
 
-/* Each operand is read from memory once. */
-static double memory_cycles(const device_caps *caps, const gemm_plan *plan)
+double memory_cycles(const device_caps *caps, const gemm_plan *plan, double run_waste)
 {
     const gemm_piece *piece = &plan->piece;
-    double elements = (double)piece->extent[SIDE_A] * (double)piece->extent[SIDE_B];
-    for (int side = 0; side < SIDES; side++) {
-        const bool in_runs = plan->kernel.kind != KERNEL_PACKED;
-        elements += (double)piece->extent[side] * (double)piece->k *
-                    (1 + (in_runs ? fitted.memory_run_waste / run_length(plan, side) : 0));
-    }
-    return transfer_cycles(caps,
-                           elements * (double)piece->products * formats[plan->kernel.input].bytes);
-}
-
-static double multiply_cycles(const device_caps *caps, const gemm_plan *plan)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const unit_load unit = load_unit(caps, plan);
-    const double rounds = ceil(unit.blocks / unit.together);
-    const double block_latency =
-        fitted.block_latency[kernel->kind] + fitted.slice_latency * MIN(kernel->slices, WARP);
-    const double step_latency = fitted.step_latency[kernel->kind] / MAX(1, kernel->stages - 1);
-    const double waiting = rounds * (unit.steps / unit.blocks * step_latency + block_latency);
-
-    /* One block's waits hide behind the work of the others beside it. */
-    const double on_unit = smooth_max(issue_cycles(caps, plan, &unit), cache_cycles(plan, &unit)) +
-                           waiting / unit.together;
-    return smooth_max(smooth_max(on_unit, waiting), memory_cycles(caps, plan));
-}
-
-static double packed_cycles(const device_caps *caps, const gemm_plan *plan)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const side_spec *a = &kernel->side[SIDE_A];
-    const side_spec *b = &kernel->side[SIDE_B];
-    const int teams =
-        PACKED_THREADS / (CEIL_DIV(a->block, a->thread) * CEIL_DIV(b->block, b->thread));
-    const double sums = a->thread * b->thread;
-    const double product_slots =
-        sums * fitted.packed_store +
-        kernel->block_k * (sums + fitted.packed_read * (a->thread + b->thread));
-    const double thread_slots =
-        fitted.packed_start + ceil((double)kernel->products / teams) * product_slots;
-    const unit_load unit = load_unit(caps, plan);
-    const double issuing = unit.blocks * thread_slots * PACKED_THREADS / caps->unit_fma_lanes;
-    const double waiting =
-        ceil(unit.blocks / unit.together) * (fitted.packed_latency + thread_slots);
-    /* A thread's single stores each fill only part of a sector. */
-    const double singles = a->thread % chunk_sums(kernel->input) == 0 &&
-                                   a->block % chunk_sums(kernel->input) == 0 && !a->k_major
-                               ? 0
-                               : a->thread * sums;
-    return smooth_max(smooth_max(issuing, waiting),
-                      memory_cycles(caps, plan) * (1 + singles * fitted.packed_single_waste));
+    double bytes = (double)piece->extent[SIDE_A] * (double)piece->extent[SIDE_B] *
+                   formats[plan->kernel.output].bytes;
+    for (int side = 0; side < SIDES; side++)
+        bytes += (double)piece->extent[side] * (double)piece->k *
+                 formats[plan->kernel.input].bytes * (1 + run_waste / run_bytes(plan, side));
+    return transfer_cycles(caps, bytes * (double)piece->products);
 }
 
 static double reduce_cycles(const device_caps *caps, const gemm_plan *plan)
@@ -268,31 +64,47 @@ static double reduce_cycles(const device_caps *caps, const gemm_plan *plan)
         ceil((double)plan->splits / (plan->reduce_slices * reduce_loads(plan->reduce_slices)));
     const double blocks = (double)count_reduce_blocks(plan, plan->split_tiles) / caps->units;
     return fitted.reduce_start + trips * fitted.reduce_trip + blocks * fitted.reduce_block +
-           transfer_cycles(caps, (double)plan->workspace_bytes) * fitted.reduce_traffic;
+           transfer_cycles(caps, (double)(plan->workspace_bytes - plan->repack_bytes)) *
+               fitted.reduce_traffic;
 }
 
-static double count_pieces(const gemm_shape *shape, const gemm_piece *piece)
+static double repack_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                            int side)
 {
-    double pieces = (double)shape->products / (double)piece->products;
-    for (int side = 0; side < SIDES; side++)
-        pieces *= (double)shape->extent[side] / (double)piece->extent[side];
-    return shape->k > piece->k ? pieces * (double)shape->k / (double)piece->k : pieces;
+    const double bytes = (double)plan->repack[side].stride * (double)plan->piece.products;
+    const double blocks = (double)count_repack_blocks(shape, side, &plan->piece) / caps->units;
+    return fitted.repack_start + transfer_cycles(caps, bytes) * fitted.repack_traffic +
+           blocks * fitted.repack_block;
+}
+
+static double count_cuts(int64_t whole, int64_t piece)
+{
+    return whole > piece ? ceil((double)whole / (double)piece) : 1;
+}
+
+static double launch_us(const device_caps *caps, double cycles)
+{
+    return cycles / (1e3 * caps->clock_ghz) + caps->launch_us;
 }
 
 double predict_microseconds(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
-    const bool is_split = plan->split_tiles > 0;
-    double cycles =
-        uses_tensor_cores(plan->kernel.kind)
-            ? 1000 + 1e-3 * memory_cycles(caps, plan) +
-                  load_unit(caps, plan).steps * plan->kernel.block_k *
-                      (plan->kernel.side[0].block * plan->kernel.side[1].block / 2048.0 +
-                       (plan->kernel.side[0].block + plan->kernel.side[1].block) / 30.0)
-        : plan->kernel.kind == KERNEL_PACKED ? packed_cycles(caps, plan)
-                                             : multiply_cycles(caps, plan);
-    if (is_split)
-        cycles += reduce_cycles(caps, plan);
-    const double launches = is_split ? 2 : 1;
-    return count_pieces(shape, &plan->piece) *
-           (cycles / (1e3 * caps->clock_ghz) + launches * caps->launch_us);
+    const kernel_kind kind = plan->kernel.kind;
+    double piece_us =
+        launch_us(caps, uses_tensor_cores(kind) ? tensor_core_cycles(shape, caps, plan)
+                        : kind == KERNEL_PACKED ? packed_cycles(caps, plan)
+                                                : fma_cycles(caps, plan));
+    if (plan->split_tiles > 0)
+        piece_us += launch_us(caps, reduce_cycles(caps, plan));
+
+    const double m_cuts = count_cuts(shape->extent[SIDE_A], plan->piece.extent[SIDE_A]);
+    const double n_cuts = count_cuts(shape->extent[SIDE_B], plan->piece.extent[SIDE_B]);
+    /* m varies faster than n, so only a whole A outlives a panel of B. */
+    const double repacks[SIDES] = {m_cuts > 1 ? m_cuts * n_cuts : 1, n_cuts};
+    double us = m_cuts * n_cuts * piece_us;
+    for (int side = 0; side < SIDES; side++)
+        if (plan->repack[side].is_needed)
+            us += repacks[side] * launch_us(caps, repack_cycles(shape, caps, plan, side));
+    return us * count_cuts(shape->k, plan->piece.k) * (double)shape->products /
+           (double)plan->piece.products;
 }

@@ -1,6 +1,6 @@
 #include "panels.h"
 
-enum { COPY_ALIGNMENT = 256, LEAST_PANEL_ROWS = 16 };
+enum { COPY_ALIGNMENT = 256, LEAST_PANEL_ROWS = 16, LEAST_PANEL_K = 256 };
 
 /* Runs start on sectors, which tensor copies fetch whole. */
 static int64_t padded_bytes(const gemm_plan *plan, int64_t elements)
@@ -41,17 +41,48 @@ static void cut_side(const gemm_shape *shape, gemm_plan *plan, int side, int64_t
     plan->piece.extent[side] = MIN(whole, CEIL_DIV(units, panels) * unit);
 }
 
+static int64_t both_bytes(const gemm_plan *plan)
+{
+    return product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B);
+}
+
+static void cut_sides(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
+{
+    /* A side gets half, or what the other leaves if that is more. */
+    cut_side(shape, plan, SIDE_A, MAX(budget / 2, budget - product_bytes(plan, SIDE_B)));
+    cut_side(shape, plan, SIDE_B, budget - product_bytes(plan, SIDE_A));
+}
+
+static void cut_k(gemm_plan *plan, int64_t budget)
+{
+    const int64_t units = CEIL_DIV(plan->piece.k, LEAST_PANEL_K);
+    plan->piece.k = LEAST_PANEL_K;
+    const int64_t panels = CEIL_DIV(units, MAX(1, budget / both_bytes(plan)));
+    plan->piece.k = CEIL_DIV(units, panels) * LEAST_PANEL_K;
+}
+
+static void cut_panels(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
+{
+    gemm_plan along_k = *plan;
+    cut_sides(shape, plan, budget);
+    const bool fills_device = both_bytes(plan) <= budget &&
+                              4 * count_tiles(&plan->kernel, &plan->piece) >= 3 * plan->wave;
+    if (fills_device || shape->output != formats[shape->output].sum ||
+        along_k.piece.k <= LEAST_PANEL_K)
+        return;
+    cut_k(&along_k, budget);
+    if (both_bytes(&along_k) <= budget)
+        *plan = along_k;
+}
+
 const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
 {
     const int64_t budget = usable_workspace(shape);
     if (plan->piece.k == 0)
         return "with k = 0 there is nothing to repack";
-    if (product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B) > budget) {
-        /* A side gets half, or what the other leaves if that is more. */
-        cut_side(shape, plan, SIDE_A, MAX(budget / 2, budget - product_bytes(plan, SIDE_B)));
-        cut_side(shape, plan, SIDE_B, budget - product_bytes(plan, SIDE_A));
-    }
-    const int64_t bytes = product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B);
+    if (both_bytes(plan) > budget)
+        cut_panels(shape, plan, budget);
+    const int64_t bytes = both_bytes(plan);
     if (bytes > budget)
         return "the workspace is too small for the repacked operands";
     plan->piece.products = MIN(plan->piece.products, budget / bytes);

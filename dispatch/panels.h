@@ -1,5 +1,5 @@
 /* Fits the copies of repacked operands into the workspace, by cutting the problem into panels. k is
- * never cut for this, since each cut would round C once more. */
+ * cut only where C holds sums unrounded, and panels of m and n would leave the device idle. */
 #ifndef DISPATCH_PANELS_H
 #define DISPATCH_PANELS_H
 

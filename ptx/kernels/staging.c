@@ -6,6 +6,7 @@
 
 enum {
     FREE_BYTES = 36 << 10, /* taken without asking: so little rarely limits occupancy */
+    MAX_RUNS = 16,         /* in one trip of a thread */
     MAX_SLICES_READ = 16,  /* by one thread, if others are free to sum the rest first */
 };
 
@@ -194,7 +195,11 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
     const staging *s = d->stage;
     const thread_axis rows =
         axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
-    const int most_at_once = MAX_CHUNK_VALUES * width / rows.count / d->slices;
+    /* A warpgroup has no other block beside it to hide its reads of C, but has the registers. */
+    const int most_runs = s->spec->kind != KERNEL_WARPGROUP ? MAX_CHUNK_VALUES
+                          : width > 1                       ? MAX_RUNS / 2
+                                                            : MAX_RUNS;
+    const int most_at_once = most_runs * width / rows.count / d->slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);
     const ir_value next = ir_variable(b, matrix_address(b, d->matrix, rows.first, d->first_column));
@@ -204,7 +209,7 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
         ir_for(b, d->first_column, d->end_column, ir_u32((int64_t)at_once * d->column_step));
     const ir_value from = ir_fma(b, loop.index, ir_u32(s->pitch), staged);
     const ir_value columns_left = ir_sub(b, d->end_column, loop.index);
-    output_run runs[MAX_CHUNK_VALUES];
+    output_run runs[MAX_RUNS];
     int count = 0;
     for (int j = 0; j < at_once; j++) {
         const int distance = j * d->column_step;

@@ -1,0 +1,150 @@
+/* The time of kernels that multiply on tensor cores. */
+#include "cost_terms.h"
+
+enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
+
+/* Pairs are for MMA, then warpgroup kernels. */
+static const struct {
+    /* Cycles, as a multiple of the data sheet's. */
+    double multiply[2], f64_multiply, lone_warp_stall[2];
+    /* Cycles of shared memory for a line that is read, copied in, or read an element at a time. */
+    double line_read[2], line_copied[2], line_unaligned, line_by_elements;
+    double step[2], block_start[2];
+    /* Cycles for a warp's worth of sums. */
+    double boxed_value, staged_value[2], slice_value, stored_single[2];
+    double step_latency[2], block_latency[2], cluster_latency;
+    double cache_cycles_per_byte[2], cache_run_waste, memory_run_waste, crowded_cache;
+} fitted = {
+    .multiply = {1, 1.1},
+    .f64_multiply = 1.05,
+    .lone_warp_stall = {0.15, 0.05},
+    .line_read = {1, 0.7},
+    .line_copied = {1.5, 0.7},
+    .line_unaligned = 4,
+    .line_by_elements = 0.5,
+    .step = {4, 15},
+    .block_start = {60, 300},
+    .boxed_value = 0.4,
+    .staged_value = {2, 3},
+    .slice_value = 0.5,
+    .stored_single = {2, 3},
+    .step_latency = {900, 900},
+    .block_latency = {1500, 2200},
+    .cluster_latency = 600,
+    .cache_cycles_per_byte = {0.015, 0.012},
+    .cache_run_waste = 20,
+    .memory_run_waste = 8,
+    .crowded_cache = 0.7,
+};
+
+static bool is_warpgroup(const gemm_plan *plan)
+{
+    return plan->kernel.kind == KERNEL_WARPGROUP;
+}
+
+/* Of one block's share of the tile. */
+static double block_rows(const gemm_plan *plan, int side)
+{
+    return (double)plan->kernel.side[side].block /
+           (side == SIDE_B ? MAX(plan->kernel.cluster, 1) : 1);
+}
+
+static double multiplying_warps(const gemm_plan *plan)
+{
+    return count_warps(plan) - (is_warpgroup(plan) ? SCHEDULERS : 0);
+}
+
+static double multiply_cycles(const device_caps *caps, const gemm_plan *plan)
+{
+    const format_facts *input = &formats[plan->kernel.input];
+    const double fmas = block_rows(plan, SIDE_A) * block_rows(plan, SIDE_B) * plan->kernel.block_k *
+                        input->parts * input->parts;
+    if (input->part_type == IR_F64)
+        return fmas / (2.0 * caps->unit_f64_lanes) * fitted.f64_multiply;
+    const double half_lanes = is_warpgroup(plan) ? WARPGROUP_HALF_LANES : caps->unit_half_lanes;
+    return fmas * input->bytes / (2 * half_lanes) * fitted.multiply[is_warpgroup(plan)];
+}
+
+static double shared_memory_cycles(const gemm_plan *plan, int side)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const side_spec *s = &kernel->side[side];
+    const int which = is_warpgroup(plan);
+    const int bytes = formats[kernel->input].bytes;
+    const double lines = block_rows(plan, side) * kernel->block_k * bytes / LINE_BYTES;
+    const double other_rows = which ? (side == SIDE_A ? GROUP_COLUMNS : block_rows(plan, SIDE_A))
+                                    : kernel->side[1 - side].warp;
+    const double readers = block_rows(plan, 1 - side) / other_rows;
+    const bool by_elements = !s->k_major && bytes != 2 && bytes <= 4;
+    const double read =
+        fitted.line_read[which] + (by_elements ? fitted.line_by_elements * 4 / bytes : 0);
+    return lines * (readers * read + fitted.line_copied[which] +
+                    (s->aligned ? 0 : fitted.line_unaligned * 4 / bytes));
+}
+
+/* To start a tile and to store it. */
+static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool is_split)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const int which = is_warpgroup(plan);
+    const int bytes = formats[kernel->output].bytes;
+    const int64_t m = plan->piece.extent[SIDE_A];
+    const double values =
+        block_rows(plan, SIDE_A) * block_rows(plan, SIDE_B) * sum_registers(kernel->output) / WARP;
+    const bool is_boxed = which && !is_split && !kernel->fused && !shape->pointer_arrays &&
+                          plan->piece.k == shape->k && m * bytes % CHUNK_BYTES == 0 &&
+                          kernel->side[SIDE_A].block * bytes % LINE_BYTES == 0;
+    const bool in_singles = !is_split && m % chunk_sums(kernel->output) != 0;
+    const double staged = fitted.staged_value[which] + kernel->slices * fitted.slice_value +
+                          (in_singles ? fitted.stored_single[which] : 0);
+    return fitted.block_start[which] * (which ? 1 : count_warps(plan)) +
+           values * (is_boxed ? fitted.boxed_value * bytes : staged);
+}
+
+static double busy_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                          const unit_load *unit)
+{
+    const int which = is_warpgroup(plan);
+    const double shared = shared_memory_cycles(plan, SIDE_A) + shared_memory_cycles(plan, SIDE_B);
+    const double warps = unit->together * multiplying_warps(plan) / SCHEDULERS;
+    const double pace = (ceil(warps) + fitted.lone_warp_stall[which] / ceil(warps)) / warps;
+    const double step = smooth_max(multiply_cycles(caps, plan) * pace, shared) +
+                        fitted.step[which] * (which ? 1 : count_warps(plan));
+    return unit->steps * step +
+           (unit->blocks - unit->split_blocks) * tile_cycles(shape, plan, false) +
+           unit->split_blocks * tile_cycles(shape, plan, true);
+}
+
+/* A unit gets more of the L2 cache's bandwidth while others are idle. */
+static double cache_cycles(const device_caps *caps, const gemm_plan *plan, const unit_load *unit)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const int cluster = MAX(kernel->cluster, 1);
+    double rows = 0;
+    for (int side = 0; side < SIDES; side++)
+        rows += (double)MIN(kernel->side[side].block, plan->piece.extent[side]) / cluster *
+                (1 + fitted.cache_run_waste / run_bytes(plan, side));
+    const double blocks =
+        (double)(count_tiles(kernel, &plan->piece) + plan->split_tiles * (plan->splits - 1)) *
+        cluster;
+    const double crowding = 1 + fitted.crowded_cache * blocks / (unit->blocks * caps->units);
+    return rows * unit->k_per_step * unit->steps * formats[kernel->input].bytes *
+           fitted.cache_cycles_per_byte[is_warpgroup(plan)] * crowding;
+}
+
+double tensor_core_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
+{
+    const int which = is_warpgroup(plan);
+    const unit_load unit = load_unit(caps, plan);
+    const double rounds = ceil(unit.blocks / unit.together);
+    const double waiting =
+        rounds * unit.steps / unit.blocks * fitted.step_latency[which] / (plan->kernel.stages - 1);
+    /* A persistent block fills its pipeline once. */
+    const double starting =
+        (which ? 1 : MAX(1, rounds / unit.together)) * fitted.block_latency[which] +
+        (plan->kernel.cluster > 1 ? fitted.cluster_latency : 0);
+    const double on_unit =
+        smooth_max(busy_cycles(shape, caps, plan, &unit), cache_cycles(caps, plan, &unit));
+    return starting + smooth_max(smooth_max(on_unit, waiting),
+                                 memory_cycles(caps, plan, fitted.memory_run_waste));
+}
