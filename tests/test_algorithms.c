@@ -22,20 +22,34 @@ static void close_selector(void)
 
 TestSuite(algorithms, .init = open_selector, .fini = close_selector);
 
-/* As bits: the four pairs of transposes, then each operand aligned and not. */
-static unsigned layouts_sampled(const variant_list *sample, const anyblasAlgorithm_t *tiles)
+enum { EVERY_LAYOUT = 0xff };
+
+/* As bits: the four pairs of transposes, then each operand aligned and not. CASE_TYPES is any. */
+static unsigned layouts_sampled(const variant_list *sample, const anyblasAlgorithm_t *tiles,
+                                case_type type)
 {
     unsigned seen = 0;
-    for (int i = 0; i < sample->count; i++) {
-        const anyblasGemmProblem_t *p = &sample->items[i].problem;
-        if (same_tiles(&sample->items[i].algorithm, tiles))
-            seen |= 1U << (p->transa + 2 * p->transb) | 1U << (p->alignmentA ? 4 : 5) |
-                    1U << (p->alignmentB ? 6 : 7);
+    for (const kernel_variant *v = sample->items; v < sample->items + sample->count; v++) {
+        const anyblasGemmProblem_t *p = &v->problem;
+        if (same_tiles(&v->algorithm, tiles) && (type == CASE_TYPES || v->type == type))
+            seen |= 1U << ((p->transa != ANYBLAS_OP_N) + 2 * (p->transb != ANYBLAS_OP_N)) |
+                    1U << (p->alignmentA ? 4 : 5) | 1U << (p->alignmentB ? 6 : 7);
     }
     return seen;
 }
 
-Test(algorithms, the_sample_reaches_every_tile_configuration)
+static bool is_sampled_enough(const variant_list *sample, const catalogue_entry *entry)
+{
+    int listed = 0;
+    for (int layout = 0; layout < LAYOUTS; layout++)
+        listed += entry->in_layout[layout].problem.m > 0;
+    if (entry->type == CASE_F32 && listed == LAYOUTS)
+        return layouts_sampled(sample, &entry->tiles, CASE_F32) == EVERY_LAYOUT;
+    const bool in_own_type = entry->type == CASE_F32 || runs_on_tensor_cores(&entry->tiles);
+    return layouts_sampled(sample, &entry->tiles, in_own_type ? entry->type : CASE_TYPES) != 0;
+}
+
+Test(algorithms, the_sample_reaches_every_tile_configuration_and_every_type)
 {
     int count = 0;
     catalogue found;
@@ -44,24 +58,22 @@ Test(algorithms, the_sample_reaches_every_tile_configuration)
     REQUIRE(find_catalogue(selector, &found));
     REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
     cr_expect_eq(found.tile_count, count, "%d are listed, %d counted", found.tile_count, count);
-    cr_expect_gt(found.count, found.tile_count, "no packed kernel is listed");
+    cr_expect_eq(found.entries[found.count - 1].tiles.kernel, ANYBLAS_KERNEL_PACKED);
 
-    for (int i = 0; i < found.tile_count; i++) {
-        const kernel_variant *kernels = found.entries[i].in_layout;
-        int listed = 0, last = 0;
-        for (int layout = 0; layout < LAYOUTS; layout++) {
-            listed += kernels[layout].problem.m > 0;
-            last = kernels[layout].problem.m > 0 ? layout : last;
-        }
-        const unsigned seen = layouts_sampled(&sample, &kernels[last].algorithm);
-        cr_expect(listed == LAYOUTS ? seen == 0xff : seen != 0, "%s",
-                  name_of(&kernels[last].algorithm).text);
+    unsigned types_listed = 0, types_sampled = 0;
+    for (const catalogue_entry *e = found.entries; e < found.entries + found.count; e++) {
+        types_listed |= 1U << e->type;
+        cr_expect(e->tiles.kernel == ANYBLAS_KERNEL_PACKED || is_sampled_enough(&sample, e),
+                  "%s %s", traits_of(e->type)->name, name_of(&e->tiles).text);
     }
+    for (int i = 0; i < sample.count; i++)
+        types_sampled |= 1U << sample.items[i].type;
+    cr_expect_eq(types_sampled, types_listed);
     free(found.entries);
     free(sample.items);
 }
 
-SHARDED_TEST(algorithms, every_kernel_is_right, 8)
+SHARDED_TEST(algorithms, every_kernel_is_right, 12)
 {
     variant_list sample;
     REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
@@ -78,13 +90,13 @@ SHARDED_TEST(algorithms, every_kernel_is_right, 8)
 /* Runs what is listed for a problem as it is listed, and counts those that split the last wave. */
 static int expect_listed_algorithms(gemm_case c, bool last_wave_only)
 {
-    const anyblasGemmProblem_t problem = {.m = c.m, .n = c.n, .k = c.k, .batchCount = c.batch};
+    const anyblasGemmProblem_t problem = problem_of_case(&c);
     algorithm_list list;
     REQUIRE(list_algorithms(selector, &problem, &list));
     int last_waves = 0;
     c.alpha = 2;
     c.beta = -1;
-    c.data = data_for(c.k);
+    c.data = data_for(c.type, c.k);
     for (int i = 0; i < list.count && !(last_wave_only && last_waves == 2); i++) {
         if (last_wave_only && !list.items[i].splitsLastWave)
             continue;

@@ -1,4 +1,5 @@
 /* The three GEMM routines, with the heuristic choosing the kernel. */
+#include "common_cases.h"
 #include "fixture.h"
 #include "random.h"
 
@@ -6,21 +7,11 @@
 
 DEVICE_SUITE(gemm);
 
-/* One problem for each way that the dispatcher has of running them. */
-static const gemm_case families[] = {
-    {.m = 131, .n = 97, .k = 70},
-    {.m = 515, .n = 3, .k = 130},
-    {.m = 5, .n = 520, .k = 260},
-    {.m = 9, .n = 14, .k = 9001, .data = DATA_INTEGERS},
-    {.m = 3, .n = 4, .k = 5, .batch = 3001, .routine = GEMM_STRIDED},
-    {.m = 37, .n = 35, .k = 33, .batch = 3, .routine = GEMM_POINTERS},
-};
-
 /* Runs every family with the scalars on the host, and then on the device. */
 static void expect_families(float alpha, float beta, float c_fill)
 {
-    for (int i = 0; i < 2 * COUNT_OF(families); i++) {
-        gemm_case c = families[i / 2];
+    for (int i = 0; i < 2 * FAMILY_CASES; i++) {
+        gemm_case c = family_cases[i / 2];
         c.alpha = alpha;
         c.beta = beta;
         c.c_fill = c_fill;
@@ -53,8 +44,8 @@ Test(gemm, zero_alpha_on_the_device_reads_neither_a_nor_b)
 {
     void *const unmapped = (void *)4096;
     REQUIRE(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
-    for (int i = 0; i < COUNT_OF(families); i++) {
-        gemm_case c = families[i];
+    for (int i = 0; i < FAMILY_CASES; i++) {
+        gemm_case c = family_cases[i];
         c.beta = 2;
         c.device_scalars = true;
         gemm_run run;
@@ -70,8 +61,8 @@ Test(gemm, zero_alpha_on_the_device_reads_neither_a_nor_b)
 
 Test(gemm, zero_k_scales_c)
 {
-    for (int i = 0; i < 4 * COUNT_OF(families); i++) {
-        gemm_case c = families[i / 4];
+    for (int i = 0; i < 4 * FAMILY_CASES; i++) {
+        gemm_case c = family_cases[i / 4];
         c.k = 0;
         c.alpha = 3;
         c.beta = i % 2 ? 0 : 2;
@@ -104,48 +95,22 @@ Test(gemm, conjugate_transpose_is_transpose_on_real_data)
     cr_expect_eq(expect_gemm(&c).result_hash, transposed);
 }
 
-/* Row 2 of A holds a NaN and column 1 of B an infinity. Zero-filled edges must not spread them. */
-static void expect_specials_stay_put(gemm_case c)
+Test(gemm, host_scalars_are_read_at_the_call)
 {
-    c.alpha = 1;
-    c.data = DATA_ONES;
     gemm_run run;
-    REQUIRE(gemm_prepare(handle, &c, &run));
-    run.a.host[run.a.first + 2 + (c.k - 1) * run.a.ld] = NAN;
-    run.b.host[run.b.first + c.k - 1 + run.b.ld] = INFINITY;
-    REQUIRE(operand_send(handle, &run.a));
-    REQUIRE(operand_send(handle, &run.b));
-    REQUIRE(gemm_queue(handle, &run));
-    REQUIRE(block_read(&run.c.block, 0, run.c.host, (size_t)run.c.elements * sizeof(float)));
-
-    int wrong = 0;
-    for (int64_t j = 0; j < c.n; j++) {
-        for (int64_t i = 0; i < c.m; i++) {
-            const float got = run.c.host[run.c.first + i + j * run.c.ld];
-            wrong += i == 2 ? !isnan(got) : got != (j == 1 ? INFINITY : (float)c.k);
-        }
-    }
-    cr_expect_eq(wrong, 0, "%d wrong elements with m = %d", wrong, (int)c.m);
+    value_room scalars;
+    REQUIRE(gemm_prepare(handle, &(gemm_case){.m = 64, .n = 64, .k = 64, .alpha = 2}, &run));
+    const anyblasGemmDescriptor_t arguments = gemm_arguments_of(&run, &scalars);
+    REQUIRE(call_entry_point(handle, GEMM_SINGLE, 'S', &arguments));
+    scalars.floats[0] = scalars.floats[1] = NAN;
+    expect_result(&run);
     gemm_release(&run);
 }
 
 Test(gemm, nan_and_infinity_reach_their_own_row_and_column_only)
 {
-    for (int i = 0; i < COUNT_OF(families); i++)
-        expect_specials_stay_put(families[i]);
-}
-
-Test(gemm, host_scalars_are_read_at_the_call)
-{
-    gemm_run run;
-    REQUIRE(gemm_prepare(handle, &(gemm_case){.m = 64, .n = 64, .k = 64, .alpha = 2}, &run));
-    REQUIRE(gemm_queue(handle, &run));
-    run.spec.alpha = run.spec.beta = NAN;
-    REQUIRE(anyblasSynchronize(handle));
-    run.spec.alpha = 2;
-    run.spec.beta = 0;
-    expect_result(&run);
-    gemm_release(&run);
+    for (int i = 0; i < FAMILY_CASES; i++)
+        expect_specials_stay_put(family_cases[i]);
 }
 
 /* The first call computes alpha, and nothing waits for it. */
@@ -157,8 +122,8 @@ Test(gemm, device_scalars_are_read_when_the_kernel_runs)
     REQUIRE(gemm_prepare(handle, &dot, &first));
     REQUIRE(gemm_prepare(handle, &scaled, &second));
 
-    REQUIRE(anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 1, 4, &dot.alpha,
-                         operand_address(&first.a), 1, operand_address(&first.b), 4, &dot.beta,
+    REQUIRE(anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 1, 4, &(float){1},
+                         operand_address(&first.a), 1, operand_address(&first.b), 4, &(float){0},
                          second.scalars.address, 1));
     REQUIRE(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
     REQUIRE(gemm_queue(handle, &second));
@@ -172,8 +137,8 @@ Test(gemm, device_scalars_are_read_when_the_kernel_runs)
 Test(gemm, calls_on_a_stream_run_in_order)
 {
     enum { CALLS = 16 };
-    for (int i = 0; i < COUNT_OF(families); i++) {
-        gemm_case c = families[i];
+    for (int i = 0; i < FAMILY_CASES; i++) {
+        gemm_case c = family_cases[i];
         c.alpha = c.beta = 1;
         c.data = DATA_INTEGERS;
         gemm_run run;
@@ -190,8 +155,8 @@ Test(gemm, the_same_call_gives_the_same_bits_on_any_stream)
 {
     anyblasStream_t stream = NULL;
     REQUIRE(anyblasStreamCreate(handle, &stream));
-    for (int i = 0; i < COUNT_OF(families); i++) {
-        gemm_case c = families[i];
+    for (int i = 0; i < FAMILY_CASES; i++) {
+        gemm_case c = family_cases[i];
         c.alpha = 0.3F;
         c.beta = 0.7F;
         c.data = DATA_RANDOM;
@@ -260,59 +225,11 @@ Test(gemm, pointer_arrays_may_mix_alignments)
                    (arrangement){.order = BATCH_BACKWARD, .offset = 1});
 }
 
-/* Random calls */
-
-/* As likely to be tiny as large, and often at or beside a power of two. */
-static int64_t random_size(random_source *source, int largest_exponent)
-{
-    const int power = 1 << random_between(source, 1, largest_exponent);
-    return random_between(source, 0, 1) ? power + random_between(source, -1, 1)
-                                        : random_between(source, 1, power);
-}
-
-static arrangement random_arrangement(random_source *source, gemm_routine routine, bool written)
-{
-    arrangement where = {.aligned = random_between(source, 0, 1)};
-    where.padding = random_between(source, 0, 3);
-    where.offset = where.aligned ? 0 : random_between(source, 0, 3);
-    where.gap = random_between(source, 0, 2) * (where.aligned ? 4 : 1);
-    const int last_order = routine == GEMM_POINTERS ? BATCH_UNEVEN : BATCH_SHARED;
-    where.order = (batch_order)random_between(source, 0, last_order);
-    if (written && where.order == BATCH_SHARED)
-        where.order = BATCH_FORWARD;
-    return where;
-}
-
-static gemm_case random_case(random_source *source)
-{
-    /* Exponents of the largest m, n, k and batch. */
-    static const int kinds[][4] = {
-        {8, 8, 8, 2}, {11, 4, 9, 1}, {4, 11, 9, 1}, {5, 5, 14, 1}, {4, 4, 4, 11}};
-    static const float scalars[] = {0, 1, -2, 0.5F};
-    const int *kind = kinds[random_between(source, 0, COUNT_OF(kinds) - 1)];
-
-    gemm_case c = {.routine = (gemm_routine)random_between(source, GEMM_SINGLE, GEMM_POINTERS)};
-    c.transa = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_T);
-    c.transb = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_T);
-    c.m = random_size(source, kind[0]);
-    c.n = random_size(source, kind[1]);
-    c.k = random_size(source, kind[2]);
-    c.batch = c.routine == GEMM_SINGLE ? 0 : random_size(source, kind[3]);
-    c.data = data_for(c.k);
-    c.alpha = scalars[random_between(source, 1, COUNT_OF(scalars) - 1)];
-    c.beta = scalars[random_between(source, 0, COUNT_OF(scalars) - 1)];
-    c.device_scalars = random_between(source, 0, 1);
-    c.a = random_arrangement(source, c.routine, false);
-    c.b = random_arrangement(source, c.routine, false);
-    c.c = random_arrangement(source, c.routine, true);
-    return c;
-}
-
 SHARDED_TEST(gemm, random_calls, 4)
 {
     random_source source = random_start((uint64_t)part->index);
     for (int i = 0; i < (testing_in_full() ? 100 : 16); i++) {
-        const gemm_case c = random_case(&source);
+        const gemm_case c = random_case(&source, CASE_F32);
         expect_gemm(&c);
     }
 }

@@ -10,13 +10,13 @@ typedef struct {
     int64_t lda, ldb, ldc, stride_a, stride_b, stride_c;
 } arguments;
 
-static const float zero = 0, one = 1;
+static const float zero = 0, one = 1, alpha = 2, beta = 3;
 static gemm_run run;
 
 /* A sound 5x6x7 call, which each test then spoils. */
 static arguments prepare(gemm_routine routine)
 {
-    gemm_case c = {.routine = routine, .m = 5, .n = 6, .k = 7, .alpha = 2, .beta = 3};
+    gemm_case c = {.routine = routine, .m = 5, .n = 6, .k = 7, .alpha = alpha, .beta = beta};
     c.batch = routine == GEMM_SINGLE ? 1 : 2;
     gemm_release(&run);
     REQUIRE(gemm_prepare(handle, &c, &run));
@@ -27,8 +27,8 @@ static arguments prepare(gemm_routine routine)
         .n = c.n,
         .k = c.k,
         .batch = c.batch,
-        .alpha = &run.spec.alpha,
-        .beta = &run.spec.beta,
+        .alpha = &alpha,
+        .beta = &beta,
         .a = arrays ? run.a.pointers.address : operand_address(&run.a),
         .b = arrays ? run.b.pointers.address : operand_address(&run.b),
         .c = arrays ? run.c.pointers.address : operand_address(&run.c),
@@ -67,11 +67,11 @@ static anyblasStatus_t call(arguments x)
                        __LINE__);                                                           \
     } while (0)
 
-static void expect_c_scaled_by(float beta)
+static void expect_c_scaled_by(float factor)
 {
     run.spec.alpha = 0;
-    run.spec.beta = beta;
-    run.spec.data = beta == 1 ? DATA_ONES : DATA_RANDOM; /* the first allows no error */
+    run.spec.beta = factor;
+    run.spec.data = factor == 1 ? DATA_ONES : DATA_RANDOM; /* the first allows no error */
     expect_result(&run);
 }
 

@@ -2,6 +2,7 @@
 #include "catalogue.h"
 #include "fixture.h"
 #include "plan.h"
+#include "random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -70,28 +71,31 @@ static void expect_clean_spec(const device_caps *caps, const char *name, const k
     ir_kernel_free(&kernel);
 }
 
-static void expect_clean_reductions(const device_caps *caps)
+/* Each target takes another size of reduction, and between them they take every one. */
+static void expect_clean_helpers(const device_caps *caps, int row)
 {
     static const int slices[] = {1, 8, 32};
-    for (int i = 0; i < COUNT_OF(slices); i++)
-        expect_clean_spec(caps, "reduce",
-                          &(kernel_spec){.kind = KERNEL_REDUCE, .slices = slices[i]});
-}
-
-/* Only packed kernels have a form of their own for pointer arrays, which are never aligned. */
-static void expect_clean_pointer_form(const device_caps *caps, const kernel_variant *kernel)
-{
-    const anyblasGemmProblem_t *p = &kernel->problem;
-    if (kernel->algorithm.kernel != ANYBLAS_KERNEL_PACKED || !p->alignmentA || !p->alignmentB)
-        return;
-    const gemm_shape shape = {.extent = {p->m, p->n},
-                              .k = p->k,
-                              .products = p->batchCount,
-                              .k_major = {p->transa != ANYBLAS_OP_N, p->transb == ANYBLAS_OP_N},
-                              .pointer_arrays = true};
-    gemm_plan plan;
-    REQUIRE(plan_gemm(&shape, caps, &kernel->algorithm, &plan));
-    expect_clean_spec(caps, name_of_variant(kernel).text, &plan.kernel);
+    static const format outputs[] = {FORMAT_F32, FORMAT_F16, FORMAT_BF16, FORMAT_F64,
+                                     FORMAT_S32, FORMAT_C32, FORMAT_C64};
+    static const format repacked[] = {FORMAT_F16, FORMAT_S8, FORMAT_TF32};
+    enum { FUSIBLE_OUTPUTS = 4 };
+    for (int i = 0; i < COUNT_OF(slices) * (COUNT_OF(outputs) + FUSIBLE_OUTPUTS); i++) {
+        const int form = i / COUNT_OF(slices);
+        const kernel_spec reduce = {.kind = KERNEL_REDUCE,
+                                    .output = outputs[form % COUNT_OF(outputs)],
+                                    .slices = slices[i % COUNT_OF(slices)],
+                                    .fused = form >= COUNT_OF(outputs)};
+        if (testing_in_full() || (i + form + row) % COUNT_OF(slices) == 0)
+            expect_clean_spec(caps, "reduce", &reduce);
+    }
+    /* The last is the one that transposes. */
+    for (int i = 0; i <= COUNT_OF(repacked); i++) {
+        kernel_spec repack = {.kind = KERNEL_REPACK};
+        repack.input = repacked[MIN(i, COUNT_OF(repacked) - 1)];
+        repack.output = formats[repack.input].sum;
+        repack.side[SIDE_A].k_major = i < COUNT_OF(repacked);
+        expect_clean_spec(caps, "repack", &repack);
+    }
 }
 
 static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
@@ -105,9 +109,27 @@ static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
     const bool copies_asynchronously = strstr(source.data, "cp.async");
     if (strcmp(target, "sm_75") == 0)
         cr_expect(!copies_asynchronously, "%s uses cp.async on sm_75", name.text);
-    else if (kernel->algorithm.kernel == ANYBLAS_KERNEL_TILED)
+    else if (kernel->algorithm.kernel == ANYBLAS_KERNEL_TILED &&
+             value_bytes(kernel->problem.type) >= 4)
         cr_expect(copies_asynchronously, "%s does not use cp.async on %s", name.text, target);
+
+    const anyblasKernel_t kind = kernel->algorithm.kernel;
+    cr_expect_eq(strstr(source.data, "mma.sync") != NULL, kind == ANYBLAS_KERNEL_MMA, "%s",
+                 name.text);
+    cr_expect_eq(strstr(source.data, "wgmma.mma_async") != NULL, kind == ANYBLAS_KERNEL_WARPGROUP,
+                 "%s", name.text);
     buffer_free(&source);
+}
+
+/* Only packed kernels have a form of their own for pointer arrays, which are never aligned. */
+static void expect_clean_pointer_form(anyblasSelector_t selector, const char *target,
+                                      kernel_variant kernel)
+{
+    anyblasGemmProblem_t *p = &kernel.problem;
+    p->pointerArrays = 1;
+    if (kernel.algorithm.kernel == ANYBLAS_KERNEL_PACKED && p->alignmentA && p->alignmentB &&
+        !p->fused)
+        expect_clean_kernel(selector, target, &kernel);
 }
 
 /* Each target takes one row of the sample, so that between them they cover every pair. */
@@ -122,9 +144,9 @@ static void expect_clean_kernels(const char *target, int row)
     cr_assert_gt(kernels.count, 0);
     for (int i = 0; i < kernels.count; i++) {
         expect_clean_kernel(selector, target, &kernels.items[i]);
-        expect_clean_pointer_form(&caps, &kernels.items[i]);
+        expect_clean_pointer_form(selector, target, kernels.items[i]);
     }
-    expect_clean_reductions(&caps);
+    expect_clean_helpers(&caps, row);
     free(kernels.items);
     REQUIRE(anyblasSelectorDestroy(selector));
 }

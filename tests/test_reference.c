@@ -16,7 +16,7 @@ static void run_a_right_product(gemm_data data)
 
 static float *element_of_c(int64_t row, int64_t column)
 {
-    return operand_address(&run.c) + row + column * run.c.ld;
+    return (float *)operand_address(&run.c) + row + column * run.c.ld;
 }
 
 static gemm_outcome judge_after_writing(int64_t row, int64_t column, float value)

@@ -1,10 +1,12 @@
 #include "fixture.h"
 
+#include "catalogue.h"
 #include "error.h"
 
 #include <criterion/hooks.h>
 #include <ctype.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -90,6 +92,31 @@ gemm_outcome expect_gemm(const gemm_case *c)
 gemm_outcome expect_result(const gemm_run *run)
 {
     return expect_right(&run->spec, gemm_judge(run));
+}
+
+void expect_specials_stay_put(gemm_case c)
+{
+    c.alpha = 1;
+    c.data = DATA_ONES;
+    c.yields_nan = true;
+    gemm_run run;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    operand_set(&run.a, 2, c.k - 1, NAN);
+    operand_set(&run.b, c.k - 1, 1, INFINITY);
+    REQUIRE(operand_send(handle, &run.a));
+    REQUIRE(operand_send(handle, &run.b));
+    REQUIRE(gemm_queue_in_modes(handle, &run));
+    expect_result(&run);
+    gemm_release(&run);
+}
+
+bool device_has_type(case_type type)
+{
+    anyblasSelector_t selector = NULL;
+    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
+    const bool has_type = !needs_float64(type) || selector_has_type(selector, type);
+    REQUIRE(anyblasSelectorDestroy(selector));
+    return has_type;
 }
 
 static file_path stderr_file;

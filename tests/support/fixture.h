@@ -50,6 +50,13 @@ gemm_outcome expect_gemm(const gemm_case *c);
 /* The same for a run that has been queued. */
 gemm_outcome expect_result(const gemm_run *run);
 
+/* Puts a NaN in a row of A and an infinity in a column of B, neither of them transposed.
+ * Zero-filled edges must not spread them. */
+void expect_specials_stay_put(gemm_case c);
+
+/* Whether `handle`'s device has the type's arithmetic. */
+bool device_has_type(case_type type);
+
 /* Sends standard error to a file until `captured_stderr`, which returns the text. */
 void capture_stderr(void);
 buffer captured_stderr(void);

@@ -1,106 +1,144 @@
 #include "gemm_case.h"
 
+#include "case_data.h"
 #include "error.h"
 #include "numeric.h"
-#include "random.h"
 #include "reference.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-static float next_value(gemm_data data, random_source *source)
+char case_letter(const gemm_case *c)
 {
-    /* No zero, so that every term counts. */
-    static const float integers[] = {-3, -2, -1, 1, 2, 3};
-    if (data == DATA_RANDOM)
-        return random_float(source);
-    return data == DATA_ONES ? 1 : integers[random_between(source, 0, COUNT_OF(integers) - 1)];
+    if (c->ex || c->routine == GEMM_FUSED)
+        return 0;
+    return traits_of(c->type)->letter;
 }
 
-/* Fills the matrices with `constant` or, if that is 0, with data. */
-static void fill(operand *x, gemm_data data, float constant, random_source *source)
+value_room case_scalars(const gemm_case *c)
 {
-    for (int64_t matrix = 0; matrix < x->count; matrix++) {
-        float *values = x->host + operand_start(x, matrix);
-        for (int64_t j = 0; j < x->columns; j++)
-            for (int64_t i = 0; i < x->rows; i++)
-                values[i + j * x->ld] = constant != 0 ? constant : next_value(data, source);
+    const anyblasDataType_t type = traits_of(c->type)->scalar;
+    const double scalars[2][2] = {{c->alpha, c->alpha_imaginary}, {c->beta, c->beta_imaginary}};
+    const int parts = value_parts(type);
+    value_room room = {0};
+    for (int i = 0; i < 2 * parts; i++) {
+        const double x = scalars[i / parts][i % parts];
+        value_write(type, &room, i, type == ANYBLAS_R_32I ? copysign(ceil(fabs(x)), x) : x);
     }
+    return room;
 }
 
-/* Stores an operand that is rows x columns after `op`. */
-static operand lay_out(const gemm_case *c, anyblasOperation_t op, int64_t rows, int64_t columns,
-                       arrangement where)
+anyblasGemmProblem_t problem_of_case(const gemm_case *c)
 {
-    const bool plain = op == ANYBLAS_OP_N;
-    return operand_lay_out(plain ? rows : columns, plain ? columns : rows, MAX(c->batch, 1), where,
-                           c->fenced);
+    const anyblasGemmProblem_t shape = {.m = c->m,
+                                        .n = c->n,
+                                        .k = c->k,
+                                        .batchCount = c->batch,
+                                        .workspaceBytes = c->workspace,
+                                        .transa = c->transa,
+                                        .transb = c->transb,
+                                        .pointerArrays = c->routine == GEMM_POINTERS,
+                                        .fused = c->bias || c->activation};
+    anyblasGemmProblem_t problem = problem_in_type(shape, c->type);
+    if (c->pedantic)
+        problem.math = ANYBLAS_PEDANTIC_MATH;
+    return problem;
 }
 
-static gemm_run make_on_host(const gemm_case *c)
+static size_t scalar_bytes(const gemm_case *c)
 {
-    gemm_run run = {.spec = *c};
-    run.a = lay_out(c, c->transa, c->m, c->k, c->a);
-    run.b = lay_out(c, c->transb, c->k, c->n, c->b);
-    run.c = lay_out(c, ANYBLAS_OP_N, c->m, c->n, c->c);
-
-    random_source source = random_start((uint64_t)(c->m * 1000003 + c->n * 1009 + c->k));
-    fill(&run.a, c->data, c->alpha == 0 ? NAN : 0, &source);
-    fill(&run.b, c->data, c->alpha == 0 ? NAN : 0, &source);
-    fill(&run.c, c->data, c->beta == 0 && c->c_fill == 0 ? NAN : c->c_fill, &source);
-    return run;
+    return (size_t)value_bytes(traits_of(c->type)->scalar);
 }
 
-anyblasStatus_t gemm_set_scalars(gemm_run *run, float alpha, float beta)
+anyblasStatus_t gemm_set_scalars(gemm_run *run, double alpha, double beta)
 {
-    const float scalars[] = {alpha, beta};
     run->spec.alpha = alpha;
     run->spec.beta = beta;
-    return block_write(&run->scalars, 0, scalars, run->spec.device_scalars ? sizeof scalars : 0);
+    const value_room scalars = case_scalars(&run->spec);
+    return block_write(&run->scalars, 0, &scalars,
+                       run->spec.device_scalars ? 2 * scalar_bytes(&run->spec) : 0);
 }
 
 anyblasStatus_t gemm_prepare(anyblasHandle_t handle, const gemm_case *c, gemm_run *run)
 {
-    *run = make_on_host(c);
+    *run = make_operands(c);
     operand *const operands[] = {&run->a, &run->b, &run->c};
     for (int i = 0; i < COUNT_OF(operands); i++) {
         TRY(operand_send(handle, operands[i]));
         if (c->routine == GEMM_POINTERS)
             TRY(operand_send_pointers(handle, operands[i]));
     }
+    if (c->bias)
+        TRY(operand_send(handle, &run->bias));
     if (c->device_scalars)
-        TRY(block_allocate(handle, 2 * sizeof(float), false, &run->scalars));
+        TRY(block_allocate(handle, 2 * scalar_bytes(c), false, &run->scalars));
     return gemm_set_scalars(run, c->alpha, c->beta);
+}
+
+static void *argument_for(const gemm_run *run, const operand *x)
+{
+    return run->spec.routine == GEMM_POINTERS ? x->pointers.address : operand_address(x);
+}
+
+anyblasGemmDescriptor_t gemm_arguments_of(const gemm_run *run, value_room *scalars)
+{
+    const gemm_case *c = &run->spec;
+    const case_traits *traits = traits_of(c->type);
+    *scalars = case_scalars(c);
+    const char *alpha = c->device_scalars ? run->scalars.address : scalars;
+    return (anyblasGemmDescriptor_t){
+        .transa = c->transa,
+        .transb = c->transb,
+        .m = c->m,
+        .n = c->n,
+        .k = c->k,
+        .batchCount = c->routine == GEMM_FUSED ? c->batch : run->c.count,
+        .alpha = alpha,
+        .beta = alpha + scalar_bytes(c),
+        .A = argument_for(run, &run->a),
+        .B = argument_for(run, &run->b),
+        .C = argument_for(run, &run->c),
+        .lda = run->a.ld,
+        .ldb = run->b.ld,
+        .ldc = run->c.ld,
+        .strideA = run->a.stride,
+        .strideB = run->b.stride,
+        .strideC = run->c.stride,
+        .Atype = traits->input,
+        .Btype = traits->input,
+        .Ctype = traits->output,
+        .computeType = c->pedantic ? traits->pedantic_compute : traits->compute,
+        .bias = operand_address(&run->bias),
+        .activation = c->activation,
+    };
 }
 
 anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run)
 {
-    const gemm_case *s = &run->spec;
-    const operand *a = &run->a, *b = &run->b, *c = &run->c;
-    const float *alpha = s->device_scalars ? run->scalars.address : &s->alpha;
-    const float *beta = s->device_scalars ? alpha + 1 : &s->beta;
-    switch (s->routine) {
-    case GEMM_STRIDED:
-        return anyblasSgemmStridedBatched(handle, s->transa, s->transb, s->m, s->n, s->k, alpha,
-                                          operand_address(a), a->ld, a->stride, operand_address(b),
-                                          b->ld, b->stride, beta, operand_address(c), c->ld,
-                                          c->stride, c->count);
-    case GEMM_POINTERS:
-        return anyblasSgemmBatched(handle, s->transa, s->transb, s->m, s->n, s->k, alpha,
-                                   a->pointers.address, a->ld, b->pointers.address, b->ld, beta,
-                                   c->pointers.address, c->ld, c->count);
-    default:
-        return anyblasSgemm(handle, s->transa, s->transb, s->m, s->n, s->k, alpha,
-                            operand_address(a), a->ld, operand_address(b), b->ld, beta,
-                            operand_address(c), c->ld);
-    }
+    value_room scalars;
+    const anyblasGemmDescriptor_t arguments = gemm_arguments_of(run, &scalars);
+    return call_entry_point(handle, run->spec.routine, case_letter(&run->spec), &arguments);
+}
+
+anyblasStatus_t gemm_queue_in_modes(anyblasHandle_t handle, const gemm_run *run)
+{
+    const gemm_case *c = &run->spec;
+    const anyblasMath_t math = case_letter(c) ? problem_of_case(c).math : ANYBLAS_DEFAULT_MATH;
+    if (math != ANYBLAS_DEFAULT_MATH)
+        TRY(anyblasSetMathMode(handle, math));
+    if (c->device_scalars)
+        TRY(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
+    const anyblasStatus_t status = gemm_queue(handle, run);
+    if (c->device_scalars)
+        TRY(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_HOST));
+    if (math != ANYBLAS_DEFAULT_MATH)
+        TRY(anyblasSetMathMode(handle, ANYBLAS_DEFAULT_MATH));
+    return status;
 }
 
 void gemm_hand_over(gemm_run *run, anyblasHandle_t handle)
 {
-    operand *const operands[] = {&run->a, &run->b, &run->c};
+    operand *const operands[] = {&run->a, &run->b, &run->c, &run->bias};
     for (int i = 0; i < COUNT_OF(operands); i++)
         operands[i]->block.handle = operands[i]->pointers.handle = handle;
     run->scalars.handle = handle;
@@ -113,9 +151,9 @@ static gemm_outcome failure(anyblasStatus_t status)
 
 gemm_outcome gemm_judge(const gemm_run *run)
 {
-    float *result = host_array(run->c.elements, sizeof(float));
+    void *result = host_array(run->c.elements, operand_bytes(&run->c, 1));
     const anyblasStatus_t status =
-        block_read(&run->c.block, 0, result, (size_t)run->c.elements * sizeof(float));
+        block_read(&run->c.block, 0, result, operand_bytes(&run->c, run->c.elements));
     const gemm_outcome got =
         status == ANYBLAS_STATUS_SUCCESS ? compare_with_reference(run, result) : failure(status);
     free(result);
@@ -127,26 +165,33 @@ void gemm_release(gemm_run *run)
     operand_free(&run->a);
     operand_free(&run->b);
     operand_free(&run->c);
+    operand_free(&run->bias);
     block_free(&run->scalars);
 }
 
-static anyblasStatus_t queue_in_pointer_mode(anyblasHandle_t handle, const gemm_run *run)
+/* Setting the stream again returns the handle to the scratch pool. */
+static anyblasStatus_t queue_with_workspace(anyblasHandle_t handle, const gemm_run *run,
+                                            device_block *workspace)
 {
-    if (!run->spec.device_scalars)
-        return gemm_queue(handle, run);
-    TRY(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
-    const anyblasStatus_t status = gemm_queue(handle, run);
-    TRY(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_HOST));
+    anyblasStream_t stream = NULL;
+    TRY(anyblasGetStream(handle, &stream));
+    TRY(block_allocate(handle, run->spec.workspace, false, workspace));
+    TRY(anyblasSetWorkspace(handle, workspace->address, run->spec.workspace));
+    const anyblasStatus_t status = gemm_queue_in_modes(handle, run);
+    TRY(anyblasSetStream(handle, stream));
     return status;
 }
 
 gemm_outcome run_gemm_case(anyblasHandle_t handle, const gemm_case *c)
 {
     gemm_run run;
+    device_block workspace = {0};
     anyblasStatus_t status = gemm_prepare(handle, c, &run);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = queue_in_pointer_mode(handle, &run);
+        status = c->workspace ? queue_with_workspace(handle, &run, &workspace)
+                              : gemm_queue_in_modes(handle, &run);
     const gemm_outcome got = status == ANYBLAS_STATUS_SUCCESS ? gemm_judge(&run) : failure(status);
+    block_free(&workspace);
     gemm_release(&run);
     return got;
 }
@@ -155,41 +200,4 @@ bool gemm_is_right(const gemm_outcome *got)
 {
     return got->status == ANYBLAS_STATUS_SUCCESS && got->error <= got->error_bound &&
            got->guard_bytes_changed == 0;
-}
-
-typedef struct {
-    char text[96];
-} arrangement_text;
-
-static arrangement_text describe_arrangement(arrangement where)
-{
-    static const char *const orders[] = {"", " backward", " shared", " uneven"};
-    arrangement_text out;
-    snprintf(out.text, sizeof out.text, "offset %d padding %d%s gap %d%s", where.offset,
-             where.padding, where.aligned ? " aligned" : "", where.gap, orders[where.order]);
-    return out;
-}
-
-gemm_report describe_gemm(const gemm_case *c, const gemm_outcome *got)
-{
-    static const char *const routines[] = {"Sgemm", "SgemmStridedBatched", "SgemmBatched"};
-    gemm_report out;
-    const int used = snprintf(out.text, sizeof out.text,
-                              "%s %c%c %" PRId64 "x%" PRId64 "x%" PRId64 " batch %" PRId64
-                              ", %s alpha %g beta %g, A(%s) B(%s) C(%s): ",
-                              routines[c->routine], "NTC"[c->transa], "NTC"[c->transb], c -> m,
-                              c -> n, c -> k, c -> batch, c -> device_scalars ? "device" : "host",
-                              c->alpha, c->beta, describe_arrangement(c->a).text,
-                              describe_arrangement(c->b).text, describe_arrangement(c->c).text);
-    char *rest = out.text + used;
-    const size_t room = sizeof out.text - (size_t)used;
-    if (got->status != ANYBLAS_STATUS_SUCCESS)
-        snprintf(rest, room, "%s, %s", anyblasGetStatusName(got->status), anyblasGetLastError());
-    else
-        snprintf(rest, room,
-                 "error %g against a bound of %g at C[%" PRId64 "](%" PRId64 ", %" PRId64
-                 "), %zu guard bytes changed",
-                 got->error, got->error_bound, got->product, got->row, got->column,
-                 got->guard_bytes_changed);
-    return out;
 }

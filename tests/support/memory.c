@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "numeric.h"
+#include "value.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { VECTOR_BYTES = 16, FENCE_BYTES = 1 << 20 };
+enum { FENCE_BYTES = 1 << 20 };
 
 void *host_array(int64_t count, size_t element_bytes)
 {
@@ -38,7 +39,7 @@ static anyblasStatus_t map_between_fences(size_t bytes, device_block *block)
         return FAIL_OUT_OF_MEMORY();
     block->mapping = mapping;
     block->mapped_bytes = total;
-    block->address = mapping + FENCE_BYTES + usable - ROUND_UP(bytes, VECTOR_BYTES);
+    block->address = mapping + FENCE_BYTES + usable - ROUND_UP(bytes, ALIGNED_BYTES);
     if (mprotect(mapping + FENCE_BYTES, usable, PROT_READ | PROT_WRITE) != 0)
         return FAIL_OUT_OF_MEMORY();
     return ANYBLAS_STATUS_SUCCESS;

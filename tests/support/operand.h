@@ -1,8 +1,10 @@
-/* A batch of matrices in one allocation, with a copy on the host. All else in it is NaN. */
+/* A batch of matrices in one allocation, with a copy on the host. All else in it is NaN or,
+ * for integers, not zero. */
 #ifndef TESTS_OPERAND_H
 #define TESTS_OPERAND_H
 
 #include "memory.h"
+#include "value.h"
 
 typedef enum {
     BATCH_FORWARD,
@@ -21,29 +23,35 @@ typedef struct {
 } arrangement;
 
 typedef struct {
+    anyblasDataType_t type;
     int64_t rows, columns, count;
     int64_t ld, stride;
     int64_t first; /* the element at which matrix 0 starts */
     bool uneven;
     bool fenced;
     int64_t elements;
-    float *host;
+    void *host;
     device_block block;
     device_block pointers;
 } operand;
 
 /* Makes the host's copy. There are guard elements at both ends unless it is `fenced`. */
-operand operand_lay_out(int64_t rows, int64_t columns, int64_t count, arrangement where,
-                        bool fenced);
+operand operand_lay_out(anyblasDataType_t type, int64_t rows, int64_t columns, int64_t count,
+                        arrangement where, bool fenced);
 
 /* The element at which a matrix starts. */
 int64_t operand_start(const operand *x, int64_t matrix);
+
+size_t operand_bytes(const operand *x, int64_t elements);
+
+/* Changes the host's copy of matrix 0. An imaginary part becomes 0. */
+void operand_set(operand *x, int64_t row, int64_t column, double value);
 
 anyblasStatus_t operand_send(anyblasHandle_t handle, operand *x);
 anyblasStatus_t operand_send_pointers(anyblasHandle_t handle, operand *x);
 
 /* The device's address of matrix 0. */
-float *operand_address(const operand *x);
+void *operand_address(const operand *x);
 
 void operand_free(operand *x);
 

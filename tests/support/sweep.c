@@ -3,91 +3,185 @@
 #include "gemm_case.h"
 #include "handle.h"
 #include "numeric.h"
-#include "plan.h"
 
 #include <stdio.h>
 
 typedef struct {
     anyblasHandle_t handle;
     const kernel_variant *kernel;
-    bool fenced;
-    int failures;
+    sweep_options options;
+    int cases, failures;
 } sweep;
 
-/* An aligned kernel needs whole vectors along an operand's contiguous dimension. */
-static arrangement place_operand(bool aligned, int64_t *contiguous)
+typedef struct {
+    int splits; /* 0: none */
+    bool last_wave, repacks;
+    bool may_refuse; /* ANYBLAS_STATUS_NOT_SUPPORTED is right too */
+} pinning;
+
+static const pinning unsplit = {0};
+static const arrangement odd = {.offset = 1, .padding = 2};
+static const arrangement padded = {.padding = 1, .aligned = true};
+
+static bool is_kind(const sweep *s, anyblasKernel_t kind)
 {
-    if (!aligned)
-        return (arrangement){.offset = 1, .padding = 1, .gap = 1};
-    *contiguous = ROUND_UP(*contiguous, QUAD);
-    return (arrangement){.padding = QUAD};
+    return s->kernel->algorithm.kernel == kind;
 }
 
-/* Gives a case the layout that the kernel was listed for. */
+/* An aligned kernel needs whole vectors along an operand's contiguous dimension, unless tensor
+ * copies feed it. A packed kernel's sizes are fixed. */
+static arrangement place_operand(const sweep *s, bool aligned, batch_order order,
+                                 int64_t *contiguous)
+{
+    const int vector = values_per_vector(traits_of(s->kernel->type)->input);
+    if (!aligned)
+        return (arrangement){.offset = 1, .padding = 1, .gap = 1, .order = order};
+    if (!is_kind(s, ANYBLAS_KERNEL_WARPGROUP) && !is_kind(s, ANYBLAS_KERNEL_PACKED))
+        *contiguous = ROUND_UP(*contiguous, vector);
+    return (arrangement){
+        .padding = vector, .aligned = is_kind(s, ANYBLAS_KERNEL_WARPGROUP), .order = order};
+}
+
+/* Gives a case the type and layout that the kernel was listed for. */
 static gemm_case in_kernels_layout(const sweep *s, gemm_case c)
 {
     const anyblasGemmProblem_t *listed = &s->kernel->problem;
-    const gemm_case asked = c;
+    c.type = s->kernel->type;
+    c.pedantic = listed->math == ANYBLAS_PEDANTIC_MATH;
     c.transa = listed->transa;
     c.transb = listed->transb;
-    c.a = place_operand(!listed->alignmentA, c.transa == ANYBLAS_OP_N ? &c.m : &c.k);
-    c.b = place_operand(!listed->alignmentB, c.transb == ANYBLAS_OP_N ? &c.k : &c.n);
-    if (s->kernel->algorithm.kernel == ANYBLAS_KERNEL_PACKED) {
-        c.m = asked.m;
-        c.n = asked.n;
-        c.k = asked.k;
-    }
-    c.a.order = asked.a.order;
-    c.b.order = asked.b.order;
-    c.data = data_for(c.k);
-    c.fenced = s->fenced;
+    c.a = place_operand(s, !listed->alignmentA, c.a.order, c.transa == ANYBLAS_OP_N ? &c.m : &c.k);
+    c.b = place_operand(s, !listed->alignmentB, c.b.order, c.transb == ANYBLAS_OP_N ? &c.k : &c.n);
+    c.data = data_for(c.type, c.k);
+    c.periodic = c.m * c.n * c.k > 1 << 20;
+    c.fenced = s->options.fenced;
     return c;
 }
 
-static void run(sweep *s, int splits, bool last_wave, gemm_case shape)
+static gemm_case with_epilogue(gemm_case c, int turn)
 {
-    const gemm_case c = in_kernels_layout(s, shape);
+    const int activations = takes_gelu(c.type) ? 3 : 2;
+    c.routine = GEMM_FUSED;
+    c.activation = (anyblasActivation_t)(turn % activations);
+    c.bias = c.activation == ANYBLAS_ACTIVATION_NONE || turn % 5 != 4;
+    return c;
+}
+
+/* What one kernel serves in several forms changes from case to case. */
+static gemm_case varied(const sweep *s, gemm_case c)
+{
+    const int turn = s->cases;
+    if (c.type == CASE_F16 && turn % 3 == 2)
+        c.type = CASE_F16_HALF_SCALARS;
+    c.alpha_imaginary = -c.alpha / 2;
+    c.beta_imaginary = 2 * c.beta;
+    return s->kernel->problem.fused ? with_epilogue(c, turn) : c;
+}
+
+static void run(sweep *s, pinning how, gemm_case shape)
+{
+    const gemm_case c = varied(s, in_kernels_layout(s, shape));
     kernel_variant pinned = *s->kernel;
-    pinned.algorithm.splits = splits;
-    pinned.algorithm.splitsLastWave = last_wave;
+    pinned.algorithm.splits = MAX(how.splits, 1);
+    pinned.algorithm.splitsLastWave = how.last_wave;
+    pinned.algorithm.repacks |= how.repacks;
+    s->cases++;
+    if (s->options.verbose)
+        fprintf(stderr, "  %s: %s\n", name_of(&pinned.algorithm).text,
+                describe_gemm(&c, NULL).text);
     gemm_outcome got = {.status = anyblasSetGemmAlgorithm(s->handle, &pinned.algorithm)};
     if (got.status == ANYBLAS_STATUS_SUCCESS)
         got = run_gemm_case(s->handle, &c);
-    if (gemm_is_right(&got))
+    if (gemm_is_right(&got) || (how.may_refuse && got.status == ANYBLAS_STATUS_NOT_SUPPORTED))
         return;
     const gemm_report report = describe_gemm(&c, &got);
-    fprintf(stderr, "%s: %s\n", name_of_variant(&pinned).text, report.text);
+    fprintf(stderr, "FAILED %s: %s\n", name_of_variant(&pinned).text, report.text);
     s->failures++;
 }
 
-/* How many tiles the device runs at once. */
-static int64_t wave_size(const sweep *s)
+static int64_t sum_bytes_per_tile(const sweep *s)
 {
-    const anyblasGemmProblem_t *listed = &s->kernel->problem;
-    const device_caps *caps = &s->handle->dev->caps;
-    gemm_shape shape = {.extent = {QUAD, QUAD}, .k = QUAD, .products = 1};
-    shape_set_layout(&shape, SIDE_A, listed->transa, QUAD, (uint64_t)listed->alignmentA);
-    shape_set_layout(&shape, SIDE_B, listed->transb, QUAD, (uint64_t)listed->alignmentB);
-    gemm_plan plan;
-    const char *fault = plan_tile(&shape, caps, &s->kernel->algorithm, &plan);
-    return fault ? 1 : (int64_t)caps->units * plan.resident_blocks;
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    return (int64_t)a->blockM * a->blockN * value_bytes(traits_of(s->kernel->type)->sum);
 }
 
-/* A batch of thin products, cheap to check, with a few more tiles than one wave. */
-static gemm_case beyond_one_wave(const sweep *s)
+/* At least as many tiles as the device runs at once. Their sums must fit in its registers. */
+static int64_t wave_size(const sweep *s)
+{
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    const device_caps *caps = &s->handle->dev->caps;
+    const int cluster = MAX(a->cluster, 1);
+    int64_t blocks = MIN(caps->unit_blocks, caps->unit_threads / a->threads);
+    blocks = MIN(blocks, caps->unit_shared_bytes / MAX((int64_t)a->sharedBytes, 1));
+    blocks = MIN(blocks, 4 * caps->unit_registers * cluster / sum_bytes_per_tile(s));
+    return CEIL_DIV(caps->units * MAX(blocks, 1), cluster);
+}
+
+/* A batch of thin products, cheap to check, with an odd number of tiles just beyond one wave. */
+static void sweep_last_wave(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
     gemm_case c = {.m = 2 * a->blockM + 1, .n = 1, .k = a->blockK + 1, .alpha = 2, .beta = -1};
-    c.a.order = BATCH_SHARED;
+    c.a.order = is_kind(s, ANYBLAS_KERNEL_WARPGROUP) ? BATCH_FORWARD : BATCH_SHARED;
     c = in_kernels_layout(s, c);
+    const int64_t tiles = CEIL_DIV(c.m, a->blockM) * CEIL_DIV(c.n, a->blockN);
     c.routine = GEMM_STRIDED;
-    c.batch = wave_size(s) / (CEIL_DIV(c.m, a->blockM) * CEIL_DIV(c.n, a->blockN)) + 1;
-    return c;
+    c.batch = (wave_size(s) / tiles + 1) | 1;
+    c.workspace = (size_t)(2 * c.batch * tiles * sum_bytes_per_tile(s)) + (32 << 20);
+    run(s, (pinning){.splits = 2, .last_wave = true}, c);
+}
+
+/* A block takes several tiles, and its ring of stages wraps within each. Only with a zero beta and
+ * an aligned C do tiles leave through shared memory, so that case alone has whole ones. */
+static void sweep_persistence(sweep *s)
+{
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    const int64_t wave = wave_size(s), k = a->stages * a->blockK + 3;
+    int64_t across = 2;
+    while (across * across < wave)
+        across++;
+    gemm_case c = {.m = (2 * wave / across + 1) * a->blockM - 3,
+                   .n = across * a->blockN - 5,
+                   .k = k,
+                   .alpha = 2,
+                   .c = padded};
+    run(s, unsplit, c);
+
+    c.m = (wave + 1) * a->blockM + 9;
+    c.n = 19;
+    for (int i = 1; i < 4; i++) {
+        c.beta = i & 1 ? -0.5 : 0;
+        c.c = i & 2 ? odd : padded;
+        run(s, unsplit, c);
+    }
+}
+
+/* The workspace holds a tile's worth of both operands, and less than the whole of either. */
+static void sweep_panels(sweep *s)
+{
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    const int64_t sides = a->blockM + a->blockN, k = 2 * a->blockK;
+    gemm_case c = {.m = 2 * sides + 5, .n = 2 * sides - 3, .k = k - 1, .alpha = 2, .beta = -1};
+    c.workspace = (size_t)(3 * sides * k * value_bytes(traits_of(s->kernel->type)->input) / 2);
+    run(s, (pinning){.repacks = true}, c);
+
+    c.routine = GEMM_STRIDED;
+    c.batch = 2 * sides / MIN(a->blockM, a->blockN);
+    c.m = a->blockM - 1;
+    c.n = a->blockN - 1;
+    c.beta = 0;
+    c.c = padded;
+    run(s, (pinning){.repacks = true}, c);
+}
+
+static bool is_wholly_unaligned(const kernel_variant *kernel)
+{
+    return kernel->problem.alignmentA && kernel->problem.alignmentB;
 }
 
 static bool takes_pointer_arrays(const kernel_variant *kernel)
 {
-    return kernel->problem.alignmentA && kernel->problem.alignmentB;
+    return is_wholly_unaligned(kernel) && !kernel->problem.fused;
 }
 
 static gemm_case through_pointers(gemm_case c)
@@ -97,39 +191,63 @@ static gemm_case through_pointers(gemm_case c)
     return c;
 }
 
-static void sweep_tiles(sweep *s)
+/* A tensor map cannot describe every batch, so a warpgroup kernel need only run the first. */
+static void sweep_batches(sweep *s)
+{
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    const bool mapped = is_kind(s, ANYBLAS_KERNEL_WARPGROUP);
+    gemm_case c = {.routine = GEMM_STRIDED,
+                   .batch = 2,
+                   .m = a->blockM + 4,
+                   .n = a->blockN + 1,
+                   .k = 4 * a->blockK + 1,
+                   .alpha = 0.5,
+                   .c = padded};
+    if (mapped) {
+        run(s, unsplit, c);
+        run(s, (pinning){.splits = 2}, c);
+        c.a.order = BATCH_SHARED;
+        run(s, (pinning){.may_refuse = true}, c);
+    }
+    c.beta = 2;
+    c.b.order = BATCH_BACKWARD;
+    run(s, (pinning){.splits = 3, .may_refuse = mapped}, c);
+    for (int splits = 1; splits <= 2 && takes_pointer_arrays(s->kernel); splits++)
+        run(s, (pinning){.splits = splits, .may_refuse = mapped}, through_pointers(c));
+}
+
+static void sweep_few_tiles(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
     const int64_t m = a->blockM, n = a->blockN, k = a->blockK;
-    const arrangement odd = {.offset = 1, .padding = 2}, padded = {.padding = 1, .aligned = true};
-
     const gemm_case exact = {.m = 2 * m, .n = n, .k = a->stages * k, .alpha = 1};
     const gemm_case ragged = {.m = m + 5,
                               .n = 2 * n - 1,
                               .k = (2 * a->stages + 1) * k + 3,
                               .alpha = -2,
-                              .beta = 0.5F,
+                              .beta = 0.5,
                               .c = odd};
     const gemm_case tiny = {
         .m = 1, .n = 1, .k = 1, .alpha = 2, .device_scalars = true, .c = padded};
-    run(s, 1, false, exact);
-    run(s, 1, false, ragged);
-    run(s, 1, false, tiny);
+    const gemm_case scaling = {.m = m, .n = n, .k = k + 1, .beta = 2, .device_scalars = true};
+    run(s, unsplit, exact);
+    run(s, unsplit, ragged);
+    run(s, unsplit, tiny);
+    run(s, unsplit, scaling);
+    sweep_batches(s);
+}
 
-    const gemm_case batch = {.routine = GEMM_STRIDED,
-                             .batch = 2,
-                             .m = m + 4,
-                             .n = n + 1,
-                             .k = 4 * k + 1,
-                             .alpha = 0.5F,
-                             .beta = 2,
-                             .b = {.order = BATCH_BACKWARD},
-                             .c = padded};
-    run(s, 3, false, batch);
-    run(s, 70, false, (gemm_case){.m = 3, .n = 2, .k = 70 * k - 1, .alpha = 1, .c = odd});
-    run(s, 2, true, beyond_one_wave(s));
-    for (int splits = 1; splits <= 2 && takes_pointer_arrays(s->kernel); splits++)
-        run(s, splits, false, through_pointers(batch));
+static void sweep_many_tiles(sweep *s)
+{
+    const anyblasAlgorithm_t *a = &s->kernel->algorithm;
+    run(s, (pinning){.splits = 70},
+        (gemm_case){.m = 3, .n = 2, .k = 70 * a->blockK - 1, .alpha = 1, .c = odd});
+    sweep_last_wave(s);
+    if (is_kind(s, ANYBLAS_KERNEL_WARPGROUP))
+        sweep_persistence(s);
+    /* Where it is a choice, repacking compiles a second kernel, so only some layouts try it. */
+    if (a->repacks || (s->kernel->may_repack && is_wholly_unaligned(s->kernel)))
+        sweep_panels(s);
 }
 
 static void sweep_packed(sweep *s)
@@ -138,24 +256,32 @@ static void sweep_packed(sweep *s)
     gemm_case c = {
         .routine = GEMM_STRIDED, .m = a->blockM, .n = a->blockN, .k = a->blockK, .alpha = 1};
     c.batch = 2 * a->products;
-    run(s, 1, false, c);
+    run(s, unsplit, c);
 
     c.batch = 3 * a->products - 1;
-    c.beta = -0.5F;
+    c.beta = -0.5;
     c.device_scalars = true;
     c.b.order = BATCH_BACKWARD;
-    c.c = (arrangement){.offset = 1, .padding = 2};
-    run(s, 1, false, c);
+    c.c = odd;
+    run(s, unsplit, c);
     if (takes_pointer_arrays(s->kernel))
-        run(s, 1, false, through_pointers(c));
+        run(s, unsplit, through_pointers(c));
+}
+
+int sweep_kernel_with(anyblasHandle_t handle, const kernel_variant *kernel, sweep_options options)
+{
+    sweep s = {.handle = handle, .kernel = kernel, .options = options};
+    if (is_kind(&s, ANYBLAS_KERNEL_PACKED)) {
+        sweep_packed(&s);
+        return s.failures;
+    }
+    sweep_few_tiles(&s);
+    if (!options.light)
+        sweep_many_tiles(&s);
+    return s.failures;
 }
 
 int sweep_kernel(anyblasHandle_t handle, const kernel_variant *kernel, bool fenced)
 {
-    sweep s = {.handle = handle, .kernel = kernel, .fenced = fenced};
-    if (kernel->algorithm.kernel == ANYBLAS_KERNEL_PACKED)
-        sweep_packed(&s);
-    else
-        sweep_tiles(&s);
-    return s.failures;
+    return sweep_kernel_with(handle, kernel, (sweep_options){.fenced = fenced});
 }

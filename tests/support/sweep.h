@@ -4,8 +4,15 @@
 
 #include "catalogue.h"
 
-/* Pins the kernel's algorithm on the handle, and prints and counts the cases that go wrong. With
- * `fenced`, operands end where their allocations do; without, guards surround them. */
+typedef struct {
+    bool fenced;  /* operands end where their allocations do; otherwise guards surround them */
+    bool light;   /* leave out the shapes with many tiles */
+    bool verbose; /* print each case before it runs */
+} sweep_options;
+
+/* Pins the kernel's algorithm on the handle, and prints and counts the cases that go wrong. */
+int sweep_kernel_with(anyblasHandle_t handle, const kernel_variant *kernel, sweep_options options);
+
 int sweep_kernel(anyblasHandle_t handle, const kernel_variant *kernel, bool fenced);
 
 #endif

@@ -1,16 +1,40 @@
 /* Parts of the suite in one process, for tools that Criterion's child processes defeat. */
+#include "../interpreter/interpreter.h"
 #include "files.h"
 #include "races.h"
+#include "random.h"
 #include "sweep.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char usage[] =
-    "usage: anyblas-solo kernels [PART PARTS]  runs the kernels on exact-size operands\n"
-    "       anyblas-solo races                 runs the tests of threads\n"
-    "       anyblas-solo sources               prints kernels for every target\n";
+    "usage: anyblas-solo kernels [OPTION...] [PART PARTS]  runs kernels on exact-size operands\n"
+    "       anyblas-solo races                             runs the tests of threads\n"
+    "       anyblas-solo sources                           prints kernels for every target\n"
+    "\n"
+    "  --type TYPE          f32, tf32, f16, f16-f32, bf16, bf16-f32, i8, f64, c32 or c64\n"
+    "  --name TEXT          only kernels whose printed line holds TEXT; may be repeated\n"
+    "  --full               every layout, plain and fused, in place of a sample\n"
+    "  --interpret TARGET   on the interpreter, in place of the device\n"
+    "  --light              no shapes with many tiles\n"
+    "  --guarded            NaNs around the operands, to see stray accesses with no tool\n"
+    "  --verbose            print each case before it runs\n"
+    "  --list               print the kernels, and run nothing\n";
+
+enum { MAX_NAMES = 8 };
+
+typedef struct {
+    case_type type; /* CASE_TYPES: any */
+    const char *names[MAX_NAMES];
+    int name_count;
+    const char *interpreted_target;
+    bool full, list;
+    sweep_options sweep;
+    long part, parts; /* numbered from 1 */
+} kernel_options;
 
 static void require(anyblasStatus_t status)
 {
@@ -20,23 +44,92 @@ static void require(anyblasStatus_t status)
     exit(EXIT_FAILURE);
 }
 
-/* Parts are numbered from 1. */
-static int run_kernels(long part, long parts)
+static bool take_option(int option, kernel_options *o)
 {
-    anyblasHandle_t handle = NULL;
+    o->full |= option == 'f';
+    o->list |= option == 'p';
+    o->sweep.light |= option == 'l';
+    o->sweep.verbose |= option == 'v';
+    o->sweep.fenced &= option != 'g';
+    if (option == 'i')
+        o->interpreted_target = optarg;
+    if (option == 't')
+        return (o->type = case_type_named(optarg)) != CASE_TYPES;
+    if (option == 'n' && o->name_count == MAX_NAMES)
+        return false;
+    if (option == 'n')
+        o->names[o->name_count++] = optarg;
+    return option != '?';
+}
+
+static bool parse_kernel_options(int argc, char **argv, kernel_options *o)
+{
+    static const struct option known[] = {{"type", required_argument, NULL, 't'},
+                                          {"name", required_argument, NULL, 'n'},
+                                          {"interpret", required_argument, NULL, 'i'},
+                                          {"full", no_argument, NULL, 'f'},
+                                          {"light", no_argument, NULL, 'l'},
+                                          {"guarded", no_argument, NULL, 'g'},
+                                          {"verbose", no_argument, NULL, 'v'},
+                                          {"list", no_argument, NULL, 'p'},
+                                          {0}};
+    *o = (kernel_options){
+        .type = CASE_TYPES, .full = testing_in_full(), .sweep.fenced = true, .part = 1, .parts = 1};
+    for (int option = 0; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
+        if (!take_option(option, o))
+            return false;
+    if (argc - optind != 2)
+        return argc == optind;
+    o->part = strtol(argv[optind], NULL, 10);
+    o->parts = strtol(argv[optind + 1], NULL, 10);
+    return 1 <= o->part && o->part <= o->parts;
+}
+
+static bool is_asked_for(const kernel_options *o, const kernel_variant *kernel)
+{
+    const kernel_name name = name_of_variant(kernel);
+    for (int i = 0; i < o->name_count; i++)
+        if (!strstr(name.text, o->names[i]))
+            return false;
+    return o->type == CASE_TYPES || o->type == kernel->type;
+}
+
+/* Whoever names some kernels wants them in every type. */
+static variant_list choose_kernels(anyblasHandle_t handle, const kernel_options *o)
+{
+    const bool named = o->type != CASE_TYPES || o->name_count > 0;
+    const sample_depth depth = o->full ? EVERY_KERNEL : named ? EVERY_TYPE : TYPES_TAKE_TURNS;
     anyblasSelector_t selector = NULL;
     variant_list sample;
-    require(anyblasCreate(&handle));
     require(anyblasSelectorCreateFromHandle(&selector, handle));
-    require(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
-    int failures = 0;
-    for (long i = part - 1; i < sample.count; i += parts) {
-        printf("%s\n", name_of_variant(&sample.items[i]).text);
-        fflush(stdout);
-        failures += sweep_kernel(handle, &sample.items[i], true);
-    }
-    free(sample.items);
+    require(sample_to_depth(selector, depth, 0, SAMPLE_ROWS, &sample));
     require(anyblasSelectorDestroy(selector));
+    int kept = 0;
+    for (int i = 0; i < sample.count; i++)
+        if (is_asked_for(o, &sample.items[i]))
+            sample.items[kept++] = sample.items[i];
+    sample.count = kept;
+    return sample;
+}
+
+static int run_kernels(const kernel_options *o)
+{
+    const interpreter_options interpreted = {o->interpreted_target, .compute_units = 4};
+    anyblasHandle_t handle = NULL;
+    require(interpreted.target ? interpreter_create_handle(&interpreted, &handle)
+                               : anyblasCreate(&handle));
+    const variant_list kernels = choose_kernels(handle, o);
+    int failures = kernels.count == 0;
+    if (kernels.count == 0)
+        fputs("no kernel matches\n", stderr);
+    for (long i = o->part - 1; i < kernels.count; i += o->parts) {
+        printf("%s\n", name_of_variant(&kernels.items[i]).text);
+        fflush(stdout);
+        if (!o->list)
+            failures += sweep_kernel_with(handle, &kernels.items[i], o->sweep);
+        require(anyblasSynchronize(handle)); /* after a fault on a GPU, all the rest would fail */
+    }
+    free(kernels.items);
     require(anyblasDestroy(handle));
     return failures;
 }
@@ -75,11 +168,10 @@ static int report(int failures)
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    const long part = argc == 4 ? strtol(argv[2], NULL, 10) : 1;
-    const long parts = argc == 4 ? strtol(argv[3], NULL, 10) : 1;
+    kernel_options options;
     keep_out_of_user_cache();
-    if (strcmp(command, "kernels") == 0 && (argc == 2 || argc == 4) && 1 <= part && part <= parts)
-        return report(run_kernels(part, parts));
+    if (strcmp(command, "kernels") == 0 && parse_kernel_options(argc - 1, argv + 1, &options))
+        return report(run_kernels(&options));
     if (strcmp(command, "races") == 0 && argc == 2)
         return report(run_races());
     if (strcmp(command, "sources") == 0 && argc == 2) {

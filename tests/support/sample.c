@@ -1,0 +1,121 @@
+/* The samples of catalogue.h. */
+#include "catalogue.h"
+#include "memory.h"
+#include "random.h"
+#include "value.h"
+
+#include <stdlib.h>
+
+/* An entry has a kernel for each layout in each form. Form 1 of a real type has an epilogue, and
+ * the bits of a complex type's form conjugate A and B. A set of kernels is a word of bits. */
+enum { FORMS = 4, KERNELS_PER_ENTRY = FORMS * LAYOUTS };
+
+static bool is_complex(const catalogue_entry *entry)
+{
+    return value_parts(traits_of(entry->type)->input) == 2;
+}
+
+static bool is_packed(const catalogue_entry *entry)
+{
+    return entry->tiles.kernel == ANYBLAS_KERNEL_PACKED;
+}
+
+static bool has_turn(const catalogue_entry *entry, int row)
+{
+    const int turn = row + entry->configuration + (int)(test_seed() % LAYOUTS);
+    const int type = (int)entry->type;
+    if (entry->type == CASE_F32)
+        return true;
+    const bool has_f32s_tiles = value_bytes(traits_of(entry->type)->sum) == sizeof(float) &&
+                                !runs_on_tensor_cores(&entry->tiles);
+    if (has_f32s_tiles || is_packed(entry))
+        return (turn + 3 * type) % (4 * SAMPLE_ROWS) == 0;
+    return (turn + type) % SAMPLE_ROWS == 0;
+}
+
+/* Latin squares: as the row advances, so do the transposes and the alignments, and how the two are
+ * paired changes with the entry. A layout that the entry lacks gives way to the next that it has.
+ */
+static int sampled_kernel(const catalogue_entry *entry, int row)
+{
+    random_source source = random_start((uint64_t)entry->configuration * CASE_TYPES + entry->type);
+    const int transposes = (row + random_between(&source, 0, 3)) % SAMPLE_ROWS;
+    const int alignments = (row + random_between(&source, 0, 3)) % SAMPLE_ROWS;
+    const int form = (row + random_between(&source, 0, 3)) % SAMPLE_ROWS;
+    int layout = transposes * ALIGNMENTS + alignments;
+    while (entry->in_layout[layout].problem.m == 0)
+        layout = (layout + 1) % LAYOUTS;
+    return form * LAYOUTS + layout;
+}
+
+static bool is_listed(anyblasSelector_t selector, const kernel_variant *kernel)
+{
+    algorithm_list list;
+    bool listed = false;
+    list_algorithms(selector, &kernel->problem, &list);
+    for (int i = 0; i < list.count; i++)
+        listed |= same_tiles(&list.items[i], &kernel->algorithm);
+    free(list.items);
+    return listed;
+}
+
+static kernel_variant kernel_of(const catalogue_entry *entry, int index)
+{
+    const int form = index / LAYOUTS;
+    kernel_variant kernel = entry->in_layout[index % LAYOUTS];
+    kernel.problem.fused = !is_complex(entry) && form == 1;
+    if (is_complex(entry) && form & 1)
+        kernel.problem.transa = ANYBLAS_OP_C;
+    if (is_complex(entry) && form & 2)
+        kernel.problem.transb = ANYBLAS_OP_C;
+    return kernel;
+}
+
+/* What the layout lacks of a form is dropped. */
+static uint64_t bit_of(anyblasSelector_t selector, const catalogue_entry *entry, int index)
+{
+    const int layout = index % LAYOUTS;
+    const kernel_variant kernel = kernel_of(entry, index);
+    if (kernel.problem.m == 0)
+        return 0;
+    const int form = is_complex(entry) ? index / LAYOUTS & layout / ALIGNMENTS
+                                       : kernel.problem.fused && takes_bias(entry->type) &&
+                                             is_listed(selector, &kernel);
+    return UINT64_C(1) << (form * LAYOUTS + layout);
+}
+
+static uint64_t sampled_kernels(anyblasSelector_t selector, const catalogue_entry *entry,
+                                sample_depth depth, int first_row, int rows)
+{
+    uint64_t kernels = 0;
+    for (int index = 0; index < KERNELS_PER_ENTRY && depth == EVERY_KERNEL; index++)
+        kernels |= bit_of(selector, entry, index);
+    for (int row = first_row; row < first_row + (is_packed(entry) ? 1 : rows); row++)
+        if (depth == EVERY_TYPE || has_turn(entry, row))
+            kernels |= bit_of(selector, entry, sampled_kernel(entry, row));
+    return kernels;
+}
+
+anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, int first_row,
+                                int rows, variant_list *sample)
+{
+    catalogue found;
+    const anyblasStatus_t status = find_catalogue(selector, &found);
+    const int most = found.count * (depth == EVERY_KERNEL ? KERNELS_PER_ENTRY : rows);
+    *sample = (variant_list){host_array(most, sizeof *sample->items), 0};
+    for (const catalogue_entry *e = found.entries; e < found.entries + found.count; e++) {
+        const uint64_t kernels = sampled_kernels(selector, e, depth, first_row, rows);
+        for (int index = 0; index < KERNELS_PER_ENTRY; index++)
+            if (kernels >> index & 1)
+                sample->items[sample->count++] = kernel_of(e, index);
+    }
+    free(found.entries);
+    return status;
+}
+
+anyblasStatus_t sample_variants(anyblasSelector_t selector, int first_row, int rows,
+                                variant_list *sample)
+{
+    return sample_to_depth(selector, testing_in_full() ? EVERY_KERNEL : TYPES_TAKE_TURNS, first_row,
+                           rows, sample);
+}
