@@ -56,7 +56,7 @@ static anyblasStatus_t imagine_operand(gemm_call *call, int side, int32_t alignm
         return refuse(
             call->routine,
             "alignmentA and alignmentB must be 0, or powers of two from an element's size up");
-    call->problem.matrix[side] = (gemm_matrix){alignment ? (device_address)alignment : CHUNK_BYTES,
+    call->problem.matrix[side] = (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
                                                ld ? ld : MAX(operand_run_length(call, side), 1), 0};
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -76,7 +76,7 @@ static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
         .workspace_bytes = problem->workspaceBytes
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
                                : selector->pool_bytes,
-        .pointer_arrays = (int32_t)problem->pointerArrays,
+        .pointer_arrays = (int16_t)problem->pointerArrays,
         .fused = (int16_t)problem->fused,
     };
     const gemm_types types = usual_types(problem->type, problem->wideOutput);

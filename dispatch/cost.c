@@ -38,6 +38,8 @@ unit_load load_unit(const device_caps *caps, const gemm_plan *plan)
 double run_bytes(const gemm_plan *plan, int side)
 {
     const side_spec *s = &plan->kernel.side[side];
+    if (plan->kernel.kind == KERNEL_WARPGROUP)
+        return LINE_BYTES;
     return (double)(s->k_major ? plan->kernel.block_k : s->block) *
            formats[plan->kernel.input].bytes;
 }

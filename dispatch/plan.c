@@ -12,12 +12,14 @@ enum {
 };
 
 /* Whether a tensor-core kernel would read the operand slowly, or not at all. */
-static bool wants_repacking(const gemm_shape *shape, int side, kernel_kind kind)
+static bool wants_repacking(const gemm_shape *shape, int side, const kernel_spec *kernel)
 {
+    const kernel_kind kind = kernel->kind;
     const operand_layout *layout = &shape->layout[side];
     const int bytes = formats[shape->input].bytes;
     if (kind == KERNEL_WARPGROUP)
-        return !layout->mappable || (!layout->k_major && bytes == 4);
+        return !layout->mappable ||
+               (!layout->k_major && bytes == 4 && side != divided_side(kernel));
     return kind == KERNEL_MMA && !layout->aligned && bytes <= 2;
 }
 
@@ -67,7 +69,8 @@ static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm
         .fused = shape->fused,
     };
     for (int side = 0; side < SIDES; side++) {
-        plan->repack[side].is_needed = algorithm->repacks && wants_repacking(shape, side, kind);
+        plan->repack[side].is_needed =
+            algorithm->repacks && wants_repacking(shape, side, &plan->kernel);
         specify_side(shape, side, plan);
     }
 }

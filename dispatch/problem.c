@@ -15,6 +15,7 @@ void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
                    (!shape->pointer_arrays &&
                     (placed.address | placed.ld | placed.stride | run_bytes) % CHUNK_BYTES == 0),
         .mappable = !shape->pointer_arrays && shape->k > 0 && is_mappable(placed),
+        .on_lines = placed.ld % LINE_BYTES == 0,
     };
 }
 

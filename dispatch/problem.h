@@ -13,6 +13,7 @@ typedef struct {
     bool conjugate;
     bool aligned;  /* its runs are made of whole, aligned chunks */
     bool mappable; /* a tensor map can describe it */
+    bool on_lines; /* its runs are whole lines apart */
 } operand_layout;
 
 /* All that the choice of algorithm depends on. No padding, so it can be hashed as bytes. */
@@ -23,7 +24,7 @@ typedef struct {
     int64_t workspace_bytes;
     format input, output;
     operand_layout layout[SIDES];
-    int32_t pointer_arrays;
+    int16_t pointer_arrays;
     int16_t fused;
     int16_t pedantic;
 } gemm_shape;

@@ -6,18 +6,20 @@ enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
 /* Pairs are for MMA, then warpgroup kernels. */
 static const struct {
     /* Cycles, as a multiple of the data sheet's. */
-    double multiply[2], f64_multiply, lone_warp_stall[2];
+    double multiply[2], f64_multiply, lone_warp_stall[2], register_stall;
     /* Cycles of shared memory for a line that is read, copied in, or read an element at a time. */
     double line_read[2], line_copied[2], line_unaligned, line_by_elements;
     double step[2], block_start[2];
     /* Cycles for a warp's worth of sums. */
-    double boxed_value, staged_value[2], slice_value, stored_single[2];
-    double step_latency[2], block_latency[2], cluster_latency;
-    double cache_cycles_per_byte[2], cache_run_waste, memory_run_waste, crowded_cache;
+    double boxed_value, staged_value[2], slice_value, stored_single[2], reread_value, staged_across;
+    double step_latency[2], block_latency[2], cluster_latency, gather_latency;
+    double cache_cycles_per_byte[2], cache_run_waste, off_line_waste, memory_run_waste,
+        crowded_cache;
 } fitted = {
     .multiply = {1, 1.1},
     .f64_multiply = 1.05,
     .lone_warp_stall = {0.15, 0.05},
+    .register_stall = 0.05,
     .line_read = {1, 0.7},
     .line_copied = {1.5, 0.7},
     .line_unaligned = 4,
@@ -28,11 +30,15 @@ static const struct {
     .staged_value = {2, 3},
     .slice_value = 0.5,
     .stored_single = {2, 3},
+    .reread_value = 30,
+    .staged_across = 2,
     .step_latency = {900, 900},
     .block_latency = {1500, 2200},
     .cluster_latency = 600,
+    .gather_latency = 2000,
     .cache_cycles_per_byte = {0.015, 0.012},
     .cache_run_waste = 20,
+    .off_line_waste = 60,
     .memory_run_waste = 8,
     .crowded_cache = 0.7,
 };
@@ -46,7 +52,7 @@ static bool is_warpgroup(const gemm_plan *plan)
 static double block_rows(const gemm_plan *plan, int side)
 {
     return (double)plan->kernel.side[side].block /
-           (side == SIDE_B ? MAX(plan->kernel.cluster, 1) : 1);
+           (is_warpgroup(plan) && side == divided_side(&plan->kernel) ? plan->kernel.cluster : 1);
 }
 
 static double multiplying_warps(const gemm_plan *plan)
@@ -72,10 +78,10 @@ static double shared_memory_cycles(const gemm_plan *plan, int side)
     const int which = is_warpgroup(plan);
     const int bytes = formats[kernel->input].bytes;
     const double lines = block_rows(plan, side) * kernel->block_k * bytes / LINE_BYTES;
-    const double other_rows = which ? (side == SIDE_A ? GROUP_COLUMNS : block_rows(plan, SIDE_A))
-                                    : kernel->side[1 - side].warp;
+    const double other_rows =
+        which && side != divided_side(kernel) ? GROUP_ROWS : kernel->side[1 - side].warp;
     const double readers = block_rows(plan, 1 - side) / other_rows;
-    const bool by_elements = !s->k_major && bytes != 2 && bytes <= 4;
+    const bool by_elements = !which && !s->k_major && bytes != 2 && bytes <= 4;
     const double read =
         fitted.line_read[which] + (by_elements ? fitted.line_by_elements * 4 / bytes : 0);
     return lines * (readers * read + fitted.line_copied[which] +
@@ -93,12 +99,23 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
         block_rows(plan, SIDE_A) * block_rows(plan, SIDE_B) * sum_registers(kernel->output) / WARP;
     const bool is_boxed = which && !is_split && !kernel->fused && !shape->pointer_arrays &&
                           plan->piece.k == shape->k && m * bytes % CHUNK_BYTES == 0 &&
-                          kernel->side[SIDE_A].block * bytes % LINE_BYTES == 0;
+                          kernel->side[1 - divided_side(kernel)].block * bytes >= LINE_BYTES;
     const bool in_singles = !is_split && m % chunk_sums(kernel->output) != 0;
     const double staged = fitted.staged_value[which] + kernel->slices * fitted.slice_value +
-                          (in_singles ? fitted.stored_single[which] : 0);
+                          (in_singles ? fitted.stored_single[which] : 0) +
+                          (plan->piece.k < shape->k ? fitted.reread_value : 0) +
+                          (which && divided_side(kernel) == SIDE_A ? fitted.staged_across : 0);
     return fitted.block_start[which] * (which ? 1 : count_warps(plan)) +
            values * (is_boxed ? fitted.boxed_value * bytes : staged);
+}
+
+/* A warpgroup that takes an operand through registers waits between steps. */
+static double register_stall(const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const bool waits = is_warpgroup(plan) && kernel->input == FORMAT_TF32 &&
+                       !kernel->side[divided_side(kernel)].k_major;
+    return waits ? fitted.register_stall : 0;
 }
 
 static double busy_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
@@ -108,22 +125,30 @@ static double busy_cycles(const gemm_shape *shape, const device_caps *caps, cons
     const double shared = shared_memory_cycles(plan, SIDE_A) + shared_memory_cycles(plan, SIDE_B);
     const double warps = unit->together * multiplying_warps(plan) / SCHEDULERS;
     const double pace = (ceil(warps) + fitted.lone_warp_stall[which] / ceil(warps)) / warps;
-    const double step = smooth_max(multiply_cycles(caps, plan) * pace, shared) +
-                        fitted.step[which] * (which ? 1 : count_warps(plan));
+    const double step =
+        smooth_max(multiply_cycles(caps, plan) * (pace + register_stall(plan) / warps), shared) +
+        fitted.step[which] * (which ? 1 : count_warps(plan));
     return unit->steps * step +
            (unit->blocks - unit->split_blocks) * tile_cycles(shape, plan, false) +
            unit->split_blocks * tile_cycles(shape, plan, true);
 }
 
+static double run_waste(const gemm_shape *shape, const gemm_plan *plan, int side)
+{
+    const bool on_lines = shape->layout[side].on_lines || plan->repack[side].is_needed;
+    return fitted.cache_run_waste + (on_lines ? 0 : fitted.off_line_waste);
+}
+
 /* A unit gets more of the L2 cache's bandwidth while others are idle. */
-static double cache_cycles(const device_caps *caps, const gemm_plan *plan, const unit_load *unit)
+static double cache_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                           const unit_load *unit)
 {
     const kernel_spec *kernel = &plan->kernel;
     const int cluster = MAX(kernel->cluster, 1);
     double rows = 0;
     for (int side = 0; side < SIDES; side++)
         rows += (double)MIN(kernel->side[side].block, plan->piece.extent[side]) / cluster *
-                (1 + fitted.cache_run_waste / run_bytes(plan, side));
+                (1 + run_waste(shape, plan, side) / run_bytes(plan, side));
     const double blocks =
         (double)(count_tiles(kernel, &plan->piece) + plan->split_tiles * (plan->splits - 1)) *
         cluster;
@@ -132,19 +157,28 @@ static double cache_cycles(const device_caps *caps, const gemm_plan *plan, const
            fitted.cache_cycles_per_byte[is_warpgroup(plan)] * crowding;
 }
 
+/* Narrow elements that are not aligned pass through registers, which hold one step at a time. */
+static double step_latency(const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    if (formats[kernel->input].bytes <= 2 &&
+        !(kernel->side[SIDE_A].aligned && kernel->side[SIDE_B].aligned))
+        return fitted.gather_latency;
+    return fitted.step_latency[is_warpgroup(plan)] / (kernel->stages - 1);
+}
+
 double tensor_core_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
     const int which = is_warpgroup(plan);
     const unit_load unit = load_unit(caps, plan);
     const double rounds = ceil(unit.blocks / unit.together);
-    const double waiting =
-        rounds * unit.steps / unit.blocks * fitted.step_latency[which] / (plan->kernel.stages - 1);
+    const double waiting = rounds * unit.steps / unit.blocks * step_latency(plan);
     /* A persistent block fills its pipeline once. */
     const double starting =
         (which ? 1 : MAX(1, rounds / unit.together)) * fitted.block_latency[which] +
         (plan->kernel.cluster > 1 ? fitted.cluster_latency : 0);
     const double on_unit =
-        smooth_max(busy_cycles(shape, caps, plan, &unit), cache_cycles(caps, plan, &unit));
+        smooth_max(busy_cycles(shape, caps, plan, &unit), cache_cycles(shape, caps, plan, &unit));
     return starting + smooth_max(smooth_max(on_unit, waiting),
                                  memory_cycles(caps, plan, fitted.memory_run_waste));
 }

@@ -51,7 +51,7 @@ typedef struct {
     int32_t products;               /* products per block */
     int32_t splits;                 /* blocks that divide k for one tile */
     int32_t splitsLastWave;         /* 1: only the tiles of the last, partial wave are split */
-    int32_t cluster; /* warpgroup kernels: blocks that divide blockN and share A's tile; else 0 */
+    int32_t cluster; /* warpgroup kernels: blocks that work on one tile together; else 0 */
     int32_t repacks; /* 1: operands unfit for the kernel are first copied to the workspace */
 
     /* Filled in by the selector, and ignored by anyblasSetGemmAlgorithm. */

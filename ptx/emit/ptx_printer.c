@@ -222,15 +222,20 @@ static void print_mma(printer *p, const ir_instruction *in)
 
 static void print_wgmma(printer *p, const ir_instruction *in)
 {
-    const int sums = in->operand_count - 3;
+    const int sums = ir_wgmma_sums(in);
+    const bool in_registers = in->variant & IR_A_IN_REGISTERS;
     const char *type = types[in->type].name;
     buffer_printf(&p->body, "\twgmma.mma_async.sync.aligned.m64n%dk%d.%s.%s.%s ", 2 * sums,
                   32 / ir_type_bytes(in->type), sum_name(in), type, type);
     print_list(p, ir_operands(p->kernel, in) + 3, sums, true);
-    print_pattern(p, in, in->type == IR_S8 ? ", $0, $1, $2" : ", $0, $1, $2, 1, 1");
+    print_pattern(p, in, in_registers ? ", " : ", $0");
+    if (in_registers)
+        print_list(p, ir_operands(p->kernel, in) + 3 + sums, 4, true);
+    print_pattern(p, in, in->type == IR_S8 ? ", $1, $2" : ", $1, $2, 1, 1");
+    if (IR_HALVES & 1 << in->type && !in_registers)
+        print_text(p, in->variant & IR_TRANSPOSED_A ? ", 1" : ", 0");
     if (IR_HALVES & 1 << in->type)
-        buffer_printf(&p->body, ", %d, %d", (in->variant & IR_TRANSPOSED_A) != 0,
-                      (in->variant & IR_TRANSPOSED_B) != 0);
+        print_text(p, in->variant & IR_TRANSPOSED_B ? ", 1" : ", 0");
     print_text(p, ";\n");
 }
 

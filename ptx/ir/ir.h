@@ -208,6 +208,11 @@ const char *ir_type_name(ir_type type);
 ir_type ir_sum_type(ir_type type);
 ir_type ir_carrier_type(ir_type type);
 
+static inline int ir_wgmma_sums(const ir_instruction *in)
+{
+    return in->operand_count - (in->variant & IR_A_IN_REGISTERS ? 7 : 3);
+}
+
 /* All that a device needs to run the instruction. */
 unsigned ir_features_of(const ir_instruction *in);
 

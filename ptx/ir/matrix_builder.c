@@ -34,10 +34,13 @@ void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, 
         cores[i] = (ir_value){.id = first.id + (uint32_t)i, .type = IR_U32};
 }
 
-void ir_store_matrix(ir_builder *b, ir_address to, const ir_value cores[4])
+void ir_store_matrix(ir_builder *b, ir_address to, bool transposed, const ir_value cores[4])
 {
-    const ir_instruction in = {
-        .opcode = IR_STORE_MATRIX, .type = IR_U32, .width = 4, .offset = to.offset};
+    const ir_instruction in = {.opcode = IR_STORE_MATRIX,
+                               .type = IR_U32,
+                               .width = 4,
+                               .offset = to.offset,
+                               .variant = transposed};
     ir_emit(b, in, 5, (ir_value[]){to.base, cores[0], cores[1], cores[2], cores[3]});
 }
 
@@ -117,11 +120,10 @@ void ir_async_fence(ir_builder *b)
     ir_emit(b, instruction(IR_ASYNC_FENCE, 0), 0, NULL);
 }
 
-void ir_wgmma(ir_builder *b, ir_type type, int transposed, int sums, const ir_value *operands)
+void ir_wgmma(ir_builder *b, ir_type type, int variant, int count, const ir_value *operands)
 {
-    ir_emit(b,
-            (ir_instruction){.opcode = IR_WGMMA, .type = type, .width = 1, .variant = transposed},
-            3 + sums, operands);
+    ir_emit(b, (ir_instruction){.opcode = IR_WGMMA, .type = type, .width = 1, .variant = variant},
+            count, operands);
 }
 
 void ir_wgmma_fence(ir_builder *b)

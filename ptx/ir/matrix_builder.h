@@ -19,7 +19,7 @@ ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);
 ir_value ir_round_tf32(ir_builder *b, ir_value x);
 
 void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, ir_value *cores);
-void ir_store_matrix(ir_builder *b, ir_address to, const ir_value cores[4]);
+void ir_store_matrix(ir_builder *b, ir_address to, bool transposed, const ir_value cores[4]);
 void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 
 ir_value ir_first_lane(ir_builder *b, ir_value x);
@@ -38,7 +38,7 @@ void ir_tensor_commit(ir_builder *b);
 void ir_tensor_wait(ir_builder *b, int groups_left);
 void ir_async_fence(ir_builder *b);
 
-void ir_wgmma(ir_builder *b, ir_type type, int transposed, int sums, const ir_value *operands);
+void ir_wgmma(ir_builder *b, ir_type type, int variant, int count, const ir_value *operands);
 void ir_wgmma_fence(ir_builder *b);
 void ir_wgmma_commit(ir_builder *b);
 void ir_wgmma_wait(ir_builder *b, int groups_left);

@@ -7,7 +7,7 @@
 #ifndef IR_MATRIX_OPCODES_H
 #define IR_MATRIX_OPCODES_H
 
-enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1 };
+enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1 << 2 };
 
 #define IR_MATRIX_OPCODES(X)                                                                       \
     /* Move `width` cores. Lane 8 i + r gives the address, + `offset`, of row r of core i.         \
@@ -50,6 +50,8 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1 };
      * IR_TRANSPOSED bits of the operands that are not k-major. Until `wait` has left at most      \
      * `offset` groups, the sums and the operands' memory are in use. `fence` precedes each run of \
      * them. */                                                                                    \
+    /* With IR_A_IN_REGISTERS, four more operands are each subgroup's 2 by 2 cores of A, as for    \
+     * `mma`, and stay in use as long. Its descriptor is then ignored. */                                       \
     X(IR_WGMMA, "wgmma", "", "*", IR_PACKED, IR_WARPGROUP)                                         \
     X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_WARPGROUP)                                      \
     X(IR_WGMMA_COMMIT, "wgmma_commit", "", "", 0, IR_WARPGROUP)                                    \

@@ -111,14 +111,15 @@ static const char *check_mma(const verifier *v, const ir_instruction *in)
 
 static const char *check_wgmma(const verifier *v, const ir_instruction *in)
 {
-    const int sums = in->operand_count - 3;
+    const int sums = ir_wgmma_sums(in);
     if (sums < 4 || sums > IR_MAX_WGMMA_SUMS ||
         sums % (in->type == IR_S8 && sums > 16 ? 8 : 4) != 0)
         return "no tensor core has this shape";
-    if (in->variant != 0 && !(IR_HALVES & 1 << in->type))
+    if (in->variant & (IR_TRANSPOSED_A | IR_TRANSPOSED_B) && !(IR_HALVES & 1 << in->type))
         return "only 16-bit operands can be transposed";
     const char *fault = check_run(v, in, 0, 2, 'T', IR_U64);
     fault = fault ? fault : check_run(v, in, 2, 1, 'T', IR_BOOL);
+    fault = fault ? fault : check_run(v, in, 3 + sums, in->operand_count - 3 - sums, 'T', IR_U32);
     return fault ? fault : check_run(v, in, 3, sums, 'v', ir_sum_type(in->type));
 }
 

@@ -66,15 +66,16 @@ static inline int64_t partial_tile_bytes(const kernel_spec *spec)
     return partial_column_bytes(spec) * spec->side[SIDE_B].block;
 }
 
-/* The runs in a box of a warpgroup kernel's tensor map. A cluster's blocks each fetch a share of A.
- */
+/* The runs in a box of a warpgroup kernel's tensor map. A cluster's blocks each fetch a share of
+ * the side that they do not divide. */
 static inline int box_runs(const kernel_spec *spec, int matrix)
 {
+    const int divided = divided_side(spec);
     if (matrix == MATRIX_C)
-        return GROUP_COLUMNS;
+        return divided == SIDE_B ? GROUP_ROWS : LINE_BYTES / formats[spec->output].bytes;
     if (spec->side[matrix].k_major)
         return spec->side[matrix].block / spec->cluster;
-    return matrix == SIDE_A ? spec->block_k / spec->cluster : spec->block_k;
+    return matrix == divided ? spec->block_k : spec->block_k / spec->cluster;
 }
 
 #endif

@@ -23,6 +23,12 @@ static inline const ir_value *sum_at(const accumulators *tile, int i, int j)
     return &tile->sum[(ptrdiff_t)(j * tile->count[SIDE_A] + i) * tile->parts];
 }
 
+/* The same, for place i on `side` and place j on the other. */
+static inline const ir_value *sum_from_side(const accumulators *tile, int side, int i, int j)
+{
+    return side == SIDE_A ? sum_at(tile, i, j) : sum_at(tile, j, i);
+}
+
 void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], accumulators *tile);
 
 /* Adds the outer product of two fragments. Each value of the `held` side is used in consecutive

@@ -5,13 +5,16 @@
 
 #include "staging.h"
 
-enum { BOX_BYTES = GROUP_COLUMNS * LINE_BYTES };
+/* The tile leaves in slabs: the warpgroup's rows on the divided side, by a line's worth of the
+ * other. */
+enum { SLAB_BYTES = GROUP_ROWS * LINE_BYTES };
 
-/* How many boxes a warpgroup's tile makes; 0 if the kernel cannot store it this way. */
-int count_boxes(const kernel_spec *spec);
+/* How many slabs a warpgroup's tile makes; 0 if the kernel cannot store it this way. */
+int count_slabs(const kernel_spec *spec);
 
-/* The team's area holds at least one box, and no copy from it may be in flight. */
+/* The team's area holds at least one slab, and no copy from it may be in flight. */
 void store_boxes(ir_builder *b, const kernel_spec *spec, const staging_team *team,
-                 const tile_position *tile, ir_value alpha, const accumulators *sums);
+                 const tile_position *tile, const thread_place *place, ir_value alpha,
+                 const accumulators *sums);
 
 #endif

@@ -110,15 +110,17 @@ thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order ord
     return place;
 }
 
-thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], int rows, int columns)
+thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], const int size[SIDES],
+                            int paired_side)
 {
     enum { CORE_ROWS = 8, CORE_LANES = 4 };
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     thread_place place = {.slice = ir_u32(0)};
-    place.side[SIDE_A] =
-        axis_for_thread(b, ir_rem(b, lane, ir_u32(CORE_LANES)), CORE_LANES, rows / CORE_LANES, 2);
-    place.side[SIDE_B] =
-        axis_for_thread(b, ir_div(b, lane, ir_u32(CORE_LANES)), CORE_ROWS, columns / CORE_ROWS, 1);
+    const int other_side = 1 - paired_side;
+    place.side[paired_side] = axis_for_thread(b, ir_rem(b, lane, ir_u32(CORE_LANES)), CORE_LANES,
+                                              size[paired_side] / CORE_LANES, 2);
+    place.side[other_side] = axis_for_thread(b, ir_div(b, lane, ir_u32(CORE_LANES)), CORE_ROWS,
+                                             size[other_side] / CORE_ROWS, 1);
     for (int side = 0; side < SIDES; side++)
         place.side[side].first = ir_add(b, place.side[side].first, origin[side]);
     return place;

@@ -43,7 +43,9 @@ int layout_threads(const kernel_spec *spec);
 thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order order,
                           const int vector[SIDES]);
 
-/* Where tensor cores leave the sums of a warp whose tile starts at `origin`. */
-thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], int rows, int columns);
+/* Where tensor cores leave the sums of a warp whose tile starts at `origin`. A thread's sums are
+ * adjacent in pairs along the instruction's B, which is `paired_side`. */
+thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], const int size[SIDES],
+                            int paired_side);
 
 #endif

@@ -278,8 +278,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         origin[side] = ir_mul(b, lane_digit(b, unit, warps), ir_u32(spec->side[side].warp));
         unit *= warps;
     }
-    thread_place place =
-        place_in_cores(b, origin, spec->side[SIDE_A].warp, spec->side[SIDE_B].warp);
+    const int size[SIDES] = {spec->side[SIDE_A].warp, spec->side[SIDE_B].warp};
+    thread_place place = place_in_cores(b, origin, size, SIDE_A);
     place.slice = lane_digit(b, unit, spec->slices);
     const bool is_direct =
         ir_has(b, IR_ASYNC_COPY) && spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;

@@ -29,8 +29,9 @@ enum {
     MAX_PACKED_SIZE = 32,
     PACKED_THREADS = 128,
     REDUCE_THREADS = 256,
-    REPACK_RUNS = 64,   /* a block copies one line of each */
-    GROUP_COLUMNS = 64, /* of a warpgroup's tile */
+    REPACK_RUNS = 64, /* a block copies one line of each */
+    GROUP_ROWS = 64,  /* of a warpgroup's tile, on the side that warpgroups divide */
+    GROUP_WARP_ROWS = 16,
 };
 
 typedef struct {
@@ -60,6 +61,13 @@ typedef struct {
 static inline bool uses_tensor_cores(kernel_kind kind)
 {
     return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP;
+}
+
+/* The side that a warpgroup kernel divides among blocks, warpgroups and warps. Each has all of the
+ * other side's rows. */
+static inline int divided_side(const kernel_spec *spec)
+{
+    return spec->side[SIDE_A].warp == spec->side[SIDE_A].block ? SIDE_B : SIDE_A;
 }
 
 /* Whether the product of these parts of a complex A and B is subtracted. Part 1 is imaginary. */

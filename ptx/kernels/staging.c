@@ -34,9 +34,9 @@ typedef struct {
     ir_value first_row, rows;
 } drain;
 
-static staging shape_staging(const kernel_spec *spec, int columns, int budget)
+static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int budget)
 {
-    const int bytes = (int)partial_column_bytes(spec);
+    const int bytes = ROUND_UP(size[SIDE_A] * sum_bytes(spec->output), CHUNK_BYTES);
     /* Tensor cores leave eight adjacent rows with four threads, and the next column with the next.
      */
     const int unit = uses_tensor_cores(spec->kind)
@@ -44,7 +44,7 @@ static staging shape_staging(const kernel_spec *spec, int columns, int budget)
                          : CHUNK_BYTES;
     staging s = {.spec = spec,
                  .sum = formats[spec->output].sum,
-                 .columns = columns,
+                 .columns = size[SIDE_B],
                  .chunks = bytes / CHUNK_BYTES};
     s.pitch = (CEIL_DIV(bytes, unit) | 1) * unit;
     for (;; s.columns /= 2) {
@@ -54,15 +54,17 @@ static staging shape_staging(const kernel_spec *spec, int columns, int budget)
     }
 }
 
-int staging_bytes(const kernel_spec *spec, int columns, int budget)
+int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
 {
-    return shape_staging(spec, columns, budget).slice_pitch * spec->slices;
+    return shape_staging(spec, size, budget).slice_pitch * spec->slices;
 }
 
 int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
 {
     const int budget = MAX(mainloop_bytes, MIN(FREE_BYTES, limits->max_shared_bytes));
-    return MAX(mainloop_bytes, staging_bytes(spec, spec->side[SIDE_B].block, budget));
+    const int size[SIDES] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block};
+    const int bytes = staging_bytes(spec, size, budget);
+    return MAX(mainloop_bytes, bytes);
 }
 
 void team_barrier(ir_builder *b, const staging_team *team)
@@ -71,6 +73,14 @@ void team_barrier(ir_builder *b, const staging_team *team)
         ir_barrier(b);
     else
         ir_team_barrier(b, team->barrier, team->threads);
+}
+
+ir_value team_extent(ir_builder *b, const staging_team *team, const tile_position *tile, int side)
+{
+    if (ir_is_constant(team->first[side]))
+        return tile->extent[side];
+    return ir_min(b, subtract_down_to_zero(b, tile->extent[side], team->first[side]),
+                  ir_u32(team->size[side]));
 }
 
 static void swap_pairs(ir_value *values, int count)
@@ -105,7 +115,7 @@ static void stage_sums(ir_builder *b, const staging *s, const thread_place *plac
     const ir_value slice = ir_fma(b, place->slice, ir_u32(s->slice_pitch), s->team->area);
     const ir_value start = ir_fma(b, rows->first, ir_u32(formats[s->sum].bytes), slice);
     const ir_value first = ir_sub(b, columns->first, first_column);
-    const bool is_only_pass = s->columns == s->team->columns;
+    const bool is_only_pass = s->columns == s->team->size[SIDE_B];
     for (int j = 0; j < columns->count; j++) {
         /* A column before the pass wraps around, and so fails the test too. */
         const ir_value column = ir_add(b, first, ir_u32(axis_offset(columns, j)));
@@ -231,8 +241,8 @@ static void drain_to_partial(ir_builder *b, drain d, const block_work *work, ir_
     d.matrix =
         (matrix_view){ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
                       ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
-    d.matrix.address = matrix_address(b, d.matrix, ir_u32(0), column);
-    d.rows = ir_u32(spec->side[SIDE_A].block);
+    d.matrix.address = matrix_address(b, d.matrix, d.stage->team->first[SIDE_A], column);
+    d.rows = ir_u32(d.stage->team->size[SIDE_A]);
     drain_columns(b, &d, chunk_sums(d.stage->sum));
 }
 
@@ -244,7 +254,7 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
     d.matrix = find_matrix(b, d.stage->spec, MATRIX_C, tile->product, ir_bool(true));
     d.matrix.address =
         matrix_address(b, d.matrix, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
-    d.rows = tile->extent[SIDE_A];
+    d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
     if (width > 1) {
         ir_if(b, takes_vectors(b, d.matrix, d.rows, width));
         drain_columns(b, &d, width);
@@ -262,7 +272,7 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
     drain d = {.stage = s,
                .column_step = s->team->threads / s->chunks,
                .row_thread = s->team->thread,
-               .first_row = work->tile.origin[SIDE_A]};
+               .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
     d.slices = fold_slices(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
     d.end_column = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
@@ -270,7 +280,7 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
         const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
         d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
     }
-    const ir_value column = ir_add(b, s->team->first_column, first);
+    const ir_value column = ir_add(b, s->team->first[SIDE_B], first);
     ir_if(b, work->is_split);
     drain_to_partial(b, d, work, column);
     ir_else(b);
@@ -281,16 +291,14 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
                 const block_work *work, const thread_place *place, const accumulators *tile)
 {
-    staging s = shape_staging(spec, team->columns, team->area_bytes);
+    staging s = shape_staging(spec, team->size, team->area_bytes);
     s.team = team;
     /* A vector store puts its values in consecutive registers, as the loads of A did. In the same
      * order, each sum would share a register bank with its row of A, and every FMA would stall. */
     s.swaps_pairs = !uses_tensor_cores(spec->kind) && sum_registers(s.sum) == 1 &&
                     place->side[SIDE_A].vector > 1 && s.chunks % 2 == 0;
-    const ir_value columns_left =
-        subtract_down_to_zero(b, work->tile.extent[SIDE_B], team->first_column);
-    const ir_value end = ir_min(b, columns_left, ir_u32(team->columns));
-    if (s.columns == team->columns) {
+    const ir_value end = team_extent(b, team, &work->tile, SIDE_B);
+    if (s.columns == team->size[SIDE_B]) {
         stage_sums(b, &s, place, tile, ir_u32(0));
         team_barrier(b, team);
         drain_pass(b, &s, work, ir_u32(0), end);
@@ -308,8 +316,8 @@ void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *
                       const thread_place *place, const accumulators *tile)
 {
     staging_team block = {.threads = b->signature.threads,
-                          .columns = spec->side[SIDE_B].block,
-                          .first_column = ir_u32(0),
+                          .size = {spec->side[SIDE_A].block, spec->side[SIDE_B].block},
+                          .first = {ir_u32(0), ir_u32(0)},
                           .area_bytes = b->signature.shared_bytes,
                           .barrier = ir_u32(0)};
     block.thread = ir_thread_index(b);

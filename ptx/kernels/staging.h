@@ -6,23 +6,26 @@
 #include "atom.h"
 #include "scheduler.h"
 
-/* The threads that store together: a block, or one warpgroup with some of the tile's columns. */
+/* The threads that store together: a block, or one warpgroup with part of the tile. */
 typedef struct {
     int threads;
     ir_value thread;
-    int columns;
-    ir_value first_column;
-    ir_value area; /* its shared memory, which it must have finished with */
+    int size[SIDES];
+    ir_value first[SIDES]; /* in the block's tile */
+    ir_value area;         /* its shared memory, which it must have finished with */
     int area_bytes;
     ir_value barrier; /* its number; the constant 0 for the whole block's */
 } staging_team;
 
 void team_barrier(ir_builder *b, const staging_team *team);
 
-/* The shared memory that `columns` columns take, within `budget` if that can be. */
-int staging_bytes(const kernel_spec *spec, int columns, int budget);
+/* How much of the team's part lies inside C. */
+ir_value team_extent(ir_builder *b, const staging_team *team, const tile_position *tile, int side);
 
-/* Writes C or, for split work, a partial tile. `place` counts from the team's first column. */
+/* The shared memory that a team of this size takes, within `budget` if that can be. */
+int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget);
+
+/* Writes C or, for split work, a partial tile. `place` counts from the team's corner. */
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
                 const block_work *work, const thread_place *place, const accumulators *tile);
 

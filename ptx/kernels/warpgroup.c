@@ -1,9 +1,7 @@
 /* Hopper's kernel. Blocks are persistent, and take tiles in turn. One warp, the producer, keeps a
- * ring of stages full with tensor copies. One or two warpgroups, the consumers, multiply straight
- * from it, 64 columns of C each. The blocks of a cluster work on the same rows, and each fetches a
- * share of A for all.
- *
- * As in mma.c, the instruction's A is our side B. */
+ * ring of stages full with tensor copies. Up to three warpgroups, the consumers, multiply straight
+ * from it. They divide one side, which is the instruction's A, and each takes the whole of the
+ * other. So do the blocks of a cluster, which each fetch a share of the whole side for all. */
 #include "boxed_store.h"
 #include "generators.h"
 #include "matrix_builder.h"
@@ -12,12 +10,12 @@ enum {
     GROUP_WARPS = 4,
     GROUP_THREADS = GROUP_WARPS * WARP,
     CORE_ROWS = 8,
+    CORE_LANES = 4,
     MULTIPLY_BYTES = 32, /* along k, in one instruction */
+    MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES,
     MAX_STAGES = 16,
     MBARRIER_BYTES = 8,
-    /* Three warpgroups start with 168 registers a thread. */
-    PRODUCER_REGISTERS = 40,
-    CONSUMER_REGISTERS = 232,
+    MAX_CONSUMERS = 3,
 };
 
 /* Offsets in the arena, which holds the stages, each consumer's area, and the mbarriers. */
@@ -33,26 +31,43 @@ typedef struct {
     ir_value stage, lap;
 } ring_place;
 
-static int block_columns(const kernel_spec *spec)
+static int whole_side(const kernel_spec *spec)
 {
-    return spec->side[SIDE_B].block / spec->cluster;
+    return 1 - divided_side(spec);
+}
+
+/* In one block of the cluster. */
+static int block_rows(const kernel_spec *spec, int side)
+{
+    return spec->side[side].block / (side == divided_side(spec) ? spec->cluster : 1);
 }
 
 static int count_consumers(const kernel_spec *spec)
 {
-    return block_columns(spec) / GROUP_COLUMNS;
+    return block_rows(spec, divided_side(spec)) / GROUP_ROWS;
+}
+
+static int group_rows(const kernel_spec *spec, int side)
+{
+    return side == divided_side(spec) ? GROUP_ROWS : spec->side[side].block;
+}
+
+/* The instruction transposes only 16-bit operands, but can take its A from registers. */
+static bool passes_through_registers(const kernel_spec *spec)
+{
+    return spec->input == FORMAT_TF32 && !spec->side[divided_side(spec)].k_major;
 }
 
 /* A box is a line by some runs, so rows that are contiguous come in whole lines. */
 static int side_boxes(const kernel_spec *spec, int side)
 {
-    const int rows = side == SIDE_A ? spec->side[SIDE_A].block : block_columns(spec);
-    return spec->side[side].k_major ? 1 : CEIL_DIV(rows * formats[spec->input].bytes, LINE_BYTES);
+    return spec->side[side].k_major ? 1 : CEIL_DIV(block_rows(spec, side), spec->block_k);
 }
 
 static int side_bytes(const kernel_spec *spec, int side)
 {
-    return side_boxes(spec, side) * box_runs(spec, side) * (side == SIDE_A ? spec->cluster : 1) *
+    return (spec->side[side].k_major ? block_rows(spec, side)
+                                     : side_boxes(spec, side) * spec->block_k) *
            LINE_BYTES;
 }
 
@@ -64,49 +79,67 @@ static arena_map map_arena(const kernel_spec *spec, const ir_limits *limits)
 
     const int spare = limits->max_shared_bytes - map.areas - IR_SHARED_ALIGNMENT;
     const int budget =
-        MAX(BOX_BYTES, spare / count_consumers(spec) / IR_SHARED_ALIGNMENT * IR_SHARED_ALIGNMENT);
-    const int for_boxes = MIN(count_boxes(spec), budget / BOX_BYTES) * BOX_BYTES;
-    const int for_staging = staging_bytes(spec, GROUP_COLUMNS, budget);
-    map.area_bytes = MAX(for_boxes, ROUND_UP(for_staging, IR_SHARED_ALIGNMENT));
+        MAX(SLAB_BYTES, spare / count_consumers(spec) / IR_SHARED_ALIGNMENT * IR_SHARED_ALIGNMENT);
+    const int for_slabs = MIN(count_slabs(spec), budget / SLAB_BYTES) * SLAB_BYTES;
+    const int size[SIDES] = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)};
+    const int for_staging = staging_bytes(spec, size, budget);
+    map.area_bytes = MAX(for_slabs, ROUND_UP(for_staging, IR_SHARED_ALIGNMENT));
     map.full = map.areas + count_consumers(spec) * map.area_bytes;
     map.empty = map.full + spec->stages * MBARRIER_BYTES;
     map.bytes = map.empty + spec->stages * MBARRIER_BYTES;
     return map;
 }
 
+static const char *tile_fault(const kernel_spec *spec)
+{
+    const side_spec *divided = &spec->side[divided_side(spec)];
+    const side_spec *whole = &spec->side[whole_side(spec)];
+    if (divided->warp != GROUP_WARP_ROWS || whole->warp != whole->block || divided->thread ||
+        whole->thread)
+        return "the warp tile must be 16 by the block's whole other side, and the thread tile 0";
+    if (spec->cluster < 1 || spec->cluster > 2 ||
+        divided->block % (spec->cluster * GROUP_ROWS) != 0 || count_consumers(spec) < 1 ||
+        count_consumers(spec) > MAX_CONSUMERS)
+        return "cluster must be 1 or 2, and the divided side 64, 128 or 192 times that";
+    if (whole->block < 16 || whole->block % 16 != 0 ||
+        whole->block > (count_consumers(spec) == MAX_CONSUMERS ? 176 : 256))
+        return "the whole side must be a multiple of 16, up to 256, or 176 with three warpgroups";
+    if (spec->block_k != LINE_BYTES / formats[spec->input].bytes || spec->stages < 2 ||
+        spec->stages > MAX_STAGES)
+        return "blockK must make 128 bytes, and stages be from 2 to 16";
+    const bool is_plain =
+        spec->slices == 1 && spec->products == 1 && divided->fragment == 1 && whole->fragment == 1;
+    return is_plain ? NULL : "slices, products and fragments must be 1";
+}
+
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
-    const side_spec *a = &spec->side[SIDE_A];
-    const side_spec *b = &spec->side[SIDE_B];
     const format_facts *input = &formats[spec->input];
     if (!(limits->features & IR_WARPGROUP) || !(IR_PACKED & 1 << input->part_type))
         return "the device has no warpgroup tensor cores for this type";
-    if (!a->aligned || !b->aligned || (input->bytes != 2 && !(a->k_major && b->k_major)))
-        return "operands must be repacked unless aligned, evenly strided, and k-major or 16-bit";
-    if (spec->cluster < 1 || spec->cluster > 2 ||
-        (b->block != spec->cluster * GROUP_COLUMNS &&
-         b->block != 2 * spec->cluster * GROUP_COLUMNS))
-        return "cluster must be 1 or 2, and blockN 64 or 128 times that";
-    if (a->block < 16 || a->block > 2 * IR_MAX_WGMMA_SUMS || a->block % 16 != 0 ||
-        spec->block_k != LINE_BYTES / input->bytes)
-        return "blockM must be a multiple of 16 up to 256, and blockK make 128 bytes";
-    if (spec->stages < 2 || spec->stages > MAX_STAGES)
-        return "stages must be from 2 to 16";
-    const bool is_plain = spec->slices == 1 && spec->products == 1 && a->fragment == 1 &&
-                          b->fragment == 1 && !a->warp && !b->warp && !a->thread && !b->thread;
-    return is_plain ? NULL
-                    : "slices, products and fragments must be 1, and warp and thread tiles 0";
+    for (int side = 0; side < SIDES; side++) {
+        const bool is_transposable =
+            input->bytes == 2 || (input->bytes == 4 && side == divided_side(spec));
+        if (!spec->side[side].aligned || !(spec->side[side].k_major || is_transposable))
+            return "an operand is unaligned, unevenly strided or not k-major, and is not repacked";
+    }
+    return tile_fault(spec);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     return (kernel_footprint){(count_consumers(spec) + 1) * GROUP_THREADS,
-                              map_arena(spec, limits).bytes, 40 + spec->side[SIDE_A].block / 2};
+                              map_arena(spec, limits).bytes,
+                              40 + spec->side[whole_side(spec)].block / 2};
 }
 
-static bool moves_registers(const kernel_spec *spec)
+/* The producer gives the consumers its registers, where they would be short. */
+static void set_registers(ir_builder *b, const kernel_spec *spec, bool is_consumer)
 {
-    return count_consumers(spec) == 2 && spec->side[SIDE_A].block > IR_MAX_WGMMA_SUMS;
+    static const int registers[][2] = {[2] = {40, 232}, [3] = {32, 160}};
+    if (count_consumers(spec) == MAX_CONSUMERS ||
+        (count_consumers(spec) == 2 && spec->side[whole_side(spec)].block > 128))
+        ir_set_registers(b, registers[count_consumers(spec)][is_consumer], is_consumer);
 }
 
 static ir_value in_arena(ir_builder *b, int offset, ir_value index, int stride)
@@ -147,14 +180,14 @@ static void load_side(ir_builder *b, const kernel_spec *spec, int side, const bl
     const ir_value rank = block_rank(b, spec);
     const bool k_major = spec->side[side].k_major;
     ir_value row = work->tile.origin[side];
-    if (side == SIDE_B)
-        row = ir_fma(b, rank, ir_u32(block_columns(spec)), row);
+    if (side == divided_side(spec))
+        row = ir_fma(b, rank, ir_u32(block_rows(spec, side)), row);
     ir_box box = {offsetof(gemm_arguments, map) + (size_t)side * IR_TENSOR_MAP_BYTES,
                   k_major ? k : row,
                   k_major ? row : k,
                   {0}};
     box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), work->tile.product);
-    const bool is_shared = side == SIDE_A && spec->cluster > 1;
+    const bool is_shared = side == whole_side(spec) && spec->cluster > 1;
     if (is_shared) {
         box.y = ir_fma(b, rank, ir_u32(box_runs(spec, side)), box.y);
         to = ir_fma(b, rank, ir_u32((int64_t)box_runs(spec, side) * LINE_BYTES), to);
@@ -205,54 +238,96 @@ static ir_value describe(ir_builder *b, const kernel_spec *spec, ir_value addres
     return ir_or(b, ir_resize(b, IR_U64, chunk), ir_u64((int64_t)layout));
 }
 
-static void multiply_stage(ir_builder *b, const kernel_spec *spec, const ir_value tiles[SIDES],
-                           const accumulators *sums)
+/* The warpgroup's rows of the divided side, where they are contiguous. */
+static shared_tile row_major_tile(const kernel_spec *spec)
 {
-    ir_value operands[3 + IR_MAX_WGMMA_SUMS];
-    int count = 0;
-    for (int i = 0; i < sums->count[SIDE_A]; i += 2)
+    return (shared_tile){spec->input, false, spec->block_k, GROUP_ROWS * formats[spec->input].bytes,
+                         SWIZZLED};
+}
+
+/* Reads the 2 by 2 cores of one multiply. */
+static void read_cores(ir_builder *b, const kernel_spec *spec, ir_value address, int k,
+                       ir_value cores[4])
+{
+    const shared_tile tile = row_major_tile(spec);
+    for (ptrdiff_t core = 0; core < 2; core++)
+        ir_load_vector(b, ir_bool(true),
+                       shared_at(b, &tile, address, 0, k + (int)core * CORE_LANES), IR_U32, 2,
+                       &cores[2 * core]);
+}
+
+static void multiply_stage(ir_builder *b, const kernel_spec *spec, const ir_value tiles[SIDES],
+                           const thread_place *place, const accumulators *sums)
+{
+    const int sides[] = {divided_side(spec), whole_side(spec)}; /* the instruction's A and B */
+    const int element_bytes = formats[spec->input].bytes;
+    ir_value operands[3 + IR_MAX_WGMMA_SUMS + 4] = {[2] = ir_bool(true)};
+    int count = 3;
+    for (int i = 0; i < sums->count[sides[1]]; i += 2)
         for (int value = 0; value < 4; value++)
-            operands[3 + count++] = *sum_at(sums, i + value % 2, value / 2);
-    operands[2] = ir_bool(true);
-    const int transposed = (spec->side[SIDE_B].k_major ? 0 : IR_TRANSPOSED_A) |
-                           (spec->side[SIDE_A].k_major ? 0 : IR_TRANSPOSED_B);
+            operands[count++] = *sum_from_side(sums, sides[1], i + value % 2, value / 2);
+
+    int variant = (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
+                  (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B);
+    ir_value cores[MULTIPLIES][4] = {0};
+    if (passes_through_registers(spec)) {
+        variant = IR_A_IN_REGISTERS;
+        const shared_tile tile = row_major_tile(spec);
+        const ir_value k = ir_rem(b, ir_thread_index(b), ir_u32(CORE_LANES));
+        const ir_value address =
+            shared_address(b, &tile, tiles[sides[0]], place->side[sides[0]].first, k);
+        for (int i = 0; i < MULTIPLIES; i++)
+            read_cores(b, spec, address, i * MULTIPLY_BYTES / element_bytes, cores[i]);
+    }
     ir_value descriptors[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        descriptors[side] = describe(b, spec, tiles[side]);
+    for (int operand = 0; operand < SIDES; operand++)
+        descriptors[operand] = describe(b, spec, tiles[sides[operand]]);
 
     ir_wgmma_fence(b);
-    for (int bytes = 0; bytes < LINE_BYTES; bytes += MULTIPLY_BYTES) {
-        for (int side = 0; side < SIDES; side++) {
-            const int offset =
-                spec->side[side].k_major ? bytes : bytes / formats[spec->input].bytes * LINE_BYTES;
-            operands[1 - side] = ir_add(b, descriptors[side], ir_u64(offset / CHUNK_BYTES));
+    for (int i = 0; i < MULTIPLIES; i++) {
+        for (int operand = 0; operand < SIDES; operand++) {
+            const int step = spec->side[sides[operand]].k_major
+                                 ? MULTIPLY_BYTES
+                                 : MULTIPLY_BYTES / element_bytes * LINE_BYTES;
+            operands[operand] = ir_add(b, descriptors[operand], ir_u64(i * step / CHUNK_BYTES));
         }
-        ir_wgmma(b, formats[spec->input].part_type, transposed, count, operands);
+        memcpy(&operands[count], cores[i], sizeof cores[i]);
+        ir_wgmma(b, formats[spec->input].part_type, variant,
+                 count + (variant == IR_A_IN_REGISTERS ? 4 : 0), operands);
     }
     ir_wgmma_commit(b);
 }
 
-/* A stage is given back one step late, so that the tensor cores always have the next one queued. */
+/* A stage is given back one step late, so that the tensor cores always have the next one queued.
+ * Operands in registers rule that out, and the other warpgroup must keep them busy. */
 static void multiply_tile(ir_builder *b, const kernel_spec *spec, const arena_map *map,
                           ring_place ring, ir_value group, ir_value k_count,
-                          const accumulators *sums)
+                          const thread_place *place, const accumulators *sums)
 {
+    const bool is_late = !passes_through_registers(spec);
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     const ir_value tells = ir_lt(b, lane, ir_u32(spec->cluster));
-    const ir_value previous = ir_variable(b, ir_u32(0));
+    const ir_value finished = ir_variable(b, ir_u32(0));
     const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(spec->block_k));
     ir_mbarrier_wait(b, in_arena(b, map->full, ring.stage, MBARRIER_BYTES), ring.lap);
-    ir_value tiles[SIDES] = {in_arena(b, 0, ring.stage, map->stage_bytes)};
-    tiles[SIDE_B] = ir_fma(b, group, ir_u32((int64_t)GROUP_COLUMNS * LINE_BYTES),
-                           ir_add(b, tiles[SIDE_A], ir_u32(map->side_b)));
-    multiply_stage(b, spec, tiles, sums);
-    ir_wgmma_wait(b, 1);
-    ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k.index, ir_u32(0))), previous, lane);
-    ir_assign(b, previous, in_arena(b, map->empty, ring.stage, MBARRIER_BYTES));
+    ir_value tiles[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        tiles[side] = in_arena(b, side * map->side_b, ring.stage, map->stage_bytes);
+    tiles[divided_side(spec)] =
+        ir_fma(b, group, ir_u32((int64_t)GROUP_ROWS * LINE_BYTES), tiles[divided_side(spec)]);
+    multiply_stage(b, spec, tiles, place, sums);
+    ir_wgmma_wait(b, is_late);
+    if (is_late)
+        ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k.index, ir_u32(0))), finished, lane);
+    ir_assign(b, finished, in_arena(b, map->empty, ring.stage, MBARRIER_BYTES));
+    if (!is_late)
+        ir_mbarrier_arrive(b, tells, finished, lane);
     advance_ring(b, spec, ring);
     ir_end_for(b, k);
-    ir_wgmma_wait(b, 0);
-    ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k_count, ir_u32(0))), previous, lane);
+    if (is_late) {
+        ir_wgmma_wait(b, 0);
+        ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k_count, ir_u32(0))), finished, lane);
+    }
 }
 
 static void store_group_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
@@ -261,18 +336,42 @@ static void store_group_tile(ir_builder *b, const kernel_spec *spec, const stagi
 {
     ir_tensor_wait(b, 0);
     team_barrier(b, team);
-    if (count_boxes(spec) > 0) {
+    if (count_slabs(spec) > 0) {
         const scalar alpha = load_scalar(b, spec, ALPHA);
         ir_value is_plain = load_scalar(b, spec, BETA).is_zero;
         is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
         is_plain = ir_and(b, is_plain, has_flag(b, C_IS_MAPPED));
         ir_if(b, ir_and(b, is_plain, ir_not(b, alpha.is_zero)));
-        store_boxes(b, spec, team, &work->tile, alpha.part[0], sums);
+        store_boxes(b, spec, team, &work->tile, place, alpha.part[0], sums);
         ir_else(b);
     }
     store_tile(b, spec, team, work, place, sums);
-    if (count_boxes(spec) > 0)
+    if (count_slabs(spec) > 0)
         ir_end_if(b);
+}
+
+/* Rows that pass through registers can be dealt out in any order. In this one a thread's two are
+ * adjacent, and the threads that read together meet in no bank. */
+static thread_axis deal_rows(ir_builder *b, ir_value thread)
+{
+    static const int weights[] = {2, 16, 4, 8, 32};
+    ir_value first = ir_u32(0);
+    for (int bit = 0; bit < COUNT_OF(weights); bit++)
+        first = ir_fma(b, ir_rem(b, ir_div(b, thread, ir_u32(CORE_LANES << bit)), ir_u32(2)),
+                       ir_u32(weights[bit]), first);
+    return (thread_axis){first, 2, 2, GROUP_ROWS};
+}
+
+static thread_place place_in_group(ir_builder *b, const kernel_spec *spec, ir_value thread)
+{
+    const int size[SIDES] = {spec->side[SIDE_A].warp, spec->side[SIDE_B].warp};
+    ir_value origin[SIDES] = {ir_u32(0), ir_u32(0)};
+    origin[divided_side(spec)] =
+        ir_mul(b, ir_div(b, thread, ir_u32(WARP)), ir_u32(GROUP_WARP_ROWS));
+    thread_place place = place_in_cores(b, origin, size, whole_side(spec));
+    if (passes_through_registers(spec))
+        place.side[divided_side(spec)] = deal_rows(b, thread);
+    return place;
 }
 
 static void consume(ir_builder *b, const kernel_spec *spec, const arena_map *map, ir_value group,
@@ -280,24 +379,22 @@ static void consume(ir_builder *b, const kernel_spec *spec, const arena_map *map
 {
     staging_team team = {.threads = GROUP_THREADS,
                          .thread = thread,
-                         .columns = GROUP_COLUMNS,
+                         .size = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)},
+                         .first = {ir_u32(0), ir_u32(0)},
                          .area_bytes = map->area_bytes};
     const ir_value group_in_cluster =
         ir_fma(b, block_rank(b, spec), ir_u32(count_consumers(spec)), group);
-    team.first_column = ir_mul(b, group_in_cluster, ir_u32(GROUP_COLUMNS));
+    team.first[divided_side(spec)] = ir_mul(b, group_in_cluster, ir_u32(GROUP_ROWS));
     team.area = in_arena(b, map->areas, group, map->area_bytes);
     team.barrier = ir_add(b, group, ir_u32(1));
-    const int warp_columns = GROUP_COLUMNS / GROUP_WARPS;
-    const ir_value origin[SIDES] = {
-        ir_u32(0), ir_mul(b, ir_div(b, thread, ir_u32(WARP)), ir_u32(warp_columns))};
-    const thread_place place = place_in_cores(b, origin, spec->side[SIDE_A].block, warp_columns);
+    const thread_place place = place_in_group(b, spec, thread);
     const ring_place ring = enter_ring(b, 0);
 
     const ir_range item = for_each_work_item(b, spec);
     const block_work work = schedule_block(b, spec, item.index);
     accumulators sums;
     clear_accumulators(b, spec->output, place.side, &sums);
-    multiply_tile(b, spec, map, ring, group, work.k_count, &sums);
+    multiply_tile(b, spec, map, ring, group, work.k_count, &place, &sums);
     store_group_tile(b, spec, &team, &work, &place, &sums);
     ir_end_for(b, item);
     ir_tensor_wait(b, 0);
@@ -331,14 +428,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
      * registers. */
     const ir_value group = ir_first_lane(b, divide(b, &thread, ir_u32(GROUP_THREADS)));
     ir_if(b, ir_eq(b, group, ir_u32(count_consumers(spec))));
-    if (moves_registers(spec))
-        ir_set_registers(b, PRODUCER_REGISTERS, false);
+    set_registers(b, spec, false);
     ir_if(b, ir_lt(b, thread, ir_u32(WARP)));
     produce(b, spec, &map, thread);
     ir_end_if(b);
     ir_else(b);
-    if (moves_registers(spec))
-        ir_set_registers(b, CONSUMER_REGISTERS, true);
+    set_registers(b, spec, true);
     consume(b, spec, &map, group, thread);
     ir_end_if(b);
 }
