@@ -1,109 +1,35 @@
 /* The interpreter's own rules, on kernels small enough to read. */
-#include "builder.h"
-#include "fixture.h"
-#include "interpreter/interpreter.h"
+#include "interpreter/small_kernel.h"
 
 #include <math.h>
 
 /* Two subgroups of 32 and a part of one. */
-enum { THREADS = 72, BLOCKS = 2, WORD = sizeof(uint32_t) };
+enum { THREADS = 72, BLOCKS = 2 };
 
 #define POISONED UINT32_MAX
 
-/* Each thread has a word in device memory, which starts as the thread's number, and one in shared
- * memory. The blocks use the same words. */
-typedef struct {
-    ir_builder *b;
-    ir_value thread;
-    ir_address device_word, shared_word;
-} thread_code;
-
-typedef void kernel_body(const thread_code *t);
+INTERPRETER_SUITE(interpreter);
 
 static uint32_t words[THREADS];
 
-static void open_interpreter(int lanes)
+/* A thread's word in device memory starts as its number. */
+static small_kernel kernel_of(kernel_body *body)
 {
-    close_handle();
-    REQUIRE(interpreter_create_handle(&(interpreter_options){"sm_90a", lanes, .compute_units = 2},
-                                      &handle));
-}
-
-static void open_default_interpreter(void)
-{
-    open_interpreter(0);
-}
-
-TestSuite(interpreter, .init = open_default_interpreter, .fini = close_handle);
-
-static ir_address shared_word_of(ir_builder *b, ir_value thread)
-{
-    return ir_at(ir_fma(b, thread, ir_u32(WORD), ir_shared_base(b)), 0);
-}
-
-static device_kernel *load(device *dev, kernel_body *body)
-{
-    const ir_signature signature = {.name = "small",
-                                    .threads = THREADS,
-                                    .shared_bytes = THREADS * WORD,
-                                    .argument_bytes = sizeof(device_address)};
-    ir_builder b;
-    ir_begin(&b, &signature, &dev->caps.limits);
-    thread_code t = {.b = &b, .thread = ir_thread_index(&b)};
-    t.device_word = ir_at(ir_fma_wide(&b, t.thread, ir_u32(WORD), ir_argument(&b, IR_U64, 0)), 0);
-    t.shared_word = shared_word_of(&b, t.thread);
-    body(&t);
-    ir_kernel kernel;
-    device_kernel *loaded = NULL;
-    REQUIRE(ir_finish(&b, &kernel));
-    REQUIRE(dev->backend->load(dev, &kernel, &(buffer){0}, &loaded));
-    ir_kernel_free(&kernel);
-    return loaded;
+    for (uint32_t i = 0; i < THREADS; i++)
+        words[i] = i;
+    return (small_kernel){body, THREADS, sizeof words, BLOCKS, .memory = words, sizeof words};
 }
 
 static anyblasStatus_t run(kernel_body *body)
 {
-    device *dev = interpreter_device(handle);
-    void *memory = NULL;
-    for (uint32_t i = 0; i < THREADS; i++)
-        words[i] = i;
-    REQUIRE(anyblasMalloc(handle, &memory, sizeof words));
-    REQUIRE(anyblasUpload(handle, memory, words, sizeof words));
-    const device_address address = (uintptr_t)memory;
-    const kernel_launch launch = {load(dev, body), BLOCKS, &address};
-    const anyblasStatus_t status = dev->backend->launch(dev, NULL, &launch);
-    dev->backend->unload(dev, launch.kernel);
-    REQUIRE(anyblasDownload(handle, words, memory, sizeof words));
-    REQUIRE(anyblasFree(handle, memory));
-    return status;
+    const small_kernel kernel = kernel_of(body);
+    return run_small_kernel(&kernel);
 }
 
 static void expect_fault(kernel_body *body, const char *text)
 {
-    forget_last_error();
-    cr_expect_eq(run(body), ANYBLAS_STATUS_EXECUTION_FAILED, "expected \"%s\"", text);
-    cr_expect(strstr(anyblasGetLastError(), text), "expected \"%s\" in \"%s\"", text,
-              anyblasGetLastError());
-}
-
-static ir_value get(const thread_code *t, ir_address from)
-{
-    return ir_load(t->b, ir_bool(true), from, IR_U32);
-}
-
-static void put(const thread_code *t, ir_address to, ir_value x)
-{
-    ir_store(t->b, ir_bool(true), to, x);
-}
-
-static ir_value is_thread(const thread_code *t, int thread)
-{
-    return ir_eq(t->b, t->thread, ir_u32(thread));
-}
-
-static ir_value is_below(const thread_code *t, int thread)
-{
-    return ir_lt(t->b, t->thread, ir_u32(thread));
+    const small_kernel kernel = kernel_of(body);
+    expect_small_fault(&kernel, text);
 }
 
 Test(interpreter, every_opcode_has_an_operation_for_each_of_its_types)
@@ -228,6 +154,26 @@ Test(interpreter, device_memory_is_poisoned_and_bounded)
     EXPECT_INVALID(anyblasFree(handle, memory + 1), "allocation");
     REQUIRE(anyblasFree(handle, memory));
     EXPECT_INVALID(anyblasDownload(handle, seen, memory, sizeof *seen), "freed");
+}
+
+static void copy_low_byte_to_high_half(const thread_code *t)
+{
+    const ir_value byte = ir_load_narrow(t->b, is_below(t, 50), t->device_word, 1);
+    const ir_value half = ir_add(t->b, byte, ir_u32(0x12340100));
+    ir_store_narrow(t->b, is_below(t, 60), after(t->device_word, 2), 2, half);
+}
+
+static void load_odd_half(const thread_code *t)
+{
+    ir_load_narrow(t->b, ir_bool(true), ir_at(ir_add(t->b, t->memory, ir_u64(1)), 0), 2);
+}
+
+Test(interpreter, narrow_accesses_touch_only_their_bytes)
+{
+    REQUIRE(run(copy_low_byte_to_high_half));
+    for (uint32_t i = 0; i < THREADS; i++)
+        cr_expect_eq(words[i], (i < 50 ? 0x100 + i : i < 60 ? 0x100 : 0) << 16 | i);
+    expect_fault(load_odd_half, "misaligned: 2 bytes");
 }
 
 Test(interpreter, events_time_a_stream)
@@ -431,6 +377,17 @@ Test(interpreter, a_copy_lands_at_its_own_threads_wait)
 Test(interpreter, a_copy_that_is_never_awaited_ends_with_its_block)
 {
     REQUIRE(run(start_copy));
+}
+
+static void copy_nothing_from_odd_address(const thread_code *t)
+{
+    const ir_address from = ir_at(ir_add(t->b, t->memory, ir_u64(2)), 0);
+    ir_copy_async(t->b, is_below(t, 0), t->shared_word, from, IR_U32, 1);
+}
+
+Test(interpreter, a_copy_is_aligned_even_where_its_guard_is_false)
+{
+    expect_fault(copy_nothing_from_odd_address, "(copy_async u32): misaligned");
 }
 
 /* Barriers, which threads from `first` on miss */

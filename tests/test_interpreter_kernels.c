@@ -23,7 +23,17 @@ static int lanes_of(const char *target)
     return strncmp(target, "intel", strlen("intel")) == 0 ? 16 : 32;
 }
 
+/* Shapes with many tiles cost the most, so by default only some kernels meet them. */
+enum { KERNELS_PER_HEAVY_SWEEP = 5 };
+
 /* Operands are fenced, so that the bounds which the interpreter checks are their own. */
+static void sweep_variant(const char *target, const kernel_variant *kernel, int turn)
+{
+    const bool light = !testing_in_full() && turn % KERNELS_PER_HEAVY_SWEEP != 0;
+    cr_expect_eq(sweep_kernel_with(handle, kernel, (sweep_options){.fenced = true, .light = light}),
+                 0, "%s: %s", target, name_of_variant(kernel).text);
+}
+
 static void sweep_target(const char *target, int row, const shard *part)
 {
     const interpreter_options options = {target, lanes_of(target), .compute_units = 2};
@@ -34,15 +44,14 @@ static void sweep_target(const char *target, int row, const shard *part)
     REQUIRE(sample_variants(selector, row, 1, &sample));
     cr_assert_geq(sample.count, part->count);
     for (int i = part->index; i < sample.count; i += part->count)
-        cr_expect_eq(sweep_kernel(handle, &sample.items[i], true), 0, "%s: %s", target,
-                     name_of_variant(&sample.items[i]).text);
+        sweep_variant(target, &sample.items[i], i);
     free(sample.items);
     REQUIRE(anyblasSelectorDestroy(selector));
     close_handle();
 }
 
-/* Each target takes another row of the sample, so between them a configuration meets every pair
- * of transposes and every alignment. */
+/* Each target takes another row of the sample, so between them a configuration that they share
+ * meets every pair of transposes and every alignment. Types take turns within a row. */
 SHARDED_TEST(interpreter_kernels, every_configuration_is_right, 8)
 {
     static const char *const sampled[] = {"sm_75", "sm_80", "sm_90a", "amd-gcn"};

@@ -1,127 +1,12 @@
 /* Breaks generated kernels in the ways that a generator might, and expects to be told. */
-#include "builder.h"
-#include "catalogue.h"
-#include "fixture.h"
-#include "interpreter/interpreter.h"
-
-#include <stdlib.h>
-
-/* A mutation changes an instruction and returns true, or returns false if it does not apply. */
-typedef bool mutation(ir_instruction *in, ir_value *operands);
-
-/* As an opcode, it removes an instruction that has no result. */
-#define REMOVED IR_OPCODE_COUNT
-
-enum { NO_SITE = -1, EVERY_SITE = -2 };
-
-typedef struct {
-    const char *target;
-    anyblasAlgorithm_t algorithm;
-    gemm_case problem;
-} subject;
-
-/* Sites are the instructions that a mutation applies to, counted over all kernels of a call. */
-static struct {
-    mutation *mutate;
-    int wanted_site, sites;
-} surgery;
-
-static bool is_wanted_site(const ir_kernel *kernel, ir_instruction in)
-{
-    ir_value *operands = host_array(in.operand_count, sizeof *operands);
-    memcpy(operands, ir_operands(kernel, &in), (size_t)in.operand_count * sizeof *operands);
-    const bool applies = surgery.mutate(&in, operands);
-    free(operands);
-    return applies && (surgery.sites++ == surgery.wanted_site || surgery.wanted_site == EVERY_SITE);
-}
-
-static void operate(ir_kernel *kernel)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < kernel->instruction_count; i++) {
-        ir_instruction in = kernel->instructions[i];
-        if (is_wanted_site(kernel, in))
-            surgery.mutate(&in, kernel->operands + in.first_operand);
-        if (in.opcode != REMOVED)
-            kernel->instructions[kept++] = in;
-    }
-    kernel->instruction_count = kept;
-}
-
-typedef struct {
-    gemm_outcome got;
-    gemm_report report;
-    int sites;
-} verdict;
-
-static verdict run_mutant(const subject *s, mutation *mutate, int site)
-{
-    const interpreter_options options = {s->target, .max_loop_steps = 1 << 20, .edit = operate};
-    surgery.mutate = mutate;
-    surgery.wanted_site = site;
-    surgery.sites = 0;
-    REQUIRE(interpreter_create_handle(&options, &handle));
-    REQUIRE(anyblasSetGemmAlgorithm(handle, &s->algorithm));
-    verdict v = {.got = run_gemm_case(handle, &s->problem)};
-    v.report = describe_gemm(&s->problem, &v.got);
-    v.sites = surgery.sites;
-    close_handle();
-    return v;
-}
-
-/* Also shows that the kernel is right until it is mutated. */
-static int count_sites(const subject *s, mutation *mutate)
-{
-    const verdict v = run_mutant(s, mutate, NO_SITE);
-    cr_assert(gemm_is_right(&v.got), "%s", v.report.text);
-    cr_assert_gt(v.sites, 0, "%s has nothing to mutate", name_of(&s->algorithm).text);
-    return v.sites;
-}
-
-static void expect_fault(const subject *s, mutation *mutate, int site, const char *text)
-{
-    const verdict v = run_mutant(s, mutate, site);
-    cr_expect(v.got.status == ANYBLAS_STATUS_EXECUTION_FAILED && strstr(v.report.text, text),
-              "%s on %s, site %d: expected \"%s\", but %s", name_of(&s->algorithm).text, s->target,
-              site, text, v.report.text);
-}
-
-static void expect_fault_at_each_site(const subject *s, mutation *mutate, const char *text)
-{
-    for (int site = count_sites(s, mutate) - 1; site >= 0; site--)
-        expect_fault(s, mutate, site, text);
-}
-
-static void expect_fault_from_all_sites(const subject *s, mutation *mutate, const char *text)
-{
-    count_sites(s, mutate);
-    expect_fault(s, mutate, EVERY_SITE, text);
-}
-
-static anyblasAlgorithm_t first_listed(const char *target, anyblasGemmProblem_t problem,
-                                       anyblasKernel_t kernel)
-{
-    anyblasSelector_t selector = NULL;
-    algorithm_list list;
-    REQUIRE(anyblasSelectorCreate(&selector, target));
-    REQUIRE(list_algorithms(selector, &problem, &list));
-    REQUIRE(anyblasSelectorDestroy(selector));
-    int i = 0;
-    while (i < list.count && list.items[i].kernel != kernel)
-        i++;
-    cr_assert_lt(i, list.count, "%s lists no kernel of kind %d", target, kernel);
-    anyblasAlgorithm_t algorithm = list.items[i];
-    free(list.items);
-    algorithm.splits = 1;
-    algorithm.splitsLastWave = 0;
-    return algorithm;
-}
+#include "interpreter/mutation.h"
 
 /* A whole tile and a ragged one, with enough of k to refill every stage. */
 static subject tile_subject(const char *target, anyblasKernel_t kernel, int64_t m, int64_t n)
 {
     const anyblasGemmProblem_t listed = {.m = m, .n = n, .k = 4096};
-    const anyblasAlgorithm_t a = first_listed(target, listed, kernel);
+    const anyblasAlgorithm_t a =
+        first_listed(target, listed, (anyblasAlgorithm_t){.kernel = kernel});
     const gemm_case problem = {.m = a.blockM + 4,
                                .n = a.blockN,
                                .k = (2 * a.stages + 1) * a.blockK + 4,
@@ -143,14 +28,6 @@ static subject streaming_and_reduction(const char *target)
     s.algorithm.splits = 70;
     s.problem.k = s.algorithm.splits * s.algorithm.blockK;
     return s;
-}
-
-static bool replace_opcode(ir_instruction *in, ir_opcode old, ir_opcode replacement)
-{
-    if (in->opcode != old)
-        return false;
-    in->opcode = replacement;
-    return true;
 }
 
 static bool remove_barrier(ir_instruction *in, ir_value *operands)
@@ -196,18 +73,13 @@ static bool shift_fragment(ir_instruction *in, ir_value *operands)
 Test(interpreter_mutations, a_wrong_fragment_index_gives_a_wrong_result)
 {
     const subject s = tiled("sm_80");
-    const int sites = MIN(16, count_sites(&s, shift_fragment));
-    for (int site = 0; site < sites; site++) {
-        const verdict v = run_mutant(&s, shift_fragment, site);
-        cr_expect(v.got.status == ANYBLAS_STATUS_SUCCESS && v.got.error > v.got.error_bound,
-                  "site %d: %s", site, v.report.text);
-    }
+    expect_wrong_results(&s, shift_fragment, 16);
 }
 
 static bool drop_read_guard(ir_instruction *in, ir_value *operands)
 {
     const bool reads = in->opcode == IR_COPY_ASYNC ||
-                       (in->opcode == IR_LOAD && in->type == IR_F32 && operands[1].type == IR_U64);
+                       (in->opcode == IR_LOAD && in->width > 1 && operands[1].type == IR_U64);
     if (reads)
         operands[0] = ir_bool(true);
     return reads;
@@ -224,8 +96,8 @@ static bool drop_store_guard(ir_instruction *in, ir_value *operands)
 Test(interpreter_mutations, dropping_guards_goes_out_of_bounds)
 {
     const subject plain = tiled("sm_75"), asynchronous = tiled("sm_80");
-    expect_fault_from_all_sites(&plain, drop_read_guard, "(load f32): out of bounds");
-    expect_fault_from_all_sites(&asynchronous, drop_read_guard, "(copy_async f32): out of bounds");
+    expect_fault_from_all_sites(&plain, drop_read_guard, "(load u32): out of bounds");
+    expect_fault_from_all_sites(&asynchronous, drop_read_guard, "(copy_async u32): out of bounds");
     expect_fault_from_all_sites(&plain, drop_store_guard, "(store f32): out of bounds");
 }
 
@@ -276,11 +148,12 @@ static bool never_break(ir_instruction *in, ir_value *operands)
     return in->opcode == IR_BREAK_IF;
 }
 
+/* The second loop is the mainloop, which stays in bounds however long it runs. */
 Test(interpreter_mutations, a_loop_that_never_ends_runs_away)
 {
     const subject s = tiled("sm_75");
     count_sites(&s, never_break);
-    expect_fault(&s, never_break, 0, "(loop): runaway loop");
+    expect_fault(&s, never_break, 1, "(loop): runaway loop");
 }
 
 static bool await_at_barriers(ir_instruction *in, ir_value *operands)

@@ -13,7 +13,7 @@ static epoch *new_clock(const cluster *c)
 static void open_subgroup(thread_block *block, int index)
 {
     const program *code = block->code;
-    const uint32_t sums = code->uses_warpgroups ? code->kernel.value_count : 0;
+    const uint32_t values = code->uses_warpgroups ? code->kernel.value_count : 0;
     block->subgroups[index] = (subgroup){
         .block = block,
         .registers = host_array(code->register_bytes, 1),
@@ -23,7 +23,7 @@ static void open_subgroup(thread_block *block, int index)
         .first_thread = index * code->lanes,
         .threads = MIN(code->lanes, code->kernel.signature.threads - index * code->lanes),
         .clock = {.now = 1, .seen = new_clock(block->cluster)},
-        .warpgroup.sums = host_array(sums, sizeof(sum_state)),
+        .warpgroup.values = host_array(values, sizeof(wgmma_value)),
     };
 }
 
@@ -31,7 +31,7 @@ static void close_subgroup(subgroup *g)
 {
     free(g->registers);
     free(g->clock.seen);
-    free(g->warpgroup.sums);
+    free(g->warpgroup.values);
     buffer_free(&g->copies);
     buffer_free(&g->stores.reads);
     buffer_free(&g->warpgroup.reads);

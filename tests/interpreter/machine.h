@@ -21,11 +21,11 @@ typedef struct {
     epoch *released;
 } barrier_state;
 
-/* What a variable that wgmma sums into has been through. */
+/* What a value that wgmma sums into or reads has been through. */
 typedef struct {
     uint32_t group;  /* of the last wgmma on it, from 1 */
     uint32_t fences; /* how many had passed when another instruction last used it */
-} sum_state;
+} wgmma_value;
 
 struct subgroup {
     thread_block *block;
@@ -56,9 +56,9 @@ struct subgroup {
     struct {
         buffer reads;
         uint32_t committed, finished, fences;
-        sum_state *sums; /* by value id */
-        uint64_t trace;  /* a hash of what it has done that its whole warpgroup must do */
-        int registers;   /* for each thread; 0 until it is set */
+        wgmma_value *values; /* by value id */
+        uint64_t trace;      /* a hash of what it has done that its whole warpgroup must do */
+        int registers;       /* for each thread; 0 until it is set */
     } warpgroup;
 };
 

@@ -104,6 +104,8 @@ const operation_row value_operations[] = {
     {IR_RESIZE, TYPE(IR_U32) | TYPE(IR_U64), resize},
     {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
     {IR_FIRST_LANE, EVERY_TYPE, first_lane},
+
+    /* Inputs */
     {IR_ARGUMENT, EVERY_TYPE, argument},
     {IR_THREAD_INDEX, EVERY_TYPE, thread_index},
     {IR_BLOCK_INDEX, EVERY_TYPE, block_index},

@@ -1,6 +1,6 @@
 /* What four subgroups do together. They do not wait for each other: each does its own part, and
- * when the block ends they must have done the same. A wgmma multiplies at once, but its sums and
- * its operands' memory are out of reach until its wait. */
+ * when the block ends they must have done the same. A wgmma multiplies at once, but its registers
+ * and its operands' memory are out of reach until its wait. */
 #include "numeric.h"
 #include "operations.h"
 #include "tensor_core.h"
@@ -47,37 +47,40 @@ bool require_warpgroups_agreed(const thread_block *block)
     return true;
 }
 
-static bool use_sum(subgroup *g, uint32_t id)
+static bool use_value(subgroup *g, uint32_t id)
 {
-    sum_state *sum = &g->warpgroup.sums[id];
-    sum->fences = g->warpgroup.fences;
-    return sum->group <= g->warpgroup.finished;
+    wgmma_value *value = &g->warpgroup.values[id];
+    value->fences = g->warpgroup.fences;
+    return value->group <= g->warpgroup.finished;
 }
 
 step_outcome run_beside_wgmma(subgroup *g, const step *s)
 {
     const ir_value *operands = ir_operands(&g->block->code->kernel, s->in);
-    bool is_ready = use_sum(g, s->in->result);
+    bool is_ready = true;
+    for (int i = 0; i < ir_result_count(s->in); i++)
+        is_ready &= use_value(g, s->in->result + (uint32_t)i);
     for (int i = 0; i < s->in->operand_count; i++)
-        is_ready &= use_sum(g, operands[i].id);
+        is_ready &= use_value(g, operands[i].id);
     if (!is_ready)
-        return report_fault(g, 0, "race", "it uses a sum of a wgmma, with no wait since");
+        return report_fault(g, 0, "race", "it uses a register of a wgmma, with no wait since");
     return s->unchecked(g, s);
 }
 
-static bool claim_sums(subgroup *g, const step *s, bool accumulates)
+/* The sums, and A if it follows them. */
+static bool claim_registers(subgroup *g, const step *s)
 {
     const ir_value *operands = ir_operands(&g->block->code->kernel, s->in);
     for (int i = WGMMA_FIRST_SUM; i < s->in->operand_count; i++) {
-        sum_state *sum = &g->warpgroup.sums[operands[i].id];
-        if (sum->fences == g->warpgroup.fences) {
-            report_fault(g, 0, "missing fence", "sum %d was used, with no wgmma_fence since",
-                         i - WGMMA_FIRST_SUM);
+        wgmma_value *value = &g->warpgroup.values[operands[i].id];
+        if (ir_is_constant(operands[i]))
+            continue;
+        if (value->fences == g->warpgroup.fences) {
+            report_fault(g, 0, "missing fence", "operand %d was used, with no wgmma_fence since",
+                         i);
             return false;
         }
-        sum->group = g->warpgroup.committed + 1;
-        if (!accumulates)
-            memset(operand_lanes(g, s, i), 0, WARP_LANES * sizeof(uint32_t));
+        value->group = g->warpgroup.committed + 1;
     }
     return true;
 }
@@ -129,30 +132,47 @@ static bool read_panel(subgroup *g, const step *s, const shared_operand *x, int 
     return true;
 }
 
-static bool multiply(subgroup *g, const step *s, const shared_operand *a, const shared_operand *b)
+/* Gives the subgroup's upper and lower rows. */
+static bool read_a(subgroup *g, const step *s, panel halves[2])
 {
+    if (s->in->variant & IR_A_IN_REGISTERS) {
+        const int first = WGMMA_FIRST_SUM + ir_wgmma_sums(s->in);
+        panel_start(&halves[0], s->in->type);
+        panel_start(&halves[1], s->in->type);
+        for (int i = 0; i < 2 * WGMMA_DEPTH_CORES; i++)
+            panel_append(&halves[i % 2], operand_lanes(g, s, first + i));
+        return true;
+    }
     const int first_row = g->index % WARPGROUP_WARPS * 2 * CORE_ROWS;
-    panel upper, lower, columns;
-    if (!read_panel(g, s, a, first_row, &upper) ||
-        !read_panel(g, s, a, first_row + CORE_ROWS, &lower))
+    shared_operand a;
+    return decode_descriptor(g, s, DESCRIPTOR_A, &a) &&
+           read_panel(g, s, &a, first_row, &halves[0]) &&
+           read_panel(g, s, &a, first_row + CORE_ROWS, &halves[1]);
+}
+
+static bool multiply(subgroup *g, const step *s, bool accumulates)
+{
+    const int end = WGMMA_FIRST_SUM + ir_wgmma_sums(s->in);
+    shared_operand b;
+    panel a[2], columns;
+    if (!read_a(g, s, a) || !decode_descriptor(g, s, DESCRIPTOR_B, &b))
         return false;
-    for (int i = WGMMA_FIRST_SUM, n = 0; i < s->in->operand_count; i += 4, n += CORE_ROWS) {
-        if (!read_panel(g, s, b, n, &columns))
+    for (int i = WGMMA_FIRST_SUM; !accumulates && i < end; i++)
+        memset(operand_lanes(g, s, i), 0, WARP_LANES * sizeof(uint32_t));
+    for (int i = WGMMA_FIRST_SUM, n = 0; i < end; i += 4, n += CORE_ROWS) {
+        if (!read_panel(g, s, &b, n, &columns))
             return false;
-        multiply_panels(&upper, &columns, operand_lanes(g, s, i), operand_lanes(g, s, i + 1));
-        multiply_panels(&lower, &columns, operand_lanes(g, s, i + 2), operand_lanes(g, s, i + 3));
+        multiply_panels(&a[0], &columns, operand_lanes(g, s, i), operand_lanes(g, s, i + 1));
+        multiply_panels(&a[1], &columns, operand_lanes(g, s, i + 2), operand_lanes(g, s, i + 3));
     }
     return true;
 }
 
 static step_outcome wgmma(subgroup *g, const step *s)
 {
-    shared_operand a, b;
     uint64_t accumulates = 0;
-    const bool is_done = join_warpgroup(g, s) && decode_descriptor(g, s, DESCRIPTOR_A, &a) &&
-                         decode_descriptor(g, s, DESCRIPTOR_B, &b) &&
-                         require_uniform(g, s, ACCUMULATES, &accumulates) &&
-                         claim_sums(g, s, accumulates) && multiply(g, s, &a, &b);
+    const bool is_done = join_warpgroup(g, s) && require_uniform(g, s, ACCUMULATES, &accumulates) &&
+                         claim_registers(g, s) && multiply(g, s, accumulates);
     return is_done ? STEP_DONE : STEP_FAULTED;
 }
 

@@ -95,7 +95,7 @@ unsigned char *device_access(subgroup *g, int lane, device_address address, int 
 
 enum { WGMMA_FIRST_SUM = 3 }; /* among its operands */
 
-/* Runs a step that names a sum of some wgmma, unless that is in flight. */
+/* Runs a step that names a register of some wgmma, unless that is in flight. */
 operation run_beside_wgmma;
 
 /* For the end of a subgroup. Cluster barriers do not wait for those that have left. */

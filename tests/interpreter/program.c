@@ -48,31 +48,34 @@ static anyblasStatus_t choose_operations(program *code)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static bool *find_wgmma_sums(const ir_kernel *kernel)
+static bool *find_wgmma_values(const ir_kernel *kernel)
 {
-    bool *is_sum = host_array(kernel->value_count, sizeof *is_sum);
+    bool *is_held = host_array(kernel->value_count, sizeof *is_held);
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         const ir_instruction *in = &kernel->instructions[i];
+        const ir_value *operands = ir_operands(kernel, in);
         for (int j = WGMMA_FIRST_SUM; in->opcode == IR_WGMMA && j < in->operand_count; j++)
-            is_sum[ir_operands(kernel, in)[j].id] = true;
+            is_held[operands[j].id] = !ir_is_constant(operands[j]);
     }
-    return is_sum;
+    return is_held;
 }
 
-/* Only the steps that name a sum pay for the check. */
-static void guard_wgmma_sums(program *code)
+/* Only the steps that name a register of some wgmma pay for the check. */
+static void guard_wgmma_values(program *code)
 {
-    bool *is_sum = find_wgmma_sums(&code->kernel);
+    bool *is_held = find_wgmma_values(&code->kernel);
     for (step *s = code->steps; s < code->steps + code->kernel.instruction_count; s++) {
-        bool names_sum = is_sum[s->in->result];
+        bool names_one = false;
+        for (int i = 0; i < ir_result_count(s->in); i++)
+            names_one |= is_held[s->in->result + (uint32_t)i];
         for (int i = 0; i < s->in->operand_count; i++)
-            names_sum |= is_sum[ir_operands(&code->kernel, s->in)[i].id];
-        if (names_sum && s->in->opcode != IR_WGMMA) {
+            names_one |= is_held[ir_operands(&code->kernel, s->in)[i].id];
+        if (names_one && s->in->opcode != IR_WGMMA) {
             s->unchecked = s->run;
             s->run = run_beside_wgmma;
         }
     }
-    free(is_sum);
+    free(is_held);
 }
 
 static void find_partners(step *steps, uint32_t count)
@@ -101,7 +104,7 @@ static anyblasStatus_t prepare(program *code, const ir_limits *limits)
     code->operand_places = host_array(count_operands(kernel), sizeof *code->operand_places);
     code->value_places = host_array(kernel->value_count, sizeof *code->value_places);
     TRY(choose_operations(code));
-    guard_wgmma_sums(code);
+    guard_wgmma_values(code);
     find_partners(code->steps, kernel->instruction_count);
     assign_registers(code);
     return code->constants.failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
