@@ -16,43 +16,36 @@ static const struct {
     double cache_cycles_per_byte[2], cache_run_waste, off_line_waste, memory_run_waste,
         crowded_cache;
 } fitted = {
-    .multiply = {1, 1.1},
-    .f64_multiply = 1.05,
-    .lone_warp_stall = {0.15, 0.05},
-    .register_stall = 0.05,
-    .line_read = {1, 0.7},
-    .line_copied = {1.5, 0.7},
-    .line_unaligned = 4,
-    .line_by_elements = 0.5,
-    .step = {4, 15},
-    .block_start = {60, 300},
-    .boxed_value = 0.4,
-    .staged_value = {2, 3},
-    .slice_value = 0.5,
-    .stored_single = {2, 3},
-    .reread_value = 30,
-    .staged_across = 2,
-    .step_latency = {900, 900},
-    .block_latency = {1500, 2200},
-    .cluster_latency = 600,
-    .gather_latency = 2000,
-    .cache_cycles_per_byte = {0.015, 0.012},
-    .cache_run_waste = 20,
-    .off_line_waste = 60,
-    .memory_run_waste = 8,
-    .crowded_cache = 0.7,
+    .multiply = {1.6, 1.08},
+    .f64_multiply = 0.92,
+    .lone_warp_stall = {0.476, 0.0302},
+    .register_stall = 0.545,
+    .line_read = {0.172, 0.356},
+    .line_copied = {3.03, 1.14},
+    .line_unaligned = 2.93,
+    .line_by_elements = 1.03,
+    .step = {0.847, 80.6},
+    .block_start = {195, 1390},
+    .boxed_value = 0.986,
+    .staged_value = {1.54, 0.467},
+    .slice_value = 3.11,
+    .stored_single = {1.68, 6.79},
+    .reread_value = 19.3,
+    .staged_across = 3.35,
+    .step_latency = {1580, 845},
+    .block_latency = {1500, 2450},
+    .cluster_latency = 345,
+    .gather_latency = 1660,
+    .cache_cycles_per_byte = {0.00481, 0.00842},
+    .cache_run_waste = 8.15,
+    .off_line_waste = 145,
+    .memory_run_waste = 11.5,
+    .crowded_cache = 0.967,
 };
 
 static bool is_warpgroup(const gemm_plan *plan)
 {
     return plan->kernel.kind == KERNEL_WARPGROUP;
-}
-
-/* Of one block's share of the tile. */
-static double block_rows(const gemm_plan *plan, int side)
-{
-    return (double)plan->kernel.side[side].block /
-           (is_warpgroup(plan) && side == divided_side(&plan->kernel) ? plan->kernel.cluster : 1);
 }
 
 static double multiplying_warps(const gemm_plan *plan)
@@ -63,8 +56,9 @@ static double multiplying_warps(const gemm_plan *plan)
 static double multiply_cycles(const device_caps *caps, const gemm_plan *plan)
 {
     const format_facts *input = &formats[plan->kernel.input];
-    const double fmas = block_rows(plan, SIDE_A) * block_rows(plan, SIDE_B) * plan->kernel.block_k *
-                        input->parts * input->parts;
+    const double fmas = (double)block_rows(&plan->kernel, SIDE_A) *
+                        block_rows(&plan->kernel, SIDE_B) * plan->kernel.block_k * input->parts *
+                        input->parts;
     if (input->part_type == IR_F64)
         return fmas / (2.0 * caps->unit_f64_lanes) * fitted.f64_multiply;
     const double half_lanes = is_warpgroup(plan) ? WARPGROUP_HALF_LANES : caps->unit_half_lanes;
@@ -77,10 +71,11 @@ static double shared_memory_cycles(const gemm_plan *plan, int side)
     const side_spec *s = &kernel->side[side];
     const int which = is_warpgroup(plan);
     const int bytes = formats[kernel->input].bytes;
-    const double lines = block_rows(plan, side) * kernel->block_k * bytes / LINE_BYTES;
+    const double lines =
+        (double)block_rows(&plan->kernel, side) * kernel->block_k * bytes / LINE_BYTES;
     const double other_rows =
         which && side != divided_side(kernel) ? GROUP_ROWS : kernel->side[1 - side].warp;
-    const double readers = block_rows(plan, 1 - side) / other_rows;
+    const double readers = (double)block_rows(&plan->kernel, 1 - side) / other_rows;
     const bool by_elements = !which && !s->k_major && bytes != 2 && bytes <= 4;
     const double read =
         fitted.line_read[which] + (by_elements ? fitted.line_by_elements * 4 / bytes : 0);
@@ -95,11 +90,11 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
     const int which = is_warpgroup(plan);
     const int bytes = formats[kernel->output].bytes;
     const int64_t m = plan->piece.extent[SIDE_A];
-    const double values =
-        block_rows(plan, SIDE_A) * block_rows(plan, SIDE_B) * sum_registers(kernel->output) / WARP;
+    const double values = (double)block_rows(&plan->kernel, SIDE_A) *
+                          block_rows(&plan->kernel, SIDE_B) * sum_registers(kernel->output) / WARP;
     const bool is_boxed = which && !is_split && !kernel->fused && !shape->pointer_arrays &&
                           plan->piece.k == shape->k && m * bytes % CHUNK_BYTES == 0 &&
-                          kernel->side[1 - divided_side(kernel)].block * bytes >= LINE_BYTES;
+                          kernel->side[1 - divided_side(kernel)].warp * bytes >= LINE_BYTES;
     const bool in_singles = !is_split && m % chunk_sums(kernel->output) != 0;
     const double staged = fitted.staged_value[which] + kernel->slices * fitted.slice_value +
                           (in_singles ? fitted.stored_single[which] : 0) +
@@ -109,7 +104,7 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
            values * (is_boxed ? fitted.boxed_value * bytes : staged);
 }
 
-/* A warpgroup that takes an operand through registers waits between steps. */
+/* What taking an operand through registers adds to a multiply. */
 static double register_stall(const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;

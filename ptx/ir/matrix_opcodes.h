@@ -51,7 +51,7 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
      * `offset` groups, the sums and the operands' memory are in use. `fence` precedes each run of \
      * them. */                                                                                    \
     /* With IR_A_IN_REGISTERS, four more operands are each subgroup's 2 by 2 cores of A, as for    \
-     * `mma`, and stay in use as long. Its descriptor is then ignored. */                                       \
+     * `mma`, and stay in use as long. Its descriptor is then ignored. */                          \
     X(IR_WGMMA, "wgmma", "", "*", IR_PACKED, IR_WARPGROUP)                                         \
     X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_WARPGROUP)                                      \
     X(IR_WGMMA_COMMIT, "wgmma_commit", "", "", 0, IR_WARPGROUP)                                    \

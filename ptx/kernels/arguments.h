@@ -75,7 +75,7 @@ static inline int box_runs(const kernel_spec *spec, int matrix)
         return divided == SIDE_B ? GROUP_ROWS : LINE_BYTES / formats[spec->output].bytes;
     if (spec->side[matrix].k_major)
         return spec->side[matrix].block / spec->cluster;
-    return matrix == divided ? spec->block_k : spec->block_k / spec->cluster;
+    return matrix == clustered_side(spec) ? spec->block_k : spec->block_k / spec->cluster;
 }
 
 #endif

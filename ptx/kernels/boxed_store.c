@@ -22,7 +22,7 @@ static int line_elements(const kernel_spec *spec)
 
 int count_slabs(const kernel_spec *spec)
 {
-    const int rows = spec->side[1 - divided_side(spec)].block;
+    const int rows = spec->side[1 - divided_side(spec)].warp;
     return spec->fused || rows < line_elements(spec) ? 0 : CEIL_DIV(rows, line_elements(spec));
 }
 
@@ -100,8 +100,8 @@ static void send_slab(ir_builder *b, const slab_writer *w, const staging_team *t
     const ir_value is_leader = ir_eq(b, team->thread, ir_u32(0));
     ir_value at[SIDES];
     for (int side = 0; side < SIDES; side++)
-        at[side] = ir_add(b, tile->origin[side],
-                          side == w->whole_side ? ir_u32(first_row) : team->first[side]);
+        at[side] = ir_add(b, tile->origin[side], team->first[side]);
+    at[w->whole_side] = ir_add(b, at[w->whole_side], ir_u32(first_row));
     for (int line = 0; line < w->slab.pitch / LINE_BYTES; line++) {
         const ir_value x = ir_add(b, at[SIDE_A], ir_u32((int64_t)line * line_elements(w->spec)));
         const ir_box box = {offsetof(gemm_arguments, map[MATRIX_C]), x, at[SIDE_B], tile->product};

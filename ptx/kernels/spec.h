@@ -63,11 +63,25 @@ static inline bool uses_tensor_cores(kernel_kind kind)
     return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP;
 }
 
-/* The side that a warpgroup kernel divides among blocks, warpgroups and warps. Each has all of the
- * other side's rows. */
+/* The side that a warpgroup kernel divides among warpgroups and warps. Each takes the whole of the
+ * block's other side. */
 static inline int divided_side(const kernel_spec *spec)
 {
-    return spec->side[SIDE_A].warp == spec->side[SIDE_A].block ? SIDE_B : SIDE_A;
+    return spec->side[SIDE_A].warp == GROUP_WARP_ROWS ? SIDE_A : SIDE_B;
+}
+
+/* The side that it divides among the blocks of a cluster, which share the other. */
+static inline int clustered_side(const kernel_spec *spec)
+{
+    const side_spec *whole = &spec->side[1 - divided_side(spec)];
+    return whole->warp == whole->block ? divided_side(spec) : 1 - divided_side(spec);
+}
+
+/* Of the tile, in one block. */
+static inline int block_rows(const kernel_spec *spec, int side)
+{
+    const bool is_cut = spec->cluster > 1 && side == clustered_side(spec);
+    return spec->side[side].block / (is_cut ? spec->cluster : 1);
 }
 
 /* Whether the product of these parts of a complex A and B is subtracted. Part 1 is imaginary. */

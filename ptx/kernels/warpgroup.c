@@ -1,7 +1,8 @@
 /* Hopper's kernel. Blocks are persistent, and take tiles in turn. One warp, the producer, keeps a
  * ring of stages full with tensor copies. Up to three warpgroups, the consumers, multiply straight
  * from it. They divide one side, which is the instruction's A, and each takes the whole of the
- * other. So do the blocks of a cluster, which each fetch a share of the whole side for all. */
+ * other. The blocks of a cluster divide either side, and each fetches a share of the other for all.
+ */
 #include "boxed_store.h"
 #include "generators.h"
 #include "matrix_builder.h"
@@ -36,12 +37,6 @@ static int whole_side(const kernel_spec *spec)
     return 1 - divided_side(spec);
 }
 
-/* In one block of the cluster. */
-static int block_rows(const kernel_spec *spec, int side)
-{
-    return spec->side[side].block / (side == divided_side(spec) ? spec->cluster : 1);
-}
-
 static int count_consumers(const kernel_spec *spec)
 {
     return block_rows(spec, divided_side(spec)) / GROUP_ROWS;
@@ -49,7 +44,7 @@ static int count_consumers(const kernel_spec *spec)
 
 static int group_rows(const kernel_spec *spec, int side)
 {
-    return side == divided_side(spec) ? GROUP_ROWS : spec->side[side].block;
+    return side == divided_side(spec) ? GROUP_ROWS : block_rows(spec, side);
 }
 
 /* The instruction transposes only 16-bit operands, but can take its A from registers. */
@@ -94,16 +89,19 @@ static const char *tile_fault(const kernel_spec *spec)
 {
     const side_spec *divided = &spec->side[divided_side(spec)];
     const side_spec *whole = &spec->side[whole_side(spec)];
-    if (divided->warp != GROUP_WARP_ROWS || whole->warp != whole->block || divided->thread ||
-        whole->thread)
-        return "the warp tile must be 16 by the block's whole other side, and the thread tile 0";
     if (spec->cluster < 1 || spec->cluster > 2 ||
-        divided->block % (spec->cluster * GROUP_ROWS) != 0 || count_consumers(spec) < 1 ||
+        spec->side[clustered_side(spec)].block % spec->cluster != 0)
+        return "cluster must be 1 or 2, and divide the tile";
+    if (divided->warp != GROUP_WARP_ROWS || whole->warp != block_rows(spec, whole_side(spec)) ||
+        divided->thread || whole->thread)
+        return "the warp tile must be 16 by one block's whole other side, and the thread tile 0";
+    if (block_rows(spec, divided_side(spec)) % GROUP_ROWS != 0 || count_consumers(spec) < 1 ||
         count_consumers(spec) > MAX_CONSUMERS)
-        return "cluster must be 1 or 2, and the divided side 64, 128 or 192 times that";
-    if (whole->block < 16 || whole->block % 16 != 0 ||
-        whole->block > (count_consumers(spec) == MAX_CONSUMERS ? 176 : 256))
-        return "the whole side must be a multiple of 16, up to 256, or 176 with three warpgroups";
+        return "one block's divided side must be 64, 128 or 192";
+    if (whole->warp < 32 || whole->warp % 16 != 0 ||
+        whole->warp > (count_consumers(spec) == MAX_CONSUMERS ? 176 : 256))
+        return "its whole side must be a multiple of 16 from 32 to 256, or to 176 with three "
+               "warpgroups";
     if (spec->block_k != LINE_BYTES / formats[spec->input].bytes || spec->stages < 2 ||
         spec->stages > MAX_STAGES)
         return "blockK must make 128 bytes, and stages be from 2 to 16";
@@ -130,7 +128,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     return (kernel_footprint){(count_consumers(spec) + 1) * GROUP_THREADS,
                               map_arena(spec, limits).bytes,
-                              40 + spec->side[whole_side(spec)].block / 2};
+                              40 + spec->side[whole_side(spec)].warp / 2};
 }
 
 /* The producer gives the consumers its registers, where they would be short. */
@@ -138,7 +136,7 @@ static void set_registers(ir_builder *b, const kernel_spec *spec, bool is_consum
 {
     static const int registers[][2] = {[2] = {40, 232}, [3] = {32, 160}};
     if (count_consumers(spec) == MAX_CONSUMERS ||
-        (count_consumers(spec) == 2 && spec->side[whole_side(spec)].block > 128))
+        (count_consumers(spec) == 2 && spec->side[whole_side(spec)].warp > 128))
         ir_set_registers(b, registers[count_consumers(spec)][is_consumer], is_consumer);
 }
 
@@ -180,14 +178,14 @@ static void load_side(ir_builder *b, const kernel_spec *spec, int side, const bl
     const ir_value rank = block_rank(b, spec);
     const bool k_major = spec->side[side].k_major;
     ir_value row = work->tile.origin[side];
-    if (side == divided_side(spec))
+    if (side == clustered_side(spec))
         row = ir_fma(b, rank, ir_u32(block_rows(spec, side)), row);
     ir_box box = {offsetof(gemm_arguments, map) + (size_t)side * IR_TENSOR_MAP_BYTES,
                   k_major ? k : row,
                   k_major ? row : k,
                   {0}};
     box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), work->tile.product);
-    const bool is_shared = side == whole_side(spec) && spec->cluster > 1;
+    const bool is_shared = side != clustered_side(spec) && spec->cluster > 1;
     if (is_shared) {
         box.y = ir_fma(b, rank, ir_u32(box_runs(spec, side)), box.y);
         to = ir_fma(b, rank, ir_u32((int64_t)box_runs(spec, side) * LINE_BYTES), to);
@@ -238,76 +236,67 @@ static ir_value describe(ir_builder *b, const kernel_spec *spec, ir_value addres
     return ir_or(b, ir_resize(b, IR_U64, chunk), ir_u64((int64_t)layout));
 }
 
-/* The warpgroup's rows of the divided side, where they are contiguous. */
-static shared_tile row_major_tile(const kernel_spec *spec)
-{
-    return (shared_tile){spec->input, false, spec->block_k, GROUP_ROWS * formats[spec->input].bytes,
-                         SWIZZLED};
-}
-
-/* Reads the 2 by 2 cores of one multiply. */
-static void read_cores(ir_builder *b, const kernel_spec *spec, ir_value address, int k,
+/* Reads the 2 by 2 cores of one multiply from the warpgroup's tile, whose rows are contiguous. */
+static void read_cores(ir_builder *b, const kernel_spec *spec, ir_value start, ir_value row, int k,
                        ir_value cores[4])
 {
-    const shared_tile tile = row_major_tile(spec);
-    for (ptrdiff_t core = 0; core < 2; core++)
-        ir_load_vector(b, ir_bool(true),
-                       shared_at(b, &tile, address, 0, k + (int)core * CORE_LANES), IR_U32, 2,
-                       &cores[2 * core]);
+    const shared_tile tile = {spec->input, false, spec->block_k,
+                              GROUP_ROWS * formats[spec->input].bytes, SWIZZLED};
+    const ir_value address =
+        shared_address(b, &tile, start, row, ir_rem(b, ir_thread_index(b), ir_u32(CORE_LANES)));
+    for (int i = 0; i < 4; i += 2)
+        ir_load_vector(b, ir_bool(true), shared_at(b, &tile, address, 0, k + i / 2 * CORE_LANES),
+                       IR_U32, 2, &cores[i]);
 }
 
-static void multiply_stage(ir_builder *b, const kernel_spec *spec, const ir_value tiles[SIDES],
-                           const thread_place *place, const accumulators *sums)
+/* Starts `count` of a stage's multiplies as one group, and waits for the group before. */
+static void multiply_part(ir_builder *b, const kernel_spec *spec, const ir_value tiles[SIDES],
+                          const thread_place *place, const accumulators *sums, int first, int count)
 {
     const int sides[] = {divided_side(spec), whole_side(spec)}; /* the instruction's A and B */
-    const int element_bytes = formats[spec->input].bytes;
+    const int multiply_k = MULTIPLY_BYTES / formats[spec->input].bytes;
     ir_value operands[3 + IR_MAX_WGMMA_SUMS + 4] = {[2] = ir_bool(true)};
-    int count = 3;
+    int used = 3;
     for (int i = 0; i < sums->count[sides[1]]; i += 2)
         for (int value = 0; value < 4; value++)
-            operands[count++] = *sum_from_side(sums, sides[1], i + value % 2, value / 2);
+            operands[used++] = *sum_from_side(sums, sides[1], i + value % 2, value / 2);
 
     int variant = (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
                   (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B);
     ir_value cores[MULTIPLIES][4] = {0};
-    if (passes_through_registers(spec)) {
+    for (int i = first; i < first + count && passes_through_registers(spec); i++) {
         variant = IR_A_IN_REGISTERS;
-        const shared_tile tile = row_major_tile(spec);
-        const ir_value k = ir_rem(b, ir_thread_index(b), ir_u32(CORE_LANES));
-        const ir_value address =
-            shared_address(b, &tile, tiles[sides[0]], place->side[sides[0]].first, k);
-        for (int i = 0; i < MULTIPLIES; i++)
-            read_cores(b, spec, address, i * MULTIPLY_BYTES / element_bytes, cores[i]);
+        read_cores(b, spec, tiles[sides[0]], place->side[sides[0]].first, i * multiply_k, cores[i]);
     }
     ir_value descriptors[SIDES];
     for (int operand = 0; operand < SIDES; operand++)
         descriptors[operand] = describe(b, spec, tiles[sides[operand]]);
 
     ir_wgmma_fence(b);
-    for (int i = 0; i < MULTIPLIES; i++) {
+    for (int i = first; i < first + count; i++) {
         for (int operand = 0; operand < SIDES; operand++) {
-            const int step = spec->side[sides[operand]].k_major
-                                 ? MULTIPLY_BYTES
-                                 : MULTIPLY_BYTES / element_bytes * LINE_BYTES;
+            const int step =
+                spec->side[sides[operand]].k_major ? MULTIPLY_BYTES : multiply_k * LINE_BYTES;
             operands[operand] = ir_add(b, descriptors[operand], ir_u64(i * step / CHUNK_BYTES));
         }
-        memcpy(&operands[count], cores[i], sizeof cores[i]);
+        memcpy(&operands[used], cores[i], sizeof cores[i]);
         ir_wgmma(b, formats[spec->input].part_type, variant,
-                 count + (variant == IR_A_IN_REGISTERS ? 4 : 0), operands);
+                 used + (variant == IR_A_IN_REGISTERS ? 4 : 0), operands);
     }
     ir_wgmma_commit(b);
+    ir_wgmma_wait(b, 1);
 }
 
-/* A stage is given back one step late, so that the tensor cores always have the next one queued.
- * Operands in registers rule that out, and the other warpgroup must keep them busy. */
+/* A stage is given back one group late, so that the tensor cores always have the next one queued.
+ * With an operand in registers a stage makes two groups: one is read while the other is in use. */
 static void multiply_tile(ir_builder *b, const kernel_spec *spec, const arena_map *map,
                           ring_place ring, ir_value group, ir_value k_count,
                           const thread_place *place, const accumulators *sums)
 {
-    const bool is_late = !passes_through_registers(spec);
+    const int part = passes_through_registers(spec) ? MULTIPLIES / 2 : MULTIPLIES;
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     const ir_value tells = ir_lt(b, lane, ir_u32(spec->cluster));
-    const ir_value finished = ir_variable(b, ir_u32(0));
+    const ir_value previous = ir_variable(b, ir_u32(0));
     const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(spec->block_k));
     ir_mbarrier_wait(b, in_arena(b, map->full, ring.stage, MBARRIER_BYTES), ring.lap);
     ir_value tiles[SIDES];
@@ -315,19 +304,15 @@ static void multiply_tile(ir_builder *b, const kernel_spec *spec, const arena_ma
         tiles[side] = in_arena(b, side * map->side_b, ring.stage, map->stage_bytes);
     tiles[divided_side(spec)] =
         ir_fma(b, group, ir_u32((int64_t)GROUP_ROWS * LINE_BYTES), tiles[divided_side(spec)]);
-    multiply_stage(b, spec, tiles, place, sums);
-    ir_wgmma_wait(b, is_late);
-    if (is_late)
-        ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k.index, ir_u32(0))), finished, lane);
-    ir_assign(b, finished, in_arena(b, map->empty, ring.stage, MBARRIER_BYTES));
-    if (!is_late)
-        ir_mbarrier_arrive(b, tells, finished, lane);
+    multiply_part(b, spec, tiles, place, sums, 0, part);
+    ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k.index, ir_u32(0))), previous, lane);
+    if (part < MULTIPLIES)
+        multiply_part(b, spec, tiles, place, sums, part, part);
+    ir_assign(b, previous, in_arena(b, map->empty, ring.stage, MBARRIER_BYTES));
     advance_ring(b, spec, ring);
     ir_end_for(b, k);
-    if (is_late) {
-        ir_wgmma_wait(b, 0);
-        ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k_count, ir_u32(0))), finished, lane);
-    }
+    ir_wgmma_wait(b, 0);
+    ir_mbarrier_arrive(b, ir_and(b, tells, ir_ne(b, k_count, ir_u32(0))), previous, lane);
 }
 
 static void store_group_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
@@ -382,9 +367,10 @@ static void consume(ir_builder *b, const kernel_spec *spec, const arena_map *map
                          .size = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)},
                          .first = {ir_u32(0), ir_u32(0)},
                          .area_bytes = map->area_bytes};
-    const ir_value group_in_cluster =
-        ir_fma(b, block_rank(b, spec), ir_u32(count_consumers(spec)), group);
-    team.first[divided_side(spec)] = ir_mul(b, group_in_cluster, ir_u32(GROUP_ROWS));
+    const int clustered = clustered_side(spec);
+    team.first[divided_side(spec)] = ir_mul(b, group, ir_u32(GROUP_ROWS));
+    team.first[clustered] =
+        ir_fma(b, block_rank(b, spec), ir_u32(block_rows(spec, clustered)), team.first[clustered]);
     team.area = in_arena(b, map->areas, group, map->area_bytes);
     team.barrier = ir_add(b, group, ir_u32(1));
     const thread_place place = place_in_group(b, spec, thread);
