@@ -223,7 +223,11 @@ Test(cuda_programs, capturing_runs_nothing_and_a_replay_keeps_the_order)
 Test(cuda_programs, device_scalars_are_read_again_at_each_replay)
 {
     static const float scalars[][2] = {{2, -1}, {0, 2}, {-1, 0}};
-    const gemm_case cases[] = {deep, {.m = 100, .n = 90, .k = 80}};
+    const gemm_case cases[] = {
+        deep,
+        {.m = 100, .n = 90, .k = 80},
+        {CASE_F16_HALF_SCALARS, .m = 1024, .n = 1024, .k = 256, .periodic = true},
+        {CASE_BF16, .m = 2047, .n = 2049, .k = 509, .periodic = true}};
     REQUIRE(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
     for (int i = 0; i < COUNT_OF(cases); i++) {
         gemm_case c = cases[i];

@@ -33,12 +33,8 @@ TestSuite(cold_dispatch, .init = open_with_empty_caches, .fini = close_handle);
 
 static void expect_the_heuristics_choice(anyblasSelector_t selector, const gemm_case *c)
 {
-    const anyblasGemmProblem_t problem = {.m = c->m,
-                                          .n = c->n,
-                                          .k = c->k,
-                                          .batchCount = c->batch,
-                                          .transa = c->transa,
-                                          .alignmentA = c->a.offset ? 4 : 0};
+    anyblasGemmProblem_t problem = problem_of_case(c);
+    problem.alignmentA = c->a.offset * value_bytes(problem.type);
     anyblasAlgorithm_t chosen;
     buffer promised = {0};
     REQUIRE(anyblasSelectorGetHeuristic(selector, &problem, &chosen));
@@ -61,6 +57,8 @@ Test(cold_dispatch, runs_what_the_selector_says)
         {.m = 8, .n = 512, .k = 256, .alpha = 1},
         {.m = 16, .n = 16, .k = 8192, .alpha = 1},
         {.m = 3, .n = 3, .k = 3, .alpha = 1, .routine = GEMM_STRIDED, .batch = 5000},
+        {CASE_BF16, .m = 256, .n = 200, .k = 128, .alpha = 1, .a = {.offset = 1}},
+        {CASE_F16_TO_F32, GEMM_FUSED, .m = 256, .n = 200, .k = 128, .alpha = 1, .bias = true},
     };
     static buffer sources;
     anyblasSelector_t selector = NULL;
@@ -87,7 +85,7 @@ Test(dispatch, a_handles_selector_has_its_target_and_outlives_it)
 
 static anyblasAlgorithm_t heuristic_for(const gemm_case *c)
 {
-    const anyblasGemmProblem_t problem = {.m = c->m, .n = c->n, .k = c->k, .batchCount = c->batch};
+    const anyblasGemmProblem_t problem = problem_of_case(c);
     anyblasSelector_t selector = NULL;
     anyblasAlgorithm_t algorithm;
     REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
@@ -180,6 +178,30 @@ Test(dispatch, problems_are_cut_to_fit_the_devices_limits)
         gemm_case c = cases[i];
         c.alpha = 2;
         c.beta = i % 2 ? 0 : -0.5F;
+        c.data = DATA_INTEGERS;
+        const int launches = spy.launches;
+        expect_gemm(&c);
+        cr_expect_gt(spy.launches - launches, 2, "case %d", i);
+    }
+}
+
+/* Later pieces of k add to C in its own type, and only the last has the epilogue. */
+Test(dispatch, typed_and_fused_problems_are_cut_too)
+{
+    static const gemm_case cases[] = {
+        {CASE_F16_HALF_SCALARS, .device_scalars = true},
+        {CASE_BF16_TO_F32, GEMM_FUSED, .bias = true, .activation = ANYBLAS_ACTIVATION_RELU},
+        {CASE_I8, .transa = ANYBLAS_OP_T},
+        {CASE_C32, .transb = ANYBLAS_OP_C, .alpha_imaginary = 1, .beta_imaginary = 2},
+    };
+    watched->caps.max_blocks = 3;
+    watched->caps.max_loop_trips = 4;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        gemm_case c = cases[i];
+        c.m = 600;
+        c.n = 40;
+        c.k = 700;
+        c.alpha = c.beta = -1;
         c.data = DATA_INTEGERS;
         const int launches = spy.launches;
         expect_gemm(&c);

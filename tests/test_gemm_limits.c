@@ -23,68 +23,156 @@ static device_block floats_on_device(const float *values, int64_t count)
     return block;
 }
 
+/* That of the sparse matrices below. Its scalars are floats. */
+static anyblasDataType_t type;
+
 /* Holds `values`, `spacing` elements apart. */
-static device_block spread_on_device(const float *values, size_t count, size_t spacing)
+static device_block spread_on_device(const double *values, int64_t count, int64_t spacing)
 {
-    const size_t bytes = ((count - 1) * spacing + 1) * sizeof(float);
+    const size_t size = (size_t)value_bytes(type);
+    const size_t bytes = (size_t)((count - 1) * spacing + 1) * size;
     device_block block;
     const anyblasStatus_t status = block_allocate(handle, bytes, true, &block);
     if (status == ANYBLAS_STATUS_ALLOC_FAILED)
         cr_skip_test("the device cannot allocate %zu GiB at once", bytes >> 30);
     REQUIRE(status);
-    for (size_t i = 0; i < count; i++)
-        REQUIRE(block_write(&block, i * spacing * sizeof(float), &values[i], sizeof(float)));
+    for (int64_t i = 0; i < count; i++) {
+        value_room room;
+        value_write(type, &room, 0, values[i]);
+        REQUIRE(block_write(&block, (size_t)(i * spacing) * size, &room, size));
+    }
     return block;
 }
 
-static float read_float(const device_block *block, size_t element)
+static double read_element(const device_block *block, int64_t element)
 {
-    float value = 0;
-    REQUIRE(block_read(block, element * sizeof value, &value, sizeof value));
-    return value;
+    const size_t size = (size_t)value_bytes(type);
+    value_room room;
+    REQUIRE(block_read(block, (size_t)element * size, &room, size));
+    return value_read(type, &room, 0);
 }
 
-Test(gemm_limits, offsets_beyond_32_bits)
+static void *element_address(const device_block *block, int64_t element)
+{
+    return (char *)block->address + element * value_bytes(type);
+}
+
+/* Fills in the types, alpha, and leading dimensions of 1. */
+static void multiply(anyblasGemmDescriptor_t x)
+{
+    x.Atype = x.Btype = x.Ctype = type;
+    x.computeType = ANYBLAS_COMPUTE_32F;
+    x.alpha = &one;
+    x.lda = MAX(x.lda, 1);
+    x.ldb = MAX(x.ldb, 1);
+    x.ldc = MAX(x.ldc, 1);
+    REQUIRE(call_entry_point(handle, x.batchCount ? GEMM_STRIDED : GEMM_SINGLE,
+                             type == ANYBLAS_R_32F ? 'S' : 0, &x));
+}
+
+SHARDED_TEST(gemm_limits, offsets_beyond_32_bits, 2)
 {
     const int64_t ld = INT64_C(1) << 30;
-    device_block wide = spread_on_device((float[]){1, 2, 3}, 3, (size_t)ld);
-    device_block ones = floats_on_device((float[]){1, 1, 1}, 3);
-    device_block c = floats_on_device((float[]){0, 0}, 2);
-    REQUIRE(anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 1, 3, &one, wide.address, ld,
-                         ones.address, 3, &zero, c.address, 1));
-    REQUIRE(anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_T, 1, 1, 3, &one, ones.address, 1,
-                         wide.address, ld, &zero, (float *)c.address + 1, 1));
-    cr_expect_eq(read_float(&c, 0), 6);
-    cr_expect_eq(read_float(&c, 1), 6);
+    type = part->index ? ANYBLAS_R_16F : ANYBLAS_R_32F;
+    device_block wide = spread_on_device((double[]){1, 2, 3}, 3, ld);
+    device_block ones = spread_on_device((double[]){1, 1, 1}, 3, 1);
+    device_block c = spread_on_device((double[]){0, 0}, 2, 1);
+    multiply((anyblasGemmDescriptor_t){.m = 1,
+                                       .n = 1,
+                                       .k = 3,
+                                       .A = wide.address,
+                                       .lda = ld,
+                                       .B = ones.address,
+                                       .ldb = 3,
+                                       .beta = &zero,
+                                       .C = c.address});
+    multiply((anyblasGemmDescriptor_t){.transb = ANYBLAS_OP_T,
+                                       .m = 1,
+                                       .n = 1,
+                                       .k = 3,
+                                       .A = ones.address,
+                                       .B = wide.address,
+                                       .ldb = ld,
+                                       .beta = &zero,
+                                       .C = element_address(&c, 1)});
+    cr_expect_eq(read_element(&c, 0), 6);
+    cr_expect_eq(read_element(&c, 1), 6);
 
-    REQUIRE(anyblasSgemm(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 3, 1, &one, ones.address, 1,
-                         ones.address, 1, &one, wide.address, ld));
-    for (size_t j = 0; j < 3; j++)
-        cr_expect_eq(read_float(&wide, j * (size_t)ld), (float)j + 2, "column %zu of C", j);
+    multiply((anyblasGemmDescriptor_t){.m = 1,
+                                       .n = 3,
+                                       .k = 1,
+                                       .A = ones.address,
+                                       .B = ones.address,
+                                       .beta = &one,
+                                       .C = wide.address,
+                                       .ldc = ld});
+    for (int j = 0; j < 3; j++)
+        cr_expect_eq(read_element(&wide, j * ld), j + 2, "column %d of C", j);
     block_free(&wide);
     block_free(&ones);
     block_free(&c);
 }
 
-Test(gemm_limits, strides_beyond_32_bits)
+SHARDED_TEST(gemm_limits, strides_beyond_32_bits, 2)
 {
     const int64_t stride = INT64_C(1) << 31;
-    device_block a = spread_on_device((float[]){2, 3}, 2, (size_t)stride);
-    device_block b = floats_on_device((float[]){5, 7}, 2);
-    device_block c = floats_on_device((float[]){0, 0}, 2);
-    REQUIRE(anyblasSgemmStridedBatched(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 1, 1, &one, a.address,
-                                       1, stride, b.address, 1, 1, &zero, c.address, 1, 1, 2));
-    cr_expect_eq(read_float(&c, 0), 10);
-    cr_expect_eq(read_float(&c, 1), 21);
+    type = part->index ? ANYBLAS_R_16F : ANYBLAS_R_32F;
+    device_block a = spread_on_device((double[]){2, 3}, 2, stride);
+    device_block b = spread_on_device((double[]){5, 7}, 2, 1);
+    device_block c = spread_on_device((double[]){0, 0}, 2, 1);
+    anyblasGemmDescriptor_t x = {.m = 1,
+                                 .n = 1,
+                                 .k = 1,
+                                 .batchCount = 2,
+                                 .A = a.address,
+                                 .strideA = stride,
+                                 .B = b.address,
+                                 .strideB = 1,
+                                 .beta = &zero,
+                                 .C = c.address,
+                                 .strideC = 1};
+    multiply(x);
+    cr_expect_eq(read_element(&c, 0), 10);
+    cr_expect_eq(read_element(&c, 1), 21);
 
-    REQUIRE(anyblasSgemmStridedBatched(handle, ANYBLAS_OP_N, ANYBLAS_OP_N, 1, 1, 1, &one, b.address,
-                                       1, 1, c.address, 1, 1, &one, (float *)a.address + stride, 1,
-                                       -stride, 2));
-    cr_expect_eq(read_float(&a, (size_t)stride), 5 * 10 + 3);
-    cr_expect_eq(read_float(&a, 0), 7 * 21 + 2);
+    x.A = c.address;
+    x.strideA = 1;
+    x.beta = &one;
+    x.C = element_address(&a, stride);
+    x.strideC = -stride;
+    multiply(x);
+    cr_expect_eq(read_element(&a, stride), 5 * 10 + 3);
+    cr_expect_eq(read_element(&a, 0), 7 * 21 + 2);
     block_free(&a);
     block_free(&b);
     block_free(&c);
+}
+
+SHARDED_TEST(gemm_limits, mixed_alignment, 3)
+{
+    gemm_case c = {CASE_F16,  .transa = ANYBLAS_OP_T, .m = 5120, .n = 26,
+                   .k = 2560, .periodic = true};
+    arrangement *const operands[] = {&c.a, &c.b, &c.c};
+    operands[part->index]->offset = 1;
+    expect_all_k(c);
+}
+
+/* Half way, the sum is 2^19, which no half holds. */
+Test(gemm_limits, sums_are_wider_than_halves)
+{
+    const gemm_case c = {CASE_F16_HALF_SCALARS, .m = 1, .n = 1, .k = 2048, .alpha = 1,
+                         .data = DATA_ONES};
+    gemm_run run;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    for (int64_t l = 0; l < c.k; l++) {
+        operand_set(&run.a, 0, l, 512);
+        operand_set(&run.b, l, 0, l < c.k / 2 ? 1 : -1);
+    }
+    REQUIRE(operand_send(handle, &run.a));
+    REQUIRE(operand_send(handle, &run.b));
+    REQUIRE(gemm_queue(handle, &run));
+    cr_expect_eq(expect_result(&run).value, 0);
+    gemm_release(&run);
 }
 
 Test(gemm_limits, more_products_than_a_grid_axis_holds)

@@ -46,7 +46,8 @@ static anyblasAlgorithm_t heuristic(const anyblasGemmProblem_t *problem)
 
 static bool same_algorithm(const anyblasAlgorithm_t *x, const anyblasAlgorithm_t *y)
 {
-    return same_tiles(x, y) && x->splits == y->splits && x->splitsLastWave == y->splitsLastWave;
+    return same_tiles(x, y) && x->splits == y->splits && x->splitsLastWave == y->splitsLastWave &&
+           x->repacks == y->repacks;
 }
 
 TestSuite(selector, .init = select_for_sm_80, .fini = close_selector);
@@ -133,8 +134,8 @@ static const char *fault_in_algorithm(const anyblasAlgorithm_t *a, size_t worksp
         return "it needs too much shared memory";
     if (a->workspaceBytes > workspace)
         return "it needs too much workspace";
-    if ((a->splits > 1) != (a->workspaceBytes > 0))
-        return "only splits need a workspace, and they all do";
+    if ((a->splits > 1 || a->repacks) != (a->workspaceBytes > 0))
+        return "only splits and repacking need a workspace, and they all do";
     if (!isfinite(a->predictedMicroseconds) || a->predictedMicroseconds <= 0)
         return "the predicted time is not positive";
     return NULL;
@@ -153,6 +154,11 @@ static const char *fault_in_list(const anyblasGemmProblem_t *problem, algorithm_
         const char *fault = fault_in_algorithm(a, workspace, &caps);
         if (fault)
             return fault;
+        if (problem->math == ANYBLAS_PEDANTIC_MATH && runs_on_tensor_cores(a))
+            return "pedantic math lists a tensor-core kernel";
+        if (problem->type == ANYBLAS_R_32F && problem->math != ANYBLAS_TF32_TENSOR_OP_MATH &&
+            runs_on_tensor_cores(a))
+            return "TF32 was not asked for";
         if (i >= 2 && a[-1].predictedMicroseconds > a->predictedMicroseconds)
             return "the rest are not ranked by time";
         for (int j = 0; j < i; j++)
@@ -167,7 +173,7 @@ static int64_t random_size(random_source *source, int largest_exponent)
     return random_between(source, 1, 1 << random_between(source, 0, largest_exponent));
 }
 
-static anyblasGemmProblem_t random_problem(random_source *source)
+static anyblasGemmProblem_t random_problem(random_source *source, case_type type)
 {
     static const size_t workspaces[] = {0, 0, 1, 16 << 10, 1 << 20, (size_t)1 << 32};
     const bool batched = random_between(source, 0, 2) == 0;
@@ -177,8 +183,12 @@ static anyblasGemmProblem_t random_problem(random_source *source)
     problem.k = random_size(source, batched ? 7 : 24);
     problem.transa = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_C);
     problem.transb = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_C);
-    problem.alignmentA = 4 << random_between(source, 0, 3);
-    problem.alignmentB = 4 << random_between(source, 0, 3);
+    problem = problem_in_type(problem, type);
+    problem.alignmentA = value_bytes(problem.type) << random_between(source, 0, 4);
+    problem.alignmentB = value_bytes(problem.type) << random_between(source, 0, 4);
+    problem.fused = takes_bias(type) && random_between(source, 0, 3) == 0;
+    if (random_between(source, 0, 3) == 0)
+        problem.math = ANYBLAS_PEDANTIC_MATH;
     problem.workspaceBytes = workspaces[random_between(source, 0, COUNT_OF(workspaces) - 1)];
     return problem;
 }
@@ -188,16 +198,80 @@ Test(selector, lists_are_ranked_and_fit_the_device_and_the_workspace)
     random_source source = random_start(0);
     for (int t = 0; anyblasGetTargetName(t); t++) {
         select_for(anyblasGetTargetName(t));
-        for (int i = 0; i < 200; i++) {
-            const anyblasGemmProblem_t p = random_problem(&source);
+        for (int i = 0; i < 800; i++) {
+            const case_type type = i % 4 ? (case_type)(i % CASE_TYPES) : CASE_F32;
+            if (!selector_has_type(selector, type))
+                continue;
+            const anyblasGemmProblem_t p = random_problem(&source, type);
             algorithm_list list;
             REQUIRE(list_algorithms(selector, &p, &list));
             const char *fault = fault_in_list(&p, list);
             free(list.items);
-            cr_assert_null(fault, "%s, %dx%dx%d, batch %d, workspace %zu: %s", target, (int)p.m,
-                           (int)p.n, (int)p.k, (int)p.batchCount, p.workspaceBytes, fault);
+            cr_assert_null(fault, "%s, %s %dx%dx%d, batch %d, workspace %zu: %s", target,
+                           traits_of(type)->name, (int)p.m, (int)p.n, (int)p.k, (int)p.batchCount,
+                           p.workspaceBytes, fault);
         }
     }
+}
+
+Test(selector, every_target_has_every_type_but_some_lack_f64)
+{
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        const bool has_f64 = !strstr(target, "intel") && !strstr(target, "apple");
+        for (case_type type = 0; type < CASE_TYPES; type++)
+            cr_expect_eq(selector_has_type(selector, type), has_f64 || !needs_float64(type),
+                         "%s, %s", target, traits_of(type)->name);
+    }
+}
+
+Test(selector, large_problems_get_the_targets_tensor_cores)
+{
+    static const struct {
+        const char *target;
+        case_type type;
+        anyblasKernel_t kernel;
+    } choices[] = {
+        {"sm_75", CASE_F16, ANYBLAS_KERNEL_MMA},
+        {"sm_75", CASE_BF16, ANYBLAS_KERNEL_TILED},
+        {"sm_75", CASE_TF32, ANYBLAS_KERNEL_TILED},
+        {"sm_80", CASE_BF16, ANYBLAS_KERNEL_MMA},
+        {"sm_80", CASE_TF32, ANYBLAS_KERNEL_MMA},
+        {"sm_80", CASE_I8, ANYBLAS_KERNEL_MMA},
+        {"sm_90", CASE_F16, ANYBLAS_KERNEL_MMA},
+        {"sm_90a", CASE_BF16, ANYBLAS_KERNEL_WARPGROUP},
+        {"sm_90a", CASE_F16_TO_F32, ANYBLAS_KERNEL_WARPGROUP},
+        {"sm_90a", CASE_TF32, ANYBLAS_KERNEL_WARPGROUP},
+        {"sm_90a", CASE_F64, ANYBLAS_KERNEL_MMA},
+        {"sm_90a", CASE_F32, ANYBLAS_KERNEL_TILED},
+        {"sm_120", CASE_BF16, ANYBLAS_KERNEL_MMA},
+        {"amd-rdna3", CASE_F16, ANYBLAS_KERNEL_TILED},
+    };
+    static const anyblasGemmProblem_t shapes[] = {{.m = 4096, .n = 4096, .k = 4096},
+                                                  {.m = 4095, .n = 4097, .k = 4093}};
+    for (int i = 0; i < COUNT_OF(choices) * COUNT_OF(shapes); i++) {
+        const int row = i / COUNT_OF(shapes);
+        select_for(choices[row].target);
+        const anyblasGemmProblem_t problem =
+            problem_in_type(shapes[i % COUNT_OF(shapes)], choices[row].type);
+        const anyblasAlgorithm_t chosen = heuristic(&problem);
+        cr_expect_eq(chosen.kernel, choices[row].kernel, "%s, %s, m = %d: %s", target,
+                     traits_of(choices[row].type)->name, (int)problem.m, name_of(&chosen).text);
+    }
+}
+
+Test(selector, a_type_that_no_gemm_has_is_not_supported)
+{
+    static const anyblasGemmProblem_t problems[] = {
+        {.m = 8, .n = 8, .k = 8, .type = ANYBLAS_R_32I},
+        {.m = 8, .n = 8, .k = 8, .type = (anyblasDataType_t)99},
+        {.m = 8, .n = 8, .k = 8, .type = ANYBLAS_R_64F, .wideOutput = 1},
+        {.m = 8, .n = 8, .k = 8, .type = ANYBLAS_C_32F, .fused = 1},
+    };
+    anyblasAlgorithm_t algorithm;
+    for (int i = 0; i < COUNT_OF(problems); i++)
+        EXPECT_REFUSAL(anyblasSelectorGetHeuristic(selector, &problems[i], &algorithm),
+                       ANYBLAS_STATUS_NOT_SUPPORTED, "type");
 }
 
 static const anyblasGemmProblem_t cube = {.m = 512, .n = 512, .k = 512};
@@ -216,17 +290,24 @@ Test(selector, a_short_list_is_the_start_of_the_whole)
     free(whole.items);
 }
 
-Test(selector, names_tell_algorithms_apart)
+static void expect_distinct_names(const anyblasGemmProblem_t *problem)
 {
     algorithm_list list;
-    REQUIRE(
-        list_algorithms(selector, &(anyblasGemmProblem_t){.m = 2000, .n = 2000, .k = 4096}, &list));
+    REQUIRE(list_algorithms(selector, problem, &list));
     int clashes = 0;
     for (int i = 0; i < list.count; i++)
         for (int j = 0; j < i; j++)
             clashes += !strcmp(name_of(&list.items[i]).text, name_of(&list.items[j]).text);
     cr_expect_eq(clashes, 0);
     free(list.items);
+}
+
+Test(selector, names_tell_algorithms_apart)
+{
+    expect_distinct_names(&(anyblasGemmProblem_t){.m = 2000, .n = 2000, .k = 4096});
+    select_for("sm_90a");
+    expect_distinct_names(
+        &(anyblasGemmProblem_t){.m = 2001, .n = 2000, .k = 4096, .type = ANYBLAS_R_16BF});
 }
 
 Test(selector, emits_like_snprintf)
@@ -289,6 +370,9 @@ Test(selector, bad_problems_are_refused_by_every_query)
         {{.m = 8, .n = 8, .k = 8, .math = (anyblasMath_t)7}, "math"},
         {{.m = 8, .n = 8, .k = 8, .alignmentA = 12}, "alignmentA"},
         {{.m = 8, .n = 8, .k = 8, .alignmentB = 2}, "alignmentB"},
+        {{.m = 8, .n = 8, .k = 8, .type = ANYBLAS_C_64F, .alignmentA = 8}, "alignmentA"},
+        {{.m = 8, .n = 8, .k = 8, .wideOutput = 2}, "wideOutput"},
+        {{.m = 8, .n = 8, .k = 8, .fused = -1}, "fused"},
         {{.m = INT64_MAX, .n = INT64_MAX, .k = 8}, ""},
         {{.m = 1 << 20, .n = 1 << 20, .k = 8, .batchCount = INT64_C(1) << 40}, ""},
     };
@@ -332,18 +416,26 @@ Test(selector, bad_arguments_are_refused)
 /* Whatever a user writes into an algorithm, the answer is a kernel or a refusal. */
 Test(selector, mangled_algorithms_never_reach_the_verifier)
 {
-    static const int32_t values[] = {INT32_MIN, -1, 0, 1, 2, 3, 8, 48, 1024, 65536, INT32_MAX};
+    static const int32_t values[] = {INT32_MIN, -1, 0, 1, 2, 3, 4, 8, 48, 1024, 65536, INT32_MAX};
     static const anyblasGemmProblem_t problems[] = {
         {.m = 100, .n = 100, .k = 100},
         {.m = 8192, .n = 1, .k = 8192},
         {.m = 4, .n = 4, .k = 4, .batchCount = 100000},
+        {.m = 4096, .n = 4096, .k = 4096, .type = ANYBLAS_R_16BF},
+        {.m = 4095, .n = 4096, .k = 4096, .math = ANYBLAS_TF32_TENSOR_OP_MATH},
+        {.m = 16, .n = 16, .k = 100000, .type = ANYBLAS_R_16F},
+        {.m = 512, .n = 512, .k = 512, .type = ANYBLAS_R_8I},
+        {.m = 512, .n = 512, .k = 512, .type = ANYBLAS_R_64F},
+        {.m = 512, .n = 512, .k = 512, .type = ANYBLAS_C_64F},
     };
+    select_for("sm_90a");
     for (int p = 0; p < COUNT_OF(problems); p++) {
         anyblasAlgorithm_t a;
-        int32_t *const fields[] = {&a.blockM, &a.blockN,        &a.blockK,    &a.warpM,
-                                   &a.warpN,  &a.threadM,       &a.threadN,   &a.slices,
-                                   &a.stages, &a.fragmentA,     &a.fragmentB, &a.products,
-                                   &a.splits, &a.splitsLastWave};
+        int32_t *const fields[] = {
+            &a.blockM,    &a.blockN,           &a.blockK, &a.warpM,          &a.warpN,
+            &a.threadM,   &a.threadN,          &a.slices, &a.stages,         &a.fragmentA,
+            &a.fragmentB, &a.products,         &a.splits, &a.splitsLastWave, &a.cluster,
+            &a.repacks,   (int32_t *)&a.kernel};
         for (int i = 0; i < COUNT_OF(fields) * COUNT_OF(values); i++) {
             a = heuristic(&problems[p]);
             *fields[i / COUNT_OF(values)] = values[i % COUNT_OF(values)];

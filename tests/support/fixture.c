@@ -99,6 +99,7 @@ void expect_specials_stay_put(gemm_case c)
     c.alpha = 1;
     c.data = DATA_ONES;
     c.yields_nan = true;
+    c.periodic = false;
     gemm_run run;
     REQUIRE(gemm_prepare(handle, &c, &run));
     operand_set(&run.a, 2, c.k - 1, NAN);

@@ -16,8 +16,10 @@ typedef struct {
 typedef struct {
     int splits; /* 0: none */
     bool last_wave, repacks;
-    bool may_refuse; /* ANYBLAS_STATUS_NOT_SUPPORTED is right too */
 } pinning;
+
+/* So many rows of any C are whole vectors, as its tensor map needs. */
+enum { WHOLE_VECTORS = 8 };
 
 static const pinning unsplit = {0};
 static const arrangement odd = {.offset = 1, .padding = 2};
@@ -92,7 +94,7 @@ static void run(sweep *s, pinning how, gemm_case shape)
     gemm_outcome got = {.status = anyblasSetGemmAlgorithm(s->handle, &pinned.algorithm)};
     if (got.status == ANYBLAS_STATUS_SUCCESS)
         got = run_gemm_case(s->handle, &c);
-    if (gemm_is_right(&got) || (how.may_refuse && got.status == ANYBLAS_STATUS_NOT_SUPPORTED))
+    if (gemm_is_right(&got))
         return;
     const gemm_report report = describe_gemm(&c, &got);
     fprintf(stderr, "FAILED %s: %s\n", name_of_variant(&pinned).text, report.text);
@@ -122,7 +124,7 @@ static void sweep_last_wave(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
     gemm_case c = {.m = 2 * a->blockM + 1, .n = 1, .k = a->blockK + 1, .alpha = 2, .beta = -1};
-    c.a.order = is_kind(s, ANYBLAS_KERNEL_WARPGROUP) ? BATCH_FORWARD : BATCH_SHARED;
+    c.a.order = BATCH_SHARED;
     c = in_kernels_layout(s, c);
     const int64_t tiles = CEIL_DIV(c.m, a->blockM) * CEIL_DIV(c.n, a->blockN);
     c.routine = GEMM_STRIDED;
@@ -140,14 +142,14 @@ static void sweep_persistence(sweep *s)
     int64_t across = 2;
     while (across * across < wave)
         across++;
-    gemm_case c = {.m = (2 * wave / across + 1) * a->blockM - 3,
+    gemm_case c = {.m = (2 * wave / across + 1) * a->blockM - WHOLE_VECTORS,
                    .n = across * a->blockN - 5,
                    .k = k,
                    .alpha = 2,
                    .c = padded};
     run(s, unsplit, c);
 
-    c.m = (wave + 1) * a->blockM + 9;
+    c.m = (wave + 1) * a->blockM + WHOLE_VECTORS;
     c.n = 19;
     for (int i = 1; i < 4; i++) {
         c.beta = i & 1 ? -0.5 : 0;
@@ -167,7 +169,7 @@ static void sweep_panels(sweep *s)
 
     c.routine = GEMM_STRIDED;
     c.batch = 2 * sides / MIN(a->blockM, a->blockN);
-    c.m = a->blockM - 1;
+    c.m = a->blockM;
     c.n = a->blockN - 1;
     c.beta = 0;
     c.c = padded;
@@ -191,14 +193,14 @@ static gemm_case through_pointers(gemm_case c)
     return c;
 }
 
-/* A tensor map cannot describe every batch, so a warpgroup kernel need only run the first. */
+/* A tensor map cannot describe the last batches, so a warpgroup kernel has them repacked. */
 static void sweep_batches(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
     const bool mapped = is_kind(s, ANYBLAS_KERNEL_WARPGROUP);
     gemm_case c = {.routine = GEMM_STRIDED,
                    .batch = 2,
-                   .m = a->blockM + 4,
+                   .m = a->blockM + (mapped ? WHOLE_VECTORS : 4),
                    .n = a->blockN + 1,
                    .k = 4 * a->blockK + 1,
                    .alpha = 0.5,
@@ -207,13 +209,13 @@ static void sweep_batches(sweep *s)
         run(s, unsplit, c);
         run(s, (pinning){.splits = 2}, c);
         c.a.order = BATCH_SHARED;
-        run(s, (pinning){.may_refuse = true}, c);
+        run(s, unsplit, c);
     }
     c.beta = 2;
     c.b.order = BATCH_BACKWARD;
-    run(s, (pinning){.splits = 3, .may_refuse = mapped}, c);
+    run(s, (pinning){.splits = 3, .repacks = mapped}, c);
     for (int splits = 1; splits <= 2 && takes_pointer_arrays(s->kernel); splits++)
-        run(s, (pinning){.splits = splits, .may_refuse = mapped}, through_pointers(c));
+        run(s, (pinning){.splits = splits, .repacks = mapped}, through_pointers(c));
 }
 
 static void sweep_few_tiles(sweep *s)
