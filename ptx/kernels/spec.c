@@ -49,14 +49,25 @@ static size_t argument_bytes(const kernel_spec *spec)
     return offsetof(gemm_arguments, scalar_rest) + (has_extras ? SCALARS * sizeof(uint64_t) : 0);
 }
 
+/* Kernels that hold loads in flight in registers would spill to save a few. */
+static bool saves_registers(const kernel_spec *spec, const ir_limits *limits,
+                            kernel_footprint footprint)
+{
+    if (spec->kind != KERNEL_TILED && spec->kind != KERNEL_MMA)
+        return false;
+    const bool is_narrow = formats[spec->input].bytes < WORD_BYTES;
+    const bool is_aligned = spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;
+    const bool converts_or_gathers = is_narrow && (spec->kind == KERNEL_TILED || !is_aligned);
+    return limits->features & IR_ASYNC_COPY && !converts_or_gathers &&
+           footprint.registers <= MANY_REGISTERS;
+}
+
 anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
 {
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
-        /* The others spend them on loads in flight, and would spill to save a few. */
-        .spends_registers = (spec->kind != KERNEL_TILED && spec->kind != KERNEL_MMA) ||
-                            footprint.registers > MANY_REGISTERS,
+        .spends_registers = !saves_registers(spec, limits, footprint),
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = (int)argument_bytes(spec),
         .cluster_blocks = spec->cluster,
