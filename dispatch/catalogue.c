@@ -146,8 +146,8 @@ int tensor_core_tiles(const gemm_shape *shape, anyblasFamily_t family,
     return 2 * count;
 }
 
-static bool runs_in_some_layout(const anyblasAlgorithm_t *tile, format input,
-                                const device_caps *caps)
+/* Gives `tile` the stages that the device leaves it, which can make two entries one. */
+static bool fit_to_some_layout(anyblasAlgorithm_t *tile, format input, const device_caps *caps)
 {
     gemm_shape shape = {
         .extent = {1, 1}, .k = 1, .products = 1, .input = input, .output = formats[input].sum};
@@ -156,8 +156,10 @@ static bool runs_in_some_layout(const anyblasAlgorithm_t *tile, format input,
             shape.layout[side] =
                 (operand_layout){.k_major = layout >> side & 1, .aligned = true, .mappable = true};
         gemm_plan plan;
-        if (!plan_tile(&shape, caps, tile, &plan))
+        if (!plan_tile(&shape, caps, tile, &plan)) {
+            tile->stages = plan.kernel.stages;
             return true;
+        }
     }
     return false;
 }
@@ -174,8 +176,8 @@ static void add_table(buffer *seen, tile_table table, format input, const device
 {
     for (const tile_entry *e = table.entries; e->uses; e++) {
         for (int a = 0; a < orientations(e); a++) {
-            const anyblasAlgorithm_t tile = from_entry(e, a, table.k_scale);
-            if (runs_in_some_layout(&tile, input, caps))
+            anyblasAlgorithm_t tile = from_entry(e, a, table.k_scale);
+            if (fit_to_some_layout(&tile, input, caps))
                 add_if_new(seen, &tile);
         }
     }
