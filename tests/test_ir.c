@@ -293,7 +293,8 @@ Test(ir, bad_wgmmas_are_refused)
 Test(ir, bad_moves_of_matrices_are_refused)
 {
     ir_value cores[4] = {ir_u32(0), ir_u32(0), ir_u32(0), ir_u32(0)};
-    EXPECT_MATRIX_FAULT("outside shared memory", ir_store_matrix(b, ir_at(shared, 64), cores));
+    EXPECT_MATRIX_FAULT("outside shared memory",
+                        ir_store_matrix(b, ir_at(shared, 64), false, cores));
     EXPECT_MATRIX_FAULT("misaligned", ir_load_matrix(b, ir_at(shared, 8), false, 1, cores));
     EXPECT_MATRIX_FAULT("wrong type", ir_load_matrix(b, ir_at(global, 0), false, 4, cores));
     EXPECT_MATRIX_FAULT("misaligned", ir_tensor_prefetch(b, 32));
