@@ -29,7 +29,7 @@ static int64_t product_bytes(const gemm_plan *plan, int side)
 /* Cuts a side into equal panels of whole tiles, each within `budget`. */
 static void cut_side(const gemm_shape *shape, gemm_plan *plan, int side, int64_t budget)
 {
-    if (product_bytes(plan, side) <= budget)
+    if (!plan->repack[side].is_needed || product_bytes(plan, side) <= budget)
         return;
     const int64_t block = plan->kernel.side[side].block;
     const int64_t unit = MAX(block, LEAST_PANEL_ROWS);
