@@ -27,10 +27,15 @@ anyblasStatus_t cuda_count_devices(int *count)
     return cuda_check(cu.cuDeviceGetCount(count), "counting devices");
 }
 
+static int sm_version(CUdevice gpu)
+{
+    return 10 * attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
 static anyblasStatus_t choose_target(CUdevice gpu, const sm_target **target)
 {
-    const int sm = 10 * attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                   attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    const int sm = sm_version(gpu);
     *target = sm_target_for(sm);
     if (!*target)
         return FAIL(ANYBLAS_STATUS_ARCH_MISMATCH, "the GPU is sm_%d, and CUDA needs sm_75 or later",
@@ -74,7 +79,12 @@ int cuda_current_device(void)
 /* The target decides which instructions are used; the card decides the rest. */
 static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_caps *caps)
 {
+    device_caps card;
+    TRY(caps_for_target(sm_target_for(sm_version(gpu))->name, &card));
     TRY(caps_for_target(target, caps));
+    caps->unit_fma_lanes = card.unit_fma_lanes;
+    caps->unit_f64_lanes = card.unit_f64_lanes;
+    caps->unit_half_lanes = card.unit_half_lanes;
     caps->limits.max_shared_bytes =
         MIN(caps->limits.max_shared_bytes,
             attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
