@@ -13,9 +13,9 @@ static const struct {
     .reduce_trip = 958,
     .reduce_traffic = 0.899,
     .reduce_block = 402,
-    .repack_start = 1360,
-    .repack_traffic = 1.4,
-    .repack_block = 282,
+    .repack_start = 1250,
+    .repack_traffic = 1.22,
+    .repack_block = 424,
 };
 
 unit_load load_unit(const device_caps *caps, const gemm_plan *plan)
