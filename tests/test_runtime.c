@@ -163,9 +163,9 @@ Test(handles, modes_keep_the_last_valid_value)
     cr_expect_eq(math, flagged);
 }
 
-Test(handles, every_math_mode_keeps_f32_accuracy)
+Test(handles, every_math_mode_but_tf32_keeps_f32_accuracy)
 {
-    for (anyblasMath_t math = ANYBLAS_DEFAULT_MATH; math <= ANYBLAS_TF32_TENSOR_OP_MATH; math++) {
+    for (anyblasMath_t math = ANYBLAS_DEFAULT_MATH; math < ANYBLAS_TF32_TENSOR_OP_MATH; math++) {
         REQUIRE(anyblasSetMathMode(handle, math));
         expect_gemm(&small);
     }
