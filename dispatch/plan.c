@@ -140,6 +140,9 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
         plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave = (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1);
     plan->piece = cut_piece(shape, &plan->kernel, caps);
+    /* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
+    if (plan->piece.k < shape->k && shape->output != formats[shape->output].sum)
+        return "k is too long for a 16-bit C";
     return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
                ? plan_panels(shape, caps, plan)
                : NULL;

@@ -413,6 +413,20 @@ Test(selector, bad_arguments_are_refused)
     cr_expect_neq(anyblasSelectorGetAlgorithmCount(NULL, &count), ANYBLAS_STATUS_SUCCESS);
 }
 
+Test(selector, k_is_never_summed_in_a_16_bit_c)
+{
+    select_for("sm_90a");
+    anyblasGemmProblem_t problem = {.m = 1, .n = 1, .k = 1 << 30, .type = ANYBLAS_R_16F};
+    anyblasAlgorithm_t algorithm = heuristic(&problem);
+    problem.k++;
+    size_t length = 0;
+    cr_expect_eq(anyblasSelectorEmit(selector, &problem, &algorithm, NULL, 0, &length),
+                 ANYBLAS_STATUS_NOT_SUPPORTED);
+    cr_expect_not_null(strstr(anyblasGetLastError(), "16-bit C"), "%s", anyblasGetLastError());
+    problem.type = ANYBLAS_R_32F;
+    cr_expect_gt(heuristic(&problem).blockK, 0);
+}
+
 /* Whatever a user writes into an algorithm, the answer is a kernel or a refusal. */
 Test(selector, mangled_algorithms_never_reach_the_verifier)
 {
