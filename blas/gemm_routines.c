@@ -24,6 +24,9 @@ static void *writable(const void *array)
     return pointer;
 }
 
+/* clang-tidy does not see that C is written through the descriptor. */
+/* NOLINTBEGIN(readability-non-const-parameter) */
+
 anyblasStatus_t anyblasSgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,
                              const float *alpha, const float *A, int64_t lda, const float *B,
@@ -248,3 +251,5 @@ anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescri
     call.batchCount += call.batchCount == 0;
     return run_gemm(__func__, handle, &call, false);
 }
+
+/* NOLINTEND(readability-non-const-parameter) */

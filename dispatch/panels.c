@@ -57,7 +57,9 @@ static void cut_k(gemm_plan *plan, int64_t budget)
 {
     const int64_t units = CEIL_DIV(plan->piece.k, LEAST_PANEL_K);
     plan->piece.k = LEAST_PANEL_K;
-    const int64_t panels = CEIL_DIV(units, MAX(1, budget / both_bytes(plan)));
+    const int64_t unit_bytes = both_bytes(plan);
+    const int64_t most_units = unit_bytes > 0 ? MAX(1, budget / unit_bytes) : units;
+    const int64_t panels = CEIL_DIV(units, most_units);
     plan->piece.k = CEIL_DIV(units, panels) * LEAST_PANEL_K;
 }
 
