@@ -96,6 +96,15 @@ static uint64_t sampled_kernels(anyblasSelector_t selector, const catalogue_entr
     return kernels;
 }
 
+/* Every kernel of every type takes hours, so a full run can be narrowed to one type. */
+static sample_depth depth_of(const catalogue_entry *entry, sample_depth depth)
+{
+    const char *only = getenv("ANYBLAS_TEST_TYPE");
+    const case_type type = only ? case_type_named(only) : CASE_TYPES;
+    const bool is_other = type != CASE_TYPES && type != entry->type;
+    return depth == EVERY_KERNEL && is_other ? TYPES_TAKE_TURNS : depth;
+}
+
 anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, int first_row,
                                 int rows, variant_list *sample)
 {
@@ -104,7 +113,7 @@ anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, 
     const int most = found.count * (depth == EVERY_KERNEL ? KERNELS_PER_ENTRY : rows);
     *sample = (variant_list){host_array(most, sizeof *sample->items), 0};
     for (const catalogue_entry *e = found.entries; e < found.entries + found.count; e++) {
-        const uint64_t kernels = sampled_kernels(selector, e, depth, first_row, rows);
+        const uint64_t kernels = sampled_kernels(selector, e, depth_of(e, depth), first_row, rows);
         for (int index = 0; index < KERNELS_PER_ENTRY; index++)
             if (kernels >> index & 1)
                 sample->items[sample->count++] = kernel_of(e, index);
