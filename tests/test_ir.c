@@ -263,7 +263,7 @@ static void wgmma_on(ir_type type, int transposed, int sums, ir_value descriptor
     ir_value operands[3 + 2 * IR_MAX_WGMMA_SUMS] = {descriptor, descriptor, flag};
     for (int i = 0; i < sums; i++)
         operands[3 + i] = sum;
-    ir_wgmma(b, type, transposed, sums, operands);
+    ir_wgmma(b, type, transposed, 3 + sums, operands);
 }
 
 static void wgmma(ir_type type, int transposed, int sums)
