@@ -7,6 +7,8 @@
  */
 enum { MANY_REGISTERS = 200 };
 
+enum { MANY_SLICES = 8 };
+
 static const generator *const generators[] = {
     [KERNEL_TILED] = &tiled_generator,         [KERNEL_STREAMING] = &streaming_generator,
     [KERNEL_PACKED] = &packed_generator,       [KERNEL_MMA] = &mma_generator,
@@ -49,7 +51,8 @@ static size_t argument_bytes(const kernel_spec *spec)
     return offsetof(gemm_arguments, scalar_rest) + (has_extras ? SCALARS * sizeof(uint64_t) : 0);
 }
 
-/* Kernels that hold loads in flight in registers would spill to save a few. */
+/* Kernels that hold loads in flight in registers would spill to save a few. Those of many slices
+ * serve products too small for occupancy to matter. */
 static bool saves_registers(const kernel_spec *spec, const ir_limits *limits,
                             kernel_footprint footprint)
 {
@@ -58,7 +61,7 @@ static bool saves_registers(const kernel_spec *spec, const ir_limits *limits,
     const bool is_narrow = formats[spec->input].bytes < ir_type_bytes(IR_U32);
     const bool is_aligned = spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;
     const bool converts_or_gathers = is_narrow && (spec->kind == KERNEL_TILED || !is_aligned);
-    return limits->features & IR_ASYNC_COPY && !converts_or_gathers &&
+    return limits->features & IR_ASYNC_COPY && !converts_or_gathers && spec->slices < MANY_SLICES &&
            footprint.registers <= MANY_REGISTERS;
 }
 
