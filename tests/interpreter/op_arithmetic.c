@@ -1,10 +1,24 @@
 /* Operations in which each lane's result is a function of its own operands. A bool is 0 or 1. */
+#include "formats.h"
+#include "host_fma.h"
 #include "numeric.h"
 #include "operations.h"
 
 #include <math.h>
 
-/* Defines an operation that gives `expression` of x and y, or of x, y and z. */
+/* Defines an operation that gives `expression` of x, of x and y, or of x, y and z. */
+#define UNARY(name, type, expression)                                       \
+    static step_outcome name(subgroup *g, const step *s)                    \
+    {                                                                       \
+        typedef type result_lane;                                           \
+        result_lane *results = result_lanes(g, s, 0);                       \
+        const type *xs = operand_lanes(g, s, 0);                            \
+        for (int lane = 0, count = padded_lanes(g); lane < count; lane++) { \
+            const type x = xs[lane];                                        \
+            results[lane] = (expression);                                   \
+        }                                                                   \
+        return STEP_DONE;                                                   \
+    }
 #define BINARY(name, result_type, operand_type, expression)                 \
     static step_outcome name(subgroup *g, const step *s)                    \
     {                                                                       \
@@ -35,12 +49,25 @@
         return STEP_DONE;                                                   \
     }
 
+static float flushed(float x)
+{
+    return fpclassify(x) == FP_SUBNORMAL ? copysignf(0, x) : x;
+}
+
+/* As a GPU does it, so a divisor above 2^126 gives zero. */
+static float ratio(float x, float y)
+{
+    return flushed(flushed(x) * flushed(1 / flushed(y)));
+}
+
 /* clang-format off */
+UNARY(not_bool, uint32_t, !x)
 BINARY(add_32, uint32_t, uint32_t, x + y)
 BINARY(sub_32, uint32_t, uint32_t, x - y)
 BINARY(mul_32, uint32_t, uint32_t, x * y)
 BINARY(and_32, uint32_t, uint32_t, x & y)
 BINARY(or_32, uint32_t, uint32_t, x | y)
+BINARY(xor_32, uint32_t, uint32_t, x ^ y)
 BINARY(eq_32, uint32_t, uint32_t, x == y)
 BINARY(ne_32, uint32_t, uint32_t, x != y)
 BINARY(lt_u32, uint32_t, uint32_t, x < y)
@@ -56,6 +83,7 @@ BINARY(sub_64, uint64_t, uint64_t, x - y)
 BINARY(mul_64, uint64_t, uint64_t, x * y)
 BINARY(and_64, uint64_t, uint64_t, x & y)
 BINARY(or_64, uint64_t, uint64_t, x | y)
+BINARY(xor_64, uint64_t, uint64_t, x ^ y)
 BINARY(eq_64, uint32_t, uint64_t, x == y)
 BINARY(ne_64, uint32_t, uint64_t, x != y)
 BINARY(lt_u64, uint32_t, uint64_t, x < y)
@@ -70,32 +98,35 @@ BINARY(mul_f32, uint32_t, uint32_t, bits_of_f32(f32_from(x) * f32_from(y)))
 BINARY(eq_f32, uint32_t, uint32_t, f32_from(x) == f32_from(y))
 BINARY(ne_f32, uint32_t, uint32_t, f32_from(x) != f32_from(y))
 BINARY(lt_f32, uint32_t, uint32_t, f32_from(x) < f32_from(y))
+UNARY(neg_f32, uint32_t, bits_of_f32(-f32_from(x)))
+UNARY(exp2_f32, uint32_t, bits_of_f32(flushed(exp2f(f32_from(x)))))
+BINARY(ratio_f32, uint32_t, uint32_t, bits_of_f32(ratio(f32_from(x), f32_from(y))))
+
+BINARY(add_f64, uint64_t, uint64_t, bits_of_f64(f64_from(x) + f64_from(y)))
+BINARY(sub_f64, uint64_t, uint64_t, bits_of_f64(f64_from(x) - f64_from(y)))
+BINARY(mul_f64, uint64_t, uint64_t, bits_of_f64(f64_from(x) * f64_from(y)))
+BINARY(eq_f64, uint32_t, uint64_t, f64_from(x) == f64_from(y))
+BINARY(ne_f64, uint32_t, uint64_t, f64_from(x) != f64_from(y))
+BINARY(lt_f64, uint32_t, uint64_t, f64_from(x) < f64_from(y))
+UNARY(neg_f64, uint64_t, bits_of_f64(-f64_from(x)))
+
+UNARY(unpack_f16, uint32_t, widen_f16(x))
+UNARY(round_tf32, uint32_t, round_to_tf32_ties_away(x))
+BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
+BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
 /* clang-format on */
 
-#define FUSED_F32 bits_of_f32(fmaf(f32_from(x), f32_from(y), f32_from(z)))
+#define FUSED(name, type, expression)                                                   \
+    TERNARY(name##_by_call, type, type, type, expression)                               \
+    FMA_IN_HARDWARE static operation name##_in_hardware;                                \
+    TERNARY(name##_in_hardware, type, type, type, expression)                           \
+    static step_outcome name(subgroup *g, const step *s)                                \
+    {                                                                                   \
+        return has_fma_in_hardware() ? name##_in_hardware(g, s) : name##_by_call(g, s); \
+    }
 
-#ifdef __x86_64__
-/* Without the FMA extension, which a compiler may not assume, fmaf is a call for each lane. */
-TERNARY(fma_f32_by_call, uint32_t, uint32_t, uint32_t, FUSED_F32)
-__attribute__((target("fma"))) static operation fma_f32_in_hardware;
-TERNARY(fma_f32_in_hardware, uint32_t, uint32_t, uint32_t, FUSED_F32)
-
-static step_outcome fma_f32(subgroup *g, const step *s)
-{
-    return __builtin_cpu_supports("fma") ? fma_f32_in_hardware(g, s) : fma_f32_by_call(g, s);
-}
-#else
-TERNARY(fma_f32, uint32_t, uint32_t, uint32_t, FUSED_F32)
-#endif
-
-static step_outcome negate_bool(subgroup *g, const step *s)
-{
-    uint32_t *results = result_lanes(g, s, 0);
-    const uint32_t *xs = operand_lanes(g, s, 0);
-    for (int lane = 0, count = padded_lanes(g); lane < count; lane++)
-        results[lane] = !xs[lane];
-    return STEP_DONE;
-}
+FUSED(fma_f32, uint32_t, bits_of_f32(fmaf(f32_from(x), f32_from(y), f32_from(z))))
+FUSED(fma_f64, uint64_t, bits_of_f64(fma(f64_from(x), f64_from(y), f64_from(z))))
 
 const operation_row arithmetic_operations[] = {
     {IR_FMA, TYPE(IR_F32), fma_f32},
@@ -105,6 +136,23 @@ const operation_row arithmetic_operations[] = {
     {IR_EQ, TYPE(IR_F32), eq_f32},
     {IR_NE, TYPE(IR_F32), ne_f32},
     {IR_LT, TYPE(IR_F32), lt_f32},
+    {IR_NEG, TYPE(IR_F32), neg_f32},
+    {IR_EXP2, TYPE(IR_VOID), exp2_f32},
+    {IR_RATIO, TYPE(IR_VOID), ratio_f32},
+
+    {IR_FMA, TYPE(IR_F64), fma_f64},
+    {IR_ADD, TYPE(IR_F64), add_f64},
+    {IR_SUB, TYPE(IR_F64), sub_f64},
+    {IR_MUL, TYPE(IR_F64), mul_f64},
+    {IR_EQ, TYPE(IR_F64), eq_f64},
+    {IR_NE, TYPE(IR_F64), ne_f64},
+    {IR_LT, TYPE(IR_F64), lt_f64},
+    {IR_NEG, TYPE(IR_F64), neg_f64},
+
+    {IR_UNPACK_F16, TYPE(IR_VOID), unpack_f16},
+    {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
+    {IR_PACK, TYPE(IR_F16), pack_f16},
+    {IR_PACK, TYPE(IR_BF16), pack_bf16},
 
     {IR_ADD, TYPE(IR_U32), add_32},
     {IR_SUB, TYPE(IR_U32), sub_32},
@@ -118,7 +166,8 @@ const operation_row arithmetic_operations[] = {
     {IR_LT, TYPE(IR_U32), lt_u32},
     {IR_AND, TYPE(IR_U32) | TYPE(IR_BOOL), and_32},
     {IR_OR, TYPE(IR_U32) | TYPE(IR_BOOL), or_32},
-    {IR_NOT, TYPE(IR_VOID), negate_bool},
+    {IR_XOR, TYPE(IR_U32), xor_32},
+    {IR_NOT, TYPE(IR_VOID), not_bool},
     {IR_SELECT, TYPE(IR_U32) | TYPE(IR_F32), select_32},
 
     {IR_ADD, TYPE(IR_U64), add_64},
@@ -132,6 +181,7 @@ const operation_row arithmetic_operations[] = {
     {IR_LT, TYPE(IR_U64), lt_u64},
     {IR_AND, TYPE(IR_U64), and_64},
     {IR_OR, TYPE(IR_U64), or_64},
-    {IR_SELECT, TYPE(IR_U64), select_64},
+    {IR_XOR, TYPE(IR_U64), xor_64},
+    {IR_SELECT, TYPE(IR_U64) | TYPE(IR_F64), select_64},
     {0},
 };

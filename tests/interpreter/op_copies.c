@@ -21,9 +21,11 @@ static bool start_lane_copy(subgroup *g, const step *s, int lane, int bytes)
                          .bytes = bytes,
                          .lane = lane,
                          .group = g->committed_groups[lane]};
+    const device_address source = sources[lane] + (uint64_t)s->in->source_offset;
+    if (!require_alignment(g, lane, source, bytes)) /* a GPU does, even if it reads nothing */
+        return false;
     if (guards[lane]) {
-        const unsigned char *from =
-            device_access(g, lane, sources[lane] + (uint64_t)s->in->source_offset, bytes);
+        const unsigned char *from = device_access(g, lane, source, bytes);
         if (!from)
             return false;
         memcpy(copy.data, from, (size_t)bytes);

@@ -16,17 +16,26 @@ typedef struct {
     int width, value_bytes;
 } access_shape;
 
+bool require_alignment(const subgroup *g, int lane, device_address address, int bytes)
+{
+    const bool is_aligned = (address & (uint64_t)(bytes - 1)) == 0;
+    if (!is_aligned)
+        report_fault(g, lane, "misaligned", "%d bytes at address 0x%" PRIx64, bytes, address);
+    return is_aligned;
+}
+
+bool require_grid_awaited(const subgroup *g, int lane)
+{
+    if (!g->may_touch_device[lane])
+        report_fault(g, lane, "early access", "it touches device memory before await_grid");
+    return g->may_touch_device[lane];
+}
+
 unsigned char *device_access(subgroup *g, int lane, device_address address, int bytes)
 {
-    if (!g->may_touch_device[lane]) {
-        report_fault(g, lane, "early access", "it touches device memory before await_grid");
+    if (!require_grid_awaited(g, lane) || !require_alignment(g, lane, address, bytes))
         return NULL;
-    }
-    if (address & (uint64_t)(bytes - 1)) {
-        report_fault(g, lane, "misaligned", "%d bytes at address 0x%" PRIx64, bytes, address);
-        return NULL;
-    }
-    unsigned char *found = space_find(g->block->memory, address, (size_t)bytes);
+    unsigned char *found = space_find(g->block->cluster->memory, address, (size_t)bytes);
     if (!found)
         report_fault(g, lane, "out of bounds", "%s", error_message());
     return found;
@@ -122,8 +131,29 @@ static step_outcome store(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+/* Here the width is in bytes. */
+static step_outcome move_narrow(subgroup *g, const step *s)
+{
+    const access_shape a = shape_access(g, s);
+    const bool loads = s->in->opcode == IR_LOAD_NARROW;
+    uint32_t *values = loads ? result_lanes(g, s, 0) : operand_lanes(g, s, FIRST_VALUE);
+    if (loads)
+        broadcast(g, values, WORD, 0);
+    for (int lane = 0; lane < g->threads; lane++) {
+        if (!a.guards[lane] || !is_active(g, lane))
+            continue;
+        void *memory = device_access(g, lane, device_address_of(&a, lane), a.width);
+        if (!memory)
+            return STEP_FAULTED;
+        memcpy(loads ? &values[lane] : memory, loads ? memory : &values[lane], (size_t)a.width);
+    }
+    return STEP_DONE;
+}
+
 const operation_row memory_operations[] = {
     {IR_LOAD, EVERY_TYPE, load},
     {IR_STORE, EVERY_TYPE, store},
+    {IR_LOAD_NARROW, EVERY_TYPE, move_narrow},
+    {IR_STORE_NARROW, EVERY_TYPE, move_narrow},
     {0},
 };
