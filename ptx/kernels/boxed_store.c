@@ -2,8 +2,6 @@
 
 #include "matrix_builder.h"
 
-enum { CORE_ROWS = 8, CORE_LANES = 4 };
-
 /* A thread's part in filling slabs. */
 typedef struct {
     const kernel_spec *spec;

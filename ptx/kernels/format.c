@@ -14,7 +14,7 @@ const format_facts formats[FORMAT_COUNT] = {
     [FORMAT_C64] = {"c64", 16, 2, IR_F64, FORMAT_C64},
 };
 
-enum { WORD_BYTES = 4, HALF = 1 << 16 };
+enum { HALF = 1 << 16 };
 
 /* Element `place` of a word, counting from its low end. */
 static ir_value widen(ir_builder *b, format f, ir_value word, int place)

@@ -5,6 +5,8 @@
 
 #include "builder.h"
 
+enum { WORD_BYTES = 4 };
+
 typedef enum {
     FORMAT_F32,
     FORMAT_TF32, /* f32 that may be rounded */

@@ -113,7 +113,6 @@ thread_place place_thread(ir_builder *b, const kernel_spec *spec, lane_order ord
 thread_place place_in_cores(ir_builder *b, const ir_value origin[SIDES], const int size[SIDES],
                             int paired_side)
 {
-    enum { CORE_ROWS = 8, CORE_LANES = 4 };
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     thread_place place = {.slice = ir_u32(0)};
     const int other_side = 1 - paired_side;

@@ -5,6 +5,9 @@
 #include "builder.h"
 #include "spec.h"
 
+/* A tensor core's fragments are grids of cores (matrix_opcodes.h). */
+enum { CORE_ROWS = 8, CORE_LANES = 4 };
+
 /* A thread's `count` places on one axis. They come in adjacent groups of `vector`, and the
  * threads take groups in turn, so that a warp's accesses are contiguous. */
 typedef struct {

@@ -2,8 +2,6 @@
 
 #include "numeric.h"
 
-enum { WORD_BYTES = 4 };
-
 static int power_of_two_in(int x)
 {
     return x & -x;

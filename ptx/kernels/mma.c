@@ -7,7 +7,7 @@
 #include "numeric.h"
 #include "pipeline.h"
 
-enum { CORE_ROWS = 8, CORE_LANES = 4, MAX_WARP_ROWS = 64, MAX_BLOCK_SIZE = 1024 };
+enum { MAX_WARP_ROWS = 64, MAX_BLOCK_SIZE = 1024 };
 
 static bool is_double(const kernel_spec *spec)
 {

@@ -5,7 +5,6 @@
 #include "inputs.h"
 
 enum {
-    WORD_BYTES = 4,
     WARPS = 8,
     THREAD_RUNS = REPACK_RUNS / WARPS,
     PITCH = LINE_BYTES + WORD_BYTES, /* so that the transposed reads share no bank */

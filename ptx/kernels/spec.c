@@ -58,7 +58,7 @@ static bool saves_registers(const kernel_spec *spec, const ir_limits *limits,
 {
     if (spec->kind != KERNEL_TILED && spec->kind != KERNEL_MMA)
         return false;
-    const bool is_narrow = formats[spec->input].bytes < ir_type_bytes(IR_U32);
+    const bool is_narrow = formats[spec->input].bytes < WORD_BYTES;
     const bool is_aligned = spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;
     const bool converts_or_gathers = is_narrow && (spec->kind == KERNEL_TILED || !is_aligned);
     return limits->features & IR_ASYNC_COPY && !converts_or_gathers && spec->slices < MANY_SLICES &&

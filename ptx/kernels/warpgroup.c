@@ -10,8 +10,6 @@
 enum {
     GROUP_WARPS = 4,
     GROUP_THREADS = GROUP_WARPS * WARP,
-    CORE_ROWS = 8,
-    CORE_LANES = 4,
     MULTIPLY_BYTES = 32, /* along k, in one instruction */
     MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES,
     MAX_STAGES = 16,
