@@ -88,7 +88,7 @@ anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *cap
     const char *lack = NULL;
     if (type == IR_F64 && !(caps->limits.features & IR_FLOAT64))
         lack = "the device has no f64 arithmetic";
-    else if (p->shape.fused && (type == IR_U32 || formats[p->shape.output].parts > 1))
+    else if (p->shape.fused && !is_real_float(p->shape.output))
         lack = "a bias or an activation needs a real floating-point type";
     else if (p->activation == ANYBLAS_ACTIVATION_GELU && type != IR_F32)
         lack = "the GELU activation needs a type that is summed in f32";

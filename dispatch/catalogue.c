@@ -94,27 +94,35 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
     return count;
 }
 
-/* A table, and twice the factor on its block_k. */
 typedef struct {
     const tile_entry *entries;
-    int k_scale;
+    int k_scale; /* twice the factor on block_k */
+    int needs;   /* what an entry's `uses` must have */
 } tile_table;
+
+static bool is_in(tile_table table, const tile_entry *e)
+{
+    return (e->uses & table.needs) == table.needs;
+}
 
 static tile_table fma_table(format input)
 {
     const int bytes = sum_bytes(input);
-    return (tile_table){bytes == 4 ? fma_tiles_4 : bytes == 8 ? fma_tiles_8 : fma_tiles_16, 2};
+    return (tile_table){bytes == 4   ? fma_tiles_4
+                        : bytes == 8 ? fma_tiles_8
+                                     : fma_tiles_16,
+                        2, formats[input].bytes < WORD_BYTES ? WIDENS : 0};
 }
 
 static tile_table tensor_core_table(format input)
 {
     static const tile_entry none[] = {{0}};
     if (IR_PACKED & 1 << formats[input].part_type)
-        return (tile_table){packed_type_tiles, 4 / formats[input].bytes};
+        return (tile_table){packed_type_tiles, 4 / formats[input].bytes, 0};
     return (tile_table){input == FORMAT_F64   ? f64_tiles
                         : input == FORMAT_C64 ? c64_tiles
                                               : none,
-                        2};
+                        2, 0};
 }
 
 static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t family,
@@ -123,7 +131,7 @@ static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t
     int count = 0;
     for (const tile_entry *e = table.entries; e->uses; e++)
         for (int a = 0; a < orientations(e) && e->uses & 1 << family; a++)
-            if (suits(e, a, shape))
+            if (is_in(table, e) && suits(e, a, shape))
                 tiles[count++] = from_entry(e, a, table.k_scale);
     return count;
 }
@@ -177,7 +185,7 @@ static void add_table(buffer *seen, tile_table table, format input, const device
     for (const tile_entry *e = table.entries; e->uses; e++) {
         for (int a = 0; a < orientations(e); a++) {
             anyblasAlgorithm_t tile = from_entry(e, a, table.k_scale);
-            if (fit_to_some_layout(&tile, input, caps))
+            if (is_in(table, e) && fit_to_some_layout(&tile, input, caps))
                 add_if_new(seen, &tile);
         }
     }

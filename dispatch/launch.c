@@ -158,12 +158,10 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
     const int64_t tiles = count_tiles(&plan->kernel, &p->size);
     const int64_t split_tiles = MIN(plan->split_tiles, tiles);
     arguments->whole_tiles = (uint32_t)(tiles - split_tiles);
-    if (split_tiles > 0) {
-        arguments->k_per_split = (uint32_t)k_per_split(&plan->kernel, p->size.k, plan->splits);
-        arguments->splits = CEIL_DIV(arguments->k, arguments->k_per_split);
-        arguments->partials = p->resources->workspace + (uint64_t)plan->repack_bytes;
-    }
-    int64_t blocks = arguments->whole_tiles + split_tiles * arguments->splits;
+    const int splits = split_tiles > 0 ? usable_splits(&plan->kernel, p->size.k, plan->splits) : 0;
+    arguments->flags |= (uint32_t)splits * ONE_SPLIT;
+    arguments->partials = p->resources->workspace + (uint64_t)plan->repack_bytes;
+    int64_t blocks = arguments->whole_tiles + split_tiles * splits;
     if (plan->kernel.kind == KERNEL_WARPGROUP) {
         TRY(map_matrices(p));
         blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
@@ -171,8 +169,8 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
     TRY(queue(p, PLAN_MULTIPLY, blocks, arguments));
     if (split_tiles == 0)
         return ANYBLAS_STATUS_SUCCESS;
-    for (int side = 0; side < SIDES; side++)
-        arguments->block[side] = (uint32_t)plan->kernel.side[side].block;
+    arguments->tile_shape =
+        (uint32_t)(plan->kernel.side[SIDE_B].block * TILE_COLUMN + plan->kernel.side[SIDE_A].block);
     return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles), arguments);
 }
 

@@ -44,6 +44,14 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
         s->aligned = false; /* it is transposed one element at a time */
 }
 
+/* Most kernels test for a bias and an activation as they run, which halves their number. It would
+ * slow these two, for which storing is much of the work. */
+static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
+{
+    return kind == KERNEL_PACKED || kind == KERNEL_WARPGROUP ? shape->fused
+                                                             : is_real_float(shape->output);
+}
+
 static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const kernel_kind kind = (kernel_kind)algorithm->kernel;
@@ -66,7 +74,7 @@ static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm
         .products = algorithm->products,
         .cluster = algorithm->cluster,
         .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
-        .fused = shape->fused,
+        .fused = has_fused_epilogue(shape, kind),
     };
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side].is_needed =
@@ -176,7 +184,7 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
 
     plan->piece.k = k;
     plan->split_tiles = split_tiles;
-    plan->splits = (int)CEIL_DIV(k, k_per_split(&plan->kernel, k, splits));
+    plan->splits = usable_splits(&plan->kernel, k, splits);
     const int64_t partials = split_tiles * plan->splits;
     const int64_t partial_bytes = partial_tile_bytes(&plan->kernel);
     if (partials > (usable_workspace(shape) - plan->repack_bytes) / partial_bytes)
@@ -208,10 +216,11 @@ int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
     return tiles;
 }
 
-int64_t k_per_split(const kernel_spec *kernel, int64_t k, int splits)
+int usable_splits(const kernel_spec *kernel, int64_t k, int splits)
 {
     const int64_t steps = CEIL_DIV(k, kernel->block_k);
-    return CEIL_DIV(steps, splits) * kernel->block_k;
+    const int64_t steps_each = CEIL_DIV(steps, splits);
+    return (int)CEIL_DIV(steps, steps_each);
 }
 
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles)
@@ -246,7 +255,7 @@ bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int whi
         *spec = (kernel_spec){.kind = KERNEL_REDUCE,
                               .output = shape->output,
                               .slices = plan->reduce_slices,
-                              .fused = shape->fused};
+                              .fused = has_fused_epilogue(shape, KERNEL_REDUCE)};
         return plan->split_tiles > 0;
     }
     const int side = which - PLAN_REPACK_A;

@@ -50,8 +50,9 @@ anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 
-/* Whole steps, which keeps every split as aligned as the first. */
-int64_t k_per_split(const kernel_spec *kernel, int64_t k, int splits);
+/* Those of `splits` that get any of k. Each takes whole steps, and so is as aligned as the first.
+ */
+int usable_splits(const kernel_spec *kernel, int64_t k, int splits);
 
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles);
 

@@ -14,6 +14,7 @@ enum {
     MIRRORED = 1 << 8,    /* also offered with m and n exchanged */
     ALONG_K = 1 << 9,     /* only where the first side is k-major */
     ALONG_ROWS = 1 << 10, /* only where it is not */
+    WIDENS = 1 << 11,     /* also for 8- and 16-bit types, which mostly have tensor cores */
 };
 
 /* A table ends with a row of zeros. */

@@ -338,8 +338,6 @@ static void print_body(printer *p)
     }
 }
 
-enum { TUNED_SM = 90 };
-
 static void print_header(const printer *p, const sm_target *target, buffer *out)
 {
     const ir_signature *signature = &p->kernel->signature;
@@ -351,9 +349,8 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
         buffer_printf(out, ".param .align %d .b8 arguments[%d]",
                       signature->features & IR_WARPGROUP ? 64 : 8, signature->argument_bytes);
     buffer_printf(out, ")\n.reqntid %d\n", signature->threads);
-    /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. With none it
-     * sometimes does too, which is risked only on the SM whose tiles were tuned that way. */
-    if (signature->spends_registers || target->sm != TUNED_SM)
+    /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. */
+    if (signature->spends_registers)
         buffer_printf(out, ".minnctapersm 1\n");
     if (signature->cluster_blocks > 1)
         buffer_printf(out, ".reqnctapercluster %d\n", signature->cluster_blocks);

@@ -17,8 +17,8 @@ static const sm_target targets[] = {
     {"sm_80", 80, false, 70, {AMPERE, 1024, 163 * KIB}},
     {"sm_86", 86, false, 71, {AMPERE, 1024, 99 * KIB}},
     {"sm_89", 89, false, 78, {AMPERE, 1024, 99 * KIB}},
-    {"sm_90", 90, false, 78, {HOPPER, 1024, 227 * KIB}},
-    {"sm_90a", 90, true, 80, {HOPPER | IR_WARPGROUP, 1024, 227 * KIB}},
+    {"sm_90", 90, false, 78, {HOPPER | IR_SAVES_REGISTERS, 1024, 227 * KIB}},
+    {"sm_90a", 90, true, 80, {HOPPER | IR_SAVES_REGISTERS | IR_WARPGROUP, 1024, 227 * KIB}},
     {"sm_100", 100, false, 86, {HOPPER, 1024, 227 * KIB}},
     {"sm_120", 120, false, 87, {HOPPER, 1024, 99 * KIB}},
 };

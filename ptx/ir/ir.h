@@ -36,6 +36,8 @@ typedef enum {
     IR_MATRIX_WIDE = 1 << 4, /* Ampere's: larger shapes, bf16, TF32 and f64 */
     IR_MATRIX_WIDE_F64 = 1 << 5,
     IR_WARPGROUP = 1 << 6, /* Hopper's clusters, tensor copies and asynchronous tensor cores */
+    /* The compiler is known to save our kernels' registers, for occupancy, without spilling. */
+    IR_SAVES_REGISTERS = 1 << 7,
 } ir_feature;
 
 typedef struct {

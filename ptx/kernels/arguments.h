@@ -16,10 +16,13 @@ enum {
     /* The flags of the next matrices follow each of these. */
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,
+    /* The number of splits shares their word, so that the block fits Vulkan's push constants. */
+    ONE_SPLIT = 1 << 16,
 };
 
 enum { MATRIX_C = SIDES, MATRICES };
 enum { ALPHA, BETA, SCALARS };
+enum { TILE_COLUMN = 1 << 16 };
 
 /* Product i is at address + i * stride or, in an array of pointers, at address[i] + stride. */
 typedef struct {
@@ -27,31 +30,26 @@ typedef struct {
 } matrix_arguments;
 
 /* Tiles are numbered through the whole batch: those before `whole_tiles` are written to C, and each
- * later one becomes `splits` partial tiles. A repacking kernel copies A, which has n runs of m
- * elements, to C. A kernel takes only as much of the block as it needs. */
+ * later one becomes a partial tile for each split. A repacking kernel copies A, which has n runs of
+ * m elements, to C. A kernel takes only as much of the block as it needs. */
 typedef struct {
     matrix_arguments matrix[MATRICES];
     uint64_t scalar[SCALARS]; /* the first 8 bytes, or the address */
-    uint64_t partials;
+    uint64_t partials, bias;
     uint32_t extent[SIDES], products;
     uint32_t flags;
-    uint32_t whole_tiles, splits;
+    uint32_t whole_tiles;
     union {
-        struct {
-            uint32_t k, k_per_split;
-        };
-        uint32_t block[SIDES]; /* for a reduction */
+        uint32_t k;
+        uint32_t tile_shape; /* for a reduction: columns * TILE_COLUMN + rows */
     };
 
-    union {
-        uint64_t scalar_rest[SCALARS];
-        uint64_t bias;
-    };
+    uint64_t scalar_rest[SCALARS];
 
     _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
 } gemm_arguments;
 
-_Static_assert(offsetof(gemm_arguments, bias) == 128,
+_Static_assert(offsetof(gemm_arguments, scalar_rest) == 128,
                "most kernels must fit Vulkan's push constants");
 
 /* A partial tile is dense, with its columns padded to whole chunks. */

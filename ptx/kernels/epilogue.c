@@ -102,6 +102,7 @@ static void finish_sums(ir_builder *b, const epilogue *ep, output_run *runs, int
     if (!ep->fused)
         return;
 
+    ir_if(b, has_flag(b, ADDS_BIAS | APPLIES_RELU | APPLIES_GELU));
     ir_if(b, has_flag(b, ADDS_BIAS));
     for (int i = 0; i < count; i++)
         add_bias(b, ep, &runs[i]);
@@ -109,6 +110,7 @@ static void finish_sums(ir_builder *b, const epilogue *ep, output_run *runs, int
     activate(b, APPLIES_RELU, relu, runs, count);
     if (value_type(ep->output) == IR_F32)
         activate(b, APPLIES_GELU, gelu, runs, count);
+    ir_end_if(b);
 }
 
 void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count)

@@ -41,6 +41,11 @@ static inline ir_type value_type(format f)
     return formats[formats[f].sum].part_type;
 }
 
+static inline bool is_real_float(format f)
+{
+    return formats[f].parts == 1 && IR_FLOATS & 1 << value_type(f);
+}
+
 static inline int sum_bytes(format f)
 {
     return formats[formats[f].sum].bytes;

@@ -11,6 +11,11 @@ ir_value has_flag(ir_builder *b, int flag)
     return ir_ne(b, ir_and(b, ARGUMENT(b, IR_U32, flags), ir_u32(flag)), ir_u32(0));
 }
 
+ir_value count_splits(ir_builder *b)
+{
+    return ir_div(b, ARGUMENT(b, IR_U32, flags), ir_u32(ONE_SPLIT));
+}
+
 static ir_value host_scalar_part(ir_builder *b, ir_type type, int which, int part)
 {
     if (type == IR_F64)

@@ -29,6 +29,7 @@ typedef struct {
 void await_inputs(ir_builder *b);
 
 ir_value has_flag(ir_builder *b, int flag);
+ir_value count_splits(ir_builder *b);
 
 /* `which` is ALPHA or BETA. */
 scalar load_scalar(ir_builder *b, const kernel_spec *spec, int which);

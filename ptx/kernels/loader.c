@@ -30,6 +30,13 @@ loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *
     return shape;
 }
 
+bool loads_directly(const kernel_spec *spec, int side, const shared_tile *tile,
+                    const ir_limits *limits)
+{
+    return !shape_loader(spec, side, tile).gathers &&
+           copies_directly(limits, spec->input, tile->element);
+}
+
 int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
                      const ir_limits *limits)
 {

@@ -33,6 +33,10 @@ static inline int loader_copies(const loader_shape *shape)
     return shape->thread_runs * shape->run_copies;
 }
 
+/* Whether values on their way take no registers. */
+bool loads_directly(const kernel_spec *spec, int side, const shared_tile *tile,
+                    const ir_limits *limits);
+
 /* Those that a thread keeps for addresses, and for values on their way. */
 int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
                      const ir_limits *limits);

@@ -260,13 +260,11 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    kernel_footprint footprint = measure_pipeline(spec, &mma_atom, limits);
-    footprint.registers +=
+    int registers =
         40 + spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP * sum_registers(spec->input);
     for (int side = 0; side < SIDES; side++)
-        footprint.registers +=
-            2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
-    return footprint;
+        registers += 2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
+    return measure_pipeline(spec, &mma_atom, limits, registers);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)

@@ -98,7 +98,8 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         if (!copies_directly(limits, spec->input, formats[spec->input].sum))
             elements += copies_by_thread(spec, side) * copy_width(spec, side);
     const int registers = 24 + elements * sum_registers(spec->input);
-    return (kernel_footprint){PACKED_THREADS, spec->products * product_bytes(spec), registers};
+    return (kernel_footprint){PACKED_THREADS, spec->products * product_bytes(spec), registers,
+                              false};
 }
 
 static teams form_teams(ir_builder *b, int size)

@@ -4,7 +4,15 @@
 #include "numeric.h"
 #include "staging.h"
 
-enum { MAX_STAGES = 8, MAX_DEPTH = 32 };
+enum {
+    MAX_STAGES = 8,
+    MAX_DEPTH = 32,
+    /* Far enough past 168, above which an NVIDIA scheduler holds only two warps, for no saving to
+     * help. */
+    MANY_REGISTERS = 200,
+    /* So many serve products too small for occupancy to matter. */
+    MANY_SLICES = 8,
+};
 
 typedef struct {
     side_shape shape;
@@ -54,15 +62,19 @@ const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom)
 }
 
 kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
-                                  const ir_limits *limits)
+                                  const ir_limits *limits, int atom_registers)
 {
     const int pipeline_bytes = spec->stages * stage_bytes(spec, atom);
-    kernel_footprint footprint = {layout_threads(spec),
-                                  block_staging_bytes(spec, limits, pipeline_bytes), 0};
+    kernel_footprint footprint = {
+        layout_threads(spec), block_staging_bytes(spec, limits, pipeline_bytes), atom_registers,
+        limits->features & IR_SAVES_REGISTERS && spec->slices < MANY_SLICES};
     for (int side = 0; side < SIDES; side++) {
         const side_shape shape = atom->shape_side(spec, side);
         footprint.registers += loader_registers(spec, side, &shape.tile, limits);
+        /* A kernel that holds loads in flight in registers would spill to save a few. */
+        footprint.saves_registers &= loads_directly(spec, side, &shape.tile, limits);
     }
+    footprint.saves_registers &= footprint.registers <= MANY_REGISTERS;
     return footprint;
 }
 

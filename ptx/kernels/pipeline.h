@@ -29,9 +29,8 @@ typedef struct {
 
 const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom);
 
-/* Its registers are those of the loaders alone. */
 kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
-                                  const ir_limits *limits);
+                                  const ir_limits *limits, int atom_registers);
 
 /* The whole kernel. Each step's copies start in `copy_parts` bursts. */
 void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,

@@ -31,16 +31,15 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     (void)limits;
     return (kernel_footprint){REDUCE_THREADS, spec->slices > 1 ? REDUCE_THREADS * CHUNK_BYTES : 0,
-                              64};
+                              64, false};
 }
 
 static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
 {
     const ir_value block_chunks = ir_u32(REDUCE_THREADS / spec->slices);
     const ir_value width = ir_u32(chunk_sums(spec->output));
-    ir_value block[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        block[side] = ARGUMENT_AT(b, IR_U32, block, side);
+    ir_value block[SIDES] = {ARGUMENT(b, IR_U32, tile_shape)};
+    block[SIDE_B] = divide(b, &block[SIDE_A], ir_u32(TILE_COLUMN));
     const ir_value column_chunks = divide_up(b, block[SIDE_A], width);
     const ir_value tile_chunks = ir_mul(b, column_chunks, block[SIDE_B]);
 
@@ -76,7 +75,7 @@ static void add_chunk(ir_builder *b, ir_value guard, ir_address from, const chun
 static void sum_partials(ir_builder *b, const chunk_work *work, int slices, const chunk_sum *sum)
 {
     const int at_once = reduce_loads(slices);
-    const ir_value splits = ir_select(b, work->inside, ARGUMENT(b, IR_U32, splits), ir_u32(0));
+    const ir_value splits = ir_select(b, work->inside, count_splits(b), ir_u32(0));
     const ir_value partials = ARGUMENT(b, IR_U64, partials);
     const ir_range loop = ir_for(b, work->slice, splits, ir_u32((int64_t)at_once * slices));
     for (int i = 0; i < at_once; i++) {

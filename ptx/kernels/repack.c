@@ -40,7 +40,7 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return (kernel_footprint){WARPS * WARP, transposes(spec) ? REPACK_RUNS * PITCH : 0, 40};
+    return (kernel_footprint){WARPS * WARP, transposes(spec) ? REPACK_RUNS * PITCH : 0, 40, false};
 }
 
 static ir_value load_word(ir_builder *b, const kernel_spec *spec, const patch *p, ir_value element,

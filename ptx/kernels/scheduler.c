@@ -59,7 +59,9 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     ir_if(b, work.is_split);
     ir_value split_tile = work.partial;
     const ir_value split = divide(b, &split_tile, count_split_tiles(b, block));
-    const ir_value k_per_split = ARGUMENT(b, IR_U32, k_per_split);
+    const ir_value steps = divide_up(b, work.k_count, ir_u32(spec->block_k));
+    const ir_value k_per_split =
+        ir_mul(b, divide_up(b, steps, count_splits(b)), ir_u32(spec->block_k));
     ir_assign(b, tile, ir_add(b, whole_tiles, split_tile));
     ir_assign(b, work.k_start, ir_mul(b, split, k_per_split));
     ir_assign(b, work.k_count, ir_min(b, ir_sub(b, work.k_count, work.k_start), k_per_split));
@@ -76,6 +78,6 @@ ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
     const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
                                    ir_u32(spec->side[SIDE_B].block)};
     const ir_value split_tiles = count_split_tiles(b, block);
-    const ir_value splits = ARGUMENT(b, IR_U32, splits);
+    const ir_value splits = count_splits(b);
     return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
 }

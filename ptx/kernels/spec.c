@@ -3,12 +3,6 @@
 
 #include <stdio.h>
 
-/* Far enough past 168, above which an NVIDIA scheduler holds only two warps, for no saving to help.
- */
-enum { MANY_REGISTERS = 200 };
-
-enum { MANY_SLICES = 8 };
-
 static const generator *const generators[] = {
     [KERNEL_TILED] = &tiled_generator,         [KERNEL_STREAMING] = &streaming_generator,
     [KERNEL_PACKED] = &packed_generator,       [KERNEL_MMA] = &mma_generator,
@@ -47,22 +41,8 @@ static size_t argument_bytes(const kernel_spec *spec)
 {
     if (spec->kind == KERNEL_WARPGROUP)
         return sizeof(gemm_arguments);
-    const bool has_extras = spec->fused || spec->output == FORMAT_C64;
-    return offsetof(gemm_arguments, scalar_rest) + (has_extras ? SCALARS * sizeof(uint64_t) : 0);
-}
-
-/* Kernels that hold loads in flight in registers would spill to save a few. Those of many slices
- * serve products too small for occupancy to matter. */
-static bool saves_registers(const kernel_spec *spec, const ir_limits *limits,
-                            kernel_footprint footprint)
-{
-    if (spec->kind != KERNEL_TILED && spec->kind != KERNEL_MMA)
-        return false;
-    const bool is_narrow = formats[spec->input].bytes < WORD_BYTES;
-    const bool is_aligned = spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;
-    const bool converts_or_gathers = is_narrow && (spec->kind == KERNEL_TILED || !is_aligned);
-    return limits->features & IR_ASYNC_COPY && !converts_or_gathers && spec->slices < MANY_SLICES &&
-           footprint.registers <= MANY_REGISTERS;
+    const size_t rest = spec->output == FORMAT_C64 ? SCALARS * sizeof(uint64_t) : 0;
+    return offsetof(gemm_arguments, scalar_rest) + rest;
 }
 
 anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
@@ -70,7 +50,7 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     const kernel_footprint footprint = kernel_measure(spec, limits);
     ir_signature signature = {
         .threads = footprint.threads,
-        .spends_registers = !saves_registers(spec, limits, footprint),
+        .spends_registers = !footprint.saves_registers,
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = (int)argument_bytes(spec),
         .cluster_blocks = spec->cluster,

@@ -102,7 +102,8 @@ static inline int reduce_loads(int slices)
 typedef struct {
     int threads;
     int shared_bytes;
-    int registers; /* an estimate, for each thread */
+    int registers;        /* an estimate, for each thread */
+    bool saves_registers; /* the compiler may, for the sake of occupancy */
 } kernel_footprint;
 
 /* Why the device has no kernel with this spec, or NULL. The functions below need one that passes.

@@ -33,8 +33,8 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
                      2 * (s->k_major ? s->thread : 2);
-    return (kernel_footprint){layout_threads(spec), block_staging_bytes(spec, limits, 0),
-                              registers};
+    return (kernel_footprint){layout_threads(spec), block_staging_bytes(spec, limits, 0), registers,
+                              false};
 }
 
 /* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */

@@ -73,9 +73,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     int elements = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         elements += s->thread * (s->fragment + 1);
-    kernel_footprint footprint = measure_pipeline(spec, &fma_atom, limits);
-    footprint.registers += 34 + elements * sum_registers(spec->input);
-    return footprint;
+    return measure_pipeline(spec, &fma_atom, limits, 34 + elements * sum_registers(spec->input));
 }
 
 /* Transposing copies are slow to issue, and stall a thread less if spread over the step. Any other

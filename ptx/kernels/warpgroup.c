@@ -126,7 +126,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     return (kernel_footprint){(count_consumers(spec) + 1) * GROUP_THREADS,
                               map_arena(spec, limits).bytes,
-                              40 + spec->side[whole_side(spec)].warp / 2};
+                              40 + spec->side[whole_side(spec)].warp / 2, false};
 }
 
 /* The producer gives the consumers its registers, where they would be short. */
