@@ -73,14 +73,13 @@ Test(algorithms, the_sample_reaches_every_tile_configuration_and_every_type)
     free(sample.items);
 }
 
-SHARDED_TEST(algorithms, every_kernel_is_right, 12)
+SHARDED_TEST(algorithms, every_kernel_is_right, count_kernel_shards(12))
 {
     variant_list sample;
-    REQUIRE(sample_variants(selector, 0, SAMPLE_ROWS, &sample));
-    cr_assert_geq(sample.count, part->count);
+    REQUIRE(sample_shard(selector, caps_of(handle), 0, SAMPLE_ROWS, *part, &sample));
     /* On a CPU device, running off the end of a fenced operand crashes the test. */
     const int passes = runs_on_cpu(handle) ? 2 : 1;
-    for (int i = part->index; i < sample.count; i += part->count)
+    for (int i = 0; i < sample.count; i++)
         for (int fenced = 0; fenced < passes; fenced++)
             cr_expect_eq(sweep_kernel(handle, &sample.items[i], fenced), 0, "%s",
                          name_of_variant(&sample.items[i]).text);

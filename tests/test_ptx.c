@@ -1,6 +1,7 @@
 /* Every kernel assembles under NVIDIA's ptxas, for every target, with no spills or warnings. */
 #include "catalogue.h"
 #include "fixture.h"
+#include "hash.h"
 #include "plan.h"
 #include "random.h"
 
@@ -42,37 +43,114 @@ static buffer assemble(const char *target, const buffer *source, bool *assembled
     return read_file(log.text);
 }
 
-/* Notices such as C7510 mean that ptxas quietly made the kernel slower. */
-static bool is_clean(const char *log)
+static int count_in(const char *text, const char *phrase)
 {
-    return strstr(log, " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads") &&
-           !strstr(log, "warning") && !strstr(log, "(C75");
+    int count = 0;
+    for (const char *at = strstr(text, phrase); at; at = strstr(at + 1, phrase))
+        count++;
+    return count;
 }
 
-static void expect_clean_source(const char *target, const char *name, const buffer *source)
+/* Notices such as C7510 mean that ptxas quietly made the kernel slower. */
+static bool is_clean(const char *log, int kernels)
 {
+    const char *no_spills = " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads";
+    return count_in(log, no_spills) == kernels && !strstr(log, "warning") && !strstr(log, "(C75");
+}
+
+/* Kernels share a run of ptxas, which saves its start-up and does not change their code. */
+enum { BATCH_KERNELS = 32 };
+
+typedef struct {
+    device_caps caps;
+    anyblasSelector_t selector;
+    hash_set taken;  /* the kernels that need no more assembling */
+    bool only_notes; /* another test assembles what is added */
+    int count;
+    kernel_name names[BATCH_KERNELS];
+    buffer sources[BATCH_KERNELS];
+} batch;
+
+/* The text after the module's header and the kernel's name. */
+static const char *parameters_and_body(const buffer *source)
+{
+    const char *entry = strstr(source->data, ".entry ");
+    cr_assert(entry && strchr(entry, '('));
+    return strchr(entry, '(');
+}
+
+/* Names are not unique, so all but the first kernel get a number in place of theirs. */
+static bool assembles_cleanly(const char *target, const buffer *sources, int count, buffer *log)
+{
+    buffer module = {0};
+    buffer_append(&module, sources[0].data, sources[0].size);
+    for (int i = 1; i < count; i++)
+        buffer_printf(&module, ".visible .entry kernel_%d%s", i, parameters_and_body(&sources[i]));
     bool assembled = false;
-    buffer log = assemble(target, source, &assembled);
-    if (strstr(log.data, "is not defined for option"))
+    *log = assemble(target, &module, &assembled);
+    buffer_free(&module);
+    if (strstr(log->data, "is not defined for option"))
         cr_skip_test("this ptxas is too old for %s", target);
-    cr_expect(assembled && is_clean(log.data), "%s, %s:\n%s", target, name, log.data);
+    return assembled && is_clean(log->data, count);
+}
+
+/* A batch that fails is assembled again kernel by kernel, to name those at fault. */
+static void expect_clean_batch(batch *b)
+{
+    const char *target = b->caps.target;
+    buffer log = {0};
+    if (b->count > 0 && !assembles_cleanly(target, b->sources, b->count, &log)) {
+        int faulty = 0;
+        for (int i = 0; i < b->count; i++) {
+            buffer own_log;
+            const bool clean = assembles_cleanly(target, &b->sources[i], 1, &own_log);
+            cr_expect(clean, "%s, %s:\n%s", target, b->names[i].text, own_log.data);
+            faulty += !clean;
+            buffer_free(&own_log);
+        }
+        cr_expect_gt(faulty, 0, "%s: kernels fail only together:\n%s", target, log.data);
+    }
     buffer_free(&log);
+    while (b->count > 0)
+        buffer_free(&b->sources[--b->count]);
+}
+
+/* The kernels of a module share its header, and some instructions raise the version in that. */
+static bool have_same_header(const buffer *x, const buffer *y)
+{
+    const char *entry = strstr(x->data, ".entry ");
+    return entry && strncmp(x->data, y->data, (size_t)(entry - x->data)) == 0;
+}
+
+/* Takes over `source`. */
+static void add_source(batch *b, kernel_name name, buffer source)
+{
+    const char *code = parameters_and_body(&source);
+    if (!hash_set_add(&b->taken, hash_bytes(code, strlen(code))) || b->only_notes) {
+        buffer_free(&source);
+        return;
+    }
+    if (b->count == BATCH_KERNELS || (b->count > 0 && !have_same_header(b->sources, &source)))
+        expect_clean_batch(b);
+    b->names[b->count] = name;
+    b->sources[b->count++] = source;
 }
 
 /* For the kernels that no query of the selector emits. */
-static void expect_clean_spec(const device_caps *caps, const char *name, const kernel_spec *spec)
+static void add_spec(batch *b, const kernel_spec *spec)
 {
     ir_kernel kernel;
+    kernel_name name;
     buffer source = {0};
-    REQUIRE(kernel_generate(spec, &caps->limits, &kernel));
-    REQUIRE(caps_print_kernel(caps, &kernel, &source));
-    expect_clean_source(caps->target, name, &source);
-    buffer_free(&source);
+    REQUIRE(kernel_generate(spec, &b->caps.limits, &kernel));
+    REQUIRE(caps_print_kernel(&b->caps, &kernel, &source));
+    snprintf(name.text, sizeof name.text, "%s", kernel.signature.name);
+    add_source(b, name, source);
     ir_kernel_free(&kernel);
 }
 
 /* Each target takes another size of reduction, and between them they take every one. */
-static void expect_clean_helpers(const device_caps *caps, int row)
+static void add_helpers(batch *b, int row)
 {
     static const int slices[] = {1, 8, 32};
     static const format outputs[] = {FORMAT_F32, FORMAT_F16, FORMAT_BF16, FORMAT_F64,
@@ -86,7 +164,7 @@ static void expect_clean_helpers(const device_caps *caps, int row)
                                     .slices = slices[i % COUNT_OF(slices)],
                                     .fused = form >= COUNT_OF(outputs)};
         if (testing_in_full() || (i + form + row) % COUNT_OF(slices) == 0)
-            expect_clean_spec(caps, "reduce", &reduce);
+            add_spec(b, &reduce);
     }
     /* The last is the one that transposes. */
     for (int i = 0; i <= COUNT_OF(repacked); i++) {
@@ -94,17 +172,16 @@ static void expect_clean_helpers(const device_caps *caps, int row)
         repack.input = repacked[MIN(i, COUNT_OF(repacked) - 1)];
         repack.output = formats[repack.input].sum;
         repack.side[SIDE_A].k_major = i < COUNT_OF(repacked);
-        expect_clean_spec(caps, "repack", &repack);
+        add_spec(b, &repack);
     }
 }
 
-static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
-                                const kernel_variant *kernel)
+static void add_kernel(batch *b, const kernel_variant *kernel)
 {
+    const char *target = b->caps.target;
     const kernel_name name = name_of_variant(kernel);
     buffer source = {0};
-    REQUIRE(emit_source(selector, &kernel->problem, &kernel->algorithm, &source));
-    expect_clean_source(target, name.text, &source);
+    REQUIRE(emit_source(b->selector, &kernel->problem, &kernel->algorithm, &source));
 
     const bool copies_asynchronously = strstr(source.data, "cp.async");
     if (strcmp(target, "sm_75") == 0)
@@ -118,50 +195,70 @@ static void expect_clean_kernel(anyblasSelector_t selector, const char *target,
                  name.text);
     cr_expect_eq(strstr(source.data, "wgmma.mma_async") != NULL, kind == ANYBLAS_KERNEL_WARPGROUP,
                  "%s", name.text);
-    buffer_free(&source);
+    add_source(b, name, source);
 }
 
 /* Only packed kernels have a form of their own for pointer arrays, which are never aligned. */
-static void expect_clean_pointer_form(anyblasSelector_t selector, const char *target,
-                                      kernel_variant kernel)
+static void add_pointer_form(batch *b, kernel_variant kernel)
 {
     anyblasGemmProblem_t *p = &kernel.problem;
     p->pointerArrays = 1;
     if (kernel.algorithm.kernel == ANYBLAS_KERNEL_PACKED && p->alignmentA && p->alignmentB &&
         !p->fused)
-        expect_clean_kernel(selector, target, &kernel);
+        add_kernel(b, &kernel);
 }
 
 /* Each target takes one row of the sample, so that between them they cover every pair. */
-static void expect_clean_kernels(const char *target, int row)
+static void add_kernels_of_target(batch *b, int row, shard part)
 {
-    anyblasSelector_t selector = NULL;
+    const char *target = anyblasGetTargetName(row);
     variant_list kernels;
-    device_caps caps;
-    REQUIRE(caps_for_target(target, &caps));
-    REQUIRE(anyblasSelectorCreate(&selector, target));
-    REQUIRE(sample_variants(selector, row, 1, &kernels));
-    cr_assert_gt(kernels.count, 0);
+    REQUIRE(caps_for_target(target, &b->caps));
+    REQUIRE(anyblasSelectorCreate(&b->selector, target));
+    REQUIRE(sample_shard(b->selector, &b->caps, row, 1, part, &kernels));
     for (int i = 0; i < kernels.count; i++) {
-        expect_clean_kernel(selector, target, &kernels.items[i]);
-        expect_clean_pointer_form(selector, target, kernels.items[i]);
+        add_kernel(b, &kernels.items[i]);
+        add_pointer_form(b, kernels.items[i]);
     }
-    expect_clean_helpers(&caps, row);
+    if (part.index == 0)
+        add_helpers(b, row);
     free(kernels.items);
-    REQUIRE(anyblasSelectorDestroy(selector));
+    REQUIRE(anyblasSelectorDestroy(b->selector));
 }
 
-ParameterizedTestParameters(ptx, kernels_assemble_cleanly)
+static int count_sm_targets(void)
 {
     int count = 0;
     while (anyblasGetTargetName(count) && is_ptx_target(anyblasGetTargetName(count)))
         count++;
-    return make_shards(count);
+    return count;
 }
 
-ParameterizedTest(shard *part, ptx, kernels_assemble_cleanly)
+static int sm_of(int row)
 {
-    expect_clean_kernels(anyblasGetTargetName(part->index), part->index);
+    device_caps caps;
+    REQUIRE(caps_for_target(anyblasGetTargetName(row), &caps));
+    return caps.sm;
+}
+
+static int shards_per_target(void)
+{
+    return CEIL_DIV(count_kernel_shards(count_sm_targets()), count_sm_targets());
+}
+
+/* ptxas makes the same code from the same text for sm_90a as for sm_90, so a full run leaves such
+ * kernels to the earlier target. */
+SHARDED_TEST(ptx, kernels_assemble_cleanly, count_sm_targets() * shards_per_target())
+{
+    const int row = part->index / shards_per_target();
+    const shard of_target = {part->index % shards_per_target(), shards_per_target()};
+    batch b = {.only_notes = true};
+    if (testing_in_full() && row > 0 && sm_of(row - 1) == sm_of(row))
+        add_kernels_of_target(&b, row - 1, of_target);
+    b.only_notes = false;
+    add_kernels_of_target(&b, row, of_target);
+    expect_clean_batch(&b);
+    buffer_free(&b.taken.hashes);
 }
 
 Test(ptx, the_sm_targets_are_listed_first_so_that_none_is_missed)
@@ -171,7 +268,7 @@ Test(ptx, the_sm_targets_are_listed_first_so_that_none_is_missed)
                       is_ptx_target(anyblasGetTargetName(i)));
 }
 
-/* The largest register tile, in far too few registers. */
+/* The largest register tile, in far too few registers, after a kernel that has enough. */
 Test(ptx, a_spill_would_be_noticed)
 {
     anyblasSelector_t selector = NULL;
@@ -183,9 +280,10 @@ Test(ptx, a_spill_would_be_noticed)
     cr_assert(body);
     buffer_printf(&squeezed, "%.*s\n.maxnreg 48%s", (int)(body - source.data), source.data, body);
 
-    bool assembled = false;
-    buffer log = assemble("sm_80", &squeezed, &assembled);
-    cr_expect(assembled && !is_clean(log.data), "%s", log.data);
+    buffer log;
+    cr_expect(!assembles_cleanly("sm_80", (buffer[]){source, squeezed}, 2, &log));
+    cr_expect_eq(count_in(log.data, " bytes spill stores"), 2, "%s", log.data);
+    cr_expect_eq(count_in(log.data, " 0 bytes spill stores"), 1, "%s", log.data);
     buffer_free(&log);
     buffer_free(&source);
     buffer_free(&squeezed);

@@ -78,8 +78,8 @@ typedef struct {
 enum { SAMPLE_ROWS = 4 };
 typedef enum {
     TYPES_TAKE_TURNS,
-    EVERY_TYPE, /* each is in every row, as f32 is */
-    EVERY_KERNEL,
+    EVERY_TYPE,   /* each is in every row, as f32 is */
+    EVERY_KERNEL, /* but of packed ones, each entry and each layout in each form, not every pair */
 } sample_depth;
 
 anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, int first_row,

@@ -2,6 +2,7 @@
 #ifndef TESTS_FIXTURE_H
 #define TESTS_FIXTURE_H
 
+#include "distinct.h"
 #include "files.h"
 #include "gemm_case.h"
 #include "numeric.h"
@@ -24,10 +25,6 @@ void close_handle(void);
         return make_shards(count);           \
     }                                        \
     ParameterizedTest(shard *part, suite, name)
-
-typedef struct {
-    int index, count;
-} shard;
 
 struct criterion_test_params make_shards(int count);
 

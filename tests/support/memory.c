@@ -1,6 +1,7 @@
 #include "memory.h"
 
 #include "error.h"
+#include "handle.h"
 #include "numeric.h"
 #include "value.h"
 
@@ -20,6 +21,11 @@ void *host_array(int64_t count, size_t element_bytes)
         abort();
     }
     return array;
+}
+
+const device_caps *caps_of(anyblasHandle_t handle)
+{
+    return &handle->dev->caps;
 }
 
 bool runs_on_cpu(anyblasHandle_t handle)

@@ -2,6 +2,8 @@
 #ifndef TESTS_MEMORY_H
 #define TESTS_MEMORY_H
 
+#include "caps.h"
+
 #include <anyblas/anyblas.h>
 #include <stdbool.h>
 
@@ -15,6 +17,7 @@ typedef struct {
     size_t mapped_bytes;
 } device_block;
 
+const device_caps *caps_of(anyblasHandle_t handle);
 bool runs_on_cpu(anyblasHandle_t handle);
 
 /* A `fenced` block is for catching accesses past its end. On a GPU that is compute-sanitizer's

@@ -1,6 +1,7 @@
 /* The samples of catalogue.h. */
 #include "catalogue.h"
 #include "memory.h"
+#include "numeric.h"
 #include "random.h"
 #include "value.h"
 
@@ -88,12 +89,62 @@ static uint64_t sampled_kernels(anyblasSelector_t selector, const catalogue_entr
                                 sample_depth depth, int first_row, int rows)
 {
     uint64_t kernels = 0;
-    for (int index = 0; index < KERNELS_PER_ENTRY && depth == EVERY_KERNEL; index++)
-        kernels |= bit_of(selector, entry, index);
     for (int row = first_row; row < first_row + (is_packed(entry) ? 1 : rows); row++)
         if (depth == EVERY_TYPE || has_turn(entry, row))
             kernels |= bit_of(selector, entry, sampled_kernel(entry, row));
     return kernels;
+}
+
+static uint64_t all_kernels(anyblasSelector_t selector, const catalogue_entry *entry)
+{
+    uint64_t kernels = 0;
+    for (int index = 0; index < KERNELS_PER_ENTRY; index++)
+        kernels |= bit_of(selector, entry, index);
+    return kernels;
+}
+
+/* Deals each layout in each form to the next packed entry of the type that has it. An entry that
+ * gets none takes one of its own. `kernels` has a set for each entry. */
+static void deal_packed_kernels(anyblasSelector_t selector, const catalogue_entry *entries,
+                                int count, uint64_t *kernels)
+{
+    uint64_t *listed = host_array(count, sizeof *listed);
+    for (int i = 0; i < count; i++)
+        listed[i] = all_kernels(selector, &entries[i]);
+    random_source source = random_start(entries->type);
+    int next = random_between(&source, 0, count - 1);
+    for (int index = 0; index < KERNELS_PER_ENTRY; index++) {
+        uint64_t dealt = 0;
+        for (int tries = 0; tries < count && !dealt; tries++) {
+            next = (next + 1) % count;
+            dealt = listed[next] & UINT64_C(1) << index;
+            kernels[next] |= dealt;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        if (!kernels[i])
+            kernels[i] = bit_of(selector, &entries[i], sampled_kernel(&entries[i], 0));
+    free(listed);
+}
+
+/* The length of the run of entries with this one's type. Packed ones come last. */
+static int count_packed_of_type(const catalogue *found, int first)
+{
+    int end = first;
+    while (end < found->count && found->entries[end].type == found->entries[first].type)
+        end++;
+    return end - first;
+}
+
+/* A sweep makes an aligned operand of whole vectors, whatever sizes the kernel was listed for. */
+static kernel_variant as_swept(kernel_variant kernel)
+{
+    const int vector = values_per_vector(kernel.problem.type);
+    if (kernel.algorithm.kernel != ANYBLAS_KERNEL_PACKED) {
+        kernel.problem.m = ROUND_UP(kernel.problem.m, vector);
+        kernel.problem.n = ROUND_UP(kernel.problem.n, vector);
+    }
+    return kernel;
 }
 
 /* Every kernel of every type takes hours, so a full run can be narrowed to one type. */
@@ -112,12 +163,22 @@ anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, 
     const anyblasStatus_t status = find_catalogue(selector, &found);
     const int most = found.count * (depth == EVERY_KERNEL ? KERNELS_PER_ENTRY : rows);
     *sample = (variant_list){host_array(most, sizeof *sample->items), 0};
-    for (const catalogue_entry *e = found.entries; e < found.entries + found.count; e++) {
-        const uint64_t kernels = sampled_kernels(selector, e, depth_of(e, depth), first_row, rows);
+    uint64_t *kernels = host_array(found.count, sizeof *kernels);
+    for (int i = 0; i < found.count; i++) {
+        const catalogue_entry *e = &found.entries[i];
+        const bool in_full = depth_of(e, depth) == EVERY_KERNEL;
+        if (!in_full)
+            kernels[i] = sampled_kernels(selector, e, depth_of(e, depth), first_row, rows);
+        else if (!is_packed(e))
+            kernels[i] = all_kernels(selector, e);
+        else if (!kernels[i])
+            deal_packed_kernels(selector, e, count_packed_of_type(&found, i), &kernels[i]);
         for (int index = 0; index < KERNELS_PER_ENTRY; index++)
-            if (kernels >> index & 1)
-                sample->items[sample->count++] = kernel_of(e, index);
+            if (kernels[i] >> index & 1)
+                sample->items[sample->count++] =
+                    in_full ? as_swept(kernel_of(e, index)) : kernel_of(e, index);
     }
+    free(kernels);
     free(found.entries);
     return status;
 }

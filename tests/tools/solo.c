@@ -1,6 +1,8 @@
 /* Parts of the suite in one process, for tools that Criterion's child processes defeat. */
 #include "../interpreter/interpreter.h"
+#include "distinct.h"
 #include "files.h"
+#include "memory.h"
 #include "races.h"
 #include "random.h"
 #include "sweep.h"
@@ -17,7 +19,7 @@ static const char usage[] =
     "\n"
     "  --type TYPE          f32, tf32, f16, f16-f32, bf16, bf16-f32, i8, f64, c32 or c64\n"
     "  --name TEXT          only kernels whose printed line holds TEXT; may be repeated\n"
-    "  --full               every layout, plain and fused, in place of a sample\n"
+    "  --full               every distinct kernel, in place of a sample\n"
     "  --interpret TARGET   on the interpreter, in place of the device\n"
     "  --light              no shapes with many tiles\n"
     "  --guarded            NaNs around the operands, to see stray accesses with no tool\n"
@@ -109,6 +111,8 @@ static variant_list choose_kernels(anyblasHandle_t handle, const kernel_options 
         if (is_asked_for(o, &sample.items[i]))
             sample.items[kept++] = sample.items[i];
     sample.count = kept;
+    if (o->full)
+        require(keep_distinct(caps_of(handle), &sample));
     return sample;
 }
 
@@ -147,7 +151,7 @@ static void print_sources(const char *target, int row)
     anyblasSelector_t selector = NULL;
     variant_list sample;
     require(anyblasSelectorCreate(&selector, target));
-    require(sample_variants(selector, row, 1, &sample));
+    require(sample_to_depth(selector, TYPES_TAKE_TURNS, row, 1, &sample));
     for (int i = 0; i < sample.count; i++) {
         buffer source = {0};
         require(
