@@ -1,207 +1,11 @@
-/* The Vulkan run time. Tests watch the driver, and make it fail, by replacing entries in the
- * device's table of functions. */
+/* The Vulkan run time. */
 #include "builder.h"
 #include "discovery.h"
-#include "fixture.h"
-#include "vulkan_device.h"
+#include "vulkan/watched_device.h"
 
 #include <stdlib.h>
 
-enum { THREADS = 32, COUNTER_BYTES = THREADS * sizeof(uint32_t) };
-
-static const backend *const api = &vulkan_backend;
-static device *dev;
-static vulkan_device *vulkan;
-static vulkan_device_api driver; /* the real functions */
-
-/* The kernel: to[thread] = from[thread] + 1 */
-
-typedef struct {
-    device_address to, from;
-} increment_arguments;
-
-static ir_signature signature = {
-    .name = "increment", .threads = THREADS, .argument_bytes = sizeof(increment_arguments)};
-static buffer spirv;
-static device_kernel *increment;
-
-/* They are at the end of the block. */
-static size_t arguments_start(void)
-{
-    return (size_t)signature.argument_bytes - sizeof(increment_arguments);
-}
-
-static void compile_increment(void)
-{
-    ir_builder b;
-    ir_begin(&b, &signature, &dev->caps.limits);
-    const ir_value offset = ir_mul(&b, ir_resize(&b, IR_U64, ir_thread_index(&b)), ir_u64(4));
-    const ir_value to =
-        ir_argument(&b, IR_U64, arguments_start() + offsetof(increment_arguments, to));
-    const ir_value from =
-        ir_argument(&b, IR_U64, arguments_start() + offsetof(increment_arguments, from));
-    const ir_value is_first = ir_eq(&b, ir_block_index(&b), ir_u32(0));
-    const ir_value old = ir_load(&b, is_first, ir_at(ir_add(&b, from, offset), 0), IR_U32);
-    const ir_value sum = ir_add(&b, old, ir_u32(1));
-    ir_store(&b, is_first, ir_at(ir_add(&b, to, offset), 0), sum);
-    ir_kernel kernel;
-    buffer source = {0};
-    REQUIRE(ir_finish(&b, &kernel));
-    REQUIRE(caps_print_kernel(&dev->caps, &kernel, &source));
-    REQUIRE(api->compile(dev, &source, &spirv));
-    buffer_free(&source);
-    ir_kernel_free(&kernel);
-}
-
-static anyblasStatus_t launch(anyblasStream_t stream, device_address to, device_address from)
-{
-    char block[IR_MAX_ARGUMENT_BYTES] = {0};
-    memcpy(block + arguments_start(), &(increment_arguments){to, from},
-           sizeof(increment_arguments));
-    return api->launch(dev, stream, &(kernel_launch){increment, 1, block});
-}
-
-/* Adds 2 to the counters, by way of scratch memory. */
-static anyblasStatus_t launch_through_scratch(anyblasStream_t stream, device_address counters,
-                                              size_t scratch_bytes)
-{
-    device_address scratch = 0;
-    TRY(api->acquire_scratch(dev, stream, scratch_bytes, &scratch));
-    const device_address last_bytes = scratch + scratch_bytes - COUNTER_BYTES;
-    anyblasStatus_t status = launch(stream, last_bytes, counters);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = launch(stream, counters, last_bytes);
-    api->release_scratch(dev, stream, scratch);
-    return status;
-}
-
-static device_address new_counters(void)
-{
-    static const uint32_t zeros[THREADS];
-    device_address counters = 0;
-    REQUIRE(api->allocate(dev, sizeof zeros, &counters));
-    REQUIRE(api->upload(dev, NULL, counters, zeros, sizeof zeros));
-    return counters;
-}
-
-static void expect_counters(anyblasStream_t stream, device_address counters, uint32_t want)
-{
-    uint32_t got[THREADS];
-    REQUIRE(api->download(dev, stream, got, counters, sizeof got));
-    for (int i = 0; i < THREADS; i++)
-        cr_assert_eq(got[i], want, "counter %d is %u, not %u", i, got[i], want);
-}
-
-/* The watched driver */
-
-static atomic_int submissions, allocations, live_allocations, live_buffers;
-static int calls_until_failure; /* counts down, if positive, in every watched call that can fail */
-static VkResult failure;
-
-static bool fails_now(void)
-{
-    return calls_until_failure > 0 && --calls_until_failure == 0;
-}
-
-static void fail_call(int number, VkResult result)
-{
-    calls_until_failure = number;
-    failure = result;
-}
-
-static VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence)
-{
-    submissions++;
-    return fails_now() ? failure : driver.QueueSubmit(queue, count, info, fence);
-}
-
-static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
-{
-    return fails_now() ? failure : driver.BeginCommandBuffer(commands, info);
-}
-
-static VkResult create_buffer(VkDevice owner, const VkBufferCreateInfo *info,
-                              const VkAllocationCallbacks *hooks, VkBuffer *created)
-{
-    const VkResult result =
-        fails_now() ? failure : driver.CreateBuffer(owner, info, hooks, created);
-    live_buffers += result == VK_SUCCESS;
-    return result;
-}
-
-static void destroy_buffer(VkDevice owner, VkBuffer old, const VkAllocationCallbacks *hooks)
-{
-    live_buffers -= old != VK_NULL_HANDLE;
-    driver.DestroyBuffer(owner, old, hooks);
-}
-
-static VkResult allocate_memory(VkDevice owner, const VkMemoryAllocateInfo *info,
-                                const VkAllocationCallbacks *hooks, VkDeviceMemory *memory)
-{
-    const VkResult result =
-        fails_now() ? failure : driver.AllocateMemory(owner, info, hooks, memory);
-    allocations++;
-    live_allocations += result == VK_SUCCESS;
-    return result;
-}
-
-static VkResult bind_memory(VkDevice owner, VkBuffer to, VkDeviceMemory memory, VkDeviceSize offset)
-{
-    return fails_now() ? failure : driver.BindBufferMemory(owner, to, memory, offset);
-}
-
-static void free_memory(VkDevice owner, VkDeviceMemory memory, const VkAllocationCallbacks *hooks)
-{
-    live_allocations -= memory != VK_NULL_HANDLE;
-    driver.FreeMemory(owner, memory, hooks);
-}
-
-static void open_watched_device(void)
-{
-    const char *choice = getenv("ANYBLAS_DEVICE");
-    const bool names_vulkan = choice && strncmp(choice, "vulkan", strlen("vulkan")) == 0;
-    const anyblasStatus_t status =
-        open_device(built_backends, names_vulkan ? choice : "vulkan", &dev);
-    if (status == ANYBLAS_STATUS_NOT_INITIALIZED && !names_vulkan)
-        cr_skip_test("%s", error_message());
-    REQUIRE(status);
-    vulkan = as_vulkan(dev);
-    vulkan_device_api *table = &vulkan->context.api;
-    driver = *table;
-    table->QueueSubmit = queue_submit;
-    table->BeginCommandBuffer = begin_command_buffer;
-    table->CreateBuffer = create_buffer;
-    table->DestroyBuffer = destroy_buffer;
-    table->AllocateMemory = allocate_memory;
-    table->BindBufferMemory = bind_memory;
-    table->FreeMemory = free_memory;
-    compile_increment();
-    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
-}
-
-static void close_device(void)
-{
-    if (dev)
-        api->trim(dev);
-}
-
-TestSuite(vulkan, .init = open_watched_device, .fini = close_device);
-
-/* Later allocations are not mapped, as on a discrete GPU. */
-static void use_staging(void)
-{
-    vulkan->allocator.is_unified = false;
-}
-
-/* Later launches have more arguments than push constants hold. */
-static void use_long_arguments(void)
-{
-    api->unload(dev, increment);
-    buffer_free(&spirv);
-    signature.argument_bytes = IR_MAX_ARGUMENT_BYTES;
-    compile_increment();
-    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
-}
+TestSuite(vulkan, .init = open_watched_device, .fini = close_watched_device);
 
 /* Devices and kernels */
 
@@ -302,9 +106,9 @@ static void expect_copies_ordered_with_launches(void)
     uint32_t tens[THREADS];
     for (int i = 0; i < THREADS; i++)
         tens[i] = 10;
-    REQUIRE(launch(NULL, result, source));
+    REQUIRE(launch_increment(NULL, result, source));
     REQUIRE(api->upload(dev, NULL, source, tens, sizeof tens));
-    REQUIRE(launch(NULL, source, source));
+    REQUIRE(launch_increment(NULL, source, source));
     expect_counters(NULL, result, 1);
     expect_counters(NULL, source, 11);
 }
@@ -387,7 +191,8 @@ Test(vulkan, each_queued_launch_keeps_its_own_long_arguments)
     use_long_arguments();
     const device_address counters = new_counters();
     fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY);
-    EXPECT_REFUSAL(launch(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
+    EXPECT_REFUSAL(launch_increment(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED,
+                   "memory");
     const int before = allocations;
     for (int i = 0; i < CALLS; i++)
         REQUIRE(launch_through_scratch(NULL, counters, COUNTER_BYTES));
@@ -407,11 +212,11 @@ Test(vulkan, scratch_in_use_is_neither_lent_again_nor_trimmed)
     REQUIRE(api->acquire_scratch(dev, NULL, COUNTER_BYTES, &second));
     cr_expect_neq(first, second);
     EXPECT_INVALID(api->free(dev, first), "allocation");
-    REQUIRE(launch(NULL, first, counters));
+    REQUIRE(launch_increment(NULL, first, counters));
     api->release_scratch(dev, NULL, second);
     api->trim(dev);
     cr_expect_eq(live_allocations, 2);
-    REQUIRE(launch(NULL, counters, first));
+    REQUIRE(launch_increment(NULL, counters, first));
     expect_counters(NULL, counters, 2);
 }
 
@@ -429,19 +234,19 @@ Test(vulkan, whatever_ends_a_lifetime_first_runs_the_queued_work)
     REQUIRE(api->create_stream(dev, &stream));
     REQUIRE(api->create_event(dev, &event));
 
-    REQUIRE(launch(stream, counters, spare));
+    REQUIRE(launch_increment(stream, counters, spare));
     REQUIRE(api->free(dev, spare));
     expect_idle("free");
     REQUIRE(api->record_event(dev, stream, event));
     REQUIRE(api->destroy_event(dev, event));
     expect_idle("destroy_event");
-    REQUIRE(launch(stream, counters, counters));
+    REQUIRE(launch_increment(stream, counters, counters));
     REQUIRE(api->destroy_stream(dev, stream));
     expect_idle("destroy_stream");
-    REQUIRE(launch(NULL, counters, counters));
+    REQUIRE(launch_increment(NULL, counters, counters));
     api->trim(dev);
     expect_idle("trim");
-    REQUIRE(launch(NULL, counters, counters));
+    REQUIRE(launch_increment(NULL, counters, counters));
     api->unload(dev, increment);
     expect_idle("unload");
     expect_counters(NULL, counters, 4);
@@ -458,7 +263,7 @@ Test(vulkan, dead_streams_and_events_are_refused)
     EXPECT_INVALID(api->elapsed_time(dev, event, event, &milliseconds), "recorded");
     REQUIRE(api->destroy_stream(dev, stream));
     REQUIRE(api->destroy_event(dev, event));
-    EXPECT_INVALID(launch(stream, counters, counters), "stream");
+    EXPECT_INVALID(launch_increment(stream, counters, counters), "stream");
     EXPECT_INVALID(api->synchronize(dev, stream), "stream");
     EXPECT_INVALID(api->destroy_stream(dev, stream), "stream");
     EXPECT_INVALID(api->record_event(dev, NULL, event), "event");
@@ -479,7 +284,7 @@ Test(vulkan, events_time_the_device_across_streams)
     REQUIRE(api->record_event(dev, NULL, start));
     REQUIRE(api->synchronize(dev, NULL));
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    REQUIRE(launch(stream, counters, counters));
+    REQUIRE(launch_increment(stream, counters, counters));
     REQUIRE(api->record_event(dev, stream, stop));
 
     float forward = 0;
@@ -556,74 +361,4 @@ Test(vulkan, threads_keep_their_long_arguments_apart)
 {
     use_long_arguments();
     expect_threads_share_the_device();
-}
-
-/* Failures of the driver */
-
-Test(vulkan, running_out_of_memory_at_any_step_leaks_nothing)
-{
-    enum { STEPS = 3 }; /* the buffer, its memory, and binding them */
-    device_address address = 0;
-    for (int step = 1; step <= STEPS; step++) {
-        fail_call(step, VK_ERROR_OUT_OF_DEVICE_MEMORY);
-        EXPECT_REFUSAL(api->allocate(dev, 1, &address), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
-        fail_call(step, VK_ERROR_OUT_OF_HOST_MEMORY);
-        EXPECT_REFUSAL(api->acquire_scratch(dev, NULL, 1, &address), ANYBLAS_STATUS_ALLOC_FAILED,
-                       "memory");
-    }
-    cr_expect_eq(live_allocations + live_buffers, 0);
-    cr_expect_eq(vulkan->allocator.block_count, 0);
-}
-
-Test(vulkan, a_call_that_could_not_be_queued_may_be_tried_again)
-{
-    use_staging();
-    const device_address counters = new_counters();
-    api->trim(dev);
-    uint32_t value = 0;
-    fail_call(1, VK_ERROR_OUT_OF_HOST_MEMORY);
-    EXPECT_REFUSAL(api->download(dev, NULL, &value, counters, sizeof value),
-                   ANYBLAS_STATUS_ALLOC_FAILED, "memory");
-    fail_call(1, VK_ERROR_OUT_OF_HOST_MEMORY);
-    EXPECT_REFUSAL(launch(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED, "memory");
-    REQUIRE(launch(NULL, counters, counters));
-    expect_counters(NULL, counters, 1);
-}
-
-/* Nothing may wait for the work that was lost, or report success after it. */
-static void expect_dead_device(device_address counters, const char *reason)
-{
-    const anyblasStatus_t dead = ANYBLAS_STATUS_EXECUTION_FAILED;
-    uint32_t value = 0;
-    EXPECT_REFUSAL(api->synchronize(dev, NULL), dead, reason);
-    EXPECT_REFUSAL(launch(NULL, counters, counters), dead, reason);
-    EXPECT_REFUSAL(api->download(dev, NULL, &value, counters, sizeof value), dead, reason);
-    EXPECT_REFUSAL(api->free(dev, counters), dead, reason);
-    api->unload(dev, increment);
-    api->trim(dev);
-    cr_expect_eq(live_allocations, 0);
-}
-
-Test(vulkan, a_submission_that_fails_is_reported_from_then_on, .timeout = 120)
-{
-    const device_address counters = new_counters();
-    for (int i = 0; i < BATCH_COMMANDS + 1; i++)
-        REQUIRE(launch(NULL, counters, counters));
-    fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY);
-    expect_dead_device(counters, "memory");
-}
-
-static VkResult wait_and_lose_device(VkDevice owner, const VkSemaphoreWaitInfo *info,
-                                     uint64_t timeout)
-{
-    (void)driver.WaitSemaphores(owner, info, timeout);
-    return VK_ERROR_DEVICE_LOST;
-}
-
-Test(vulkan, a_lost_device_is_reported_from_then_on, .timeout = 120)
-{
-    const device_address counters = new_counters();
-    REQUIRE(launch(NULL, counters, counters));
-    vulkan->context.api.WaitSemaphores = wait_and_lose_device;
-    expect_dead_device(counters, "lost");
 }
