@@ -37,7 +37,7 @@ static void sweep_variant(const char *target, const kernel_variant *kernel, int 
 /* Targets share much of their IR, which a full run executes for the first of them alone. */
 static bool is_due(const device_caps *caps, const kernel_variant *kernel, hash_set *executed)
 {
-    if (!testing_in_full() || kernel->algorithm.kernel == ANYBLAS_KERNEL_PACKED)
+    if (!testing_in_full())
         return true;
     uint64_t hash = 0;
     REQUIRE(hash_variant(caps, lanes_of(caps->target), kernel, &hash));

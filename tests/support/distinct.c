@@ -84,6 +84,10 @@ anyblasStatus_t hash_variant(const device_caps *caps, int lanes, const kernel_va
     TRY(kernel_generate(&plan.kernel, &caps->limits, &kernel));
     *hash = hash_kernel(&kernel, lanes);
     ir_kernel_free(&kernel);
+    if (plan.kernel.kind == KERNEL_PACKED) {
+        const kernel_name name = name_of_variant(variant);
+        *hash = hash_more(*hash, name.text, strlen(name.text));
+    }
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -112,8 +116,7 @@ anyblasStatus_t keep_distinct(const device_caps *caps, variant_list *list)
     }
     list->count = 0;
     for (int i = 0; i < count; i++)
-        if (list->items[i].algorithm.kernel == ANYBLAS_KERNEL_PACKED ||
-            !is_beaten(candidates, count, i))
+        if (!is_beaten(candidates, count, i))
             list->items[list->count++] = list->items[i];
     free(candidates);
     return status;

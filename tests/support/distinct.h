@@ -14,12 +14,12 @@ typedef struct {
 bool hash_set_add(hash_set *set, uint64_t hash);
 
 /* Hashes the IR of the kernel that multiplies for the variant. `lanes`, the size of a subgroup,
- * changes the hash only if the kernel can tell. */
+ * changes the hash only if the kernel can tell. Packed variants are already a sample, so each
+ * counts as a kernel of its own. */
 anyblasStatus_t hash_variant(const device_caps *caps, int lanes, const kernel_variant *variant,
                              uint64_t *hash);
 
-/* Of the variants that share a kernel, keeps one, which the seed picks. Packed ones are already a
- * sample, and all stay. */
+/* Of the variants that share a kernel, keeps one, which the seed picks. */
 anyblasStatus_t keep_distinct(const device_caps *caps, variant_list *list);
 
 typedef struct {
