@@ -228,7 +228,7 @@ static void add_kernels_of_target(batch *b, int row, shard part)
 
 static int count_sm_targets(void)
 {
-    int count = 0;
+    int count = 1;
     while (anyblasGetTargetName(count) && is_ptx_target(anyblasGetTargetName(count)))
         count++;
     return count;
