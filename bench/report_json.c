@@ -62,6 +62,7 @@ static void write_algorithm_members(const anyblasAlgorithm_t *a)
     json_integer("splits", a->splits);
     json_integer("splitsLastWave", a->splitsLastWave);
     json_integer("cluster", a->cluster);
+    json_integer("emulation", a->emulation);
     json_integer("repacks", a->repacks);
     json_integer("threads", a->threads);
     json_integer("sharedBytes", (int64_t)a->sharedBytes);

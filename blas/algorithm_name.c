@@ -37,8 +37,11 @@ void name_algorithm(const anyblasAlgorithm_t *algorithm, char name[ALGORITHM_NAM
         append(name, "-p%d", a->products);
     if (a->cluster > 1)
         append(name, "-c%d", a->cluster);
+    if (a->emulation)
+        append(name, a->emulation == ANYBLAS_EMULATION_BF16X6 ? "-bf16x6" : "-f16x3");
     if (a->repacks)
-        append(name, "-repack");
+        append(name, "-repack%s%s", a->repacks & ANYBLAS_REPACK_A ? "A" : "",
+               a->repacks & ANYBLAS_REPACK_B ? "B" : "");
     if (a->splits != 1)
         append(name, "-%s%d", a->splitsLastWave ? "tail" : "split", a->splits);
 }

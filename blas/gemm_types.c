@@ -28,7 +28,7 @@ static bool is_pedantic(anyblasComputeType_t compute)
            compute == ANYBLAS_COMPUTE_64F_PEDANTIC || compute == ANYBLAS_COMPUTE_32I_PEDANTIC;
 }
 
-static bool is_fast(const gemm_types *types)
+static bool may_round(const gemm_types *types)
 {
     const bool has_f32_inputs =
         types->matrix[SIDE_A] == ANYBLAS_R_32F || types->matrix[SIDE_A] == ANYBLAS_C_32F;
@@ -41,8 +41,9 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
                               gemm_problem *problem)
 {
     /* Each pedantic compute type follows its plain one. */
-    const unsigned plain = is_fast(types) ? ANYBLAS_COMPUTE_32F
-                                          : (unsigned)types->compute - is_pedantic(types->compute);
+    const unsigned plain = may_round(types)
+                               ? ANYBLAS_COMPUTE_32F
+                               : (unsigned)types->compute - is_pedantic(types->compute);
     const unsigned mode =
         (unsigned)math & ~(unsigned)ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
     for (int i = 0; i < COUNT_OF(combinations); i++) {
@@ -53,9 +54,10 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
         gemm_shape *shape = &problem->shape;
         shape->input = combinations[i].input_format;
         shape->output = combinations[i].output_format;
-        shape->pedantic = (int16_t)(is_pedantic(types->compute) || mode == ANYBLAS_PEDANTIC_MATH);
+        shape->pedantic = is_pedantic(types->compute) || mode == ANYBLAS_PEDANTIC_MATH;
+        shape->fast = mode == ANYBLAS_FAST_MATH;
         if (shape->input == FORMAT_F32 && !shape->pedantic &&
-            (is_fast(types) || mode == ANYBLAS_TF32_TENSOR_OP_MATH))
+            (may_round(types) || mode == ANYBLAS_TF32_TENSOR_OP_MATH))
             shape->input = FORMAT_TF32;
         problem->has_half_scalars = plain == ANYBLAS_COMPUTE_16F;
         return ANYBLAS_STATUS_SUCCESS;

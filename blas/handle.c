@@ -18,9 +18,11 @@ static anyblasStatus_t initial_math(anyblasMath_t *math)
         *math = ANYBLAS_PEDANTIC_MATH;
     else if (strcasecmp(name, "tf32") == 0)
         *math = ANYBLAS_TF32_TENSOR_OP_MATH;
+    else if (strcasecmp(name, "fast") == 0)
+        *math = ANYBLAS_FAST_MATH;
     else
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
-                    "ANYBLAS_MATH is \"%.32s\"; use default, pedantic or tf32", name);
+                    "ANYBLAS_MATH is \"%.32s\"; use default, pedantic, fast or tf32", name);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -133,7 +135,8 @@ anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle, anyblasPointerMode
 bool is_math_mode(anyblasMath_t mode)
 {
     const unsigned flags = ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-    return ((unsigned)mode & ~flags) <= ANYBLAS_TF32_TENSOR_OP_MATH;
+    const unsigned plain = (unsigned)mode & ~flags;
+    return plain <= ANYBLAS_TF32_TENSOR_OP_MATH || plain == ANYBLAS_FAST_MATH;
 }
 
 anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode)

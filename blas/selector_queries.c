@@ -30,8 +30,12 @@ static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorit
 {
     if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_WARPGROUP)
         return refuse(routine, "the algorithm's kernel must be an anyblasKernel_t");
-    if ((unsigned)(algorithm->splitsLastWave | algorithm->repacks) > 1)
-        return refuse(routine, "the algorithm's splitsLastWave and repacks must be 0 or 1");
+    if ((unsigned)algorithm->emulation > ANYBLAS_EMULATION_F16X3)
+        return refuse(routine, "the algorithm's emulation must be an anyblasEmulation_t");
+    if ((unsigned)algorithm->splitsLastWave > 1)
+        return refuse(routine, "the algorithm's splitsLastWave must be 0 or 1");
+    if ((unsigned)algorithm->repacks > (ANYBLAS_REPACK_A | ANYBLAS_REPACK_B))
+        return refuse(routine, "the algorithm's repacks must be made of ANYBLAS_REPACK bits");
     if (!all_zero(algorithm->reserved, COUNT_OF(algorithm->reserved)))
         return refuse(routine, "the algorithm's reserved words must be 0");
     return ANYBLAS_STATUS_SUCCESS;

@@ -15,11 +15,15 @@ static void print_class(const query *q)
     printf("target: %s\n", target);
 }
 
-static void print_arithmetic(const gemm_type *type, anyblasKernel_t kernel)
+static void print_arithmetic(const gemm_type *type, const anyblasAlgorithm_t *choice)
 {
     const char *sum = scalar_name(type->sum);
     const scalar input = type->input.scalar;
-    if (kernel == ANYBLAS_KERNEL_MMA || kernel == ANYBLAS_KERNEL_WARPGROUP)
+    if (choice->emulation == ANYBLAS_EMULATION_BF16X6)
+        puts("arithmetic: bf16x6, each f32 split in three for six tensor-core products");
+    else if (choice->emulation == ANYBLAS_EMULATION_F16X3)
+        puts("arithmetic: f16x3, each f32 scaled and split in two for three tensor-core products");
+    else if (choice->kernel == ANYBLAS_KERNEL_MMA || choice->kernel == ANYBLAS_KERNEL_WARPGROUP)
         printf("arithmetic: %s tensor cores, summed in %s\n",
                input == SCALAR_F32 ? "tf32" : scalar_name(input), sum);
     else
@@ -30,7 +34,7 @@ static void print_heuristic(const query *q)
 {
     anyblasAlgorithm_t choice;
     require(succeeded(anyblasSelectorGetHeuristic(q->selector, &q->problem, &choice)));
-    print_arithmetic(q->type, choice.kernel);
+    print_arithmetic(q->type, &choice);
     printf("algorithm: %s\n", algorithm_label(&choice).text);
     printf("block: %dx%dx%d\n", choice.blockM, choice.blockN, choice.blockK);
     if (choice.kernel == ANYBLAS_KERNEL_PACKED)
@@ -41,7 +45,7 @@ static void print_heuristic(const query *q)
     printf("splits: %d%s\n", choice.splits, choice.splitsLastWave ? ", in the last wave" : "");
     if (choice.kernel == ANYBLAS_KERNEL_WARPGROUP)
         printf("cluster: %d\n", choice.cluster);
-    printf("repacks: %s\n", choice.repacks ? "yes" : "no");
+    printf("repacks: %s\n", (const char *[]){"no", "A", "B", "A and B"}[choice.repacks]);
 }
 
 static void print_ranking(const query *q)

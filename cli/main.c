@@ -17,7 +17,7 @@ static const char help[] =
     "  --type T     " GEMM_TYPE_NAMES " (default: f32)\n"
     "  --trans XY   N, T or C for each of A and B (default: NN)\n"
     "  --batch B    the number of products (default: 1)\n"
-    "  --math MODE  default, pedantic or tf32\n"
+    "  --math MODE  default, pedantic, fast or tf32\n"
     "  --help, --version\n"
     "\n"
     "The exit status is 1 if something fails, and 2 for bad usage.\n";

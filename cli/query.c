@@ -10,9 +10,11 @@ static anyblasMath_t parse_math(const char *name)
         return ANYBLAS_DEFAULT_MATH;
     if (strcasecmp(name, "pedantic") == 0)
         return ANYBLAS_PEDANTIC_MATH;
+    if (strcasecmp(name, "fast") == 0)
+        return ANYBLAS_FAST_MATH;
     if (strcasecmp(name, "tf32") == 0)
         return ANYBLAS_TF32_TENSOR_OP_MATH;
-    usage_error("--math is '%s', but must be default, pedantic or tf32", name);
+    usage_error("--math is '%s', but must be default, pedantic, fast or tf32", name);
 }
 
 static anyblasSelector_t selector_for_default_device(void)

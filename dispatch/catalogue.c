@@ -1,5 +1,6 @@
 #include "catalogue.h"
 
+#include "limbs.h"
 #include "plan.h"
 #include "tiles.h"
 
@@ -8,28 +9,6 @@ static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {2, 2}, {2, 4},
                                           {4, 1}, {4, 2}, {4, 4}, {4, 8}};
 
 enum { MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 8 << 10 };
-
-static anyblasAlgorithm_t from_entry(const tile_entry *e, int a, int k_scale)
-{
-    const int b = 1 - a;
-    return (anyblasAlgorithm_t){
-        .kernel = e->kernel,
-        .blockM = e->block[a],
-        .blockN = e->block[b],
-        .blockK = e->block_k * k_scale / 2,
-        .warpM = e->warp[a],
-        .warpN = e->warp[b],
-        .threadM = e->thread[a],
-        .threadN = e->thread[b],
-        .slices = e->slices,
-        .stages = e->stages,
-        .fragmentA = e->fragment[a],
-        .fragmentB = e->fragment[b],
-        .products = 1,
-        .splits = 1,
-        .cluster = e->cluster,
-    };
-}
 
 static int orientations(const tile_entry *e)
 {
@@ -98,7 +77,31 @@ typedef struct {
     const tile_entry *entries;
     int k_scale; /* twice the factor on block_k */
     int needs;   /* what an entry's `uses` must have */
+    anyblasEmulation_t emulation;
 } tile_table;
+
+static anyblasAlgorithm_t from_entry(tile_table table, const tile_entry *e, int a)
+{
+    const int b = 1 - a;
+    return (anyblasAlgorithm_t){
+        .kernel = e->kernel,
+        .blockM = e->block[a],
+        .blockN = e->block[b],
+        .blockK = e->block_k * table.k_scale / 2,
+        .warpM = e->warp[a],
+        .warpN = e->warp[b],
+        .threadM = e->thread[a],
+        .threadN = e->thread[b],
+        .slices = e->slices,
+        .stages = e->stages,
+        .fragmentA = e->fragment[a],
+        .fragmentB = e->fragment[b],
+        .products = 1,
+        .emulation = table.emulation,
+        .splits = 1,
+        .cluster = e->cluster,
+    };
+}
 
 static bool is_in(tile_table table, const tile_entry *e)
 {
@@ -111,18 +114,40 @@ static tile_table fma_table(format input)
     return (tile_table){bytes == 4   ? fma_tiles_4
                         : bytes == 8 ? fma_tiles_8
                                      : fma_tiles_16,
-                        2, formats[input].bytes < WORD_BYTES ? WIDENS : 0};
+                        2, formats[input].bytes < WORD_BYTES ? WIDENS : 0, ANYBLAS_EMULATION_NONE};
 }
 
-static tile_table tensor_core_table(format input)
+static tile_table tensor_core_table(format input, anyblasEmulation_t emulation)
 {
-    static const tile_entry none[] = {{0}};
-    if (IR_PACKED & 1 << formats[input].part_type)
-        return (tile_table){packed_type_tiles, 4 / formats[input].bytes, 0};
-    return (tile_table){input == FORMAT_F64   ? f64_tiles
-                        : input == FORMAT_C64 ? c64_tiles
-                                              : none,
-                        2, 0};
+    static const tile_entry *const own_tiles[FORMAT_COUNT] = {[FORMAT_F32] = f32_tiles,
+                                                              [FORMAT_C32] = c32_tiles,
+                                                              [FORMAT_F64] = f64_tiles,
+                                                              [FORMAT_C64] = c64_tiles};
+    if (!own_tiles[input])
+        return (tile_table){.entries = packed_type_tiles, .k_scale = 4 / formats[input].bytes};
+    return (tile_table){own_tiles[input], 2, 0,
+                        formats[input].part_type == IR_F32 ? emulation : ANYBLAS_EMULATION_NONE};
+}
+
+/* On GeForce cards, six products on tensor cores take longer than one FMA. */
+static bool is_worth_emulating(const device_caps *caps)
+{
+    return caps->unit_half_lanes > count_limb_products(EXACT_LIMBS) * caps->unit_fma_lanes;
+}
+
+/* Adds the tile as it repacks all that it is unfit to read and, if it can, as it makes do. */
+static int list_repacking(const tile_entry *e, const gemm_shape *shape, anyblasAlgorithm_t tile,
+                          anyblasAlgorithm_t *tiles)
+{
+    const int unfit = find_unfit_operands(shape, &tile);
+    const int divided = tile.warpM == GROUP_WARP_ROWS ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
+    const int fewest = e->kernel == ANYBLAS_KERNEL_MMA ? 0
+                       : e->uses & COPIES              ? unfit & ~divided
+                                                       : unfit;
+    tiles[0] = tiles[1] = tile;
+    tiles[0].repacks = fewest;
+    tiles[1].repacks = unfit;
+    return fewest == unfit ? 1 : 2;
 }
 
 static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t family,
@@ -132,7 +157,7 @@ static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t
     for (const tile_entry *e = table.entries; e->uses; e++)
         for (int a = 0; a < orientations(e) && e->uses & 1 << family; a++)
             if (is_in(table, e) && suits(e, a, shape))
-                tiles[count++] = from_entry(e, a, table.k_scale);
+                count += list_repacking(e, shape, from_entry(table, e, a), tiles + count);
     return count;
 }
 
@@ -143,22 +168,28 @@ int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
     return packed + list_table(fma_table(shape->input), shape, family, tiles + packed);
 }
 
-int tensor_core_tiles(const gemm_shape *shape, anyblasFamily_t family,
+int tensor_core_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
                       anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
 {
-    const int count = list_table(tensor_core_table(shape->input), shape, family, tiles);
-    for (int i = 0; i < count; i++) {
-        tiles[count + i] = tiles[i];
-        tiles[count + i].repacks = 1;
-    }
-    return 2 * count;
+    const tile_table table = tensor_core_table(shape->input, ANYBLAS_EMULATION_BF16X6);
+    if (table.emulation && !is_worth_emulating(caps))
+        return 0;
+    int count = list_table(table, shape, family, tiles);
+    if (table.emulation && shape->fast)
+        count += list_table(tensor_core_table(shape->input, ANYBLAS_EMULATION_F16X3), shape, family,
+                            tiles + count);
+    return count;
 }
 
 /* Gives `tile` the stages that the device leaves it, which can make two entries one. */
 static bool fit_to_some_layout(anyblasAlgorithm_t *tile, format input, const device_caps *caps)
 {
-    gemm_shape shape = {
-        .extent = {1, 1}, .k = 1, .products = 1, .input = input, .output = formats[input].sum};
+    gemm_shape shape = {.extent = {1, 1},
+                        .k = tile->blockK * 2,
+                        .products = 1,
+                        .input = input,
+                        .output = formats[input].sum,
+                        .fast = true};
     for (int layout = 0; layout < 1 << SIDES; layout++) {
         for (int side = 0; side < SIDES; side++)
             shape.layout[side] =
@@ -184,7 +215,7 @@ static void add_table(buffer *seen, tile_table table, format input, const device
 {
     for (const tile_entry *e = table.entries; e->uses; e++) {
         for (int a = 0; a < orientations(e); a++) {
-            anyblasAlgorithm_t tile = from_entry(e, a, table.k_scale);
+            anyblasAlgorithm_t tile = from_entry(table, e, a);
             if (is_in(table, e) && fit_to_some_layout(&tile, input, caps))
                 add_if_new(seen, &tile);
         }
@@ -196,7 +227,11 @@ int catalogue_size(const device_caps *caps)
     buffer seen = {0};
     for (format input = 0; input < FORMAT_COUNT; input++) {
         add_table(&seen, fma_table(input), input, caps);
-        add_table(&seen, tensor_core_table(input), input, caps);
+        for (anyblasEmulation_t e = ANYBLAS_EMULATION_BF16X6; e <= ANYBLAS_EMULATION_F16X3; e++) {
+            const tile_table table = tensor_core_table(input, e);
+            if (!table.emulation || is_worth_emulating(caps))
+                add_table(&seen, table, input, caps);
+        }
     }
     const int count = (int)(seen.size / sizeof(anyblasAlgorithm_t));
     buffer_free(&seen);

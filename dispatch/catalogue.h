@@ -10,7 +10,7 @@ enum { MAX_CATALOGUE_TILES = 160 };
  * are. A device may be unable to run some of them. */
 int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
               anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
-int tensor_core_tiles(const gemm_shape *shape, anyblasFamily_t family,
+int tensor_core_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
                       anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
 
 /* How many the device can run at all, packed ones aside. */

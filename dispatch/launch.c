@@ -75,43 +75,58 @@ static void place_piece(piece_launch *p)
     place_epilogue(p);
 }
 
-static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks,
-                             const gemm_arguments *arguments)
+static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks)
 {
     const launch_resources *resources = p->resources;
-    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, arguments};
+    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments};
     return resources->dev->backend->launch(resources->dev, resources->stream, &launch);
 }
 
-/* Points the piece at the side's copy in the workspace, and makes the copy unless the piece before
- * has left it there. */
-static anyblasStatus_t repack_side(piece_launch *p, int side)
+/* Whether the piece before has left this one's part of the side in the workspace. */
+static bool is_still_repacked(const piece_launch *p, int side)
 {
-    const gemm_plan *plan = p->plan;
-    const repack_plan *repack = &plan->repack[side];
-    const matrix_arguments source = p->arguments.matrix[side];
-    const matrix_arguments copy = {p->resources->workspace + (uint64_t)repack->offset,
-                                   (uint64_t)repack->ld, (uint64_t)repack->stride};
-    const uint32_t source_flag = p->arguments.flags & (uint32_t)A_IS_ARRAY << side;
-    p->arguments.matrix[side] = copy;
-    p->arguments.flags &= ~source_flag;
-
     const gemm_shape *shape = &p->problem->shape;
-    const bool stays = side == SIDE_B || plan->piece.extent[SIDE_A] == shape->extent[SIDE_A];
+    const gemm_piece *piece = &p->plan->piece;
+    const bool stays = side == SIDE_B || piece->extent[SIDE_A] == shape->extent[SIDE_A];
     const bool is_first_use =
         p->start.extent[SIDE_A] == 0 && (side == SIDE_B || p->start.extent[SIDE_B] == 0);
-    if (stays && !is_first_use && plan->piece.k == shape->k)
-        return ANYBLAS_STATUS_SUCCESS;
+    return stays && !is_first_use && piece->k == shape->k;
+}
 
+static repack_arguments place_repack(const piece_launch *p, int side)
+{
+    const gemm_shape *shape = &p->problem->shape;
+    const repack_plan *repack = &p->plan->repack[side];
     const bool k_major = shape->layout[side].k_major;
-    gemm_arguments arguments = p->arguments;
-    arguments.matrix[SIDE_A] = source;
-    arguments.matrix[MATRIX_C] = copy;
-    arguments.extent[0] = (uint32_t)(k_major ? p->size.k : p->size.extent[side]);
-    arguments.extent[1] = (uint32_t)(k_major ? p->size.extent[side] : p->size.k);
-    arguments.flags =
-        (arguments.flags & (ALPHA_ON_DEVICE | HALF_SCALARS)) | (source_flag ? A_IS_ARRAY : 0U);
-    return queue(p, PLAN_REPACK_A + side, count_repack_blocks(shape, side, &p->size), &arguments);
+    const bool is_due = repack->is_needed && !is_still_repacked(p, side);
+    return (repack_arguments){
+        .to = {p->resources->workspace + (uint64_t)repack->offset, (uint64_t)repack->ld,
+               (uint64_t)repack->stride},
+        .run_length = (uint32_t)(k_major ? p->size.k : p->size.extent[side]),
+        .runs = (uint32_t)(k_major ? p->size.extent[side] : p->size.k),
+        .blocks = is_due ? (uint32_t)count_repack_blocks(shape, side, &p->size) : 0,
+        .transposes = p->plan->kernel.side[side].k_major != k_major,
+    };
+}
+
+/* Makes the copies that are due, and points the piece at them. */
+static anyblasStatus_t repack_piece(piece_launch *p)
+{
+    gemm_arguments *arguments = &p->arguments;
+    int64_t blocks = 0;
+    for (int side = 0; side < SIDES; side++) {
+        arguments->repack[side] = place_repack(p, side);
+        blocks += arguments->repack[side].blocks;
+    }
+    if (blocks > 0)
+        TRY(queue(p, PLAN_REPACK, blocks));
+    for (int side = 0; side < SIDES; side++) {
+        if (p->plan->repack[side].is_needed) {
+            arguments->matrix[side] = arguments->repack[side].to;
+            arguments->flags &= ~((uint32_t)A_IS_ARRAY << side);
+        }
+    }
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t map_matrix(piece_launch *p, int which, format element, int64_t run_length,
@@ -121,7 +136,7 @@ static anyblasStatus_t map_matrix(piece_launch *p, int which, format element, in
     const bool is_one = matrix->stride == 0;
     const tensor_layout layout = {
         .address = matrix->address,
-        .type = formats[element].part_type,
+        .type = formats[element].parts > 1 ? IR_U64 : formats[element].part_type,
         .size = {run_length, runs, is_one ? 1 : p->size.products},
         .stride = {(int64_t)matrix->ld, (int64_t)(is_one ? matrix->ld : matrix->stride)},
         .box_runs = box_runs(&p->plan->kernel, which),
@@ -134,7 +149,10 @@ static anyblasStatus_t map_matrices(piece_launch *p)
 {
     const kernel_spec *kernel = &p->plan->kernel;
     gemm_arguments *arguments = &p->arguments;
+    memset(arguments->map, 0, sizeof arguments->map);
     for (int side = 0; side < SIDES; side++) {
+        if (!kernel->side[side].aligned)
+            continue;
         const int64_t rows = p->size.extent[side];
         const bool k_major = kernel->side[side].k_major;
         TRY(map_matrix(p, side, kernel->input, k_major ? p->size.k : rows,
@@ -142,7 +160,6 @@ static anyblasStatus_t map_matrices(piece_launch *p)
         if (arguments->matrix[side].stride == 0)
             arguments->flags |= (uint32_t)BATCH_SHARES_A << side;
     }
-    memset(arguments->map[MATRIX_C], 0, sizeof arguments->map[MATRIX_C]);
     const int64_t m = p->size.extent[SIDE_A];
     if (p->problem->shape.pointer_arrays || !is_mappable(arguments->matrix[MATRIX_C]) ||
         m * formats[kernel->output].bytes % CHUNK_BYTES != 0)
@@ -166,12 +183,12 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
         TRY(map_matrices(p));
         blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
     }
-    TRY(queue(p, PLAN_MULTIPLY, blocks, arguments));
+    TRY(queue(p, PLAN_MULTIPLY, blocks));
     if (split_tiles == 0)
         return ANYBLAS_STATUS_SUCCESS;
     arguments->tile_shape =
         (uint32_t)(plan->kernel.side[SIDE_B].block * TILE_COLUMN + plan->kernel.side[SIDE_A].block);
-    return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles), arguments);
+    return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles));
 }
 
 /* Moves one digit of an odometer on, and returns false as it rolls over. */
@@ -188,9 +205,8 @@ anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
     piece_launch p = {.problem = problem, .plan = plan, .resources = resources};
     do {
         place_piece(&p);
-        for (int side = 0; side < SIDES; side++)
-            if (plan->repack[side].is_needed)
-                TRY(repack_side(&p, side));
+        if (plan->repack_bytes > 0)
+            TRY(repack_piece(&p));
         TRY(multiply_piece(&p));
     } while (step(&p.start.k, plan->piece.k, shape->k) ||
              step(&p.start.extent[SIDE_A], plan->piece.extent[SIDE_A], shape->extent[SIDE_A]) ||

@@ -88,13 +88,12 @@ const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_p
     if (bytes > budget)
         return "the workspace is too small for the repacked operands";
     plan->piece.products = MIN(plan->piece.products, budget / bytes);
+    int64_t blocks = 0;
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side] = place_copy(plan, side, plan->repack_bytes);
         plan->repack_bytes += plan->repack[side].stride * plan->piece.products;
-        if (plan->repack[side].is_needed &&
-            count_repack_blocks(shape, side, &plan->piece) > caps->max_blocks)
-            return "repacking takes too many blocks";
+        blocks += plan->repack[side].is_needed ? count_repack_blocks(shape, side, &plan->piece) : 0;
     }
     plan->workspace_bytes = plan->repack_bytes;
-    return NULL;
+    return blocks <= caps->max_blocks ? NULL : "repacking takes too many blocks";
 }

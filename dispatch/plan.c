@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "error.h"
+#include "limbs.h"
 #include "panels.h"
 
 /* Bounds that keep every index in a kernel within 32 bits. */
@@ -12,15 +13,14 @@ enum {
 };
 
 /* Whether a tensor-core kernel would read the operand slowly, or not at all. */
-static bool wants_repacking(const gemm_shape *shape, int side, const kernel_spec *kernel)
+static bool wants_repacking(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
 {
-    const kernel_kind kind = kernel->kind;
     const operand_layout *layout = &shape->layout[side];
     const int bytes = formats[shape->input].bytes;
-    if (kind == KERNEL_WARPGROUP)
-        return !layout->mappable ||
-               (!layout->k_major && bytes == 4 && side != divided_side(kernel));
-    return kind == KERNEL_MMA && !layout->aligned && bytes <= 2;
+    const bool is_divided = (algorithm->warpM == GROUP_WARP_ROWS) == (side == SIDE_A);
+    if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
+        return !layout->mappable || (!layout->k_major && bytes == WORD_BYTES && !is_divided);
+    return algorithm->kernel == ANYBLAS_KERNEL_MMA && !layout->aligned && bytes < WORD_BYTES;
 }
 
 /* Drops what makes no difference to the code, so that fewer kernels are compiled. */
@@ -44,6 +44,13 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
         s->aligned = false; /* it is transposed one element at a time */
 }
 
+static int count_limbs(anyblasEmulation_t emulation)
+{
+    return emulation == ANYBLAS_EMULATION_BF16X6  ? EXACT_LIMBS
+           : emulation == ANYBLAS_EMULATION_F16X3 ? SCALED_LIMBS
+                                                  : 0;
+}
+
 /* Most kernels test for a bias and an activation as they run, which halves their number. It would
  * slow these two, for which storing is much of the work. */
 static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
@@ -55,10 +62,10 @@ static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
 static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const kernel_kind kind = (kernel_kind)algorithm->kernel;
+    const bool rounds = uses_tensor_cores(kind) && !algorithm->emulation;
     plan->kernel = (kernel_spec){
         .kind = kind,
-        .input =
-            shape->input == FORMAT_TF32 && !uses_tensor_cores(kind) ? FORMAT_F32 : shape->input,
+        .input = shape->input == FORMAT_TF32 && !rounds ? FORMAT_F32 : shape->input,
         .output = shape->output,
         .side = {{.block = algorithm->blockM,
                   .warp = algorithm->warpM,
@@ -73,14 +80,21 @@ static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm
         .stages = algorithm->stages,
         .products = algorithm->products,
         .cluster = algorithm->cluster,
+        .limbs = count_limbs(algorithm->emulation),
         .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
     };
     for (int side = 0; side < SIDES; side++) {
-        plan->repack[side].is_needed =
-            algorithm->repacks && wants_repacking(shape, side, &plan->kernel);
+        plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
+                                       wants_repacking(shape, side, algorithm);
         specify_side(shape, side, plan);
     }
+}
+
+int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm)
+{
+    return (wants_repacking(shape, SIDE_A, algorithm) ? ANYBLAS_REPACK_A : 0) |
+           (wants_repacking(shape, SIDE_B, algorithm) ? ANYBLAS_REPACK_B : 0);
 }
 
 static int count_resident_blocks(const kernel_footprint *block, const device_caps *caps)
@@ -119,18 +133,28 @@ static gemm_piece cut_piece(const gemm_shape *shape, const kernel_spec *kernel,
     return piece;
 }
 
+static const char *problem_fault(const gemm_shape *shape, const kernel_spec *kernel)
+{
+    if (shape->pedantic && uses_tensor_cores(kernel->kind))
+        return "pedantic math rules out tensor cores";
+    if (limbs_are_scaled(kernel) && !shape->fast)
+        return "f16x3 emulation needs ANYBLAS_FAST_MATH";
+    if (kernel->limbs && shape->k < MIN_EMULATED_K)
+        return "emulation needs k to be at least 32";
+    if (kernel->kind == KERNEL_PACKED &&
+        (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
+         kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))
+        return "a packed kernel's block sizes must be m, n and k";
+    return NULL;
+}
+
 const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
                       const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     *plan = (gemm_plan){.splits = 1};
     specify(shape, algorithm, plan);
-    if (shape->pedantic && uses_tensor_cores(plan->kernel.kind))
-        return "pedantic math rules out tensor cores";
-    if (algorithm->kernel == ANYBLAS_KERNEL_PACKED &&
-        (algorithm->blockM != shape->extent[SIDE_A] || algorithm->blockN != shape->extent[SIDE_B] ||
-         algorithm->blockK != shape->k))
-        return "a packed kernel's block sizes must be m, n and k";
-    const char *fault = kernel_fault(&plan->kernel, &caps->limits);
+    const char *fault = problem_fault(shape, &plan->kernel);
+    fault = fault ? fault : kernel_fault(&plan->kernel, &caps->limits);
     if (fault)
         return fault;
     if (!(caps->limits.features & IR_ASYNC_COPY))
@@ -258,8 +282,6 @@ bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int whi
                               .fused = has_fused_epilogue(shape, KERNEL_REDUCE)};
         return plan->split_tiles > 0;
     }
-    const int side = which - PLAN_REPACK_A;
     *spec = (kernel_spec){.kind = KERNEL_REPACK, .input = shape->input, .output = shape->output};
-    spec->side[SIDE_A].k_major = plan->kernel.side[side].k_major == shape->layout[side].k_major;
-    return plan->repack[side].is_needed;
+    return plan->repack_bytes > 0;
 }

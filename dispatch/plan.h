@@ -4,6 +4,9 @@
 
 #include "problem.h"
 
+/* In a shorter sum, what tensor cores truncate could pass the error bound of f32. */
+enum { MIN_EMULATED_K = 32 };
+
 /* The part of a problem that one launch takes. Nearly always that is all of it; else launches
  * repeat, so that none passes the device's limits or the kernels' 32-bit indices. */
 typedef struct {
@@ -32,7 +35,7 @@ typedef struct {
     int64_t workspace_bytes;
 } gemm_plan;
 
-enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK_A, PLAN_REPACK_B, PLAN_KERNELS };
+enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK, PLAN_KERNELS };
 
 /* Each returns why the algorithm cannot run the shape on the device, or NULL. */
 
@@ -46,6 +49,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
 /* Both steps. Fails with ANYBLAS_STATUS_NOT_SUPPORTED. */
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
+/* The ANYBLAS_REPACK bits of those that the algorithm would read slowly, or not at all. */
+int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
 
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);

@@ -26,7 +26,7 @@ typedef struct {
     operand_layout layout[SIDES];
     int16_t pointer_arrays;
     int16_t fused;
-    int16_t pedantic;
+    bool pedantic, fast; /* the math mode */
 } gemm_shape;
 
 /* Distances count elements. With pointer arrays, `address` is the array's. */

@@ -38,7 +38,6 @@ static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *p
     memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
     *entered = *tile;
     entered->stages = plan->kernel.stages;
-    entered->repacks = plan->repack_bytes > 0;
     entered->splits = plan->splits;
     entered->splitsLastWave = last_wave_only;
     entered->threads = plan->footprint.threads;
@@ -69,7 +68,7 @@ static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_
 static void enter_tile(ranking *r, const anyblasAlgorithm_t *tile)
 {
     gemm_plan plan;
-    if (plan_tile(r->shape, r->caps, tile, &plan) || (tile->repacks && plan.repack_bytes == 0))
+    if (plan_tile(r->shape, r->caps, tile, &plan))
         return;
     enter(r, tile, &plan, false);
     if (tile->kernel == ANYBLAS_KERNEL_PACKED)
@@ -88,13 +87,13 @@ int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlg
     anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES];
     const anyblasFamily_t family = classify_gemm(shape, caps);
     ranking r = {shape, caps, ranked, capacity, 0};
-    /* FMAs are the fallback wherever there are tensor cores, but for f64, where they are not far
-     * behind. */
+    /* FMAs are the fallback wherever there are tensor cores, but for f32 and f64, where they are
+     * not far behind. */
     for (int pass = shape->pedantic ? 1 : 0; pass < 2; pass++) {
         const bool needs_fmas =
-            r.count == 0 || value_type(shape->input) == IR_F64 ||
+            r.count == 0 || IR_FLOATS & 1 << formats[shape->input].part_type ||
             MAX(shape->extent[SIDE_A], shape->extent[SIDE_B]) <= MAX_PACKED_SIZE;
-        const int count = pass == 0    ? tensor_core_tiles(shape, family, tiles)
+        const int count = pass == 0    ? tensor_core_tiles(shape, caps, family, tiles)
                           : needs_fmas ? fma_tiles(shape, family, tiles)
                                        : 0;
         for (int i = 0; i < count; i++)

@@ -14,6 +14,7 @@ enum {
     MIRRORED = 1 << 8,    /* also offered with m and n exchanged */
     ALONG_K = 1 << 9,     /* only where the first side is k-major */
     ALONG_ROWS = 1 << 10, /* only where it is not */
+    COPIES = 1 << 12,     /* a warpgroup tile that may also copy its divided side itself */
     WIDENS = 1 << 11,     /* also for 8- and 16-bit types, which mostly have tensor cores */
 };
 
@@ -33,6 +34,9 @@ extern const tile_entry fma_tiles_4[], fma_tiles_8[], fma_tiles_16[];
 
 /* block_k is for 16-bit elements, and scales to make the same bytes of others. */
 extern const tile_entry packed_type_tiles[];
+/* For emulation. */
+extern const tile_entry f32_tiles[], c32_tiles[];
+
 extern const tile_entry f64_tiles[], c64_tiles[];
 
 #endif

@@ -3,6 +3,7 @@
 #include "fixture.h"
 #include "hash.h"
 #include "plan.h"
+#include "ptx_printer.h"
 #include "random.h"
 
 #include <errno.h>
@@ -25,7 +26,10 @@ static buffer assemble(const char *target, const buffer *source, bool *assembled
     cr_assert(write_file(input.text, source->data, source->size));
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-name=%s", target);
-    char *const command[] = {"ptxas", "-v", architecture, "-o", "/dev/null", input.text, NULL};
+    /* As the driver will be asked to. */
+    char *const for_linking = ptx_is_relocatable(source) ? "--compile-only" : NULL;
+    char *const command[] = {"ptxas",     "-v",       architecture, "-o",
+                             "/dev/null", input.text, for_linking,  NULL};
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -115,11 +119,13 @@ static void expect_clean_batch(batch *b)
         buffer_free(&b->sources[--b->count]);
 }
 
-/* The kernels of a module share its header, and some instructions raise the version in that. */
-static bool have_same_header(const buffer *x, const buffer *y)
+/* The kernels of a module share its header, and some instructions raise the version in that. They
+ * are also compiled in one mode. */
+static bool can_share_module(const buffer *x, const buffer *y)
 {
     const char *entry = strstr(x->data, ".entry ");
-    return entry && strncmp(x->data, y->data, (size_t)(entry - x->data)) == 0;
+    return entry && ptx_is_relocatable(x) == ptx_is_relocatable(y) &&
+           strncmp(x->data, y->data, (size_t)(entry - x->data)) == 0;
 }
 
 /* Takes over `source`. */
@@ -130,7 +136,7 @@ static void add_source(batch *b, kernel_name name, buffer source)
         buffer_free(&source);
         return;
     }
-    if (b->count == BATCH_KERNELS || (b->count > 0 && !have_same_header(b->sources, &source)))
+    if (b->count == BATCH_KERNELS || (b->count > 0 && !can_share_module(b->sources, &source)))
         expect_clean_batch(b);
     b->names[b->count] = name;
     b->sources[b->count++] = source;
@@ -166,14 +172,10 @@ static void add_helpers(batch *b, int row)
         if (testing_in_full() || (i + form + row) % COUNT_OF(slices) == 0)
             add_spec(b, &reduce);
     }
-    /* The last is the one that transposes. */
-    for (int i = 0; i <= COUNT_OF(repacked); i++) {
-        kernel_spec repack = {.kind = KERNEL_REPACK};
-        repack.input = repacked[MIN(i, COUNT_OF(repacked) - 1)];
-        repack.output = formats[repack.input].sum;
-        repack.side[SIDE_A].k_major = i < COUNT_OF(repacked);
-        add_spec(b, &repack);
-    }
+    for (int i = 0; i < COUNT_OF(repacked); i++)
+        add_spec(b, &(kernel_spec){.kind = KERNEL_REPACK,
+                                   .input = repacked[i],
+                                   .output = formats[repacked[i]].sum});
 }
 
 static void add_kernel(batch *b, const kernel_variant *kernel)

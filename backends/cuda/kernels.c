@@ -1,6 +1,7 @@
 /* Compiles, loads and launches CUDA kernels. */
 #include "cuda_device.h"
 #include "error.h"
+#include "ptx_printer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@ struct device_kernel {
     ir_signature signature;
 };
 
-anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
+static anyblasStatus_t link_cubin(device *dev, const buffer *source, buffer *binary)
 {
     char log[512] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
@@ -31,6 +32,17 @@ anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
     const anyblasStatus_t status = cuda_leave(scope, "compiling PTX");
     if (status != ANYBLAS_STATUS_SUCCESS)
         return FAIL(status, "%s %s", error_message(), log);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Only the linker hands its machine code over. What it cannot compile well stays PTX until it is
+ * loaded, and is then kept by the driver's own cache. */
+anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
+{
+    if (ptx_is_relocatable(source))
+        TRY(link_cubin(dev, source, binary));
+    else
+        buffer_append(binary, source->data, source->size + 1);
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -71,9 +83,18 @@ void cuda_unload(device *dev, device_kernel *kernel)
 /* The numbers are cuda.h's from version 12 on, written out so that 11.8's builds too. */
 anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map)
 {
-    enum { UINT8 = 0, UINT16 = 1, UINT32 = 2, TFLOAT32 = 11, SWIZZLE_128B = 3, PROMOTE_128B = 2 };
+    enum {
+        UINT8 = 0,
+        UINT16 = 1,
+        UINT32 = 2,
+        UINT64 = 4,
+        TFLOAT32 = 11,
+        SWIZZLE_128B = 3,
+        PROMOTE_128B = 2
+    };
     const int bytes = ir_type_bytes(layout->type);
     const int type = layout->type == IR_TF32 ? TFLOAT32
+                     : bytes == 8            ? UINT64
                      : bytes == 4            ? UINT32
                      : bytes == 2            ? UINT16
                                              : UINT8;

@@ -39,6 +39,15 @@ typedef enum {
         4, /* persistent blocks, in which one warp copies and groups of four multiply */
 } anyblasKernel_t;
 
+/* How tensor cores stand in for f32 arithmetic. docs/accuracy.md compares them. */
+typedef enum {
+    ANYBLAS_EMULATION_NONE = 0,
+    ANYBLAS_EMULATION_BF16X6 = 1, /* three bf16 pieces of each value, and six products */
+    ANYBLAS_EMULATION_F16X3 = 2,  /* two scaled f16 pieces, and three products: ANYBLAS_FAST_MATH */
+} anyblasEmulation_t;
+
+enum { ANYBLAS_REPACK_A = 1, ANYBLAS_REPACK_B = 2 };
+
 /* One way to run a GEMM. */
 typedef struct {
     anyblasKernel_t kernel;
@@ -49,17 +58,18 @@ typedef struct {
     int32_t stages;                 /* steps along k that shared memory holds at once */
     int32_t fragmentA, fragmentB;   /* values of k that one read of shared memory fetches */
     int32_t products;               /* products per block */
-    int32_t splits;                 /* blocks that divide k for one tile */
-    int32_t splitsLastWave;         /* 1: only the tiles of the last, partial wave are split */
-    int32_t cluster; /* warpgroup kernels: blocks that work on one tile together; else 0 */
-    int32_t repacks; /* 1: operands unfit for the kernel are first copied to the workspace */
+    anyblasEmulation_t emulation;
+    int32_t splits;         /* blocks that divide k for one tile */
+    int32_t splitsLastWave; /* 1: only the tiles of the last, partial wave are split */
+    int32_t cluster;        /* warpgroup kernels: blocks that work on one tile together; else 0 */
+    int32_t repacks; /* ANYBLAS_REPACK bits: these, if unfit, are first copied to the workspace */
 
     /* Filled in by the selector, and ignored by anyblasSetGemmAlgorithm. */
-    int32_t threads;
+    int64_t threads;
     size_t sharedBytes;
     size_t workspaceBytes;
     double predictedMicroseconds;
-    uint64_t reserved[20];
+    uint64_t reserved[19];
 } anyblasAlgorithm_t;
 
 /* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. */

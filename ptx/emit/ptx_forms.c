@@ -20,6 +20,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_DIV] = {"div.$t $r, $0, $1", NULL, 0},
     [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
     [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
+    [IR_MAX] = {"max.$t $r, $0, $1", NULL, 0},
     [IR_AND] = {"and.$b $r, $0, $1", NULL, 0},
     [IR_OR] = {"or.$b $r, $0, $1", NULL, 0},
     [IR_NOT] = {"not.pred $r, $0", NULL, 0},
@@ -61,7 +62,13 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_STORE_MATRIX] = {"stmatrix.sync.aligned.m8n8$x.shared.b16 [$0+$o], $v", NULL, 78},
     [IR_MMA] = {NULL, NULL, 65},
     [IR_FIRST_LANE] = {"shfl.sync.idx.b32 $r, $0, 0, 31, -1", NULL, 0},
+    [IR_SUBGROUP_MIN] = {"redux.sync.min.u32 $r, $0, -1", NULL, 70},
+    [IR_SUBGROUP_MAX] = {"redux.sync.max.u32 $r, $0, -1", NULL, 70},
     [IR_TEAM_BARRIER] = {"bar.sync $0, $o", NULL, 0},
+    /* The vote tells ptxas that a branch on the result is uniform. */
+    [IR_TEAM_ANY] =
+        {"{ .reg .pred %any; bar.red.or.pred %any, $0, $o, $1; vote.sync.any.pred $r, %any, -1; }",
+         NULL, 0},
     [IR_CLUSTER_BARRIER] = {"{ fence.mbarrier_init.release.cluster; "
                             "barrier.cluster.arrive.relaxed; barrier.cluster.wait; }",
                             NULL, 80},
@@ -73,6 +80,8 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_MBARRIER_WAIT] = {"{ .reg .pred %done; again: mbarrier.try_wait.parity.shared.b64 %done, "
                           "[$0], $1; @!%done bra again; }",
                           NULL, 80},
+    [IR_MBARRIER_JOIN] = {"{ bar.warp.sync -1; $gmbarrier.arrive.shared.b64 _, [$1]; }", NULL, 80},
+    [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
     [IR_TENSOR_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
     [IR_TENSOR_LOAD] = {TENSOR_LOAD " $a, [%map, {$3, $4, $5}], [$2]; }",
                         TENSOR_LOAD ".multicast::cluster $a, [%map, {$3, $4, $5}], [$2], $V; }",

@@ -379,3 +379,8 @@ anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buff
     free(p.values);
     return failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
+
+bool ptx_is_relocatable(const buffer *source)
+{
+    return !strstr(source->data, "setmaxnreg");
+}

@@ -8,4 +8,7 @@
  * shared memory is dynamic. */
 anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buffer *source);
 
+/* Whether it is as good when compiled for linking, where ptxas ignores `setmaxnreg`. */
+bool ptx_is_relocatable(const buffer *source);
+
 #endif

@@ -56,9 +56,24 @@ ir_value ir_first_lane(ir_builder *b, ir_value x)
     return ir_emit(b, instruction(IR_FIRST_LANE, 0), 1, &x);
 }
 
+ir_value ir_subgroup_min(ir_builder *b, ir_value x)
+{
+    return ir_emit(b, instruction(IR_SUBGROUP_MIN, 0), 1, &x);
+}
+
+ir_value ir_subgroup_max(ir_builder *b, ir_value x)
+{
+    return ir_emit(b, instruction(IR_SUBGROUP_MAX, 0), 1, &x);
+}
+
 void ir_team_barrier(ir_builder *b, ir_value number, int threads)
 {
     ir_emit(b, instruction(IR_TEAM_BARRIER, threads), 1, &number);
+}
+
+ir_value ir_team_any(ir_builder *b, ir_value number, int threads, ir_value condition)
+{
+    return ir_emit(b, instruction(IR_TEAM_ANY, threads), 2, (ir_value[]){number, condition});
 }
 
 void ir_cluster_barrier(ir_builder *b)
@@ -84,6 +99,16 @@ void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_val
 void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity)
 {
     ir_emit(b, instruction(IR_MBARRIER_WAIT, 0), 2, (ir_value[]){mbarrier, parity});
+}
+
+void ir_mbarrier_join(ir_builder *b, ir_value guard, ir_value mbarrier)
+{
+    ir_emit(b, instruction(IR_MBARRIER_JOIN, 0), 2, (ir_value[]){guard, mbarrier});
+}
+
+void ir_copy_arrive(ir_builder *b, ir_value mbarrier)
+{
+    ir_emit(b, instruction(IR_COPY_ARRIVE, 0), 1, &mbarrier);
 }
 
 void ir_tensor_prefetch(ir_builder *b, size_t map)

@@ -23,12 +23,17 @@ void ir_store_matrix(ir_builder *b, ir_address to, bool transposed, const ir_val
 void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 
 ir_value ir_first_lane(ir_builder *b, ir_value x);
+ir_value ir_subgroup_min(ir_builder *b, ir_value x);
+ir_value ir_subgroup_max(ir_builder *b, ir_value x);
 void ir_team_barrier(ir_builder *b, ir_value number, int threads);
+ir_value ir_team_any(ir_builder *b, ir_value number, int threads, ir_value condition);
 void ir_cluster_barrier(ir_builder *b);
 void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);
 void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes);
 void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank);
 void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity);
+void ir_mbarrier_join(ir_builder *b, ir_value guard, ir_value mbarrier);
+void ir_copy_arrive(ir_builder *b, ir_value mbarrier);
 
 void ir_tensor_prefetch(ir_builder *b, size_t map);
 void ir_tensor_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_box from,

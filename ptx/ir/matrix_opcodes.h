@@ -20,8 +20,13 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MMA, "mma", "", "*", IR_PACKED | 1 << IR_F64, IR_MATRIX)                                  \
     /* The value of the subgroup's first lane. */                                                  \
     X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
-    /* A barrier for the `offset` threads that name the same number, from 1 to 15. */              \
+    /* The least and the greatest of the subgroup's values. */                                     \
+    X(IR_SUBGROUP_MIN, "subgroup_min", "w", "w", 0, IR_MATRIX_WIDE)                                \
+    X(IR_SUBGROUP_MAX, "subgroup_max", "w", "w", 0, IR_MATRIX_WIDE)                                \
+    /* A barrier for the `offset` threads that name the same number, from 1 to 15. `any` also      \
+     * tells each of them whether some had a true operand. */                                                  \
     X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_WARPGROUP)                                   \
+    X(IR_TEAM_ANY, "team_any", "b", "wb", 0, IR_WARPGROUP)                                         \
     /* A barrier for the whole cluster, which also publishes new mbarriers. */                     \
     X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_WARPGROUP)                              \
     /* An mbarrier is 8 bytes of shared memory. Its phase ends once `offset` threads have arrived  \
@@ -32,6 +37,11 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_WARPGROUP)                            \
     X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_WARPGROUP)                           \
     X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_WARPGROUP)                                \
+    /* Two more arrivals, in the thread's own block: once its whole subgroup has met here, and     \
+     * once the copies that it has started with `copy_async` have landed. Neither waits for more.             \
+     */                                                                                            \
+    X(IR_MBARRIER_JOIN, "mbarrier_join", "", "bw", 0, IR_WARPGROUP)                                \
+    X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_WARPGROUP)                                     \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
      * guard, a shared address (+ `offset`), an mbarrier, and the box's first x, y and z. If       \
      * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has \

@@ -29,9 +29,17 @@ typedef struct {
     uint64_t address, ld, stride;
 } matrix_arguments;
 
+/* An operand has `runs` of `run_length` elements. Its copy takes so many `blocks`. */
+typedef struct {
+    matrix_arguments to;
+    uint32_t run_length, runs;
+    uint32_t blocks;
+    uint32_t transposes;
+} repack_arguments;
+
 /* Tiles are numbered through the whole batch: those before `whole_tiles` are written to C, and each
- * later one becomes a partial tile for each split. A repacking kernel copies A, which has n runs of
- * m elements, to C. A kernel takes only as much of the block as it needs. */
+ * later one becomes a partial tile for each split. A kernel takes only as much of the block as it
+ * needs. */
 typedef struct {
     matrix_arguments matrix[MATRICES];
     uint64_t scalar[SCALARS]; /* the first 8 bytes, or the address */
@@ -46,7 +54,10 @@ typedef struct {
 
     uint64_t scalar_rest[SCALARS];
 
-    _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
+    union {
+        repack_arguments repack[SIDES];
+        _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
+    };
 } gemm_arguments;
 
 _Static_assert(offsetof(gemm_arguments, scalar_rest) == 128,

@@ -5,7 +5,7 @@ void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], 
     tile->count[SIDE_A] = side[SIDE_A].count;
     tile->count[SIDE_B] = side[SIDE_B].count;
     tile->parts = formats[f].parts;
-    for (int i = 0; i < side[SIDE_A].count * side[SIDE_B].count * tile->parts; i++)
+    for (int i = 0; i < count_sums(tile); i++)
         tile->sum[i] = ir_variable(b, ir_number(value_type(f), 0));
 }
 
@@ -54,7 +54,7 @@ void read_fragments(ir_builder *b, const shared_tile *tile, const thread_axis *r
                     int k, int depth, fragment *fragments)
 {
     const int width = tile->k_major ? depth : rows->vector;
-    for (int i = 0; i < rows->count; i += rows->vector) {
+    for (int i = 0; i < rows->count; i += tile->k_major ? 1 : width) {
         ir_value values[MAX_CHUNK_VALUES];
         load_elements(b, ir_bool(true), shared_at(b, tile, start, axis_offset(rows, i), k),
                       tile->element, width, values);

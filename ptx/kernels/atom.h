@@ -8,7 +8,7 @@
 
 /* A thread's share of one operand for one multiply. For FMAs, its rows at one value of k. */
 typedef struct {
-    ir_value value[2 * MAX_THREAD_ROWS];
+    ir_value value[MAX_THREAD_VALUES / 2];
 } fragment;
 
 typedef struct {
@@ -27,6 +27,17 @@ static inline const ir_value *sum_at(const accumulators *tile, int i, int j)
 static inline const ir_value *sum_from_side(const accumulators *tile, int side, int i, int j)
 {
     return side == SIDE_A ? sum_at(tile, i, j) : sum_at(tile, j, i);
+}
+
+/* Of a warpgroup instruction's two rows, which if complex are the parts of one. */
+static inline ir_value sum_in_core(const accumulators *tile, int whole_side, int i, int row)
+{
+    return sum_from_side(tile, whole_side, i, row / tile->parts)[row % tile->parts];
+}
+
+static inline int count_sums(const accumulators *tile)
+{
+    return tile->count[SIDE_A] * tile->count[SIDE_B] * tile->parts;
 }
 
 void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], accumulators *tile);

@@ -21,7 +21,8 @@ static int line_elements(const kernel_spec *spec)
 int count_slabs(const kernel_spec *spec)
 {
     const int rows = spec->side[1 - divided_side(spec)].warp;
-    return spec->fused || rows < line_elements(spec) ? 0 : CEIL_DIV(rows, line_elements(spec));
+    const bool is_simple = !spec->fused && formats[spec->output].parts == 1;
+    return !is_simple || rows < line_elements(spec) ? 0 : CEIL_DIV(rows, line_elements(spec));
 }
 
 static bool has_halves(const kernel_spec *spec)

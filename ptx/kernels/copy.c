@@ -1,6 +1,6 @@
 #include "copy.h"
 
-static void store_pending(ir_builder *b, copy_group *group)
+void store_deferred(ir_builder *b, copy_group *group)
 {
     for (int i = 0; i < group->count; i++)
         ir_store_vector(b, group->pending[i].active, group->pending[i].to, group->pending[i].width,
@@ -16,7 +16,7 @@ bool copies_directly(const ir_limits *limits, format from, format to)
 void defer_store(ir_builder *b, copy_group *group, const pending_store *store)
 {
     if (group->count == MAX_PENDING_COPIES)
-        store_pending(b, group);
+        store_deferred(b, group);
     group->pending[group->count++] = *store;
 }
 
@@ -46,7 +46,7 @@ void close_copy_group(ir_builder *b, copy_group *group)
 {
     if (ir_has(b, IR_ASYNC_COPY))
         ir_copy_commit(b);
-    store_pending(b, group);
+    store_deferred(b, group);
 }
 
 void await_copies(ir_builder *b, int groups_left)

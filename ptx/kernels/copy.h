@@ -31,6 +31,8 @@ void start_copy(ir_builder *b, copy_group *group, ir_value active, ir_address to
 /* For values that the caller has loaded. */
 void defer_store(ir_builder *b, copy_group *group, const pending_store *store);
 
+void store_deferred(ir_builder *b, copy_group *group);
+
 void close_copy_group(ir_builder *b, copy_group *group);
 
 /* Makes all but the latest `groups_left` groups visible to the whole block. */

@@ -7,15 +7,21 @@ static int power_of_two_in(int x)
     return x & -x;
 }
 
+static int loading_threads(const kernel_spec *spec)
+{
+    return spec->kind == KERNEL_WARPGROUP ? GROUP_THREADS : layout_threads(spec);
+}
+
 loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile)
 {
     const side_spec *s = &spec->side[side];
-    const int threads = layout_threads(spec);
+    const int threads = loading_threads(spec);
+    const int rows = block_rows(spec, side);
     const int bytes = formats[tile->element].bytes;
     loader_shape shape = {.width = s->aligned ? CHUNK_BYTES / bytes : MAX(1, WORD_BYTES / bytes),
                           .gathers = !s->aligned && bytes < WORD_BYTES,
-                          .runs = s->k_major ? s->block : spec->block_k};
-    const int pieces = (s->k_major ? spec->block_k : s->block) / shape.width;
+                          .runs = s->k_major ? rows : spec->block_k};
+    const int pieces = (s->k_major ? spec->block_k : rows) / shape.width;
 
     /* Few threads to a run mean few addresses to a thread. The fewest that still make full use of
      * the memory system cover a line, or eight elements where the copy scatters them over the
@@ -55,8 +61,10 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
                  const block_work *work, const shared_tile *tile, ir_value start)
 {
     const loader_shape shape = shape_loader(spec, side, tile);
-    const int runs_at_once = layout_threads(spec) / shape.run_threads;
-    const ir_value thread = ir_thread_index(b);
+    const int runs_at_once = loading_threads(spec) / shape.run_threads;
+    ir_value thread = ir_thread_index(b);
+    if (spec->kind == KERNEL_WARPGROUP)
+        thread = ir_rem(b, thread, ir_u32(GROUP_THREADS));
     const thread_axis along =
         axis_for_thread(b, ir_rem(b, thread, ir_u32(shape.run_threads)), shape.run_threads,
                         shape.run_copies * shape.width, shape.width);

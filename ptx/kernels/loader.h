@@ -1,4 +1,5 @@
-/* Brings one side's tile for each step along k into shared memory, the whole block together. */
+/* Brings one side's tile for each step along k into shared memory, by the whole block or by its
+ * producer. */
 #ifndef KERNELS_LOADER_H
 #define KERNELS_LOADER_H
 

@@ -3,11 +3,13 @@
  * The instruction's A is our side B, and its B our side A. A thread's pairs of sums are then
  * adjacent rows of C. A fragment is a grid of cores (matrix_opcodes.h), with k varying fastest. */
 #include "generators.h"
+#include "limbs.h"
 #include "matrix_builder.h"
+#include "mma_limbs.h"
 #include "numeric.h"
 #include "pipeline.h"
 
-enum { MAX_WARP_ROWS = 64, MAX_BLOCK_SIZE = 1024 };
+enum { MAX_WARP_ROWS = 64, MAX_FRAGMENT_VALUES = 32, MAX_BLOCK_SIZE = 1024 };
 
 static bool is_double(const kernel_spec *spec)
 {
@@ -17,12 +19,12 @@ static bool is_double(const kernel_spec *spec)
 /* The values of k in a core, and the cores along k in a fragment. */
 static int core_k(const kernel_spec *spec)
 {
-    return is_double(spec) ? CORE_LANES : CHUNK_BYTES / formats[spec->input].bytes;
+    return CHUNK_BYTES / MIN(formats[spec->input].bytes, WORD_BYTES);
 }
 
 static int fragment_depth(const kernel_spec *spec)
 {
-    return is_double(spec) ? spec->side[SIDE_A].fragment : 2;
+    return spec->limbs ? LIMB_FRAGMENT_CORES : is_double(spec) ? spec->side[SIDE_A].fragment : 2;
 }
 
 static int depth(const kernel_spec *spec)
@@ -33,7 +35,8 @@ static int depth(const kernel_spec *spec)
 /* One instruction can transpose a core only if its elements have 16 bits. */
 static bool reads_whole_cores(const kernel_spec *spec, int side)
 {
-    return !is_double(spec) && (spec->side[side].k_major || formats[spec->input].bytes == 2);
+    const int bytes = formats[spec->input].bytes;
+    return bytes == 2 || (bytes <= WORD_BYTES && spec->side[side].k_major);
 }
 
 static side_shape shape_side(const kernel_spec *spec, int side)
@@ -102,12 +105,15 @@ static void read_whole_cores(ir_builder *b, const kernel_spec *spec, int side, i
     const int row_cores = spec->side[side].warp / CORE_ROWS;
     const int count = 2 * MIN(2, row_cores);
     for (int first = 0; first < row_cores; first += 2) {
-        ir_value cores[4];
-        ir_load_matrix(b, shared_at(b, &shape.tile, address, first * CORE_ROWS, k),
-                       !shape.tile.k_major, count, cores);
-        for (int i = 0; i < count; i++)
-            *core_at(spec, f, first + i / row_core_step(side) % 2, i / k_core_step(side) % 2) =
-                cores[i];
+        for (int k_core = 0; k_core < fragment_depth(spec); k_core += 2) {
+            const ir_address from =
+                shared_at(b, &shape.tile, address, first * CORE_ROWS, k + k_core * core_k(spec));
+            ir_value cores[4];
+            ir_load_matrix(b, from, !shape.tile.k_major, count, cores);
+            for (int i = 0; i < count; i++)
+                *core_at(spec, f, first + i / row_core_step(side) % 2,
+                         k_core + i / k_core_step(side) % 2) = cores[i];
+        }
     }
 }
 
@@ -214,11 +220,12 @@ static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators 
 }
 
 static const pipeline_atom mma_atom = {shape_side, depth, first_address, read, multiply};
+static const pipeline_atom limb_atom = {shape_side, depth, first_address, read, multiply_limbs};
 
 static const char *format_fault(const kernel_spec *spec, const ir_limits *limits)
 {
     const bool is_oldest = spec->input == FORMAT_F16 || spec->input == FORMAT_S8;
-    if (spec->input == FORMAT_F32 || spec->input == FORMAT_C32 ||
+    if ((formats[spec->input].part_type == IR_F32 && spec->limbs != EXACT_LIMBS) ||
         !(limits->features & (is_oldest ? IR_MATRIX : IR_MATRIX_WIDE)))
         return "the device has no tensor cores for this type";
     const int cores = spec->side[SIDE_A].fragment;
@@ -241,8 +248,7 @@ static const char *tile_fault(const kernel_spec *spec)
         if (s->warp < (side == SIDE_A ? 1 : 2) * CORE_ROWS || s->warp > MAX_WARP_ROWS)
             return "warpM must be from 8 to 64, and warpN from 16";
         const side_shape shape = shape_side(spec, side);
-        if (shape.tile.pitch < CHUNK_BYTES ||
-            shape.fragment_values > COUNT_OF(((fragment *)0)->value))
+        if (shape.tile.pitch < CHUNK_BYTES || shape.fragment_values > MAX_FRAGMENT_VALUES)
             return "a run of the tile is under 16 bytes, or a fragment over 32 values";
     }
     if (spec->side[SIDE_A].warp * spec->side[SIDE_B].warp * sum_registers(spec->input) >
@@ -264,6 +270,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         40 + spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP * sum_registers(spec->input);
     for (int side = 0; side < SIDES; side++)
         registers += 2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
+    registers += spec->limbs * shape_side(spec, SIDE_B).fragment_values / 2;
     return measure_pipeline(spec, &mma_atom, limits, registers);
 }
 
@@ -281,7 +288,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     place.slice = lane_digit(b, unit, spec->slices);
     const bool is_direct =
         ir_has(b, IR_ASYNC_COPY) && spec->side[SIDE_A].aligned && spec->side[SIDE_B].aligned;
-    generate_pipeline(b, spec, &mma_atom, &place, is_direct ? 3 : 1);
+    generate_pipeline(b, spec, spec->limbs ? &limb_atom : &mma_atom, &place, is_direct ? 3 : 1);
 }
 
 const generator mma_generator = {"mma", fault, measure, generate};

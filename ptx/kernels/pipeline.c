@@ -67,7 +67,7 @@ kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *
     const int pipeline_bytes = spec->stages * stage_bytes(spec, atom);
     kernel_footprint footprint = {
         layout_threads(spec), block_staging_bytes(spec, limits, pipeline_bytes), atom_registers,
-        limits->features & IR_SAVES_REGISTERS && spec->slices < MANY_SLICES};
+        limits->features & IR_SAVES_REGISTERS && spec->slices < MANY_SLICES && !spec->limbs};
     for (int side = 0; side < SIDES; side++) {
         const side_shape shape = atom->shape_side(spec, side);
         footprint.registers += loader_registers(spec, side, &shape.tile, limits);

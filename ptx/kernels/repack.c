@@ -1,4 +1,4 @@
-/* Copies an operand to the workspace in a form that tensor-core kernels read at full speed: its
+/* Copies operands to the workspace in a form that tensor-core kernels read at full speed: their
  * runs aligned, padded with zeros to whole chunks and, if asked, transposed. A warp moves one line
  * of words at a time, so that any alignment is read contiguously. */
 #include "generators.h"
@@ -14,13 +14,13 @@ enum {
 typedef struct {
     matrix_view from, to;
     ir_value run_length, runs;
-    ir_value first_element, first_run;
+    ir_value product, first_element, first_run;
     ir_value lane, warp;
 } patch;
 
-static bool transposes(const kernel_spec *spec)
+static bool can_transpose(const kernel_spec *spec)
 {
-    return !spec->side[SIDE_A].k_major;
+    return formats[spec->input].bytes == WORD_BYTES;
 }
 
 static int word_elements(const kernel_spec *spec)
@@ -31,16 +31,15 @@ static int word_elements(const kernel_spec *spec)
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    const int bytes = formats[spec->input].bytes;
-    return bytes > WORD_BYTES || (transposes(spec) && bytes != WORD_BYTES)
-               ? "operands of this type and layout cannot be repacked"
-               : NULL;
+    return formats[spec->input].bytes > WORD_BYTES ? "operands of this type cannot be repacked"
+                                                   : NULL;
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return (kernel_footprint){WARPS * WARP, transposes(spec) ? REPACK_RUNS * PITCH : 0, 40, false};
+    return (kernel_footprint){WARPS * WARP, can_transpose(spec) ? REPACK_RUNS * PITCH : 0, 40,
+                              false};
 }
 
 static ir_value load_word(ir_builder *b, const kernel_spec *spec, const patch *p, ir_value element,
@@ -90,24 +89,38 @@ static void store_transposed(ir_builder *b, const patch *p, const ir_value words
     }
 }
 
-static void generate(ir_builder *b, const kernel_spec *spec)
+#define SIDE_ARGUMENT(b, type, side, field)                 \
+    ir_argument(b, type,                                    \
+                offsetof(gemm_arguments, repack[0].field) + \
+                    (size_t)(side) * sizeof(repack_arguments))
+
+static patch find_patch(ir_builder *b, const kernel_spec *spec, int side, ir_value block)
 {
     const ir_value line_elements = ir_u32((int64_t)WARP * word_elements(spec));
     patch p = {.lane = ir_thread_index(b)};
     p.warp = divide(b, &p.lane, ir_u32(WARP));
-    p.run_length = ARGUMENT_AT(b, IR_U32, extent, 0);
-    p.runs = ARGUMENT_AT(b, IR_U32, extent, 1);
-    ir_value line = ir_block_index(b);
+    p.run_length = SIDE_ARGUMENT(b, IR_U32, side, run_length);
+    p.runs = SIDE_ARGUMENT(b, IR_U32, side, runs);
+    ir_value line = block;
     ir_value band = divide(b, &line, divide_up(b, p.run_length, line_elements));
-    const ir_value product = divide(b, &band, divide_up(b, p.runs, ir_u32(REPACK_RUNS)));
+    p.product = divide(b, &band, divide_up(b, p.runs, ir_u32(REPACK_RUNS)));
     p.first_element = ir_mul(b, line, line_elements);
     p.first_run = ir_mul(b, band, ir_u32(REPACK_RUNS));
 
+    const ir_value first_copy = SIDE_ARGUMENT(b, IR_U64, side, to.address);
+    const ir_value stride = SIDE_ARGUMENT(b, IR_U64, side, to.stride);
+    p.to.address = ir_fma(b, ir_resize(b, IR_U64, p.product), stride, first_copy);
+    p.to.ld = SIDE_ARGUMENT(b, IR_U64, side, to.ld);
+    p.to.element_bytes = formats[spec->input].bytes;
+    return p;
+}
+
+static void copy_patch(ir_builder *b, const kernel_spec *spec, int side, ir_value block)
+{
+    patch p = find_patch(b, spec, side, block);
     await_inputs(b);
     ir_if(b, ir_not(b, load_scalar(b, spec, ALPHA).is_zero));
-    p.from = find_matrix(b, spec, SIDE_A, product, ir_bool(true));
-    p.to = find_matrix(b, spec, MATRIX_C, product, ir_bool(true));
-    p.to.element_bytes = p.from.element_bytes;
+    p.from = find_matrix(b, spec, side, p.product, ir_bool(true));
     const ir_value element = ir_fma(b, p.lane, ir_u32(word_elements(spec)), p.first_element);
     ir_value runs[THREAD_RUNS];
     ir_value words[THREAD_RUNS];
@@ -115,10 +128,26 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         runs[i] = ir_add(b, ir_add(b, p.first_run, p.warp), ir_u32((int64_t)i * WARPS));
         words[i] = load_word(b, spec, &p, element, runs[i]);
     }
-    if (transposes(spec))
+    if (can_transpose(spec)) {
+        ir_if(b, ir_ne(b, SIDE_ARGUMENT(b, IR_U32, side, transposes), ir_u32(0)));
         store_transposed(b, &p, words);
-    for (int i = 0; i < THREAD_RUNS && !transposes(spec); i++)
+        ir_else(b);
+    }
+    for (int i = 0; i < THREAD_RUNS; i++)
         store_word(b, p.to, element, p.run_length, runs[i], p.runs, words[i]);
+    if (can_transpose(spec))
+        ir_end_if(b);
+    ir_end_if(b);
+}
+
+static void generate(ir_builder *b, const kernel_spec *spec)
+{
+    const ir_value block = ir_block_index(b);
+    const ir_value a_blocks = SIDE_ARGUMENT(b, IR_U32, SIDE_A, blocks);
+    ir_if(b, ir_lt(b, block, a_blocks));
+    copy_patch(b, spec, SIDE_A, block);
+    ir_else(b);
+    copy_patch(b, spec, SIDE_B, ir_sub(b, block, a_blocks));
     ir_end_if(b);
 }
 

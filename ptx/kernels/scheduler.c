@@ -73,11 +73,23 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     return work;
 }
 
-ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
+static ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
 {
     const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
                                    ir_u32(spec->side[SIDE_B].block)};
     const ir_value split_tiles = count_split_tiles(b, block);
     const ir_value splits = count_splits(b);
     return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
+}
+
+ir_value block_rank(ir_builder *b, const kernel_spec *spec)
+{
+    return ir_rem(b, ir_block_index(b), ir_u32(spec->cluster));
+}
+
+ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec)
+{
+    const ir_value first = ir_div(b, ir_block_index(b), ir_u32(spec->cluster));
+    const ir_value clusters = ir_div(b, ir_block_count(b), ir_u32(spec->cluster));
+    return ir_for(b, first, count_work_items(b, spec), clusters);
 }

@@ -25,7 +25,9 @@ tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value t
 /* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
 
-/* Whole tiles and partial ones: a block for each, unless blocks are persistent. */
-ir_value count_work_items(ir_builder *b, const kernel_spec *spec);
+/* For persistent blocks: one's place in its cluster, and the loop over the cluster's share of the
+ * whole and partial tiles. */
+ir_value block_rank(ir_builder *b, const kernel_spec *spec);
+ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec);
 
 #endif

@@ -16,6 +16,8 @@ const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits)
         return "the device has no f64 arithmetic";
     if (spec->cluster != 0 && spec->kind != KERNEL_WARPGROUP)
         return "cluster must be 0";
+    if (spec->limbs && (!uses_tensor_cores(spec->kind) || formats[spec->input].part_type != IR_F32))
+        return "only tensor-core kernels emulate, and only f32 or complex f32";
     return generators[spec->kind]->fault(spec, limits);
 }
 
@@ -41,6 +43,8 @@ static size_t argument_bytes(const kernel_spec *spec)
 {
     if (spec->kind == KERNEL_WARPGROUP)
         return sizeof(gemm_arguments);
+    if (spec->kind == KERNEL_REPACK)
+        return offsetof(gemm_arguments, repack[SIDES]);
     const size_t rest = spec->output == FORMAT_C64 ? SCALARS * sizeof(uint64_t) : 0;
     return offsetof(gemm_arguments, scalar_rest) + rest;
 }

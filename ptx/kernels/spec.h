@@ -14,7 +14,7 @@ typedef enum {
     KERNEL_MMA = ANYBLAS_KERNEL_MMA,
     KERNEL_WARPGROUP = ANYBLAS_KERNEL_WARPGROUP,
     KERNEL_REDUCE, /* sums split-K's partial tiles */
-    KERNEL_REPACK, /* copies side A to aligned runs, transposing it unless it is k-major */
+    KERNEL_REPACK, /* copies operands to aligned runs */
 } kernel_kind;
 
 /* op(A) is m x k and the transpose of op(B) is n x k, so both are "rows by k" and the same code
@@ -32,6 +32,8 @@ enum {
     REPACK_RUNS = 64, /* a block copies one line of each */
     GROUP_ROWS = 64,  /* of a warpgroup's tile, on the side that warpgroups divide */
     GROUP_WARP_ROWS = 16,
+    GROUP_WARPS = 4,
+    GROUP_THREADS = GROUP_WARPS * WARP,
 };
 
 typedef struct {
@@ -54,6 +56,7 @@ typedef struct {
     int32_t stages;
     int32_t products;
     int32_t cluster;
+    int32_t limbs;          /* above 0, tensor cores take each f32 as so many 16-bit values */
     int32_t pointer_arrays; /* packed only: the others test it as they run */
     int32_t fused;          /* the epilogue may have a bias and an activation */
 } kernel_spec;
@@ -63,11 +66,17 @@ static inline bool uses_tensor_cores(kernel_kind kind)
     return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP;
 }
 
+/* A complex row takes two of the instruction's. */
+static inline int group_warp_rows(const kernel_spec *spec)
+{
+    return GROUP_WARP_ROWS / formats[spec->input].parts;
+}
+
 /* The side that a warpgroup kernel divides among warpgroups and warps. Each takes the whole of the
  * block's other side. */
 static inline int divided_side(const kernel_spec *spec)
 {
-    return spec->side[SIDE_A].warp == GROUP_WARP_ROWS ? SIDE_A : SIDE_B;
+    return spec->side[SIDE_A].warp == group_warp_rows(spec) ? SIDE_A : SIDE_B;
 }
 
 /* The side that it divides among the blocks of a cluster, which share the other. */

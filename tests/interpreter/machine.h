@@ -17,6 +17,7 @@ enum { BLOCK_BARRIERS = 16 };
 typedef struct {
     const step *at; /* where the last subgroup arrived */
     int arrived;    /* in subgroups */
+    bool any;       /* of those that have arrived, for team_any */
     action opened;
     epoch *released;
 } barrier_state;

@@ -29,6 +29,9 @@ mbarrier *mbarrier_at(struct thread_block *block, uint32_t address);
 bool mbarrier_deliver(subgroup *g, int lane, struct thread_block *target, uint32_t address,
                       int bytes, action *landing);
 
+/* The same for an arrival that waits for a lane's copies. */
+bool mbarrier_arrive_later(subgroup *g, int lane, uint32_t address, action *landing);
+
 /* For the subgroup that ends its block: nothing may still be on its way there. */
 bool require_visits_over(const subgroup *g);
 

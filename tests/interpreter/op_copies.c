@@ -61,7 +61,8 @@ static void land_copies(subgroup *g, uint32_t least_age)
     for (size_t i = 0; i < g->copies.size / sizeof *copies; i++) {
         const pending_copy *copy = &copies[i];
         if (is_active(g, copy->lane) && g->committed_groups[copy->lane] - copy->group >= least_age)
-            shared_finish_write(g, copy->address, copy->data, copy->bytes);
+            shared_finish_write(g, copy->address, copy->data, copy->bytes,
+                                action_now(g, copy->lane));
         else
             copies[kept++] = *copy;
     }
@@ -74,6 +75,23 @@ static step_outcome copy_wait(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+/* Only those who wait for an mbarrier may use the bytes that landed before it. */
+static step_outcome copy_arrive(subgroup *g, const step *s)
+{
+    action landing[MAX_LANES];
+    if (!require_whole_warp(g))
+        return STEP_FAULTED;
+    for (int lane = 0; lane < g->threads; lane++)
+        if (!mbarrier_arrive_later(g, lane, word_of(g, s, 0, lane), &landing[lane]))
+            return STEP_FAULTED;
+    const pending_copy *copies = (const void *)g->copies.data;
+    for (size_t i = 0; i < g->copies.size / sizeof *copies; i++)
+        shared_finish_write(g, copies[i].address, copies[i].data, copies[i].bytes,
+                            landing[copies[i].lane]);
+    g->copies.size = 0;
+    return STEP_DONE;
+}
+
 void land_all_copies(subgroup *g)
 {
     land_copies(g, 0);
@@ -83,5 +101,6 @@ const operation_row copy_operations[] = {
     {IR_COPY_ASYNC, EVERY_TYPE, copy_async},
     {IR_COPY_COMMIT, EVERY_TYPE, copy_commit},
     {IR_COPY_WAIT, EVERY_TYPE, copy_wait},
+    {IR_COPY_ARRIVE, EVERY_TYPE, copy_arrive},
     {0},
 };

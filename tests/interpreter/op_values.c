@@ -97,6 +97,18 @@ static step_outcome first_lane(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+static step_outcome subgroup_extreme(subgroup *g, const step *s)
+{
+    if (!require_whole_warp(g))
+        return STEP_FAULTED;
+    uint32_t extreme = word_of(g, s, 0, 0);
+    for (int lane = 1; lane < g->threads; lane++)
+        if ((word_of(g, s, 0, lane) < extreme) == (s->in->opcode == IR_SUBGROUP_MIN))
+            extreme = word_of(g, s, 0, lane);
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), extreme);
+    return STEP_DONE;
+}
+
 const operation_row value_operations[] = {
     {IR_ASSIGN, EVERY_TYPE, assign},
     {IR_VARIABLE, EVERY_TYPE, duplicate},
@@ -104,6 +116,8 @@ const operation_row value_operations[] = {
     {IR_RESIZE, TYPE(IR_U32) | TYPE(IR_U64), resize},
     {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
     {IR_FIRST_LANE, EVERY_TYPE, first_lane},
+    {IR_SUBGROUP_MIN, EVERY_TYPE, subgroup_extreme},
+    {IR_SUBGROUP_MAX, EVERY_TYPE, subgroup_extreme},
 
     /* Inputs */
     {IR_ARGUMENT, EVERY_TYPE, argument},

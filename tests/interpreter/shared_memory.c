@@ -128,11 +128,13 @@ bool shared_begin_write(subgroup *g, int lane, uint32_t address, int bytes)
     return to;
 }
 
-void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes)
+void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes, action landing)
 {
     const shared_memory *shared = &g->block->shared;
     const cell_range range = cells_at(shared, address, bytes);
-    for (uint32_t at = range.first; at < range.end; at++)
-        shared->cells[at].write.when = g->clock.now;
+    for (uint32_t at = range.first; at < range.end; at++) {
+        landing.step = shared->cells[at].write.step;
+        shared->cells[at].write = landing;
+    }
     memcpy(shared->bytes + (address - SHARED_BASE), from, (size_t)bytes);
 }

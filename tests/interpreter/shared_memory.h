@@ -39,7 +39,8 @@ unsigned char *shared_write(subgroup *g, int lane, uint32_t address, int bytes);
 
 /* An asynchronous write. Between the two calls the bytes are poison, and any access is a race. */
 bool shared_begin_write(subgroup *g, int lane, uint32_t address, int bytes);
-void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes);
+void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes,
+                         action landing);
 
 /* A tensor load's write, to any block of the cluster. Only threads after `landing` may use it. */
 unsigned char *shared_fill(subgroup *g, int lane, const struct thread_block *target,

@@ -191,6 +191,8 @@ static anyblasStatus_t probe_types(search *s)
         TRY(s->packed ? probe_packed(s) : probe_tiles(s, ANYBLAS_DEFAULT_MATH));
         if (s->type != CASE_TF32 && found_tensor_cores(s))
             TRY(probe_tiles(s, ANYBLAS_PEDANTIC_MATH));
+        if ((s->type == CASE_F32 || s->type == CASE_C32) && found_tensor_cores(s))
+            TRY(probe_tiles(s, ANYBLAS_FAST_MATH));
     }
     return ANYBLAS_STATUS_SUCCESS;
 }

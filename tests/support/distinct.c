@@ -139,7 +139,7 @@ static anyblasStatus_t read_part_of_run(shard *part)
 static bool is_dealt_to(const kernel_variant *variant, shard of_run, shard part)
 {
     const anyblasAlgorithm_t *a = &variant->algorithm;
-    const int family[] = {(int)variant->type, a->blockM, a->blockN, a->blockK, a->threads};
+    const int family[] = {(int)variant->type, a->blockM, a->blockN, a->blockK, (int)a->threads};
     const int64_t turn = (int64_t)(hash_bytes(family, sizeof family) >> 1);
     return turn % of_run.count == of_run.index && turn / of_run.count % part.count == part.index;
 }

@@ -16,7 +16,8 @@ static double unit_roundoff(const gemm_case *c)
 /* In whatever order k products are summed, each meets at most k roundings, then one for alpha, one
  * for adding beta * C, and one for the bias. Each part of a complex product is a real sum of twice
  * as many terms. After r roundings the relative error is at most r u / (1 - r u). TF32 first
- * rounds both factors to 11 bits. */
+ * rounds both factors to 11 bits. Fast math keeps 22 of each, and drops the product of the last 11.
+ */
 double relative_bound(const gemm_case *c)
 {
     if (c->data != DATA_RANDOM || c->type == CASE_I8)
@@ -24,6 +25,8 @@ double relative_bound(const gemm_case *c)
     const int64_t roundings = (c->k + 2) * value_parts(traits_of(c->type)->input) + c->bias;
     const double roundoff = (double)roundings * unit_roundoff(c);
     const double summing = roundoff / (1 - roundoff);
+    if (c->fast && !c->pedantic)
+        return (1 + 3 * 0x1p-22) * (1 + summing) - 1;
     if (c->type != CASE_TF32 || c->pedantic)
         return summing;
     return (1 + 0x1p-11) * (1 + 0x1p-11) * (1 + summing) - 1;

@@ -40,8 +40,8 @@ anyblasGemmProblem_t problem_of_case(const gemm_case *c)
                                         .pointerArrays = c->routine == GEMM_POINTERS,
                                         .fused = c->bias || c->activation};
     anyblasGemmProblem_t problem = problem_in_type(shape, c->type);
-    if (c->pedantic)
-        problem.math = ANYBLAS_PEDANTIC_MATH;
+    if (c->pedantic || c->fast)
+        problem.math = c->pedantic ? ANYBLAS_PEDANTIC_MATH : ANYBLAS_FAST_MATH;
     return problem;
 }
 
@@ -123,7 +123,8 @@ anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run)
 anyblasStatus_t gemm_queue_in_modes(anyblasHandle_t handle, const gemm_run *run)
 {
     const gemm_case *c = &run->spec;
-    const anyblasMath_t math = case_letter(c) ? problem_of_case(c).math : ANYBLAS_DEFAULT_MATH;
+    const anyblasMath_t math =
+        case_letter(c) || c->fast ? problem_of_case(c).math : ANYBLAS_DEFAULT_MATH;
     if (math != ANYBLAS_DEFAULT_MATH)
         TRY(anyblasSetMathMode(handle, math));
     if (c->device_scalars)

@@ -24,6 +24,7 @@ typedef struct {
     bool ex; /* use the Ex form even if the type has routines of its own */
     bool
         pedantic; /* like TF32, asked for by the compute type if there is one, else the math mode */
+    bool fast;    /* ANYBLAS_FAST_MATH */
     anyblasOperation_t transa, transb;
     int64_t m, n, k;
     int64_t batch; /* 0: one product */

@@ -3,6 +3,7 @@
 #include "gemm_case.h"
 #include "handle.h"
 #include "numeric.h"
+#include "plan.h"
 
 #include <stdio.h>
 
@@ -50,7 +51,10 @@ static gemm_case in_kernels_layout(const sweep *s, gemm_case c)
     const anyblasGemmProblem_t *listed = &s->kernel->problem;
     c.type = s->kernel->type;
     c.pedantic = listed->math == ANYBLAS_PEDANTIC_MATH;
+    c.fast = listed->math == ANYBLAS_FAST_MATH;
     c.transa = listed->transa;
+    if (s->kernel->algorithm.emulation)
+        c.k = MAX(c.k, MIN_EMULATED_K);
     c.transb = listed->transb;
     c.a = place_operand(s, !listed->alignmentA, c.a.order, c.transa == ANYBLAS_OP_N ? &c.m : &c.k);
     c.b = place_operand(s, !listed->alignmentB, c.b.order, c.transb == ANYBLAS_OP_N ? &c.k : &c.n);
@@ -86,7 +90,7 @@ static void run(sweep *s, pinning how, gemm_case shape)
     kernel_variant pinned = *s->kernel;
     pinned.algorithm.splits = MAX(how.splits, 1);
     pinned.algorithm.splitsLastWave = how.last_wave;
-    pinned.algorithm.repacks |= how.repacks;
+    pinned.algorithm.repacks |= how.repacks ? ANYBLAS_REPACK_A | ANYBLAS_REPACK_B : 0;
     s->cases++;
     if (s->options.verbose)
         fprintf(stderr, "  %s: %s\n", name_of(&pinned.algorithm).text,

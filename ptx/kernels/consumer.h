@@ -1,0 +1,50 @@
+/* A warpgroup that multiplies from the ring of stages, and stores its share of each tile. The
+ * divided side is the instruction's A. */
+#ifndef KERNELS_CONSUMER_H
+#define KERNELS_CONSUMER_H
+
+#include "group_arena.h"
+#include "staging.h"
+
+typedef struct {
+    const kernel_spec *spec;
+    const group_arena *arena;
+    ir_value group;
+    staging_team team;
+    thread_place place;
+    ring_place stage;
+    accumulators sums;
+} consumer;
+
+/* Whether the instruction takes its A from registers. It can transpose only 16-bit operands, and
+ * only tensor copies round to TF32. */
+bool passes_through_registers(const kernel_spec *spec);
+
+consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
+                       ir_value group, ir_value thread);
+
+/* Where the group's rows of a side start in the current stage. */
+ir_value consumer_tile(ir_builder *b, const consumer *c, int side);
+
+/* A wgmma descriptor. */
+ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address);
+
+typedef struct {
+    ir_type type;
+    int variant;
+    ir_value descriptors[2]; /* of A and B */
+    const ir_value *cores;   /* with IR_A_IN_REGISTERS, A's four */
+    bool overwrites;
+} group_multiply;
+
+void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply *multiply,
+                    const accumulators *sums);
+
+/* Gives a stage back to every block of the cluster, once the whole warp has read it. */
+void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty);
+
+/* Takes the block's tiles in turn. `multiply_tile` adds one's range of k to the sums. */
+typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);
+void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile);
+
+#endif

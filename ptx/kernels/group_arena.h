@@ -1,0 +1,57 @@
+/* How a warpgroup kernel divides its tile, and its shared memory. */
+#ifndef KERNELS_GROUP_ARENA_H
+#define KERNELS_GROUP_ARENA_H
+
+#include "ring.h"
+#include "shared_tile.h"
+
+enum {
+    MULTIPLY_BYTES = 32, /* along k, in one instruction */
+    LIMB_SLOTS = 2,      /* each takes half of every line */
+    RANGE_BYTES = 8,
+};
+
+/* Offsets. The arena holds the stages, the whole side's limbs, each consumer's area for storing,
+ * what is known of the limbs, and the mbarriers. */
+typedef struct {
+    int side_b, stage_bytes;
+    int limbs;
+    int areas, area_bytes;
+    int ranges; /* for each slot and each warp that cut it */
+    int scales; /* for each slot and each row */
+    ring stages, limb_slots;
+    ring turn; /* the first of two consumers fills it when its multiplies are queued */
+    int bytes;
+} group_arena;
+
+static inline int whole_side(const kernel_spec *spec)
+{
+    return 1 - divided_side(spec);
+}
+
+static inline int group_rows(const kernel_spec *spec, int side)
+{
+    return side == divided_side(spec) ? GROUP_WARPS * spec->side[side].warp
+                                      : block_rows(spec, side);
+}
+
+static inline int count_consumers(const kernel_spec *spec)
+{
+    return block_rows(spec, divided_side(spec)) / group_rows(spec, divided_side(spec));
+}
+
+/* A box is a line by some runs, so rows that are contiguous come in whole lines. */
+int side_boxes(const kernel_spec *spec, int side);
+
+/* One side of a stage. */
+shared_tile stage_tile(const kernel_spec *spec, int side);
+
+/* One limb of the whole side, in every slot. */
+shared_tile limb_tile(const kernel_spec *spec);
+
+group_arena map_arena(const kernel_spec *spec, const ir_limits *limits);
+
+/* Where a side starts in the stage at `place`. */
+ir_value stage_address(ir_builder *b, const group_arena *arena, ring_place place, int side);
+
+#endif

@@ -1,0 +1,9 @@
+/* A consumer's loop for the types that tensor cores take as they are. */
+#ifndef KERNELS_GROUP_MAINLOOP_H
+#define KERNELS_GROUP_MAINLOOP_H
+
+#include "consumer.h"
+
+void consume_stages(ir_builder *b, consumer *c);
+
+#endif

@@ -1,0 +1,54 @@
+/* f32 on 16-bit tensor cores. Each value is cut into limbs: three of bf16, which sum to it exactly,
+ * or two of f16, after scaling its row. The largest products of limbs stand for the product of the
+ * values. docs/accuracy.md has the reasons for the limits here. */
+#ifndef KERNELS_LIMBS_H
+#define KERNELS_LIMBS_H
+
+#include "spec.h"
+
+enum { EXACT_LIMBS = 3, SCALED_LIMBS = 2 };
+
+static inline bool limbs_are_scaled(const kernel_spec *spec)
+{
+    return spec->limbs == SCALED_LIMBS;
+}
+
+static inline format limb_format(const kernel_spec *spec)
+{
+    return limbs_are_scaled(spec) ? FORMAT_F16 : FORMAT_BF16;
+}
+
+/* Which limb of each factor a product takes. Limb 0 is the largest. */
+typedef struct {
+    int limb[2];
+} limb_product;
+
+static inline int count_limb_products(int limbs)
+{
+    return limbs * (limbs + 1) / 2;
+}
+
+/* Smallest first: tensor cores truncate each sum, which matters only once it is large. */
+limb_product nth_limb_product(const kernel_spec *spec, int n);
+
+/* Gives a word for each limb, whose halves are from `low` and `high`. */
+void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
+              ir_value words[EXACT_LIMBS]);
+
+/* The least magnitude that is not zero, and the greatest, with the exponent in the top byte. */
+typedef struct {
+    ir_value least, most;
+} value_range;
+
+value_range range_of(ir_builder *b, const ir_value *values, int count);
+value_range join_ranges(ir_builder *b, value_range x, value_range y);
+value_range range_of_warp(ir_builder *b, value_range own);
+
+/* Whether limbs could underflow, overflow or meet an infinity in some product of x and y. */
+ir_value needs_fmas(ir_builder *b, value_range x, value_range y);
+
+/* Scales values so that `most`, their row's, suits f16, and returns the factor that undoes it. If
+ * some would be too small for f16, `range`, which is theirs, becomes one that needs FMAs. */
+ir_value scale_row(ir_builder *b, ir_value most, value_range *range, ir_value *values, int count);
+
+#endif
