@@ -14,7 +14,7 @@
 typedef struct {
     const shape *shape;
     side who;
-    const char *device_name;
+    const rig_options *options;
     extents sizes;
     operand_set host, device;
     anyblasHandle_t handle;
@@ -54,7 +54,8 @@ static bool create_handle(first_call *run)
     if (run->who == SIDE_PEER)
         return peer_create(&run->peer);
     anyblasDeviceInfo_t info;
-    return succeeded(anyblasCreateOnDevice(&run->handle, run->device_name)) &&
+    return succeeded(anyblasCreateOnDevice(&run->handle, run->options->device)) &&
+           succeeded(anyblasSetMathMode(run->handle, run->options->math)) &&
            succeeded(anyblasGetDevice(run->handle, &info)) &&
            (strcmp(info.backend, "cuda") == 0 || fail("anyblas chose %s, not CUDA", info.id));
 }
@@ -87,8 +88,8 @@ static bool check_it(first_call *run)
     if (!cuda_download(run->host.c, run->device.c, run->sizes.c))
         return false;
     reference ref = reference_create(run->shape, run->host.a, run->host.b);
-    const bool right =
-        reference_check(&ref, run->host.c, partials_of(run->who), &run->relative_error);
+    const bool right = reference_check(&ref, run->host.c, error_sources_of(run->options, run->who),
+                                       &run->relative_error);
     reference_destroy(&ref);
     return right || fail("the result is wrong: %s", last_failure());
 }
@@ -128,9 +129,9 @@ static void release(first_call *run)
 
 bool run_first_call(const shape *s, side who, const gemm_settings *settings)
 {
-    first_call run = {.shape = s, .who = who, .device_name = settings->rig.device};
+    first_call run = {.shape = s, .who = who, .options = &settings->rig};
     const bool right =
-        start_cuda(run.device_name) && make_operands(&run) && time_it(&run) && check_it(&run);
+        start_cuda(settings->rig.device) && make_operands(&run) && time_it(&run) && check_it(&run);
     if (right)
         report(&run, settings->json);
     else

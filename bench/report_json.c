@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "json.h"
+#include "math_mode.h"
 
 static const char *const figure_keys[FIGURE_COUNT] = {[FIGURE_GFLOPS] = "gflops",
                                                       [FIGURE_RATIO] = "ratio",
@@ -18,6 +19,8 @@ static void begin(const rig *r)
     json_string("driver", r->device.driver);
     json_end_object();
     json_string("peer", r->peer ? peer_label().text : NULL);
+    json_string("math", math_mode_name(r->options.math));
+    json_string("data", data_kind_name(r->options.data));
     json_boolean("workspace", !r->options.no_workspace);
     json_begin_array("shapes");
 }

@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include "math_mode.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -34,6 +36,8 @@ static void begin(const rig *r)
     printf("device: %s, %s (%s), %s\n", r->device.id, r->device.name, r->device.target,
            r->device.driver);
     printf("peer: %s\n", r->peer ? peer_label().text : "none");
+    printf("math: %s%s\n", math_mode_name(r->options.math), r->peer ? " (cuBLAS: default)" : "");
+    printf("data: %s\n", data_kind_name(r->options.data));
     printf("workspace: %s\n\n", r->options.no_workspace ? "none set" : "32 MiB");
     printf("%-10s %-4s %-5s %7s %7s %7s %7s %10s %10s %7s %7s", "group", "type", "trans", "m", "n",
            "k", "batch", "GFLOP/s", "us", "host us", "error");

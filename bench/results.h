@@ -59,7 +59,7 @@ typedef struct {
     group_summary all;
     int wrong, failed; /* outcomes */
     int imprecise;     /* shapes */
-    int skipped;       /* shapes of types that the library lacks */
+    int skipped;       /* shapes of types that the library, or the data, lacks */
 } summary;
 
 /* `groups` must have room for one more. */

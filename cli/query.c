@@ -1,21 +1,7 @@
 #include "query.h"
 
 #include "failure.h"
-
-#include <strings.h>
-
-static anyblasMath_t parse_math(const char *name)
-{
-    if (strcasecmp(name, "default") == 0)
-        return ANYBLAS_DEFAULT_MATH;
-    if (strcasecmp(name, "pedantic") == 0)
-        return ANYBLAS_PEDANTIC_MATH;
-    if (strcasecmp(name, "fast") == 0)
-        return ANYBLAS_FAST_MATH;
-    if (strcasecmp(name, "tf32") == 0)
-        return ANYBLAS_TF32_TENSOR_OP_MATH;
-    usage_error("--math is '%s', but must be default, pedantic, fast or tf32", name);
-}
+#include "math_mode.h"
 
 static anyblasSelector_t selector_for_default_device(void)
 {
@@ -44,8 +30,8 @@ query parse_query(words arguments)
     };
     const shape s = shape_from_words(parse_options(arguments, options), fields);
     query q = {.type = shape_type(&s), .problem = shape_problem(&s)};
-    if (math)
-        q.problem.math = parse_math(math);
+    if (math && !find_math_mode(math, &q.problem.math))
+        usage_error("--math is '%s', but must be default, pedantic, fast or tf32", math);
     q.selector = target ? selector_for_target(target) : selector_for_default_device();
     return q;
 }

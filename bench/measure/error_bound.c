@@ -35,7 +35,21 @@ static double narrow_partials(double unit)
     return DEVIATIONS * unit * sqrt(16);
 }
 
-error_model error_model_of(const shape *s, partial_sums partials)
+/* Terms of one sign have partial sums of up to sqrt(terms * energy), by Cauchy and Schwarz. */
+static double growing_sums(double unit, double terms)
+{
+    return DEVIATIONS * unit * terms;
+}
+
+/* Two f16 pieces keep 22 bits of each factor, and the product of the last 11 is dropped. A value
+ * far below its neighbours along k keeps as few as 15, but only in wide data can its product be
+ * among the largest. */
+static double f16_pieces(data_kind data)
+{
+    return DEVIATIONS * (2 * (data == DATA_WIDE ? 0x1p-15 : 0x1p-22) + 0x1p-22);
+}
+
+error_model error_model_of(const shape *s, error_sources sources)
 {
     const gemm_type *type = shape_type(s);
     const double terms = (double)s->k * type->parts;
@@ -50,7 +64,11 @@ error_model error_model_of(const shape *s, partial_sums partials)
         model.arithmetic += truncated_sums(terms);
     if (tf32)
         model.arithmetic += tf32_inputs();
-    if (partials == PARTIALS_NARROW)
+    else if (sources.math == ANYBLAS_FAST_MATH && type->input.scalar == SCALAR_F32)
+        model.arithmetic += f16_pieces(sources.data);
+    if (sources.data == DATA_POSITIVE)
+        model.arithmetic += growing_sums(0x1p-24, terms);
+    if (sources.partials == PARTIALS_NARROW)
         model.arithmetic += narrow_partials(model.output_unit);
     return model;
 }

@@ -1,16 +1,23 @@
-/* How far an honest result may lie from the exact one, for random operands of mean zero.
+/* How far an honest result may lie from the exact one, for random operands.
  *
  * The worst case, k u sum |a b|, outgrows the result itself at large k and would pass anything.
  * These bounds hold with overwhelming probability, and grow far more slowly. */
 #ifndef BENCH_ERROR_BOUND_H
 #define BENCH_ERROR_BOUND_H
 
-#include "shape.h"
+#include "data_kind.h"
 
 typedef enum {
     PARTIALS_WIDE,  /* a result is rounded to C's type once */
     PARTIALS_NARROW /* so may the parts of a split sum be, as in cuBLAS's default mode */
 } partial_sums;
+
+/* What the error depends on, beside the shape. Zeros are the strictest. */
+typedef struct {
+    partial_sums partials;
+    anyblasMath_t math;
+    data_kind data;
+} error_sources;
 
 typedef struct {
     double arithmetic;  /* times the root of the sum of the products' squares */
@@ -18,7 +25,7 @@ typedef struct {
     double least_normal;
 } error_model;
 
-error_model error_model_of(const shape *s, partial_sums partials);
+error_model error_model_of(const shape *s, error_sources sources);
 
 /* For a sum of `entries` entries of C, each with a weight below 2. The energies are the weighted
  * sums of squares: of the products, and of the entries as they were computed. */

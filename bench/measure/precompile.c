@@ -30,6 +30,7 @@ static void work_through(void *context, int64_t first_worker, int64_t end_worker
     anyblasHandle_t handle = NULL;
     if (anyblasCreateOnDevice(&handle, jobs->rig->device.id) != ANYBLAS_STATUS_SUCCESS)
         return;
+    anyblasSetMathMode(handle, jobs->rig->options.math);
     for (int job = jobs->next++; job < jobs->count; job = jobs->next++) {
         show_progress("compiling %d of %d", job + 1, jobs->count);
         run_job(jobs, handle, job);

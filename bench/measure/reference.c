@@ -219,9 +219,9 @@ static void compare_projection(reference *ref, const void *c, int part, tally *t
                  part_prefix(t, part), i % s->m, i / s->m, got[i].value, expected[i].value);
 }
 
-bool reference_check(reference *ref, const void *c, partial_sums partials, double *relative_error)
+bool reference_check(reference *ref, const void *c, error_sources sources, double *relative_error)
 {
-    tally t = {.type = shape_type(&ref->shape), .model = error_model_of(&ref->shape, partials)};
+    tally t = {.type = shape_type(&ref->shape), .model = error_model_of(&ref->shape, sources)};
     for (int part = 0; part < t.type->parts; part++)
         compare_entries(ref, c, part, &t);
     for (int part = 0; part < t.type->parts; part++)

@@ -2,7 +2,7 @@
  *
  * A small product is compared entry by entry. A large one is compared on sampled entries, edges
  * included, and as C * x with op(A) * (op(B) * x) for a random x, which touches every entry in
- * O(n^2). The operands must be random with mean zero: the error bound relies on it. */
+ * O(n^2). The operands must be random: the error bound relies on it. */
 #ifndef BENCH_REFERENCE_H
 #define BENCH_REFERENCE_H
 
@@ -28,6 +28,6 @@ void reference_destroy(reference *ref);
 
 /* Whether `c` is within the error bound everywhere; if not, the last failure says where.
  * `relative_error` gets ||got - expected|| / ||expected|| over the values compared. */
-bool reference_check(reference *ref, const void *c, partial_sums partials, double *relative_error);
+bool reference_check(reference *ref, const void *c, error_sources sources, double *relative_error);
 
 #endif

@@ -65,6 +65,13 @@ bool rig_reserve(rig *r, scalar input, extents sizes)
            reserve_input(r, &r->b[input], input, sizes.b, SEED_B);
 }
 
+bool rig_send_inputs(rig *r, scalar input, extents sizes)
+{
+    const arena *a = &r->a[input], *b = &r->b[input];
+    return succeeded(anyblasUpload(r->handle, a->device, a->host, (size_t)sizes.a)) &&
+           succeeded(anyblasUpload(r->handle, b->device, b->host, (size_t)sizes.b));
+}
+
 operand_set rig_operands(const rig *r, const shape *s)
 {
     const scalar input = shape_type(s)->input.scalar;
@@ -96,6 +103,7 @@ static bool open_device(rig *r)
         return false;
     r->on_cuda = strcmp(r->device.backend, "cuda") == 0;
     return (!r->on_cuda || cuda_start(r->device.id)) &&
+           succeeded(anyblasSetMathMode(r->handle, r->options.math)) &&
            succeeded(anyblasSelectorCreateFromHandle(&r->selector, r->handle)) &&
            succeeded(anyblasStreamCreate(r->handle, &r->stream)) &&
            succeeded(anyblasSetStream(r->handle, r->stream));

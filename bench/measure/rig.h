@@ -2,6 +2,7 @@
 #ifndef BENCH_RIG_H
 #define BENCH_RIG_H
 
+#include "data_kind.h"
 #include "peer.h"
 
 typedef enum { SIDE_ANYBLAS, SIDE_PEER, SIDE_COUNT } side;
@@ -12,6 +13,8 @@ typedef struct {
     const char *device; /* NULL: the default */
     bool no_workspace;  /* anyblas takes its scratch from its pool */
     bool no_peer;
+    anyblasMath_t math; /* of anyblas alone */
+    data_kind data;
 } rig_options;
 
 /* Device memory with a host copy. */
@@ -41,6 +44,9 @@ void rig_close(rig *r);
 
 /* Grows C, and A and B of one type, to at least these sizes. Growing is slow, and moves them. */
 bool rig_reserve(rig *r, scalar input, extents sizes);
+
+/* Copies the start of the host's A and B of one type to the device. */
+bool rig_send_inputs(rig *r, scalar input, extents sizes);
 
 /* The start of the device arenas that a shape uses. */
 operand_set rig_operands(const rig *r, const shape *s);

@@ -3,6 +3,7 @@
 #include "arithmetic.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     MAX_SETS = 64,
@@ -69,12 +70,27 @@ bool reserve_for_shapes(rig *r, const shape *shapes, int count)
     return true;
 }
 
+/* The rig's uniform values suit any shape. Other kinds follow its layout, in every set. */
+static bool fill_sets(const workload *work, scalar input)
+{
+    rig *r = work->rig;
+    if (r->options.data == DATA_UNIFORM)
+        return true;
+    char *a = r->a[input].host, *b = r->b[input].host;
+    fill_f32_operands(&work->shape, r->options.data, a, b);
+    for (int set = 1; set < work->sets; set++) {
+        memcpy(a + set * work->spacing.a, a, (size_t)work->sizes.a);
+        memcpy(b + set * work->spacing.b, b, (size_t)work->sizes.b);
+    }
+    return rig_send_inputs(r, input, footprint(work));
+}
+
 bool workload_open(workload *work, rig *r, const shape *s)
 {
     if (!lay_out(work, r, s))
         return false;
     const scalar input = shape_type(s)->input.scalar;
-    if (!rig_reserve(r, input, footprint(work)))
+    if (!rig_reserve(r, input, footprint(work)) || !fill_sets(work, input))
         return false;
     work->reference = reference_create(s, r->a[input].host, r->b[input].host);
     return true;
@@ -104,8 +120,8 @@ outcome workload_check(workload *work, side who)
     if (!rig_poison_result(work->rig, work->sizes.c) || !workload_call(work, who) ||
         !rig_fetch_result(work->rig, work->sizes.c))
         condemn(&result, who == SIDE_PEER && peer_refused() ? VERDICT_NOT_RUN : VERDICT_FAILED);
-    else if (!reference_check(&work->reference, work->rig->c.host, partials_of(who),
-                              &result.relative_error))
+    else if (!reference_check(&work->reference, work->rig->c.host,
+                              error_sources_of(&work->rig->options, who), &result.relative_error))
         condemn(&result, VERDICT_WRONG);
     return result;
 }

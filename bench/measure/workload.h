@@ -26,9 +26,11 @@ typedef struct {
     char message[FAILURE_CAPACITY]; /* why it is wrong, failed or was refused */
 } outcome;
 
-static inline partial_sums partials_of(side who)
+static inline error_sources error_sources_of(const rig_options *options, side who)
 {
-    return who == SIDE_PEER ? PARTIALS_NARROW : PARTIALS_WIDE;
+    if (who == SIDE_PEER)
+        return (error_sources){PARTIALS_NARROW, ANYBLAS_DEFAULT_MATH, options->data};
+    return (error_sources){PARTIALS_WIDE, options->math, options->data};
 }
 
 /* Sets the verdict, with the last failure as its message. */

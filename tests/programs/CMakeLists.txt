@@ -23,7 +23,7 @@ function(anyblas_bench_variant name)
     anyblas_strict_warnings(${name})
 endfunction()
 
-foreach(name bench_checker bench_shapes_file bench_summary)
+foreach(name bench_checker bench_data bench_shapes_file bench_summary)
     anyblas_bench_variant(${name} ${name}.c)
     anyblas_program_test(${name} ${name})
 endforeach()

@@ -30,3 +30,12 @@ json_is wrong shapes 0 algorithms 0 verdict
 
 exits 1 env SABOTAGE=refuse "${bench[@]}"
 prints ' FAILED '
+
+for data in normal positive wide cancelling denormal; do
+    exits 1 env SABOTAGE=drop-term "${bench[@]}" --data "$data" --math fast
+    complains 'anyblas is wrong'
+done
+
+# Every handle gets the math mode, those that only compile kernels too.
+exits 3 env SABOTAGE=crash-unless-fast "${bench[@]}"
+succeeds env SABOTAGE=crash-unless-fast "${bench[@]}" --math fast --top 2 --check-only

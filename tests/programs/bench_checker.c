@@ -80,7 +80,7 @@ static void compute(const product *p, const method *how, int64_t first, int64_t 
 static bool passes(product *p)
 {
     double error = 0;
-    return reference_check(&p->reference, p->on.c, PARTIALS_WIDE, &error);
+    return reference_check(&p->reference, p->on.c, (error_sources){0}, &error);
 }
 
 /* Checks, and then puts right the entries that were spoilt. */

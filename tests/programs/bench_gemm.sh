@@ -17,6 +17,8 @@ succeeds "$bench" gemm shapes.csv
 prints '^deep +f32 +NT +8 +8 +3000 +1( +[0-9.]+){3} +[0-9.]+e-[0-9]+ '
 prints '^all +3 +[0-9.]+ +[0-9.]+  f32 '
 prints '^shapes: 3 run, 1 skipped; results: 0 wrong, 0 failed$'
+prints '^math: default'
+prints '^data: uniform$'
 ! grep -q $'\r' stderr || die "progress was shown, though not on a terminal"
 
 succeeds "$bench" gemm shapes.csv --json --no-workspace --no-peer
@@ -63,6 +65,26 @@ json_is 2 groups 2 shapes
 json_is CN shapes 6 trans
 json_is '[0-9]+' shapes 0 algorithm cluster
 json_is '0|1' shapes 0 algorithm repacks
+
+for math in default pedantic fast; do
+    succeeds "$bench" gemm 1024 1024 512 --math "$math" --check-only --json
+    json_is "$math" math
+    chosen=$(json shapes 0 algorithm name)
+    succeeds "$BUILD/anyblas" explain 1024 1024 512 --math "$math"
+    prints "$chosen"
+done
+succeeds env ANYBLAS_MATH=Pedantic "$bench" gemm 35 18 70 --check-only
+prints '^math: pedantic'
+
+# Cancelling sums have the errors of their terms, so beside themselves those are large.
+for data in normal positive wide cancelling denormal; do
+    succeeds "$bench" gemm types.csv --data "$data" --check-only --json
+    json_is "$data" data
+    json_is 2 all shapes
+    json_is $((2 * ${#types[@]} - 2)) skipped
+    [[ $data == cancelling ]] && error='0\.000.*|.*e-05' || error='.*e-0[78]'
+    json_is "$error" shapes 0 anyblas relative_error
+done
 
 printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
 exits 1 "$bench" gemm huge.csv --check-only

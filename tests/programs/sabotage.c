@@ -24,6 +24,10 @@ anyblasStatus_t __wrap_anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t 
     static _Atomic int calls;
     if (commits("refuse"))
         return ANYBLAS_STATUS_NOT_SUPPORTED;
+    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    anyblasGetMathMode(handle, &math);
+    if (commits("crash-unless-fast") && math != ANYBLAS_FAST_MATH)
+        _Exit(3);
     if (commits("work-once") && calls++ > 0)
         return ANYBLAS_STATUS_SUCCESS;
     return __real_anyblasGemmEx(handle, transa, transb, m - commits("drop-row"), n,

@@ -1,0 +1,74 @@
+/* Each kind of data is what its name says, and the check passes plain f32 sums of it. */
+#include "expect.h"
+#include "reference.h"
+
+#include <math.h>
+
+enum { M = 6, N = 5, K = 20001, BATCH = 2, A_VALUES = M * K * BATCH, B_VALUES = K * N * BATCH };
+
+static float a[A_VALUES], b[B_VALUES], c[M * N * BATCH];
+
+/* Returns the size of the sums, as a share of what independent terms would give. */
+static double multiply(const shape *s)
+{
+    double sum_squares = 0, term_squares = 0;
+    for (int entry = 0; entry < M * N * BATCH; entry++) {
+        const int i = entry % M, j = entry / M % N, member = entry / (M * N);
+        c[entry] = 0;
+        for (int l = 0; l < K; l++) {
+            const float x = a[member * M * K + (s->transa == ANYBLAS_OP_N ? i + l * M : l + i * K)];
+            const float y = b[member * K * N + (s->transb == ANYBLAS_OP_N ? l + j * K : j + l * N)];
+            c[entry] = fmaf(x, y, c[entry]);
+            term_squares += pow((double)x * y, 2);
+        }
+        sum_squares += pow(c[entry], 2);
+    }
+    return sqrt(sum_squares / term_squares);
+}
+
+static void expect_values(data_kind kind)
+{
+    int negatives = 0, denormals = 0;
+    float least = INFINITY, most = 0;
+    for (int i = 0; i < A_VALUES; i++) {
+        negatives += a[i] < 0;
+        denormals += fpclassify(a[i]) == FP_SUBNORMAL;
+        least = fminf(least, fabsf(a[i]));
+        most = fmaxf(most, fabsf(a[i]));
+    }
+    const char *name = data_kind_name(kind);
+    EXPECT((negatives == 0) == (kind == DATA_POSITIVE), name);
+    EXPECT(denormals == (kind == DATA_DENORMAL), name);
+    EXPECT((most <= 1) == (kind == DATA_UNIFORM || kind == DATA_POSITIVE), name);
+    EXPECT((most > 0x1p19 && least < 0x1p-19) == (kind == DATA_WIDE), name);
+}
+
+static void try_data(const shape *s, data_kind kind)
+{
+    fill_f32_operands(s, kind, a, b);
+    expect_values(kind);
+    EXPECT((multiply(s) < 0x1p-9) == (kind == DATA_CANCELLING), data_kind_name(kind));
+
+    double error = 0;
+    reference ref = reference_create(s, a, b);
+    EXPECT(reference_check(&ref, c, (error_sources){.data = kind}, &error), data_kind_name(kind));
+    reference_destroy(&ref);
+}
+
+static double bound_in(const char *type, anyblasMath_t math)
+{
+    shape s = {.m = 1, .n = 1, .k = 1, .batch = 1};
+    snprintf(s.type, sizeof s.type, "%s", type);
+    return error_model_of(&s, (error_sources){.math = math}).arithmetic;
+}
+
+int main(void)
+{
+    for (data_kind kind = 0; kind < DATA_KIND_COUNT; kind++) {
+        try_data(&(shape){M, N, K, BATCH, ANYBLAS_OP_N, ANYBLAS_OP_N, .type = "f32"}, kind);
+        try_data(&(shape){M, N, K, BATCH, ANYBLAS_OP_T, ANYBLAS_OP_T, .type = "f32"}, kind);
+    }
+    EXPECT(bound_in("c32", ANYBLAS_FAST_MATH) > bound_in("c32", ANYBLAS_DEFAULT_MATH), "c32");
+    EXPECT(bound_in("f64", ANYBLAS_FAST_MATH) == bound_in("f64", ANYBLAS_DEFAULT_MATH), "f64");
+    return failures != 0;
+}
