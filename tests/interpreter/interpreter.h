@@ -11,6 +11,12 @@
 
 enum { MAX_LANES = 128 }; /* the largest subgroup that Vulkan allows */
 
+/* Tensor cores add so many products at once to an f32 sum, and keep so many bits of each below the
+ * leading one of the largest: 8 and 24 on an A100, and at most 16 and 25, as on an H100. */
+typedef struct {
+    int products, fraction_bits;
+} truncation;
+
 typedef struct {
     const char *target;
     int lanes;         /* in a subgroup; 0: 32 */
@@ -19,6 +25,7 @@ typedef struct {
     int64_t max_loop_steps;
     /* If set, may change the interpreter's copy of each kernel before it is verified. */
     void (*edit)(ir_kernel *kernel);
+    truncation truncation; /* zeros: sums round to nearest after each product, which is faster */
 } interpreter_options;
 
 /* Makes a new device, which lasts as long as the process, and a handle on it. */

@@ -62,7 +62,8 @@ static step_outcome mma(subgroup *g, const step *s)
     gather_panel(&b, g, s, first_of_a + height * s->in->width, 1);
     for (int i = 0; i < height; i++) {
         gather_panel(&a, g, s, first_of_a + i, height);
-        multiply_panels(&a, &b, operand_lanes(g, s, 2 * i), operand_lanes(g, s, 2 * i + 1));
+        multiply_panels(&a, &b, g->block->code->truncation, operand_lanes(g, s, 2 * i),
+                        operand_lanes(g, s, 2 * i + 1));
     }
     return STEP_DONE;
 }

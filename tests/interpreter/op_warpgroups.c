@@ -153,6 +153,7 @@ static bool read_a(subgroup *g, const step *s, panel halves[2])
 static bool multiply(subgroup *g, const step *s, bool accumulates)
 {
     const int end = WGMMA_FIRST_SUM + ir_wgmma_sums(s->in);
+    const truncation how = g->block->code->truncation;
     shared_operand b;
     panel a[2], columns;
     if (!read_a(g, s, a) || !decode_descriptor(g, s, DESCRIPTOR_B, &b))
@@ -162,8 +163,9 @@ static bool multiply(subgroup *g, const step *s, bool accumulates)
     for (int i = WGMMA_FIRST_SUM, n = 0; i < end; i += 4, n += CORE_ROWS) {
         if (!read_panel(g, s, &b, n, &columns))
             return false;
-        multiply_panels(&a[0], &columns, operand_lanes(g, s, i), operand_lanes(g, s, i + 1));
-        multiply_panels(&a[1], &columns, operand_lanes(g, s, i + 2), operand_lanes(g, s, i + 3));
+        multiply_panels(&a[0], &columns, how, operand_lanes(g, s, i), operand_lanes(g, s, i + 1));
+        multiply_panels(&a[1], &columns, how, operand_lanes(g, s, i + 2),
+                        operand_lanes(g, s, i + 3));
     }
     return true;
 }

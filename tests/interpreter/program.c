@@ -117,7 +117,8 @@ anyblasStatus_t program_create(const ir_kernel *kernel, const ir_limits *limits,
     *code = (program){.kernel = copy_kernel(kernel),
                       .lanes = options->lanes,
                       .padded_lanes = ROUND_UP(options->lanes, LANE_PADDING),
-                      .max_loop_steps = options->max_loop_steps};
+                      .max_loop_steps = options->max_loop_steps,
+                      .truncation = options->truncation};
     if (options->edit)
         options->edit(&code->kernel);
     const anyblasStatus_t status = prepare(code, limits);

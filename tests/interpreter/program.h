@@ -39,6 +39,7 @@ typedef struct {
     int lanes;
     int padded_lanes; /* what a register holds: a multiple of LANE_PADDING */
     int64_t max_loop_steps;
+    truncation truncation;
     bool awaits_grid, uses_warpgroups;
 
     uint32_t *operand_places, *value_places;

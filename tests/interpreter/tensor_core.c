@@ -2,6 +2,7 @@
 
 #include "formats.h"
 #include "host_fma.h"
+#include "truncated_sums.h"
 
 #include <math.h>
 
@@ -87,8 +88,28 @@ MULTIPLY(multiply_f64_by_call, double, f64, fma(x, y, z))
 FMA_IN_HARDWARE static void multiply_f64(const panel *a, const panel *b, void *even, void *odd);
 MULTIPLY(multiply_f64, double, f64, fma(x, y, z))
 
-void multiply_panels(const panel *a, const panel *b, void *even, void *odd)
+static bool multiply_truncating(const panel *a, const panel *b, truncation how, void *even,
+                                void *odd)
 {
+    float sums[2][WARP_LANES], dense[CORE_ROWS * CORE_ROWS];
+    memcpy(sums[0], even, sizeof sums[0]);
+    memcpy(sums[1], odd, sizeof sums[1]);
+    for (int i = 0; i < CORE_ROWS * CORE_ROWS; i++)
+        dense[i] = sums[i % 2][i / 2];
+    if (!add_truncated(a, b, how, dense))
+        return false;
+    for (int i = 0; i < CORE_ROWS * CORE_ROWS; i++)
+        sums[i % 2][i / 2] = dense[i];
+    memcpy(even, sums[0], sizeof sums[0]);
+    memcpy(odd, sums[1], sizeof sums[1]);
+    return true;
+}
+
+void multiply_panels(const panel *a, const panel *b, truncation how, void *even, void *odd)
+{
+    const bool truncates = how.products > 0 && a->type != IR_S8 && a->type != IR_F64;
+    if (truncates && multiply_truncating(a, b, how, even, odd))
+        return;
     if (a->type == IR_S8)
         multiply_u32(a, b, even, odd);
     else if (a->type != IR_F64)

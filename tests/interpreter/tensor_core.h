@@ -1,10 +1,9 @@
 /* The arithmetic that mma and wgmma share. A core in a register is its 8 rows, one after another.
- *
- * Sums round to nearest at each step, where the hardware truncates wider ones. */
+ */
 #ifndef INTERPRETER_TENSOR_CORE_H
 #define INTERPRETER_TENSOR_CORE_H
 
-#include "ir.h"
+#include "interpreter.h"
 
 enum { WARP_LANES = 32, CORE_ROWS = 8, CORE_ROW_BYTES = 16, MAX_PANEL_DEPTH = 32 };
 
@@ -29,6 +28,6 @@ void panel_start(panel *p, ir_type type);
 void panel_append(panel *p, const void *core);
 
 /* Adds a * b^T to a core of sums, whose two registers hold its even and its odd columns. */
-void multiply_panels(const panel *a, const panel *b, void *even, void *odd);
+void multiply_panels(const panel *a, const panel *b, truncation how, void *even, void *odd);
 
 #endif
