@@ -55,12 +55,14 @@ Test(interpreter, bad_options_are_refused)
 
 /* Results */
 
+/* Pedantic, because tensor cores need a subgroup of 32. */
 Test(interpreter, gemm_is_right_at_any_subgroup_size)
 {
     static const int sizes[] = {1, 4, 8, 16, 24, 64, MAX_LANES};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         open_interpreter(sizes[i]);
-        expect_gemm(&(gemm_case){.m = 70, .n = 45, .k = 50, .alpha = 2, .beta = -1});
+        expect_gemm(
+            &(gemm_case){.pedantic = true, .m = 70, .n = 45, .k = 50, .alpha = 2, .beta = -1});
     }
 }
 

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, LEAST, AND, OR, XOR, DIV, REM, NEG };
+enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, LEAST, AND, OR, XOR, DIV, REM, NEG, MOST };
 
 static void arithmetic(const thread_code *t)
 {
@@ -31,6 +31,7 @@ static void arithmetic(const thread_code *t)
     if (t->type == IR_U32) {
         put_slot(t, DIV, ir_div(b, x, z));
         put_slot(t, REM, ir_rem(b, x, z));
+        put_slot(t, MOST, ir_max(b, x, y));
     }
 }
 
@@ -63,6 +64,7 @@ static void expect_integer_row(int row, ir_type type)
     if (type == IR_U32) {
         expect_slot(row, DIV, type, x / z);
         expect_slot(row, REM, type, x % z);
+        expect_slot(row, MOST, type, MAX(x, y));
     }
 }
 

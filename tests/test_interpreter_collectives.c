@@ -1,0 +1,159 @@
+/* What the threads of a warp or a team work out, or signal, together. */
+#include "interpreter/small_kernel.h"
+
+INTERPRETER_SUITE(interpreter_collectives);
+
+enum { THREADS = 128, TEAM = 64, MBARRIER = THREADS * WORD };
+
+static uint32_t words[THREADS];
+static int flaw;
+
+static small_kernel kernel_of(kernel_body *body)
+{
+    return (small_kernel){body, THREADS, 2 * MBARRIER, .memory = words, .bytes = sizeof words};
+}
+
+/* Half of these have the top bit set. */
+static uint32_t scattered(int thread)
+{
+    return (uint32_t)(thread + 1) * 0x9e3779b9U;
+}
+
+static void scatter_words(void)
+{
+    for (int i = 0; i < THREADS; i++)
+        words[i] = scattered(i);
+}
+
+static void take_extremes(const thread_code *t)
+{
+    const ir_value x = get(t, t->device_word);
+    ir_if(t->b, is_below(t, THREADS - flaw));
+    const ir_value least = ir_subgroup_min(t->b, x), most = ir_subgroup_max(t->b, x);
+    put(t, t->device_word, ir_sub(t->b, most, least));
+    ir_end_if(t->b);
+}
+
+Test(interpreter_collectives, extremes_are_unsigned_and_of_one_whole_warp)
+{
+    const small_kernel kernel = kernel_of(take_extremes);
+    scatter_words();
+    REQUIRE(run_small_kernel(&kernel));
+    for (int i = 0; i < THREADS; i++) {
+        uint32_t least = UINT32_MAX, most = 0;
+        for (int lane = 0; lane < WARP_THREADS; lane++) {
+            least = MIN(least, scattered(i ^ lane));
+            most = MAX(most, scattered(i ^ lane));
+        }
+        cr_expect_eq(words[i], most - least);
+    }
+    flaw = 1;
+    expect_small_fault(&kernel, "divergent warp");
+}
+
+/* Each vote gives one bit. In the last, nobody says yes. */
+static const int voters[] = {3, TEAM - 1, TEAM + 40, THREADS};
+
+static void vote(const thread_code *t)
+{
+    const ir_value number = ir_add(t->b, ir_div(t->b, t->thread, ir_u32(TEAM)), ir_u32(1));
+    ir_value bits = ir_u32(0);
+    for (int i = 0; i < COUNT_OF(voters); i++) {
+        const ir_value any = ir_team_any(t->b, number, TEAM, is_thread(t, voters[i]));
+        bits = ir_add(t->b, bits, ir_select(t->b, any, ir_u32(1 << i), ir_u32(0)));
+    }
+    put(t, t->device_word, bits);
+}
+
+static void vote_in_one_warp_only(const thread_code *t)
+{
+    ir_if(t->b, is_below(t, WARP_THREADS));
+    ir_team_any(t->b, ir_u32(1), THREADS, ir_bool(true));
+    ir_else(t->b);
+    ir_team_barrier(t->b, ir_u32(1), THREADS);
+    ir_end_if(t->b);
+}
+
+Test(interpreter_collectives, a_vote_reaches_its_own_team_once)
+{
+    small_kernel kernel = kernel_of(vote);
+    REQUIRE(run_small_kernel(&kernel));
+    for (int i = 0; i < THREADS; i++)
+        cr_expect_eq(words[i], i < TEAM ? 1 + 2 : 4);
+    kernel.body = vote_in_one_warp_only;
+    expect_small_fault(&kernel, "divergent barrier");
+}
+
+/* The first team fills its shared words and signals. The second waits, and reads them. */
+
+enum { NO_WAIT = 1, SIGNAL_FIRST, ONE_WARP_SIGNALS };
+
+static void hand_over(const thread_code *t, kernel_body *fill, kernel_body *signal, int arrivals)
+{
+    ir_if(t->b, is_thread(t, 0));
+    ir_mbarrier_init(t->b, in_shared(t, MBARRIER), arrivals);
+    ir_end_if(t->b);
+    ir_barrier(t->b);
+    ir_if(t->b, is_below(t, flaw == ONE_WARP_SIGNALS ? WARP_THREADS : TEAM));
+    (flaw == SIGNAL_FIRST ? signal : fill)(t);
+    (flaw == SIGNAL_FIRST ? fill : signal)(t);
+    ir_else(t->b);
+    if (flaw != NO_WAIT)
+        ir_mbarrier_wait(t->b, in_shared(t, MBARRIER), ir_u32(0));
+    put(t, t->device_word, get(t, shared_word_of(t->b, ir_xor(t->b, t->thread, ir_u32(TEAM)))));
+    ir_end_if(t->b);
+    ir_barrier(t->b);
+}
+
+static void expect_hand_over(kernel_body *body)
+{
+    static const char *const texts[] = {
+        [NO_WAIT] = ": race: ", [SIGNAL_FIRST] = ": race: ", [ONE_WARP_SIGNALS] = ": deadlock: "};
+    const small_kernel kernel = kernel_of(body);
+    scatter_words();
+    REQUIRE(run_small_kernel(&kernel));
+    for (int i = TEAM; i < THREADS; i++)
+        cr_expect_eq(words[i], scattered(i - TEAM));
+    expect_faults_from_flaws(&kernel, &flaw, texts, COUNT_OF(texts));
+}
+
+static void store_word(const thread_code *t)
+{
+    put(t, t->shared_word, get(t, t->device_word));
+}
+
+static void join(const thread_code *t)
+{
+    const ir_value lane = ir_rem(t->b, t->thread, ir_u32(WARP_THREADS));
+    ir_mbarrier_join(t->b, ir_eq(t->b, lane, ir_u32(0)), in_shared(t, MBARRIER));
+}
+
+static void store_and_join(const thread_code *t)
+{
+    hand_over(t, store_word, join, TEAM / WARP_THREADS);
+}
+
+Test(interpreter_collectives, a_join_publishes_what_its_warp_stored)
+{
+    expect_hand_over(store_and_join);
+}
+
+static void copy_word(const thread_code *t)
+{
+    ir_copy_async(t->b, ir_bool(true), t->shared_word, t->device_word, IR_U32, 1);
+}
+
+static void arrive_after_copies(const thread_code *t)
+{
+    ir_copy_arrive(t->b, in_shared(t, MBARRIER));
+}
+
+static void copy_and_arrive(const thread_code *t)
+{
+    hand_over(t, copy_word, arrive_after_copies, TEAM);
+}
+
+Test(interpreter_collectives, an_arrival_publishes_the_copies_before_it)
+{
+    expect_hand_over(copy_and_arrive);
+}
