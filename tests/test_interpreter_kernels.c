@@ -6,14 +6,6 @@
 
 #include <stdlib.h>
 
-/* Nothing is compiled, so a disk cache would only fill up with source text. */
-static void do_without_disk_cache(void)
-{
-    unsetenv("ANYBLAS_CACHE_DIR");
-    unsetenv("XDG_CACHE_HOME");
-    unsetenv("HOME");
-}
-
 TestSuite(interpreter_kernels, .init = do_without_disk_cache, .fini = close_handle);
 
 static int lanes_of(const char *target)

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 anyblasHandle_t handle;
@@ -29,6 +30,13 @@ void close_handle(void)
     if (handle)
         REQUIRE(anyblasDestroy(handle));
     handle = NULL;
+}
+
+void do_without_disk_cache(void)
+{
+    unsetenv("ANYBLAS_CACHE_DIR");
+    unsetenv("XDG_CACHE_HOME");
+    unsetenv("HOME");
 }
 
 static void free_shards(struct criterion_test_params *shards)

@@ -16,6 +16,9 @@ extern anyblasHandle_t handle;
 void open_handle(void);
 void close_handle(void);
 
+/* For the interpreter, which compiles nothing: a cache would only fill up with source text. */
+void do_without_disk_cache(void);
+
 #define DEVICE_SUITE(name) TestSuite(name, .init = open_handle, .fini = close_handle)
 
 /* Splits a sweep into `count` tests that run in parallel. The body gets `shard *part`. */
