@@ -92,8 +92,9 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
     const int64_t m = plan->piece.extent[SIDE_A];
     const double values = (double)block_rows(&plan->kernel, SIDE_A) *
                           block_rows(&plan->kernel, SIDE_B) * sum_registers(kernel->output) / WARP;
-    const bool is_boxed = which && !is_split && !kernel->fused && !shape->pointer_arrays &&
-                          plan->piece.k == shape->k && m * bytes % CHUNK_BYTES == 0 &&
+    const bool is_boxed = which && !is_split && formats[kernel->output].parts == 1 &&
+                          !shape->pointer_arrays && plan->piece.k == shape->k &&
+                          m * bytes % CHUNK_BYTES == 0 &&
                           kernel->side[1 - divided_side(kernel)].warp * bytes >= LINE_BYTES;
     const bool in_singles = !is_split && m % chunk_sums(kernel->output) != 0;
     const double staged = fitted.staged_value[which] + kernel->slices * fitted.slice_value +

@@ -45,6 +45,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
     [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
     [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
+    [IR_ADMIT_GRID] = {"griddepcontrol.launch_dependents", NULL, 78},
 
     [IR_BLOCK_COUNT] = {"mov.u32 $r, %nctaid.x", NULL, 0},
     [IR_XOR] = {"xor.$b $r, $0, $1", NULL, 0},
@@ -64,11 +65,8 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_FIRST_LANE] = {"shfl.sync.idx.b32 $r, $0, 0, 31, -1", NULL, 0},
     [IR_SUBGROUP_MIN] = {"redux.sync.min.u32 $r, $0, -1", NULL, 70},
     [IR_SUBGROUP_MAX] = {"redux.sync.max.u32 $r, $0, -1", NULL, 70},
+    [IR_SUBGROUP_ANY] = {"vote.sync.any.pred $r, $0, -1", NULL, 0},
     [IR_TEAM_BARRIER] = {"bar.sync $0, $o", NULL, 0},
-    /* The vote tells ptxas that a branch on the result is uniform. */
-    [IR_TEAM_ANY] =
-        {"{ .reg .pred %any; bar.red.or.pred %any, $0, $o, $1; vote.sync.any.pred $r, %any, -1; }",
-         NULL, 0},
     [IR_CLUSTER_BARRIER] = {"{ fence.mbarrier_init.release.cluster; "
                             "barrier.cluster.arrive.relaxed; barrier.cluster.wait; }",
                             NULL, 80},
@@ -97,6 +95,10 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_WGMMA_FENCE] = {"wgmma.fence.sync.aligned", NULL, 80},
     [IR_WGMMA_COMMIT] = {"wgmma.commit_group.sync.aligned", NULL, 80},
     [IR_WGMMA_WAIT] = {"wgmma.wait_group.sync.aligned $o", NULL, 80},
+    /* A store that never happens, since these kernels all have shared memory. */
+    [IR_PIN] = {"{ .reg .pred %never; .reg .u32 %size; mov.u32 %size, %dynamic_smem_size; "
+                "setp.eq.u32 %never, %size, 0; @%never st.shared$w.u32 [%size], $v; }",
+                NULL, 0},
     [IR_SET_REGISTERS] = {"setmaxnreg.dec.sync.aligned.u32 $o",
                           "setmaxnreg.inc.sync.aligned.u32 $o", 80},
 };

@@ -383,6 +383,11 @@ void ir_copy_wait(ir_builder *b, int groups_left)
             NULL);
 }
 
+void ir_admit_grid(ir_builder *b)
+{
+    plain(b, IR_ADMIT_GRID);
+}
+
 void ir_await_grid(ir_builder *b)
 {
     plain(b, IR_AWAIT_GRID);

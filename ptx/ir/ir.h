@@ -141,6 +141,8 @@ enum {
     X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
     /* A kernel with `await_grid` may start early, and must not touch device memory before it. */  \
     X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
+    /* Such a kernel may start once every block of this one has come here, or ended. */            \
+    X(IR_ADMIT_GRID, "admit_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
     IR_MATRIX_OPCODES(X)
 
 #define IR_OPCODE_ENUM(opcode, ...) opcode,

@@ -66,14 +66,14 @@ ir_value ir_subgroup_max(ir_builder *b, ir_value x)
     return ir_emit(b, instruction(IR_SUBGROUP_MAX, 0), 1, &x);
 }
 
+ir_value ir_subgroup_any(ir_builder *b, ir_value condition)
+{
+    return ir_emit(b, instruction(IR_SUBGROUP_ANY, 0), 1, &condition);
+}
+
 void ir_team_barrier(ir_builder *b, ir_value number, int threads)
 {
     ir_emit(b, instruction(IR_TEAM_BARRIER, threads), 1, &number);
-}
-
-ir_value ir_team_any(ir_builder *b, ir_value number, int threads, ir_value condition)
-{
-    return ir_emit(b, instruction(IR_TEAM_ANY, threads), 2, (ir_value[]){number, condition});
 }
 
 void ir_cluster_barrier(ir_builder *b)
@@ -164,6 +164,11 @@ void ir_wgmma_commit(ir_builder *b)
 void ir_wgmma_wait(ir_builder *b, int groups_left)
 {
     ir_emit(b, instruction(IR_WGMMA_WAIT, groups_left), 0, NULL);
+}
+
+void ir_pin(ir_builder *b, int count, const ir_value *values)
+{
+    ir_emit(b, (ir_instruction){.opcode = IR_PIN, .type = IR_U32, .width = count}, count, values);
 }
 
 void ir_set_registers(ir_builder *b, int registers, bool raises)

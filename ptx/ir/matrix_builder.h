@@ -25,8 +25,8 @@ void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 ir_value ir_first_lane(ir_builder *b, ir_value x);
 ir_value ir_subgroup_min(ir_builder *b, ir_value x);
 ir_value ir_subgroup_max(ir_builder *b, ir_value x);
+ir_value ir_subgroup_any(ir_builder *b, ir_value condition);
 void ir_team_barrier(ir_builder *b, ir_value number, int threads);
-ir_value ir_team_any(ir_builder *b, ir_value number, int threads, ir_value condition);
 void ir_cluster_barrier(ir_builder *b);
 void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);
 void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes);
@@ -47,6 +47,7 @@ void ir_wgmma(ir_builder *b, ir_type type, int variant, int count, const ir_valu
 void ir_wgmma_fence(ir_builder *b);
 void ir_wgmma_commit(ir_builder *b);
 void ir_wgmma_wait(ir_builder *b, int groups_left);
+void ir_pin(ir_builder *b, int count, const ir_value *values);
 void ir_set_registers(ir_builder *b, int registers, bool raises);
 
 #endif

@@ -20,13 +20,12 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MMA, "mma", "", "*", IR_PACKED | 1 << IR_F64, IR_MATRIX)                                  \
     /* The value of the subgroup's first lane. */                                                  \
     X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
-    /* The least and the greatest of the subgroup's values. */                                     \
+    /* The least and the greatest of the subgroup's values, and whether any is true. */            \
     X(IR_SUBGROUP_MIN, "subgroup_min", "w", "w", 0, IR_MATRIX_WIDE)                                \
     X(IR_SUBGROUP_MAX, "subgroup_max", "w", "w", 0, IR_MATRIX_WIDE)                                \
-    /* A barrier for the `offset` threads that name the same number, from 1 to 15. `any` also      \
-     * tells each of them whether some had a true operand. */                                                  \
+    X(IR_SUBGROUP_ANY, "subgroup_any", "b", "b", 0, IR_MATRIX_WIDE)                                \
+    /* A barrier for the `offset` threads that name the same number, from 1 to 15. */              \
     X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_WARPGROUP)                                   \
-    X(IR_TEAM_ANY, "team_any", "b", "wb", 0, IR_WARPGROUP)                                         \
     /* A barrier for the whole cluster, which also publishes new mbarriers. */                     \
     X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_WARPGROUP)                              \
     /* An mbarrier is 8 bytes of shared memory. Its phase ends once `offset` threads have arrived  \
@@ -38,7 +37,7 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_WARPGROUP)                           \
     X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_WARPGROUP)                                \
     /* Two more arrivals, in the thread's own block: once its whole subgroup has met here, and     \
-     * once the copies that it has started with `copy_async` have landed. Neither waits for more.             \
+     * once the copies that it has started with `copy_async` have landed. Neither waits for more.  \
      */                                                                                            \
     X(IR_MBARRIER_JOIN, "mbarrier_join", "", "bw", 0, IR_WARPGROUP)                                \
     X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_WARPGROUP)                                     \
@@ -66,6 +65,9 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_WARPGROUP)                                      \
     X(IR_WGMMA_COMMIT, "wgmma_commit", "", "", 0, IR_WARPGROUP)                                    \
     X(IR_WGMMA_WAIT, "wgmma_wait", "", "", 0, IR_WARPGROUP)                                        \
+    /* Does nothing, but makes the compiler work its operands out before the next wait, rather     \
+     * than where they are used. */                                                                \
+    X(IR_PIN, "pin", "", "V", 1 << IR_U32, IR_WARPGROUP)                                           \
     /* A warpgroup lowers its registers to `offset` a thread or, with variant 1, raises them. */   \
     X(IR_SET_REGISTERS, "set_registers", "", "", 0, IR_WARPGROUP)
 

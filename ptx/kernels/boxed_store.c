@@ -1,5 +1,6 @@
 #include "boxed_store.h"
 
+#include "epilogue.h"
 #include "matrix_builder.h"
 
 /* A thread's part in filling slabs. */
@@ -7,7 +8,6 @@ typedef struct {
     const kernel_spec *spec;
     const thread_place *place;
     const accumulators *sums;
-    ir_value alpha;
     int whole_side;   /* the one that is not divided */
     shared_tile slab; /* to which C's rows are k, and its columns rows */
     ir_value address;
@@ -21,8 +21,9 @@ static int line_elements(const kernel_spec *spec)
 int count_slabs(const kernel_spec *spec)
 {
     const int rows = spec->side[1 - divided_side(spec)].warp;
-    const bool is_simple = !spec->fused && formats[spec->output].parts == 1;
-    return !is_simple || rows < line_elements(spec) ? 0 : CEIL_DIV(rows, line_elements(spec));
+    return formats[spec->output].parts > 1 || rows < line_elements(spec)
+               ? 0
+               : CEIL_DIV(rows, line_elements(spec));
 }
 
 static bool has_halves(const kernel_spec *spec)
@@ -63,9 +64,8 @@ static void write_halves(ir_builder *b, const slab_writer *w, int slot, int firs
         for (int core = 0; core < 4; core++) {
             ir_value pair[2];
             for (int e = 0; e < 2; e++)
-                pair[e] = ir_mul(
-                    b, w->alpha,
-                    *sum_from_side(w->sums, w->whole_side, first + i + core / 2 * 2 + e, core % 2));
+                pair[e] =
+                    *sum_from_side(w->sums, w->whole_side, first + i + core / 2 * 2 + e, core % 2);
             cores[core] = pack_halves(b, w->spec->output, pair[0], pair[1]);
         }
         ir_store_matrix(b, slab_address(b, w, slot, i * CORE_LANES, 0), w->whole_side == SIDE_B,
@@ -81,14 +81,10 @@ static void write_words(ir_builder *b, const slab_writer *w, int slot, int first
     const bool is_rows = w->whole_side == SIDE_A;
     for (int i = 0; i < line_elements(w->spec) / CORE_LANES; i += is_rows ? width : 1) {
         for (int j = 0; j < divided->count; j += is_rows ? 1 : width) {
-            ir_value values[2];
-            for (int e = 0; e < width; e++)
-                values[e] =
-                    ir_mul(b, w->alpha, sum_from_side(w->sums, w->whole_side, first + i, j)[e]);
             ir_store_vector(
                 b, ir_bool(true),
                 slab_address(b, w, slot, axis_offset(whole, i), axis_offset(divided, j)), width,
-                values);
+                sum_from_side(w->sums, w->whole_side, first + i, j));
         }
     }
 }
@@ -114,11 +110,18 @@ void store_boxes(ir_builder *b, const kernel_spec *spec, const staging_team *tea
                  const tile_position *tile, const thread_place *place, ir_value alpha,
                  const accumulators *sums)
 {
+    for (int i = 0; i < count_sums(sums); i++)
+        ir_assign(b, sums->sum[i], ir_mul(b, alpha, sums->sum[i]));
+    if (spec->fused) {
+        const ir_value first_row = ir_add(b, tile->origin[SIDE_A], team->first[SIDE_A]);
+        fuse_tile(b, spec->output, sums, &place->side[SIDE_A], first_row,
+                  team_extent(b, team, tile, SIDE_A));
+    }
+
     const int runs = box_runs(spec, MATRIX_C);
     slab_writer w = {spec,
                      place,
                      sums,
-                     alpha,
                      1 - divided_side(spec),
                      {spec->output, true, runs, SLAB_BYTES / runs, SWIZZLED},
                      {0}};

@@ -3,12 +3,6 @@
 #include "boxed_store.h"
 #include "matrix_builder.h"
 
-bool passes_through_registers(const kernel_spec *spec)
-{
-    const side_spec *divided = &spec->side[divided_side(spec)];
-    return spec->limbs || (spec->input == FORMAT_TF32 && !(divided->k_major && divided->aligned));
-}
-
 /* Words that pass through registers can be dealt out in any order of rows. In this one a thread's
  * two are adjacent, and the threads that read together meet in no bank. */
 static thread_axis deal_rows(ir_builder *b, ir_value thread)
@@ -34,8 +28,9 @@ static thread_place place_in_group(ir_builder *b, const kernel_spec *spec, ir_va
 }
 
 consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                       ir_value group, ir_value thread)
+                       ir_value group)
 {
+    const ir_value thread = thread_in_group(b);
     staging_team team = {.threads = GROUP_THREADS,
                          .thread = thread,
                          .size = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)},
@@ -87,12 +82,6 @@ void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply
     for (int core = 0; core < 4 && multiply->variant & IR_A_IN_REGISTERS; core++)
         operands[used++] = multiply->cores[core];
     ir_wgmma(b, multiply->type, multiply->variant, used, operands);
-}
-
-void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
-{
-    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
-    ir_mbarrier_arrive(b, ir_and(b, ir_lt(b, lane, ir_u32(spec->cluster)), guard), empty, lane);
 }
 
 static void store_group_tile(ir_builder *b, const consumer *c, const block_work *work)

@@ -16,12 +16,8 @@ typedef struct {
     accumulators sums;
 } consumer;
 
-/* Whether the instruction takes its A from registers. It can transpose only 16-bit operands, and
- * only tensor copies round to TF32. */
-bool passes_through_registers(const kernel_spec *spec);
-
 consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                       ir_value group, ir_value thread);
+                       ir_value group);
 
 /* Where the group's rows of a side start in the current stage. */
 ir_value consumer_tile(ir_builder *b, const consumer *c, int side);
@@ -39,9 +35,6 @@ typedef struct {
 
 void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply *multiply,
                     const accumulators *sums);
-
-/* Gives a stage back to every block of the cluster, once the whole warp has read it. */
-void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty);
 
 /* Takes the block's tiles in turn. `multiply_tile` adds one's range of k to the sums. */
 typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);

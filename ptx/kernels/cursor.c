@@ -19,6 +19,7 @@ void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec,
     cursor->ks = ks;
     cursor->k_major = spec->side[side].k_major;
     cursor->clamps_rows = clamps_rows(spec, side);
+    cursor->is_inside = false;
     cursor->block_k = spec->block_k;
     cursor->matrix = find_matrix(b, spec, side, work->tile.product, is_read);
     cursor->k = ir_variable(b, ir_u32(0));
@@ -34,11 +35,32 @@ void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec,
     cursor->rows_end = subtract_down_to_zero(b, work->tile.extent[side], rows.first);
 }
 
+ir_value stays_inside(ir_builder *b, const operand_cursor *cursor, ir_value has_all_rows,
+                      ir_value k_left)
+{
+    const ir_value has_all_k = ir_lt(b, ir_u32(cursor->block_k - 1), k_left);
+    const ir_value is_whole = ir_and(b, has_all_rows, has_all_k);
+    return ir_and(b, is_whole, ir_lt(b, cursor->matrix.ld, ir_u64(UINT32_MAX)));
+}
+
+static ir_address address_inside(ir_builder *b, const operand_cursor *cursor, int run, int within)
+{
+    const matrix_view *matrix = &cursor->matrix;
+    const ir_value ld = ir_resize(b, IR_U32, matrix->ld);
+    const ir_value step = ir_fma_wide(
+        b, cursor->k, cursor->k_major ? ir_u32(matrix->element_bytes) : ld, matrix->address);
+    return ir_at(ir_fma_wide(b, ld, ir_u32(run), step), within * matrix->element_bytes);
+}
+
 guarded_address cursor_at(ir_builder *b, const operand_cursor *cursor, int i, int j)
 {
     const matrix_view *matrix = &cursor->matrix;
     const int row_offset = axis_offset(&cursor->rows, i);
     const int k_offset = axis_offset(&cursor->ks, j);
+    if (cursor->is_inside)
+        return (guarded_address){ir_bool(true),
+                                 cursor->k_major ? address_inside(b, cursor, row_offset, k_offset)
+                                                 : address_inside(b, cursor, k_offset, row_offset)};
     const ir_value k = ir_add(b, cursor->k, ir_u32(k_offset));
     ir_value inside = ir_lt(b, k, cursor->k_end);
     if (!cursor->clamps_rows)

@@ -14,6 +14,7 @@ typedef struct {
     thread_axis rows, ks;
     bool k_major;
     bool clamps_rows;
+    bool is_inside; /* set while generating code for steps that `stays_inside` */
     int block_k;
     matrix_view matrix; /* from the thread's first row and first k, as the rest count */
     ir_value k, k_end;
@@ -34,6 +35,10 @@ void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec,
 
 /* Where the thread's row i is at its k number j, in the current step. */
 guarded_address cursor_at(ir_builder *b, const operand_cursor *cursor, int i, int j);
+
+/* Whether the current step needs no guards, and its runs are under 4 GiB apart. */
+ir_value stays_inside(ir_builder *b, const operand_cursor *cursor, ir_value has_all_rows,
+                      ir_value k_left);
 
 void advance_cursor(ir_builder *b, operand_cursor *cursor);
 

@@ -49,16 +49,8 @@ static void write_limbs(ir_builder *b, const cutter *c, const ir_value words[STE
     }
 }
 
-static void write_scale(ir_builder *b, const cutter *c, ir_value scale)
+static void write_range(ir_builder *b, const cutter *c, value_range range)
 {
-    const int rows = block_rows(c->spec, whole_side(c->spec));
-    const ir_value index = ir_fma(b, c->slot.slot, ir_u32(rows), c->row);
-    ir_store(b, c->has_row, ir_at(in_arena(b, c->arena->scales, index, WORD_BYTES), 0), scale);
-}
-
-static void write_range(ir_builder *b, const cutter *c, value_range own)
-{
-    const value_range range = range_of_warp(b, own);
     ir_value lane = c->thread;
     const ir_value warp = divide(b, &lane, ir_u32(WARP));
     const ir_value index = ir_fma(b, c->slot.slot, ir_u32(GROUP_WARPS), warp);
@@ -73,22 +65,22 @@ static void cut_step(ir_builder *b, const cutter *c)
     ir_value words[STEP_WORDS];
     await_full(b, c->stage);
     read_row(b, c, words);
-    value_range range = range_of(b, words, STEP_WORDS);
-    await_empty(b, c->slot);
+    value_range range = range_of_warp(b, range_of(b, words, STEP_WORDS));
     if (limbs_are_scaled(c->spec))
-        write_scale(b, c, scale_row(b, range.most, &range, words, STEP_WORDS));
+        range = scale_values(b, range, words, STEP_WORDS);
+    await_empty(b, c->slot);
     write_range(b, c, range);
     write_limbs(b, c, words);
     ir_async_fence(b);
-    arrive_as_warp(b, full_barrier(b, c->slot));
+    arrive_as_warp(b, ir_bool(true), full_barrier(b, c->slot));
     advance_ring(b, c->stage);
     advance_ring(b, c->slot);
 }
 
-void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                    ir_value thread)
+void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
 {
     const int rows = block_rows(spec, whole_side(spec));
+    const ir_value thread = thread_in_group(b);
     cutter c = {.spec = spec, .arena = arena, .thread = thread};
     c.row = ir_min(b, thread, ir_u32(rows - 1));
     c.has_row = rows < GROUP_THREADS ? ir_lt(b, thread, ir_u32(rows)) : ir_bool(true);

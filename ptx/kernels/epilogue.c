@@ -1,5 +1,7 @@
 #include "epilogue.h"
 
+enum { ACTIVATED_AT_ONCE = 16 };
+
 epilogue load_epilogue(ir_builder *b, const kernel_spec *spec)
 {
     epilogue ep = {.output = spec->output, .fused = spec->fused};
@@ -54,17 +56,13 @@ static void add_old_run(ir_builder *b, const epilogue *ep, const output_run *run
     }
 }
 
-static void add_bias(ir_builder *b, const epilogue *ep, const output_run *run)
+static ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row)
 {
-    const int bytes = formats[ep->output].bytes;
-    const ir_value address =
-        ir_fma_wide(b, run->row.base, ir_u32(bytes), ARGUMENT(b, IR_U64, bias));
-    for (int i = 0; i < run->width; i++) {
-        ir_value bias;
-        load_elements(b, run->inside, ir_at(address, (run->row.offset + i) * bytes), ep->output, 1,
-                      &bias);
-        ir_increase(b, run->sums[i], bias);
-    }
+    const int bytes = formats[f].bytes;
+    const ir_value address = ir_fma_wide(b, row.base, ir_u32(bytes), ARGUMENT(b, IR_U64, bias));
+    ir_value bias;
+    load_elements(b, guard, ir_at(address, row.offset * bytes), f, 1, &bias);
+    return bias;
 }
 
 static ir_value relu(ir_builder *b, ir_value x)
@@ -81,14 +79,56 @@ static ir_value gelu(ir_builder *b, ir_value x)
     return ir_ratio(b, x, ir_add(b, ir_exp2(b, ir_mul(b, x, factor)), ir_f32(1)));
 }
 
-static void activate(ir_builder *b, int flag, ir_value (*function)(ir_builder *, ir_value),
-                     const output_run *runs, int count)
+static void apply_if(ir_builder *b, int flag, ir_value (*function)(ir_builder *, ir_value),
+                     const ir_value *variables, int count)
 {
     ir_if(b, has_flag(b, flag));
-    for (const output_run *run = runs; run < runs + count; run++)
-        for (int i = 0; i < run->width; i++)
-            ir_assign(b, run->sums[i], function(b, run->sums[i]));
+    for (int i = 0; i < count; i++)
+        ir_assign(b, variables[i], function(b, variables[i]));
     ir_end_if(b);
+}
+
+static void activate(ir_builder *b, format f, const ir_value *variables, int count)
+{
+    apply_if(b, APPLIES_RELU, relu, variables, count);
+    if (value_type(f) == IR_F32)
+        apply_if(b, APPLIES_GELU, gelu, variables, count);
+}
+
+static void fuse_runs(ir_builder *b, format f, const output_run *runs, int count)
+{
+    ir_value all[MAX_THREAD_VALUES];
+    int values = 0;
+    ir_if(b, has_flag(b, ADDS_BIAS | APPLIES_RELU | APPLIES_GELU));
+    ir_if(b, has_flag(b, ADDS_BIAS));
+    for (const output_run *run = runs; run < runs + count; run++) {
+        for (int i = 0; i < run->width; i++) {
+            const ir_address row = ir_at(run->row.base, run->row.offset + i);
+            all[values++] = run->sums[i];
+            ir_increase(b, run->sums[i], load_bias(b, f, run->inside, row));
+        }
+    }
+    ir_end_if(b);
+    activate(b, f, all, values);
+    ir_end_if(b);
+}
+
+void fuse_tile(ir_builder *b, format f, const accumulators *tile, const thread_axis *rows,
+               ir_value first_row, ir_value row_count)
+{
+    ir_if(b, has_flag(b, ADDS_BIAS));
+    const ir_value own_first = ir_add(b, first_row, rows->first);
+    const ir_value rows_left = subtract_down_to_zero(b, row_count, rows->first);
+    for (int i = 0; i < rows->count; i++) {
+        const ir_value inside = ir_lt(b, ir_u32(axis_offset(rows, i)), rows_left);
+        const ir_value bias = load_bias(b, f, inside, ir_at(own_first, axis_offset(rows, i)));
+        for (int j = 0; j < tile->count[SIDE_B]; j++)
+            ir_increase(b, *sum_at(tile, i, j), bias);
+    }
+    ir_end_if(b);
+    /* All in one branch, they would be interleaved until registers ran out. */
+    for (int i = 0; i < count_sums(tile); i += ACTIVATED_AT_ONCE)
+        activate(b, f, tile->sum + i, MIN(ACTIVATED_AT_ONCE, count_sums(tile) - i));
 }
 
 static void finish_sums(ir_builder *b, const epilogue *ep, output_run *runs, int count)
@@ -99,18 +139,8 @@ static void finish_sums(ir_builder *b, const epilogue *ep, output_run *runs, int
     for (int i = 0; i < count; i++)
         add_old_run(b, ep, &runs[i]);
     ir_end_if(b);
-    if (!ep->fused)
-        return;
-
-    ir_if(b, has_flag(b, ADDS_BIAS | APPLIES_RELU | APPLIES_GELU));
-    ir_if(b, has_flag(b, ADDS_BIAS));
-    for (int i = 0; i < count; i++)
-        add_bias(b, ep, &runs[i]);
-    ir_end_if(b);
-    activate(b, APPLIES_RELU, relu, runs, count);
-    if (value_type(ep->output) == IR_F32)
-        activate(b, APPLIES_GELU, gelu, runs, count);
-    ir_end_if(b);
+    if (ep->fused)
+        fuse_runs(b, ep->output, runs, count);
 }
 
 void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count)

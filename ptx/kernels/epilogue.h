@@ -2,6 +2,7 @@
 #ifndef KERNELS_EPILOGUE_H
 #define KERNELS_EPILOGUE_H
 
+#include "atom.h"
 #include "inputs.h"
 
 typedef struct {
@@ -29,5 +30,10 @@ ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int wid
 
 /* Reads all of the old values before it writes any, so that the reads overlap. Spoils `sums`. */
 void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count);
+
+/* Adds the bias to a thread's scaled sums, and activates them. `rows` counts from `first_row` of C,
+ * and `row_count` of them are inside it. */
+void fuse_tile(ir_builder *b, format f, const accumulators *tile, const thread_axis *rows,
+               ir_value first_row, ir_value row_count);
 
 #endif

@@ -36,20 +36,17 @@ group_arena map_arena(const kernel_spec *spec, const ir_limits *limits)
     const shared_tile tiles[SIDES] = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)};
     const int whole_rows = block_rows(spec, whole_side(spec));
     const int slots = spec->limbs ? LIMB_SLOTS : 0;
-    const int scale_bytes = limbs_are_scaled(spec) ? slots * whole_rows * WORD_BYTES : 0;
 
     group_arena arena = {.side_b = shared_tile_bytes(&tiles[SIDE_A])};
     arena.stage_bytes = arena.side_b + shared_tile_bytes(&tiles[SIDE_B]);
     arena.limbs = spec->stages * arena.stage_bytes;
     arena.areas = arena.limbs + spec->limbs * whole_rows * LINE_BYTES;
-    arena.area_bytes = area_bytes(spec, limits->max_shared_bytes - arena.areas - scale_bytes -
-                                            IR_SHARED_ALIGNMENT);
+    arena.area_bytes =
+        area_bytes(spec, limits->max_shared_bytes - arena.areas - IR_SHARED_ALIGNMENT);
     arena.ranges = arena.areas + count_consumers(spec) * arena.area_bytes;
-    arena.scales = arena.ranges + slots * GROUP_WARPS * RANGE_BYTES;
-    arena.bytes = arena.scales + scale_bytes;
+    arena.bytes = arena.ranges + slots * GROUP_WARPS * RANGE_BYTES;
     arena.stages = lay_ring(spec->stages, &arena.bytes);
     arena.limb_slots = lay_ring(slots, &arena.bytes);
-    arena.turn = lay_ring(spec->limbs && count_consumers(spec) > 1, &arena.bytes);
     return arena;
 }
 

@@ -18,9 +18,7 @@ typedef struct {
     int limbs;
     int areas, area_bytes;
     int ranges; /* for each slot and each warp that cut it */
-    int scales; /* for each slot and each row */
     ring stages, limb_slots;
-    ring turn; /* the first of two consumers fills it when its multiplies are queued */
     int bytes;
 } group_arena;
 
@@ -38,6 +36,11 @@ static inline int group_rows(const kernel_spec *spec, int side)
 static inline int count_consumers(const kernel_spec *spec)
 {
     return block_rows(spec, divided_side(spec)) / group_rows(spec, divided_side(spec));
+}
+
+static inline ir_value thread_in_group(ir_builder *b)
+{
+    return ir_rem(b, ir_thread_index(b), ir_u32(GROUP_THREADS));
 }
 
 /* A box is a line by some runs, so rows that are contiguous come in whole lines. */

@@ -1,5 +1,6 @@
 /* A consumer's loop on limbs. Tensor cores sum each step from zero, and ordinary additions take
- * that to the tile's sums. A step that limbs cannot do is done by FMAs, from the stage itself. */
+ * that to the tile's sums. A warp whose values limbs cannot serve drops its share of the step, and
+ * does it by FMAs from the stage itself. */
 #include "group_limbs.h"
 
 #include "limbs.h"
@@ -10,14 +11,18 @@ enum { THREAD_ROWS = 2, STEP_MULTIPLIES = STEP_CORES / 2 };
 typedef struct {
     consumer base; /* first, so that consume_tiles can hand the whole back */
     ring_place slot;
-    ir_value turn_lap;
+
+    /* The last step, until it is added to the sums. */
+    accumulators step;
+    ir_value step_counts;
+    ir_value step_slot_empty;
+    ir_value step_scale[GROUP_WARPS]; /* for the rows that each of the cutter's warps took */
 } limb_consumer;
 
 /* A thread's share of the divided side, in one step. */
 typedef struct {
-    ir_value words[THREAD_ROWS][LANE_WORDS];
+    ir_value words[THREAD_ROWS * LANE_WORDS];
     value_range range;
-    ir_value scale[THREAD_ROWS];
     ir_value cores[EXACT_LIMBS][STEP_MULTIPLIES][4];
 } own_rows;
 
@@ -44,20 +49,9 @@ static void read_words(ir_builder *b, const consumer *c, own_rows *own)
         read_fragments(b, &tile, rows, address, axis_offset(&order, word) / parts, depth, at_k);
         for (int row = 0; row < rows->count; row++)
             for (int i = 0; i < depth * parts; i++)
-                own->words[row][word + i] = at_k[i / parts].value[row * parts + i % parts];
+                own->words[row * LANE_WORDS + word + i] =
+                    at_k[i / parts].value[row * parts + i % parts];
     }
-}
-
-static void measure_row(ir_builder *b, const consumer *c, own_rows *own, int row)
-{
-    value_range range = range_of(b, own->words[row], LANE_WORDS);
-    if (limbs_are_scaled(c->spec)) {
-        ir_value most = range.most;
-        for (int lanes = 1; lanes < CORE_LANES; lanes *= 2)
-            most = ir_max(b, most, ir_shuffle_xor(b, most, ir_u32(lanes)));
-        own->scale[row] = scale_row(b, most, &range, own->words[row], LANE_WORDS);
-    }
-    own->range = row == 0 ? range : join_ranges(b, own->range, range);
 }
 
 /* Makes the rows that give the real and imaginary parts of C. */
@@ -65,70 +59,57 @@ static void expand_complex(ir_builder *b, const consumer *c, own_rows *own)
 {
     const int side = divided_side(c->spec);
     ir_value read[LANE_WORDS];
-    memcpy(read, own->words[0], sizeof read);
+    memcpy(read, own->words, sizeof read);
     for (int row = 0; row < THREAD_ROWS; row++) {
         for (int word = 0; word < LANE_WORDS; word++) {
             int part[SIDES];
             part[1 - side] = word % 2;
             part[side] = word % 2 ^ row;
             const ir_value x = read[word ^ row];
-            own->words[row][word] = is_negative_term(c->spec, part) ? ir_neg(b, x) : x;
+            own->words[row * LANE_WORDS + word] =
+                is_negative_term(c->spec, part) ? ir_neg(b, x) : x;
         }
     }
-    own->scale[1] = own->scale[0];
 }
 
 static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
 {
     read_words(b, c, own);
-    for (int row = 0; row < THREAD_ROWS / parts_of(c); row++)
-        measure_row(b, c, own, row);
+    const int count = COUNT_OF(own->words) / parts_of(c);
+    own->range = range_of(b, own->words, count);
+    if (limbs_are_scaled(c->spec))
+        own->range = scale_values(b, range_of_warp(b, own->range), own->words, count);
     if (parts_of(c) > 1)
         expand_complex(b, c, own);
     for (int row = 0; row < THREAD_ROWS; row++) {
         for (int word = 0; word < LANE_WORDS; word += 2) {
             ir_value limbs[EXACT_LIMBS];
-            cut_pair(b, c->spec, own->words[row][word], own->words[row][word + 1], limbs);
+            const ir_value *pair = &own->words[row * LANE_WORDS + word];
+            cut_pair(b, c->spec, pair[0], pair[1], limbs);
             for (int limb = 0; limb < c->spec->limbs; limb++)
                 own->cores[limb][word / 4][word % 4 + row] = limbs[limb];
         }
     }
 }
 
-static value_range read_whole_range(ir_builder *b, const limb_consumer *c)
+/* Judges the step that has just started, by both sides' ranges. */
+static void judge_step(ir_builder *b, const limb_consumer *c, value_range own)
 {
     const ir_value address =
         in_arena(b, c->base.arena->ranges, c->slot.slot, GROUP_WARPS * RANGE_BYTES);
-    value_range range = {{0}, {0}};
+    value_range of_warp[GROUP_WARPS];
     for (int warp = 0; warp < GROUP_WARPS; warp += 2) {
         ir_value words[4];
         ir_load_vector(b, ir_bool(true), ir_at(address, warp * RANGE_BYTES), IR_U32, 4, words);
-        const value_range pair =
-            join_ranges(b, (value_range){words[0], words[1]}, (value_range){words[2], words[3]});
-        range = warp == 0 ? pair : join_ranges(b, range, pair);
+        of_warp[warp] = (value_range){words[0], words[1]};
+        of_warp[warp + 1] = (value_range){words[2], words[3]};
     }
-    return range;
-}
-
-/* Two consumers take turns at the tensor cores, so that one cuts while the other multiplies. */
-static ir_value turn_barrier(ir_builder *b, const consumer *c, bool is_own)
-{
-    const ring *turn = &c->arena->turn;
-    return in_arena(b, turn->full, ir_xor(b, c->group, ir_u32(is_own)), turn->empty - turn->full);
-}
-
-static void await_turn(ir_builder *b, const limb_consumer *c)
-{
-    if (c->base.arena->turn.slots == 0)
-        return;
-    ir_mbarrier_wait(b, turn_barrier(b, &c->base, true), c->turn_lap);
-    ir_assign(b, c->turn_lap, ir_xor(b, c->turn_lap, ir_u32(1)));
-}
-
-static void pass_turn(ir_builder *b, const consumer *c)
-{
-    if (c->arena->turn.slots > 0)
-        arrive_as_warp(b, turn_barrier(b, c, false));
+    value_range whole = of_warp[0];
+    for (int warp = 1; warp < GROUP_WARPS; warp++)
+        whole = join_ranges(b, whole, of_warp[warp]);
+    ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, needs_fmas(b, own, whole))));
+    for (int warp = 0; warp < GROUP_WARPS && limbs_are_scaled(c->base.spec); warp++)
+        ir_assign(b, c->step_scale[warp], undo_scaling(b, own, of_warp[warp]));
 }
 
 static void multiply_by_fmas(ir_builder *b, const consumer *c)
@@ -147,8 +128,7 @@ static void multiply_by_fmas(ir_builder *b, const consumer *c)
     ir_end_for(b, k);
 }
 
-static void start_limb_products(ir_builder *b, const limb_consumer *c, const own_rows *own,
-                                const accumulators *step)
+static void start_limb_products(ir_builder *b, const limb_consumer *c, const own_rows *own)
 {
     const kernel_spec *spec = c->base.spec;
     const shared_tile tile = limb_tile(spec);
@@ -166,82 +146,84 @@ static void start_limb_products(ir_builder *b, const limb_consumer *c, const own
                 .cores = own->cores[product.limb[0]][i],
                 .overwrites = n == 0 && i == 0,
             };
-            start_multiply(b, spec, &multiply, step);
+            start_multiply(b, spec, &multiply, &c->step);
         }
     }
     ir_wgmma_commit(b);
 }
 
-static void add_scaled_step(ir_builder *b, const limb_consumer *c, const own_rows *own,
-                            const accumulators *step)
+static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
 {
     const int side = whole_side(c->base.spec);
     const thread_axis *rows = &c->base.place.side[side];
-    const ir_value first =
-        ir_fma(b, c->slot.slot, ir_u32(block_rows(c->base.spec, side)), rows->first);
-    const ir_value address = in_arena(b, c->base.arena->scales, first, WORD_BYTES);
-    for (int i = 0; i < rows->count; i += 2) {
-        ir_value scales[2];
-        ir_load_vector(b, ir_bool(true), ir_at(address, axis_offset(rows, i) * WORD_BYTES), IR_F32,
-                       2, scales);
-        for (int value = 0; value < 4; value++) {
-            const ir_value sum = sum_in_core(&c->base.sums, side, i + value % 2, value / 2);
-            const ir_value scale = ir_mul(b, scales[value % 2], own->scale[value / 2]);
+    for (int i = 0; i < rows->count; i++) {
+        const ir_value scale = c->step_scale[axis_offset(rows, i) / WARP];
+        for (int row = 0; row < THREAD_ROWS; row++) {
+            const ir_value sum = sum_in_core(&c->base.sums, side, i, row);
+            const ir_value step = sum_in_core(&c->step, side, i, row);
             ir_assign(b, sum,
-                      ir_fma(b, sum_in_core(step, side, i + value % 2, value / 2), scale, sum));
+                      limbs_are_scaled(c->base.spec) ? ir_fma(b, step, scale, sum)
+                                                     : ir_add(b, sum, step));
         }
     }
 }
 
-static void multiply_by_limbs(ir_builder *b, const limb_consumer *c, const own_rows *own)
+static void finish_step(ir_builder *b, const limb_consumer *c, ir_value has_started)
 {
-    const accumulators *sums = &c->base.sums;
-    accumulators step;
-    clear_accumulators(b, c->base.spec->output, c->base.place.side, &step);
-    start_limb_products(b, c, own, &step);
-    pass_turn(b, &c->base);
     ir_wgmma_wait(b, 0);
-    if (limbs_are_scaled(c->base.spec))
-        add_scaled_step(b, c, own, &step);
-    arrive_as_warp(b, empty_barrier(b, c->slot));
-    for (int i = 0; i < count_sums(sums) && !limbs_are_scaled(c->base.spec); i++)
-        ir_increase(b, sums->sum[i], step.sum[i]);
+    arrive_as_warp(b, has_started, c->step_slot_empty);
+    ir_if(b, c->step_counts);
+    add_step_to_sums(b, c);
+    ir_end_if(b);
 }
 
-static void multiply_step(ir_builder *b, const limb_consumer *c)
+/* Cuts this step's rows while the last step multiplies, and leaves this one multiplying. */
+static void multiply_step(ir_builder *b, const limb_consumer *c, ir_value follows_another)
 {
     const consumer *base = &c->base;
     own_rows own;
     await_full(b, base->stage);
     cut_own_rows(b, base, &own);
+    for (int i = 0; i < STEP_MULTIPLIES; i++)
+        ir_pin(b, 4, own.cores[base->spec->limbs - 1][i]);
+    ir_pin(b, 2, (ir_value[]){own.range.least, own.range.most});
+    finish_step(b, c, follows_another);
+
     await_full(b, c->slot);
-    const ir_value is_unsafe = needs_fmas(b, own.range, read_whole_range(b, c));
-    const ir_value takes_fmas = ir_team_any(b, base->team.barrier, GROUP_THREADS, is_unsafe);
-    await_turn(b, c);
-    ir_if(b, takes_fmas);
-    pass_turn(b, base);
-    arrive_as_warp(b, empty_barrier(b, c->slot));
+    start_limb_products(b, c, &own);
+    judge_step(b, c, own.range);
+    ir_if(b, ir_not(b, c->step_counts));
     multiply_by_fmas(b, base);
-    team_barrier(b, &base->team);
-    release_stage(b, base->spec, ir_bool(true), empty_barrier(b, base->stage));
-    ir_else(b);
-    release_stage(b, base->spec, ir_bool(true), empty_barrier(b, base->stage));
-    multiply_by_limbs(b, c, &own);
     ir_end_if(b);
+    arrive_as_warp(b, ir_bool(true), empty_barrier(b, base->stage));
+    ir_assign(b, c->step_slot_empty, empty_barrier(b, c->slot));
     advance_ring(b, base->stage);
     advance_ring(b, c->slot);
 }
 
-static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
+/* The loop has two steps, so that each has registers of its own for its limbs. */
+static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
 {
-    const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
-    multiply_step(b, (const limb_consumer *)c);
-    ir_end_for(b, k);
+    limb_consumer *c = (limb_consumer *)base;
+    clear_accumulators(b, base->spec->output, base->place.side, &c->step);
+    c->step_counts = ir_variable(b, ir_bool(false));
+    c->step_slot_empty = ir_variable(b, ir_u32(0));
+    for (int warp = 0; warp < GROUP_WARPS; warp++)
+        c->step_scale[warp] = ir_variable(b, ir_f32(0));
+
+    const ir_value k = ir_variable(b, ir_u32(0));
+    ir_loop(b);
+    for (int step = 0; step < 2; step++) {
+        ir_break_if(b, ir_not(b, ir_lt(b, k, k_count)));
+        multiply_step(b, c, step > 0 ? ir_bool(true) : ir_ne(b, k, ir_u32(0)));
+        ir_increase(b, k, ir_u32(base->spec->block_k));
+    }
+    ir_end_loop(b);
+    finish_step(b, c, ir_ne(b, k_count, ir_u32(0)));
 }
 
 void consume_limbs(ir_builder *b, consumer *c)
 {
     limb_consumer whole = {.base = *c, .slot = enter_ring(b, &c->arena->limb_slots, false)};
-    whole.turn_lap = ir_variable(b, ir_xor(b, c->group, ir_u32(1)));
     consume_tiles(b, &whole.base, multiply_tile);
 }

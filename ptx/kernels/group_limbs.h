@@ -26,8 +26,7 @@ static inline thread_axis lane_words(const kernel_spec *spec)
     return (thread_axis){.count = LANE_WORDS, .vector = vector, .stride = CORE_LANES * vector};
 }
 
-void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                    ir_value thread);
+void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena);
 
 void consume_limbs(ir_builder *b, consumer *c);
 

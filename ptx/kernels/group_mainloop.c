@@ -4,6 +4,13 @@
 
 enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
 
+/* The instruction transposes only 16-bit operands, and only tensor copies round to TF32. */
+static bool passes_through_registers(const kernel_spec *spec)
+{
+    const side_spec *divided = &spec->side[divided_side(spec)];
+    return spec->input == FORMAT_TF32 && !(divided->k_major && divided->aligned);
+}
+
 /* Reads the 2 by 2 cores of TF32 that one multiply takes from the divided side. */
 static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, ir_value cores[4])
 {
@@ -62,6 +69,13 @@ static void multiply_part(ir_builder *b, const consumer *c, int first, int count
     }
     ir_wgmma_commit(b);
     ir_wgmma_wait(b, 1);
+}
+
+/* To every block of the cluster. */
+static void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
+{
+    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
+    ir_mbarrier_arrive(b, ir_and(b, ir_lt(b, lane, ir_u32(spec->cluster)), guard), empty, lane);
 }
 
 /* A stage is given back one group late, so that the tensor cores always have the next one queued.

@@ -12,7 +12,7 @@ enum {
     LEAST_PRODUCT = -100, /* the products of limbs that matter are normal numbers */
     MOST_PRODUCT = 95,    /* a step's sum is under half of FLT_MAX's last place */
     SCALED_MOST = 14,     /* f16 has room to round up */
-    SCALED_SPREAD = 24,   /* the least of a row still keeps 14 bits */
+    SCALED_SPREAD = 24,   /* the least of a range still keeps 14 bits */
 };
 
 limb_product nth_limb_product(const kernel_spec *spec, int n)
@@ -84,13 +84,25 @@ static ir_value power_of_two(ir_builder *b, ir_value biased_exponent)
     return ir_bitcast(b, IR_F32, ir_mul(b, biased_exponent, ir_u32(1 << FRACTION_BITS)));
 }
 
-ir_value scale_row(ir_builder *b, ir_value most, value_range *range, ir_value *values, int count)
+static ir_value scaling_exponent(ir_builder *b, value_range range)
 {
-    const ir_value exponent = ir_max(b, exponent_of(b, most), ir_u32(BIAS + LEAST_VALUE));
-    const ir_value reach = ir_add(b, exponent_of(b, range->least), ir_u32(SCALED_SPREAD));
-    range->least = ir_select(b, ir_lt(b, reach, exponent), ir_u32(0), range->least);
+    return ir_max(b, exponent_of(b, range.most), ir_u32(BIAS + LEAST_VALUE));
+}
+
+value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count)
+{
+    const ir_value exponent = scaling_exponent(b, range);
     const ir_value factor = power_of_two(b, ir_sub(b, ir_u32(2 * BIAS + SCALED_MOST), exponent));
     for (int i = 0; i < count; i++)
         values[i] = ir_mul(b, values[i], factor);
-    return power_of_two(b, ir_sub(b, exponent, ir_u32(SCALED_MOST)));
+    const ir_value reach = ir_add(b, exponent_of(b, range.least), ir_u32(SCALED_SPREAD));
+    range.least = ir_select(b, ir_lt(b, reach, exponent), ir_u32(0), range.least);
+    return range;
+}
+
+ir_value undo_scaling(ir_builder *b, value_range x, value_range y)
+{
+    const ir_value for_x = power_of_two(b, ir_sub(b, scaling_exponent(b, x), ir_u32(SCALED_MOST)));
+    const ir_value for_y = power_of_two(b, ir_sub(b, scaling_exponent(b, y), ir_u32(SCALED_MOST)));
+    return ir_mul(b, for_x, for_y);
 }

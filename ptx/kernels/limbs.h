@@ -1,6 +1,6 @@
 /* f32 on 16-bit tensor cores. Each value is cut into limbs: three of bf16, which sum to it exactly,
- * or two of f16, after scaling its row. The largest products of limbs stand for the product of the
- * values. docs/accuracy.md has the reasons for the limits here. */
+ * or two of f16, after scaling it with its neighbours. The largest products of limbs stand for the
+ * product of the values. docs/accuracy.md has the reasons for the limits here. */
 #ifndef KERNELS_LIMBS_H
 #define KERNELS_LIMBS_H
 
@@ -47,8 +47,11 @@ value_range range_of_warp(ir_builder *b, value_range own);
 /* Whether limbs could underflow, overflow or meet an infinity in some product of x and y. */
 ir_value needs_fmas(ir_builder *b, value_range x, value_range y);
 
-/* Scales values so that `most`, their row's, suits f16, and returns the factor that undoes it. If
- * some would be too small for f16, `range`, which is theirs, becomes one that needs FMAs. */
-ir_value scale_row(ir_builder *b, ir_value most, value_range *range, ir_value *values, int count);
+/* Scales values so that their range suits f16. Returns the range or, if it is too wide for that,
+ * one with the same `most` that needs FMAs. */
+value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count);
+
+/* The factor that restores a product of values that were scaled for these ranges. */
+ir_value undo_scaling(ir_builder *b, value_range x, value_range y);
 
 #endif

@@ -111,7 +111,7 @@ static void fill_stage(ir_builder *b, producer *p, ir_value k)
     if (producer_gathers(p->spec)) {
         store_deferred(b, &p->copies);
         ir_async_fence(b);
-        arrive_as_warp(b, full);
+        arrive_as_warp(b, ir_bool(true), full);
     } else if (producer_copies(p->spec)) {
         copy_other_sides(b, p);
         ir_copy_arrive(b, full);
@@ -119,11 +119,38 @@ static void fill_stage(ir_builder *b, producer *p, ir_value k)
     advance_ring(b, p->stage);
 }
 
-void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena, ir_value thread)
+/* Most steps meet no edge. Guards would triple the instructions of their copies. */
+static void fill_any_stage(ir_builder *b, producer *p, ir_value k, ir_value k_end)
+{
+    if (!producer_copies(p->spec)) {
+        fill_stage(b, p, k);
+        return;
+    }
+    ir_value is_inside = ir_bool(true);
+    for (int side = 0; side < SIDES; side++) {
+        if (p->spec->side[side].aligned)
+            continue;
+        const ir_value has_all_rows =
+            ir_lt(b, ir_u32(block_rows(p->spec, side) - 1), p->work.tile.extent[side]);
+        const ir_value k_left = ir_sub(b, k_end, k);
+        is_inside =
+            ir_and(b, is_inside, stays_inside(b, &p->loaders[side].cursor, has_all_rows, k_left));
+    }
+    ir_if(b, is_inside);
+    p->loaders[SIDE_A].cursor.is_inside = p->loaders[SIDE_B].cursor.is_inside = true;
+    fill_stage(b, p, k);
+    ir_else(b);
+    p->loaders[SIDE_A].cursor.is_inside = p->loaders[SIDE_B].cursor.is_inside = false;
+    fill_stage(b, p, k);
+    ir_end_if(b);
+}
+
+void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
 {
     producer p = {.spec = spec,
                   .arena = arena,
                   .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
+    const ir_value thread = thread_in_group(b);
     ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? GROUP_THREADS : WARP)));
     p.is_leader = ir_eq(b, thread, ir_u32(0));
     p.stage = enter_ring(b, &arena->stages, true);
@@ -131,7 +158,7 @@ void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena, i
     open_tile(b, &p, item.index);
     const ir_value k_end = ir_add(b, p.work.k_start, p.work.k_count);
     const ir_range k = ir_for(b, p.work.k_start, k_end, ir_u32(spec->block_k));
-    fill_stage(b, &p, k.index);
+    fill_any_stage(b, &p, k.index, k_end);
     ir_end_for(b, k);
     ir_end_for(b, item);
 

@@ -13,7 +13,6 @@ int arrivals_to_fill_stage(const kernel_spec *spec);
 
 void prefetch_maps(ir_builder *b, const kernel_spec *spec);
 
-/* `thread` counts within the warpgroup. */
-void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena, ir_value thread);
+void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena);
 
 #endif

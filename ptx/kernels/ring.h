@@ -31,7 +31,7 @@ void await_full(ir_builder *b, ring_place place);
 void await_empty(ir_builder *b, ring_place place);
 
 /* One arrival, once the whole warp has come this far. */
-void arrive_as_warp(ir_builder *b, ir_value mbarrier);
+void arrive_as_warp(ir_builder *b, ir_value guard, ir_value mbarrier);
 
 /* The address of item `index` of an array at `offset`. */
 ir_value in_arena(ir_builder *b, int offset, ir_value index, int stride);

@@ -205,10 +205,11 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
     const staging *s = d->stage;
     const thread_axis rows =
         axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
-    /* A warpgroup has no other block beside it to hide its reads of C, but has the registers. */
-    const int most_runs = s->spec->kind != KERNEL_WARPGROUP ? MAX_CHUNK_VALUES
-                          : width > 1                       ? MAX_RUNS / 2
-                                                            : MAX_RUNS;
+    /* A warpgroup has no other block beside it to hide its reads of C, and has the registers,
+     * unless it needs them for an activation. */
+    const int most_runs = s->spec->kind != KERNEL_WARPGROUP || s->spec->fused ? MAX_CHUNK_VALUES
+                          : width > 1                                         ? MAX_RUNS / 2
+                                                                              : MAX_RUNS;
     const int most_at_once = most_runs * width / rows.count / d->slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);

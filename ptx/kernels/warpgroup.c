@@ -64,8 +64,10 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
         return "the device has no warpgroup tensor cores for this type";
     const char *why = tile_fault(spec);
     if (!why && spec->limbs &&
-        (count_consumers(spec) > 2 || group_rows(spec, whole_side(spec)) > GROUP_THREADS))
-        return "with emulation, a block has at most 8 warps that multiply, and a whole side of 128";
+        (count_consumers(spec) > 2 || spec->cluster > 1 ||
+         group_rows(spec, whole_side(spec)) > GROUP_THREADS))
+        return "with emulation, cluster must be 1, at most 8 warps multiply, and the whole side is "
+               "at most 128";
     for (int side = 0; side < SIDES && !why; side++)
         why = layout_fault_of(spec, side);
     return why;
@@ -80,7 +82,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 /* The others give the consumers their registers, where those would be short. */
 static void set_registers(ir_builder *b, const kernel_spec *spec, role r)
 {
-    enum { FOR_ALL = 512, MOST = 232, CUTTER_REGISTERS = 72 };
+    enum { FOR_ALL = 512, MOST = 232, CUTTER_REGISTERS = 56 };
     const int consumers = count_consumers(spec);
     if (consumers < MAX_CONSUMERS && !spec->limbs &&
         (consumers == 1 || spec->side[whole_side(spec)].warp <= 128))
@@ -101,8 +103,6 @@ static void open_rings(ir_builder *b, const kernel_spec *spec, const group_arena
     open_ring(b, &arena->stages, arrivals_to_fill_stage(spec), spec->cluster * consumer_warps);
     if (arena->limb_slots.slots > 0)
         open_ring(b, &arena->limb_slots, GROUP_WARPS, consumer_warps);
-    if (arena->turn.slots > 0)
-        open_ring(b, &arena->turn, GROUP_WARPS, GROUP_WARPS);
     prefetch_maps(b, spec);
     if (spec->cluster > 1)
         ir_cluster_barrier(b);
@@ -114,22 +114,22 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 {
     const group_arena arena = map_arena(spec, &b->limits);
     open_rings(b, spec, &arena);
-    ir_value thread = ir_thread_index(b);
+
     /* Asked of another lane, the group is known to be uniform, and descriptors stay in uniform
      * registers. */
-    const ir_value group = ir_first_lane(b, divide(b, &thread, ir_u32(GROUP_THREADS)));
+    const ir_value group = ir_first_lane(b, ir_div(b, ir_thread_index(b), ir_u32(GROUP_THREADS)));
     ir_if(b, ir_eq(b, group, ir_u32(count_consumers(spec))));
     set_registers(b, spec, PRODUCER);
-    produce(b, spec, &arena, thread);
+    produce(b, spec, &arena);
     ir_else(b);
     if (spec->limbs) {
         ir_if(b, ir_lt(b, ir_u32(count_consumers(spec)), group));
         set_registers(b, spec, CUTTER);
-        cut_whole_side(b, spec, &arena, thread);
+        cut_whole_side(b, spec, &arena);
         ir_else(b);
     }
     set_registers(b, spec, CONSUMER);
-    consumer c = open_consumer(b, spec, &arena, group, thread);
+    consumer c = open_consumer(b, spec, &arena, group);
     (spec->limbs ? consume_limbs : consume_stages)(b, &c);
     if (spec->limbs)
         ir_end_if(b);

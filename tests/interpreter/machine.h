@@ -17,7 +17,6 @@ enum { BLOCK_BARRIERS = 16 };
 typedef struct {
     const step *at; /* where the last subgroup arrived */
     int arrived;    /* in subgroups */
-    bool any;       /* of those that have arrived, for team_any */
     action opened;
     epoch *released;
 } barrier_state;

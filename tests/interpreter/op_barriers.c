@@ -7,14 +7,11 @@ static void open_barrier(cluster *c, barrier_state *b)
     for (subgroup *g = c->subgroups; g < c->subgroups + c->subgroup_count; g++) {
         if (g->waits_at == b) {
             clock_acquire(g, b->released);
-            if (g->current->in->opcode == IR_TEAM_ANY)
-                broadcast(g, result_lanes(g, g->current, 0), sizeof(uint32_t), b->any);
             g->waits_at = NULL;
             g->next = g->current + 1;
         }
     }
     b->arrived = 0;
-    b->any = false;
 }
 
 /* The last subgroup to arrive moves the others past it. */
@@ -59,14 +56,9 @@ static step_outcome team_barrier(subgroup *g, const step *s)
     if (b->arrived > 0 && b->at->in->offset != threads)
         return report_fault(g, 0, "divergent barrier", "others wait for %d threads",
                             b->at->in->offset);
-    if (b->arrived > 0 && b->at->in->opcode != s->in->opcode)
-        return report_fault(g, 0, "divergent barrier", "others wait at instruction %u",
-                            step_number(g, b->at));
     if (is_unordered(g, 0, &b->opened))
         return report_fault(g, 0, "race", "another team may still be at barrier %u",
                             (unsigned)number);
-    for (int lane = 0; lane < g->threads && s->in->opcode == IR_TEAM_ANY; lane++)
-        b->any |= word_of(g, s, 1, lane) != 0;
     return meet(g, s, b, threads / WARP_LANES);
 }
 
@@ -106,7 +98,9 @@ static step_outcome await_grid(subgroup *g, const step *s)
 }
 
 const operation_row barrier_operations[] = {
-    {IR_BARRIER, EVERY_TYPE, barrier},       {IR_TEAM_BARRIER, EVERY_TYPE, team_barrier},
-    {IR_TEAM_ANY, EVERY_TYPE, team_barrier}, {IR_CLUSTER_BARRIER, EVERY_TYPE, cluster_barrier},
-    {IR_AWAIT_GRID, EVERY_TYPE, await_grid}, {0},
+    {IR_BARRIER, EVERY_TYPE, barrier},
+    {IR_TEAM_BARRIER, EVERY_TYPE, team_barrier},
+    {IR_CLUSTER_BARRIER, EVERY_TYPE, cluster_barrier},
+    {IR_AWAIT_GRID, EVERY_TYPE, await_grid},
+    {0},
 };

@@ -97,6 +97,7 @@ static step_outcome first_lane(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+/* A bool is 0 or 1, so "any" is the greatest. */
 static step_outcome subgroup_extreme(subgroup *g, const step *s)
 {
     if (!require_whole_warp(g))
@@ -109,6 +110,13 @@ static step_outcome subgroup_extreme(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+static step_outcome do_nothing(subgroup *g, const step *s)
+{
+    (void)g;
+    (void)s;
+    return STEP_DONE;
+}
+
 const operation_row value_operations[] = {
     {IR_ASSIGN, EVERY_TYPE, assign},
     {IR_VARIABLE, EVERY_TYPE, duplicate},
@@ -118,6 +126,11 @@ const operation_row value_operations[] = {
     {IR_FIRST_LANE, EVERY_TYPE, first_lane},
     {IR_SUBGROUP_MIN, EVERY_TYPE, subgroup_extreme},
     {IR_SUBGROUP_MAX, EVERY_TYPE, subgroup_extreme},
+    {IR_SUBGROUP_ANY, EVERY_TYPE, subgroup_extreme},
+
+    /* Hints */
+    {IR_PIN, EVERY_TYPE, do_nothing},
+    {IR_ADMIT_GRID, EVERY_TYPE, do_nothing},
 
     /* Inputs */
     {IR_ARGUMENT, EVERY_TYPE, argument},
