@@ -5,7 +5,6 @@
 #include <anyblas/blas.h>
 #include <stdbool.h>
 
-/* Here batchCount means what it says, 0 included. */
 anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
                          const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 

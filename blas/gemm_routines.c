@@ -247,9 +247,7 @@ anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescri
             "the descriptor's reserved words must be 0");
     REQUIRE((unsigned)descriptor->activation <= ANYBLAS_ACTIVATION_GELU,
             "activation must be an anyblasActivation_t");
-    anyblasGemmDescriptor_t call = *descriptor;
-    call.batchCount += call.batchCount == 0;
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, descriptor, false);
 }
 
 /* NOLINTEND(readability-non-const-parameter) */

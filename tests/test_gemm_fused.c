@@ -58,6 +58,24 @@ Test(gemm_fused, the_epilogue_runs_even_with_no_product)
     }
 }
 
+/* With beta = 1, an empty batch that still ran would spoil the call that follows. */
+Test(gemm_fused, an_empty_batch_does_nothing)
+{
+    gemm_case c = fused(problems[0], CASE_F32, ANYBLAS_ACTIVATION_RELU);
+    c.beta = 1;
+    gemm_run run;
+    value_room scalars;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    anyblasGemmDescriptor_t empty = gemm_arguments_of(&run, &scalars);
+    empty.batchCount = 0;
+    REQUIRE(anyblasGemmFused(handle, &empty));
+    empty.A = empty.B = empty.C = NULL;
+    REQUIRE(anyblasGemmFused(handle, &empty));
+    REQUIRE(gemm_queue(handle, &run));
+    expect_result(&run);
+    gemm_release(&run);
+}
+
 Test(gemm_fused, activations_keep_nan_and_infinity_in_place)
 {
     for (int i = 0; i < 3; i++) {

@@ -92,7 +92,7 @@ anyblasGemmDescriptor_t gemm_arguments_of(const gemm_run *run, value_room *scala
         .m = c->m,
         .n = c->n,
         .k = c->k,
-        .batchCount = c->routine == GEMM_FUSED ? c->batch : run->c.count,
+        .batchCount = run->c.count,
         .alpha = alpha,
         .beta = alpha + scalar_bytes(c),
         .A = argument_for(run, &run->a),
