@@ -53,7 +53,7 @@ static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
 static void complete_shape(anyblasHandle_t handle, gemm_call *call)
 {
     gemm_problem *p = &call->problem;
-    if (scalar_equals(p, ALPHA, 0) && !handle->has_algorithm)
+    if (scalar_equals(p, ALPHA, 0))
         p->shape.k = 0;
     p->shape.workspace_bytes = handle->workspace_bytes;
     for (int side = 0; side < SIDES; side++)
@@ -97,8 +97,10 @@ static anyblasStatus_t check_and_run(anyblasHandle_t handle, gemm_call *call,
     TRY(check_matrix_pointers(call));
 
     complete_shape(handle, call);
+    /* Scaling C must succeed, and not every algorithm can run without A and B. */
+    const bool is_pinned = handle->has_algorithm && p->shape.k > 0;
     const dispatch_options options = {handle->stream, handle->workspace,
-                                      handle->has_algorithm ? &handle->algorithm : NULL};
+                                      is_pinned ? &handle->algorithm : NULL};
     return dispatch_gemm(handle->dispatcher, p, &options, ran);
 }
 

@@ -128,6 +128,28 @@ Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
     expect_gemm(&deep);
 }
 
+Test(dispatch, a_call_with_no_product_ignores_the_pinned_algorithm)
+{
+    const anyblasAlgorithm_t packed =
+        heuristic_for(&(gemm_case){.m = 3, .n = 3, .k = 3, .batch = 100000});
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    static const gemm_case cases[] = {
+        {.m = 64, .n = 64, .k = 64, .alpha = 0, .beta = 2},
+        {.m = 64, .n = 64, .k = 0, .alpha = 1, .beta = 2},
+        {CASE_BF16, GEMM_FUSED, .m = 64, .n = 64, .alpha = 1, .bias = true, .device_scalars = true},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        gemm_run run;
+        REQUIRE(gemm_prepare(handle, &cases[i], &run));
+        gemm_run blind = run;
+        blind.a.block.address = blind.b.block.address = NULL;
+        REQUIRE(gemm_queue_in_modes(handle, &blind));
+        expect_result(&run);
+        gemm_release(&run);
+    }
+    expect_failure_before_any_launch(&small, ANYBLAS_STATUS_NOT_SUPPORTED, "packed");
+}
+
 Test(dispatch, a_refused_call_launches_nothing)
 {
     gemm_run run;

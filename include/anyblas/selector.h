@@ -121,7 +121,8 @@ ANYBLAS_API anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector,
                                                 size_t capacity, size_t *length);
 
 /* Makes the handle's GEMM calls run a copy of `algorithm`; NULL returns to the heuristic. A call
- * that it cannot run gives ANYBLAS_STATUS_NOT_SUPPORTED, with the reason, and queues nothing. */
+ * that it cannot run gives ANYBLAS_STATUS_NOT_SUPPORTED, with the reason, and queues nothing.
+ * A call with k = 0, or with an alpha of 0 on the host, has no product and ignores it. */
 ANYBLAS_API anyblasStatus_t anyblasSetGemmAlgorithm(anyblasHandle_t handle,
                                                     const anyblasAlgorithm_t *algorithm);
 
