@@ -18,8 +18,10 @@ struct anyblasSelector {
 };
 
 _Static_assert(sizeof(anyblasGemmProblem_t) == 256 && sizeof(anyblasAlgorithm_t) == 256 &&
-                   sizeof(anyblasDeviceInfo_t) == 616,
+                   sizeof(anyblasGemmDescriptor_t) == 400 && sizeof(anyblasDeviceInfo_t) == 616,
                "public structs grow into their reserved words, never in size");
+_Static_assert(_Alignof(anyblasComplex) == 8 && _Alignof(anyblasDoubleComplex) == 16,
+               "complex numbers are laid out as CUDA's are");
 
 static anyblasStatus_t refuse(const char *routine, const char *rule)
 {

@@ -98,12 +98,12 @@ typedef struct {
     uint16_t bits;
 } anyblasHalf;
 
-/* In device memory these must be aligned to their whole size. */
-typedef struct {
+/* Aligned to their whole size, as cuComplex and cuDoubleComplex are. */
+typedef struct __attribute__((aligned(8))) {
     float x, y; /* real, imaginary */
 } anyblasComplex;
 
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     double x, y;
 } anyblasDoubleComplex;
 
