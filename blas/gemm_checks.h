@@ -2,6 +2,7 @@
 #ifndef BLAS_GEMM_CHECKS_H
 #define BLAS_GEMM_CHECKS_H
 
+#include "error.h"
 #include "problem.h"
 
 typedef struct {
@@ -9,6 +10,11 @@ typedef struct {
     anyblasOperation_t operation[SIDES];
     gemm_problem problem;
 } gemm_call;
+
+static inline anyblasStatus_t refuse(const char *routine, const char *rule)
+{
+    return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s", routine, rule);
+}
 
 /* The elements of one run of A or B, and so its least leading dimension. */
 int64_t operand_run_length(const gemm_call *call, int side);

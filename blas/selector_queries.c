@@ -3,9 +3,9 @@
 #include "catalogue.h"
 #include "classifier.h"
 #include "gemm_checks.h"
-#include "gemm_types.h"
 #include "handle.h"
 #include "numeric.h"
+#include "problem_shape.h"
 #include "selector.h"
 
 #include <stdio.h>
@@ -23,11 +23,6 @@ _Static_assert(sizeof(anyblasGemmProblem_t) == 256 && sizeof(anyblasAlgorithm_t)
 _Static_assert(_Alignof(anyblasComplex) == 8 && _Alignof(anyblasDoubleComplex) == 16,
                "complex numbers are laid out as CUDA's are");
 
-static anyblasStatus_t refuse(const char *routine, const char *rule)
-{
-    return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s", routine, rule);
-}
-
 static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorithm_t *algorithm)
 {
     if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_WARPGROUP)
@@ -43,62 +38,12 @@ static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorit
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProblem_t *problem)
-{
-    if (!all_zero(problem->reserved, COUNT_OF(problem->reserved)))
-        return refuse(routine, "the problem's reserved words must be 0");
-    if ((uint64_t)(problem->pointerArrays | problem->wideOutput | problem->fused) > 1)
-        return refuse(routine, "pointerArrays, wideOutput and fused must be 0 or 1");
-    if (!is_math_mode(problem->math))
-        return refuse(routine, "math must be an anyblasMath_t");
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-/* Stands in for an operand: its address has just the alignment that was given. */
-static anyblasStatus_t imagine_operand(gemm_call *call, int side, int32_t alignment, int64_t ld)
-{
-    if (alignment != 0 &&
-        (!is_power_of_two(alignment) || alignment < formats[call->problem.shape.input].bytes))
-        return refuse(
-            call->routine,
-            "alignmentA and alignmentB must be 0, or powers of two from an element's size up");
-    call->problem.matrix[side] = (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
-                                               ld ? ld : MAX(operand_run_length(call, side), 1), 0};
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
 static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
                                 const anyblasGemmProblem_t *problem, gemm_shape *shape)
 {
     if (!selector || !problem)
         return refuse(routine, selector ? "problem must not be null" : "selector must not be null");
-    TRY(check_problem(routine, problem));
-    gemm_call call = {
-        routine, {problem->transa, problem->transb}, {.matrix[MATRIX_C].ld = MAX(problem->m, 1)}};
-    call.problem.shape = (gemm_shape){
-        .extent = {problem->m, problem->n},
-        .k = problem->k,
-        .products = problem->batchCount ? problem->batchCount : 1,
-        .workspace_bytes = problem->workspaceBytes
-                               ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
-                               : selector->pool_bytes,
-        .pointer_arrays = (int16_t)problem->pointerArrays,
-        .fused = (int16_t)problem->fused,
-    };
-    const gemm_types types = usual_types(problem->type, problem->wideOutput);
-    TRY(resolve_types(routine, &types, problem->math, &call.problem));
-    TRY(check_gemm_support(&call, &selector->caps));
-    TRY(imagine_operand(&call, SIDE_A, problem->alignmentA, problem->lda));
-    TRY(imagine_operand(&call, SIDE_B, problem->alignmentB, problem->ldb));
-    TRY(check_gemm_layout(&call));
-
-    /* An empty problem launches nothing, and is answered as the smallest that does. */
-    *shape = call.problem.shape;
-    for (int side = 0; side < SIDES; side++) {
-        shape->extent[side] = MAX(shape->extent[side], 1);
-        shape_set_layout(shape, side, call.operation[side], &call.problem.matrix[side]);
-    }
-    return ANYBLAS_STATUS_SUCCESS;
+    return shape_of_problem(routine, problem, &selector->caps, selector->pool_bytes, shape);
 }
 
 const char *anyblasGetTargetName(int index)

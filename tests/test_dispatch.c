@@ -35,6 +35,10 @@ static void expect_the_heuristics_choice(anyblasSelector_t selector, const gemm_
 {
     anyblasGemmProblem_t problem = problem_of_case(c);
     problem.alignmentA = c->a.offset * value_bytes(problem.type);
+    if (c->a.gap || c->b.order == BATCH_BACKWARD) {
+        problem.strideA = c->m * c->k + c->a.gap;
+        problem.strideB = c->b.order == BATCH_BACKWARD ? -c->k * c->n : c->k * c->n;
+    }
     anyblasAlgorithm_t chosen;
     buffer promised = {0};
     REQUIRE(anyblasSelectorGetHeuristic(selector, &problem, &chosen));
@@ -59,6 +63,10 @@ Test(cold_dispatch, runs_what_the_selector_says)
         {.m = 3, .n = 3, .k = 3, .alpha = 1, .routine = GEMM_STRIDED, .batch = 5000},
         {CASE_BF16, .m = 256, .n = 200, .k = 128, .alpha = 1, .a = {.offset = 1}},
         {CASE_F16_TO_F32, GEMM_FUSED, .m = 256, .n = 200, .k = 128, .alpha = 1, .bias = true},
+        {CASE_F16, GEMM_STRIDED, .m = 256, .n = 200, .k = 128, .batch = 2, .alpha = 1,
+         .a = {.gap = 1}},
+        {CASE_BF16_TO_F32, GEMM_STRIDED, .m = 256, .n = 200, .k = 128, .batch = 2, .alpha = 1,
+         .b = {.order = BATCH_BACKWARD}},
     };
     static buffer sources;
     anyblasSelector_t selector = NULL;

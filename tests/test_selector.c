@@ -260,6 +260,39 @@ Test(selector, large_problems_get_the_targets_tensor_cores)
     }
 }
 
+/* TMA can follow neither a negative stride nor an unaligned one. */
+Test(selector, strides_decide_which_operands_are_repacked)
+{
+    enum { SIZE = 1024, DENSE = SIZE * SIZE };
+    static const struct {
+        int64_t batch, stride_a, stride_b;
+        int repacks;
+    } cases[] = {
+        {2, 0, 0, 0},
+        {2, DENSE, DENSE, 0},
+        {2, -DENSE, DENSE, ANYBLAS_REPACK_A},
+        {2, DENSE, DENSE + 1, ANYBLAS_REPACK_B},
+        {1, -DENSE, DENSE + 1, 0},
+    };
+    select_for("sm_90a");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const anyblasGemmProblem_t problem = {.m = SIZE,
+                                              .n = SIZE,
+                                              .k = SIZE,
+                                              .type = ANYBLAS_R_16BF,
+                                              .batchCount = cases[i].batch,
+                                              .strideA = cases[i].stride_a,
+                                              .strideB = cases[i].stride_b};
+        algorithm_list list;
+        REQUIRE(list_algorithms(selector, &problem, &list));
+        int repacks = 0;
+        for (int j = 0; j < list.count; j++)
+            repacks |= list.items[j].repacks;
+        cr_expect_eq(repacks, cases[i].repacks, "case %d", i);
+        free(list.items);
+    }
+}
+
 Test(selector, a_type_that_no_gemm_has_is_not_supported)
 {
     static const anyblasGemmProblem_t problems[] = {
@@ -373,6 +406,10 @@ Test(selector, bad_problems_are_refused_by_every_query)
         {{.m = 8, .n = 8, .k = 8, .type = ANYBLAS_C_64F, .alignmentA = 8}, "alignmentA"},
         {{.m = 8, .n = 8, .k = 8, .wideOutput = 2}, "wideOutput"},
         {{.m = 8, .n = 8, .k = 8, .fused = -1}, "fused"},
+        {{.m = 8, .n = 8, .k = 8, .batchCount = 2, .strideA = INT64_MIN}, "A"},
+        {{.m = 8, .n = 8, .k = 8, .batchCount = 2, .strideB = INT64_MAX}, "B"},
+        {{.m = 8, .n = 8, .k = 8, .pointerArrays = 1, .strideB = 64}, "strideB"},
+        {{.m = 8, .n = 8, .k = 8, .reserved = {1}}, "reserved"},
         {{.m = INT64_MAX, .n = INT64_MAX, .k = 8}, ""},
         {{.m = 1 << 20, .n = 1 << 20, .k = 8, .batchCount = INT64_C(1) << 40}, ""},
     };

@@ -9,19 +9,22 @@ typedef struct anyblasSelector *anyblasSelector_t;
 /* A GEMM as the selector sees it. Only m, n and k must be set. */
 typedef struct {
     int64_t m, n, k;
-    int64_t batchCount;    /* 0: one product */
-    int64_t lda, ldb;      /* 0: tight */
-    size_t workspaceBytes; /* 0: the scratch pool, 32 MiB. Use 1 for no workspace at all. */
+    int64_t batchCount; /* 0 is answered as 1, as is an m or n of 0 */
+    int64_t lda, ldb;   /* 0: tight */
+    /* What the call may use: the size given to anyblasSetWorkspace, or 0 if none is set, for the
+     * scratch pool's 32 MiB. For a workspace that is set with 0 bytes, use 1. */
+    size_t workspaceBytes;
     anyblasOperation_t transa, transb;
     anyblasDataType_t type; /* of A and B */
     anyblasMath_t math;
-    /* A power of two that divides, in bytes, the address of every matrix of the batch.
-     * 0: as anyblasMalloc gives. */
+    /* A power of two that divides, in bytes, the first matrix's address, and every matrix's if the
+     * stride is left 0. 0: as anyblasMalloc gives. */
     int32_t alignmentA, alignmentB;
     int64_t pointerArrays; /* 1: the matrices are found through arrays, and alignment is unknown */
     int32_t wideOutput;    /* 1: C is f32 though A and B have 16 bits */
     int32_t fused;         /* 1: there is a bias or an activation */
-    uint64_t reserved[20];
+    int64_t strideA, strideB; /* as in the call, and 0 with pointerArrays */
+    uint64_t reserved[18];
 } anyblasGemmProblem_t;
 
 typedef enum {
@@ -67,6 +70,8 @@ typedef struct {
     /* Filled in by the selector, and ignored by anyblasSetGemmAlgorithm. */
     int64_t threads;
     size_t sharedBytes;
+    /* What it uses, at most the problem's; 0 is none. It runs that problem with this size, or
+     * any larger, given to anyblasSetWorkspace. */
     size_t workspaceBytes;
     double predictedMicroseconds;
     uint64_t reserved[19];

@@ -1,11 +1,11 @@
 #include "distinct.h"
 
 #include "error.h"
-#include "gemm_types.h"
 #include "hash.h"
 #include "memory.h"
 #include "numeric.h"
 #include "plan.h"
+#include "problem_shape.h"
 #include "random.h"
 
 #include <stdlib.h>
@@ -51,35 +51,13 @@ static uint64_t hash_kernel(const ir_kernel *kernel, int lanes)
     return hash;
 }
 
-/* As the selector imagines it: dense operands, at addresses with just the given alignment. */
-static anyblasStatus_t shape_of(const anyblasGemmProblem_t *p, gemm_shape *shape)
-{
-    const anyblasOperation_t operations[SIDES] = {p->transa, p->transb};
-    const int32_t alignments[SIDES] = {p->alignmentA, p->alignmentB};
-    const gemm_types types = usual_types(p->type, p->wideOutput);
-    gemm_problem problem = {.shape = {.extent = {p->m, p->n},
-                                      .k = p->k,
-                                      .products = MAX(p->batchCount, 1),
-                                      .workspace_bytes = INT64_MAX,
-                                      .fused = (int16_t)p->fused}};
-    TRY(resolve_types(__func__, &types, p->math, &problem));
-    *shape = problem.shape;
-    for (int side = 0; side < SIDES; side++) {
-        const gemm_matrix matrix = {
-            .address = (device_address)(alignments[side] ? alignments[side] : LINE_BYTES),
-            .ld = is_k_major(side, operations[side]) ? shape->k : shape->extent[side]};
-        shape_set_layout(shape, side, operations[side], &matrix);
-    }
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
 anyblasStatus_t hash_variant(const device_caps *caps, int lanes, const kernel_variant *variant,
                              uint64_t *hash)
 {
     gemm_shape shape;
     gemm_plan plan;
     ir_kernel kernel;
-    TRY(shape_of(&variant->problem, &shape));
+    TRY(shape_of_problem(__func__, &variant->problem, caps, INT64_MAX, &shape));
     TRY(plan_gemm(&shape, caps, &variant->algorithm, &plan));
     TRY(kernel_generate(&plan.kernel, &caps->limits, &kernel));
     *hash = hash_kernel(&kernel, lanes);
