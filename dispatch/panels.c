@@ -46,11 +46,28 @@ static int64_t both_bytes(const gemm_plan *plan)
     return product_bytes(plan, SIDE_A) + product_bytes(plan, SIDE_B);
 }
 
+/* B wins a tie: each of its panels is copied once, and A's again for each of B's. */
+static gemm_plan with_sides_within(const gemm_shape *shape, gemm_plan plan, int64_t side_bytes)
+{
+    cut_side(shape, &plan, SIDE_A, side_bytes - 1);
+    cut_side(shape, &plan, SIDE_B, side_bytes);
+    return plan;
+}
+
+/* Finds the largest bound on a side with which both fit. */
 static void cut_sides(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
 {
-    /* A side gets half, or what the other leaves if that is more. */
-    cut_side(shape, plan, SIDE_A, MAX(budget / 2, budget - product_bytes(plan, SIDE_B)));
-    cut_side(shape, plan, SIDE_B, budget - product_bytes(plan, SIDE_A));
+    int64_t low = 0;
+    int64_t high = MAX(product_bytes(plan, SIDE_A), product_bytes(plan, SIDE_B));
+    while (low < high) {
+        const int64_t middle = high - (high - low) / 2;
+        const gemm_plan tried = with_sides_within(shape, *plan, middle);
+        if (both_bytes(&tried) <= budget)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    *plan = with_sides_within(shape, *plan, low);
 }
 
 static void cut_k(gemm_plan *plan, int64_t budget)

@@ -5,7 +5,9 @@
 
 #include "plan.h"
 
-/* Shrinks the plan's piece and places the copies. Returns why they cannot fit, or NULL. */
+/* Shrinks the plan's piece and places the copies. Returns why they cannot fit, or NULL.
+ * A smaller workspace gives the same panels for as long as it holds them, so that an algorithm can
+ * report what it uses. */
 const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan);
 
 #endif

@@ -12,6 +12,8 @@ enum {
     MAX_SPLITS = 4096,
 };
 
+static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
+
 /* Whether a tensor-core kernel would read the operand slowly, or not at all. */
 static bool wants_repacking(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
 {
@@ -212,7 +214,7 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     const int64_t partials = split_tiles * plan->splits;
     const int64_t partial_bytes = partial_tile_bytes(&plan->kernel);
     if (partials > (usable_workspace(shape) - plan->repack_bytes) / partial_bytes)
-        return "the workspace is too small for the partial sums";
+        return no_room_for_partials;
     plan->workspace_bytes += partials * partial_bytes;
     plan->reduce_slices = choose_reduce_slices(plan, caps);
     const int64_t blocks =
@@ -221,15 +223,33 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
                                                              : "the splits make too many blocks";
 }
 
+/* Panels take what they can of the workspace, so only smaller ones may leave room for the splits.
+ */
+static bool split_smaller_panels(const gemm_shape *shape, const device_caps *caps,
+                                 const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    gemm_shape cramped = *shape;
+    while (plan->repack_bytes > 0) {
+        cramped.workspace_bytes = plan->repack_bytes - 1;
+        if (plan_tile(&cramped, caps, algorithm, plan))
+            return false;
+        if (!plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan))
+            return true;
+    }
+    return false;
+}
+
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const char *fault = plan_tile(shape, caps, algorithm, plan);
     if (!fault)
         fault = plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan);
-    return fault ? FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                        "the algorithm cannot run this problem on %s: %s", caps->target, fault)
-                 : ANYBLAS_STATUS_SUCCESS;
+    if (!fault ||
+        (fault == no_room_for_partials && split_smaller_panels(shape, caps, algorithm, plan)))
+        return ANYBLAS_STATUS_SUCCESS;
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the algorithm cannot run this problem on %s: %s",
+                caps->target, fault);
 }
 
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)

@@ -2,6 +2,8 @@
 #include "caps.h"
 #include "catalogue.h"
 #include "fixture.h"
+#include "plan.h"
+#include "problem_shape.h"
 #include "random.h"
 
 #include <math.h>
@@ -212,6 +214,68 @@ Test(selector, lists_are_ranked_and_fit_the_device_and_the_workspace)
                            p.workspaceBytes, fault);
         }
     }
+}
+
+static gemm_plan plan_within(anyblasGemmProblem_t p, const device_caps *caps,
+                             const anyblasAlgorithm_t *algorithm, size_t workspace)
+{
+    gemm_shape shape;
+    gemm_plan plan;
+    p.workspaceBytes = MAX(workspace, 1);
+    if (shape_of_problem(__func__, &p, caps, 0, &shape) ||
+        plan_gemm(&shape, caps, algorithm, &plan))
+        cr_assert_fail("%s reports %zu bytes for %dx%dx%d, batch %d, type %d, but with %zu %s",
+                       name_of(algorithm).text, algorithm->workspaceBytes, (int)p.m, (int)p.n,
+                       (int)p.k, (int)p.batchCount, p.type, workspace, anyblasGetLastError());
+    return plan;
+}
+
+/* Returns how many of them both repack and split. */
+static int expect_reported_workspaces_suffice(const anyblasGemmProblem_t *problem,
+                                              random_source *source)
+{
+    device_caps caps;
+    algorithm_list list;
+    REQUIRE(caps_for_target(target, &caps));
+    REQUIRE(list_algorithms(selector, problem, &list));
+    int doing_both = 0;
+    int differing = 0;
+    for (int i = 0; i < list.count; i++) {
+        const anyblasAlgorithm_t *a = &list.items[i];
+        const gemm_plan plan = plan_within(*problem, &caps, a, a->workspaceBytes);
+        differing += (size_t)plan.workspace_bytes != a->workspaceBytes || plan.splits != a->splits;
+        plan_within(*problem, &caps, a, a->workspaceBytes + (size_t)random_size(source, 26));
+        doing_both += a->repacks && a->splits > 1;
+    }
+    if (differing > 0)
+        cr_assert_fail("%d plans change with the workspace that they report", differing);
+    free(list.items);
+    return doing_both;
+}
+
+Test(selector, an_algorithm_runs_with_the_workspace_that_it_reports_or_more)
+{
+    random_source source = random_start(1);
+    select_for("sm_90a");
+    const anyblasGemmProblem_t both_in_panels = {
+        .m = 2182, .n = 436, .k = 21075, .transa = ANYBLAS_OP_T, .type = ANYBLAS_R_16BF};
+    cr_expect_gt(expect_reported_workspaces_suffice(&both_in_panels, &source), 0);
+
+    static const char *const targets[] = {"sm_90a", "sm_80", "amd-rdna3"};
+    int doing_both = 0;
+    for (int i = 0; i < 6000; i++) {
+        select_for(targets[i / CASE_TYPES % COUNT_OF(targets)]);
+        anyblasGemmProblem_t p = random_problem(&source, (case_type)(i % CASE_TYPES));
+        if (random_between(&source, 0, 1)) { /* sizes at which copies outgrow the workspace */
+            p.m = random_between(&source, 1, 3000);
+            p.n = random_between(&source, 1, 3000);
+            p.k = random_between(&source, 1, 30000);
+            p.batchCount %= 8;
+            p.workspaceBytes = (size_t)random_between(&source, 1, 64 << 20);
+        }
+        doing_both += expect_reported_workspaces_suffice(&p, &source);
+    }
+    cr_expect_gt(doing_both, 1000);
 }
 
 Test(selector, every_target_has_every_type_but_some_lack_f64)
