@@ -4,6 +4,8 @@
 #include "limbs.h"
 #include "panels.h"
 
+#include <inttypes.h>
+
 /* Bounds that keep every index in a kernel within 32 bits. */
 enum {
     MAX_PIECE_EXTENT = 1 << 30,
@@ -12,6 +14,7 @@ enum {
     MAX_SPLITS = 4096,
 };
 
+static const char k_too_long[] = "k is too long for a 16-bit C";
 static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
 
 /* Whether a tensor-core kernel would read the operand slowly, or not at all. */
@@ -176,7 +179,7 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     plan->piece = cut_piece(shape, &plan->kernel, caps);
     /* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
     if (plan->piece.k < shape->k && shape->output != formats[shape->output].sum)
-        return "k is too long for a 16-bit C";
+        return k_too_long;
     return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
                ? plan_panels(shape, caps, plan)
                : NULL;
@@ -239,6 +242,14 @@ static bool split_smaller_panels(const gemm_shape *shape, const device_caps *cap
     return false;
 }
 
+anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest)
+{
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                "k is %" PRId64 ", but with a 16-bit C %s takes at most %" PRId64
+                "; an f32 C has no limit",
+                shape->k, limiter, longest);
+}
+
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
@@ -248,6 +259,8 @@ anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
     if (!fault ||
         (fault == no_room_for_partials && split_smaller_panels(shape, caps, algorithm, plan)))
         return ANYBLAS_STATUS_SUCCESS;
+    if (fault == k_too_long)
+        return refuse_long_k(shape, "the algorithm", plan->piece.k);
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the algorithm cannot run this problem on %s: %s",
                 caps->target, fault);
 }

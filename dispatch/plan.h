@@ -50,6 +50,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
 
+/* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
+anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
+
 /* The ANYBLAS_REPACK bits of those that the algorithm would read slowly, or not at all. */
 int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
 

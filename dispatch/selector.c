@@ -102,11 +102,28 @@ int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlg
     return r.count;
 }
 
+/* For a shape that no algorithm takes. 0 if a shorter k would not help. */
+static int64_t find_longest_k(gemm_shape shape, const device_caps *caps)
+{
+    int64_t taken = 0;
+    for (int64_t refused = shape.k; refused - taken > 1;) {
+        shape.k = taken + (refused - taken) / 2;
+        if (rank_algorithms(&shape, caps, NULL, 0) > 0)
+            taken = shape.k;
+        else
+            refused = shape.k;
+    }
+    return taken;
+}
+
 anyblasStatus_t choose_algorithm(const gemm_shape *shape, const device_caps *caps,
                                  anyblasAlgorithm_t *chosen)
 {
-    if (rank_algorithms(shape, caps, chosen, 1) == 0)
-        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "no algorithm fits the limits of this %s device",
-                    caps->target);
-    return ANYBLAS_STATUS_SUCCESS;
+    if (rank_algorithms(shape, caps, chosen, 1) > 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    const int64_t longest = find_longest_k(*shape, caps);
+    if (longest > 0 && shape->output != formats[shape->output].sum)
+        return refuse_long_k(shape, "this device", longest);
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "no algorithm fits the limits of this %s device",
+                caps->target);
 }

@@ -239,6 +239,19 @@ Test(dispatch, typed_and_fused_problems_are_cut_too)
     }
 }
 
+Test(dispatch, a_k_too_long_for_a_16_bit_c_is_refused_with_the_longest_that_runs)
+{
+    watched->caps.max_loop_trips = 4;
+    gemm_case c = {CASE_BF16, .m = 1, .n = 1, .k = 100001, .alpha = 1, .data = DATA_INTEGERS};
+    expect_failure_before_any_launch(&c, ANYBLAS_STATUS_NOT_SUPPORTED, "k is 100001");
+    const char *limit = strstr(anyblasGetLastError(), "at most ");
+    cr_assert_not_null(limit);
+    c.k = strtol(limit + strlen("at most "), NULL, 10);
+    expect_gemm(&c);
+    c.k++;
+    expect_failure_before_any_launch(&c, ANYBLAS_STATUS_NOT_SUPPORTED, "16-bit C");
+}
+
 /* Leaks */
 
 static size_t heap_bytes(void)

@@ -514,18 +514,24 @@ Test(selector, bad_arguments_are_refused)
     cr_expect_neq(anyblasSelectorGetAlgorithmCount(NULL, &count), ANYBLAS_STATUS_SUCCESS);
 }
 
-Test(selector, k_is_never_summed_in_a_16_bit_c)
+Test(selector, a_16_bit_c_takes_a_k_of_up_to_2_to_the_30)
 {
-    select_for("sm_90a");
-    anyblasGemmProblem_t problem = {.m = 1, .n = 1, .k = 1 << 30, .type = ANYBLAS_R_16F};
-    anyblasAlgorithm_t algorithm = heuristic(&problem);
-    problem.k++;
-    size_t length = 0;
-    cr_expect_eq(anyblasSelectorEmit(selector, &problem, &algorithm, NULL, 0, &length),
-                 ANYBLAS_STATUS_NOT_SUPPORTED);
-    cr_expect_not_null(strstr(anyblasGetLastError(), "16-bit C"), "%s", anyblasGetLastError());
-    problem.type = ANYBLAS_R_32F;
-    cr_expect_gt(heuristic(&problem).blockK, 0);
+    static const char refusal[] = "k is 1073741825, but with a 16-bit C";
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        anyblasGemmProblem_t problem = {.m = 1, .n = 1, .k = 1 << 30, .type = ANYBLAS_R_16BF};
+        anyblasAlgorithm_t algorithm = heuristic(&problem);
+        problem.k++;
+        size_t length = 0;
+        EXPECT_REFUSAL(anyblasSelectorEmit(selector, &problem, &algorithm, NULL, 0, &length),
+                       ANYBLAS_STATUS_NOT_SUPPORTED, refusal);
+        EXPECT_REFUSAL(anyblasSelectorGetHeuristic(selector, &problem, &algorithm),
+                       ANYBLAS_STATUS_NOT_SUPPORTED, refusal);
+        cr_expect(strstr(anyblasGetLastError(), "at most 1073741824;"), "%s",
+                  anyblasGetLastError());
+        problem.wideOutput = 1;
+        heuristic(&problem);
+    }
 }
 
 /* Whatever a user writes into an algorithm, the answer is a kernel or a refusal. */
