@@ -41,7 +41,7 @@ static void say_epilogue(gemm_report *out, const gemm_case *c)
 
 static void say_arrangement(gemm_report *out, char name, arrangement where)
 {
-    static const char *const orders[] = {"", " backward", " shared", " uneven"};
+    static const char *const orders[] = {"", " backward", " shared", " uneven", " interleaved"};
     say(out, " %c(offset %d padding %d%s gap %d%s)", name, where.offset, where.padding,
         where.aligned ? " aligned" : "", where.gap, orders[where.order]);
 }

@@ -67,8 +67,10 @@ operand operand_lay_out(anyblasDataType_t type, int64_t rows, int64_t columns, i
 {
     operand x = {.type = type, .rows = rows, .columns = columns, .count = count, .fenced = fenced};
     x.uneven = where.order == BATCH_UNEVEN;
-    x.ld = leading_dimension(rows, where, values_per_vector(type));
-    x.stride = batch_stride(x.ld * columns, where, values_per_vector(type));
+    const bool interleaved = where.order == BATCH_INTERLEAVED;
+    const int vector = values_per_vector(type);
+    x.ld = leading_dimension(interleaved ? count * (rows + where.gap) : rows, where, vector);
+    x.stride = batch_stride(interleaved ? rows : x.ld * columns, where, vector);
 
     const int64_t guard = fenced ? 0 : GUARD_ELEMENTS;
     const int64_t extent = rows > 0 && columns > 0 ? (columns - 1) * x.ld + rows : 0;

@@ -8,9 +8,10 @@
 
 typedef enum {
     BATCH_FORWARD,
-    BATCH_BACKWARD, /* a negative stride */
-    BATCH_SHARED,   /* a zero stride */
-    BATCH_UNEVEN,   /* for pointer arrays: each matrix is aligned differently */
+    BATCH_BACKWARD,    /* a negative stride */
+    BATCH_SHARED,      /* a zero stride */
+    BATCH_UNEVEN,      /* for pointer arrays: each matrix is aligned differently */
+    BATCH_INTERLEAVED, /* as heads are in attention: a column of each in turn */
 } batch_order;
 
 /* Where matrices lie, in elements. Zeros give tight matrices, end to end, on an aligned address. */
