@@ -2,6 +2,7 @@
  * the key itself is compared, so no collision can run the wrong kernel. */
 #include "disk_cache.h"
 
+#include "cache_folder.h"
 #include "hash.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_ENTRY_BYTES = 64 << 20 };
+enum { MAX_ENTRY_BYTES = 64 << 20, MAX_FOLDER_BYTES = 256 << 20 };
 
 static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffer *source)
 {
@@ -31,7 +32,7 @@ static bool find_entry(const buffer *key, buffer *path)
     for (size_t i = 0; i < sizeof homes / sizeof *homes && !key->failed; i++) {
         const char *home = getenv(homes[i].variable);
         if (home && home[0]) {
-            buffer_printf(path, "%s%s/%016" PRIx64 ".kernel", home, homes[i].below,
+            buffer_printf(path, "%s%s/%016" PRIx64 CACHE_ENTRY_SUFFIX, home, homes[i].below,
                           hash_bytes(key->data, key->size));
             return !path->failed;
         }
@@ -132,6 +133,8 @@ void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *sour
         buffer_append(&entry, &checksum, sizeof checksum);
         if (!entry.failed)
             replace_file(path.data, &entry);
+        *strrchr(path.data, '/') = '\0';
+        trim_cache_folder(path.data, MAX_FOLDER_BYTES);
     }
     buffer_free(&entry);
     buffer_free(&path);

@@ -8,6 +8,7 @@
 /* Whether a binary was found for this source, library version, driver and device. */
 bool disk_cache_read(const anyblasDeviceInfo_t *device_info, const buffer *source, buffer *binary);
 
+/* Also bounds the cache. Only a compile pays for that, never a warm start. */
 void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
                       const buffer *binary);
 

@@ -2,10 +2,12 @@
 #include "fixture.h"
 #include "spy.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -111,6 +113,46 @@ Test(disk_cache, an_entry_under_another_kernels_name_is_not_used)
     cr_assert(write_file(entries[0].text, other.data, other.size));
     buffer_free(&other);
     cr_expect_eq(finish_visit(start_visit(&deep)), 1);
+}
+
+/* The file is sparse, so it takes no room. */
+static void plant_file(const char *name, int mebibytes, time_t written)
+{
+    const file_path path = path_join(folder.text, name);
+    const struct timespec times[] = {{.tv_sec = written}, {.tv_sec = written}};
+    cr_assert(write_file(path.text, "", 0));
+    cr_assert_eq(truncate(path.text, (off_t)mebibytes << 20), 0);
+    cr_assert_eq(utimensat(AT_FDCWD, path.text, times, 0), 0);
+}
+
+Test(disk_cache, a_compile_trims_it_to_256_mib_oldest_first_and_spares_other_files)
+{
+    static const struct {
+        const char *name;
+        int mebibytes;
+        time_t written;
+        bool stays;
+    } files[] = {
+        {"000000000000000a.kernel", 155, 5, true},
+        {"000000000000000b.kernel", 1, 3, false},
+        {"000000000000000c.kernel", 100, 4, true},
+        {"000000000000000d.kernel.Ab12Cd", 100, 2, false},
+        {"000000000000000e.kernel.txt", 300, 1, true},
+        {"linux.kernel", 300, 1, true},
+    };
+    setenv("ANYBLAS_CACHE_DIR", folder.text, 1);
+    for (int i = 0; i < COUNT_OF(files); i++)
+        plant_file(files[i].name, files[i].mebibytes, files[i].written);
+    const pid_t first = start_visit(&small), second = start_visit(&small);
+    cr_expect_gt(finish_visit(first) + finish_visit(second), 0);
+    for (int i = 0; i < COUNT_OF(files); i++)
+        cr_expect_eq(access(path_join(folder.text, files[i].name).text, F_OK) == 0, files[i].stays,
+                     "%s", files[i].name);
+
+    plant_file(files[1].name, 300, 1);
+    const int before = count_entries();
+    cr_expect_eq(visit(), 0);
+    cr_expect_eq(count_entries(), before, "a warm start must not search the folder");
 }
 
 /* Unlike a read-only folder, a path under a file stops root too. */
