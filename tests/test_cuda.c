@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The program's own view of the driver. Symbols have their versions spelled out, because the
@@ -288,6 +289,22 @@ Test(cuda_targets, an_older_target_can_be_asked_for)
     REQUIRE(anyblasGetDevice(handle, &info));
     cr_expect_str_eq(info.target, "sm_75");
     expect_gemm(&deep);
+}
+
+/* The disk cache is keyed on this text, and one CUDA version has many builds. */
+Test(cuda_targets, the_driver_is_described_with_its_build)
+{
+    anyblasDeviceInfo_t info;
+    open_cuda_handle();
+    REQUIRE(anyblasGetDevice(handle, &info));
+    buffer maps = read_file("/proc/self/maps");
+    char build[32] = "";
+    const char *name = strstr(maps.data, "/libcuda.so.");
+    const bool is_named = name && sscanf(name, "/libcuda.so.%31[0-9.]", build) == 1;
+    buffer_free(&maps);
+    if (!is_named || strlen(build) < strlen("525.60"))
+        cr_skip_test("the driver's file is not named for its build");
+    cr_expect(strstr(info.driver, build), "\"%s\" lacks %s", info.driver, build);
 }
 
 Test(cuda_targets, one_that_the_gpu_cannot_run_is_refused)

@@ -57,8 +57,8 @@ anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info)
     TRY(cuda_check(cu.cuDeviceGetName(info->name, sizeof info->name, gpu), "naming the device"));
     TRY(cuda_check(cu.cuDeviceTotalMem(&memory, gpu), "sizing the device"));
     (void)snprintf(info->target, sizeof info->target, "%s", target->name);
-    (void)snprintf(info->driver, sizeof info->driver, "CUDA %d.%d", cu.version / 1000,
-                   cu.version % 1000 / 10);
+    (void)snprintf(info->driver, sizeof info->driver, "CUDA %d.%d%s%s", cu.version / 1000,
+                   cu.version % 1000 / 10, cu.build[0] ? ", build " : "", cu.build);
     info->kind = attribute(gpu, CU_DEVICE_ATTRIBUTE_INTEGRATED) ? ANYBLAS_DEVICE_INTEGRATED_GPU
                                                                 : ANYBLAS_DEVICE_DISCRETE_GPU;
     info->computeUnits = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);

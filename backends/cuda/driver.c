@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* for dladdr */
 #include "driver.h"
 
 #include "error.h"
@@ -6,6 +7,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 cuda_driver cu;
@@ -22,6 +24,19 @@ static const struct {
                {"cuTensorMapEncodeTiled", offsetof(cuda_driver, encode_tensor)},
                CUDA_FUNCTIONS(SYMBOL)};
 
+/* No function of the driver tells its build, but libcuda.so.1 links to a file that is named so. */
+static void find_build(void *library)
+{
+    static const char stem[] = "/libcuda.so.";
+    Dl_info found;
+    char *path = dladdr(dlsym(library, "cuInit"), &found) ? realpath(found.dli_fname, NULL) : NULL;
+    const char *name = path ? strrchr(path, '/') : NULL;
+    const bool has_number = name && strncmp(name, stem, strlen(stem)) == 0;
+    if (has_number && strtol(name + strlen(stem), NULL, 10) > 1)
+        (void)snprintf(cu.build, sizeof cu.build, "%s", name + strlen(stem));
+    free(path);
+}
+
 static anyblasStatus_t bind_driver(void)
 {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -36,6 +51,7 @@ static anyblasStatus_t bind_driver(void)
                         symbols[i].name);
         memcpy((char *)&cu + symbols[i].offset, &function, sizeof function);
     }
+    find_build(library);
     TRY(cuda_check(cu.cuInit(0), "starting NVIDIA's driver"));
     return cuda_check(cu.cuDriverGetVersion(&cu.version), "reading the driver's version");
 }

@@ -59,7 +59,8 @@ typedef struct {
                               const uint64_t *size, const uint64_t *stride, const uint32_t *box,
                               const uint32_t *step, int interleave, int swizzle, int promotion,
                               int fill);
-    int version; /* 12030 for CUDA 12.3 */
+    int version;    /* 12030 for CUDA 12.3 */
+    char build[32]; /* "580.65.06"; empty if unknown */
 } cuda_driver;
 #undef CUDA_FUNCTION_POINTER
 
