@@ -24,6 +24,11 @@ Test(environment, math_pedantic)
     cr_expect_eq(initial_math("pedantic"), ANYBLAS_PEDANTIC_MATH);
 }
 
+Test(environment, math_fast)
+{
+    cr_expect_eq(initial_math("fast"), ANYBLAS_FAST_MATH);
+}
+
 Test(environment, math_tf32)
 {
     cr_expect_eq(initial_math("tf32"), ANYBLAS_TF32_TENSOR_OP_MATH);
@@ -31,7 +36,7 @@ Test(environment, math_tf32)
 
 Test(environment, an_unknown_math_mode_is_refused)
 {
-    setenv("ANYBLAS_MATH", "fast", 1);
+    setenv("ANYBLAS_MATH", "sloppy", 1);
     EXPECT_INVALID(anyblasCreate(&handle), "ANYBLAS_MATH");
     cr_expect_null(handle);
 }

@@ -156,7 +156,10 @@ Test(handles, modes_keep_the_last_valid_value)
     const anyblasMath_t flagged =
         ANYBLAS_PEDANTIC_MATH | ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
     anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    REQUIRE(anyblasSetMathMode(handle, ANYBLAS_FAST_MATH |
+                                           ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     REQUIRE(anyblasSetMathMode(handle, flagged));
+    EXPECT_INVALID(anyblasSetMathMode(handle, ANYBLAS_FAST_MATH | ANYBLAS_PEDANTIC_MATH), "mode");
     EXPECT_INVALID(anyblasSetMathMode(handle, (anyblasMath_t)7), "mode");
     EXPECT_INVALID(anyblasSetMathMode(handle, (anyblasMath_t)32), "mode");
     REQUIRE(anyblasGetMathMode(handle, &math));

@@ -84,8 +84,8 @@ Test(selector, classifies_on_sm_80)
 
 Test(selector, each_family_gets_its_own_kind_of_algorithm)
 {
-    const anyblasAlgorithm_t large =
-        heuristic(&(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096});
+    const anyblasAlgorithm_t large = heuristic(
+        &(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096, .math = ANYBLAS_PEDANTIC_MATH});
     cr_expect(large.kernel == ANYBLAS_KERNEL_TILED && large.blockM * large.blockN >= 128 * 64);
     const anyblasAlgorithm_t skinny =
         heuristic(&(anyblasGemmProblem_t){.m = 8192, .n = 1, .k = 8192});
@@ -158,9 +158,14 @@ static const char *fault_in_list(const anyblasGemmProblem_t *problem, algorithm_
             return fault;
         if (problem->math == ANYBLAS_PEDANTIC_MATH && runs_on_tensor_cores(a))
             return "pedantic math lists a tensor-core kernel";
-        if (problem->type == ANYBLAS_R_32F && problem->math != ANYBLAS_TF32_TENSOR_OP_MATH &&
-            runs_on_tensor_cores(a))
-            return "TF32 was not asked for";
+        const bool keeps_f32 =
+            problem->type == ANYBLAS_C_32F ||
+            (problem->type == ANYBLAS_R_32F && problem->math != ANYBLAS_TF32_TENSOR_OP_MATH);
+        if ((keeps_f32 && runs_on_tensor_cores(a)) != (a->emulation != ANYBLAS_EMULATION_NONE))
+            return "only f32 on tensor cores is emulated, and it always is unless TF32 was asked "
+                   "for";
+        if (a->emulation == ANYBLAS_EMULATION_F16X3 && problem->math != ANYBLAS_FAST_MATH)
+            return "fast math was not asked for";
         if (i >= 2 && a[-1].predictedMicroseconds > a->predictedMicroseconds)
             return "the rest are not ranked by time";
         for (int j = 0; j < i; j++)
@@ -191,6 +196,8 @@ static anyblasGemmProblem_t random_problem(random_source *source, case_type type
     problem.fused = takes_bias(type) && random_between(source, 0, 3) == 0;
     if (random_between(source, 0, 3) == 0)
         problem.math = ANYBLAS_PEDANTIC_MATH;
+    else if (problem.math == ANYBLAS_DEFAULT_MATH && random_between(source, 0, 2) == 0)
+        problem.math = ANYBLAS_FAST_MATH;
     problem.workspaceBytes = workspaces[random_between(source, 0, COUNT_OF(workspaces) - 1)];
     return problem;
 }
@@ -307,7 +314,8 @@ Test(selector, large_problems_get_the_targets_tensor_cores)
         {"sm_90a", CASE_F16_TO_F32, ANYBLAS_KERNEL_WARPGROUP},
         {"sm_90a", CASE_TF32, ANYBLAS_KERNEL_WARPGROUP},
         {"sm_90a", CASE_F64, ANYBLAS_KERNEL_MMA},
-        {"sm_90a", CASE_F32, ANYBLAS_KERNEL_TILED},
+        {"sm_90a", CASE_F32, ANYBLAS_KERNEL_WARPGROUP},
+        {"sm_86", CASE_F32, ANYBLAS_KERNEL_TILED},
         {"sm_120", CASE_BF16, ANYBLAS_KERNEL_MMA},
         {"amd-rdna3", CASE_F16, ANYBLAS_KERNEL_TILED},
     };
@@ -405,6 +413,31 @@ Test(selector, names_tell_algorithms_apart)
     select_for("sm_90a");
     expect_distinct_names(
         &(anyblasGemmProblem_t){.m = 2001, .n = 2000, .k = 4096, .type = ANYBLAS_R_16BF});
+    expect_distinct_names(
+        &(anyblasGemmProblem_t){.m = 2001, .n = 2000, .k = 4095, .math = ANYBLAS_FAST_MATH});
+}
+
+Test(selector, a_name_says_what_is_emulated_and_repacked)
+{
+    static const struct {
+        anyblasEmulation_t emulation;
+        int repacks;
+        const char *ending;
+    } forms[] = {
+        {ANYBLAS_EMULATION_NONE, ANYBLAS_REPACK_A, "-repackA"},
+        {ANYBLAS_EMULATION_BF16X6, ANYBLAS_REPACK_B, "-bf16x6-repackB"},
+        {ANYBLAS_EMULATION_F16X3, ANYBLAS_REPACK_A | ANYBLAS_REPACK_B, "-f16x3-repackAB"},
+    };
+    anyblasAlgorithm_t a = heuristic(&cube);
+    a.splits = 1;
+    a.emulation = ANYBLAS_EMULATION_NONE;
+    const size_t stem = strlen(name_of(&a).text);
+    for (int i = 0; i < COUNT_OF(forms); i++) {
+        a.emulation = forms[i].emulation;
+        a.repacks = forms[i].repacks;
+        const kernel_name name = name_of(&a);
+        cr_expect_str_eq(name.text + stem, forms[i].ending);
+    }
 }
 
 Test(selector, emits_like_snprintf)
@@ -514,6 +547,55 @@ Test(selector, bad_arguments_are_refused)
     cr_expect_neq(anyblasSelectorGetAlgorithmCount(NULL, &count), ANYBLAS_STATUS_SUCCESS);
 }
 
+Test(selector, bad_algorithms_are_refused)
+{
+    static const struct {
+        anyblasAlgorithm_t algorithm;
+        const char *blamed;
+    } bad[] = {
+        {{.kernel = (anyblasKernel_t)5}, "kernel"},
+        {{.emulation = (anyblasEmulation_t)3}, "emulation"},
+        {{.emulation = (anyblasEmulation_t)-1}, "emulation"},
+        {{.splitsLastWave = 2}, "splitsLastWave"},
+        {{.repacks = 4}, "repacks"},
+        {{.repacks = -1}, "repacks"},
+        {{.reserved = {1}}, "reserved"},
+    };
+    for (int i = 0; i < COUNT_OF(bad); i++) {
+        const anyblasAlgorithm_t *a = &bad[i].algorithm;
+        char name[96];
+        size_t length = 0;
+        EXPECT_INVALID(anyblasGetAlgorithmName(a, name, sizeof name), bad[i].blamed);
+        EXPECT_INVALID(anyblasSelectorEmit(selector, &cube, a, NULL, 0, &length), bad[i].blamed);
+    }
+}
+
+Test(selector, an_emulating_algorithm_runs_only_where_it_is_allowed)
+{
+    static const struct {
+        anyblasGemmProblem_t problem;
+        const char *blamed;
+    } barred[] = {
+        {{.m = 512, .n = 512, .k = 512}, "ANYBLAS_FAST_MATH"},
+        {{.m = 512, .n = 512, .k = 512, .math = ANYBLAS_PEDANTIC_MATH}, "pedantic"},
+        {{.m = 512, .n = 512, .k = 31, .math = ANYBLAS_FAST_MATH}, "k"},
+        {{.m = 512, .n = 512, .k = 512, .math = ANYBLAS_FAST_MATH, .type = ANYBLAS_R_16F}, ""},
+    };
+    select_for("sm_90a");
+    const anyblasGemmProblem_t fast = {.m = 512, .n = 512, .k = 512, .math = ANYBLAS_FAST_MATH};
+    algorithm_list list;
+    REQUIRE(list_algorithms(selector, &fast, &list));
+    anyblasAlgorithm_t a = {0};
+    for (int i = 0; i < list.count && a.emulation != ANYBLAS_EMULATION_F16X3; i++)
+        a = list.items[i];
+    free(list.items);
+    cr_assert_eq(a.emulation, ANYBLAS_EMULATION_F16X3);
+    size_t length = 0;
+    for (int i = 0; i < COUNT_OF(barred); i++)
+        EXPECT_REFUSAL(anyblasSelectorEmit(selector, &barred[i].problem, &a, NULL, 0, &length),
+                       ANYBLAS_STATUS_NOT_SUPPORTED, barred[i].blamed);
+}
+
 Test(selector, a_16_bit_c_takes_a_k_of_up_to_2_to_the_30)
 {
     static const char refusal[] = "k is 1073741825, but with a 16-bit C";
@@ -544,6 +626,7 @@ Test(selector, mangled_algorithms_never_reach_the_verifier)
         {.m = 4, .n = 4, .k = 4, .batchCount = 100000},
         {.m = 4096, .n = 4096, .k = 4096, .type = ANYBLAS_R_16BF},
         {.m = 4095, .n = 4096, .k = 4096, .math = ANYBLAS_TF32_TENSOR_OP_MATH},
+        {.m = 4096, .n = 4096, .k = 4096, .math = ANYBLAS_FAST_MATH},
         {.m = 16, .n = 16, .k = 100000, .type = ANYBLAS_R_16F},
         {.m = 512, .n = 512, .k = 512, .type = ANYBLAS_R_8I},
         {.m = 512, .n = 512, .k = 512, .type = ANYBLAS_R_64F},
@@ -552,11 +635,24 @@ Test(selector, mangled_algorithms_never_reach_the_verifier)
     select_for("sm_90a");
     for (int p = 0; p < COUNT_OF(problems); p++) {
         anyblasAlgorithm_t a;
-        int32_t *const fields[] = {
-            &a.blockM,    &a.blockN,           &a.blockK, &a.warpM,          &a.warpN,
-            &a.threadM,   &a.threadN,          &a.slices, &a.stages,         &a.fragmentA,
-            &a.fragmentB, &a.products,         &a.splits, &a.splitsLastWave, &a.cluster,
-            &a.repacks,   (int32_t *)&a.kernel};
+        int32_t *const fields[] = {&a.blockM,
+                                   &a.blockN,
+                                   &a.blockK,
+                                   &a.warpM,
+                                   &a.warpN,
+                                   &a.threadM,
+                                   &a.threadN,
+                                   &a.slices,
+                                   &a.stages,
+                                   &a.fragmentA,
+                                   &a.fragmentB,
+                                   &a.products,
+                                   &a.splits,
+                                   &a.splitsLastWave,
+                                   &a.cluster,
+                                   &a.repacks,
+                                   (int32_t *)&a.kernel,
+                                   (int32_t *)&a.emulation};
         for (int i = 0; i < COUNT_OF(fields) * COUNT_OF(values); i++) {
             a = heuristic(&problems[p]);
             *fields[i / COUNT_OF(values)] = values[i % COUNT_OF(values)];

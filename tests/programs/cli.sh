@@ -10,7 +10,7 @@ starts_with "anyblas $VERSION"
 succeeds "$anyblas" explain --help
 prints '^usage: anyblas '
 
-succeeds "$anyblas" explain --target sm_80 4096 4096 4096
+succeeds "$anyblas" explain --target sm_80 --math pedantic 4096 4096 4096
 starts_with 'family: standard'
 prints '^target: sm_80$'
 prints '^arithmetic: f32 FMA$'
@@ -38,6 +38,12 @@ prints '^repacks: no$'
 arithmetic_is 'tf32 tensor cores, summed in f32' --target sm_80 --type tf32
 arithmetic_is 'tf32 tensor cores, summed in f32' --target sm_80 --math tf32
 arithmetic_is 'i8 tensor cores, summed in i32' --target sm_80 --type i8 --trans TN
+arithmetic_is 'bf16x6, each f32 split in three .*' --target sm_90a
+prints '^algorithm: warpgroup-.*-bf16x6'
+never_prints 'f16x3'
+arithmetic_is 'f16x3, each f32 scaled and split in two .*' --target sm_90a --math fast
+arithmetic_is 'f32 FMA' --target sm_90a --math pedantic
+arithmetic_is 'f32 FMA' --target sm_86
 arithmetic_is 'f32 FMA' --target sm_80 --type f16 --math pedantic
 arithmetic_is 'f32 FMA' --target amd-rdna2 --type c32 --trans CN
 arithmetic_is 'f64 FMA' --target sm_75 --type f64
@@ -63,7 +69,7 @@ refuses "n is '-2', but must be a whole number" "$anyblas" emit 1 -2 3
 refuses "batch is 'many'" "$anyblas" explain --batch many 1 2 3
 refuses "trans is 'N'" "$anyblas" explain --trans N 1 2 3
 refuses "type is 'f99'" "$anyblas" explain --type f99 1 2 3
-refuses "--math is 'fast'" "$anyblas" explain --math fast 1 2 3
+refuses "--math is 'sloppy'.* fast " "$anyblas" explain --math sloppy 1 2 3
 refuses "unexpected argument 'all'" "$anyblas" devices all
 
 exits 1 env ANYBLAS_DEVICE=cuda:99 "$anyblas" explain 1 2 3
