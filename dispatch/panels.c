@@ -97,11 +97,11 @@ static void cut_panels(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
 const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
 {
     const int64_t budget = usable_workspace(shape);
-    if (plan->piece.k == 0)
-        return "with k = 0 there is nothing to repack";
     if (both_bytes(plan) > budget)
         cut_panels(shape, plan, budget);
     const int64_t bytes = both_bytes(plan);
+    if (bytes == 0)
+        return "with k = 0 there is nothing to repack";
     if (bytes > budget)
         return "the workspace is too small for the repacked operands";
     plan->piece.products = MIN(plan->piece.products, budget / bytes);
