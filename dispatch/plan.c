@@ -4,6 +4,8 @@
 #include "limbs.h"
 #include "panels.h"
 
+#include <inttypes.h>
+
 /* Bounds that keep every index in a kernel within 32 bits. */
 enum {
     MAX_PIECE_EXTENT = 1 << 30,
@@ -11,6 +13,9 @@ enum {
     MAX_WORKSPACE_BYTES = 1 << 30,
     MAX_SPLITS = 4096,
 };
+
+static const char k_too_long[] = "k is too long for a 16-bit C";
+static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
 
 /* Whether a tensor-core kernel would read the operand slowly, or not at all. */
 static bool wants_repacking(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
@@ -174,7 +179,7 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     plan->piece = cut_piece(shape, &plan->kernel, caps);
     /* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
     if (plan->piece.k < shape->k && shape->output != formats[shape->output].sum)
-        return "k is too long for a 16-bit C";
+        return k_too_long;
     return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
                ? plan_panels(shape, caps, plan)
                : NULL;
@@ -212,7 +217,7 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     const int64_t partials = split_tiles * plan->splits;
     const int64_t partial_bytes = partial_tile_bytes(&plan->kernel);
     if (partials > (usable_workspace(shape) - plan->repack_bytes) / partial_bytes)
-        return "the workspace is too small for the partial sums";
+        return no_room_for_partials;
     plan->workspace_bytes += partials * partial_bytes;
     plan->reduce_slices = choose_reduce_slices(plan, caps);
     const int64_t blocks =
@@ -221,15 +226,43 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
                                                              : "the splits make too many blocks";
 }
 
+/* Panels take what they can of the workspace, so only smaller ones may leave room for the splits.
+ */
+static bool split_smaller_panels(const gemm_shape *shape, const device_caps *caps,
+                                 const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    gemm_shape cramped = *shape;
+    while (plan->repack_bytes > 0) {
+        cramped.workspace_bytes = plan->repack_bytes - 1;
+        if (plan_tile(&cramped, caps, algorithm, plan))
+            return false;
+        if (!plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan))
+            return true;
+    }
+    return false;
+}
+
+anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest)
+{
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                "k is %" PRId64 ", but with a 16-bit C %s takes at most %" PRId64
+                "; an f32 C has no limit",
+                shape->k, limiter, longest);
+}
+
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const char *fault = plan_tile(shape, caps, algorithm, plan);
     if (!fault)
         fault = plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan);
-    return fault ? FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                        "the algorithm cannot run this problem on %s: %s", caps->target, fault)
-                 : ANYBLAS_STATUS_SUCCESS;
+    if (!fault ||
+        (fault == no_room_for_partials && split_smaller_panels(shape, caps, algorithm, plan)))
+        return ANYBLAS_STATUS_SUCCESS;
+    if (fault == k_too_long)
+        return refuse_long_k(shape, "the algorithm", plan->piece.k);
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the algorithm cannot run this problem on %s: %s",
+                caps->target, fault);
 }
 
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)

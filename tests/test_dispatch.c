@@ -35,6 +35,10 @@ static void expect_the_heuristics_choice(anyblasSelector_t selector, const gemm_
 {
     anyblasGemmProblem_t problem = problem_of_case(c);
     problem.alignmentA = c->a.offset * value_bytes(problem.type);
+    if (c->a.gap || c->b.order == BATCH_BACKWARD) {
+        problem.strideA = c->m * c->k + c->a.gap;
+        problem.strideB = c->b.order == BATCH_BACKWARD ? -c->k * c->n : c->k * c->n;
+    }
     anyblasAlgorithm_t chosen;
     buffer promised = {0};
     REQUIRE(anyblasSelectorGetHeuristic(selector, &problem, &chosen));
@@ -59,6 +63,10 @@ Test(cold_dispatch, runs_what_the_selector_says)
         {.m = 3, .n = 3, .k = 3, .alpha = 1, .routine = GEMM_STRIDED, .batch = 5000},
         {CASE_BF16, .m = 256, .n = 200, .k = 128, .alpha = 1, .a = {.offset = 1}},
         {CASE_F16_TO_F32, GEMM_FUSED, .m = 256, .n = 200, .k = 128, .alpha = 1, .bias = true},
+        {CASE_F16, GEMM_STRIDED, .m = 256, .n = 200, .k = 128, .batch = 2, .alpha = 1,
+         .a = {.gap = 1}},
+        {CASE_BF16_TO_F32, GEMM_STRIDED, .m = 256, .n = 200, .k = 128, .batch = 2, .alpha = 1,
+         .b = {.order = BATCH_BACKWARD}},
     };
     static buffer sources;
     anyblasSelector_t selector = NULL;
@@ -126,6 +134,28 @@ Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
 
     REQUIRE(anyblasSetGemmAlgorithm(handle, NULL));
     expect_gemm(&deep);
+}
+
+Test(dispatch, a_call_with_no_product_ignores_the_pinned_algorithm)
+{
+    const anyblasAlgorithm_t packed =
+        heuristic_for(&(gemm_case){.m = 3, .n = 3, .k = 3, .batch = 100000});
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    static const gemm_case cases[] = {
+        {.m = 64, .n = 64, .k = 64, .alpha = 0, .beta = 2},
+        {.m = 64, .n = 64, .k = 0, .alpha = 1, .beta = 2},
+        {CASE_BF16, GEMM_FUSED, .m = 64, .n = 64, .alpha = 1, .bias = true, .device_scalars = true},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        gemm_run run;
+        REQUIRE(gemm_prepare(handle, &cases[i], &run));
+        gemm_run blind = run;
+        blind.a.block.address = blind.b.block.address = NULL;
+        REQUIRE(gemm_queue_in_modes(handle, &blind));
+        expect_result(&run);
+        gemm_release(&run);
+    }
+    expect_failure_before_any_launch(&small, ANYBLAS_STATUS_NOT_SUPPORTED, "packed");
 }
 
 Test(dispatch, a_refused_call_launches_nothing)
@@ -207,6 +237,19 @@ Test(dispatch, typed_and_fused_problems_are_cut_too)
         expect_gemm(&c);
         cr_expect_gt(spy.launches - launches, 2, "case %d", i);
     }
+}
+
+Test(dispatch, a_k_too_long_for_a_16_bit_c_is_refused_with_the_longest_that_runs)
+{
+    watched->caps.max_loop_trips = 4;
+    gemm_case c = {CASE_BF16, .m = 1, .n = 1, .k = 100001, .alpha = 1, .data = DATA_INTEGERS};
+    expect_failure_before_any_launch(&c, ANYBLAS_STATUS_NOT_SUPPORTED, "k is 100001");
+    const char *limit = strstr(anyblasGetLastError(), "at most ");
+    cr_assert_not_null(limit);
+    c.k = strtol(limit + strlen("at most "), NULL, 10);
+    expect_gemm(&c);
+    c.k++;
+    expect_failure_before_any_launch(&c, ANYBLAS_STATUS_NOT_SUPPORTED, "16-bit C");
 }
 
 /* Leaks */
