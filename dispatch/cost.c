@@ -13,9 +13,9 @@ static const struct {
     .reduce_trip = 958,
     .reduce_traffic = 0.899,
     .reduce_block = 402,
-    .repack_start = 1250,
-    .repack_traffic = 1.22,
-    .repack_block = 424,
+    .repack_start = 1770,
+    .repack_traffic = 1.4,
+    .repack_block = 364,
 };
 
 unit_load load_unit(const device_caps *caps, const gemm_plan *plan)
@@ -75,8 +75,7 @@ static double repack_cycles(const gemm_shape *shape, const device_caps *caps, co
 {
     const double bytes = (double)plan->repack[side].stride * (double)plan->piece.products;
     const double blocks = (double)count_repack_blocks(shape, side, &plan->piece) / caps->units;
-    return fitted.repack_start + transfer_cycles(caps, bytes) * fitted.repack_traffic +
-           blocks * fitted.repack_block;
+    return transfer_cycles(caps, bytes) * fitted.repack_traffic + blocks * fitted.repack_block;
 }
 
 static double count_cuts(int64_t whole, int64_t piece)
@@ -104,9 +103,14 @@ double predict_microseconds(const gemm_shape *shape, const device_caps *caps, co
     /* m varies faster than n, so only a whole A outlives a panel of B. */
     const double repacks[SIDES] = {m_cuts > 1 ? m_cuts * n_cuts : 1, n_cuts};
     double us = m_cuts * n_cuts * piece_us;
-    for (int side = 0; side < SIDES; side++)
-        if (plan->repack[side].is_needed)
-            us += repacks[side] * launch_us(caps, repack_cycles(shape, caps, plan, side));
+    double launches = 0;
+    for (int side = 0; side < SIDES; side++) {
+        if (!plan->repack[side].is_needed)
+            continue;
+        launches = MAX(launches, repacks[side]);
+        us += repacks[side] * repack_cycles(shape, caps, plan, side) / (1e3 * caps->clock_ghz);
+    }
+    us += launches * launch_us(caps, fitted.repack_start);
     return us * count_cuts(shape->k, plan->piece.k) * (double)shape->products /
            (double)plan->piece.products;
 }

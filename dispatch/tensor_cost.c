@@ -1,5 +1,6 @@
 /* The time of kernels that multiply on tensor cores. */
 #include "cost_terms.h"
+#include "limbs.h"
 
 enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
 
@@ -8,39 +9,48 @@ static const struct {
     /* Cycles, as a multiple of the data sheet's. */
     double multiply[2], f64_multiply, lone_warp_stall[2], register_stall;
     /* Cycles of shared memory for a line that is read, copied in, or read an element at a time. */
-    double line_read[2], line_copied[2], line_unaligned, line_by_elements;
+    double line_read[2], line_copied[2], line_unaligned[2], line_by_elements;
     double step[2], block_start[2];
     /* Cycles for a warp's worth of sums. */
     double boxed_value, staged_value[2], slice_value, stored_single[2], reread_value, staged_across;
-    double step_latency[2], block_latency[2], cluster_latency, gather_latency;
+    double step_latency[2], block_latency[2], cluster_latency, gather_latency[2];
     double cache_cycles_per_byte[2], cache_run_waste, off_line_waste, memory_run_waste,
         crowded_cache;
+    /* Cycles of a step on limbs. Pairs are for exact limbs, then scaled ones. */
+    double limb_step[2], limb_row[2], limb_row_copied, limb_busy_device, limb_latency,
+        limb_cut_value;
 } fitted = {
-    .multiply = {1.28, 1.07},
-    .f64_multiply = 0.923,
-    .lone_warp_stall = {0.359, 0.0344},
-    .register_stall = 0.0911,
-    .line_read = {0.155, 0.503},
-    .line_copied = {2.82, 1.21},
-    .line_unaligned = 3.08,
-    .line_by_elements = 1.3,
-    .step = {0.757, 58.2},
-    .block_start = {190, 1460},
-    .boxed_value = 1.11,
-    .staged_value = {2.35, 0.426},
-    .slice_value = 3.16,
-    .stored_single = {1.72, 7.19},
-    .reread_value = 18.5,
-    .staged_across = 3.01,
-    .step_latency = {1740, 1300},
-    .block_latency = {1530, 2250},
-    .cluster_latency = 436,
-    .gather_latency = 1640,
-    .cache_cycles_per_byte = {0.00522, 0.0081},
-    .cache_run_waste = 7.75,
-    .off_line_waste = 162,
-    .memory_run_waste = 14.7,
-    .crowded_cache = 0.936,
+    .multiply = {1.38, 1.07},
+    .f64_multiply = 0.931,
+    .lone_warp_stall = {0.335, 0.0213},
+    .register_stall = 0.131,
+    .line_read = {0.0736, 0.233},
+    .line_copied = {3.03, 1.25},
+    .line_unaligned = {3.23, 3.95},
+    .line_by_elements = 1.35,
+    .step = {0.265, 91.2},
+    .block_start = {164, 1280},
+    .boxed_value = 1.12,
+    .staged_value = {2.21, 0.193},
+    .slice_value = 3.63,
+    .stored_single = {1.95, 7.14},
+    .reread_value = 19,
+    .staged_across = 3.31,
+    .step_latency = {1650, 1220},
+    .block_latency = {1750, 2590},
+    .cluster_latency = 317,
+    .gather_latency = {1560, 2490},
+    .cache_cycles_per_byte = {0.00537, 0.00801},
+    .cache_run_waste = 4.13,
+    .off_line_waste = 145,
+    .memory_run_waste = 12.8,
+    .crowded_cache = 1.16,
+    .limb_step = {1180, 1310},
+    .limb_row = {8.77, 3.87},
+    .limb_row_copied = 2.25,
+    .limb_busy_device = 0.0249,
+    .limb_latency = 2400, /* with a margin, so that near ties go to FMAs */
+    .limb_cut_value = 11.6,
 };
 
 static bool is_warpgroup(const gemm_plan *plan)
@@ -62,7 +72,9 @@ static double multiply_cycles(const device_caps *caps, const gemm_plan *plan)
     if (input->part_type == IR_F64)
         return fmas / (2.0 * caps->unit_f64_lanes) * fitted.f64_multiply;
     const double half_lanes = is_warpgroup(plan) ? WARPGROUP_HALF_LANES : caps->unit_half_lanes;
-    return fmas * input->bytes / (2 * half_lanes) * fitted.multiply[is_warpgroup(plan)];
+    const int limbs = plan->kernel.limbs;
+    const double halves = limbs ? count_limb_products(limbs) : input->bytes / 2.0;
+    return fmas * halves / half_lanes * fitted.multiply[is_warpgroup(plan)];
 }
 
 static double shared_memory_cycles(const gemm_plan *plan, int side)
@@ -80,7 +92,7 @@ static double shared_memory_cycles(const gemm_plan *plan, int side)
     const double read =
         fitted.line_read[which] + (by_elements ? fitted.line_by_elements * 4 / bytes : 0);
     return lines * (readers * read + fitted.line_copied[which] +
-                    (s->aligned ? 0 : fitted.line_unaligned * 4 / bytes));
+                    (s->aligned ? 0 : fitted.line_unaligned[which] * 4 / bytes));
 }
 
 /* To start a tile and to store it. */
@@ -109,22 +121,52 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
 static double register_stall(const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
+    const side_spec *divided = &kernel->side[divided_side(kernel)];
     const bool waits = is_warpgroup(plan) && kernel->input == FORMAT_TF32 &&
-                       !kernel->side[divided_side(kernel)].k_major;
+                       !(divided->k_major && divided->aligned);
     return waits ? fitted.register_stall : 0;
+}
+
+/* On limbs, a warpgroup kernel is bound by the instructions that cut and add. A device that runs
+ * it on every unit also lowers its clock. */
+static double group_limb_step(const device_caps *caps, const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const int which = limbs_are_scaled(kernel);
+    double step = fitted.limb_step[which] +
+                  fitted.limb_row[which] * block_rows(kernel, 1 - divided_side(kernel));
+    for (int side = 0; side < SIDES; side++)
+        step += kernel->side[side].aligned ? 0 : fitted.limb_row_copied * block_rows(kernel, side);
+    const double tiles = (double)count_tiles(kernel, &plan->piece) * plan->splits;
+    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / caps->units));
+}
+
+/* Each warp of an MMA kernel cuts all that it reads. */
+static double cutting_cycles(const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const double values = (double)(kernel->side[SIDE_A].warp + kernel->side[SIDE_B].warp) *
+                          kernel->block_k * formats[kernel->input].parts / kernel->slices / WARP;
+    return kernel->limbs ? fitted.limb_cut_value * values * count_warps(plan) / SCHEDULERS : 0;
+}
+
+static double step_cycles(const device_caps *caps, const gemm_plan *plan, const unit_load *unit)
+{
+    const int which = is_warpgroup(plan);
+    if (which && plan->kernel.limbs)
+        return group_limb_step(caps, plan);
+    const double shared = shared_memory_cycles(plan, SIDE_A) + shared_memory_cycles(plan, SIDE_B);
+    const double warps = unit->together * multiplying_warps(plan) / SCHEDULERS;
+    const double pace = (ceil(warps) + fitted.lone_warp_stall[which] / ceil(warps)) / warps;
+    const double arithmetic = multiply_cycles(caps, plan) + cutting_cycles(plan);
+    return smooth_max(arithmetic * (pace + register_stall(plan) / warps), shared) +
+           fitted.step[which] * (which ? 1 : count_warps(plan));
 }
 
 static double busy_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                           const unit_load *unit)
 {
-    const int which = is_warpgroup(plan);
-    const double shared = shared_memory_cycles(plan, SIDE_A) + shared_memory_cycles(plan, SIDE_B);
-    const double warps = unit->together * multiplying_warps(plan) / SCHEDULERS;
-    const double pace = (ceil(warps) + fitted.lone_warp_stall[which] / ceil(warps)) / warps;
-    const double step =
-        smooth_max(multiply_cycles(caps, plan) * (pace + register_stall(plan) / warps), shared) +
-        fitted.step[which] * (which ? 1 : count_warps(plan));
-    return unit->steps * step +
+    return unit->steps * step_cycles(caps, plan, unit) +
            (unit->blocks - unit->split_blocks) * tile_cycles(shape, plan, false) +
            unit->split_blocks * tile_cycles(shape, plan, true);
 }
@@ -159,7 +201,7 @@ static double step_latency(const gemm_plan *plan)
     const kernel_spec *kernel = &plan->kernel;
     if (formats[kernel->input].bytes <= 2 &&
         !(kernel->side[SIDE_A].aligned && kernel->side[SIDE_B].aligned))
-        return fitted.gather_latency;
+        return fitted.gather_latency[is_warpgroup(plan)];
     return fitted.step_latency[is_warpgroup(plan)] / (kernel->stages - 1);
 }
 
@@ -172,7 +214,8 @@ double tensor_core_cycles(const gemm_shape *shape, const device_caps *caps, cons
     /* A persistent block fills its pipeline once. */
     const double starting =
         (which ? 1 : MAX(1, rounds / unit.together)) * fitted.block_latency[which] +
-        (plan->kernel.cluster > 1 ? fitted.cluster_latency : 0);
+        (plan->kernel.cluster > 1 ? fitted.cluster_latency : 0) +
+        (plan->kernel.limbs ? fitted.limb_latency : 0);
     const double on_unit =
         smooth_max(busy_cycles(shape, caps, plan, &unit), cache_cycles(shape, caps, plan, &unit));
     return starting + smooth_max(smooth_max(on_unit, waiting),

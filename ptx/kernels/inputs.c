@@ -1,13 +1,15 @@
 #include "inputs.h"
-#include <stdlib.h>
 
 void await_inputs(ir_builder *b)
 {
-    if (ir_has(b, IR_LAUNCH_OVERLAP)) {
+    if (ir_has(b, IR_LAUNCH_OVERLAP))
         ir_await_grid(b);
-        if (getenv("X_ALLADMIT"))
-            ir_admit_grid(b);
-    }
+}
+
+void admit_next_kernel(ir_builder *b)
+{
+    if (ir_has(b, IR_LAUNCH_OVERLAP))
+        ir_admit_grid(b);
 }
 
 ir_value has_flag(ir_builder *b, int flag)

@@ -28,6 +28,10 @@ typedef struct {
 /* Call before the first access to device memory. What precedes it overlaps the previous kernel. */
 void await_inputs(ir_builder *b);
 
+/* Lets it start beside this one. Only for a kernel of the same plan: a stranger's blocks could pile
+ * up on the units that happen to be free. */
+void admit_next_kernel(ir_builder *b);
+
 ir_value has_flag(ir_builder *b, int flag);
 ir_value count_splits(ir_builder *b);
 

@@ -142,9 +142,7 @@ static void copy_patch(ir_builder *b, const kernel_spec *spec, int side, ir_valu
 
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
-    /* The multiply has a long start, and room for it beside these blocks. */
-    if (ir_has(b, IR_LAUNCH_OVERLAP))
-        ir_admit_grid(b);
+    admit_next_kernel(b);
     const ir_value block = ir_block_index(b);
     const ir_value a_blocks = SIDE_ARGUMENT(b, IR_U32, SIDE_A, blocks);
     ir_if(b, ir_lt(b, block, a_blocks));

@@ -57,6 +57,7 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     work.k_count = ir_variable(b, ARGUMENT(b, IR_U32, k));
 
     ir_if(b, work.is_split);
+    admit_next_kernel(b);
     ir_value split_tile = work.partial;
     const ir_value split = divide(b, &split_tile, count_split_tiles(b, block));
     const ir_value steps = divide_up(b, work.k_count, ir_u32(spec->block_k));
