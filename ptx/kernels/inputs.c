@@ -6,6 +6,12 @@ void await_inputs(ir_builder *b)
         ir_await_grid(b);
 }
 
+void admit_next_kernel(ir_builder *b)
+{
+    if (ir_has(b, IR_LAUNCH_OVERLAP))
+        ir_admit_grid(b);
+}
+
 ir_value has_flag(ir_builder *b, int flag)
 {
     return ir_ne(b, ir_and(b, ARGUMENT(b, IR_U32, flags), ir_u32(flag)), ir_u32(0));

@@ -142,6 +142,7 @@ static void copy_patch(ir_builder *b, const kernel_spec *spec, int side, ir_valu
 
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
+    admit_next_kernel(b);
     const ir_value block = ir_block_index(b);
     const ir_value a_blocks = SIDE_ARGUMENT(b, IR_U32, SIDE_A, blocks);
     ir_if(b, ir_lt(b, block, a_blocks));
