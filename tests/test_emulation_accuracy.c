@@ -42,13 +42,24 @@ static void fill_cancelling(f32_product *p, int factor)
 }
 
 /* Each line, and each stretch of 16 values of k, has a scale of its own. */
-static void fill_badly_scaled(f32_product *p, int factor)
+static void fill_scaled(f32_product *p, int factor, int reach)
 {
     for (int64_t line = 0; line < p->lines[factor]; line++) {
-        const int scale = random_between(&p->source, -36, 36);
+        const int scale = random_between(&p->source, -reach, reach);
         for (int64_t i = 0; i < p->length; i++)
             line_of(p, factor, line)[i] = random_at_exponent(p, scale + (int)(i / 16 * 5 % 9));
     }
+}
+
+/* Near enough to each other for fast math to scale lines together. */
+static void fill_unevenly_scaled(f32_product *p, int factor)
+{
+    fill_scaled(p, factor, 4);
+}
+
+static void fill_badly_scaled(f32_product *p, int factor)
+{
+    fill_scaled(p, factor, 36);
 }
 
 /* One term for each entry of C, so that no averaging hides a lost product of limbs. */
@@ -66,9 +77,13 @@ EMULATION_TEST(emulation, the_componentwise_bound_holds)
     static const struct {
         const char *name;
         void (*fill)(f32_product *p, int factor);
-    } kinds[] = {{"normal", fill_normal}, {"positive", fill_positive},
-                 {"wide", fill_wide},     {"cancelling", fill_cancelling},
-                 {"sparse", fill_sparse}, {"badly scaled", fill_badly_scaled}};
+    } kinds[] = {{"normal", fill_normal},
+                 {"positive", fill_positive},
+                 {"wide", fill_wide},
+                 {"cancelling", fill_cancelling},
+                 {"sparse", fill_sparse},
+                 {"unevenly scaled", fill_unevenly_scaled},
+                 {"badly scaled", fill_badly_scaled}};
     for (int i = 0; i < 2 * COUNT_OF(kinds); i++) {
         /* The bound is tightest at the least k. */
         gemm_case call = usual_call(kernel);

@@ -1,4 +1,4 @@
-/* What the threads of a warp or a team work out, or signal, together. */
+/* What the threads of a warp work out, or signal, together. */
 #include "interpreter/small_kernel.h"
 
 INTERPRETER_SUITE(interpreter_collectives);
@@ -51,37 +51,18 @@ Test(interpreter_collectives, extremes_are_unsigned_and_of_one_whole_warp)
     expect_small_fault(&kernel, "divergent warp");
 }
 
-/* Each vote gives one bit. In the last, nobody says yes. */
-static const int voters[] = {3, TEAM - 1, TEAM + 40, THREADS};
-
 static void vote(const thread_code *t)
 {
-    const ir_value number = ir_add(t->b, ir_div(t->b, t->thread, ir_u32(TEAM)), ir_u32(1));
-    ir_value bits = ir_u32(0);
-    for (int i = 0; i < COUNT_OF(voters); i++) {
-        const ir_value any = ir_team_any(t->b, number, TEAM, is_thread(t, voters[i]));
-        bits = ir_add(t->b, bits, ir_select(t->b, any, ir_u32(1 << i), ir_u32(0)));
-    }
-    put(t, t->device_word, bits);
+    const ir_value says_yes = ir_or(t->b, is_thread(t, 0), is_thread(t, TEAM - 1));
+    put(t, t->device_word, ir_select(t->b, ir_subgroup_any(t->b, says_yes), ir_u32(1), ir_u32(2)));
 }
 
-static void vote_in_one_warp_only(const thread_code *t)
+Test(interpreter_collectives, a_vote_reaches_its_own_warp)
 {
-    ir_if(t->b, is_below(t, WARP_THREADS));
-    ir_team_any(t->b, ir_u32(1), THREADS, ir_bool(true));
-    ir_else(t->b);
-    ir_team_barrier(t->b, ir_u32(1), THREADS);
-    ir_end_if(t->b);
-}
-
-Test(interpreter_collectives, a_vote_reaches_its_own_team_once)
-{
-    small_kernel kernel = kernel_of(vote);
+    const small_kernel kernel = kernel_of(vote);
     REQUIRE(run_small_kernel(&kernel));
     for (int i = 0; i < THREADS; i++)
-        cr_expect_eq(words[i], i < TEAM ? 1 + 2 : 4);
-    kernel.body = vote_in_one_warp_only;
-    expect_small_fault(&kernel, "divergent barrier");
+        cr_expect_eq(words[i], i < TEAM ? 1 : 2);
 }
 
 /* The first team fills its shared words and signals. The second waits, and reads them. */

@@ -98,21 +98,18 @@ float *multiply_pedantically(const f32_product *p)
 
 /* Judging */
 
-/* Fast math scales the largest of a step's values in a line to at least 2^14. Two f16 limbs then
- * keep 22 bits of a value, or all above 2^-25, which is 2^-39 of that largest. No value under
- * 2^-10 is left to them, so none loses more than 2^-15 of itself. */
+/* Fast math scales neighbouring values, of several lines, so that the largest is at least 2^14. Two
+ * f16 limbs then keep 22 bits of a value, or all above 2^-25, which is 2^-39 of that largest. No
+ * value under 2^-10 is left to them, so none loses more than 2^-15 of itself. */
 static double *limb_errors(const f32_product *p, int factor)
 {
-    double *errors = host_array(p->lines[factor] * p->length, sizeof *errors);
-    for (int64_t line = 0; line < p->lines[factor] && p->call.fast; line++) {
-        const float *x = line_of(p, factor, line);
-        double most = 0;
-        for (int64_t i = 0; i < p->length; i++)
-            most = fmax(most, fabsf(x[i]));
-        for (int64_t i = 0; i < p->length; i++)
-            errors[line * p->length + i] =
-                fmax(0x1p-22 * fabsf(x[i]), fmin(0x1p-39 * most, 0x1p-15 * fabsf(x[i])));
-    }
+    const int64_t count = p->lines[factor] * p->length;
+    const float *x = p->values[factor];
+    double *errors = host_array(count, sizeof *errors), most = 0;
+    for (int64_t i = 0; i < count; i++)
+        most = fmax(most, fabsf(x[i]));
+    for (int64_t i = 0; i < count && p->call.fast; i++)
+        errors[i] = fmax(0x1p-22 * fabsf(x[i]), fmin(0x1p-39 * most, 0x1p-15 * fabsf(x[i])));
     return errors;
 }
 
