@@ -155,7 +155,7 @@ EMULATION_TEST(emulation, the_identity_copies_values_at_every_limit)
         int exponent, scale;
     } limits[] = {{0, 0},     {-149, 0},  {-127, 0},  {-126, 0},  {-110, 0},
                   {-100, 0},  {-99, 0},   {-98, 0},   {95, 0},    {96, 0},
-                  {126, 0},   {127, 0},   {-112, 40}, {-103, 40}, {-102, 40},
+                  {126, 0},   {127, 0},   {-111, 40}, {-103, 40}, {-102, 40},
                   {-101, 40}, {126, -40}, {127, -40}, {-49, -49}, {-63, -63}};
     for (int i = 0; i < FACTORS * COUNT_OF(limits); i++) {
         const int dense = i % FACTORS, exponent = limits[i / FACTORS].exponent;
