@@ -185,7 +185,7 @@ int tensor_core_tiles(const gemm_shape *shape, const device_caps *caps, anyblasF
 static bool fit_to_some_layout(anyblasAlgorithm_t *tile, format input, const device_caps *caps)
 {
     gemm_shape shape = {.extent = {1, 1},
-                        .k = tile->blockK * 2,
+                        .k = MIN_EMULATED_K,
                         .products = 1,
                         .input = input,
                         .output = formats[input].sum,

@@ -145,7 +145,7 @@ static const char *problem_fault(const gemm_shape *shape, const kernel_spec *ker
     if (limbs_are_scaled(kernel) && !shape->fast)
         return "f16x3 emulation needs ANYBLAS_FAST_MATH";
     if (kernel->limbs && shape->k < MIN_EMULATED_K)
-        return "emulation needs k to be at least 32";
+        return "emulation needs k to be at least 64";
     if (kernel->kind == KERNEL_PACKED &&
         (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
          kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))

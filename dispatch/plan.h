@@ -4,8 +4,8 @@
 
 #include "problem.h"
 
-/* In a shorter sum, what tensor cores truncate could pass the error bound of f32. */
-enum { MIN_EMULATED_K = 32 };
+/* In a shorter sum, what tensor cores truncate is more than FMAs round away. */
+enum { MIN_EMULATED_K = 64 };
 
 /* The part of a problem that one launch takes. Nearly always that is all of it; else launches
  * repeat, so that none passes the device's limits or the kernels' 32-bit indices. */

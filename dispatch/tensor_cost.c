@@ -4,6 +4,11 @@
 
 enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
 
+/* Error grows with the length of a sum. This favours splitting long ones where that is nearly free.
+ */
+#define LONG_SUM_PENALTY 0.01
+enum { SHORT_SUM_STEPS = 512 };
+
 /* Pairs are for MMA, then warpgroup kernels. */
 static const struct {
     /* Cycles, as a multiple of the data sheet's. */
@@ -138,7 +143,9 @@ static double group_limb_step(const device_caps *caps, const gemm_plan *plan)
     for (int side = 0; side < SIDES; side++)
         step += kernel->side[side].aligned ? 0 : fitted.limb_row_copied * block_rows(kernel, side);
     const double tiles = (double)count_tiles(kernel, &plan->piece) * plan->splits;
-    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / caps->units));
+    const double steps = (double)plan->piece.k / kernel->block_k / plan->splits;
+    const double for_accuracy = LONG_SUM_PENALTY * log2(MAX(1, steps / SHORT_SUM_STEPS));
+    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / caps->units) + for_accuracy);
 }
 
 /* Each warp of an MMA kernel cuts all that it reads. */

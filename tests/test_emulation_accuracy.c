@@ -103,14 +103,14 @@ EMULATION_TEST(emulation, the_componentwise_bound_holds)
  * that stayed in the tensor cores would lose about k / 16 roundings. */
 EMULATION_TEST(emulation, long_positive_sums_do_not_drift)
 {
-    enum { SIDE = 16 };
+    enum { SIDE = 16, STEP_K = 32 };
     if (!has_turn(kernel, 0, 5))
         return;
     const int64_t k = kernel->is_interpreted ? 2048 : 65536;
     f32_product p = product_create(kernel, sized_call(kernel, SIDE, SIDE, k), "long and positive");
     for (int factor = 0; factor < FACTORS; factor++)
         fill_positive(&p, factor);
-    const double bound = (MIN_EMULATED_K + 8 * sqrt((double)k / 16) / SIDE) * 0x1p-24;
+    const double bound = (STEP_K + 8 * sqrt((double)k / 16) / SIDE) * 0x1p-24;
     const double drift = expect_product(&p, WITHIN_BOUND);
     cr_expect_leq(fabs(drift), bound, "%s drifts by %g", name_of(&kernel->algorithm).text, drift);
 }

@@ -15,7 +15,7 @@ EMULATION_TEST(emulation, a_pinned_kernel_refuses_what_it_may_not_run)
     gemm_case call = allowed;
     pin_kernel(kernel, 1);
     call.k--;
-    expect_refused(&call, "32");
+    expect_refused(&call, "64");
 
     call = allowed;
     call.fast = false;

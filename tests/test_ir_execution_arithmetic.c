@@ -4,7 +4,9 @@
 #include <float.h>
 #include <math.h>
 
-enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, LEAST, AND, OR, XOR, DIV, REM, NEG, MOST };
+enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, OF_EVERY_TYPE };
+enum { LEAST = OF_EVERY_TYPE, AND, OR, XOR, DIV, REM, MOST, SIGNED_MOST };
+enum { NEG = OF_EVERY_TYPE, ABS };
 
 static void arithmetic(const thread_code *t)
 {
@@ -22,6 +24,7 @@ static void arithmetic(const thread_code *t)
     put_slot(t, SELECT, ir_select(b, has_bit(t, 1), x, y));
     if (IR_FLOATS >> t->type & 1) {
         put_slot(t, NEG, ir_neg(b, x));
+        put_slot(t, ABS, ir_abs(b, x));
     } else {
         put_slot(t, LEAST, ir_min(b, x, y));
         put_slot(t, AND, ir_and(b, x, y));
@@ -32,6 +35,7 @@ static void arithmetic(const thread_code *t)
         put_slot(t, DIV, ir_div(b, x, z));
         put_slot(t, REM, ir_rem(b, x, z));
         put_slot(t, MOST, ir_max(b, x, y));
+        put_slot(t, SIGNED_MOST, ir_signed_max(b, x, y));
     }
 }
 
@@ -65,6 +69,7 @@ static void expect_integer_row(int row, ir_type type)
         expect_slot(row, DIV, type, x / z);
         expect_slot(row, REM, type, x % z);
         expect_slot(row, MOST, type, MAX(x, y));
+        expect_slot(row, SIGNED_MOST, type, (int32_t)x > (int32_t)y ? x : y);
     }
 }
 
@@ -167,6 +172,7 @@ Test(ir_execution, floats_follow_ieee_754)
         expect_slot(row, LT, IR_BOOL, x < y);
         expect_float(row, SELECT, row & 1 ? x : y);
         expect_float(row, NEG, -x);
+        expect_float(row, ABS, fabsf(x));
     }
 }
 
@@ -201,6 +207,7 @@ Test(ir_execution, doubles_follow_ieee_754)
         expect_slot(row, LT, IR_BOOL, x < y);
         expect_double(row, SELECT, row & 1 ? x : y);
         expect_double(row, NEG, -x);
+        expect_double(row, ABS, fabs(x));
     }
 }
 
@@ -366,6 +373,14 @@ static void halves(const thread_code *t)
         put_slot(t, slot, ir_unpack_f16(t->b, get_slot(t, slot)));
 }
 
+static void high_halves(const thread_code *t)
+{
+    for (int slot = 0; slot < SLOTS; slot++) {
+        const ir_value word = ir_fma(t->b, get_slot(t, slot), ir_u32(1 << 16), ir_u32(0xabcd));
+        put_slot(t, slot, ir_unpack_high_f16(t->b, word));
+    }
+}
+
 static float value_of_half(uint64_t bits)
 {
     const int exponent = (int)(bits >> 10 & 31);
@@ -384,10 +399,12 @@ Test(ir_execution, halves_unpack_exactly)
     for (uint64_t row = 0; row < ALL_THREADS; row++)
         for (int slot = 0; slot < SLOTS; slot++)
             input[row][slot] = (row < 64 ? 0 : 0xffff0000) | row << 10 | fractions[slot];
-    run_body(halves, IR_U32);
-    for (int row = 0; row < ALL_THREADS; row++)
-        for (int slot = 0; slot < SLOTS; slot++)
-            expect_float(row, slot, value_of_half(input[row][slot]));
+    for (int is_high = 0; is_high < 2; is_high++) {
+        run_body(is_high ? high_halves : halves, IR_U32);
+        for (int row = 0; row < ALL_THREADS; row++)
+            for (int slot = 0; slot < SLOTS; slot++)
+                expect_float(row, slot, value_of_half(input[row][slot]));
+    }
 }
 
 void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
@@ -399,4 +416,5 @@ void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
     note_opcodes(logic, IR_U32, is_used);
     note_opcodes(conversions, IR_U32, is_used);
     note_opcodes(halves, IR_U32, is_used);
+    note_opcodes(high_halves, IR_U32, is_used);
 }

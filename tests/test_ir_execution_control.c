@@ -63,8 +63,10 @@ Test(ir_execution, loops_run_as_long_as_the_caps_promise)
 
 static void count_launches(const thread_code *t)
 {
-    if (ir_has(t->b, IR_LAUNCH_OVERLAP))
+    if (ir_has(t->b, IR_LAUNCH_OVERLAP)) {
+        ir_admit_grid(t->b);
         ir_await_grid(t->b);
+    }
     const ir_value count = ir_load(t->b, ir_bool(true), slot_at(t->output_row, 0), IR_U64);
     put_slot(t, 0, ir_add(t->b, count, ir_u64(1)));
 }

@@ -7,6 +7,8 @@
 #define TENSOR_LOAD \
     WITH_MAP "$gcp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
 
+#define WITH_HALVES "{ .reg .b16 %low, %high; mov.b32 {%low, %high}, $0; "
+
 const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_ARGUMENT] = {"ld.param.$t $r, [arguments+$o]", NULL, 0},
     [IR_THREAD_INDEX] = {"mov.u32 $r, %tid.x", NULL, 0},
@@ -21,6 +23,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
     [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
     [IR_MAX] = {"max.$t $r, $0, $1", NULL, 0},
+    [IR_SIGNED_MAX] = {"max.s32 $r, $0, $1", NULL, 0},
     [IR_AND] = {"and.$b $r, $0, $1", NULL, 0},
     [IR_OR] = {"or.$b $r, $0, $1", NULL, 0},
     [IR_NOT] = {"not.pred $r, $0", NULL, 0},
@@ -49,11 +52,12 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
 
     [IR_BLOCK_COUNT] = {"mov.u32 $r, %nctaid.x", NULL, 0},
     [IR_XOR] = {"xor.$b $r, $0, $1", NULL, 0},
+    [IR_ABS] = {"abs.$t $r, $0", NULL, 0},
     [IR_NEG] = {"neg.$t $r, $0", NULL, 0},
     [IR_EXP2] = {"ex2.approx.ftz.f32 $r, $0", NULL, 0},
     [IR_RATIO] = {"div.full.f32 $r, $0, $1", NULL, 0},
-    [IR_UNPACK_F16] =
-        {"{ .reg .b16 %low, %high; mov.b32 {%low, %high}, $0; cvt.f32.f16 $r, %low; }", NULL, 0},
+    [IR_UNPACK_F16] = {WITH_HALVES "cvt.f32.f16 $r, %low; }", NULL, 0},
+    [IR_UNPACK_HIGH_F16] = {WITH_HALVES "cvt.f32.f16 $r, %high; }", NULL, 0},
     [IR_PACK] = {"cvt.rn.$tx2.f32 $r, $1, $0", NULL, 70},
     [IR_ROUND_TF32] = {"{ .reg .f32 %x; mov.b32 %x, $0; cvt.rna.tf32.f32 $r, %x; }", NULL, 70},
     [IR_LOAD_NARROW] = {"$gld.global.u$N $r, $a", NULL, 0},

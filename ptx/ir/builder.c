@@ -214,6 +214,11 @@ ir_value ir_max(ir_builder *b, ir_value x, ir_value y)
     return binary(b, IR_MAX, x, y);
 }
 
+ir_value ir_signed_max(ir_builder *b, ir_value x, ir_value y)
+{
+    return binary(b, IR_SIGNED_MAX, x, y);
+}
+
 ir_value ir_and(ir_builder *b, ir_value x, ir_value y)
 {
     return binary(b, IR_AND, x, y);
@@ -239,6 +244,11 @@ ir_value ir_neg(ir_builder *b, ir_value x)
     return operation(b, IR_NEG, x.type, 1, &x);
 }
 
+ir_value ir_abs(ir_builder *b, ir_value x)
+{
+    return operation(b, IR_ABS, x.type, 1, &x);
+}
+
 ir_value ir_exp2(ir_builder *b, ir_value x)
 {
     return operation(b, IR_EXP2, IR_VOID, 1, &x);
@@ -247,6 +257,11 @@ ir_value ir_exp2(ir_builder *b, ir_value x)
 ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y)
 {
     return operation(b, IR_RATIO, IR_VOID, 2, (ir_value[]){x, y});
+}
+
+ir_value ir_unpack_high_f16(ir_builder *b, ir_value x)
+{
+    return operation(b, IR_UNPACK_HIGH_F16, IR_VOID, 1, &x);
 }
 
 ir_value ir_unpack_f16(ir_builder *b, ir_value x)

@@ -72,7 +72,8 @@ enum {
  * In a signature, T is the instruction's type and V is `width` values of it; b is a bool, w a u32,
  * g a u64, f an f32, p an address in either space, n any number, v a variable of type T, and * is
  * as the comment says.
- * Integers are unsigned and wrap. Float operations round once each, and are never fused. */
+ * Integers wrap, and are unsigned unless an opcode says.
+ * Float operations round once each, and are never fused. */
 #define IR_OPCODES(X)                                                                              \
     /* Inputs. `offset` is an argument's place in the argument block. Grids and blocks are 1-D. */ \
     X(IR_ARGUMENT, "argument", "T", "", IR_NUMBERS, IR_PORTABLE)                                   \
@@ -89,10 +90,12 @@ enum {
     X(IR_REM, "rem", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
     X(IR_MAX, "max", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
+    X(IR_SIGNED_MAX, "signed_max", "T", "TT", 1 << IR_U32, IR_PORTABLE)                            \
     X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
     X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \
     X(IR_XOR, "xor", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
     X(IR_NEG, "neg", "T", "T", IR_FLOATS, IR_PORTABLE)                                             \
+    X(IR_ABS, "abs", "T", "T", IR_FLOATS, IR_PORTABLE)                                             \
     X(IR_NOT, "not", "b", "b", 0, IR_PORTABLE)                                                     \
     /* These two may err by a few units in the last place, and flush subnormal numbers. */         \
     X(IR_EXP2, "exp2", "f", "f", 0, IR_PORTABLE)                                                   \
@@ -109,6 +112,7 @@ enum {
     X(IR_BITCAST, "bitcast", "T", "n", IR_NUMBERS, IR_PORTABLE)                                    \
     /* `unpack_f16` reads the low half. `pack` rounds to nearest even; `round_tf32` ties away. */  \
     X(IR_UNPACK_F16, "unpack_f16", "f", "w", 0, IR_PORTABLE)                                       \
+    X(IR_UNPACK_HIGH_F16, "unpack_high_f16", "f", "w", 0, IR_PORTABLE)                             \
     X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX_WIDE)                                       \
     X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE)                                    \
     /* A variable is a value that `assign` may change. An operand reads it at that moment. */      \

@@ -49,14 +49,18 @@ static void write_limbs(ir_builder *b, const cutter *c, const ir_value words[STE
     }
 }
 
-static void write_range(ir_builder *b, const cutter *c, value_range range)
+static void write_notes(ir_builder *b, const cutter *c, value_range range)
 {
     ir_value lane = c->thread;
     const ir_value warp = divide(b, &lane, ir_u32(WARP));
-    const ir_value index = ir_fma(b, c->slot.slot, ir_u32(GROUP_WARPS), warp);
-    const ir_value address = in_arena(b, c->arena->ranges, index, RANGE_BYTES);
-    ir_store_vector(b, ir_eq(b, lane, ir_u32(0)), ir_at(address, 0), 2,
+    const ir_value writes = ir_eq(b, lane, ir_u32(0));
+    const ir_value notes = in_arena(b, c->arena->notes, c->slot.slot, sizeof(limb_notes));
+    ir_store_vector(b, writes, ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), 2,
                     (ir_value[]){range.least, range.most});
+    if (limbs_are_scaled(c->spec)) {
+        const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), notes);
+        ir_store(b, writes, ir_at(address, offsetof(limb_notes, scale)), undo_scaling(b, range));
+    }
 }
 
 /* The consumers give the stage back, which they cannot do before they have these limbs. */
@@ -69,7 +73,7 @@ static void cut_step(ir_builder *b, const cutter *c)
     if (limbs_are_scaled(c->spec))
         range = scale_values(b, range, words, STEP_WORDS);
     await_empty(b, c->slot);
-    write_range(b, c, range);
+    write_notes(b, c, range);
     write_limbs(b, c, words);
     ir_async_fence(b);
     arrive_as_warp(b, ir_bool(true), full_barrier(b, c->slot));

@@ -21,9 +21,9 @@ ir_value widen_element(ir_builder *b, format f, ir_value word, int place)
     if (f == FORMAT_BF16)
         return ir_bitcast(
             b, IR_F32, place == 0 ? ir_mul(b, word, ir_u32(HALF)) : ir_and(b, word, ir_u32(-HALF)));
-    const ir_value low = ir_div(b, word, ir_u32(1 << 8 * formats[f].bytes * place));
     if (f == FORMAT_F16)
-        return ir_unpack_f16(b, low);
+        return place == 0 ? ir_unpack_f16(b, word) : ir_unpack_high_f16(b, word);
+    const ir_value low = ir_div(b, word, ir_u32(1 << 8 * place));
     return ir_sub(b, ir_xor(b, ir_and(b, low, ir_u32(0xFF)), ir_u32(0x80)), ir_u32(0x80));
 }
 

@@ -11,13 +11,19 @@ enum {
     RANGE_BYTES = 8,
 };
 
+/* What each warp of the cutter found of its rows, for one slot. */
+typedef struct {
+    unsigned char range[GROUP_WARPS][RANGE_BYTES];
+    float scale[GROUP_WARPS];
+} limb_notes;
+
 /* Offsets. The arena holds the stages, the whole side's limbs, each consumer's area for storing,
- * what is known of the limbs, and the mbarriers. */
+ * the notes on the limbs, and the mbarriers. */
 typedef struct {
     int side_b, stage_bytes;
     int limbs;
     int areas, area_bytes;
-    int ranges; /* for each slot and each warp that cut it */
+    int notes;
     ring stages, limb_slots;
     int bytes;
 } group_arena;

@@ -76,9 +76,9 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
 {
     read_words(b, c, own);
     const int count = COUNT_OF(own->words) / parts_of(c);
-    own->range = range_of(b, own->words, count);
+    own->range = range_of_warp(b, range_of(b, own->words, count));
     if (limbs_are_scaled(c->spec))
-        own->range = scale_values(b, range_of_warp(b, own->range), own->words, count);
+        own->range = scale_values(b, own->range, own->words, count);
     if (parts_of(c) > 1)
         expand_complex(b, c, own);
     for (int row = 0; row < THREAD_ROWS; row++) {
@@ -92,24 +92,26 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
     }
 }
 
-/* Judges the step that has just started, by both sides' ranges. */
+/* Judges the step that has just started. Between them, the lanes hold the warp's range against that
+ * of each warp of the cutter. */
 static void judge_step(ir_builder *b, const limb_consumer *c, value_range own)
 {
-    const ir_value address =
-        in_arena(b, c->base.arena->ranges, c->slot.slot, GROUP_WARPS * RANGE_BYTES);
-    value_range of_warp[GROUP_WARPS];
-    for (int warp = 0; warp < GROUP_WARPS; warp += 2) {
-        ir_value words[4];
-        ir_load_vector(b, ir_bool(true), ir_at(address, warp * RANGE_BYTES), IR_U32, 4, words);
-        of_warp[warp] = (value_range){words[0], words[1]};
-        of_warp[warp + 1] = (value_range){words[2], words[3]};
-    }
-    value_range whole = of_warp[0];
-    for (int warp = 1; warp < GROUP_WARPS; warp++)
-        whole = join_ranges(b, whole, of_warp[warp]);
-    ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, needs_fmas(b, own, whole))));
-    for (int warp = 0; warp < GROUP_WARPS && limbs_are_scaled(c->base.spec); warp++)
-        ir_assign(b, c->step_scale[warp], undo_scaling(b, own, of_warp[warp]));
+    const ir_value notes = in_arena(b, c->base.arena->notes, c->slot.slot, sizeof(limb_notes));
+    const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(GROUP_WARPS));
+    ir_value range[2];
+    ir_load_vector(b, ir_bool(true), ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), IR_U32,
+                   2, range);
+    const ir_value is_unsafe = needs_fmas(b, own, (value_range){range[0], range[1]});
+    ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, is_unsafe)));
+    if (!limbs_are_scaled(c->base.spec))
+        return;
+
+    ir_value scales[GROUP_WARPS];
+    ir_load_vector(b, ir_bool(true), ir_at(notes, offsetof(limb_notes, scale)), IR_F32, GROUP_WARPS,
+                   scales);
+    const ir_value own_scale = undo_scaling(b, own);
+    for (int i = 0; i < GROUP_WARPS; i++)
+        ir_assign(b, c->step_scale[i], ir_mul(b, scales[i], own_scale));
 }
 
 static void multiply_by_fmas(ir_builder *b, const consumer *c)
@@ -186,7 +188,6 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, ir_value follow
     cut_own_rows(b, base, &own);
     for (int i = 0; i < STEP_MULTIPLIES; i++)
         ir_pin(b, 4, own.cores[base->spec->limbs - 1][i]);
-    ir_pin(b, 2, (ir_value[]){own.range.least, own.range.most});
     finish_step(b, c, follows_another);
 
     await_full(b, c->slot);

@@ -3,7 +3,9 @@
 #include "inputs.h"
 #include "matrix_builder.h"
 
-enum { BIAS = 127, FRACTION_BITS = 23, TOP_BYTE = 1 << 24 };
+#include <float.h>
+
+enum { BIAS = 127, FRACTION_BITS = 23 };
 
 /* Unbiased exponents. */
 enum {
@@ -34,24 +36,18 @@ void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value hig
     }
 }
 
-/* Doubling drops the sign. Taking one away makes zero the greatest, and lowers the exponent only of
- * a power of two. */
+/* Taking the least subnormal from a magnitude leaves all but tiny ones as they are. It makes zero
+ * negative, and so neither the least without a sign nor the greatest with one. */
 value_range range_of(ir_builder *b, const ir_value *values, int count)
 {
-    value_range range = {{0}, {0}};
+    value_range range = {ir_u32(UINT32_MAX), ir_u32(0)};
     for (int i = 0; i < count; i++) {
-        const ir_value doubled = ir_mul(b, ir_bitcast(b, IR_U32, values[i]), ir_u32(2));
-        const value_range own = {ir_add(b, doubled, ir_u32(-1)), doubled};
-        range = i == 0 ? own : join_ranges(b, range, own);
+        const ir_value magnitude = ir_sub(b, ir_abs(b, values[i]), ir_f32(FLT_TRUE_MIN));
+        const ir_value bits = ir_bitcast(b, IR_U32, magnitude);
+        range.least = i == 0 ? bits : ir_min(b, range.least, bits);
+        range.most = ir_signed_max(b, range.most, bits);
     }
     return range;
-}
-
-value_range join_ranges(ir_builder *b, value_range x, value_range y)
-{
-    x.least = ir_min(b, x.least, y.least);
-    x.most = ir_max(b, x.most, y.most);
-    return x;
 }
 
 value_range range_of_warp(ir_builder *b, value_range own)
@@ -61,22 +57,22 @@ value_range range_of_warp(ir_builder *b, value_range own)
     return own;
 }
 
-static ir_value exponent_of(ir_builder *b, ir_value doubled)
+static ir_value exponent_of(ir_builder *b, ir_value bits)
 {
-    return ir_div(b, doubled, ir_u32(TOP_BYTE));
+    return ir_div(b, bits, ir_u32(1 << FRACTION_BITS));
 }
 
 ir_value needs_fmas(ir_builder *b, value_range x, value_range y)
 {
-    const value_range both = join_ranges(b, x, y);
-    const ir_value least = exponent_of(b, x.least);
-    const ir_value most = exponent_of(b, x.most);
-    const ir_value least_product = ir_add(b, least, exponent_of(b, y.least));
-    const ir_value most_product = ir_add(b, most, exponent_of(b, y.most));
-    ir_value needs = ir_lt(b, both.least, ir_u32((int64_t)(BIAS + LEAST_VALUE) * TOP_BYTE));
-    needs = ir_or(b, needs, ir_lt(b, ir_u32(BIAS + MOST_VALUE), exponent_of(b, both.most)));
-    needs = ir_or(b, needs, ir_lt(b, least_product, ir_u32(2 * BIAS + LEAST_PRODUCT)));
-    return ir_or(b, needs, ir_lt(b, ir_u32(2 * BIAS + MOST_PRODUCT), most_product));
+    ir_value least[] = {exponent_of(b, x.least), {0}};
+    ir_value most[] = {exponent_of(b, x.most), {0}};
+    least[1] = exponent_of(b, y.least);
+    most[1] = exponent_of(b, y.most);
+    ir_value needs = ir_lt(b, ir_min(b, least[0], least[1]), ir_u32(BIAS + LEAST_VALUE));
+    needs = ir_or(b, needs, ir_lt(b, ir_u32(BIAS + MOST_VALUE), ir_max(b, most[0], most[1])));
+    needs =
+        ir_or(b, needs, ir_lt(b, ir_add(b, least[0], least[1]), ir_u32(2 * BIAS + LEAST_PRODUCT)));
+    return ir_or(b, needs, ir_lt(b, ir_u32(2 * BIAS + MOST_PRODUCT), ir_add(b, most[0], most[1])));
 }
 
 static ir_value power_of_two(ir_builder *b, ir_value biased_exponent)
@@ -100,9 +96,7 @@ value_range scale_values(ir_builder *b, value_range range, ir_value *values, int
     return range;
 }
 
-ir_value undo_scaling(ir_builder *b, value_range x, value_range y)
+ir_value undo_scaling(ir_builder *b, value_range range)
 {
-    const ir_value for_x = power_of_two(b, ir_sub(b, scaling_exponent(b, x), ir_u32(SCALED_MOST)));
-    const ir_value for_y = power_of_two(b, ir_sub(b, scaling_exponent(b, y), ir_u32(SCALED_MOST)));
-    return ir_mul(b, for_x, for_y);
+    return power_of_two(b, ir_sub(b, scaling_exponent(b, range), ir_u32(SCALED_MOST)));
 }

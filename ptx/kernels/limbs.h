@@ -35,13 +35,12 @@ limb_product nth_limb_product(const kernel_spec *spec, int n);
 void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
               ir_value words[EXACT_LIMBS]);
 
-/* The least magnitude that is not zero, and the greatest, with the exponent in the top byte. */
+/* The bits of the least magnitude that is not zero, and of the greatest. */
 typedef struct {
     ir_value least, most;
 } value_range;
 
 value_range range_of(ir_builder *b, const ir_value *values, int count);
-value_range join_ranges(ir_builder *b, value_range x, value_range y);
 value_range range_of_warp(ir_builder *b, value_range own);
 
 /* Whether limbs could underflow, overflow or meet an infinity in some product of x and y. */
@@ -51,7 +50,7 @@ ir_value needs_fmas(ir_builder *b, value_range x, value_range y);
  * one with the same `most` that needs FMAs. */
 value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count);
 
-/* The factor that restores a product of values that were scaled for these ranges. */
-ir_value undo_scaling(ir_builder *b, value_range x, value_range y);
+/* The factor that restores values that were scaled for this range. */
+ir_value undo_scaling(ir_builder *b, value_range range);
 
 #endif

@@ -73,6 +73,7 @@ BINARY(ne_32, uint32_t, uint32_t, x != y)
 BINARY(lt_u32, uint32_t, uint32_t, x < y)
 BINARY(min_u32, uint32_t, uint32_t, MIN(x, y))
 BINARY(max_u32, uint32_t, uint32_t, MAX(x, y))
+BINARY(signed_max, int32_t, int32_t, MAX(x, y))
 /* Dividing by zero is no fault on a GPU, but the result means nothing: it is poison. */
 BINARY(div_u32, uint32_t, uint32_t, y ? x / y : UINT32_MAX)
 BINARY(rem_u32, uint32_t, uint32_t, y ? x % y : UINT32_MAX)
@@ -100,6 +101,7 @@ BINARY(eq_f32, uint32_t, uint32_t, f32_from(x) == f32_from(y))
 BINARY(ne_f32, uint32_t, uint32_t, f32_from(x) != f32_from(y))
 BINARY(lt_f32, uint32_t, uint32_t, f32_from(x) < f32_from(y))
 UNARY(neg_f32, uint32_t, bits_of_f32(-f32_from(x)))
+UNARY(abs_f32, uint32_t, bits_of_f32(fabsf(f32_from(x))))
 UNARY(exp2_f32, uint32_t, bits_of_f32(flushed(exp2f(f32_from(x)))))
 BINARY(ratio_f32, uint32_t, uint32_t, bits_of_f32(ratio(f32_from(x), f32_from(y))))
 
@@ -109,9 +111,11 @@ BINARY(mul_f64, uint64_t, uint64_t, bits_of_f64(f64_from(x) * f64_from(y)))
 BINARY(eq_f64, uint32_t, uint64_t, f64_from(x) == f64_from(y))
 BINARY(ne_f64, uint32_t, uint64_t, f64_from(x) != f64_from(y))
 BINARY(lt_f64, uint32_t, uint64_t, f64_from(x) < f64_from(y))
+UNARY(abs_f64, uint64_t, bits_of_f64(fabs(f64_from(x))))
 UNARY(neg_f64, uint64_t, bits_of_f64(-f64_from(x)))
 
 UNARY(unpack_f16, uint32_t, widen_f16(x))
+UNARY(unpack_high_f16, uint32_t, widen_f16(x >> 16))
 UNARY(round_tf32, uint32_t, round_to_tf32_ties_away(x))
 BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
 BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
@@ -138,6 +142,7 @@ const operation_row arithmetic_operations[] = {
     {IR_NE, TYPE(IR_F32), ne_f32},
     {IR_LT, TYPE(IR_F32), lt_f32},
     {IR_NEG, TYPE(IR_F32), neg_f32},
+    {IR_ABS, TYPE(IR_F32), abs_f32},
     {IR_EXP2, TYPE(IR_VOID), exp2_f32},
     {IR_RATIO, TYPE(IR_VOID), ratio_f32},
 
@@ -149,8 +154,10 @@ const operation_row arithmetic_operations[] = {
     {IR_NE, TYPE(IR_F64), ne_f64},
     {IR_LT, TYPE(IR_F64), lt_f64},
     {IR_NEG, TYPE(IR_F64), neg_f64},
+    {IR_ABS, TYPE(IR_F64), abs_f64},
 
     {IR_UNPACK_F16, TYPE(IR_VOID), unpack_f16},
+    {IR_UNPACK_HIGH_F16, TYPE(IR_VOID), unpack_high_f16},
     {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
     {IR_PACK, TYPE(IR_F16), pack_f16},
     {IR_PACK, TYPE(IR_BF16), pack_bf16},
@@ -163,6 +170,7 @@ const operation_row arithmetic_operations[] = {
     {IR_REM, TYPE(IR_U32), rem_u32},
     {IR_MIN, TYPE(IR_U32), min_u32},
     {IR_MAX, TYPE(IR_U32), max_u32},
+    {IR_SIGNED_MAX, TYPE(IR_U32), signed_max},
     {IR_EQ, TYPE(IR_U32), eq_32},
     {IR_NE, TYPE(IR_U32), ne_32},
     {IR_LT, TYPE(IR_U32), lt_u32},

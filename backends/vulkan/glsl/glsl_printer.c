@@ -44,9 +44,11 @@ static const struct {
     [IR_REM] = {.text = "$0 % $1"},
     [IR_MIN] = {.text = "min($0, $1)"},
     [IR_MAX] = {.text = "max($0, $1)"},
+    [IR_SIGNED_MAX] = {.text = "uint(max(int($0), int($1)))"},
     [IR_AND] = {.text = "$0 & $1", .bool_text = "$0 && $1"},
     [IR_OR] = {.text = "$0 | $1", .bool_text = "$0 || $1"},
     [IR_XOR] = {.text = "$0 ^ $1"},
+    [IR_ABS] = {.text = "abs($0)"},
     [IR_NEG] = {.text = "-$0", .rounds = true},
     [IR_NOT] = {.text = "!$0"},
     [IR_EXP2] = {.text = "exp2($0)"},
@@ -57,6 +59,7 @@ static const struct {
     [IR_SELECT] = {.text = "$0 ? $1 : $2"},
     [IR_RESIZE] = {.text = "$T($0)"},
     [IR_UNPACK_F16] = {.text = "UNPACK_F16($0)"},
+    [IR_UNPACK_HIGH_F16] = {.text = "UNPACK_F16(($0 >> 16))"},
     [IR_VARIABLE] = {.text = "$0"},
     [IR_ASSIGN] = {.text = "$0 = $1;"},
     [IR_BARRIER] = {.text = "barrier();"},
@@ -429,7 +432,7 @@ static void print_macros(const ir_kernel *kernel, bool is_for_cpu, buffer *out)
                   is_for_cpu ? " + gl_LocalInvocationID.x * gl_WorkGroupID.y" : "");
     if (kernel->signature.features & IR_FLOAT64)
         buffer_printf(out, "%s", f64_macros);
-    if (uses_opcode(kernel, IR_UNPACK_F16))
+    if (uses_opcode(kernel, IR_UNPACK_F16) || uses_opcode(kernel, IR_UNPACK_HIGH_F16))
         buffer_printf(out, "%s", f16_macros);
 }
 
