@@ -202,6 +202,16 @@ Test(cuda_programs, a_first_call_with_no_workspace_can_be_captured)
     gemm_release(&run);
 }
 
+/* On a data-centre GPU this is emulated, and on Hopper compiled only as it is loaded. */
+Test(cuda_programs, a_large_first_call_can_be_captured)
+{
+    const gemm_case large = {.m = 2048, .n = 2048, .k = 500, .alpha = 1, .periodic = true};
+    gemm_run run;
+    REQUIRE(gemm_prepare(handle, &large, &run));
+    expect_replay(capture(&run, 1), &run);
+    gemm_release(&run);
+}
+
 Test(cuda_programs, capturing_runs_nothing_and_a_replay_keeps_the_order)
 {
     enum { CALLS = 4, WORKSPACE_BYTES = 4 << 20 };

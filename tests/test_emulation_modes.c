@@ -108,7 +108,7 @@ static void expect_pedantic_bits(int place, const gemm_case *plain)
 SHARDED_TEST(emulation, pedantic_math_gives_the_bits_of_fmas, EMULATION_PLACES)
 {
     const int64_t side = part->index == REAL_DEVICE ? 2048 : 128;
-    gemm_case call = {.m = side, .n = side, .k = side / 4, .alpha = 1, .periodic = true};
+    gemm_case call = {.m = side, .n = side, .k = side / 2, .alpha = 1, .periodic = true};
     expect_pedantic_bits(part->index, &call);
     call.type = CASE_C32;
     expect_pedantic_bits(part->index, &call);

@@ -1,5 +1,7 @@
 #include "emulated.h"
 
+#include "plan.h"
+
 #include "../interpreter/interpreter.h"
 #include "random.h"
 
@@ -112,7 +114,8 @@ gemm_case usual_call(const emulated_kernel *kernel)
 {
     const anyblasAlgorithm_t *a = &kernel->algorithm;
     if (kernel->is_interpreted)
-        return sized_call(kernel, a->blockM - 4, a->blockN - 4, MAX(3 * a->blockK - 4, 44));
+        return sized_call(kernel, a->blockM - 4, a->blockN - 4,
+                          MAX(3 * a->blockK, MIN_EMULATED_K + 16) - 4);
     return sized_call(kernel, 2 * a->blockM - 4, a->blockN + 12, (a->stages + 2) * a->blockK - 4);
 }
 
