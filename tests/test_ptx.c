@@ -276,8 +276,10 @@ Test(ptx, a_spill_would_be_noticed)
     anyblasSelector_t selector = NULL;
     buffer source = {0}, squeezed = {0};
     REQUIRE(anyblasSelectorCreate(&selector, "sm_80"));
-    REQUIRE(emit_source(selector, &(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096}, NULL,
-                        &source));
+    REQUIRE(emit_source(
+        selector,
+        &(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096, .math = ANYBLAS_PEDANTIC_MATH},
+        NULL, &source));
     const char *body = strstr(source.data, "\n{");
     cr_assert(body);
     buffer_printf(&squeezed, "%.*s\n.maxnreg 48%s", (int)(body - source.data), source.data, body);

@@ -382,5 +382,5 @@ anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buff
 
 bool ptx_is_relocatable(const buffer *source)
 {
-    return !strstr(source->data, "setmaxnreg");
+    return !strstr(source->data, "setmaxnreg") && !strstr(source->data, "vote.sync");
 }

@@ -8,7 +8,8 @@
  * shared memory is dynamic. */
 anyblasStatus_t ptx_print(const ir_kernel *kernel, const sm_target *target, buffer *source);
 
-/* Whether it is as good when compiled for linking, where ptxas ignores `setmaxnreg`. */
+/* Whether it is as good when compiled for linking. There ptxas ignores `setmaxnreg`, and on sm_80
+ * turns the shuffles that follow a vote into calls. */
 bool ptx_is_relocatable(const buffer *source);
 
 #endif

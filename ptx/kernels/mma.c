@@ -11,6 +11,9 @@
 
 enum { MAX_WARP_ROWS = 64, MAX_FRAGMENT_VALUES = 32, MAX_BLOCK_SIZE = 1024 };
 
+/* For the addresses and guards of copies that take one word each. */
+enum { WORD_COPY_REGISTERS = 12 };
+
 static bool is_double(const kernel_spec *spec)
 {
     return value_type(spec->input) == IR_F64;
@@ -268,8 +271,11 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     int registers =
         40 + spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP * sum_registers(spec->input);
-    for (int side = 0; side < SIDES; side++)
+    for (int side = 0; side < SIDES; side++) {
         registers += 2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
+        if (spec->input == FORMAT_TF32 && !spec->side[side].aligned)
+            registers += WORD_COPY_REGISTERS;
+    }
     registers += spec->limbs * shape_side(spec, SIDE_B).fragment_values / 2;
     return measure_pipeline(spec, &mma_atom, limits, registers);
 }

@@ -128,9 +128,10 @@ void multiply_limbs(ir_builder *b, const kernel_spec *spec, const accumulators *
         const int count = row_cores(spec, side) * LIMB_FRAGMENT_CORES * sums->parts;
         for (int i = 0; i < count; i++)
             values[side].value[i] = ir_bitcast(b, IR_F32, sides[side]->value[i]);
-        ranges[side] = range_of_warp(b, range_of(b, values[side].value, count));
+        ranges[side] = range_of(b, values[side].value, count);
     }
-    ir_if(b, needs_fmas(b, ranges[SIDE_A], ranges[SIDE_B]));
+    const ir_value is_unsafe = needs_fmas(b, range_of_warp(b, ranges[SIDE_A]), ranges[SIDE_B]);
+    ir_if(b, ir_subgroup_any(b, is_unsafe));
     multiply_by_fmas(b, spec, sums, values);
     ir_else(b);
     multiply_by_limbs(b, spec, sums, values);
