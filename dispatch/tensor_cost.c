@@ -22,8 +22,8 @@ static const struct {
     double cache_cycles_per_byte[2], cache_run_waste, off_line_waste, memory_run_waste,
         crowded_cache;
     /* Cycles of a step on limbs. Pairs are for exact limbs, then scaled ones. */
-    double limb_step[2], limb_row[2], limb_row_copied, limb_busy_device, limb_latency,
-        limb_cut_value;
+    double limb_step[2], limb_row[2], limb_row_copied, limb_busy_device, limb_full_tail,
+        limb_latency, limb_cut_value;
 } fitted = {
     .multiply = {1.38, 1.07},
     .f64_multiply = 0.931,
@@ -54,6 +54,7 @@ static const struct {
     .limb_row = {8.77, 3.87},
     .limb_row_copied = 2.25,
     .limb_busy_device = 0.0249,
+    .limb_full_tail = 0.01,
     .limb_latency = 2400, /* with a margin, so that near ties go to FMAs */
     .limb_cut_value = 11.6,
 };
@@ -134,7 +135,7 @@ static double register_stall(const gemm_plan *plan)
 
 /* On limbs, a warpgroup kernel is bound by the instructions that cut and add. A device that runs
  * it on every unit also lowers its clock. */
-static double group_limb_step(const device_caps *caps, const gemm_plan *plan)
+static double group_limb_step(const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
     const int which = limbs_are_scaled(kernel);
@@ -144,8 +145,12 @@ static double group_limb_step(const device_caps *caps, const gemm_plan *plan)
         step += kernel->side[side].aligned ? 0 : fitted.limb_row_copied * block_rows(kernel, side);
     const double tiles = (double)count_tiles(kernel, &plan->piece) * plan->splits;
     const double steps = (double)plan->piece.k / kernel->block_k / plan->splits;
+    const double for_tail = plan->split_tiles > 0 && tiles > (double)(plan->splits * plan->wave)
+                                ? fitted.limb_full_tail
+                                : 0;
     const double for_accuracy = LONG_SUM_PENALTY * log2(MAX(1, steps / SHORT_SUM_STEPS));
-    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / caps->units) + for_accuracy);
+    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / (double)plan->wave) + for_accuracy +
+                   for_tail);
 }
 
 /* Each warp of an MMA kernel cuts all that it reads. */
@@ -161,7 +166,7 @@ static double step_cycles(const device_caps *caps, const gemm_plan *plan, const 
 {
     const int which = is_warpgroup(plan);
     if (which && plan->kernel.limbs)
-        return group_limb_step(caps, plan);
+        return group_limb_step(plan);
     const double shared = shared_memory_cycles(plan, SIDE_A) + shared_memory_cycles(plan, SIDE_B);
     const double warps = unit->together * multiplying_warps(plan) / SCHEDULERS;
     const double pace = (ceil(warps) + fitted.lone_warp_stall[which] / ceil(warps)) / warps;

@@ -55,8 +55,9 @@ static void write_notes(ir_builder *b, const cutter *c, value_range range)
     const ir_value warp = divide(b, &lane, ir_u32(WARP));
     const ir_value writes = ir_eq(b, lane, ir_u32(0));
     const ir_value notes = in_arena(b, c->arena->notes, c->slot.slot, sizeof(limb_notes));
+    const value_range allowed = range_allowed_beside(b, range);
     ir_store_vector(b, writes, ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), 2,
-                    (ir_value[]){range.least, range.most});
+                    (ir_value[]){allowed.least, allowed.most});
     if (limbs_are_scaled(c->spec)) {
         const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), notes);
         ir_store(b, writes, ir_at(address, offsetof(limb_notes, scale)), undo_scaling(b, range));
@@ -78,7 +79,6 @@ static void cut_step(ir_builder *b, const cutter *c)
     ir_async_fence(b);
     arrive_as_warp(b, ir_bool(true), full_barrier(b, c->slot));
     advance_ring(b, c->stage);
-    advance_ring(b, c->slot);
 }
 
 void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
@@ -89,12 +89,17 @@ void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *a
     c.row = ir_min(b, thread, ir_u32(rows - 1));
     c.has_row = rows < GROUP_THREADS ? ir_lt(b, thread, ir_u32(rows)) : ir_bool(true);
     c.stage = enter_ring(b, &arena->stages, false);
-    c.slot = enter_ring(b, &arena->limb_slots, true);
+    /* A bit for each slot. The cutter starts a lap behind, since they start empty. */
+    const ir_value laps = ir_variable(b, ir_u32((1 << LIMB_SLOTS) - 1));
 
     const ir_range item = for_each_work_item(b, spec);
     const block_work work = schedule_block(b, spec, item.index);
     const ir_range k = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
+    c.slot = (ring_place){&arena->limb_slots, limb_slot(b, spec, k.index), {0}};
+    const ir_value bit = ir_add(b, c.slot.slot, ir_u32(1));
+    c.slot.lap = ir_min(b, ir_and(b, laps, bit), ir_u32(1));
     cut_step(b, &c);
+    ir_assign(b, laps, ir_xor(b, laps, bit));
     ir_end_for(b, k);
     ir_end_for(b, item);
 }

@@ -13,7 +13,7 @@ enum {
 
 /* What each warp of the cutter found of its rows, for one slot. */
 typedef struct {
-    unsigned char range[GROUP_WARPS][RANGE_BYTES];
+    unsigned char allowed[GROUP_WARPS][RANGE_BYTES]; /* of the other side */
     float scale[GROUP_WARPS];
 } limb_notes;
 

@@ -9,13 +9,12 @@
 enum { THREAD_ROWS = 2, STEP_MULTIPLIES = STEP_CORES / 2 };
 
 typedef struct {
-    consumer base; /* first, so that consume_tiles can hand the whole back */
-    ring_place slot;
+    consumer base;                /* first, so that consume_tiles can hand the whole back */
+    ring_place slots[LIMB_SLOTS]; /* a tile's steps take them in turn */
 
     /* The last step, until it is added to the sums. */
     accumulators step;
     ir_value step_counts;
-    ir_value step_slot_empty;
     ir_value step_scale[GROUP_WARPS]; /* for the rows that each of the cutter's warps took */
 } limb_consumer;
 
@@ -92,16 +91,16 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
     }
 }
 
-/* Judges the step that has just started. Between them, the lanes hold the warp's range against that
- * of each warp of the cutter. */
-static void judge_step(ir_builder *b, const limb_consumer *c, value_range own)
+/* Judges the step that has just started. Between them, the lanes hold the warp's range against what
+ * each warp of the cutter allows. */
+static void judge_step(ir_builder *b, const limb_consumer *c, int slot, value_range own)
 {
-    const ir_value notes = in_arena(b, c->base.arena->notes, c->slot.slot, sizeof(limb_notes));
+    const ir_value notes = in_arena(b, c->base.arena->notes, ir_u32(slot), sizeof(limb_notes));
     const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(GROUP_WARPS));
-    ir_value range[2];
+    ir_value allowed[2];
     ir_load_vector(b, ir_bool(true), ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), IR_U32,
-                   2, range);
-    const ir_value is_unsafe = needs_fmas(b, own, (value_range){range[0], range[1]});
+                   2, allowed);
+    const ir_value is_unsafe = leaves_range(b, own, (value_range){allowed[0], allowed[1]});
     ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, is_unsafe)));
     if (!limbs_are_scaled(c->base.spec))
         return;
@@ -130,12 +129,13 @@ static void multiply_by_fmas(ir_builder *b, const consumer *c)
     ir_end_for(b, k);
 }
 
-static void start_limb_products(ir_builder *b, const limb_consumer *c, const own_rows *own)
+static void start_limb_products(ir_builder *b, const limb_consumer *c, int slot,
+                                const own_rows *own)
 {
     const kernel_spec *spec = c->base.spec;
     const shared_tile tile = limb_tile(spec);
     const ir_value descriptor = describe_tile(
-        b, spec, in_arena(b, c->base.arena->limbs, c->slot.slot, LINE_BYTES / LIMB_SLOTS));
+        b, spec, in_arena(b, c->base.arena->limbs, ir_u32(slot), LINE_BYTES / LIMB_SLOTS));
     ir_wgmma_fence(b);
     for (int n = 0; n < count_limb_products(spec->limbs); n++) {
         const limb_product product = nth_limb_product(spec, n);
@@ -170,17 +170,17 @@ static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
     }
 }
 
-static void finish_step(ir_builder *b, const limb_consumer *c, ir_value has_started)
+static void finish_step(ir_builder *b, const limb_consumer *c, ir_value slot, ir_value has_started)
 {
     ir_wgmma_wait(b, 0);
-    arrive_as_warp(b, has_started, c->step_slot_empty);
+    arrive_as_warp(b, has_started, empty_barrier(b, (ring_place){c->slots[0].ring, slot, {0}}));
     ir_if(b, c->step_counts);
     add_step_to_sums(b, c);
     ir_end_if(b);
 }
 
 /* Cuts this step's rows while the last step multiplies, and leaves this one multiplying. */
-static void multiply_step(ir_builder *b, const limb_consumer *c, ir_value follows_another)
+static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_value follows_another)
 {
     const consumer *base = &c->base;
     own_rows own;
@@ -188,43 +188,46 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, ir_value follow
     cut_own_rows(b, base, &own);
     for (int i = 0; i < STEP_MULTIPLIES; i++)
         ir_pin(b, 4, own.cores[base->spec->limbs - 1][i]);
-    finish_step(b, c, follows_another);
+    finish_step(b, c, ir_u32(1 - slot), follows_another);
 
-    await_full(b, c->slot);
-    start_limb_products(b, c, &own);
-    judge_step(b, c, own.range);
+    await_full(b, c->slots[slot]);
+    start_limb_products(b, c, slot, &own);
+    judge_step(b, c, slot, own.range);
     ir_if(b, ir_not(b, c->step_counts));
     multiply_by_fmas(b, base);
     ir_end_if(b);
     arrive_as_warp(b, ir_bool(true), empty_barrier(b, base->stage));
-    ir_assign(b, c->step_slot_empty, empty_barrier(b, c->slot));
     advance_ring(b, base->stage);
-    advance_ring(b, c->slot);
+    ir_assign(b, c->slots[slot].lap, ir_xor(b, c->slots[slot].lap, ir_u32(1)));
 }
 
-/* The loop has two steps, so that each has registers of its own for its limbs. */
+/* The loop has two steps, so that each has registers of its own for its limbs. Copying them after
+ * the wait would not do: ptxas drops the copy, and overwrites what is being multiplied. */
 static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
 {
     limb_consumer *c = (limb_consumer *)base;
     clear_accumulators(b, base->spec->output, base->place.side, &c->step);
     c->step_counts = ir_variable(b, ir_bool(false));
-    c->step_slot_empty = ir_variable(b, ir_u32(0));
     for (int warp = 0; warp < GROUP_WARPS; warp++)
         c->step_scale[warp] = ir_variable(b, ir_f32(0));
 
     const ir_value k = ir_variable(b, ir_u32(0));
     ir_loop(b);
-    for (int step = 0; step < 2; step++) {
+    for (int slot = 0; slot < LIMB_SLOTS; slot++) {
         ir_break_if(b, ir_not(b, ir_lt(b, k, k_count)));
-        multiply_step(b, c, step > 0 ? ir_bool(true) : ir_ne(b, k, ir_u32(0)));
+        multiply_step(b, c, slot, slot > 0 ? ir_bool(true) : ir_ne(b, k, ir_u32(0)));
         ir_increase(b, k, ir_u32(base->spec->block_k));
     }
     ir_end_loop(b);
-    finish_step(b, c, ir_ne(b, k_count, ir_u32(0)));
+    const ir_value last_slot = limb_slot(b, base->spec, ir_sub(b, k_count, ir_u32(1)));
+    finish_step(b, c, last_slot, ir_ne(b, k_count, ir_u32(0)));
 }
 
 void consume_limbs(ir_builder *b, consumer *c)
 {
-    limb_consumer whole = {.base = *c, .slot = enter_ring(b, &c->arena->limb_slots, false)};
+    limb_consumer whole = {.base = *c};
+    for (int slot = 0; slot < LIMB_SLOTS; slot++)
+        whole.slots[slot] =
+            (ring_place){&c->arena->limb_slots, ir_u32(slot), ir_variable(b, ir_u32(0))};
     consume_tiles(b, &whole.base, multiply_tile);
 }

@@ -26,6 +26,12 @@ static inline thread_axis lane_words(const kernel_spec *spec)
     return (thread_axis){.count = LANE_WORDS, .vector = vector, .stride = CORE_LANES * vector};
 }
 
+/* The slot of the step that holds `k` of a tile. Every tile starts at the first. */
+static inline ir_value limb_slot(ir_builder *b, const kernel_spec *spec, ir_value k)
+{
+    return ir_rem(b, ir_div(b, k, ir_u32(spec->block_k)), ir_u32(LIMB_SLOTS));
+}
+
 void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena);
 
 void consume_limbs(ir_builder *b, consumer *c);

@@ -5,7 +5,9 @@
 
 #include <float.h>
 
-enum { BIAS = 127, FRACTION_BITS = 23 };
+enum { BIAS = 127 };
+
+#define PLACED(exponent) ((int64_t)(exponent) << 23)
 
 /* Unbiased exponents. */
 enum {
@@ -40,7 +42,7 @@ void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value hig
  * negative, and so neither the least without a sign nor the greatest with one. */
 value_range range_of(ir_builder *b, const ir_value *values, int count)
 {
-    value_range range = {ir_u32(UINT32_MAX), ir_u32(0)};
+    value_range range = {ir_u32(UINT32_MAX), ir_u32(PLACED(BIAS + LEAST_VALUE))};
     for (int i = 0; i < count; i++) {
         const ir_value magnitude = ir_sub(b, ir_abs(b, values[i]), ir_f32(FLT_TRUE_MIN));
         const ir_value bits = ir_bitcast(b, IR_U32, magnitude);
@@ -57,46 +59,46 @@ value_range range_of_warp(ir_builder *b, value_range own)
     return own;
 }
 
+/* Still in its place in the bits. */
 static ir_value exponent_of(ir_builder *b, ir_value bits)
 {
-    return ir_div(b, bits, ir_u32(1 << FRACTION_BITS));
+    return ir_and(b, bits, ir_u32(-PLACED(1)));
 }
 
-ir_value needs_fmas(ir_builder *b, value_range x, value_range y)
+value_range range_allowed_beside(ir_builder *b, value_range x)
 {
-    ir_value least[] = {exponent_of(b, x.least), {0}};
-    ir_value most[] = {exponent_of(b, x.most), {0}};
-    least[1] = exponent_of(b, y.least);
-    most[1] = exponent_of(b, y.most);
-    ir_value needs = ir_lt(b, ir_min(b, least[0], least[1]), ir_u32(BIAS + LEAST_VALUE));
-    needs = ir_or(b, needs, ir_lt(b, ir_u32(BIAS + MOST_VALUE), ir_max(b, most[0], most[1])));
-    needs =
-        ir_or(b, needs, ir_lt(b, ir_add(b, least[0], least[1]), ir_u32(2 * BIAS + LEAST_PRODUCT)));
-    return ir_or(b, needs, ir_lt(b, ir_u32(2 * BIAS + MOST_PRODUCT), ir_add(b, most[0], most[1])));
+    const ir_value least =
+        ir_sub(b, ir_u32(PLACED(2 * BIAS + LEAST_PRODUCT)), exponent_of(b, x.least));
+    const ir_value most =
+        ir_sub(b, ir_u32(PLACED(2 * BIAS + MOST_PRODUCT + 1) - 1), exponent_of(b, x.most));
+    const value_range alone = {ir_u32(PLACED(BIAS + LEAST_VALUE)),
+                               ir_u32(PLACED(BIAS + MOST_VALUE + 1) - 1)};
+    value_range allowed = {ir_signed_max(b, least, alone.least), {0}};
+    allowed.most = ir_min(b, most, alone.most);
+    allowed.most = ir_select(b, leaves_range(b, x, alone), ir_u32(0), allowed.most);
+    return allowed;
 }
 
-static ir_value power_of_two(ir_builder *b, ir_value biased_exponent)
+ir_value leaves_range(ir_builder *b, value_range x, value_range allowed)
 {
-    return ir_bitcast(b, IR_F32, ir_mul(b, biased_exponent, ir_u32(1 << FRACTION_BITS)));
-}
-
-static ir_value scaling_exponent(ir_builder *b, value_range range)
-{
-    return ir_max(b, exponent_of(b, range.most), ir_u32(BIAS + LEAST_VALUE));
+    const ir_value is_below = ir_lt(b, x.least, allowed.least);
+    return ir_or(b, is_below, ir_lt(b, allowed.most, x.most));
 }
 
 value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count)
 {
-    const ir_value exponent = scaling_exponent(b, range);
-    const ir_value factor = power_of_two(b, ir_sub(b, ir_u32(2 * BIAS + SCALED_MOST), exponent));
+    const ir_value exponent = exponent_of(b, range.most);
+    const ir_value factor =
+        ir_bitcast(b, IR_F32, ir_sub(b, ir_u32(PLACED(2 * BIAS + SCALED_MOST)), exponent));
     for (int i = 0; i < count; i++)
         values[i] = ir_mul(b, values[i], factor);
-    const ir_value reach = ir_add(b, exponent_of(b, range.least), ir_u32(SCALED_SPREAD));
-    range.least = ir_select(b, ir_lt(b, reach, exponent), ir_u32(0), range.least);
+    const ir_value least_kept = ir_sub(b, exponent, ir_u32(PLACED(SCALED_SPREAD)));
+    range.least = ir_select(b, ir_lt(b, range.least, least_kept), ir_u32(0), range.least);
     return range;
 }
 
 ir_value undo_scaling(ir_builder *b, value_range range)
 {
-    return power_of_two(b, ir_sub(b, scaling_exponent(b, range), ir_u32(SCALED_MOST)));
+    return ir_bitcast(b, IR_F32,
+                      ir_sub(b, exponent_of(b, range.most), ir_u32(PLACED(SCALED_MOST))));
 }

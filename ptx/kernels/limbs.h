@@ -35,7 +35,8 @@ limb_product nth_limb_product(const kernel_spec *spec, int n);
 void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
               ir_value words[EXACT_LIMBS]);
 
-/* The bits of the least magnitude that is not zero, and of the greatest. */
+/* The bits of the least magnitude that is not zero, and of the greatest. `most` is never under
+ * the least that limbs can hold, so that scaling by it cannot overflow. */
 typedef struct {
     ir_value least, most;
 } value_range;
@@ -43,11 +44,13 @@ typedef struct {
 value_range range_of(ir_builder *b, const ir_value *values, int count);
 value_range range_of_warp(ir_builder *b, value_range own);
 
-/* Whether limbs could underflow, overflow or meet an infinity in some product of x and y. */
-ir_value needs_fmas(ir_builder *b, value_range x, value_range y);
+/* The values whose products with any of x limbs can do: with no underflow, overflow or infinity.
+ * If x itself is unfit for limbs, every range leaves this one. */
+value_range range_allowed_beside(ir_builder *b, value_range x);
+ir_value leaves_range(ir_builder *b, value_range x, value_range allowed);
 
 /* Scales values so that their range suits f16. Returns the range or, if it is too wide for that,
- * one with the same `most` that needs FMAs. */
+ * one with the same `most` that is unfit for limbs. */
 value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count);
 
 /* The factor that restores values that were scaled for this range. */

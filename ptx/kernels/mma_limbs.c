@@ -130,8 +130,8 @@ void multiply_limbs(ir_builder *b, const kernel_spec *spec, const accumulators *
             values[side].value[i] = ir_bitcast(b, IR_F32, sides[side]->value[i]);
         ranges[side] = range_of(b, values[side].value, count);
     }
-    const ir_value is_unsafe = needs_fmas(b, range_of_warp(b, ranges[SIDE_A]), ranges[SIDE_B]);
-    ir_if(b, ir_subgroup_any(b, is_unsafe));
+    const value_range allowed = range_allowed_beside(b, range_of_warp(b, ranges[SIDE_A]));
+    ir_if(b, ir_subgroup_any(b, leaves_range(b, ranges[SIDE_B], allowed)));
     multiply_by_fmas(b, spec, sums, values);
     ir_else(b);
     multiply_by_limbs(b, spec, sums, values);

@@ -198,6 +198,15 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
     return rows->count / rows->vector;
 }
 
+/* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
+ * activation needs the registers, or limbs have made it slow to compile and its stores rare. */
+static int most_runs(const kernel_spec *spec, int width)
+{
+    if (spec->kind != KERNEL_WARPGROUP || spec->fused || spec->limbs)
+        return MAX_CHUNK_VALUES;
+    return width > 1 ? MAX_RUNS / 2 : MAX_RUNS;
+}
+
 /* A thread's rows are adjacent, or if `width` is 1 spread out, so that adjacent threads still store
  * adjacent rows. */
 static void drain_columns(ir_builder *b, const drain *d, int width)
@@ -205,12 +214,7 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
     const staging *s = d->stage;
     const thread_axis rows =
         axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
-    /* A warpgroup has no other block beside it to hide its reads of C, and has the registers,
-     * unless it needs them for an activation. */
-    const int most_runs = s->spec->kind != KERNEL_WARPGROUP || s->spec->fused ? MAX_CHUNK_VALUES
-                          : width > 1                                         ? MAX_RUNS / 2
-                                                                              : MAX_RUNS;
-    const int most_at_once = most_runs * width / rows.count / d->slices;
+    const int most_at_once = most_runs(s->spec, width) * width / rows.count / d->slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);
     const ir_value next = ir_variable(b, matrix_address(b, d->matrix, rows.first, d->first_column));
