@@ -50,7 +50,7 @@ static const struct {
     .off_line_waste = 145,
     .memory_run_waste = 12.8,
     .crowded_cache = 1.16,
-    .limb_step = {1180, 1310},
+    .limb_step = {1150, 1130},
     .limb_row = {8.77, 3.87},
     .limb_row_copied = 2.25,
     .limb_busy_device = 0.0249,
