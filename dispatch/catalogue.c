@@ -140,7 +140,7 @@ static int list_repacking(const tile_entry *e, const gemm_shape *shape, anyblasA
                           anyblasAlgorithm_t *tiles)
 {
     const int unfit = find_unfit_operands(shape, &tile);
-    const int divided = tile.warpM == GROUP_WARP_ROWS ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
+    const int divided = divides_side(&tile, SIDE_A) ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
     const int fewest = e->kernel == ANYBLAS_KERNEL_MMA ? 0
                        : e->uses & COPIES              ? unfit & ~divided
                                                        : unfit;

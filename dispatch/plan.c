@@ -22,7 +22,7 @@ static bool wants_repacking(const gemm_shape *shape, int side, const anyblasAlgo
 {
     const operand_layout *layout = &shape->layout[side];
     const int bytes = formats[shape->input].bytes;
-    const bool is_divided = (algorithm->warpM == GROUP_WARP_ROWS) == (side == SIDE_A);
+    const bool is_divided = divides_side(algorithm, side);
     if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
         return !layout->mappable || (!layout->k_major && bytes == WORD_BYTES && !is_divided);
     return algorithm->kernel == ANYBLAS_KERNEL_MMA && !layout->aligned && bytes < WORD_BYTES;

@@ -53,6 +53,12 @@ anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
 /* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
 
+/* Whether a warpgroup algorithm for a real type, as all that repack are, divides this side. */
+static inline bool divides_side(const anyblasAlgorithm_t *algorithm, int side)
+{
+    return (algorithm->warpM == GROUP_WARP_ROWS) == (side == SIDE_A);
+}
+
 /* The ANYBLAS_REPACK bits of those that the algorithm would read slowly, or not at all. */
 int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
 

@@ -14,6 +14,7 @@
 static const int blocks_per_unit[] = {1, 2, 3, 4, 6, 8};
 
 enum { MAX_WAVES_TO_SPLIT = 16, MIN_STEPS_PER_SPLIT = 2 };
+enum { SMALL_C_UNIT_BYTES = 112 << 10, SHORT_SUM = 1024, MOST_SPLITS_FOR_ACCURACY = 4 };
 
 typedef struct {
     const gemm_shape *shape;
@@ -46,13 +47,13 @@ static void enter(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *p
     entered->predictedMicroseconds = predicted;
 }
 
+/* With more splits than `previous`. */
 static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *unsplit,
-                         int64_t tiles, bool last_wave_only)
+                         int64_t tiles, int previous, bool last_wave_only)
 {
     const int64_t most = MIN(r->shape->k / tile->blockK / MIN_STEPS_PER_SPLIT,
                              (r->shape->workspace_bytes - unsplit->repack_bytes) / tiles /
                                  partial_tile_bytes(&unsplit->kernel));
-    int previous = 1;
     for (int i = 0; i < COUNT_OF(blocks_per_unit) && previous < most; i++) {
         const int splits =
             (int)MIN(blocks_per_unit[i] * (unsplit->wave / unsplit->resident_blocks) / tiles, most);
@@ -65,20 +66,38 @@ static void enter_splits(ranking *r, const anyblasAlgorithm_t *tile, const gemm_
     }
 }
 
+/* Where C is small, a BLAS is expected to split a long k, which also makes the sum more accurate.
+ * Emulation is the default only because it is no less accurate, so it must split too. */
+static int least_splits(const ranking *r, const anyblasAlgorithm_t *tile, const gemm_plan *plan)
+{
+    const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
+    const int64_t partial_bytes = tiles * partial_tile_bytes(&plan->kernel);
+    if (tile->emulation != ANYBLAS_EMULATION_BF16X6 ||
+        partial_bytes > (int64_t)r->caps->units * SMALL_C_UNIT_BYTES)
+        return 1;
+    const int64_t wanted = MIN(CEIL_DIV(r->shape->k * formats[r->shape->input].parts, SHORT_SUM),
+                               MOST_SPLITS_FOR_ACCURACY);
+    return (int)MAX(1, MIN(wanted, usable_workspace(r->shape) / partial_bytes));
+}
+
 static void enter_tile(ranking *r, const anyblasAlgorithm_t *tile)
 {
     gemm_plan plan;
     if (plan_tile(r->shape, r->caps, tile, &plan))
         return;
-    enter(r, tile, &plan, false);
+    const int least = least_splits(r, tile, &plan);
+    gemm_plan first = plan;
+    if (plan_splits(r->shape, r->caps, least, false, &first))
+        return;
+    enter(r, tile, &first, false);
     if (tile->kernel == ANYBLAS_KERNEL_PACKED)
         return;
     const int64_t tiles = count_tiles(&plan.kernel, &plan.piece);
     const int64_t wave = plan.wave;
-    if (tiles < wave)
-        enter_splits(r, tile, &plan, tiles, false);
+    if (tiles < wave || least > 1)
+        enter_splits(r, tile, &plan, tiles, first.splits, false);
     else if (tiles < MAX_WAVES_TO_SPLIT * wave && tiles % wave != 0)
-        enter_splits(r, tile, &plan, tiles % wave, true);
+        enter_splits(r, tile, &plan, tiles % wave, 1, true);
 }
 
 int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *ranked,

@@ -4,11 +4,6 @@
 
 enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
 
-/* Error grows with the length of a sum. This favours splitting long ones where that is nearly free.
- */
-#define LONG_SUM_PENALTY 0.01
-enum { SHORT_SUM_STEPS = 512 };
-
 /* Pairs are for MMA, then warpgroup kernels. */
 static const struct {
     /* Cycles, as a multiple of the data sheet's. */
@@ -113,7 +108,7 @@ static double tile_cycles(const gemm_shape *shape, const gemm_plan *plan, bool i
     const bool is_boxed = which && !is_split && formats[kernel->output].parts == 1 &&
                           !shape->pointer_arrays && plan->piece.k == shape->k &&
                           m * bytes % CHUNK_BYTES == 0 &&
-                          kernel->side[1 - divided_side(kernel)].warp * bytes >= LINE_BYTES;
+                          kernel->side[whole_side(kernel)].warp * bytes >= LINE_BYTES;
     const bool in_singles = !is_split && m % chunk_sums(kernel->output) != 0;
     const double staged = fitted.staged_value[which] + kernel->slices * fitted.slice_value +
                           (in_singles ? fitted.stored_single[which] : 0) +
@@ -139,18 +134,15 @@ static double group_limb_step(const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
     const int which = limbs_are_scaled(kernel);
-    double step = fitted.limb_step[which] +
-                  fitted.limb_row[which] * block_rows(kernel, 1 - divided_side(kernel));
+    double step =
+        fitted.limb_step[which] + fitted.limb_row[which] * block_rows(kernel, whole_side(kernel));
     for (int side = 0; side < SIDES; side++)
         step += kernel->side[side].aligned ? 0 : fitted.limb_row_copied * block_rows(kernel, side);
     const double tiles = (double)count_tiles(kernel, &plan->piece) * plan->splits;
-    const double steps = (double)plan->piece.k / kernel->block_k / plan->splits;
     const double for_tail = plan->split_tiles > 0 && tiles > (double)(plan->splits * plan->wave)
                                 ? fitted.limb_full_tail
                                 : 0;
-    const double for_accuracy = LONG_SUM_PENALTY * log2(MAX(1, steps / SHORT_SUM_STEPS));
-    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / (double)plan->wave) + for_accuracy +
-                   for_tail);
+    return step * (1 + fitted.limb_busy_device * MIN(1, tiles / (double)plan->wave) + for_tail);
 }
 
 /* Each warp of an MMA kernel cuts all that it reads. */

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, OF_EVERY_TYPE };
-enum { LEAST = OF_EVERY_TYPE, AND, OR, XOR, DIV, REM, MOST, SIGNED_MOST };
+enum { LEAST = OF_EVERY_TYPE, AND, OR, XOR, DIV, REM, SIGNED_MOST };
 enum { NEG = OF_EVERY_TYPE, ABS };
 
 static void arithmetic(const thread_code *t)
@@ -34,7 +34,6 @@ static void arithmetic(const thread_code *t)
     if (t->type == IR_U32) {
         put_slot(t, DIV, ir_div(b, x, z));
         put_slot(t, REM, ir_rem(b, x, z));
-        put_slot(t, MOST, ir_max(b, x, y));
         put_slot(t, SIGNED_MOST, ir_signed_max(b, x, y));
     }
 }
@@ -68,7 +67,6 @@ static void expect_integer_row(int row, ir_type type)
     if (type == IR_U32) {
         expect_slot(row, DIV, type, x / z);
         expect_slot(row, REM, type, x % z);
-        expect_slot(row, MOST, type, MAX(x, y));
         expect_slot(row, SIGNED_MOST, type, (int32_t)x > (int32_t)y ? x : y);
     }
 }

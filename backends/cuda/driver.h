@@ -43,7 +43,7 @@
     X(cuLinkAddData)                     \
     X(cuLinkComplete)                    \
     X(cuLinkDestroy)                     \
-    X(cuModuleLoadData)                  \
+    X(cuModuleLoadDataEx)                \
     X(cuModuleUnload)                    \
     X(cuModuleGetFunction)               \
     X(cuFuncSetAttribute)                \

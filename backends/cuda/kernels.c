@@ -12,27 +12,44 @@ struct device_kernel {
     ir_signature signature;
 };
 
+enum { LOG_OPTIONS = 2 };
+
+typedef struct {
+    char text[512];
+    CUjit_option options[LOG_OPTIONS];
+    void *values[LOG_OPTIONS];
+} compiler_log;
+
+static void open_log(compiler_log *log)
+{
+    *log = (compiler_log){.options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES}};
+    log->values[0] = log->text;
+    log->values[1] = (void *)(sizeof log->text - 1); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static anyblasStatus_t with_log(anyblasStatus_t status, const compiler_log *log)
+{
+    return status == ANYBLAS_STATUS_SUCCESS ? status
+                                            : FAIL(status, "%s %s", error_message(), log->text);
+}
+
 static anyblasStatus_t link_cubin(device *dev, const buffer *source, buffer *binary)
 {
-    char log[512] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr) */
+    compiler_log log;
+    open_log(&log);
     CUlinkState link = NULL;
     void *cubin = NULL;
     size_t cubin_bytes = 0;
 
     cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuLinkCreate(2, options, values, &link));
+    CUDA_STEP(scope, cu.cuLinkCreate(LOG_OPTIONS, log.options, log.values, &link));
     CUDA_STEP(scope, cu.cuLinkAddData(link, CU_JIT_INPUT_PTX, source->data, source->size + 1,
                                       "anyblas", 0, NULL, NULL));
     if (CUDA_STEP(scope, cu.cuLinkComplete(link, &cubin, &cubin_bytes)) == CUDA_SUCCESS)
         buffer_append(binary, cubin, cubin_bytes);
     if (link)
         cu.cuLinkDestroy(link);
-    const anyblasStatus_t status = cuda_leave(scope, "compiling PTX");
-    if (status != ANYBLAS_STATUS_SUCCESS)
-        return FAIL(status, "%s %s", error_message(), log);
-    return ANYBLAS_STATUS_SUCCESS;
+    return with_log(cuda_leave(scope, "compiling PTX"), &log);
 }
 
 /* Only the linker hands its machine code over. What it cannot compile well stays PTX until it is
@@ -54,9 +71,12 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *b
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
     loaded->signature = *signature;
+    compiler_log log;
+    open_log(&log);
 
     cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuModuleLoadData(&loaded->module, binary->data));
+    CUDA_STEP(scope, cu.cuModuleLoadDataEx(&loaded->module, binary->data, LOG_OPTIONS, log.options,
+                                           log.values));
     CUDA_STEP(scope, cu.cuModuleGetFunction(&loaded->function, loaded->module, signature->name));
     CUDA_STEP(scope, cu.cuFuncSetAttribute(loaded->function,
                                            CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -68,7 +88,7 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *b
             cu.cuModuleUnload(loaded->module);
         free(loaded);
     }
-    return cuda_leave(scope, "loading a kernel");
+    return with_log(cuda_leave(scope, "loading a kernel"), &log);
 }
 
 /* The driver itself waits for the module's queued launches. */

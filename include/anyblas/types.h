@@ -52,11 +52,11 @@ typedef enum {
 
 /* A math mode permits arithmetic and never demands it. */
 typedef enum {
-    ANYBLAS_DEFAULT_MATH = 0, /* f32 may be emulated on tensor cores, with no more error */
+    ANYBLAS_DEFAULT_MATH = 0, /* f32 may be emulated on tensor cores: docs/accuracy.md */
     ANYBLAS_TENSOR_OP_MATH = 1,
     ANYBLAS_PEDANTIC_MATH = 2,       /* no tensor cores */
     ANYBLAS_TF32_TENSOR_OP_MATH = 3, /* real f32 inputs may be rounded to TF32 */
-    ANYBLAS_FAST_MATH = 64, /* f32 may be emulated with a little more error: docs/accuracy.md */
+    ANYBLAS_FAST_MATH = 64,          /* the same, with fewer products and 22 bits of each value */
     ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16, /* a flag to OR into a mode */
 } anyblasMath_t;
 

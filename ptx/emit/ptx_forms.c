@@ -22,7 +22,6 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_DIV] = {"div.$t $r, $0, $1", NULL, 0},
     [IR_REM] = {"rem.$t $r, $0, $1", NULL, 0},
     [IR_MIN] = {"min.$t $r, $0, $1", NULL, 0},
-    [IR_MAX] = {"max.$t $r, $0, $1", NULL, 0},
     [IR_SIGNED_MAX] = {"max.s32 $r, $0, $1", NULL, 0},
     [IR_AND] = {"and.$b $r, $0, $1", NULL, 0},
     [IR_OR] = {"or.$b $r, $0, $1", NULL, 0},

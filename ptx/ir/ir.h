@@ -89,7 +89,6 @@ enum {
     X(IR_DIV, "div", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_REM, "rem", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
-    X(IR_MAX, "max", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_SIGNED_MAX, "signed_max", "T", "TT", 1 << IR_U32, IR_PORTABLE)                            \
     X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
     X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \

@@ -20,7 +20,7 @@ static int line_elements(const kernel_spec *spec)
 
 int count_slabs(const kernel_spec *spec)
 {
-    const int rows = spec->side[1 - divided_side(spec)].warp;
+    const int rows = spec->side[whole_side(spec)].warp;
     return formats[spec->output].parts > 1 || rows < line_elements(spec)
                ? 0
                : CEIL_DIV(rows, line_elements(spec));
@@ -122,7 +122,7 @@ void store_boxes(ir_builder *b, const kernel_spec *spec, const staging_team *tea
     slab_writer w = {spec,
                      place,
                      sums,
-                     1 - divided_side(spec),
+                     whole_side(spec),
                      {spec->output, true, runs, SLAB_BYTES / runs, SWIZZLED},
                      {0}};
     w.address = first_address(b, &w, team);

@@ -16,7 +16,8 @@ const format_facts formats[FORMAT_COUNT] = {
 
 enum { HALF = 1 << 16 };
 
-ir_value widen_element(ir_builder *b, format f, ir_value word, int place)
+/* Element `place` of a word, counting from its low end. */
+static ir_value widen(ir_builder *b, format f, ir_value word, int place)
 {
     if (f == FORMAT_BF16)
         return ir_bitcast(
@@ -41,7 +42,7 @@ void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int
     else
         ir_load_vector(b, guard, from, IR_U32, count * bytes / WORD_BYTES, words);
     for (int i = 0; i < count; i++)
-        values[i] = widen_element(b, f, words[i * bytes / WORD_BYTES], i % (WORD_BYTES / bytes));
+        values[i] = widen(b, f, words[i * bytes / WORD_BYTES], i % (WORD_BYTES / bytes));
 }
 
 /* Drops the low bits of x, to nearest even. */

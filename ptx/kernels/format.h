@@ -75,9 +75,6 @@ void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int
 void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
                     const ir_value *values);
 
-/* Element `place` of a word, counting from its low end. */
-ir_value widen_element(ir_builder *b, format f, ir_value word, int place);
-
 /* Two values as the halves of a word. */
 ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high);
 

@@ -28,11 +28,6 @@ typedef struct {
     int bytes;
 } group_arena;
 
-static inline int whole_side(const kernel_spec *spec)
-{
-    return 1 - divided_side(spec);
-}
-
 static inline int group_rows(const kernel_spec *spec, int side)
 {
     return side == divided_side(spec) ? GROUP_WARPS * spec->side[side].warp

@@ -186,8 +186,9 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
     own_rows own;
     await_full(b, base->stage);
     cut_own_rows(b, base, &own);
-    for (int i = 0; i < STEP_MULTIPLIES; i++)
-        ir_pin(b, 4, own.cores[base->spec->limbs - 1][i]);
+    for (int limb = 0; limb < base->spec->limbs; limb++)
+        for (int i = 0; i < STEP_MULTIPLIES; i++)
+            ir_pin(b, 4, own.cores[limb][i]);
     finish_step(b, c, ir_u32(1 - slot), follows_another);
 
     await_full(b, c->slots[slot]);

@@ -12,7 +12,7 @@ enum { BIAS = 127 };
 /* Unbiased exponents. */
 enum {
     LEAST_VALUE = -102,   /* its last bit is still a normal number */
-    MOST_VALUE = 126,     /* its first limb cannot round up to infinity */
+    MOST_VALUE = 127,     /* it is finite */
     LEAST_PRODUCT = -100, /* the products of limbs that matter are normal numbers */
     MOST_PRODUCT = 95,    /* a step's sum is under half of FLT_MAX's last place */
     SCALED_MOST = 14,     /* f16 has room to round up */
@@ -26,16 +26,35 @@ limb_product nth_limb_product(const kernel_spec *spec, int n)
     return largest_first[count_limb_products(spec->limbs) - 1 - n];
 }
 
+/* The first limb rounds down and the second up, so the third has the opposite sign, and so have the
+ * products that are left out. On average that makes up for most of what tensor cores truncate. */
+static void cut_exactly(ir_builder *b, ir_value x, ir_value limbs[EXACT_LIMBS])
+{
+    enum { DROPPED_BITS = 0xFFFF };
+    for (int limb = 0; limb < 2; limb++) {
+        const ir_value bits =
+            ir_add(b, ir_bitcast(b, IR_U32, x), ir_u32(limb == 0 ? 0 : DROPPED_BITS));
+        limbs[limb] = ir_bitcast(b, IR_F32, ir_and(b, bits, ir_u32(~DROPPED_BITS)));
+        x = ir_sub(b, x, limbs[limb]);
+    }
+    limbs[2] = x;
+}
+
 void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
               ir_value words[EXACT_LIMBS])
 {
-    const format f = limb_format(spec);
-    ir_value rest[2] = {low, high};
-    for (int limb = 0; limb < spec->limbs; limb++) {
-        words[limb] = pack_halves(b, f, rest[0], rest[1]);
-        for (int half = 0; half < 2 && limb + 1 < spec->limbs; half++)
-            rest[half] = ir_sub(b, rest[half], widen_element(b, f, words[limb], half));
+    if (limbs_are_scaled(spec)) {
+        words[0] = pack_halves(b, FORMAT_F16, low, high);
+        const ir_value low_rest = ir_sub(b, low, ir_unpack_f16(b, words[0]));
+        words[1] =
+            pack_halves(b, FORMAT_F16, low_rest, ir_sub(b, high, ir_unpack_high_f16(b, words[0])));
+        return;
     }
+    ir_value limbs[2][EXACT_LIMBS];
+    cut_exactly(b, low, limbs[0]);
+    cut_exactly(b, high, limbs[1]);
+    for (int limb = 0; limb < EXACT_LIMBS; limb++)
+        words[limb] = pack_halves(b, FORMAT_BF16, limbs[0][limb], limbs[1][limb]);
 }
 
 /* Taking the least subnormal from a magnitude leaves all but tiny ones as they are. It makes zero

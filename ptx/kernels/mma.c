@@ -228,8 +228,9 @@ static const pipeline_atom limb_atom = {shape_side, depth, first_address, read, 
 static const char *format_fault(const kernel_spec *spec, const ir_limits *limits)
 {
     const bool is_oldest = spec->input == FORMAT_F16 || spec->input == FORMAT_S8;
-    if ((formats[spec->input].part_type == IR_F32 && spec->limbs != EXACT_LIMBS) ||
-        !(limits->features & (is_oldest ? IR_MATRIX : IR_MATRIX_WIDE)))
+    if (formats[spec->input].part_type == IR_F32 && spec->limbs != EXACT_LIMBS)
+        return "an MMA kernel takes f32 only with bf16x6 emulation";
+    if (!(limits->features & (is_oldest ? IR_MATRIX : IR_MATRIX_WIDE)))
         return "the device has no tensor cores for this type";
     const int cores = spec->side[SIDE_A].fragment;
     if (cores != spec->side[SIDE_B].fragment || !is_power_of_two(cores) ||

@@ -64,12 +64,19 @@ static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
     return work;
 }
 
-static void add_chunk(ir_builder *b, ir_value guard, ir_address from, const chunk_sum *sum)
+/* Adds the chunks to each other in pairs, and only then to the sum, which loses least. */
+static void add_chunks(ir_builder *b, const guarded_address *from, int count, const chunk_sum *sum)
 {
-    ir_value values[MAX_CHUNK_VALUES];
-    ir_load_vector(b, guard, from, sum->type, sum->count, values);
-    for (int i = 0; i < sum->count; i++)
-        ir_increase(b, sum->value[i], values[i]);
+    ir_value values[WARP][MAX_CHUNK_VALUES];
+    for (int chunk = 0; chunk < count; chunk++)
+        ir_load_vector(b, from[chunk].guard, from[chunk].address, sum->type, sum->count,
+                       values[chunk]);
+    for (int i = 0; i < sum->count; i++) {
+        for (int gap = 1; gap < count; gap *= 2)
+            for (int chunk = 0; chunk + gap < count; chunk += 2 * gap)
+                values[chunk][i] = ir_add(b, values[chunk][i], values[chunk + gap][i]);
+        ir_increase(b, sum->value[i], values[0][i]);
+    }
 }
 
 static void sum_partials(ir_builder *b, const chunk_work *work, int slices, const chunk_sum *sum)
@@ -78,12 +85,14 @@ static void sum_partials(ir_builder *b, const chunk_work *work, int slices, cons
     const ir_value splits = ir_select(b, work->inside, count_splits(b), ir_u32(0));
     const ir_value partials = ARGUMENT(b, IR_U64, partials);
     const ir_range loop = ir_for(b, work->slice, splits, ir_u32((int64_t)at_once * slices));
+    guarded_address from[WARP];
     for (int i = 0; i < at_once; i++) {
         const ir_value split = ir_add(b, loop.index, ir_u32((int64_t)i * slices));
         const ir_value chunk = ir_fma(b, split, work->chunk_count, work->chunk);
         const ir_value address = ir_fma_wide(b, chunk, ir_u32(CHUNK_BYTES), partials);
-        add_chunk(b, ir_lt(b, split, splits), ir_at(address, 0), sum);
+        from[i] = (guarded_address){ir_lt(b, split, splits), ir_at(address, 0)};
     }
+    add_chunks(b, from, at_once, sum);
     ir_end_for(b, loop);
 }
 
@@ -135,9 +144,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         ir_barrier(b);
     }
     ir_if(b, ir_and(b, work.inside, ir_eq(b, work.slice, ir_u32(0))));
+    guarded_address others[WARP];
     for (int slice = 1; slice < spec->slices; slice++)
-        add_chunk(b, ir_bool(true),
-                  ir_at(slot, slice * REDUCE_THREADS / spec->slices * CHUNK_BYTES), &sum);
+        others[slice - 1] = (guarded_address){
+            ir_bool(true), ir_at(slot, slice * REDUCE_THREADS / spec->slices * CHUNK_BYTES)};
+    if (spec->slices > 1)
+        add_chunks(b, others, spec->slices - 1, &sum);
     store_chunk(b, spec, &work, &sum);
     ir_end_if(b);
 }

@@ -79,11 +79,16 @@ static inline int divided_side(const kernel_spec *spec)
     return spec->side[SIDE_A].warp == group_warp_rows(spec) ? SIDE_A : SIDE_B;
 }
 
+static inline int whole_side(const kernel_spec *spec)
+{
+    return 1 - divided_side(spec);
+}
+
 /* The side that it divides among the blocks of a cluster, which share the other. */
 static inline int clustered_side(const kernel_spec *spec)
 {
-    const side_spec *whole = &spec->side[1 - divided_side(spec)];
-    return whole->warp == whole->block ? divided_side(spec) : 1 - divided_side(spec);
+    const side_spec *whole = &spec->side[whole_side(spec)];
+    return whole->warp == whole->block ? divided_side(spec) : whole_side(spec);
 }
 
 /* Of the tile, in one block. */

@@ -72,7 +72,6 @@ BINARY(eq_32, uint32_t, uint32_t, x == y)
 BINARY(ne_32, uint32_t, uint32_t, x != y)
 BINARY(lt_u32, uint32_t, uint32_t, x < y)
 BINARY(min_u32, uint32_t, uint32_t, MIN(x, y))
-BINARY(max_u32, uint32_t, uint32_t, MAX(x, y))
 BINARY(signed_max, int32_t, int32_t, MAX(x, y))
 /* Dividing by zero is no fault on a GPU, but the result means nothing: it is poison. */
 BINARY(div_u32, uint32_t, uint32_t, y ? x / y : UINT32_MAX)
@@ -169,7 +168,6 @@ const operation_row arithmetic_operations[] = {
     {IR_DIV, TYPE(IR_U32), div_u32},
     {IR_REM, TYPE(IR_U32), rem_u32},
     {IR_MIN, TYPE(IR_U32), min_u32},
-    {IR_MAX, TYPE(IR_U32), max_u32},
     {IR_SIGNED_MAX, TYPE(IR_U32), signed_max},
     {IR_EQ, TYPE(IR_U32), eq_32},
     {IR_NE, TYPE(IR_U32), ne_32},
