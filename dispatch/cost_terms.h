@@ -1,5 +1,5 @@
 /* What the cost model's parts share. Times are cycles of the busiest compute unit, for one piece.
- * Each part's constants are fitted to timings of every algorithm on an H100; other devices differ
+ * Each part's constants are fitted to timings of algorithms on an H100; other devices differ
  * only through their caps. */
 #ifndef DISPATCH_COST_TERMS_H
 #define DISPATCH_COST_TERMS_H

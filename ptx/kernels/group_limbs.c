@@ -183,7 +183,7 @@ static void finish_step(ir_builder *b, const limb_consumer *c, ir_value slot, ir
 static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_value follows_another)
 {
     const consumer *base = &c->base;
-    own_rows own;
+    own_rows own = {0};
     await_full(b, base->stage);
     cut_own_rows(b, base, &own);
     for (int limb = 0; limb < base->spec->limbs; limb++)

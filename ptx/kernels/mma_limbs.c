@@ -122,7 +122,7 @@ static void multiply_by_fmas(ir_builder *b, const kernel_spec *spec, const accum
 void multiply_limbs(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
                     const fragment *const sides[SIDES])
 {
-    fragment values[SIDES];
+    fragment values[SIDES] = {0};
     value_range ranges[SIDES];
     for (int side = 0; side < SIDES; side++) {
         const int count = row_cores(spec, side) * LIMB_FRAGMENT_CORES * sums->parts;
