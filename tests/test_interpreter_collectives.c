@@ -103,20 +103,19 @@ static void store_word(const thread_code *t)
     put(t, t->shared_word, get(t, t->device_word));
 }
 
-static void join(const thread_code *t)
+static void arrive_locally(const thread_code *t)
 {
-    const ir_value lane = ir_rem(t->b, t->thread, ir_u32(WARP_THREADS));
-    ir_mbarrier_join(t->b, ir_eq(t->b, lane, ir_u32(0)), in_shared(t, MBARRIER));
+    ir_local_arrive(t->b, ir_bool(true), in_shared(t, MBARRIER));
 }
 
-static void store_and_join(const thread_code *t)
+static void store_and_arrive(const thread_code *t)
 {
-    hand_over(t, store_word, join, TEAM / WARP_THREADS);
+    hand_over(t, store_word, arrive_locally, TEAM);
 }
 
-Test(interpreter_collectives, a_join_publishes_what_its_warp_stored)
+Test(interpreter_collectives, a_local_arrival_publishes_what_its_thread_stored)
 {
-    expect_hand_over(store_and_join);
+    expect_hand_over(store_and_arrive);
 }
 
 static void copy_word(const thread_code *t)

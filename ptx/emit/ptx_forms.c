@@ -81,7 +81,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_MBARRIER_WAIT] = {"{ .reg .pred %done; again: mbarrier.try_wait.parity.shared.b64 %done, "
                           "[$0], $1; @!%done bra again; }",
                           NULL, 80},
-    [IR_MBARRIER_JOIN] = {"{ bar.warp.sync -1; $gmbarrier.arrive.shared.b64 _, [$1]; }", NULL, 80},
+    [IR_LOCAL_ARRIVE] = {"$gmbarrier.arrive.shared.b64 _, [$1]", NULL, 80},
     [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
     [IR_TENSOR_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
     [IR_TENSOR_LOAD] = {TENSOR_LOAD " $a, [%map, {$3, $4, $5}], [$2]; }",

@@ -101,9 +101,9 @@ void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity)
     ir_emit(b, instruction(IR_MBARRIER_WAIT, 0), 2, (ir_value[]){mbarrier, parity});
 }
 
-void ir_mbarrier_join(ir_builder *b, ir_value guard, ir_value mbarrier)
+void ir_local_arrive(ir_builder *b, ir_value guard, ir_value mbarrier)
 {
-    ir_emit(b, instruction(IR_MBARRIER_JOIN, 0), 2, (ir_value[]){guard, mbarrier});
+    ir_emit(b, instruction(IR_LOCAL_ARRIVE, 0), 2, (ir_value[]){guard, mbarrier});
 }
 
 void ir_copy_arrive(ir_builder *b, ir_value mbarrier)

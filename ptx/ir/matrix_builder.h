@@ -32,7 +32,7 @@ void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);
 void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes);
 void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank);
 void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity);
-void ir_mbarrier_join(ir_builder *b, ir_value guard, ir_value mbarrier);
+void ir_local_arrive(ir_builder *b, ir_value guard, ir_value mbarrier);
 void ir_copy_arrive(ir_builder *b, ir_value mbarrier);
 
 void ir_tensor_prefetch(ir_builder *b, size_t map);

@@ -36,10 +36,9 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_WARPGROUP)                            \
     X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_WARPGROUP)                           \
     X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_WARPGROUP)                                \
-    /* Two more arrivals, in the thread's own block: once its whole subgroup has met here, and     \
-     * once the copies that it has started with `copy_async` have landed. Neither waits for more.  \
-     */                                                                                            \
-    X(IR_MBARRIER_JOIN, "mbarrier_join", "", "bw", 0, IR_WARPGROUP)                                \
+    /* Two more arrivals, in the thread's own block: at once, and once the copies that it has      \
+     * started with `copy_async` have landed. Neither waits for more. */                           \
+    X(IR_LOCAL_ARRIVE, "local_arrive", "", "bw", 0, IR_WARPGROUP)                                  \
     X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_WARPGROUP)                                     \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
      * guard, a shared address (+ `offset`), an mbarrier, and the box's first x, y and z. If       \

@@ -77,7 +77,7 @@ static void cut_step(ir_builder *b, const cutter *c)
     write_notes(b, c, range);
     write_limbs(b, c, words);
     ir_async_fence(b);
-    arrive_as_warp(b, ir_bool(true), full_barrier(b, c->slot));
+    ir_local_arrive(b, ir_bool(true), full_barrier(b, c->slot));
     advance_ring(b, c->stage);
 }
 

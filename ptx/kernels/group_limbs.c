@@ -173,7 +173,7 @@ static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
 static void finish_step(ir_builder *b, const limb_consumer *c, ir_value slot, ir_value has_started)
 {
     ir_wgmma_wait(b, 0);
-    arrive_as_warp(b, has_started, empty_barrier(b, (ring_place){c->slots[0].ring, slot, {0}}));
+    ir_local_arrive(b, has_started, empty_barrier(b, (ring_place){c->slots[0].ring, slot, {0}}));
     ir_if(b, c->step_counts);
     add_step_to_sums(b, c);
     ir_end_if(b);
@@ -197,7 +197,7 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
     ir_if(b, ir_not(b, c->step_counts));
     multiply_by_fmas(b, base);
     ir_end_if(b);
-    arrive_as_warp(b, ir_bool(true), empty_barrier(b, base->stage));
+    ir_local_arrive(b, ir_bool(true), empty_barrier(b, base->stage));
     advance_ring(b, base->stage);
     ir_assign(b, c->slots[slot].lap, ir_xor(b, c->slots[slot].lap, ir_u32(1)));
 }

@@ -1,6 +1,7 @@
 #include "group_mainloop.h"
 
 #include "matrix_builder.h"
+#include "producer.h"
 
 enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
 
@@ -71,9 +72,22 @@ static void multiply_part(ir_builder *b, const consumer *c, int first, int count
     ir_wgmma_wait(b, 1);
 }
 
+static bool threads_may_read_copies(const kernel_spec *spec)
+{
+    return spec->input == FORMAT_TF32 && producer_copies(spec);
+}
+
+int arrivals_to_release_stage(const kernel_spec *spec)
+{
+    const int per_warp = spec->cluster + (threads_may_read_copies(spec) ? WARP : 0);
+    return count_consumers(spec) * GROUP_WARPS * per_warp;
+}
+
 /* To every block of the cluster. */
 static void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
 {
+    if (threads_may_read_copies(spec))
+        ir_local_arrive(b, guard, empty);
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     ir_mbarrier_arrive(b, ir_and(b, ir_lt(b, lane, ir_u32(spec->cluster)), guard), empty, lane);
 }

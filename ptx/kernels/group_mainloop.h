@@ -4,6 +4,8 @@
 
 #include "consumer.h"
 
+int arrivals_to_release_stage(const kernel_spec *spec);
+
 void consume_stages(ir_builder *b, consumer *c);
 
 #endif

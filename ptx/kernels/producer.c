@@ -26,7 +26,7 @@ bool producer_gathers(const kernel_spec *spec)
 
 int arrivals_to_fill_stage(const kernel_spec *spec)
 {
-    return 1 + (producer_gathers(spec) ? GROUP_WARPS : producer_copies(spec) ? GROUP_THREADS : 0);
+    return 1 + (producer_copies(spec) ? GROUP_THREADS : 0);
 }
 
 static size_t map_of(int side)
@@ -111,7 +111,7 @@ static void fill_stage(ir_builder *b, producer *p, ir_value k)
     if (producer_gathers(p->spec)) {
         store_deferred(b, &p->copies);
         ir_async_fence(b);
-        arrive_as_warp(b, ir_bool(true), full);
+        ir_local_arrive(b, ir_bool(true), full);
     } else if (producer_copies(p->spec)) {
         copy_other_sides(b, p);
         ir_copy_arrive(b, full);

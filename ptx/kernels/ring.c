@@ -57,12 +57,6 @@ void await_empty(ir_builder *b, ring_place place)
     ir_mbarrier_wait(b, empty_barrier(b, place), place.lap);
 }
 
-void arrive_as_warp(ir_builder *b, ir_value guard, ir_value mbarrier)
-{
-    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
-    ir_mbarrier_join(b, ir_and(b, ir_eq(b, lane, ir_u32(0)), guard), mbarrier);
-}
-
 ir_value in_arena(ir_builder *b, int offset, ir_value index, int stride)
 {
     return ir_fma(b, index, ir_u32(stride), ir_add(b, ir_shared_base(b), ir_u32(offset)));

@@ -18,7 +18,9 @@ typedef struct {
 /* Puts the mbarriers at `offset`, and moves it past them. */
 ring lay_ring(int slots, int *offset);
 
-/* Sets how many arrivals fill a slot, and how many empty it. A barrier must follow. */
+/* Sets how many arrivals fill a slot, and how many empty it. A barrier must follow. Where threads
+ * hand data to threads, each arrives for itself: one lane for the warp is no faster, and
+ * compute-sanitizer reports that as a race. */
 void open_ring(ir_builder *b, const ring *r, int to_fill, int to_empty);
 
 /* Those who fill start a lap behind, since every slot starts empty. */
@@ -29,9 +31,6 @@ ir_value full_barrier(ir_builder *b, ring_place place);
 ir_value empty_barrier(ir_builder *b, ring_place place);
 void await_full(ir_builder *b, ring_place place);
 void await_empty(ir_builder *b, ring_place place);
-
-/* One arrival, once the whole warp has come this far. */
-void arrive_as_warp(ir_builder *b, ir_value guard, ir_value mbarrier);
 
 /* The address of item `index` of an array at `offset`. */
 ir_value in_arena(ir_builder *b, int offset, ir_value index, int stride);

@@ -99,10 +99,12 @@ static void set_registers(ir_builder *b, const kernel_spec *spec, role r)
 
 static void open_rings(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
 {
-    const int consumer_warps = count_consumers(spec) * GROUP_WARPS;
-    open_ring(b, &arena->stages, arrivals_to_fill_stage(spec), spec->cluster * consumer_warps);
-    if (arena->limb_slots.slots > 0)
-        open_ring(b, &arena->limb_slots, GROUP_WARPS, consumer_warps);
+    const int consumer_threads = count_consumers(spec) * GROUP_THREADS;
+    const bool has_limbs = arena->limb_slots.slots > 0;
+    open_ring(b, &arena->stages, arrivals_to_fill_stage(spec),
+              has_limbs ? consumer_threads : arrivals_to_release_stage(spec));
+    if (has_limbs)
+        open_ring(b, &arena->limb_slots, GROUP_THREADS, consumer_threads);
     prefetch_maps(b, spec);
     if (spec->cluster > 1)
         ir_cluster_barrier(b);

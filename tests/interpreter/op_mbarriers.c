@@ -113,10 +113,8 @@ static step_outcome expect_in_lane(subgroup *g, const step *s, int lane)
     return m ? count_down(g, lane, m, 1, -s->in->offset) : STEP_FAULTED;
 }
 
-static step_outcome join_in_lane(subgroup *g, const step *s, int lane)
+static step_outcome local_arrive_in_lane(subgroup *g, const step *s, int lane)
 {
-    if (!require_whole_warp(g))
-        return STEP_FAULTED;
     if (!word_of(g, s, GUARD, lane))
         return STEP_DONE;
     mbarrier *m = find_to_signal(g, lane, g->block, word_of(g, s, ADDRESS, lane));
@@ -191,14 +189,14 @@ bool require_visits_over(const subgroup *g)
 IN_EACH_LANE(mbarrier_init, init_in_lane)
 IN_EACH_LANE(mbarrier_expect, expect_in_lane)
 IN_EACH_LANE(mbarrier_arrive, arrive_in_lane)
-IN_EACH_LANE(mbarrier_join, join_in_lane)
+IN_EACH_LANE(local_arrive, local_arrive_in_lane)
 IN_EACH_LANE(mbarrier_wait, wait_in_lane)
 
 const operation_row mbarrier_operations[] = {
     {IR_MBARRIER_INIT, EVERY_TYPE, mbarrier_init},
     {IR_MBARRIER_EXPECT, EVERY_TYPE, mbarrier_expect},
     {IR_MBARRIER_ARRIVE, EVERY_TYPE, mbarrier_arrive},
-    {IR_MBARRIER_JOIN, EVERY_TYPE, mbarrier_join},
+    {IR_LOCAL_ARRIVE, EVERY_TYPE, local_arrive},
     {IR_MBARRIER_WAIT, EVERY_TYPE, mbarrier_wait},
     {0},
 };
