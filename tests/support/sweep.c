@@ -167,8 +167,11 @@ static void sweep_panels(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
     const int64_t sides = a->blockM + a->blockN, k = 2 * a->blockK;
+    const int64_t bytes = (int64_t)value_bytes(traits_of(s->kernel->type)->input);
+    const int64_t padded_run = 32; /* a copy's shortest line, in bytes */
+    const int64_t tile = MAX(a->blockM * bytes, padded_run) + MAX(a->blockN * bytes, padded_run);
     gemm_case c = {.m = 2 * sides + 5, .n = 2 * sides - 3, .k = k - 1, .alpha = 2, .beta = -1};
-    c.workspace = (size_t)(3 * sides * k * value_bytes(traits_of(s->kernel->type)->input) / 2);
+    c.workspace = (size_t)MAX(3 * sides * k * bytes / 2, tile * k);
     run(s, (pinning){.repacks = true}, c);
 
     c.routine = GEMM_STRIDED;
