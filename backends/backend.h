@@ -31,6 +31,7 @@ typedef struct {
     device_kernel *kernel;
     uint32_t blocks;       /* from 1 to caps.max_blocks */
     const void *arguments; /* the signature's argument_bytes, copied by the call */
+    double microseconds;   /* a rough estimate, where caps.max_launch_us is set; 0 if short */
 } kernel_launch;
 
 /* A tensor of three dimensions for IR_TENSOR_LOAD and _STORE, x contiguous. In shared memory a box

@@ -63,13 +63,16 @@ anyblasStatus_t caps_for_target(const char *target, device_caps *caps)
         return refuse_target(target);
 
     const sm_target *sm = sm_target_named(target);
-    const ir_limits portable = {profiles[i].unit_f64_lanes > 0 ? IR_FLOAT64 : IR_PORTABLE, 1024,
-                                profiles[i].block_shared_kib * 1024};
+    const ir_limits portable = {.features =
+                                    profiles[i].unit_f64_lanes > 0 ? IR_FLOAT64 : IR_PORTABLE,
+                                .max_threads = 1024,
+                                .max_shared_bytes = profiles[i].block_shared_kib * 1024};
     *caps = (device_caps){
         .sm = sm ? sm->sm : 0,
         .limits = sm ? sm->limits : portable,
         .max_registers = profiles[i].max_registers,
         .max_blocks = sm ? INT32_MAX : 65535,
+        .max_launch_us = sm ? 0 : 25000,
         .units = profiles[i].units,
         .unit_threads = profiles[i].unit_threads,
         .unit_blocks = profiles[i].unit_blocks,

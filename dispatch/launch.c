@@ -78,7 +78,7 @@ static void place_piece(piece_launch *p)
 static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks)
 {
     const launch_resources *resources = p->resources;
-    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments};
+    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments, 0};
     return resources->dev->backend->launch(resources->dev, resources->stream, &launch);
 }
 

@@ -3,7 +3,8 @@
 #include "matrix_builder.h"
 
 static const ir_limits portable = {.max_threads = 256, .max_shared_bytes = 1024};
-static const ir_limits with_copies = {IR_ASYNC_COPY, 256, 1024};
+static const ir_limits with_copies = {
+    .features = IR_ASYNC_COPY, .max_threads = 256, .max_shared_bytes = 1024};
 static const ir_signature sound = {
     .name = "probe", .threads = 32, .shared_bytes = 64, .argument_bytes = 16};
 
@@ -42,7 +43,8 @@ static void begin_on(unsigned features)
 {
     ir_signature signature = sound;
     signature.argument_bytes = 2 * IR_TENSOR_MAP_BYTES;
-    begin_with(&signature, &(ir_limits){features, 256, 1024});
+    begin_with(&signature,
+               &(ir_limits){.features = features, .max_threads = 256, .max_shared_bytes = 1024});
 }
 
 /* The same on a device that has every feature. */

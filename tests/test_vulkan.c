@@ -56,7 +56,7 @@ Test(vulkan, the_largest_grid_runs)
 {
     const device_address counters = new_counters();
     const kernel_launch largest = {increment, (uint32_t)MIN(dev->caps.max_blocks, 1 << 20),
-                                   &(increment_arguments){counters, counters}};
+                                   &(increment_arguments){counters, counters}, 0};
     const int before = submissions;
     REQUIRE(api->launch(dev, NULL, &largest));
     cr_expect_eq(submissions, before + 1, "a large launch should start at once");

@@ -13,7 +13,8 @@ typedef struct {
     VkPhysicalDeviceVulkan13Properties core_1_3; /* zeros before Vulkan 1.3 */
     VkPhysicalDeviceMemoryProperties memory;
     bool has_float64;
-    int compute_units; /* 0 where the driver does not say */
+    bool pins_subgroups; /* a pipeline may require a subgroup size, and full subgroups */
+    int compute_units;   /* 0 where the driver does not say */
     uint32_t queue_family;
     uint32_t timestamp_bits; /* 0 where the queue has no timestamps */
 } vulkan_adapter;

@@ -94,6 +94,7 @@ static anyblasStatus_t start(vulkan_instance *instance)
 {
     PFN_vkGetInstanceProcAddr find = NULL;
     TRY(open_loader(&find));
+    instance->find = find;
     TRY(create_instance(find, &instance->handle));
     TRY(load_instance_api(find, instance->handle, &instance->api));
     instance->device_count = VULKAN_MAX_DEVICES;

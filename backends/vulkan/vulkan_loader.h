@@ -68,6 +68,7 @@ enum { VULKAN_MAX_DEVICES = 32 };
 typedef struct {
     VkInstance handle;
     vulkan_instance_api api;
+    PFN_vkGetInstanceProcAddr find; /* for the functions of extensions */
     uint32_t device_count;
     VkPhysicalDevice devices[VULKAN_MAX_DEVICES];
 } vulkan_instance;

@@ -5,22 +5,26 @@
 #include <string.h>
 
 enum {
-    KIB = 1024,
     TURING = IR_FLOAT64 | IR_MATRIX,
     AMPERE = TURING | IR_ASYNC_COPY | IR_MATRIX_WIDE,
     HOPPER = AMPERE | IR_LAUNCH_OVERLAP | IR_MATRIX_WIDE_F64,
 };
 
+#define LIMITS(has, kib)                                                        \
+    {                                                                           \
+        .features = (has), .max_threads = 1024, .max_shared_bytes = (kib) << 10 \
+    }
+
 /* Oldest first. */
 static const sm_target targets[] = {
-    {"sm_75", 75, false, 63, {TURING, 1024, 64 * KIB}},
-    {"sm_80", 80, false, 70, {AMPERE, 1024, 163 * KIB}},
-    {"sm_86", 86, false, 71, {AMPERE, 1024, 99 * KIB}},
-    {"sm_89", 89, false, 78, {AMPERE, 1024, 99 * KIB}},
-    {"sm_90", 90, false, 78, {HOPPER | IR_SAVES_REGISTERS, 1024, 227 * KIB}},
-    {"sm_90a", 90, true, 80, {HOPPER | IR_SAVES_REGISTERS | IR_WARPGROUP, 1024, 227 * KIB}},
-    {"sm_100", 100, false, 86, {HOPPER, 1024, 227 * KIB}},
-    {"sm_120", 120, false, 87, {HOPPER, 1024, 99 * KIB}},
+    {"sm_75", 75, false, 63, LIMITS(TURING, 64)},
+    {"sm_80", 80, false, 70, LIMITS(AMPERE, 163)},
+    {"sm_86", 86, false, 71, LIMITS(AMPERE, 99)},
+    {"sm_89", 89, false, 78, LIMITS(AMPERE, 99)},
+    {"sm_90", 90, false, 78, LIMITS(HOPPER | IR_SAVES_REGISTERS, 227)},
+    {"sm_90a", 90, true, 80, LIMITS(HOPPER | IR_SAVES_REGISTERS | IR_WARPGROUP, 227)},
+    {"sm_100", 100, false, 86, LIMITS(HOPPER, 227)},
+    {"sm_120", 120, false, 87, LIMITS(HOPPER, 99)},
 };
 
 const sm_target *sm_target_named(const char *name)

@@ -7,6 +7,7 @@ void ir_begin(ir_builder *b, const ir_signature *signature, const ir_limits *lim
 {
     *b = (ir_builder){.signature = *signature, .limits = *limits};
     b->signature.features = 0;
+    b->signature.subgroup_lanes = limits->subgroup_lanes;
     const bool id_zero_is_variable = false;
     buffer_append(&b->is_variable, &id_zero_is_variable, sizeof(bool));
     buffer_append(&b->operands, NULL, 0); /* so that even an empty list has an address */

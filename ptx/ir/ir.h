@@ -38,12 +38,15 @@ typedef enum {
     IR_WARPGROUP = 1 << 6, /* Hopper's clusters, tensor copies and asynchronous tensor cores */
     /* The compiler is known to save our kernels' registers, for occupancy, without spilling. */
     IR_SAVES_REGISTERS = 1 << 7,
+    /* Subgroups are full, and each is `subgroup_lanes` consecutive threads. */
+    IR_FULL_SUBGROUPS = 1 << 8,
 } ir_feature;
 
 typedef struct {
     unsigned features; /* ir_feature bits */
     int max_threads;
     int max_shared_bytes;
+    int subgroup_lanes; /* the size that GLSL kernels ask for; 0 leaves it to the driver */
 } ir_limits;
 
 enum {
@@ -189,6 +192,7 @@ typedef struct {
     int shared_bytes;
     int argument_bytes;
     int cluster_blocks; /* if above 1, consecutive blocks run together; it divides the grid */
+    int subgroup_lanes; /* the limits' */
     unsigned features;  /* the ir_feature bits in use */
 } ir_signature;
 

@@ -52,7 +52,7 @@ anyblasStatus_t run_small_kernel(const small_kernel *kernel)
         tensor.address += given.memory;
         REQUIRE(dev->backend->map_tensor(dev, &tensor, given.map));
     }
-    const kernel_launch launch = {load(dev, kernel), MAX(kernel->blocks, 1), &given};
+    const kernel_launch launch = {load(dev, kernel), MAX(kernel->blocks, 1), &given, 0};
     const anyblasStatus_t status = dev->backend->launch(dev, NULL, &launch);
     dev->backend->unload(dev, launch.kernel);
     REQUIRE(anyblasDownload(handle, kernel->memory, memory, kernel->bytes));

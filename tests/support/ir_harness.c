@@ -56,7 +56,7 @@ static device_kernel *load(kernel_body body, ir_type type)
 void run_repeatedly(kernel_body body, ir_type type, int launches)
 {
     const backend *api = default_device->backend;
-    const kernel_launch launch = {load(body, type), BLOCKS, &given};
+    const kernel_launch launch = {load(body, type), BLOCKS, &given, 0};
     memset(output, UNTOUCHED & 0xff, sizeof output);
     REQUIRE(api->allocate(default_device, sizeof input, &given.input));
     REQUIRE(api->allocate(default_device, sizeof output, &given.output));

@@ -47,7 +47,7 @@ anyblasStatus_t launch_increment(anyblasStream_t stream, device_address to, devi
     char block[IR_MAX_ARGUMENT_BYTES] = {0};
     memcpy(block + arguments_start(), &(increment_arguments){to, from},
            sizeof(increment_arguments));
-    return api->launch(dev, stream, &(kernel_launch){increment, 1, block});
+    return api->launch(dev, stream, &(kernel_launch){increment, 1, block, 0});
 }
 
 anyblasStatus_t launch_through_scratch(anyblasStream_t stream, device_address counters,
