@@ -29,10 +29,14 @@ static anyblasStatus_t create_module(const vulkan_context *vk, const buffer *bin
                         "load a kernel");
 }
 
-static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer *binary,
-                                       VkPipeline *pipeline)
+static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const ir_signature *signature,
+                                       const buffer *binary, VkPipeline *pipeline)
 {
     const vulkan_context *vk = &vulkan->context;
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo lanes = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = (uint32_t)signature->subgroup_lanes,
+    };
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -40,6 +44,11 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer
                   .pName = "main"},
         .layout = vulkan->layout,
     };
+    if (signature->subgroup_lanes > 0 && vk->adapter.pins_subgroups) {
+        info.stage.pNext = &lanes;
+        if (signature->features & IR_FULL_SUBGROUPS)
+            info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
     TRY(create_module(vk, binary, &info.stage.module));
     const VkResult result =
         vk->api.CreateComputePipelines(vk->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
@@ -59,7 +68,8 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer 
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
     loaded->signature = program->signature;
-    const anyblasStatus_t status = create_pipeline(as_vulkan(dev), binary, &loaded->pipeline);
+    const anyblasStatus_t status =
+        create_pipeline(as_vulkan(dev), &program->signature, binary, &loaded->pipeline);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = (device_kernel *)loaded;
     else
