@@ -13,12 +13,13 @@ static void begin(const rig *r)
 {
     json_begin_object(NULL);
     json_begin_object("device");
-    json_string("id", r->device.id);
-    json_string("name", r->device.name);
-    json_string("target", r->device.target);
-    json_string("driver", r->device.driver);
+    json_string("id", r->home.device.id);
+    json_string("name", r->home.device.name);
+    json_string("target", r->home.device.target);
+    json_string("driver", r->home.device.driver);
     json_end_object();
     json_string("peer", r->peer ? peer_label().text : NULL);
+    json_string("peer_device", r->peer ? station_of(r, SIDE_PEER)->device.id : NULL);
     json_string("math", math_mode_name(r->options.math));
     json_string("data", data_kind_name(r->options.data));
     json_boolean("workspace", !r->options.no_workspace);

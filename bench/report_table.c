@@ -33,9 +33,10 @@ static void print_side(const outcome *result)
 
 static void begin(const rig *r)
 {
-    printf("device: %s, %s (%s), %s\n", r->device.id, r->device.name, r->device.target,
-           r->device.driver);
-    printf("peer: %s\n", r->peer ? peer_label().text : "none");
+    printf("device: %s, %s (%s), %s\n", r->home.device.id, r->home.device.name,
+           r->home.device.target, r->home.device.driver);
+    printf("peer: %s%s%s\n", r->peer ? peer_label().text : "none", has_twin(r) ? " on " : "",
+           r->twin.device.id);
     printf("math: %s%s\n", math_mode_name(r->options.math), r->peer ? " (cuBLAS: default)" : "");
     printf("data: %s\n", data_kind_name(r->options.data));
     printf("workspace: %s\n\n", r->options.no_workspace ? "none set" : "32 MiB");

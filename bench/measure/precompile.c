@@ -19,7 +19,7 @@ static void run_job(const job_list *jobs, anyblasHandle_t handle, int job)
     const shape *s = jobs->algorithms ? jobs->shapes : &jobs->shapes[job];
     if (!jobs->algorithms ||
         anyblasSetGemmAlgorithm(handle, &jobs->algorithms[job]) == ANYBLAS_STATUS_SUCCESS)
-        call_anyblas(handle, s, rig_operands(jobs->rig, s));
+        call_anyblas(handle, s, rig_operands(jobs->rig, SIDE_ANYBLAS, s));
 }
 
 /* The workers all write the same C, which the default stream keeps in order. */
@@ -28,7 +28,7 @@ static void work_through(void *context, int64_t first_worker, int64_t end_worker
     (void)first_worker, (void)end_worker;
     job_list *jobs = context;
     anyblasHandle_t handle = NULL;
-    if (anyblasCreateOnDevice(&handle, jobs->rig->device.id) != ANYBLAS_STATUS_SUCCESS)
+    if (anyblasCreateOnDevice(&handle, jobs->rig->home.device.id) != ANYBLAS_STATUS_SUCCESS)
         return;
     anyblasSetMathMode(handle, jobs->rig->options.math);
     for (int job = jobs->next++; job < jobs->count; job = jobs->next++) {
@@ -43,7 +43,7 @@ static void precompile(job_list *jobs)
 {
     if (jobs->count < 2)
         return;
-    anyblasSynchronize(jobs->rig->handle);
+    anyblasSynchronize(jobs->rig->home.handle);
     run_on_threads((int)smaller(core_count(), jobs->count), work_through, jobs);
     clear_progress();
 }

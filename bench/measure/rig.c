@@ -11,9 +11,24 @@
 /* Pinning works on whole pages, and no system's are larger than this. */
 enum { WORKSPACE_BYTES = 32 << 20, PAGE_BYTES = 64 << 10 };
 
+static char *copy_of(const rig *r, side who, const arena *memory)
+{
+    return station_of(r, who) == &r->twin ? memory->twin : memory->device;
+}
+
+static bool allocate_on(const station *s, char **memory, size_t bytes)
+{
+    void *allocated = NULL;
+    const bool done = succeeded(anyblasMalloc(s->handle, &allocated, bytes));
+    *memory = allocated;
+    return done;
+}
+
 static void arena_release(rig *r, arena *memory)
 {
-    anyblasFree(r->handle, memory->device);
+    anyblasFree(r->home.handle, memory->device);
+    if (memory->twin)
+        anyblasFree(r->twin.handle, memory->twin);
     if (memory->pinned)
         cuda_unpin(memory->host);
     free(memory->host);
@@ -24,15 +39,21 @@ static bool arena_replace(rig *r, arena *memory, int64_t bytes)
 {
     arena_release(r, memory);
     const size_t capacity = (size_t)round_up(bytes, PAGE_BYTES);
-    void *device = NULL;
-    if (!succeeded(anyblasMalloc(r->handle, &device, capacity)))
+    if (!allocate_on(&r->home, &memory->device, capacity) ||
+        (has_twin(r) && !allocate_on(&r->twin, &memory->twin, capacity)))
         return false;
-    memory->device = device;
     memory->host = aligned_alloc(PAGE_BYTES, capacity);
     if (!memory->host)
         return fail("out of host memory for %zu bytes of operands", capacity);
     memory->bytes = (int64_t)capacity;
     return true;
+}
+
+static bool arena_send(const rig *r, const arena *memory, int64_t bytes)
+{
+    return succeeded(anyblasUpload(r->home.handle, memory->device, memory->host, (size_t)bytes)) &&
+           (!has_twin(r) ||
+            succeeded(anyblasUpload(r->twin.handle, memory->twin, memory->host, (size_t)bytes)));
 }
 
 static bool reserve_input(rig *r, arena *input, scalar type, int64_t bytes, random_seed seed)
@@ -42,7 +63,7 @@ static bool reserve_input(rig *r, arena *input, scalar type, int64_t bytes, rand
     if (!arena_replace(r, input, bytes))
         return false;
     fill_random(type, input->host, input->bytes, seed);
-    if (succeeded(anyblasUpload(r->handle, input->device, input->host, (size_t)input->bytes)))
+    if (arena_send(r, input, input->bytes))
         return true;
     arena_release(r, input);
     return false;
@@ -54,7 +75,8 @@ static bool reserve_output(rig *r, arena *output, int64_t bytes)
         return true;
     if (!arena_replace(r, output, bytes))
         return false;
-    output->pinned = r->on_cuda && cuda_pin(output->host, (size_t)output->bytes);
+    output->pinned =
+        station_of(r, SIDE_PEER)->on_cuda && cuda_pin(output->host, (size_t)output->bytes);
     return true;
 }
 
@@ -67,85 +89,97 @@ bool rig_reserve(rig *r, scalar input, extents sizes)
 
 bool rig_send_inputs(rig *r, scalar input, extents sizes)
 {
-    const arena *a = &r->a[input], *b = &r->b[input];
-    return succeeded(anyblasUpload(r->handle, a->device, a->host, (size_t)sizes.a)) &&
-           succeeded(anyblasUpload(r->handle, b->device, b->host, (size_t)sizes.b));
+    return arena_send(r, &r->a[input], sizes.a) && arena_send(r, &r->b[input], sizes.b);
 }
 
-operand_set rig_operands(const rig *r, const shape *s)
+operand_set rig_operands(const rig *r, side who, const shape *s)
 {
     const scalar input = shape_type(s)->input.scalar;
-    return (operand_set){r->a[input].device, r->b[input].device, r->c.device};
+    return (operand_set){copy_of(r, who, &r->a[input]), copy_of(r, who, &r->b[input]),
+                         copy_of(r, who, &r->c)};
 }
 
-bool rig_poison_result(rig *r, int64_t bytes)
+bool rig_poison_result(rig *r, side who, int64_t bytes)
 {
-    if (r->on_cuda)
-        return cuda_fill(r->c.device, POISON_BYTE, bytes, r->stream);
+    const station *s = station_of(r, who);
+    char *c = copy_of(r, who, &r->c);
+    if (s->on_cuda)
+        return cuda_fill(c, POISON_BYTE, bytes, s->stream);
     memset(r->c.host, POISON_BYTE, (size_t)bytes);
-    return succeeded(anyblasUpload(r->handle, r->c.device, r->c.host, (size_t)bytes));
+    return succeeded(anyblasUpload(s->handle, c, r->c.host, (size_t)bytes));
 }
 
-bool rig_fetch_result(rig *r, int64_t bytes)
+bool rig_fetch_result(rig *r, side who, int64_t bytes)
 {
-    return succeeded(anyblasDownload(r->handle, r->c.host, r->c.device, (size_t)bytes));
+    return succeeded(anyblasDownload(station_of(r, who)->handle, r->c.host, copy_of(r, who, &r->c),
+                                     (size_t)bytes));
 }
 
 bool rig_is_alive(rig *r)
 {
-    return succeeded(anyblasSynchronize(r->handle));
+    return succeeded(anyblasSynchronize(r->home.handle));
 }
 
-static bool open_device(rig *r)
+static bool open_home(rig *r)
 {
-    if (!succeeded(anyblasCreateOnDevice(&r->handle, r->options.device)) ||
-        !succeeded(anyblasGetDevice(r->handle, &r->device)))
-        return false;
-    r->on_cuda = strcmp(r->device.backend, "cuda") == 0;
-    return (!r->on_cuda || cuda_start(r->device.id)) &&
-           succeeded(anyblasSetMathMode(r->handle, r->options.math)) &&
-           succeeded(anyblasSelectorCreateFromHandle(&r->selector, r->handle)) &&
-           succeeded(anyblasStreamCreate(r->handle, &r->stream)) &&
-           succeeded(anyblasSetStream(r->handle, r->stream));
-}
-
-static bool create_events(rig *r)
-{
-    for (int i = 0; i < EVENT_COUNT; i++)
-        if (!succeeded(anyblasEventCreate(r->handle, &r->events[i])))
-            return false;
-    return true;
+    return station_open(&r->home, r->options.device) &&
+           succeeded(anyblasSetMathMode(r->home.handle, r->options.math)) &&
+           succeeded(anyblasSelectorCreateFromHandle(&r->selector, r->home.handle));
 }
 
 static bool set_workspace(rig *r)
 {
     void **workspace = &r->workspaces[SIDE_ANYBLAS];
-    return succeeded(anyblasMalloc(r->handle, workspace, WORKSPACE_BYTES)) &&
-           succeeded(anyblasSetWorkspace(r->handle, *workspace, WORKSPACE_BYTES));
+    return succeeded(anyblasMalloc(r->home.handle, workspace, WORKSPACE_BYTES)) &&
+           succeeded(anyblasSetWorkspace(r->home.handle, *workspace, WORKSPACE_BYTES));
+}
+
+static bool create_peer(rig *r)
+{
+    const station *s = station_of(r, SIDE_PEER);
+    void **workspace = &r->workspaces[SIDE_PEER];
+    return peer_create(&r->peer) &&
+           succeeded(anyblasMalloc(s->handle, workspace, WORKSPACE_BYTES)) &&
+           peer_configure(r->peer, s->stream, *workspace, WORKSPACE_BYTES);
+}
+
+static bool go_without_peer(rig *r)
+{
+    notice("running without cuBLAS: %s", last_failure());
+    station_close(&r->twin);
+    return true;
+}
+
+static bool open_peer_on_twin(rig *r)
+{
+    anyblasDeviceInfo_t twin;
+    const int matches = find_cuda_twin(&r->home.device, &twin);
+    if (matches == 0)
+        return true;
+    if (!peer_load() || !station_open(&r->twin, twin.id))
+        return go_without_peer(r);
+    if (matches > 1)
+        notice("%d CUDA devices are named '%s'; cuBLAS runs on %s", matches, twin.name, twin.id);
+    return create_peer(r);
 }
 
 static bool open_peer(rig *r)
 {
-    if (!peer_load()) {
-        notice("running without cuBLAS: %s", last_failure());
-        return true;
-    }
-    void **workspace = &r->workspaces[SIDE_PEER];
-    return peer_create(&r->peer) &&
-           succeeded(anyblasMalloc(r->handle, workspace, WORKSPACE_BYTES)) &&
-           peer_configure(r->peer, r->stream, *workspace, WORKSPACE_BYTES);
+    if (!r->home.on_cuda)
+        return open_peer_on_twin(r);
+    return peer_load() ? create_peer(r) : go_without_peer(r);
 }
 
 bool rig_open(rig *r, const rig_options *options)
 {
     *r = (rig){.options = *options};
-    return open_device(r) && create_events(r) && (options->no_workspace || set_workspace(r)) &&
-           (options->no_peer || !r->on_cuda || open_peer(r));
+    return open_home(r) && (options->no_workspace || set_workspace(r)) &&
+           (options->no_peer || open_peer(r));
 }
 
 void rig_close(rig *r)
 {
-    if (!r->handle)
+    if (!r->home.handle)
         return;
     peer_destroy(r->peer);
     for (scalar type = 0; type < SCALAR_COUNT; type++) {
@@ -153,14 +187,11 @@ void rig_close(rig *r)
         arena_release(r, &r->b[type]);
     }
     arena_release(r, &r->c);
-    for (int i = 0; i < SIDE_COUNT; i++)
-        anyblasFree(r->handle, r->workspaces[i]);
-    for (int i = 0; i < EVENT_COUNT && r->events[i]; i++)
-        anyblasEventDestroy(r->handle, r->events[i]);
-    if (r->stream)
-        anyblasStreamDestroy(r->handle, r->stream);
+    for (side who = 0; who < SIDE_COUNT; who++)
+        anyblasFree(station_of(r, who)->handle, r->workspaces[who]);
     if (r->selector)
         anyblasSelectorDestroy(r->selector);
-    anyblasDestroy(r->handle);
+    station_close(&r->twin);
+    station_close(&r->home);
     *r = (rig){0};
 }

@@ -4,10 +4,9 @@
 
 #include "data_kind.h"
 #include "peer.h"
+#include "station.h"
 
 typedef enum { SIDE_ANYBLAS, SIDE_PEER, SIDE_COUNT } side;
-
-enum { MAX_REPEATS = 15, EVENT_COUNT = SIDE_COUNT * MAX_REPEATS + 1 };
 
 typedef struct {
     const char *device; /* NULL: the default */
@@ -20,23 +19,31 @@ typedef struct {
 /* Device memory with a host copy. */
 typedef struct {
     char *host, *device;
+    char *twin; /* a second copy, if the rig has a twin */
     int64_t bytes;
     bool pinned;
 } arena;
 
 typedef struct {
     rig_options options;
-    anyblasDeviceInfo_t device;
-    bool on_cuda;
-    anyblasHandle_t handle;
+    station home; /* anyblas's, and on CUDA the peer's too */
+    station twin; /* the peer's beside Vulkan: the same card through CUDA. Otherwise closed. */
     anyblasSelector_t selector;
-    peer_handle peer;       /* NULL without cuBLAS */
-    anyblasStream_t stream; /* of both sides */
-    anyblasEvent_t events[EVENT_COUNT];
+    peer_handle peer; /* NULL without cuBLAS */
     void *workspaces[SIDE_COUNT];
     arena a[SCALAR_COUNT], b[SCALAR_COUNT]; /* random values, the same on host and device */
     arena c;
 } rig;
+
+static inline bool has_twin(const rig *r)
+{
+    return r->twin.handle != NULL;
+}
+
+static inline const station *station_of(const rig *r, side who)
+{
+    return who == SIDE_PEER && has_twin(r) ? &r->twin : &r->home;
+}
 
 /* Close the rig even if it failed to open. */
 bool rig_open(rig *r, const rig_options *options);
@@ -49,11 +56,11 @@ bool rig_reserve(rig *r, scalar input, extents sizes);
 bool rig_send_inputs(rig *r, scalar input, extents sizes);
 
 /* The start of the device arenas that a shape uses. */
-operand_set rig_operands(const rig *r, const shape *s);
+operand_set rig_operands(const rig *r, side who, const shape *s);
 
-/* Poisons the start of C on the device, or copies it to the host. */
-bool rig_poison_result(rig *r, int64_t bytes);
-bool rig_fetch_result(rig *r, int64_t bytes);
+/* Poisons the start of a side's C on the device, or copies it to the host. */
+bool rig_poison_result(rig *r, side who, int64_t bytes);
+bool rig_fetch_result(rig *r, side who, int64_t bytes);
 
 /* False once a fault has made the device unusable. */
 bool rig_is_alive(rig *r);

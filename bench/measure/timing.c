@@ -14,9 +14,10 @@ enum { MAX_CALLS = 1024, BURSTS = 7, MIN_BURST_CALLS = 2, MAX_BURST_CALLS = 32, 
 /* The calls of one sample. */
 typedef struct {
     side who;
+    const station *station;
     int calls;
     cuda_graph graph; /* NULL on Vulkan */
-    double us_per_call;
+    double samples[MAX_REPEATS], us_per_call;
 } batch;
 
 static bool queue_calls(workload *work, side who, int calls)
@@ -30,11 +31,11 @@ static bool queue_calls(workload *work, side who, int calls)
 static bool resize_batch(workload *work, batch *b, int calls)
 {
     b->calls = calls;
-    if (!work->rig->on_cuda)
+    if (!b->station->on_cuda)
         return true;
     cuda_destroy_graph(b->graph);
     b->graph = NULL;
-    anyblasStream_t stream = work->rig->stream;
+    anyblasStream_t stream = b->station->stream;
     if (!cuda_begin_capture(stream))
         return false;
     work->next_set = 0;
@@ -46,38 +47,58 @@ static bool resize_batch(workload *work, batch *b, int calls)
 
 static bool replay(workload *work, const batch *b)
 {
-    return b->graph ? cuda_launch_graph(b->graph, work->rig->stream)
+    return b->graph ? cuda_launch_graph(b->graph, b->station->stream)
                     : queue_calls(work, b->who, b->calls);
 }
 
-/* Every turn is queued before any is awaited, so the device never waits for the host. */
-static bool queue_turns(workload *work, const batch *batches, int count, int repeats)
+static bool mark(const batch *b, int event)
 {
-    const rig *r = work->rig;
-    bool ok = succeeded(anyblasEventRecord(r->handle, r->events[0]));
+    return succeeded(anyblasEventRecord(b->station->handle, b->station->events[event]));
+}
+
+/* Waits for the turn that began at the event `start`. */
+static bool read_sample(batch *b, int start, int repeat)
+{
+    const anyblasEvent_t *events = &b->station->events[start];
+    float ms = 0;
+    if (!succeeded(anyblasEventElapsedTime(b->station->handle, &ms, events[0], events[1])))
+        return false;
+    b->samples[repeat] = ms * 1e3 / b->calls;
+    return true;
+}
+
+/* Every turn is queued before any is awaited, so the device never waits for the host. */
+static bool sample_on_one_stream(workload *work, batch *batches, int count, int repeats)
+{
+    bool ok = mark(batches, 0);
     for (int turn = 0; ok && turn < count * repeats; turn++)
-        ok = replay(work, &batches[turn % count]) &&
-             succeeded(anyblasEventRecord(r->handle, r->events[turn + 1]));
+        ok = replay(work, &batches[turn % count]) && mark(batches, turn + 1);
+    for (int turn = 0; ok && turn < count * repeats; turn++)
+        ok = read_sample(&batches[turn % count], turn, turn / count);
+    return ok;
+}
+
+/* Two contexts that both have work share the device in time slices, so each turn ends before the
+ * next begins. An untimed replay pays for the switch, and keeps the device busy while the host
+ * queues the timed one. */
+static bool sample_in_two_contexts(workload *work, batch *batches, int count, int repeats)
+{
+    bool ok = true;
+    for (int turn = 0; ok && turn < count * repeats; turn++) {
+        batch *b = &batches[turn % count];
+        ok = replay(work, b) && mark(b, 0) && replay(work, b) && mark(b, 1) &&
+             succeeded(anyblasSynchronize(b->station->handle)) && read_sample(b, 0, turn / count);
+    }
     return ok;
 }
 
 static bool take_turns(workload *work, batch *batches, int count, int repeats)
 {
-    const rig *r = work->rig;
-    if (!queue_turns(work, batches, count, repeats))
-        return false;
-    for (int i = 0; i < count; i++) {
-        double samples[MAX_REPEATS];
-        for (int repeat = 0; repeat < repeats; repeat++) {
-            const anyblasEvent_t *start = &r->events[repeat * count + i];
-            float ms = 0;
-            if (!succeeded(anyblasEventElapsedTime(r->handle, &ms, start[0], start[1])))
-                return false;
-            samples[repeat] = ms * 1e3 / batches[i].calls;
-        }
-        batches[i].us_per_call = median(samples, repeats);
-    }
-    return true;
+    const bool sampled = has_twin(work->rig) ? sample_in_two_contexts(work, batches, count, repeats)
+                                             : sample_on_one_stream(work, batches, count, repeats);
+    for (int i = 0; sampled && i < count; i++)
+        batches[i].us_per_call = median(batches[i].samples, repeats);
+    return sampled;
 }
 
 static int calls_lasting(double us, double us_per_call, int least, int most)
@@ -86,20 +107,20 @@ static int calls_lasting(double us, double us_per_call, int least, int most)
 }
 
 /* A graph always replays the same calls, so it must hold whole rotations through the sets. */
-static int calls_per_rotation(const workload *work)
+static int calls_per_rotation(const workload *work, const batch *b)
 {
-    return work->rig->on_cuda ? work->sets : 1;
+    return b->station->on_cuda ? work->sets : 1;
 }
 
 static bool probe(workload *work, batch *b)
 {
-    return resize_batch(work, b, calls_per_rotation(work)) && take_turns(work, b, 1, 1);
+    return resize_batch(work, b, calls_per_rotation(work, b)) && take_turns(work, b, 1, 1);
 }
 
 static bool fit_to_sample(workload *work, batch *b, double sample_us)
 {
     const int wanted = calls_lasting(sample_us, b->us_per_call, 1, MAX_CALLS);
-    const int calls = (int)round_up(wanted, calls_per_rotation(work));
+    const int calls = (int)round_up(wanted, calls_per_rotation(work, b));
     return calls == b->calls || resize_batch(work, b, calls);
 }
 
@@ -125,7 +146,7 @@ void time_on_device(workload *work, const timing_plan *plan, outcome sides[SIDE_
     int count = 0;
     for (side who = 0; who < SIDE_COUNT; who++)
         if (sides[who].verdict == VERDICT_RIGHT)
-            batches[count++] = (batch){.who = who};
+            batches[count++] = (batch){.who = who, .station = station_of(work->rig, who)};
     const bool timed = time_batches(work, plan, batches, count);
     for (int i = 0; i < count; i++) {
         if (timed)
@@ -145,7 +166,7 @@ static bool time_burst(workload *work, side who, double device_us, double *us_pe
     const double start = now_us();
     const bool queued = queue_calls(work, who, calls);
     *us_per_call = (now_us() - start) / calls;
-    return queued && succeeded(anyblasSynchronize(work->rig->handle));
+    return queued && succeeded(anyblasSynchronize(station_of(work->rig, who)->handle));
 }
 
 void time_on_host(workload *work, outcome sides[SIDE_COUNT])

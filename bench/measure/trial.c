@@ -21,7 +21,7 @@ static outcome try_algorithm(workload *work, const timing_plan *plan,
                              const anyblasAlgorithm_t *algorithm, double best_us)
 {
     outcome sides[SIDE_COUNT] = {0};
-    if (succeeded(anyblasSetGemmAlgorithm(work->rig->handle, algorithm)))
+    if (succeeded(anyblasSetGemmAlgorithm(work->rig->home.handle, algorithm)))
         sides[SIDE_ANYBLAS] = workload_check(work, SIDE_ANYBLAS);
     else
         condemn(&sides[SIDE_ANYBLAS], VERDICT_FAILED);
@@ -46,7 +46,7 @@ void sweep_algorithms(workload *work, const timing_plan *plan, const anyblasAlgo
         if (outcomes[i].verdict == VERDICT_FAILED && !rig_is_alive(work->rig))
             break;
     }
-    anyblasSetGemmAlgorithm(work->rig->handle, NULL);
+    anyblasSetGemmAlgorithm(work->rig->home.handle, NULL);
     clear_progress();
 }
 

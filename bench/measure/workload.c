@@ -21,7 +21,7 @@ void condemn(outcome *result, verdict why)
 static int sets_past_cache(const rig *r, extents set)
 {
     const int64_t cache =
-        r->device.cacheBytes ? (int64_t)r->device.cacheBytes : ASSUMED_CACHE_BYTES;
+        r->home.device.cacheBytes ? (int64_t)r->home.device.cacheBytes : ASSUMED_CACHE_BYTES;
     const int64_t set_bytes = set.a + set.b + set.c;
     return (int)smaller(2 * cache / set_bytes + 1, MAX_SETS);
 }
@@ -35,9 +35,9 @@ static bool lay_out(workload *work, rig *r, const shape *s)
         return false;
     const extents sizes = work->sizes;
     const uint64_t bytes = (uint64_t)(sizes.a + sizes.b + sizes.c);
-    if (bytes > r->device.memoryBytes)
+    if (bytes > r->home.device.memoryBytes)
         return fail("the operands take %.3g GB, and the device has %.3g GB", (double)bytes * 1e-9,
-                    (double)r->device.memoryBytes * 1e-9);
+                    (double)r->home.device.memoryBytes * 1e-9);
     work->spacing = (extents){round_up(sizes.a, SET_ALIGNMENT), round_up(sizes.b, SET_ALIGNMENT),
                               round_up(sizes.c, SET_ALIGNMENT)};
     work->sets = sets_past_cache(r, work->spacing);
@@ -106,19 +106,19 @@ bool workload_call(workload *work, side who)
     const rig *r = work->rig;
     const int set = work->next_set;
     work->next_set = (set + 1) % work->sets;
-    const operand_set first = rig_operands(r, &work->shape);
+    const operand_set first = rig_operands(r, who, &work->shape);
     const operand_set on = {first.a + set * work->spacing.a, first.b + set * work->spacing.b,
                             first.c + set * work->spacing.c};
     return who == SIDE_PEER ? call_peer(r->peer, &work->shape, on)
-                            : call_anyblas(r->handle, &work->shape, on);
+                            : call_anyblas(r->home.handle, &work->shape, on);
 }
 
 outcome workload_check(workload *work, side who)
 {
     outcome result = {.verdict = VERDICT_RIGHT};
     work->next_set = 0;
-    if (!rig_poison_result(work->rig, work->sizes.c) || !workload_call(work, who) ||
-        !rig_fetch_result(work->rig, work->sizes.c))
+    if (!rig_poison_result(work->rig, who, work->sizes.c) || !workload_call(work, who) ||
+        !rig_fetch_result(work->rig, who, work->sizes.c))
         condemn(&result, who == SIDE_PEER && peer_refused() ? VERDICT_NOT_RUN : VERDICT_FAILED);
     else if (!reference_check(&work->reference, work->rig->c.host,
                               error_sources_of(&work->rig->options, who), &result.relative_error))

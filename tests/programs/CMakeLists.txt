@@ -31,10 +31,16 @@ endforeach()
 anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
 target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblasGemmEx)
 
+anyblas_bench_variant(twinned_bench pretend_cuda.c ${PROJECT_SOURCE_DIR}/bench/main.c)
+foreach(name GetDeviceCount GetDeviceInfo CreateOnDevice GetDevice Malloc EventRecord Synchronize)
+    target_link_options(twinned_bench PRIVATE LINKER:--wrap=anyblas${name})
+endforeach()
+
 foreach(name cli bench_usage bench_gemm examples)
     anyblas_script_test(${name})
 endforeach()
 anyblas_script_test(bench_catches_faults $<TARGET_FILE:sabotaged_bench>)
+anyblas_script_test(bench_twin $<TARGET_FILE:twinned_bench>)
 
 # A sanitized library has other exports and dependencies, and links only into sanitized programs.
 if(NOT ANYBLAS_SANITIZE)

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Beside Vulkan, cuBLAS runs on the CUDA device of the same name. pretend_cuda.c plays both.
+# shellcheck source=tests/programs/common.sh
+source "$(dirname "$0")/common.sh"
+
+"$BUILD/anyblas" devices 2>&1 | grep '^vulkan:' >/dev/null || skip "there is no Vulkan device"
+bench=("$1" gemm --device vulkan 20 12 30)
+
+succeeds env TWINS=1 "${bench[@]}" --data normal --top 2 --json
+json_is cuda:7 peer_device
+for side in anyblas peer; do
+    json_is right shapes 0 "$side" verdict
+    json_is_positive shapes 0 "$side" device_us
+    json_is_positive shapes 0 "$side" host_us
+done
+json_is_positive shapes 0 algorithms 1 device_us
+
+succeeds env TWINS=2 "${bench[@]}" --check-only
+prints '^peer: pretend cuBLAS on cuda:7$'
+complains '2 CUDA devices are named .*; cuBLAS runs on cuda:7$'
+
+succeeds env TWINS=1 "${bench[@]}" --check-only --no-peer
+prints '^peer: none$'
+succeeds env TWINS=0 "${bench[@]}" --check-only
+prints '^peer: none$'
