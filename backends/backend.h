@@ -88,8 +88,9 @@ struct backend {
 
     /* Turns caps_print_kernel's text into a binary that may be kept on disk. */
     anyblasStatus_t (*compile)(device *dev, const buffer *source, buffer *binary);
-    /* `binary` was compiled from `program`. Neither outlives the call. */
-    anyblasStatus_t (*load)(device *dev, const ir_kernel *program, const buffer *binary,
+    /* `binary` was compiled from `program`. Neither outlives the call. Where loading compiles
+     * further, it may add the outcome to `binary`, which then loads faster. */
+    anyblasStatus_t (*load)(device *dev, const ir_kernel *program, buffer *binary,
                             device_kernel **kernel);
     /* Launches that are already queued still run. */
     void (*unload)(device *dev, device_kernel *kernel);

@@ -6,12 +6,25 @@
 
 #include <stdlib.h>
 
+/* An entry is written again if loading renewed it, as happens when a driver was replaced. */
+static bool load_from_disk(device *dev, const ir_kernel *program, const buffer *source,
+                           buffer *binary, device_kernel **kernel)
+{
+    if (!disk_cache_read(&dev->info, source, binary))
+        return false;
+    const uint64_t as_read = hash_bytes(binary->data, binary->size);
+    if (dev->backend->load(dev, program, binary, kernel) != ANYBLAS_STATUS_SUCCESS)
+        return false;
+    if (hash_bytes(binary->data, binary->size) != as_read)
+        disk_cache_write(&dev->info, source, binary);
+    return true;
+}
+
 static anyblasStatus_t load_program(device *dev, const ir_kernel *program, buffer *source,
                                     buffer *binary, device_kernel **kernel)
 {
     TRY(caps_print_kernel(&dev->caps, program, source));
-    if (disk_cache_read(&dev->info, source, binary) &&
-        dev->backend->load(dev, program, binary, kernel) == ANYBLAS_STATUS_SUCCESS)
+    if (load_from_disk(dev, program, source, binary, kernel))
         return ANYBLAS_STATUS_SUCCESS;
     buffer_free(binary);
     TRY(dev->backend->compile(dev, source, binary));

@@ -48,7 +48,7 @@ anyblasStatus_t cuda_open(int index, const anyblasDeviceInfo_t *info, device **o
 
 /* kernels.c */
 anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary);
-anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *binary,
+anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel);
 void cuda_unload(device *dev, device_kernel *kernel);
 anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map);

@@ -63,7 +63,7 @@ anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, const buffer *binary,
+anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel)
 {
     const ir_signature *signature = &program->signature;

@@ -86,7 +86,7 @@ anyblasStatus_t vulkan_elapsed_time(device *dev, anyblasEvent_t start, anyblasEv
 
 /* vulkan_pipeline.c */
 anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan);
-anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
+anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
 

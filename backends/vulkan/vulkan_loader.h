@@ -34,6 +34,7 @@
     X(CreateBuffer)                \
     X(CreateCommandPool)           \
     X(CreateComputePipelines)      \
+    X(CreatePipelineCache)         \
     X(CreatePipelineLayout)        \
     X(CreateQueryPool)             \
     X(CreateSemaphore)             \
@@ -41,6 +42,7 @@
     X(DestroyBuffer)               \
     X(DestroyDevice)               \
     X(DestroyPipeline)             \
+    X(DestroyPipelineCache)        \
     X(DestroyQueryPool)            \
     X(DestroyShaderModule)         \
     X(EndCommandBuffer)            \
@@ -48,7 +50,9 @@
     X(GetBufferDeviceAddress)      \
     X(GetBufferMemoryRequirements) \
     X(GetDeviceQueue)              \
+    X(GetPipelineCacheData)        \
     X(GetQueryPoolResults)         \
+    X(GetSemaphoreCounterValue)    \
     X(MapMemory)                   \
     X(QueueSubmit)                 \
     X(WaitSemaphores)

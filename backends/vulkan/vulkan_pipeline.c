@@ -56,7 +56,7 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const ir_sig
     return vulkan_check(result, "build a kernel's pipeline");
 }
 
-anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, const buffer *binary,
+anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
                             device_kernel **kernel)
 {
     const vulkan_adapter *adapter = &as_vulkan(dev)->context.adapter;

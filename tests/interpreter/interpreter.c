@@ -138,7 +138,7 @@ static anyblasStatus_t compile(device *dev, const buffer *source, buffer *binary
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t load(device *dev, const ir_kernel *kernel, const buffer *binary,
+static anyblasStatus_t load(device *dev, const ir_kernel *kernel, buffer *binary,
                             device_kernel **loaded)
 {
     (void)binary;

@@ -57,7 +57,7 @@ static anyblasStatus_t spy_compile(device *dev, const buffer *source, buffer *bi
     return tally(real->compile(dev, source, binary), &spy.compiles, 1);
 }
 
-static anyblasStatus_t spy_load(device *dev, const ir_kernel *program, const buffer *binary,
+static anyblasStatus_t spy_load(device *dev, const ir_kernel *program, buffer *binary,
                                 device_kernel **kernel)
 {
     TRY(inject(spy.load_fault));
