@@ -1,5 +1,5 @@
 # anyblas-tests is the suite. anyblas-solo runs parts of it in one process, for the tools that
-# cannot follow Criterion's children.
+# cannot follow Criterion's children. anyblas-compile reports what a Vulkan driver makes of kernels.
 
 find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
 find_library(CRITERION_LIBRARY criterion)
@@ -41,4 +41,8 @@ if(ANYBLAS_HAVE_VULKAN)
     add_executable(anyblas-validation-canary tools/validation_canary.c)
     target_link_libraries(anyblas-validation-canary PRIVATE anyblas_internals)
     anyblas_strict_warnings(anyblas-validation-canary)
+
+    add_executable(anyblas-compile tools/compile.c tools/pipeline_statistics.c)
+    target_link_libraries(anyblas-compile PRIVATE anyblas_test_support)
+    anyblas_strict_warnings(anyblas-compile)
 endif()

@@ -2,9 +2,9 @@
 #include "../interpreter/interpreter.h"
 #include "distinct.h"
 #include "files.h"
+#include "kernel_choice.h"
 #include "memory.h"
 #include "races.h"
-#include "random.h"
 #include "sweep.h"
 
 #include <getopt.h>
@@ -16,26 +16,17 @@ static const char usage[] =
     "usage: anyblas-solo kernels [OPTION...] [PART PARTS]  runs kernels on exact-size operands\n"
     "       anyblas-solo races                             runs the tests of threads\n"
     "       anyblas-solo sources                           prints kernels for every target\n"
-    "\n"
-    "  --type TYPE          f32, tf32, f16, f16-f32, bf16, bf16-f32, i8, f64, c32 or c64\n"
-    "  --name TEXT          only kernels whose printed line holds TEXT; may be repeated\n"
-    "  --full               every distinct kernel, in place of a sample\n"
-    "  --interpret TARGET   on the interpreter, in place of the device\n"
+    "\n" KERNEL_CHOICE_USAGE "  --interpret TARGET   on the interpreter, in place of the device\n"
     "  --light              no shapes with many tiles\n"
     "  --guarded            NaNs around the operands, to see stray accesses with no tool\n"
     "  --verbose            print each case before it runs\n"
     "  --list               print the kernels, and run nothing\n";
 
-enum { MAX_NAMES = 8 };
-
 typedef struct {
-    case_type type; /* CASE_TYPES: any */
-    const char *names[MAX_NAMES];
-    int name_count;
+    kernel_choice choice;
     const char *interpreted_target;
-    bool full, list;
+    bool list;
     sweep_options sweep;
-    long part, parts; /* numbered from 1 */
 } kernel_options;
 
 static void require(anyblasStatus_t status)
@@ -48,20 +39,13 @@ static void require(anyblasStatus_t status)
 
 static bool take_option(int option, kernel_options *o)
 {
-    o->full |= option == 'f';
     o->list |= option == 'p';
     o->sweep.light |= option == 'l';
     o->sweep.verbose |= option == 'v';
     o->sweep.fenced &= option != 'g';
     if (option == 'i')
         o->interpreted_target = optarg;
-    if (option == 't')
-        return (o->type = case_type_named(optarg)) != CASE_TYPES;
-    if (option == 'n' && o->name_count == MAX_NAMES)
-        return false;
-    if (option == 'n')
-        o->names[o->name_count++] = optarg;
-    return option != '?';
+    return take_choice_option(option, &o->choice);
 }
 
 static bool parse_kernel_options(int argc, char **argv, kernel_options *o)
@@ -75,43 +59,27 @@ static bool parse_kernel_options(int argc, char **argv, kernel_options *o)
                                           {"verbose", no_argument, NULL, 'v'},
                                           {"list", no_argument, NULL, 'p'},
                                           {0}};
-    *o = (kernel_options){
-        .type = CASE_TYPES, .full = testing_in_full(), .sweep.fenced = true, .part = 1, .parts = 1};
+    *o = (kernel_options){default_choice(), .sweep.fenced = true};
     for (int option = 0; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
         if (!take_option(option, o))
             return false;
-    if (argc - optind != 2)
-        return argc == optind;
-    o->part = strtol(argv[optind], NULL, 10);
-    o->parts = strtol(argv[optind + 1], NULL, 10);
-    return 1 <= o->part && o->part <= o->parts;
+    return take_choice_part(argc - optind, argv + optind, &o->choice);
 }
 
-static bool is_asked_for(const kernel_options *o, const kernel_variant *kernel)
+static variant_list choose_kernels(anyblasHandle_t handle, const kernel_choice *choice)
 {
-    const kernel_name name = name_of_variant(kernel);
-    for (int i = 0; i < o->name_count; i++)
-        if (!strstr(name.text, o->names[i]))
-            return false;
-    return o->type == CASE_TYPES || o->type == kernel->type;
-}
-
-/* Whoever names some kernels wants them in every type. */
-static variant_list choose_kernels(anyblasHandle_t handle, const kernel_options *o)
-{
-    const bool named = o->type != CASE_TYPES || o->name_count > 0;
-    const sample_depth depth = o->full ? EVERY_KERNEL : named ? EVERY_TYPE : TYPES_TAKE_TURNS;
     anyblasSelector_t selector = NULL;
     variant_list sample;
     require(anyblasSelectorCreateFromHandle(&selector, handle));
-    require(sample_to_depth(selector, depth, 0, SAMPLE_ROWS, &sample));
+    require(sample_to_depth(selector, depth_of_choice(choice), 0, SAMPLE_ROWS, &sample));
     require(anyblasSelectorDestroy(selector));
     int kept = 0;
     for (int i = 0; i < sample.count; i++)
-        if (is_asked_for(o, &sample.items[i]))
+        if (has_chosen_type(choice, sample.items[i].type) &&
+            has_chosen_names(choice, name_of_variant(&sample.items[i]).text))
             sample.items[kept++] = sample.items[i];
     sample.count = kept;
-    if (o->full)
+    if (choice->full)
         require(keep_distinct(caps_of(handle), &sample));
     return sample;
 }
@@ -122,11 +90,11 @@ static int run_kernels(const kernel_options *o)
     anyblasHandle_t handle = NULL;
     require(interpreted.target ? interpreter_create_handle(&interpreted, &handle)
                                : anyblasCreate(&handle));
-    const variant_list kernels = choose_kernels(handle, o);
+    const variant_list kernels = choose_kernels(handle, &o->choice);
     int failures = kernels.count == 0;
     if (kernels.count == 0)
         fputs("no kernel matches\n", stderr);
-    for (long i = o->part - 1; i < kernels.count; i += o->parts) {
+    for (long i = o->choice.part - 1; i < kernels.count; i += o->choice.parts) {
         printf("%s\n", name_of_variant(&kernels.items[i]).text);
         fflush(stdout);
         if (!o->list)

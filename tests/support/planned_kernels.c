@@ -1,0 +1,83 @@
+#include "planned_kernels.h"
+
+#include "error.h"
+#include "memory.h"
+#include "numeric.h"
+#include "plan.h"
+#include "problem_shape.h"
+
+#include <stdio.h>
+
+static const int reduce_slices[] = {1, 8, 32};
+
+enum { MOST_PER_VARIANT = 3 + COUNT_OF(reduce_slices) };
+
+static void add_once(planned_list *list, const planned_kernel *kernel)
+{
+    for (int i = 0; i < list->count; i++)
+        if (memcmp(&list->items[i].spec, &kernel->spec, sizeof kernel->spec) == 0)
+            return;
+    list->items[list->count++] = *kernel;
+}
+
+static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_plan plan)
+{
+    for (int i = 0; i < COUNT_OF(reduce_slices); i++) {
+        planned_kernel kernel;
+        plan.reduce_slices = reduce_slices[i];
+        specify_plan_kernel(shape, &plan, PLAN_REDUCE, &kernel.spec);
+        snprintf(kernel.name.text, sizeof kernel.name.text, "%s reduce, %d slices, %s",
+                 formats[kernel.spec.output].name, kernel.spec.slices,
+                 kernel.spec.fused ? "fused" : "plain");
+        add_once(list, &kernel);
+    }
+}
+
+static void add_repack(planned_list *list, const gemm_shape *shape, const gemm_plan *plan)
+{
+    planned_kernel kernel;
+    specify_plan_kernel(shape, plan, PLAN_REPACK, &kernel.spec);
+    snprintf(kernel.name.text, sizeof kernel.name.text, "%s repack, for C in %s",
+             formats[kernel.spec.input].name, formats[kernel.spec.output].name);
+    add_once(list, &kernel);
+}
+
+static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
+                                const kernel_variant *variant)
+{
+    gemm_shape shape;
+    gemm_plan plan;
+    TRY(shape_of_problem(__func__, &variant->problem, caps, INT64_MAX, &shape));
+    TRY(plan_gemm(&shape, caps, &variant->algorithm, &plan));
+    planned_kernel kernel = {.spec = plan.kernel};
+    snprintf(kernel.name.text, sizeof kernel.name.text, "%.160s%s", name_of_variant(variant).text,
+             variant->problem.pointerArrays ? ", pointer arrays" : "");
+    add_once(list, &kernel);
+    if (plan.kernel.kind != KERNEL_PACKED)
+        add_reductions(list, &shape, plan);
+    if (variant->may_repack)
+        add_repack(list, &shape, &plan);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Only packed kernels have a form of their own for pointer arrays, which are never aligned. */
+static bool has_pointer_form(const kernel_variant *variant)
+{
+    const anyblasGemmProblem_t *p = &variant->problem;
+    return variant->algorithm.kernel == ANYBLAS_KERNEL_PACKED && p->alignmentA && p->alignmentB &&
+           !p->fused;
+}
+
+anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,
+                                     planned_list *list)
+{
+    *list = (planned_list){host_array(variants->count * MOST_PER_VARIANT, sizeof *list->items), 0};
+    for (int i = 0; i < variants->count; i++) {
+        kernel_variant variant = variants->items[i];
+        TRY(add_plan(list, caps, &variant));
+        variant.problem.pointerArrays = 1;
+        if (has_pointer_form(&variant))
+            TRY(add_plan(list, caps, &variant));
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}

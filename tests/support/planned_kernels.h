@@ -1,0 +1,24 @@
+/* The specs of all the kernels that plans launch, for tests that compile them and run nothing. */
+#ifndef TESTS_PLANNED_KERNELS_H
+#define TESTS_PLANNED_KERNELS_H
+
+#include "caps.h"
+#include "catalogue.h"
+#include "spec.h"
+
+typedef struct {
+    kernel_spec spec;
+    kernel_name name;
+} planned_kernel;
+
+typedef struct {
+    planned_kernel *items;
+    int count;
+} planned_list;
+
+/* Lists each variant's kernel, its form for pointer arrays if it has one, and the kernels that
+ * reduce and repack for it. No spec is listed twice. The caller frees the array. */
+anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,
+                                     planned_list *list);
+
+#endif
