@@ -1,8 +1,7 @@
 /* Batches whose stride is below their leading dimension, as the heads of attention are. */
 #include "fixture.h"
 #include "interpreter/interpreter.h"
-
-#include <stdlib.h>
+#include "listed.h"
 
 TestSuite(gemm_interleaved, .fini = close_handle);
 
@@ -31,24 +30,6 @@ static gemm_case attention(int form, int64_t tokens, int64_t heads)
                        .c = interleaved};
 }
 
-/* Pins the best warpgroup kernel, whatever the cost model prefers. Returns whether there is one. */
-static bool pin_warpgroup_kernel(const gemm_case *c)
-{
-    const anyblasGemmProblem_t problem = problem_of_case(c);
-    anyblasSelector_t selector = NULL;
-    algorithm_list list;
-    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
-    REQUIRE(list_algorithms(selector, &problem, &list));
-    int best = 0;
-    while (best < list.count && list.items[best].kernel != ANYBLAS_KERNEL_WARPGROUP)
-        best++;
-    if (best < list.count)
-        REQUIRE(anyblasSetGemmAlgorithm(handle, &list.items[best]));
-    free(list.items);
-    REQUIRE(anyblasSelectorDestroy(selector));
-    return best < list.count;
-}
-
 SHARDED_TEST(gemm_interleaved, on_the_device, FORMS)
 {
     open_handle();
@@ -59,7 +40,7 @@ SHARDED_TEST(gemm_interleaved, on_the_device, FORMS)
     odd.a.gap = odd.b.gap = odd.c.gap = 1;
     expect_gemm(&odd);
 
-    if (pin_warpgroup_kernel(&c))
+    if (pin_kind(&c, ANYBLAS_KERNEL_WARPGROUP))
         expect_gemm(&c);
 }
 
@@ -70,6 +51,6 @@ SHARDED_TEST(gemm_interleaved, in_the_interpreters_warpgroup_kernels, FORMS)
         &(interpreter_options){.target = "sm_90a", .compute_units = 2}, &handle));
     gemm_case c = attention(part->index, 136, 3);
     c.fenced = true;
-    cr_assert(pin_warpgroup_kernel(&c));
+    cr_assert(pin_kind(&c, ANYBLAS_KERNEL_WARPGROUP));
     expect_gemm(&c);
 }

@@ -2,9 +2,9 @@
 #include "catalogue.h"
 #include "fixture.h"
 #include "interpreter/interpreter.h"
+#include "listed.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 TestSuite(gemm_rounding, .fini = close_handle);
 
@@ -18,23 +18,6 @@ static void open_device(const shard *part)
     else
         REQUIRE(interpreter_create_handle(
             &(interpreter_options){.target = interpreted[part->index - 1]}, &handle));
-}
-
-/* Pins the best algorithm of a kind, if there is one. */
-static bool pin_kind(const gemm_case *c, anyblasKernel_t kind)
-{
-    const anyblasGemmProblem_t problem = problem_of_case(c);
-    anyblasSelector_t selector = NULL;
-    algorithm_list list;
-    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
-    REQUIRE(list_algorithms(selector, &problem, &list));
-    REQUIRE(anyblasSelectorDestroy(selector));
-    int i = 0;
-    while (i < list.count && list.items[i].kernel != kind)
-        i++;
-    REQUIRE(anyblasSetGemmAlgorithm(handle, i < list.count ? &list.items[i] : NULL));
-    free(list.items);
-    return i < list.count;
 }
 
 /* 16-bit outputs */

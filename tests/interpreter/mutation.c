@@ -1,6 +1,7 @@
 #include "mutation.h"
 
 #include "interpreter.h"
+#include "listed.h"
 
 #include <stdlib.h>
 
@@ -95,17 +96,9 @@ static bool is_like(const anyblasAlgorithm_t *a, const anyblasAlgorithm_t *wante
 anyblasAlgorithm_t first_listed(const char *target, anyblasGemmProblem_t problem,
                                 anyblasAlgorithm_t like)
 {
-    anyblasSelector_t selector = NULL;
-    algorithm_list list;
-    REQUIRE(anyblasSelectorCreate(&selector, target));
-    REQUIRE(list_algorithms(selector, &problem, &list));
-    REQUIRE(anyblasSelectorDestroy(selector));
-    int i = 0;
-    while (i < list.count && !is_like(&list.items[i], &like))
-        i++;
-    cr_assert_lt(i, list.count, "%s lists no such kernel of kind %d", target, like.kernel);
-    anyblasAlgorithm_t algorithm = list.items[i];
-    free(list.items);
+    anyblasAlgorithm_t algorithm = like;
+    cr_assert(find_listed(target, &problem, is_like, &algorithm),
+              "%s lists no such kernel of kind %d", target, like.kernel);
     algorithm.splits = 1;
     algorithm.splitsLastWave = 0;
     return algorithm;
