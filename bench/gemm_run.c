@@ -9,18 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The tf32 type's compute type outranks every math mode but pedantic. */
-static anyblasGemmProblem_t problem_in_mode(const shape *s, anyblasMath_t math)
-{
-    anyblasGemmProblem_t problem = shape_problem(s);
-    if (problem.math == ANYBLAS_DEFAULT_MATH || math == ANYBLAS_PEDANTIC_MATH)
-        problem.math = math;
-    return problem;
-}
-
 static bool ask_selector(const rig *r, const gemm_settings *settings, shape_result *result)
 {
-    const anyblasGemmProblem_t problem = problem_in_mode(&result->shape, r->options.math);
+    const anyblasGemmProblem_t problem = shape_problem_in_mode(&result->shape, r->options.math);
     result->has_choice =
         succeeded(anyblasSelectorClassify(r->selector, &problem, &result->family)) &&
         succeeded(anyblasSelectorGetHeuristic(r->selector, &problem, &result->choice));

@@ -1,7 +1,15 @@
 add_subdirectory(support)
 
+# All but main, so that the tests can link it too. The self-test borrows the bench's checker.
+add_library(anyblas_cli_commands STATIC
+    devices_command.c emit_command.c explain_command.c query.c selftest_command.c
+    selftest/check_gemm.c selftest/check_transfers.c selftest/checklist.c selftest/report.c
+    selftest/specials.c selftest/storage.c)
+target_link_libraries(anyblas_cli_commands PUBLIC anyblas_program_support anyblas_bench_measure)
+anyblas_strict_warnings(anyblas_cli_commands)
+
 # The library has the target name anyblas.
-add_executable(anyblas-cli devices_command.c emit_command.c explain_command.c main.c query.c)
+add_executable(anyblas-cli main.c)
 set_target_properties(anyblas-cli PROPERTIES OUTPUT_NAME anyblas)
-target_link_libraries(anyblas-cli PRIVATE anyblas_program_support)
+target_link_libraries(anyblas-cli PRIVATE anyblas_cli_commands)
 anyblas_strict_warnings(anyblas-cli)

@@ -5,10 +5,12 @@ static const char help[] =
     "usage: anyblas devices\n"
     "       anyblas explain [OPTION...] M N K\n"
     "       anyblas emit [OPTION...] M N K\n"
+    "       anyblas selftest [--device ID] [--seconds S] [--check N]\n"
     "\n"
-    "  devices  list the usable devices, best first\n"
-    "  explain  show how a GEMM is classified, and the algorithms that can run it\n"
-    "  emit     print the main kernel that it would run, as PTX or GLSL\n"
+    "  devices   list the usable devices, best first\n"
+    "  explain   show how a GEMM is classified, and the algorithms that can run it\n"
+    "  emit      print the main kernel that it would run, as PTX or GLSL\n"
+    "  selftest  check the device's results, and print a report to paste into a bug\n"
     "\n"
     "C is M x N, and K is the length of the sums.\n"
     "\n"
@@ -18,13 +20,23 @@ static const char help[] =
     "  --trans XY   N, T or C for each of A and B (default: NN)\n"
     "  --batch B    the number of products (default: 1)\n"
     "  --math MODE  default, pedantic, fast or tf32\n"
+    "\n"
+    "For selftest:\n"
+    "\n"
+    "  --device ID  cuda, vulkan or an id such as vulkan:1 (default: as above)\n"
+    "  --seconds S  start no check after this long (default: 50)\n"
+    "  --check N    run only the check that a report gave this number\n"
+    "\n"
     "  --help, --version\n"
     "\n"
     "The exit status is 1 if something fails, and 2 for bad usage.\n";
 
 int main(int argc, char **argv)
 {
-    static const command commands[] = {
-        {"devices", devices_command}, {"explain", explain_command}, {"emit", emit_command}, {0}};
+    static const command commands[] = {{"devices", devices_command},
+                                       {"explain", explain_command},
+                                       {"emit", emit_command},
+                                       {"selftest", selftest_command},
+                                       {0}};
     return run_program(&(program){"anyblas", help, commands}, argc, argv);
 }

@@ -21,7 +21,7 @@ typedef struct {
 static void fill_range(void *context, int64_t begin, int64_t end)
 {
     const filling job = *(const filling *)context;
-    const double scale = job.type == SCALAR_I8 ? 128 : 1;
+    const double scale = job.type == SCALAR_I8 || job.type == SCALAR_I32 ? 128 : 1;
     for (int64_t i = begin; i < end; i++) {
         const double uniform = (double)(int64_t)(random_bits(job.seed, i) >> 11) * 0x1p-52 - 1;
         write_scalar(job.type, job.values, i, scale * uniform);

@@ -162,6 +162,71 @@ void reference_destroy(reference *ref)
     *ref = (reference){0};
 }
 
+/* A result, in the reference's terms */
+
+static term_sum entry_of(const reference *ref, const void *c, int part, int64_t entry)
+{
+    const gemm_type *type = shape_type(&ref->shape);
+    const double value =
+        read_scalar(type->output.scalar, c, ref->entry_offsets[entry] * type->parts + part);
+    return (term_sum){value, value * value};
+}
+
+/* C * x, which lasts until the next call. */
+static const term_sum *projection_of(reference *ref, const void *c, int part)
+{
+    const shape *s = &ref->shape;
+    const gemm_type *type = shape_type(s);
+    const plane result =
+        plane_of(c, type->output.scalar, part, type->parts, ANYBLAS_OP_N, s->m, s->n, s->batch);
+    memset(ref->scratch, 0, (size_t)(s->batch * s->m) * sizeof(term_sum));
+    add_product(&result, ref->vector, ref->scratch);
+    return ref->scratch;
+}
+
+/* Alpha and beta */
+
+/* Adds `factor` times one part of a number to the parts of sums[][at]. */
+static void add_multiple(term_sum *const sums[MAX_PARTS], int64_t at, int parts,
+                         const double factor[MAX_PARTS], int part, term_sum x)
+{
+    for (int i = 0; i < parts; i++) {
+        const double weight = i == 1 && part == 1 ? -factor[i] : factor[i];
+        sums[i ^ part][at].value += weight * x.value;
+        sums[i ^ part][at].energy += weight * weight * x.energy;
+    }
+}
+
+static void scale_sums(term_sum *const sums[MAX_PARTS], int64_t count, int parts,
+                       const double factor[MAX_PARTS])
+{
+    for (int64_t at = 0; at < count; at++) {
+        term_sum old[MAX_PARTS];
+        for (int part = 0; part < parts; part++) {
+            old[part] = sums[part][at];
+            sums[part][at] = (term_sum){0};
+        }
+        for (int part = 0; part < parts; part++)
+            add_multiple(sums, at, parts, factor, part, old[part]);
+    }
+}
+
+void reference_scale(reference *ref, const double alpha[MAX_PARTS], const double beta[MAX_PARTS],
+                     const void *c)
+{
+    const int parts = shape_type(&ref->shape)->parts;
+    const int64_t rows = ref->shape.batch * ref->shape.m;
+    scale_sums(ref->entries, ref->entry_count, parts, alpha);
+    scale_sums(ref->projection, rows, parts, alpha);
+    for (int part = 0; part < parts; part++) {
+        for (int64_t i = 0; i < ref->entry_count; i++)
+            add_multiple(ref->entries, i, parts, beta, part, entry_of(ref, c, part, i));
+        const term_sum *projected = projection_of(ref, c, part);
+        for (int64_t i = 0; i < rows; i++)
+            add_multiple(ref->projection, i, parts, beta, part, projected[i]);
+    }
+}
+
 /* Comparing */
 
 typedef struct {
@@ -193,25 +258,19 @@ static const char *part_prefix(const tally *t, int part)
 static void compare_entries(const reference *ref, const void *c, int part, tally *t)
 {
     for (int64_t i = 0; i < ref->entry_count; i++) {
-        const int64_t offset = ref->entry_offsets[i];
-        const double got = read_scalar(t->type->output.scalar, c, offset * t->type->parts + part);
-        const term_sum expected = ref->entries[part][i];
-        if (!is_first_wrong(t, 1, (term_sum){got, got * got}, expected))
+        const term_sum got = entry_of(ref, c, part, i), expected = ref->entries[part][i];
+        if (!is_first_wrong(t, 1, got, expected))
             continue;
-        const position at = position_of(&ref->shape, offset);
+        const position at = position_of(&ref->shape, ref->entry_offsets[i]);
         fail("%sC(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %.17g, not %.17g",
-             part_prefix(t, part), at.row, at.col, at.product, got, expected.value);
+             part_prefix(t, part), at.row, at.col, at.product, got.value, expected.value);
     }
 }
 
 static void compare_projection(reference *ref, const void *c, int part, tally *t)
 {
     const shape *s = &ref->shape;
-    const plane result = plane_of(c, t->type->output.scalar, part, t->type->parts, ANYBLAS_OP_N,
-                                  s->m, s->n, s->batch);
-    const term_sum *expected = ref->projection[part];
-    term_sum *got = memset(ref->scratch, 0, (size_t)(s->batch * s->m) * sizeof(term_sum));
-    add_product(&result, ref->vector, got);
+    const term_sum *got = projection_of(ref, c, part), *expected = ref->projection[part];
     for (int64_t i = 0; i < s->batch * s->m; i++)
         if (is_first_wrong(t, s->n, got[i], expected[i]))
             fail("%srow %" PRId64 " of product %" PRId64

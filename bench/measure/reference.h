@@ -26,6 +26,11 @@ typedef struct {
 reference reference_create(const shape *s, const void *a, const void *b);
 void reference_destroy(reference *ref);
 
+/* Makes it the reference for alpha * op(A) * op(B) + beta * C, where `c` is a host copy of C as it
+ * is before the call. A real type ignores the imaginary parts. */
+void reference_scale(reference *ref, const double alpha[MAX_PARTS], const double beta[MAX_PARTS],
+                     const void *c);
+
 /* Whether `c` is within the error bound everywhere; if not, the last failure says where.
  * `relative_error` gets ||got - expected|| / ||expected|| over the values compared. */
 bool reference_check(reference *ref, const void *c, error_sources sources, double *relative_error);

@@ -15,11 +15,11 @@ static bool has_word(words arguments, const char *word)
     return false;
 }
 
-static void print_version(const program *self)
+void print_version(const char *program_name)
 {
     int version = 0;
     require(succeeded(anyblasGetVersion(NULL, &version)));
-    printf("%s %d.%d.%d\n", self->name, version / 10000, version / 100 % 100, version % 100);
+    printf("%s %d.%d.%d\n", program_name, version / 10000, version / 100 % 100, version % 100);
 }
 
 static int run_command(const program *self, words arguments)
@@ -42,7 +42,7 @@ int run_program(const program *self, int argc, char **argv)
     if (has_word(arguments, "--help") || has_word(arguments, "-h"))
         fputs(self->help, stdout);
     else if (has_word(arguments, "--version"))
-        print_version(self);
+        print_version(self->name);
     else
         status = run_command(self, arguments);
     require((fflush(stdout) == 0 && !ferror(stdout)) || fail("cannot write to standard output"));

@@ -24,6 +24,9 @@ typedef struct {
 /* Answers --help and --version, or runs the command that is named. Returns the exit status. */
 int run_program(const program *self, int argc, char **argv);
 
+/* A line with the name and the library's version. */
+void print_version(const char *program_name);
+
 /* Exactly one of `value` and `flag` is set. */
 typedef struct {
     const char *name;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* clang-format off */
-static const gemm_type types[] = {
+const gemm_type gemm_types[GEMM_TYPE_COUNT] = {
     {"f32",  {ANYBLAS_R_32F,  SCALAR_F32},  {ANYBLAS_R_32F,  SCALAR_F32},  1, ANYBLAS_COMPUTE_32F, SCALAR_F32},
     {"tf32", {ANYBLAS_R_32F,  SCALAR_F32},  {ANYBLAS_R_32F,  SCALAR_F32},  1, ANYBLAS_COMPUTE_32F_FAST_TF32, SCALAR_F32},
     {"f16",  {ANYBLAS_R_16F,  SCALAR_F16},  {ANYBLAS_R_16F,  SCALAR_F16},  1, ANYBLAS_COMPUTE_32F, SCALAR_F32},
@@ -25,9 +25,9 @@ static const struct {
 
 const gemm_type *find_gemm_type(const char *name)
 {
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        if (strcmp(types[i].name, name) == 0)
-            return &types[i];
+    for (int i = 0; i < GEMM_TYPE_COUNT; i++)
+        if (strcmp(gemm_types[i].name, name) == 0)
+            return &gemm_types[i];
     return NULL;
 }
 

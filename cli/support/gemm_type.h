@@ -30,6 +30,9 @@ typedef struct {
     scalar sum; /* also the type of alpha and beta */
 } gemm_type;
 
+enum { GEMM_TYPE_COUNT = 8 };
+extern const gemm_type gemm_types[GEMM_TYPE_COUNT];
+
 /* `name` is in lower case. NULL if there is no such type. */
 const gemm_type *find_gemm_type(const char *name);
 

@@ -135,6 +135,15 @@ anyblasGemmProblem_t shape_problem(const shape *s)
                                   .alignmentB = batch_alignment(s, s->k * s->n)};
 }
 
+/* The tf32 type's compute type outranks every math mode but pedantic. */
+anyblasGemmProblem_t shape_problem_in_mode(const shape *s, anyblasMath_t math)
+{
+    anyblasGemmProblem_t problem = shape_problem(s);
+    if (problem.math == ANYBLAS_DEFAULT_MATH || math == ANYBLAS_PEDANTIC_MATH)
+        problem.math = math;
+    return problem;
+}
+
 double shape_flops(const shape *s)
 {
     const double per_term = shape_type(s)->parts == 2 ? 8 : 2;

@@ -37,9 +37,10 @@ shape shape_from_words(words sizes, const char *const options[FIELD_COUNT]);
 /* A whole number from 1 to INT32_MAX. `name` is for the message. */
 bool parse_count(const char *name, const char *text, int64_t *count);
 
-/* NULL for a type that the library lacks, with which the next two must not be called. */
+/* NULL for a type that the library lacks, with which the next three must not be called. */
 const gemm_type *shape_type(const shape *s);
 anyblasGemmProblem_t shape_problem(const shape *s);
+anyblasGemmProblem_t shape_problem_in_mode(const shape *s, anyblasMath_t math);
 double shape_flops(const shape *s);
 
 /* "NN", "TN", "NC" and so on. */

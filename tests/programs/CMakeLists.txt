@@ -29,7 +29,12 @@ foreach(name bench_checker bench_data bench_shapes_file bench_summary)
 endforeach()
 
 anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
-target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblasGemmEx)
+anyblas_bench_variant(sabotaged_cli sabotage.c ${PROJECT_SOURCE_DIR}/cli/main.c)
+target_link_libraries(sabotaged_cli PRIVATE anyblas_cli_commands)
+foreach(name GemmEx Download Synchronize SelectorGetHeuristic)
+    target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblas${name})
+    target_link_options(sabotaged_cli PRIVATE LINKER:--wrap=anyblas${name})
+endforeach()
 
 anyblas_bench_variant(twinned_bench pretend_cuda.c ${PROJECT_SOURCE_DIR}/bench/main.c)
 foreach(name GetDeviceCount GetDeviceInfo CreateOnDevice GetDevice Malloc EventRecord Synchronize)
@@ -41,6 +46,7 @@ foreach(name cli bench_usage bench_gemm examples)
 endforeach()
 anyblas_script_test(bench_catches_faults $<TARGET_FILE:sabotaged_bench>)
 anyblas_script_test(bench_twin $<TARGET_FILE:twinned_bench>)
+anyblas_script_test(selftest $<TARGET_FILE:sabotaged_cli>)
 
 # A sanitized library has other exports and dependencies, and links only into sanitized programs.
 if(NOT ANYBLAS_SANITIZE)
