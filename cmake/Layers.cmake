@@ -33,14 +33,20 @@ set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 add_library(anyblas SHARED ${objects})
 set_target_properties(anyblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 # Devices and kernels last as long as the process, so dlclose must not unload their code.
-target_link_options(anyblas PRIVATE LINKER:-z,nodelete)
+if(NOT APPLE)
+    target_link_options(anyblas PRIVATE LINKER:-z,nodelete)
+endif()
 
 # An archive ignores hidden visibility. Linking the layers into one object first lets the internal
-# names become local, so that they cannot clash with a program's.
+# names become local, so that they cannot clash with a program's. Apple's linker does that itself.
 set(prelinked ${PROJECT_BINARY_DIR}/CMakeFiles/anyblas-$<CONFIG>.o)
+set(localize "")
+if(NOT APPLE)
+    set(localize COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${prelinked})
+endif()
 add_custom_command(OUTPUT ${prelinked}
     COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${prelinked} ${objects}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${prelinked}
+    ${localize}
     DEPENDS ${layers} ${objects}
     COMMENT "Prelinking the static library"
     COMMAND_EXPAND_LISTS VERBATIM)

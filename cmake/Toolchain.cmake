@@ -15,6 +15,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(APPLE)
+    # There, asking for POSIX hides dladdr and the number of processors.
+    add_compile_definitions(_DARWIN_C_SOURCE)
+endif()
 if(ANYBLAS_SANITIZE)
     add_compile_options(-g -fsanitize=${ANYBLAS_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${ANYBLAS_SANITIZE})

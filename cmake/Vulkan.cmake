@@ -10,8 +10,15 @@ include(GNUInstallDirs)
 
 find_path(ANYBLAS_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
 find_path(ANYBLAS_SHADERC_INCLUDE_DIR shaderc/shaderc.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
-find_library(ANYBLAS_VULKAN_LOADER libvulkan.so.1 HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
-find_library(ANYBLAS_SHADERC_SHARED NAMES libshaderc_shared.so.1 libshaderc.so.1 NAMES_PER_DIR
+if(APPLE)
+    set(loader_names libvulkan.1.dylib libMoltenVK.dylib)
+    set(shaderc_names libshaderc_shared.1.dylib)
+else()
+    set(loader_names libvulkan.so.1)
+    set(shaderc_names libshaderc_shared.so.1 libshaderc.so.1)
+endif()
+find_library(ANYBLAS_VULKAN_LOADER NAMES ${loader_names} HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+find_library(ANYBLAS_SHADERC_SHARED NAMES ${shaderc_names} NAMES_PER_DIR
     HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
 find_library(ANYBLAS_SHADERC_STATIC libshaderc_combined.a HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
 if(NOT ANYBLAS_VULKAN_INCLUDE_DIR OR NOT ANYBLAS_SHADERC_INCLUDE_DIR)
@@ -40,9 +47,13 @@ function(anyblas_static_shaderc result)
             list(APPEND archives ${folder}/lib${name}.a)
         endif()
     endforeach()
-    # Naming the C++ run time by its soname spares the need for a C++ compiler.
-    set(${result} -Wl,--start-group ${archives} -Wl,--end-group -l:libstdc++.so.6 m
-        Threads::Threads PARENT_SCOPE)
+    if(APPLE)
+        set(${result} ${archives} c++ PARENT_SCOPE)
+    else()
+        # Naming the C++ run time by its soname spares the need for a C++ compiler.
+        set(${result} -Wl,--start-group ${archives} -Wl,--end-group -l:libstdc++.so.6 m
+            Threads::Threads PARENT_SCOPE)
+    endif()
 endfunction()
 
 function(anyblas_add_shaderc_plugin)
@@ -51,7 +62,11 @@ function(anyblas_add_shaderc_plugin)
     target_include_directories(anyblas_shaderc SYSTEM PRIVATE ${vulkan_headers})
     target_link_libraries(anyblas_shaderc PRIVATE ${ARGN})
     # A driver or a layer may hold another version of glslang or SPIRV-Tools.
-    target_link_options(anyblas_shaderc PRIVATE LINKER:--exclude-libs,ALL)
+    if(APPLE)
+        target_link_options(anyblas_shaderc PRIVATE LINKER:-exported_symbol,_anyblas_shaderc_find)
+    else()
+        target_link_options(anyblas_shaderc PRIVATE LINKER:--exclude-libs,ALL)
+    endif()
     anyblas_strict_warnings(anyblas_shaderc)
     install(TARGETS anyblas_shaderc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
     # Building one of the libraries, which are defined later, must also build the plug-in.

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    struct timespec written;
+    time_t written;
     int64_t bytes;
     char name[UNFINISHED_NAME_BYTES];
 } entry_file;
@@ -41,7 +41,7 @@ static int64_t list_entries(DIR *folder, buffer *entries)
             fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
             !S_ISREG(status.st_mode))
             continue;
-        entry_file entry = {.written = status.st_mtim, .bytes = status.st_size};
+        entry_file entry = {.written = status.st_mtime, .bytes = status.st_size};
         memcpy(entry.name, file->d_name, strlen(file->d_name));
         buffer_append(entries, &entry, sizeof entry);
         total += entry.bytes;
@@ -51,11 +51,9 @@ static int64_t list_entries(DIR *folder, buffer *entries)
 
 static int oldest_first(const void *left, const void *right)
 {
-    const struct timespec x = ((const entry_file *)left)->written;
-    const struct timespec y = ((const entry_file *)right)->written;
-    if (x.tv_sec != y.tv_sec)
-        return x.tv_sec < y.tv_sec ? -1 : 1;
-    return (x.tv_nsec > y.tv_nsec) - (x.tv_nsec < y.tv_nsec);
+    const time_t x = ((const entry_file *)left)->written;
+    const time_t y = ((const entry_file *)right)->written;
+    return (x > y) - (x < y);
 }
 
 void trim_cache_folder(const char *path, int64_t most_bytes)

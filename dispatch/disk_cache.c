@@ -14,6 +14,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define CACHES_IN_HOME "/Library/Caches"
+#else
+#define CACHES_IN_HOME "/.cache"
+#endif
+
 enum { MAX_ENTRY_BYTES = 64 << 20, MAX_FOLDER_BYTES = 256 << 20 };
 
 static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffer *source)
@@ -27,8 +33,9 @@ static bool find_entry(const buffer *key, buffer *path)
 {
     static const struct {
         const char *variable, *below;
-    } homes[] = {
-        {"ANYBLAS_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/anyblas"}, {"HOME", "/.cache/anyblas"}};
+    } homes[] = {{"ANYBLAS_CACHE_DIR", ""},
+                 {"XDG_CACHE_HOME", "/anyblas"},
+                 {"HOME", CACHES_IN_HOME "/anyblas"}};
     for (size_t i = 0; i < sizeof homes / sizeof *homes && !key->failed; i++) {
         const char *home = getenv(homes[i].variable);
         if (home && home[0]) {

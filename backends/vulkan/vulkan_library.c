@@ -4,9 +4,14 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 void *library_open(const char *name)
 {
@@ -24,13 +29,24 @@ static void *open_beside(const char *file, const char *name)
     return length > 0 && length < PATH_MAX ? library_open(path) : NULL;
 }
 
+/* POSIX has no way to ask. `path` starts as zeros. */
+static bool find_program(char path[PATH_MAX])
+{
+#ifdef __APPLE__
+    uint32_t capacity = PATH_MAX;
+    return _NSGetExecutablePath(path, &capacity) == 0;
+#else
+    return readlink("/proc/self/exe", path, PATH_MAX - 1) > 0;
+#endif
+}
+
 void *library_open_nearby(const char *name)
 {
     static const char in_this_file = 0;
     Dl_info self;
     void *library = dladdr(&in_this_file, &self) ? open_beside(self.dli_fname, name) : NULL;
     char program[PATH_MAX] = "";
-    if (!library && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+    if (!library && find_program(program))
         library = open_beside(program, name);
     return library;
 }

@@ -5,6 +5,18 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __APPLE__
+#define LOADER_NAME "libvulkan.1.dylib"
+#define LOADER_PACKAGE "Homebrew: vulkan-loader"
+#define DRIVER_PACKAGE "Homebrew: molten-vk"
+#else
+#define LOADER_NAME "libvulkan.so.1"
+#define LOADER_PACKAGE "Debian and Ubuntu: libvulkan1"
+#define DRIVER_PACKAGE "Debian and Ubuntu: mesa-vulkan-drivers"
+#endif
 
 static const struct {
     VkResult result;
@@ -18,7 +30,7 @@ static const struct {
     {VK_ERROR_DEVICE_LOST, ANYBLAS_STATUS_EXECUTION_FAILED, "the device is lost"},
     {VK_ERROR_INITIALIZATION_FAILED, ANYBLAS_STATUS_NOT_INITIALIZED, "initialisation failed"},
     {VK_ERROR_INCOMPATIBLE_DRIVER, ANYBLAS_STATUS_NOT_INITIALIZED,
-     "no driver is installed (Debian and Ubuntu: mesa-vulkan-drivers)"},
+     "no driver is installed (" DRIVER_PACKAGE ")"},
     {VK_ERROR_FEATURE_NOT_PRESENT, ANYBLAS_STATUS_NOT_SUPPORTED, "a feature is missing"},
 };
 
@@ -31,20 +43,49 @@ anyblasStatus_t vulkan_failure(VkResult result, const char *action)
     return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "Vulkan could not %s: VkResult %d", action, result);
 }
 
+static const char *const loader_names[] = {
+    LOADER_NAME,
+#ifdef ANYBLAS_VULKAN_LOADER_PATH
+    ANYBLAS_VULKAN_LOADER_PATH,
+#endif
+#ifdef __APPLE__
+    /* The SDK's and Homebrew's folders are not always searched. MoltenVK works with no loader. */
+    "/usr/local/lib/" LOADER_NAME,
+    "/opt/homebrew/lib/" LOADER_NAME,
+    "libMoltenVK.dylib",
+    "/usr/local/lib/libMoltenVK.dylib",
+    "/opt/homebrew/lib/libMoltenVK.dylib",
+#endif
+};
+
 static anyblasStatus_t open_loader(PFN_vkGetInstanceProcAddr *find)
 {
-    void *library = library_open("libvulkan.so.1");
-#ifdef ANYBLAS_VULKAN_LOADER_PATH
-    if (!library)
-        library = library_open(ANYBLAS_VULKAN_LOADER_PATH);
-#endif
+    void *library = NULL;
+    for (int i = 0; i < COUNT_OF(loader_names) && !library; i++)
+        library = library_open(loader_names[i]);
     if (library)
         *find = (PFN_vkGetInstanceProcAddr)library_find(library, "vkGetInstanceProcAddr");
     if (!*find)
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
-                    "the Vulkan loader, libvulkan.so.1, is not installed "
-                    "(Debian and Ubuntu: libvulkan1)");
+                    "the Vulkan loader, " LOADER_NAME ", is not installed (" LOADER_PACKAGE ")");
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+static bool has_instance_extension(PFN_vkGetInstanceProcAddr find, const char *name)
+{
+    const PFN_vkEnumerateInstanceExtensionProperties list =
+        (PFN_vkEnumerateInstanceExtensionProperties)find(NULL,
+                                                         "vkEnumerateInstanceExtensionProperties");
+    uint32_t count = 0;
+    if (!list || list(NULL, &count, NULL) != VK_SUCCESS || count == 0)
+        return false;
+    VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
+    bool found = false;
+    if (extensions && list(NULL, &count, extensions) >= VK_SUCCESS)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return found;
 }
 
 static anyblasStatus_t create_instance(PFN_vkGetInstanceProcAddr find, VkInstance *handle)
@@ -55,8 +96,15 @@ static anyblasStatus_t create_instance(PFN_vkGetInstanceProcAddr find, VkInstanc
         .engineVersion = ANYBLAS_VERSION,
         .apiVersion = VK_API_VERSION_1_3, /* the most that is used, not the least */
     };
-    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                       .pApplicationInfo = &application};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
+    /* Unless asked, the loader hides drivers that lack part of Vulkan, such as MoltenVK. */
+    const char *const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    if (has_instance_extension(find, portability)) {
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        info.enabledExtensionCount = 1;
+        info.ppEnabledExtensionNames = &portability;
+    }
     const PFN_vkCreateInstance create = (PFN_vkCreateInstance)find(NULL, "vkCreateInstance");
     return vulkan_check(create ? create(&info, NULL, handle) : VK_ERROR_INITIALIZATION_FAILED,
                         "start");
