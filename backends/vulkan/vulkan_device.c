@@ -31,7 +31,8 @@ static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
     TRY(vulkan_create_context(index, &vulkan->context));
     TRY(vulkan_adapter_caps(&vulkan->context.adapter, &vulkan->base.caps));
     block_allocator_init(&vulkan->allocator, &vulkan->context);
-    queue_init(&vulkan->queue, &vulkan->context);
+    heap_init(&vulkan->heap, &vulkan->allocator);
+    queue_init(&vulkan->queue, &vulkan->context, &vulkan->base.caps);
     return vulkan_create_layout(vulkan);
 }
 
@@ -80,6 +81,7 @@ static void trim(device *dev)
     (void)queue_drain(&vulkan->queue);
     vulkan_trim_scratch(vulkan);
     vulkan_trim_staging(vulkan);
+    heap_trim(&vulkan->heap);
 }
 
 static anyblasStatus_t compile(device *dev, const buffer *source, buffer *binary)

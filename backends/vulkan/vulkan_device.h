@@ -3,7 +3,7 @@
 #ifndef VULKAN_DEVICE_H
 #define VULKAN_DEVICE_H
 
-#include "vulkan_block.h"
+#include "vulkan_heap.h"
 #include "vulkan_queue.h"
 #include "vulkan_registry.h"
 
@@ -38,6 +38,7 @@ typedef struct {
     vulkan_queue queue;
     VkPipelineLayout layout; /* of every kernel */
     block_allocator allocator;
+    vulkan_heap heap;
     staging_area staging;
     scratch_pool scratch;
     vulkan_stream default_stream;
@@ -74,7 +75,7 @@ anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
 anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream);
 anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream);
 /* queue_begin_command, for a command that the stream then waits for. */
-anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream,
+anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
                                      queue_command *command);
 
 /* vulkan_event.c */

@@ -65,12 +65,12 @@ anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblas
     if (!found)
         return refuse_event();
     queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, &command));
+    TRY(vulkan_begin_command(vulkan, stream, (queue_work){0}, &command));
     const vulkan_device_api *api = &vulkan->context.api;
     api->CmdResetQueryPool(command.buffer, found->query, 0, 1);
     api->CmdWriteTimestamp(command.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, found->query, 0);
     found->last_batch = command.batch;
-    return queue_end_command(&vulkan->queue, 0);
+    return queue_end_command(&vulkan->queue);
 }
 
 static anyblasStatus_t read_ticks(vulkan_device *vulkan, anyblasEvent_t event, uint64_t *ticks)

@@ -11,15 +11,14 @@ static anyblasStatus_t dispatch(vulkan_device *vulkan, anyblasStream_t stream,
 {
     vulkan_kernel *kernel = (vulkan_kernel *)launch->kernel;
     const vulkan_device_api *api = &vulkan->context.api;
+    const queue_work work = {kernel->pipeline, launch->microseconds};
     queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, &command));
-    api->CmdBindPipeline(command.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
+    TRY(vulkan_begin_command(vulkan, stream, work, &command));
     api->CmdPushConstants(command.buffer, vulkan->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                           GLSL_PUSHED_BYTES, pushed);
     api->CmdDispatch(command.buffer, launch->blocks, 1, 1);
     kernel->last_batch = command.batch;
-    return queue_end_command(&vulkan->queue,
-                             (uint64_t)launch->blocks * (uint64_t)kernel->signature.threads);
+    return queue_end_command(&vulkan->queue);
 }
 
 /* The command buffer keeps a copy of the bytes, and writes them when its turn comes. */
@@ -29,10 +28,10 @@ static anyblasStatus_t write_tail(vulkan_device *vulkan, anyblasStream_t stream,
     char whole_words[IR_MAX_ARGUMENT_BYTES] = {0};
     memcpy(whole_words, from, bytes);
     queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, &command));
+    TRY(vulkan_begin_command(vulkan, stream, (queue_work){0}, &command));
     vulkan->context.api.CmdUpdateBuffer(command.buffer, to->buffer, to->offset,
                                         ROUND_UP(bytes, sizeof(uint32_t)), whole_words);
-    return queue_end_command(&vulkan->queue, 0);
+    return queue_end_command(&vulkan->queue);
 }
 
 static anyblasStatus_t dispatch_with_tail(vulkan_device *vulkan, anyblasStream_t stream,

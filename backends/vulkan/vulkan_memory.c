@@ -1,4 +1,4 @@
-/* The caller's allocations, one block each. */
+/* The caller's allocations: spans of the heap, found again by their addresses. */
 #include "vulkan_device.h"
 
 #include <inttypes.h>
@@ -6,26 +6,28 @@
 anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address)
 {
     vulkan_device *vulkan = as_vulkan(dev);
-    vulkan_block *block = NULL;
-    TRY(block_create(&vulkan->allocator, BLOCK_FOR_KERNELS, bytes, &block));
-    const anyblasStatus_t status = registry_add(&vulkan->allocations, block->address, bytes, block);
+    heap_span *span = NULL;
+    TRY(heap_take(&vulkan->heap, bytes, &span));
+    const device_address start = span->block->address + span->offset;
+    /* With the size that was asked for, so that a copy into the padding is refused. */
+    const anyblasStatus_t status = registry_add(&vulkan->allocations, start, bytes, span);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        *address = block->address;
+        *address = start;
     else
-        block_destroy(&vulkan->allocator, block);
+        heap_give_back(&vulkan->heap, span);
     return status;
 }
 
 anyblasStatus_t vulkan_free(device *dev, device_address address)
 {
     vulkan_device *vulkan = as_vulkan(dev);
-    vulkan_block *block = registry_remove(&vulkan->allocations, address);
-    if (!block)
+    heap_span *span = registry_remove(&vulkan->allocations, address);
+    if (!span)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "pointer 0x%" PRIx64 " is not the start of an allocation on this device",
                     address);
     /* Kernels reach memory through plain addresses, so any queued launch may use it. */
     const anyblasStatus_t status = queue_drain(&vulkan->queue);
-    block_destroy(&vulkan->allocator, block);
+    heap_give_back(&vulkan->heap, span);
     return status;
 }

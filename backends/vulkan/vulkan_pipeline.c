@@ -2,6 +2,7 @@
 #include "vulkan_device.h"
 
 #include "glsl/glsl_printer.h"
+#include "vulkan_binary.h"
 #include "vulkan_spirv.h"
 
 #include <stdlib.h>
@@ -17,20 +18,21 @@ anyblasStatus_t vulkan_create_layout(vulkan_device *vulkan)
                         "make a pipeline layout");
 }
 
-static anyblasStatus_t create_module(const vulkan_context *vk, const buffer *binary,
+static anyblasStatus_t create_module(const vulkan_context *vk, const binary_parts *parts,
                                      VkShaderModule *module)
 {
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = binary->size,
-                                           .pCode = (const void *)binary->data};
-    if (!spirv_is_whole(info.pCode, info.codeSize))
+    if (!spirv_is_whole(parts->spirv, parts->spirv_bytes))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "a kernel's binary is not a SPIR-V module");
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = parts->spirv_bytes,
+                                           .pCode = parts->spirv};
     return vulkan_check(vk->api.CreateShaderModule(vk->handle, &info, NULL, module),
                         "load a kernel");
 }
 
 static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const ir_signature *signature,
-                                       const buffer *binary, VkPipeline *pipeline)
+                                       const binary_parts *parts, VkPipelineCache cache,
+                                       VkPipeline *pipeline)
 {
     const vulkan_context *vk = &vulkan->context;
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo lanes = {
@@ -49,11 +51,49 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const ir_sig
         if (signature->features & IR_FULL_SUBGROUPS)
             info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
-    TRY(create_module(vk, binary, &info.stage.module));
+    TRY(create_module(vk, parts, &info.stage.module));
     const VkResult result =
-        vk->api.CreateComputePipelines(vk->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+        vk->api.CreateComputePipelines(vk->handle, cache, 1, &info, NULL, pipeline);
     vk->api.DestroyShaderModule(vk->handle, info.stage.module, NULL);
     return vulkan_check(result, "build a kernel's pipeline");
+}
+
+static anyblasStatus_t create_cache(const vulkan_context *vk, const binary_parts *parts,
+                                    VkPipelineCache *cache)
+{
+    const VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                            .initialDataSize = parts->pipeline_bytes,
+                                            .pInitialData = parts->pipeline};
+    return vulkan_check(vk->api.CreatePipelineCache(vk->handle, &info, NULL, cache),
+                        "make a pipeline cache");
+}
+
+/* If this fails, the next process merely compiles again. */
+static void save_cache(const vulkan_context *vk, VkPipelineCache cache, buffer *binary)
+{
+    size_t bytes = 0;
+    if (vk->api.GetPipelineCacheData(vk->handle, cache, &bytes, NULL) != VK_SUCCESS || bytes == 0)
+        return;
+    void *data = calloc(1, bytes);
+    if (data && vk->api.GetPipelineCacheData(vk->handle, cache, &bytes, data) == VK_SUCCESS)
+        binary_set_pipeline(&vk->adapter, binary, data, bytes);
+    free(data);
+}
+
+/* Each kernel has a cache of its own, so that its binary holds no other kernel's code. */
+static anyblasStatus_t create_cached_pipeline(const vulkan_device *vulkan, buffer *binary,
+                                              vulkan_kernel *kernel)
+{
+    const vulkan_context *vk = &vulkan->context;
+    const binary_parts parts = binary_split(&vk->adapter, binary);
+    VkPipelineCache cache = VK_NULL_HANDLE;
+    TRY(create_cache(vk, &parts, &cache));
+    const anyblasStatus_t status =
+        create_pipeline(vulkan, &kernel->signature, &parts, cache, &kernel->pipeline);
+    if (status == ANYBLAS_STATUS_SUCCESS && !parts.pipeline)
+        save_cache(vk, cache, binary);
+    vk->api.DestroyPipelineCache(vk->handle, cache, NULL);
+    return status;
 }
 
 anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
@@ -68,8 +108,7 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
     loaded->signature = program->signature;
-    const anyblasStatus_t status =
-        create_pipeline(as_vulkan(dev), &program->signature, binary, &loaded->pipeline);
+    const anyblasStatus_t status = create_cached_pipeline(as_vulkan(dev), binary, loaded);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = (device_kernel *)loaded;
     else

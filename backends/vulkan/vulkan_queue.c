@@ -2,15 +2,24 @@
 
 #include "numeric.h"
 
-enum {
-    WORK_STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-    WORK_WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-    WORK_READS = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
-};
+/* One side of a barrier. */
+typedef struct {
+    VkPipelineStageFlags stages;
+    VkAccessFlags reads, writes;
+} barrier_scope;
 
-void queue_init(vulkan_queue *queue, const vulkan_context *context)
+static const barrier_scope dispatches = {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                         VK_ACCESS_SHADER_READ_BIT, VK_ACCESS_SHADER_WRITE_BIT};
+static const barrier_scope all_commands = {
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
+    VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
+static const barrier_scope host = {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT,
+                                   VK_ACCESS_HOST_WRITE_BIT};
+
+void queue_init(vulkan_queue *queue, const vulkan_context *context, const device_caps *caps)
 {
-    *queue = (vulkan_queue){.context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *queue = (vulkan_queue){.context = context, .caps = caps, .lock = PTHREAD_MUTEX_INITIALIZER};
     context->api.GetDeviceQueue(context->handle, context->adapter.queue_family, 0, &queue->handle);
 }
 
@@ -65,6 +74,12 @@ static anyblasStatus_t require_objects(vulkan_queue *queue)
     return queue->buffers[0] ? ANYBLAS_STATUS_SUCCESS : create_buffers(queue);
 }
 
+/* A wait or a submission that fails so has changed nothing, and may be repeated. */
+static bool is_out_of_memory(VkResult result)
+{
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
 static VkResult await_submitted(const vulkan_queue *queue, batch_number batch)
 {
     if (batch == 0)
@@ -75,7 +90,10 @@ static VkResult await_submitted(const vulkan_queue *queue, batch_number batch)
         .pSemaphores = &queue->timeline,
         .pValues = &batch,
     };
-    return queue->context->api.WaitSemaphores(queue->context->handle, &info, UINT64_MAX);
+    const vulkan_context *vk = queue->context;
+    const VkResult result = vk->api.WaitSemaphores(vk->handle, &info, UINT64_MAX);
+    return is_out_of_memory(result) ? vk->api.WaitSemaphores(vk->handle, &info, UINT64_MAX)
+                                    : result;
 }
 
 /* With the lock held */
@@ -94,27 +112,26 @@ static void note_result(vulkan_queue *queue, VkResult result)
         queue->failure = result;
 }
 
-static queue_command open_batch(const vulkan_queue *queue)
+static queue_command next_command(const vulkan_queue *queue)
 {
     const batch_number batch = queue->submitted + 1;
     return (queue_command){queue->buffers[batch % QUEUE_BATCHES], batch};
 }
 
 /* A barrier reaches back over earlier submissions too. */
-static void record_barrier(const vulkan_queue *queue, VkPipelineStageFlags next_stages,
-                           VkAccessFlags next_accesses)
+static void record_barrier(const vulkan_queue *queue, barrier_scope before, barrier_scope after)
 {
     const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                     .srcAccessMask = WORK_WRITES,
-                                     .dstAccessMask = next_accesses};
-    queue->context->api.CmdPipelineBarrier(open_batch(queue).buffer, WORK_STAGES, next_stages, 0, 1,
-                                           &barrier, 0, NULL, 0, NULL);
+                                     .srcAccessMask = before.writes,
+                                     .dstAccessMask = after.reads | after.writes};
+    queue->context->api.CmdPipelineBarrier(next_command(queue).buffer, before.stages, after.stages,
+                                           0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 static anyblasStatus_t start_batch(vulkan_queue *queue)
 {
     TRY(require_objects(queue));
-    const queue_command next = open_batch(queue);
+    const queue_command next = next_command(queue);
     if (next.batch > QUEUE_BATCHES)
         note_result(queue, await_submitted(queue, next.batch - QUEUE_BATCHES));
     TRY(check_health(queue));
@@ -126,7 +143,7 @@ static anyblasStatus_t start_batch(vulkan_queue *queue)
 
 static VkResult send_batch(const vulkan_queue *queue)
 {
-    const queue_command open = open_batch(queue);
+    const queue_command open = next_command(queue);
     const VkTimelineSemaphoreSubmitInfo signal = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
         .signalSemaphoreValueCount = 1,
@@ -140,48 +157,104 @@ static VkResult send_batch(const vulkan_queue *queue)
         .signalSemaphoreCount = 1,
         .pSignalSemaphores = &queue->timeline,
     };
-    const vulkan_device_api *api = &queue->context->api;
-    record_barrier(queue, VK_PIPELINE_STAGE_HOST_BIT,
-                   VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-    const VkResult ended = api->EndCommandBuffer(open.buffer);
-    return ended == VK_SUCCESS ? api->QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE) : ended;
+    return queue->context->api.QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE);
+}
+
+static VkResult end_and_send_batch(const vulkan_queue *queue)
+{
+    record_barrier(queue, all_commands, host);
+    const VkResult ended = queue->context->api.EndCommandBuffer(next_command(queue).buffer);
+    if (ended != VK_SUCCESS)
+        return ended;
+    const VkResult sent = send_batch(queue);
+    if (!is_out_of_memory(sent))
+        return sent;
+    /* Finishing the earlier batches gives the driver memory back. */
+    const VkResult finished = await_submitted(queue, queue->submitted);
+    return finished == VK_SUCCESS ? send_batch(queue) : finished;
 }
 
 static anyblasStatus_t submit_open_batch(vulkan_queue *queue)
 {
-    if (queue->open_commands > 0 && queue->failure == VK_SUCCESS) {
-        queue->failure = send_batch(queue);
+    if (queue->open.commands > 0 && queue->failure == VK_SUCCESS) {
+        queue->failure = end_and_send_batch(queue);
         if (queue->failure == VK_SUCCESS)
             queue->submitted++;
     }
-    queue->open_commands = 0;
-    queue->open_threads = 0;
+    queue->open = (open_batch){0};
     return check_health(queue);
+}
+
+static bool passes_watchdog_limit(const vulkan_queue *queue, double more_microseconds)
+{
+    const double limit = queue->caps->max_launch_us;
+    return limit > 0 && queue->open.microseconds + more_microseconds > limit;
+}
+
+static anyblasStatus_t make_room(vulkan_queue *queue, double microseconds)
+{
+    if (passes_watchdog_limit(queue, microseconds))
+        TRY(submit_open_batch(queue));
+    return queue->open.commands == 0 ? start_batch(queue) : check_health(queue);
+}
+
+/* Within a run of dispatches, the barrier before the first has dealt with every other command. */
+static void prepare_for(vulkan_queue *queue, VkPipeline pipeline)
+{
+    const bool is_dispatch = pipeline != VK_NULL_HANDLE;
+    const barrier_scope scope = is_dispatch && queue->follows_dispatch ? dispatches : all_commands;
+    record_barrier(queue, scope, scope);
+    queue->follows_dispatch = is_dispatch;
+    if (is_dispatch && pipeline != queue->open.bound) {
+        queue->context->api.CmdBindPipeline(next_command(queue).buffer,
+                                            VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        queue->open.bound = pipeline;
+    }
+}
+
+/* An error counts as idle, so that the submission that follows finds it out. */
+static bool is_device_idle(const vulkan_queue *queue)
+{
+    const vulkan_context *vk = queue->context;
+    batch_number finished = 0;
+    return vk->api.GetSemaphoreCounterValue(vk->handle, queue->timeline, &finished) != VK_SUCCESS ||
+           finished >= queue->submitted;
+}
+
+static bool is_batch_due(vulkan_queue *queue)
+{
+    open_batch *open = &queue->open;
+    if (open->commands >= BATCH_COMMANDS || open->microseconds >= BATCH_MICROSECONDS)
+        return true;
+    /* Asking may be a system call, so it is not done for every small command. */
+    if (open->microseconds < open->polled_at + IDLE_BATCH_MICROSECONDS)
+        return false;
+    open->polled_at = open->microseconds;
+    return is_device_idle(queue);
 }
 
 /* Taking the lock */
 
-anyblasStatus_t queue_begin_command(vulkan_queue *queue, queue_command *command)
+anyblasStatus_t queue_begin_command(vulkan_queue *queue, queue_work work, queue_command *command)
 {
+    const double microseconds = MAX(work.microseconds, COMMAND_MICROSECONDS);
     pthread_mutex_lock(&queue->lock);
-    const anyblasStatus_t status =
-        queue->open_commands == 0 ? start_batch(queue) : check_health(queue);
+    const anyblasStatus_t status = make_room(queue, microseconds);
     if (status != ANYBLAS_STATUS_SUCCESS) {
         pthread_mutex_unlock(&queue->lock);
         return status;
     }
-    record_barrier(queue, WORK_STAGES, WORK_READS | WORK_WRITES);
-    *command = open_batch(queue);
+    prepare_for(queue, work.pipeline);
+    queue->open.commands++;
+    queue->open.microseconds += microseconds;
+    *command = next_command(queue);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t queue_end_command(vulkan_queue *queue, uint64_t threads)
+anyblasStatus_t queue_end_command(vulkan_queue *queue)
 {
-    queue->open_commands++;
-    queue->open_threads += threads;
-    const bool full =
-        queue->open_commands >= BATCH_COMMANDS || queue->open_threads >= BATCH_THREADS;
-    const anyblasStatus_t status = full ? submit_open_batch(queue) : ANYBLAS_STATUS_SUCCESS;
+    const anyblasStatus_t status =
+        is_batch_due(queue) ? submit_open_batch(queue) : ANYBLAS_STATUS_SUCCESS;
     pthread_mutex_unlock(&queue->lock);
     return status;
 }

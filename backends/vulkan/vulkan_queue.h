@@ -8,19 +8,30 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* A submission costs the host and the device far more than a command does, so a batch stays open
+ * until it is full or the device has run out of work. Times are estimates. */
 enum {
     QUEUE_BATCHES = 8, /* when all are unfinished, recording waits for the oldest */
-    /* A batch is submitted when it reaches either size. Small launches share the cost of a
-     * submission; one that can fill a GPU starts at once. */
-    BATCH_COMMANDS = 64,
-    BATCH_THREADS = 1 << 16,
+    BATCH_COMMANDS = 256,
+    BATCH_MICROSECONDS = 8000,
+    IDLE_BATCH_MICROSECONDS = 50, /* less is not worth a submission even to an idle device */
+    COMMAND_MICROSECONDS = 1,     /* the least that any command counts for */
 };
 
 /* Batches are numbered from 1, so batch 0 is always finished. */
 typedef uint64_t batch_number;
 
+/* What has been recorded for the batch after the submitted ones. */
+typedef struct {
+    int commands;
+    double microseconds;
+    double polled_at; /* `microseconds` when the device was last found busy */
+    VkPipeline bound;
+} open_batch;
+
 typedef struct {
     const vulkan_context *context;
+    const device_caps *caps;
     VkSemaphore timeline; /* its value is the latest finished batch */
     _Atomic batch_number submitted;
 
@@ -28,22 +39,28 @@ typedef struct {
     VkQueue handle;
     VkCommandPool pool;
     VkCommandBuffer buffers[QUEUE_BATCHES];
-    int open_commands; /* in the batch after `submitted` */
-    uint64_t open_threads;
+    open_batch open;
+    bool follows_dispatch;
     VkResult failure; /* once work has been lost, nothing more is accepted */
 } vulkan_queue;
+
+/* What a command is going to do. */
+typedef struct {
+    VkPipeline pipeline; /* of a dispatch, which the queue binds; else VK_NULL_HANDLE */
+    double microseconds;
+} queue_work;
 
 typedef struct {
     VkCommandBuffer buffer;
     batch_number batch;
 } queue_command;
 
-void queue_init(vulkan_queue *queue, const vulkan_context *context);
+void queue_init(vulkan_queue *queue, const vulkan_context *context, const device_caps *caps);
 
 /* On success the queue is locked, and the caller records one command and then ends it.
- * `threads` is how many the command launches. */
-anyblasStatus_t queue_begin_command(vulkan_queue *queue, queue_command *command);
-anyblasStatus_t queue_end_command(vulkan_queue *queue, uint64_t threads);
+ * Only a command that is alone in its batch can take that past caps.max_launch_us. */
+anyblasStatus_t queue_begin_command(vulkan_queue *queue, queue_work work, queue_command *command);
+anyblasStatus_t queue_end_command(vulkan_queue *queue);
 
 /* Submits what has been recorded. */
 anyblasStatus_t queue_flush(vulkan_queue *queue);

@@ -46,13 +46,13 @@ anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream)
     return found ? queue_wait(&vulkan->queue, found->last_batch) : refuse_stream();
 }
 
-anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream,
+anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
                                      queue_command *command)
 {
     vulkan_stream *found = find_stream(vulkan, stream);
     if (!found)
         return refuse_stream();
-    TRY(queue_begin_command(&vulkan->queue, command));
+    TRY(queue_begin_command(&vulkan->queue, work, command));
     found->last_batch = command->batch;
     return ANYBLAS_STATUS_SUCCESS;
 }

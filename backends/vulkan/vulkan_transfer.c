@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { SLOW_LINK_BYTES_PER_US = 1000 }; /* about one lane of PCIe 3 */
+
 typedef struct {
     vulkan_device *vulkan;
     anyblasStream_t stream;
@@ -25,11 +27,12 @@ typedef enum { TO_DEVICE, TO_HOST } direction;
 
 static anyblasStatus_t locate(transfer *t, device_address address)
 {
-    t->block = registry_find(&t->vulkan->allocations, address, t->bytes);
-    if (!t->block)
+    const heap_span *span = registry_find(&t->vulkan->allocations, address, t->bytes);
+    if (!span)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "the %zu bytes at 0x%" PRIx64 " are not inside one allocation on this device",
                     t->bytes, address);
+    t->block = span->block;
     t->offset = address - t->block->address;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -72,9 +75,10 @@ static anyblasStatus_t start_copy(const transfer *t, chunk part, direction way)
     const VkDeviceSize on_host = staging->offset + part.slot * STAGING_CHUNK_BYTES;
     const VkDeviceSize on_device = t->block->offset + t->offset + part.start;
     const PFN_vkCmdCopyBuffer copy = vulkan->context.api.CmdCopyBuffer;
+    const queue_work work = {.microseconds = (double)part.bytes / SLOW_LINK_BYTES_PER_US};
 
     queue_command command;
-    TRY(vulkan_begin_command(vulkan, t->stream, &command));
+    TRY(vulkan_begin_command(vulkan, t->stream, work, &command));
     if (way == TO_DEVICE)
         copy(command.buffer, staging->buffer, t->block->buffer, 1,
              &(VkBufferCopy){on_host, on_device, part.bytes});
@@ -82,7 +86,7 @@ static anyblasStatus_t start_copy(const transfer *t, chunk part, direction way)
         copy(command.buffer, t->block->buffer, staging->buffer, 1,
              &(VkBufferCopy){on_device, on_host, part.bytes});
     vulkan->staging.last_batch[part.slot] = command.batch;
-    TRY(queue_end_command(&vulkan->queue, 0));
+    TRY(queue_end_command(&vulkan->queue));
     return queue_flush(&vulkan->queue);
 }
 

@@ -7,7 +7,6 @@
 
 device *dev;
 vulkan_device *vulkan;
-vulkan_device_api driver;
 
 ir_signature signature = {
     .name = "increment", .threads = THREADS, .argument_bytes = sizeof(increment_arguments)};
@@ -50,6 +49,12 @@ anyblasStatus_t launch_increment(anyblasStream_t stream, device_address to, devi
     return api->launch(dev, stream, &(kernel_launch){increment, 1, block, 0});
 }
 
+anyblasStatus_t launch_lasting(double microseconds, device_address counters)
+{
+    const increment_arguments arguments = {counters, counters};
+    return api->launch(dev, NULL, &(kernel_launch){increment, 1, &arguments, microseconds});
+}
+
 anyblasStatus_t launch_through_scratch(anyblasStream_t stream, device_address counters,
                                        size_t scratch_bytes)
 {
@@ -80,91 +85,40 @@ void expect_counters(anyblasStream_t stream, device_address counters, uint32_t w
         cr_assert_eq(got[i], want, "counter %d is %u, not %u", i, got[i], want);
 }
 
-/* The watched driver */
-
-atomic_int submissions, allocations, live_allocations, live_buffers;
-static int calls_until_failure; /* counts down, if positive, in every watched call that can fail */
-static VkResult failure;
-
-static bool fails_now(void)
+/* `spirv` stays as it was compiled, with no pipeline added. */
+static void load_increment(void)
 {
-    return calls_until_failure > 0 && --calls_until_failure == 0;
+    compile_increment();
+    buffer binary = {0};
+    buffer_append(&binary, spirv.data, spirv.size);
+    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &binary, &increment));
+    buffer_free(&binary);
 }
 
-void fail_call(int number, VkResult result)
+static const char *chosen_vulkan_device(void)
 {
-    calls_until_failure = number;
-    failure = result;
+    const char *choice = getenv("ANYBLAS_DEVICE");
+    return choice && strncmp(choice, "vulkan", strlen("vulkan")) == 0 ? choice : NULL;
 }
 
-static VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence)
+const char *vulkan_device_name(void)
 {
-    submissions++;
-    return fails_now() ? failure : driver.QueueSubmit(queue, count, info, fence);
+    return chosen_vulkan_device() ? chosen_vulkan_device() : "vulkan";
 }
 
-static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+void skip_without_vulkan(anyblasStatus_t opening)
 {
-    return fails_now() ? failure : driver.BeginCommandBuffer(commands, info);
-}
-
-static VkResult create_buffer(VkDevice owner, const VkBufferCreateInfo *info,
-                              const VkAllocationCallbacks *hooks, VkBuffer *created)
-{
-    const VkResult result =
-        fails_now() ? failure : driver.CreateBuffer(owner, info, hooks, created);
-    live_buffers += result == VK_SUCCESS;
-    return result;
-}
-
-static void destroy_buffer(VkDevice owner, VkBuffer old, const VkAllocationCallbacks *hooks)
-{
-    live_buffers -= old != VK_NULL_HANDLE;
-    driver.DestroyBuffer(owner, old, hooks);
-}
-
-static VkResult allocate_memory(VkDevice owner, const VkMemoryAllocateInfo *info,
-                                const VkAllocationCallbacks *hooks, VkDeviceMemory *memory)
-{
-    const VkResult result =
-        fails_now() ? failure : driver.AllocateMemory(owner, info, hooks, memory);
-    allocations++;
-    live_allocations += result == VK_SUCCESS;
-    return result;
-}
-
-static VkResult bind_memory(VkDevice owner, VkBuffer to, VkDeviceMemory memory, VkDeviceSize offset)
-{
-    return fails_now() ? failure : driver.BindBufferMemory(owner, to, memory, offset);
-}
-
-static void free_memory(VkDevice owner, VkDeviceMemory memory, const VkAllocationCallbacks *hooks)
-{
-    live_allocations -= memory != VK_NULL_HANDLE;
-    driver.FreeMemory(owner, memory, hooks);
+    if (opening == ANYBLAS_STATUS_NOT_INITIALIZED && !chosen_vulkan_device())
+        cr_skip_test("there is no Vulkan device: %s", error_message());
+    REQUIRE(opening);
 }
 
 void open_watched_device(void)
 {
-    const char *choice = getenv("ANYBLAS_DEVICE");
-    const bool names_vulkan = choice && strncmp(choice, "vulkan", strlen("vulkan")) == 0;
-    const anyblasStatus_t status =
-        open_device(built_backends, names_vulkan ? choice : "vulkan", &dev);
-    if (status == ANYBLAS_STATUS_NOT_INITIALIZED && !names_vulkan)
-        cr_skip_test("%s", error_message());
-    REQUIRE(status);
+    skip_without_vulkan(watch_driver());
+    skip_without_vulkan(open_device(built_backends, vulkan_device_name(), &dev));
     vulkan = as_vulkan(dev);
-    vulkan_device_api *table = &vulkan->context.api;
-    driver = *table;
-    table->QueueSubmit = queue_submit;
-    table->BeginCommandBuffer = begin_command_buffer;
-    table->CreateBuffer = create_buffer;
-    table->DestroyBuffer = destroy_buffer;
-    table->AllocateMemory = allocate_memory;
-    table->BindBufferMemory = bind_memory;
-    table->FreeMemory = free_memory;
-    compile_increment();
-    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
+    load_increment();
 }
 
 void close_watched_device(void)
@@ -175,6 +129,8 @@ void close_watched_device(void)
 
 void use_staging(void)
 {
+    heap_trim(&vulkan->heap);
+    cr_assert_null(vulkan->heap.slabs, "a mapped slab is still in use");
     vulkan->allocator.is_unified = false;
 }
 
@@ -183,6 +139,5 @@ void use_long_arguments(void)
     api->unload(dev, increment);
     buffer_free(&spirv);
     signature.argument_bytes = IR_MAX_ARGUMENT_BYTES;
-    compile_increment();
-    REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &increment));
+    load_increment();
 }

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# The library may call only functions that macOS has too. Being in POSIX is not enough: macOS has no
+# pthread barriers, spin locks or clock_nanosleep, and none of C11's threads.
+set -euo pipefail
+
+portable=(
+    '_.*' # the compiler's and the C library's own helpers
+    'malloc|calloc|realloc|aligned_alloc|free|qsort|bsearch|getenv|l*abs'
+    'mem(chr|cmp|cpy|move|set)|bcmp|stpcpy|to(lower|upper)'
+    'str(n?(case)?cmp|n?cpy|n?cat|n?len|n?dup|r?chr|c?spn|str|pbrk|error|tok_r|to(d|f|u?ll?))'
+    '(v?(f|sn)printf|sscanf|f(open|close|read|write|gets|puts|putc|flush|error))|stderr'
+    '(sqrt|cbrt|exp2?|log(2|10)?|pow|ceil|floor|trunc|l*round|l*rint|fmod|fmin|fmax|fma|hypot)f?'
+    '(ldexp|frexp|erf|tanh)f?'
+    '(open|close|read|write|rename|unlink(at)?|mkdir|mkstemp|readlink|realpath|getrlimit)(64)?'
+    '(f?stat|fstatat|opendir|readdir|closedir|dirfd|clock_gettime)(64)?'
+    'dl(open|sym|addr|close|error)'
+    'pthread_(once|create|join|key_create|[gs]etspecific|mutex_(init|destroy|lock|trylock|unlock))'
+)
+
+imports=$(nm --dynamic --undefined-only --format=posix "$1" | sed 's/[@ ].*//')
+if ! grep -qx calloc <<<"$imports"; then
+    echo "Found no imports in $1"
+    exit 1
+fi
+others=$(grep -Evx -f <(printf '%s\n' "${portable[@]}") <<<"$imports" || true)
+if [[ -n $others ]]; then
+    printf '%s\n' "Not known to be on macOS. Avoid these, or add those that it has to $0:" "$others"
+    exit 1
+fi
