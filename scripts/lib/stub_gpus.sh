@@ -58,5 +58,6 @@ compile_for() (
     amd-*) use_stub_amd "$1" ;;
     intel-*) use_stub_intel "$1" && preload=$intel_shim ;;
     esac || exit
-    MESA_SHADER_CACHE_DISABLE=true LD_PRELOAD=$preload "${build:?}/anyblas-compile" "$target" "${@:2}"
+    MESA_SHADER_CACHE_DISABLE=true LD_PRELOAD=$preload \
+        "${build:?}/anyblas-compile" "$target" "${@:2}"
 )
