@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# A current Mesa from Debian's backports, kept apart from the system's, and the environments in
-# which its drivers compile for GPUs that are not there. Sourced after setup.sh.
+# Mesa from Debian's backports, kept apart from the system's, and the choice of a Vulkan driver.
+# Sourced after setup.sh.
 
 readonly backports_suite=bookworm-backports
 mesa=${tools:?}/mesa
@@ -47,11 +47,11 @@ unpack_backports() {
 }
 
 # The system's mesa-vulkan-drivers brings the other libraries that these need.
-install_current_mesa() {
+install_backported_mesa() {
     unpack_backports "$mesa" mesa-vulkan-drivers libdrm2 libdrm-amdgpu1
 }
 
-has_current_mesa() {
+has_backported_mesa() {
     [[ -f $mesa/.packages ]]
 }
 
@@ -62,10 +62,10 @@ use_driver() {
     export VK_DRIVER_FILES=$manifests VK_ICD_FILENAMES=$manifests ANYBLAS_DEVICE=vulkan
 }
 
-# use_current_mesa NAME
-use_current_mesa() {
+# use_backported_mesa NAME
+use_backported_mesa() {
     local libraries
-    has_current_mesa && use_driver "$mesa/usr" "$1" || return 1
+    has_backported_mesa && use_driver "$mesa/usr" "$1" || return 1
     libraries=$(dirname "$mesa"/usr/lib/*/"libvulkan_$1.so")
     export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }

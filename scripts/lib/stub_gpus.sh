@@ -40,7 +40,7 @@ install_intel_shim() {
 
 use_stub_amd() {
     export RADV_FORCE_FAMILY=$1
-    use_current_mesa radeon && return 0
+    use_backported_mesa radeon && return 0
     # Mesa 22.3 knows this one by another name.
     if [[ $1 == navi31 ]]; then RADV_FORCE_FAMILY=gfx1100; fi
     use_driver /usr radeon
@@ -48,7 +48,7 @@ use_stub_amd() {
 
 use_stub_intel() {
     export INTEL_STUB_GPU_PLATFORM=$1
-    use_current_mesa intel
+    use_backported_mesa intel
 }
 
 # compile_for GPU [OPTION...] runs anyblas-compile.
