@@ -5,10 +5,21 @@
 #include "buffer.h"
 #include "ir.h"
 
+/* Whose tiles a device takes. */
+typedef enum {
+    TILES_PTX = 1 << 0,
+    TILES_NVIDIA = 1 << 1, /* through Vulkan */
+    TILES_AMD = 1 << 2,
+    TILES_INTEL = 1 << 3,
+    TILES_APPLE = 1 << 4,
+    TILES_SAFE = 1 << 5,
+} tile_set;
+
 typedef struct {
     char target[32];
     int sm; /* the SM version that PTX is printed for; 0 where kernels are printed as GLSL */
     ir_limits limits;
+    tile_set tiles;
     int max_registers;      /* 32-bit registers that one thread can use without spilling */
     int64_t max_blocks;     /* in one launch */
     int64_t max_loop_trips; /* by one thread in one launch, over all loops; 0: no limit */
@@ -16,6 +27,7 @@ typedef struct {
      * below a watchdog's 2 s because the device may be much slower than its target's typical one.
      */
     double max_launch_us;
+    bool hoists_loads; /* it makes a load of one address for all threads, though none reaches it */
 
     /* One compute unit, and how many there are. */
     int units;

@@ -18,7 +18,7 @@ void name_algorithm(const anyblasAlgorithm_t *algorithm, char name[ALGORITHM_NAM
     static const char *const kernels[] = {
         [ANYBLAS_KERNEL_TILED] = "tiled",         [ANYBLAS_KERNEL_STREAMING] = "streaming",
         [ANYBLAS_KERNEL_PACKED] = "packed",       [ANYBLAS_KERNEL_MMA] = "mma",
-        [ANYBLAS_KERNEL_WARPGROUP] = "warpgroup",
+        [ANYBLAS_KERNEL_WARPGROUP] = "warpgroup", [ANYBLAS_KERNEL_COOPERATIVE] = "cooperative",
     };
     const anyblasAlgorithm_t *a = algorithm;
     name[0] = '\0';

@@ -26,6 +26,8 @@ static void print_arithmetic(const gemm_type *type, const anyblasAlgorithm_t *ch
     else if (choice->kernel == ANYBLAS_KERNEL_MMA || choice->kernel == ANYBLAS_KERNEL_WARPGROUP)
         printf("arithmetic: %s tensor cores, summed in %s\n",
                input == SCALAR_F32 ? "tf32" : scalar_name(input), sum);
+    else if (choice->kernel == ANYBLAS_KERNEL_COOPERATIVE)
+        printf("arithmetic: %s cooperative matrices, summed in %s\n", scalar_name(input), sum);
     else
         printf("arithmetic: %s FMA\n", sum);
 }

@@ -75,6 +75,7 @@ static int packed_algorithms(const gemm_shape *shape, anyblasAlgorithm_t *tiles)
 
 typedef struct {
     const tile_entry *entries;
+    tile_set set;
     int k_scale; /* twice the factor on block_k */
     int needs;   /* what an entry's `uses` must have */
     anyblasEmulation_t emulation;
@@ -105,28 +106,18 @@ static anyblasAlgorithm_t from_entry(tile_table table, const tile_entry *e, int 
 
 static bool is_in(tile_table table, const tile_entry *e)
 {
-    return (e->uses & table.needs) == table.needs;
+    return e->sets & table.set && (e->uses & table.needs) == table.needs;
 }
 
-static tile_table fma_table(format input)
+static tile_table fma_table(format input, const device_caps *caps)
 {
     const int bytes = sum_bytes(input);
-    return (tile_table){bytes == 4   ? fma_tiles_4
-                        : bytes == 8 ? fma_tiles_8
-                                     : fma_tiles_16,
-                        2, formats[input].bytes < WORD_BYTES ? WIDENS : 0, ANYBLAS_EMULATION_NONE};
-}
-
-static tile_table tensor_core_table(format input, anyblasEmulation_t emulation)
-{
-    static const tile_entry *const own_tiles[FORMAT_COUNT] = {[FORMAT_F32] = f32_tiles,
-                                                              [FORMAT_C32] = c32_tiles,
-                                                              [FORMAT_F64] = f64_tiles,
-                                                              [FORMAT_C64] = c64_tiles};
-    if (!own_tiles[input])
-        return (tile_table){.entries = packed_type_tiles, .k_scale = 4 / formats[input].bytes};
-    return (tile_table){own_tiles[input], 2, 0,
-                        formats[input].part_type == IR_F32 ? emulation : ANYBLAS_EMULATION_NONE};
+    return (tile_table){.entries = bytes == 4   ? fma_tiles_4
+                                   : bytes == 8 ? fma_tiles_8
+                                                : fma_tiles_16,
+                        .set = caps->tiles,
+                        .k_scale = 2,
+                        .needs = formats[input].bytes < WORD_BYTES ? WIDENS : 0};
 }
 
 /* On GeForce cards, six products on tensor cores take longer than one FMA. */
@@ -135,15 +126,39 @@ static bool is_worth_emulating(const device_caps *caps)
     return caps->unit_half_lanes > count_limb_products(EXACT_LIMBS) * caps->unit_fma_lanes;
 }
 
+enum { MAX_TENSOR_TABLES = 2 };
+
+/* Returns how many there are. */
+static int tensor_core_tables(format input, const device_caps *caps, bool fast,
+                              tile_table tables[MAX_TENSOR_TABLES])
+{
+    const bool is_complex = formats[input].parts > 1;
+    tables[0] = (tile_table){.set = caps->tiles, .k_scale = 2};
+    if (formats[input].part_type == IR_F64) {
+        tables[0].entries = is_complex ? c64_tiles : f64_tiles;
+        return 1;
+    }
+    if (formats[input].part_type != IR_F32) {
+        tables[0].entries = caps->tiles == TILES_PTX ? packed_type_tiles : cooperative_tiles;
+        tables[0].k_scale = 4 / formats[input].bytes;
+        return 1;
+    }
+    tables[0].entries = is_complex ? c32_tiles : f32_tiles;
+    tables[1] = tables[0];
+    tables[0].emulation = ANYBLAS_EMULATION_BF16X6;
+    tables[1].emulation = ANYBLAS_EMULATION_F16X3;
+    return is_worth_emulating(caps) ? 1 + fast : 0;
+}
+
 /* Adds the tile as it repacks all that it is unfit to read and, if it can, as it makes do. */
 static int list_repacking(const tile_entry *e, const gemm_shape *shape, anyblasAlgorithm_t tile,
                           anyblasAlgorithm_t *tiles)
 {
     const int unfit = find_unfit_operands(shape, &tile);
     const int divided = divides_side(&tile, SIDE_A) ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
-    const int fewest = e->kernel == ANYBLAS_KERNEL_MMA ? 0
-                       : e->uses & COPIES              ? unfit & ~divided
-                                                       : unfit;
+    const int fewest = e->kernel != ANYBLAS_KERNEL_WARPGROUP ? 0
+                       : e->uses & COPIES                    ? unfit & ~divided
+                                                             : unfit;
     tiles[0] = tiles[1] = tile;
     tiles[0].repacks = fewest;
     tiles[1].repacks = unfit;
@@ -161,23 +176,21 @@ static int list_table(tile_table table, const gemm_shape *shape, anyblasFamily_t
     return count;
 }
 
-int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
+int fma_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
               anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
 {
     const int packed = packed_algorithms(shape, tiles);
-    return packed + list_table(fma_table(shape->input), shape, family, tiles + packed);
+    return packed + list_table(fma_table(shape->input, caps), shape, family, tiles + packed);
 }
 
 int tensor_core_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
                       anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES])
 {
-    const tile_table table = tensor_core_table(shape->input, ANYBLAS_EMULATION_BF16X6);
-    if (table.emulation && !is_worth_emulating(caps))
-        return 0;
-    int count = list_table(table, shape, family, tiles);
-    if (table.emulation && shape->fast)
-        count += list_table(tensor_core_table(shape->input, ANYBLAS_EMULATION_F16X3), shape, family,
-                            tiles + count);
+    tile_table tables[MAX_TENSOR_TABLES];
+    const int table_count = tensor_core_tables(shape->input, caps, shape->fast, tables);
+    int count = 0;
+    for (int i = 0; i < table_count; i++)
+        count += list_table(tables[i], shape, family, tiles + count);
     return count;
 }
 
@@ -226,12 +239,10 @@ int catalogue_size(const device_caps *caps)
 {
     buffer seen = {0};
     for (format input = 0; input < FORMAT_COUNT; input++) {
-        add_table(&seen, fma_table(input), input, caps);
-        for (anyblasEmulation_t e = ANYBLAS_EMULATION_BF16X6; e <= ANYBLAS_EMULATION_F16X3; e++) {
-            const tile_table table = tensor_core_table(input, e);
-            if (!table.emulation || is_worth_emulating(caps))
-                add_table(&seen, table, input, caps);
-        }
+        tile_table tables[1 + MAX_TENSOR_TABLES] = {fma_table(input, caps)};
+        const int count = 1 + tensor_core_tables(input, caps, true, tables + 1);
+        for (int i = 0; i < count; i++)
+            add_table(&seen, tables[i], input, caps);
     }
     const int count = (int)(seen.size / sizeof(anyblasAlgorithm_t));
     buffer_free(&seen);

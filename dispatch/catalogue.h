@@ -8,7 +8,7 @@ enum { MAX_CATALOGUE_TILES = 160 };
 
 /* Each writes the unsplit algorithms that suit a shape of this family, and returns how many there
  * are. A device may be unable to run some of them. */
-int fma_tiles(const gemm_shape *shape, anyblasFamily_t family,
+int fma_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
               anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);
 int tensor_core_tiles(const gemm_shape *shape, const device_caps *caps, anyblasFamily_t family,
                       anyblasAlgorithm_t tiles[MAX_CATALOGUE_TILES]);

@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include "error.h"
+#include "pieces.h"
 
 typedef struct {
     const gemm_problem *problem;
@@ -75,11 +76,18 @@ static void place_piece(piece_launch *p)
     place_epilogue(p);
 }
 
-static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks)
+static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks, double microseconds)
 {
     const launch_resources *resources = p->resources;
-    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments, 0};
+    const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments,
+                                  microseconds};
     return resources->dev->backend->launch(resources->dev, resources->stream, &launch);
+}
+
+/* For a kernel that only moves the plan's workspace. */
+static double moving_microseconds(const piece_launch *p)
+{
+    return (double)p->plan->workspace_bytes / (1e3 * p->resources->dev->caps.memory_gb_per_s);
 }
 
 /* Whether the piece before has left this one's part of the side in the workspace. */
@@ -119,7 +127,7 @@ static anyblasStatus_t repack_piece(piece_launch *p)
         blocks += arguments->repack[side].blocks;
     }
     if (blocks > 0)
-        TRY(queue(p, PLAN_REPACK, blocks));
+        TRY(queue(p, PLAN_REPACK, blocks, moving_microseconds(p)));
     for (int side = 0; side < SIDES; side++) {
         if (p->plan->repack[side].is_needed) {
             arguments->matrix[side] = arguments->repack[side].to;
@@ -183,12 +191,13 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
         TRY(map_matrices(p));
         blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
     }
-    TRY(queue(p, PLAN_MULTIPLY, blocks));
+    TRY(queue(p, PLAN_MULTIPLY, blocks,
+              rough_microseconds(&p->resources->dev->caps, plan, tiles, p->size.k)));
     if (split_tiles == 0)
         return ANYBLAS_STATUS_SUCCESS;
     arguments->tile_shape =
         (uint32_t)(plan->kernel.side[SIDE_B].block * TILE_COLUMN + plan->kernel.side[SIDE_A].block);
-    return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles));
+    return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles), moving_microseconds(p));
 }
 
 /* Moves one digit of an odometer on, and returns false as it rolls over. */

@@ -3,16 +3,13 @@
 #include "error.h"
 #include "limbs.h"
 #include "panels.h"
+#include "pieces.h"
+#include "prefetch.h"
 
 #include <inttypes.h>
 
 /* Bounds that keep every index in a kernel within 32 bits. */
-enum {
-    MAX_PIECE_EXTENT = 1 << 30,
-    MAX_PIECE_BLOCKS = 1 << 26,
-    MAX_WORKSPACE_BYTES = 1 << 30,
-    MAX_SPLITS = 4096,
-};
+enum { MAX_WORKSPACE_BYTES = 1 << 30, MAX_SPLITS = 4096 };
 
 static const char k_too_long[] = "k is too long for a 16-bit C";
 static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
@@ -25,11 +22,13 @@ static bool wants_repacking(const gemm_shape *shape, int side, const anyblasAlgo
     const bool is_divided = divides_side(algorithm, side);
     if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
         return !layout->mappable || (!layout->k_major && bytes == WORD_BYTES && !is_divided);
-    return algorithm->kernel == ANYBLAS_KERNEL_MMA && !layout->aligned && bytes < WORD_BYTES;
+    return uses_tensor_cores((kernel_kind)algorithm->kernel) && !layout->aligned &&
+           bytes < WORD_BYTES;
 }
 
 /* Drops what makes no difference to the code, so that fewer kernels are compiled. */
-static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
+static void specify_side(const gemm_shape *shape, const ir_limits *limits, int side,
+                         gemm_plan *plan)
 {
     const kernel_kind kind = plan->kernel.kind;
     const operand_layout *layout = &shape->layout[side];
@@ -45,7 +44,7 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
     }
     if (kind == KERNEL_TILED && !s->k_major && (s->fragment == 2 || s->fragment == 4))
         s->fragment = 1;
-    if (kind == KERNEL_TILED && s->k_major && s->fragment == 1)
+    if (kind == KERNEL_TILED && s->k_major && s->fragment == 1 && !prefetches(limits))
         s->aligned = false; /* it is transposed one element at a time */
 }
 
@@ -64,7 +63,8 @@ static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
                                                              : is_real_float(shape->output);
 }
 
-static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+static void specify(const gemm_shape *shape, const ir_limits *limits,
+                    const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     const kernel_kind kind = (kernel_kind)algorithm->kernel;
     const bool rounds = uses_tensor_cores(kind) && !algorithm->emulation;
@@ -89,10 +89,14 @@ static void specify(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm
         .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
     };
+    if (kind == KERNEL_COOPERATIVE) {
+        plan->kernel.matrix = ir_find_matrix(limits, formats[shape->input].part_type);
+        plan->kernel.lanes = limits->subgroup_lanes;
+    }
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
                                        wants_repacking(shape, side, algorithm);
-        specify_side(shape, side, plan);
+        specify_side(shape, limits, side, plan);
     }
 }
 
@@ -110,32 +114,6 @@ static int count_resident_blocks(const kernel_footprint *block, const device_cap
     blocks = MIN(blocks, caps->unit_registers / (threads * ROUND_UP(block->registers, 8)));
     blocks = MIN(blocks, caps->unit_shared_bytes / MAX(shared_bytes, 1));
     return MAX(blocks, 1);
-}
-
-/* The longest k that one block may take. Half the trips are left for the kernel's other loops. */
-static int64_t max_block_k(const kernel_spec *kernel, const device_caps *caps)
-{
-    const int64_t steps = caps->max_loop_trips ? caps->max_loop_trips / 2 : MAX_PIECE_EXTENT;
-    return MIN(steps, MAX_PIECE_EXTENT / kernel->block_k) * kernel->block_k;
-}
-
-static gemm_piece cut_piece(const gemm_shape *shape, const kernel_spec *kernel,
-                            const device_caps *caps)
-{
-    int64_t blocks_left = MIN(caps->max_blocks, MAX_PIECE_BLOCKS);
-    gemm_piece piece = {.k = MIN(shape->k, max_block_k(kernel, caps))};
-    for (int side = 0; side < SIDES; side++) {
-        const int64_t block = kernel->side[side].block;
-        /* Whole chunks keep every piece as aligned as the first. */
-        const int64_t most = MIN(blocks_left * block, MAX_PIECE_EXTENT);
-        const int64_t unit = CHUNK_BYTES / formats[shape->input].bytes;
-        piece.extent[side] = shape->extent[side] <= most ? shape->extent[side]
-                             : most >= unit              ? most / unit * unit
-                                                         : most;
-        blocks_left /= CEIL_DIV(piece.extent[side], block);
-    }
-    piece.products = MIN(shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT));
-    return piece;
 }
 
 static const char *problem_fault(const gemm_shape *shape, const kernel_spec *kernel)
@@ -157,7 +135,7 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
                       const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     *plan = (gemm_plan){.splits = 1};
-    specify(shape, algorithm, plan);
+    specify(shape, &caps->limits, algorithm, plan);
     const char *fault = problem_fault(shape, &plan->kernel);
     fault = fault ? fault : kernel_fault(&plan->kernel, &caps->limits);
     if (fault)
@@ -176,7 +154,7 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     plan->resident_blocks =
         plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave = (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1);
-    plan->piece = cut_piece(shape, &plan->kernel, caps);
+    plan->piece = cut_piece(shape, caps, plan);
     /* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
     if (plan->piece.k < shape->k && shape->output != formats[shape->output].sum)
         return k_too_long;
@@ -204,10 +182,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
         return "a packed kernel cannot be split";
     const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
     const int64_t split_tiles = last_wave_only ? tiles % plan->wave : tiles;
-    const int64_t k =
-        last_wave_only || plan->repack_bytes > 0
-            ? plan->piece.k
-            : MIN(shape->k, MIN(max_block_k(&plan->kernel, caps) * splits, MAX_PIECE_EXTENT));
+    const int64_t k = last_wave_only || plan->repack_bytes > 0
+                          ? plan->piece.k
+                          : split_piece_k(shape, caps, plan, splits);
     if (split_tiles == 0 || splits == 1 || k <= plan->kernel.block_k)
         return NULL;
 

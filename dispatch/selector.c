@@ -107,13 +107,14 @@ int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlg
     const anyblasFamily_t family = classify_gemm(shape, caps);
     ranking r = {shape, caps, ranked, capacity, 0};
     /* FMAs are the fallback wherever there are tensor cores, but for f32 and f64, where they are
-     * not far behind. */
+     * not far behind, and beside cooperative matrices, which have no tiles for thin shapes. */
     for (int pass = shape->pedantic ? 1 : 0; pass < 2; pass++) {
         const bool needs_fmas =
-            r.count == 0 || IR_FLOATS & 1 << formats[shape->input].part_type ||
+            r.count == 0 || caps->limits.features & IR_COOPERATIVE ||
+            IR_FLOATS & 1 << formats[shape->input].part_type ||
             MAX(shape->extent[SIDE_A], shape->extent[SIDE_B]) <= MAX_PACKED_SIZE;
         const int count = pass == 0    ? tensor_core_tiles(shape, caps, family, tiles)
-                          : needs_fmas ? fma_tiles(shape, family, tiles)
+                          : needs_fmas ? fma_tiles(shape, caps, family, tiles)
                                        : 0;
         for (int i = 0; i < count; i++)
             enter_tile(&r, &tiles[i]);

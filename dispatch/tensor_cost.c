@@ -50,7 +50,7 @@ static const struct {
     .limb_row_copied = 2.25,
     .limb_busy_device = 0.0249,
     .limb_full_tail = 0.01,
-    .limb_latency = 2400, /* with a margin, so that near ties go to FMAs */
+    .limb_latency = 6500, /* with a margin, so that near ties go to FMAs */
     .limb_cut_value = 11.6,
 };
 
@@ -206,7 +206,7 @@ static double step_latency(const gemm_plan *plan)
     if (formats[kernel->input].bytes <= 2 &&
         !(kernel->side[SIDE_A].aligned && kernel->side[SIDE_B].aligned))
         return fitted.gather_latency[is_warpgroup(plan)];
-    return fitted.step_latency[is_warpgroup(plan)] / (kernel->stages - 1);
+    return fitted.step_latency[is_warpgroup(plan)] / MAX(1, kernel->stages - 1);
 }
 
 double tensor_core_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)

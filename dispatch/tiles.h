@@ -2,6 +2,7 @@
 #ifndef DISPATCH_TILES_H
 #define DISPATCH_TILES_H
 
+#include "caps.h"
 #include "spec.h"
 
 enum {
@@ -26,6 +27,7 @@ typedef struct {
     int16_t slices, stages;
     int16_t fragment[SIDES];
     int16_t uses;
+    uint16_t sets; /* tile_set bits */
     int16_t cluster;
 } tile_entry;
 
@@ -34,6 +36,8 @@ extern const tile_entry fma_tiles_4[], fma_tiles_8[], fma_tiles_16[];
 
 /* block_k is for 16-bit elements, and scales to make the same bytes of others. */
 extern const tile_entry packed_type_tiles[];
+extern const tile_entry cooperative_tiles[];
+
 /* For emulation. */
 extern const tile_entry f32_tiles[], c32_tiles[];
 

@@ -2,17 +2,10 @@
 
 #include "numeric.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { VENDOR_AMD = 0x1002, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
 enum { MAX_QUEUE_FAMILIES = 16 };
-
-/* Before this Mesa, lavapipe silently ends a thread's loops after so many trips in all. */
-enum { FIRST_MESA_WITH_LONG_LOOPS = 25, OLD_LAVAPIPE_LOOP_TRIPS = 65535 };
-
-/* Asking the driver */
 
 /* `properties` is any struct that extends VkPhysicalDeviceProperties2. */
 static void query_properties(const vulkan_instance_api *api, VkPhysicalDevice handle,
@@ -35,6 +28,24 @@ static bool has_extension(const vulkan_instance_api *api, VkPhysicalDevice handl
             found = strcmp(all[i].extensionName, name) == 0;
     free(all);
     return found;
+}
+
+static VkPhysicalDeviceFeatures query_chain(const vulkan_instance_api *api, VkPhysicalDevice handle,
+                                            void *features)
+{
+    VkPhysicalDeviceFeatures2 chain = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                       .pNext = features};
+    api->GetPhysicalDeviceFeatures2(handle, &chain);
+    return chain.features;
+}
+
+bool vulkan_query_extension(const vulkan_instance *instance, const vulkan_adapter *adapter,
+                            const char *name, void *features)
+{
+    const bool is_there = has_extension(&instance->api, adapter->handle, name);
+    if (is_there)
+        (void)query_chain(&instance->api, adapter->handle, features);
+    return is_there;
 }
 
 static int count_compute_units(const vulkan_instance_api *api, VkPhysicalDevice handle)
@@ -60,6 +71,8 @@ static void query_details(const vulkan_instance_api *api, vulkan_adapter *adapte
     if (adapter->core.apiVersion >= VK_API_VERSION_1_3)
         query_properties(api, adapter->handle, &adapter->core_1_3);
     api->GetPhysicalDeviceMemoryProperties(adapter->handle, &adapter->memory);
+    adapter->is_portability_subset =
+        has_extension(api, adapter->handle, PORTABILITY_SUBSET_EXTENSION);
     adapter->compute_units = count_compute_units(api, adapter->handle);
 }
 
@@ -85,11 +98,19 @@ static const char *query_features(const vulkan_instance_api *api, vulkan_adapter
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
     VkPhysicalDeviceVulkan12Features core_1_2 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &core_1_1};
-    VkPhysicalDeviceFeatures2 core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                      .pNext = &core_1_2};
-    api->GetPhysicalDeviceFeatures2(adapter->handle, &core);
-    adapter->has_float64 = core.features.shaderFloat64;
-    if (!core.features.shaderInt64)
+    VkPhysicalDeviceVulkan13Features core_1_3 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    if (adapter->core.apiVersion >= VK_API_VERSION_1_3)
+        core_1_1.pNext = &core_1_3;
+    const VkPhysicalDeviceFeatures core = query_chain(api, adapter->handle, &core_1_2);
+    adapter->has_float64 = core.shaderFloat64;
+    adapter->has_float16 = core_1_2.shaderFloat16;
+    adapter->has_int8 = core_1_2.shaderInt8;
+    adapter->has_memory_model = core_1_2.vulkanMemoryModel;
+    adapter->pins_subgroups =
+        core_1_3.subgroupSizeControl && core_1_3.computeFullSubgroups &&
+        adapter->core_1_3.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+    if (!core.shaderInt64)
         return "64-bit integers";
     if (!core_1_2.bufferDeviceAddress)
         return "buffer device addresses";
@@ -121,95 +142,4 @@ anyblasStatus_t vulkan_query_adapter(int index, vulkan_adapter *adapter)
     query_details(api, adapter);
     const char *missing = query_features(api, adapter);
     return missing ? refuse(adapter, missing) : ANYBLAS_STATUS_SUCCESS;
-}
-
-/* Reading the answers */
-
-/* No property names the generation, but RDNA brought 32-lane subgroups, and RDNA3 dot products of
- * mixed signedness. */
-static const char *amd_target(const VkPhysicalDeviceVulkan13Properties *properties)
-{
-    if (properties->minSubgroupSize != 32)
-        return "amd-gcn";
-    return properties->integerDotProduct4x8BitPackedMixedSignednessAccelerated ? "amd-rdna3"
-                                                                               : "amd-rdna2";
-}
-
-static const char *target_of(const vulkan_adapter *adapter)
-{
-    const VkPhysicalDeviceType type = adapter->core.deviceType;
-    if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return "vulkan-cpu";
-    switch (adapter->core.vendorID) {
-    case VENDOR_AMD:
-        return amd_target(&adapter->core_1_3);
-    case VENDOR_APPLE:
-        return "apple-m";
-    case VENDOR_INTEL:
-        return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? "intel-arc" : "intel-xe";
-    default:
-        return "vulkan-gpu";
-    }
-}
-
-static anyblasDeviceKind_t kind_of(VkPhysicalDeviceType type)
-{
-    switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-        return ANYBLAS_DEVICE_DISCRETE_GPU;
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-        return ANYBLAS_DEVICE_INTEGRATED_GPU;
-    case VK_PHYSICAL_DEVICE_TYPE_CPU:
-        return ANYBLAS_DEVICE_CPU;
-    default:
-        return ANYBLAS_DEVICE_VIRTUAL_GPU;
-    }
-}
-
-static uint64_t largest_local_heap(const VkPhysicalDeviceMemoryProperties *memory)
-{
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < memory->memoryHeapCount; i++)
-        if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-            bytes = MAX(bytes, memory->memoryHeaps[i].size);
-    return bytes;
-}
-
-void vulkan_adapter_info(const vulkan_adapter *adapter, anyblasDeviceInfo_t *info)
-{
-    (void)snprintf(info->target, sizeof info->target, "%s", target_of(adapter));
-    (void)snprintf(info->name, sizeof info->name, "%s", adapter->core.deviceName);
-    (void)snprintf(info->driver, sizeof info->driver, "%.40s %.80s", adapter->core_1_2.driverName,
-                   adapter->core_1_2.driverInfo);
-    info->kind = kind_of(adapter->core.deviceType);
-    info->computeUnits = adapter->compute_units;
-    info->memoryBytes = largest_local_heap(&adapter->memory);
-    info->cacheBytes = 0;
-}
-
-/* Old lavapipe's driverVersion is always 1, so the version is read from "Mesa 22.3.6 (LLVM...". */
-static bool is_old_lavapipe(const VkPhysicalDeviceVulkan12Properties *driver)
-{
-    if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE)
-        return false;
-    const char *version = driver->driverInfo + strcspn(driver->driverInfo, "0123456789");
-    return strtol(version, NULL, 10) < FIRST_MESA_WITH_LONG_LOOPS;
-}
-
-anyblasStatus_t vulkan_adapter_caps(const vulkan_adapter *adapter, device_caps *caps)
-{
-    TRY(caps_for_target(target_of(adapter), caps));
-    const VkPhysicalDeviceLimits *limits = &adapter->core.limits;
-    caps->limits.features = adapter->has_float64 ? IR_FLOAT64 : IR_PORTABLE;
-    caps->limits.max_threads =
-        (int)MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
-    caps->limits.max_shared_bytes = (int)limits->maxComputeSharedMemorySize;
-    caps->max_blocks = limits->maxComputeWorkGroupCount[0];
-    caps->max_loop_trips = is_old_lavapipe(&adapter->core_1_2) ? OLD_LAVAPIPE_LOOP_TRIPS : 0;
-    if (adapter->compute_units > 0)
-        caps->units = adapter->compute_units;
-    /* A compute unit holds at least one block of the largest size. */
-    caps->unit_threads = MAX(caps->unit_threads, caps->limits.max_threads);
-    caps->unit_shared_bytes = MAX(caps->unit_shared_bytes, caps->limits.max_shared_bytes);
-    return ANYBLAS_STATUS_SUCCESS;
 }

@@ -71,6 +71,22 @@ static shaderc_compilation_result_t run_shaderc(const buffer *source)
     return result;
 }
 
+bool vulkan_compiler_knows(const char *extension)
+{
+    buffer source = {0};
+    buffer_printf(&source, "#version 450\n#extension %s : require\nvoid main() {}\n", extension);
+    shaderc_compilation_result_t result =
+        !source.failed && vulkan_require_compiler() == ANYBLAS_STATUS_SUCCESS ? run_shaderc(&source)
+                                                                              : NULL;
+    buffer_free(&source);
+    if (!result)
+        return false;
+    const bool knows =
+        shaderc.result_get_compilation_status(result) == shaderc_compilation_status_success;
+    shaderc.result_release(result);
+    return knows;
+}
+
 static anyblasStatus_t take_binary(const vulkan_adapter *adapter,
                                    shaderc_compilation_result_t result, buffer *binary)
 {

@@ -9,4 +9,7 @@ anyblasStatus_t vulkan_require_compiler(void);
 
 anyblasStatus_t vulkan_compile(const vulkan_adapter *adapter, const buffer *source, buffer *binary);
 
+/* Whether shaderc is new enough for a GLSL extension. */
+bool vulkan_compiler_knows(const char *extension);
+
 #endif

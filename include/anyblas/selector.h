@@ -38,8 +38,8 @@ typedef enum {
     ANYBLAS_KERNEL_STREAMING = 1, /* operands go from memory straight to registers */
     ANYBLAS_KERNEL_PACKED = 2,    /* many whole tiny products per block */
     ANYBLAS_KERNEL_MMA = 3, /* a pipeline through shared memory feeds each warp's tensor core */
-    ANYBLAS_KERNEL_WARPGROUP =
-        4, /* persistent blocks, in which one warp copies and groups of four multiply */
+    ANYBLAS_KERNEL_WARPGROUP = 4, /* persistent blocks: one warp copies, groups of four multiply */
+    ANYBLAS_KERNEL_COOPERATIVE = 5, /* Vulkan's cooperative matrices, fed through shared memory */
 } anyblasKernel_t;
 
 /* How tensor cores stand in for f32 arithmetic. docs/accuracy.md compares them. */
@@ -55,7 +55,7 @@ enum { ANYBLAS_REPACK_A = 1, ANYBLAS_REPACK_B = 2 };
 typedef struct {
     anyblasKernel_t kernel;
     int32_t blockM, blockN, blockK; /* a block's tile of C, and its step along k */
-    int32_t warpM, warpN;           /* the share of 32 consecutive threads; 0 if packed */
+    int32_t warpM, warpN;           /* 32 threads' share; cooperative: a subgroup's; packed: 0 */
     int32_t threadM, threadN;       /* one thread's share; 0 on tensor cores */
     int32_t slices;                 /* groups of threads that divide blockK within a block */
     int32_t stages;                 /* steps along k that shared memory holds at once */

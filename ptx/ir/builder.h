@@ -42,6 +42,12 @@ static inline bool ir_has(const ir_builder *b, ir_feature feature)
     return (b->limits.features & feature) != 0;
 }
 
+/* For a kernel that counts on its threads' lanes, though none of its instructions does. */
+static inline void ir_require_full_subgroups(ir_builder *b)
+{
+    b->signature.features |= IR_FULL_SUBGROUPS;
+}
+
 /* Constants, which emit nothing */
 
 static inline ir_value ir_bool(bool x)

@@ -1,5 +1,7 @@
 #include "ir.h"
 
+#include "numeric.h"
+
 #include <stdlib.h>
 
 #define RULE(opcode, ...) [opcode] = {__VA_ARGS__},
@@ -13,7 +15,8 @@ static const struct {
     [IR_VOID] = {"void", 0}, [IR_BOOL] = {"bool", 0}, [IR_U32] = {"u32", 4},
     [IR_U64] = {"u64", 8},   [IR_F32] = {"f32", 4},   [IR_F64] = {"f64", 8},
     [IR_F16] = {"f16", 2},   [IR_BF16] = {"bf16", 2}, [IR_TF32] = {"tf32", 4},
-    [IR_S8] = {"s8", 1},
+    [IR_S8] = {"s8", 1},     [IR_ROWS] = {"rows", 0}, [IR_COLUMNS] = {"columns", 0},
+    [IR_SUMS] = {"sums", 0},
 };
 
 int ir_type_bytes(ir_type type)
@@ -36,6 +39,29 @@ ir_type ir_carrier_type(ir_type type)
     return IR_PACKED & 1 << type ? IR_U32 : type;
 }
 
+ir_matrix_shape ir_find_matrix(const ir_limits *limits, ir_type element)
+{
+    for (int i = 0; i < IR_MATRIX_SHAPES; i++)
+        if (limits->matrices[i].element == element)
+            return limits->matrices[i];
+    return (ir_matrix_shape){0};
+}
+
+int ir_matrix_alignment(const ir_matrix_shape *shape)
+{
+    const int shortest_run = MIN(shape->k, MIN(shape->m, shape->n)) * ir_type_bytes(shape->element);
+    return MIN(shortest_run, 16);
+}
+
+ir_matrix_runs ir_runs_of(const ir_matrix_shape *shape, const ir_instruction *in)
+{
+    if (in->type == IR_SUMS)
+        return (ir_matrix_runs){shape->n, shape->m, ir_type_bytes(ir_sum_type(shape->element))};
+    const int rows = in->type == IR_ROWS ? shape->m : shape->n;
+    return (ir_matrix_runs){in->variant ? rows : shape->k, in->variant ? shape->k : rows,
+                            ir_type_bytes(shape->element)};
+}
+
 static unsigned mma_features(const ir_instruction *in)
 {
     if (in->type == IR_F64)
@@ -46,7 +72,8 @@ static unsigned mma_features(const ir_instruction *in)
 unsigned ir_features_of(const ir_instruction *in)
 {
     const unsigned of_type = in->type == IR_F64 ? IR_FLOAT64 : 0;
-    return ir_opcode_rules[in->opcode].feature | of_type |
+    const unsigned of_opcode = ir_opcode_rules[in->opcode].feature;
+    return of_opcode | of_type | (of_opcode == IR_COOPERATIVE ? IR_FULL_SUBGROUPS : 0) |
            (in->opcode == IR_MMA ? mma_features(in) : 0);
 }
 

@@ -2,10 +2,12 @@
  * printers turn it into PTX or GLSL. It is not optimised here: the driver's compiler does that.
  *
  * An address's type names its space. A u64 points into device memory. A u32 is a byte address in
- * the block's one arena of shared memory, which the phases of a kernel reuse as they please. */
+ * the block's one arena of shared memory, which the phases of a kernel reuse as they please. It
+ * must lie in the arena even before an instruction's offset is added. */
 #ifndef IR_H
 #define IR_H
 
+#include "cooperative_opcodes.h"
 #include "matrix_opcodes.h"
 
 #include <anyblas/types.h>
@@ -23,6 +25,10 @@ typedef enum {
     IR_BF16,
     IR_TF32,
     IR_S8,
+    /* Cooperative matrices: m by k, n by k, and m by n. */
+    IR_ROWS,
+    IR_COLUMNS,
+    IR_SUMS,
     IR_TYPE_COUNT
 } ir_type;
 
@@ -40,13 +46,24 @@ typedef enum {
     IR_SAVES_REGISTERS = 1 << 7,
     /* Subgroups are full, and each is `subgroup_lanes` consecutive threads. */
     IR_FULL_SUBGROUPS = 1 << 8,
+    IR_COOPERATIVE = 1 << 9, /* Vulkan's cooperative matrices, which need full subgroups */
 } ir_feature;
+
+/* A cooperative multiply. Its sizes are powers of two, and its sums have 32 bits. */
+typedef struct {
+    ir_type element; /* IR_VOID: there is none */
+    int m, n, k;
+} ir_matrix_shape;
+
+enum { IR_MATRIX_SHAPES = 3 }; /* one each for f16, bf16 and s8 */
 
 typedef struct {
     unsigned features; /* ir_feature bits */
     int max_threads;
     int max_shared_bytes;
     int subgroup_lanes; /* the size that GLSL kernels ask for; 0 leaves it to the driver */
+    int unroll;         /* the values of k that a GLSL kernel's inner loop should take in a trip */
+    ir_matrix_shape matrices[IR_MATRIX_SHAPES];
 } ir_limits;
 
 enum {
@@ -68,13 +85,14 @@ enum {
     IR_WORDS = 1 << IR_U32 | 1 << IR_F32,
     IR_HALVES = 1 << IR_F16 | 1 << IR_BF16,
     IR_PACKED = IR_HALVES | 1 << IR_TF32 | 1 << IR_S8,
+    IR_FACTORS = 1 << IR_ROWS | 1 << IR_COLUMNS,
 };
 
 /* X(opcode, name, result, operands, types that T may be, feature)
  *
  * In a signature, T is the instruction's type and V is `width` values of it; b is a bool, w a u32,
- * g a u64, f an f32, p an address in either space, n any number, v a variable of type T, and * is
- * as the comment says.
+ * g a u64, f an f32, p an address in either space, n any number, v a variable of type T, r and c
+ * are IR_ROWS and IR_COLUMNS, and * is as the comment says.
  * Integers wrap, and are unsigned unless an opcode says.
  * Float operations round once each, and are never fused. */
 #define IR_OPCODES(X)                                                                              \
@@ -149,7 +167,8 @@ enum {
     X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
     /* Such a kernel may start once every block of this one has come here, or ended. */            \
     X(IR_ADMIT_GRID, "admit_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
-    IR_MATRIX_OPCODES(X)
+    IR_MATRIX_OPCODES(X)                                                                           \
+    IR_COOPERATIVE_OPCODES(X)
 
 #define IR_OPCODE_ENUM(opcode, ...) opcode,
 typedef enum { IR_OPCODES(IR_OPCODE_ENUM) IR_OPCODE_COUNT } ir_opcode;
@@ -193,7 +212,8 @@ typedef struct {
     int argument_bytes;
     int cluster_blocks; /* if above 1, consecutive blocks run together; it divides the grid */
     int subgroup_lanes; /* the limits' */
-    unsigned features;  /* the ir_feature bits in use */
+    ir_matrix_shape matrix;
+    unsigned features; /* the ir_feature bits in use */
 } ir_signature;
 
 typedef struct {
@@ -224,6 +244,18 @@ static inline int ir_wgmma_sums(const ir_instruction *in)
 {
     return in->operand_count - (in->variant & IR_A_IN_REGISTERS ? 7 : 3);
 }
+
+ir_matrix_shape ir_find_matrix(const ir_limits *limits, ir_type element);
+
+/* The bytes that the address and the pitch of a cooperative load or store are multiples of. */
+int ir_matrix_alignment(const ir_matrix_shape *shape);
+
+/* The runs that such an instruction touches. */
+typedef struct {
+    int count, elements, element_bytes;
+} ir_matrix_runs;
+
+ir_matrix_runs ir_runs_of(const ir_matrix_shape *shape, const ir_instruction *in);
 
 /* All that a device needs to run the instruction. */
 unsigned ir_features_of(const ir_instruction *in);

@@ -44,6 +44,11 @@ static const char *check_signature(const ir_signature *signature, const ir_limit
         return "the argument block is too large";
     if (signature->cluster_blocks > (limits->features & IR_WARPGROUP ? 8 : 1))
         return "the device cannot run that many blocks in a cluster";
+    if (signature->features & IR_FULL_SUBGROUPS &&
+        (limits->subgroup_lanes < 1 || signature->threads % limits->subgroup_lanes != 0))
+        return "the block is not made of full subgroups";
+    if (signature->features & IR_COOPERATIVE && signature->matrix.element == IR_VOID)
+        return "the device has no cooperative matrices of this type";
     return NULL;
 }
 
@@ -60,6 +65,10 @@ static bool matches(char letter, ir_type type, const ir_instruction *in)
         return type == IR_U64;
     case 'p':
         return type == IR_U32 || type == IR_U64;
+    case 'r':
+        return type == IR_ROWS;
+    case 'c':
+        return type == IR_COLUMNS;
     case 'n':
         return (IR_NUMBERS & 1 << type) != 0;
     default:
@@ -157,6 +166,22 @@ static const char *check_access(const verifier *v, const ir_instruction *in, ir_
     return NULL;
 }
 
+static const char *check_matrix_access(const verifier *v, const ir_instruction *in)
+{
+    const ir_signature *signature = &v->kernel->signature;
+    const ir_matrix_runs runs = ir_runs_of(&signature->matrix, in);
+    const int run_bytes = runs.elements * runs.element_bytes;
+    const int pitch = in->source_offset;
+    if (pitch % 16 != 0 || pitch < run_bytes)
+        return "the pitch is misaligned, or shorter than a run";
+    if (in->offset % MIN(run_bytes, 16) != 0)
+        return "an offset is misaligned";
+    if (in->offset < 0 ||
+        in->offset + (int64_t)(runs.count - 1) * pitch + run_bytes > signature->shared_bytes)
+        return "an offset is outside shared memory";
+    return NULL;
+}
+
 /* The rules that the opcode table cannot state. */
 static const char *check_meaning(const verifier *v, const ir_instruction *in)
 {
@@ -186,6 +211,9 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
     case IR_LOAD_MATRIX:
     case IR_STORE_MATRIX:
         return check_access(v, &(ir_instruction){.type = IR_U32, .width = 4}, x[0], in->offset);
+    case IR_COOPERATIVE_LOAD:
+    case IR_COOPERATIVE_STORE:
+        return check_matrix_access(v, in);
     case IR_TENSOR_PREFETCH:
     case IR_TENSOR_LOAD:
     case IR_TENSOR_STORE:

@@ -1,10 +1,23 @@
 #include "copy.h"
 
+static void store_pending(ir_builder *b, const pending_store *store)
+{
+    ir_value widened[MAX_CHUNK_VALUES];
+    if (store->widens)
+        widen_elements(b, store->from, store->values, store->width, widened);
+    const ir_value *values = store->widens ? widened : store->values;
+    const int at_once = store->spacing ? sum_registers(store->from) : store->width;
+    for (int i = 0; i < store->width; i += at_once) {
+        const ir_address to =
+            ir_at(store->to.base, store->to.offset + i / at_once * store->spacing);
+        ir_store_vector(b, store->active, to, at_once, values + i);
+    }
+}
+
 void store_deferred(ir_builder *b, copy_group *group)
 {
     for (int i = 0; i < group->count; i++)
-        ir_store_vector(b, group->pending[i].active, group->pending[i].to, group->pending[i].width,
-                        group->pending[i].values);
+        store_pending(b, &group->pending[i]);
     group->count = 0;
 }
 
@@ -20,25 +33,27 @@ void defer_store(ir_builder *b, copy_group *group, const pending_store *store)
     group->pending[group->count++] = *store;
 }
 
-void start_copy(ir_builder *b, copy_group *group, ir_value active, ir_address to, format to_format,
+void start_copy(ir_builder *b, copy_group *group, ir_value active, copy_target to,
                 guarded_address from, format from_format, int count)
 {
-    const int words = count * formats[to_format].bytes / ir_type_bytes(IR_U32);
-    if (copies_directly(&b->limits, from_format, to_format)) {
+    const int words = count * formats[to.element].bytes / ir_type_bytes(IR_U32);
+    if (copies_directly(&b->limits, from_format, to.element)) {
         const bool some_idle = !ir_is_constant(active);
         if (some_idle)
             ir_if(b, active);
-        ir_copy_async(b, from.guard, to, from.address, IR_U32, words);
+        ir_copy_async(b, from.guard, to.address, from.address, IR_U32, words);
         if (some_idle)
             ir_end_if(b);
         return;
     }
-    pending_store store = {.active = active, .to = to, .width = words};
-    const ir_value guard = ir_and(b, from.guard, active);
-    if (from_format == to_format)
-        ir_load_vector(b, guard, from.address, IR_U32, words, store.values);
-    else
-        load_elements(b, guard, from.address, from_format, count, store.values);
+    pending_store store = {.active = active,
+                           .to = to.address,
+                           .width = words,
+                           .widens = formats[from_format].bytes < formats[to.element].bytes,
+                           .from = from_format,
+                           .spacing = to.spacing};
+    load_words(b, ir_and(b, from.guard, active), from.address, count * formats[from_format].bytes,
+               store.values);
     defer_store(b, group, &store);
 }
 

@@ -12,7 +12,18 @@ typedef struct {
     ir_address to;
     int width;
     ir_value values[MAX_CHUNK_VALUES];
+    /* These wait for the store too, since the first use of a value waits for its load. */
+    bool widens;
+    format from;
+    int spacing; /* bytes between the elements' places; 0 if they are adjacent */
 } pending_store;
+
+/* Where a copy puts its elements. */
+typedef struct {
+    ir_address address;
+    format element;
+    int spacing; /* as above, and 0 for a copy that is direct */
+} copy_target;
 
 /* Start from {0}. */
 typedef struct {
@@ -23,9 +34,9 @@ typedef struct {
 /* Whether a copy of elements in format `from` to elements in `to` occupies no registers. */
 bool copies_directly(const ir_limits *limits, format from, format to);
 
-/* Copies `count` elements, which fill a word at least in `to_format`. An active thread writes `to`:
+/* Copies `count` elements, which fill a word at least in the target. An active thread writes it:
  * with zeros, if the source's guard is false. */
-void start_copy(ir_builder *b, copy_group *group, ir_value active, ir_address to, format to_format,
+void start_copy(ir_builder *b, copy_group *group, ir_value active, copy_target to,
                 guarded_address from, format from_format, int count);
 
 /* For values that the caller has loaded. */

@@ -28,6 +28,21 @@ static ir_value widen(ir_builder *b, format f, ir_value word, int place)
     return ir_sub(b, ir_xor(b, ir_and(b, low, ir_u32(0xFF)), ir_u32(0x80)), ir_u32(0x80));
 }
 
+void load_words(ir_builder *b, ir_value guard, ir_address from, int bytes, ir_value *words)
+{
+    if (bytes < WORD_BYTES)
+        words[0] = ir_load_narrow(b, guard, from, bytes);
+    else
+        ir_load_vector(b, guard, from, IR_U32, bytes / WORD_BYTES, words);
+}
+
+void widen_elements(ir_builder *b, format f, const ir_value *words, int count, ir_value *values)
+{
+    const int per_word = WORD_BYTES / formats[f].bytes;
+    for (int i = 0; i < count; i++)
+        values[i] = widen(b, f, words[i / per_word], i % per_word);
+}
+
 void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int count,
                    ir_value *values)
 {
@@ -37,12 +52,8 @@ void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int
         return;
     }
     ir_value words[MAX_CHUNK_VALUES];
-    if (count * bytes < WORD_BYTES)
-        words[0] = ir_load_narrow(b, guard, from, count * bytes);
-    else
-        ir_load_vector(b, guard, from, IR_U32, count * bytes / WORD_BYTES, words);
-    for (int i = 0; i < count; i++)
-        values[i] = widen(b, f, words[i * bytes / WORD_BYTES], i % (WORD_BYTES / bytes));
+    load_words(b, guard, from, count * bytes, words);
+    widen_elements(b, f, words, count, values);
 }
 
 /* Drops the low bits of x, to nearest even. */

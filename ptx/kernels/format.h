@@ -75,6 +75,10 @@ void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int
 void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
                     const ir_value *values);
 
+/* The two halves of load_elements, for elements narrower than a word. */
+void load_words(ir_builder *b, ir_value guard, ir_address from, int bytes, ir_value *words);
+void widen_elements(ir_builder *b, format f, const ir_value *words, int count, ir_value *values);
+
 /* Two values as the halves of a word. */
 ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high);
 

@@ -17,6 +17,7 @@ extern const generator streaming_generator;
 extern const generator packed_generator;
 extern const generator mma_generator;
 extern const generator warpgroup_generator;
+extern const generator cooperative_generator;
 extern const generator reduce_generator;
 extern const generator repack_generator;
 

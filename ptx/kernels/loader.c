@@ -27,7 +27,7 @@ loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *
      * the memory system cover a line, or eight elements where the copy scatters them over the
      * banks. */
     const bool transposes = s->k_major && !tile->k_major;
-    int wanted = transposes ? 8 : LINE_BYTES / (shape.width * bytes);
+    int wanted = transposes ? 8 / shape.width : LINE_BYTES / (shape.width * bytes);
     while (wanted * shape.runs < threads)
         wanted *= 2;
     shape.run_threads = MIN(wanted, MIN(power_of_two_in(pieces), power_of_two_in(threads)));
@@ -110,12 +110,17 @@ static void start_tile_copy(ir_builder *b, const tile_loader *loader, copy_group
     const ir_value active = run == shape->thread_runs - 1 ? loader->last_run_exists : ir_bool(true);
     const ir_address to = shared_at(b, loader->tile, destination, axis_offset(&cursor->rows, i),
                                     axis_offset(&cursor->ks, j));
-    if (shape->gathers)
-        defer_store(b, group,
-                    &(pending_store){active, to, 1, {gather_word(b, loader, active, i, j)}});
-    else
-        start_copy(b, group, active, to, loader->tile->element, cursor_at(b, cursor, i, j),
-                   loader->input, shape->width);
+    if (shape->gathers) {
+        const pending_store store = {.active = active,
+                                     .to = to,
+                                     .width = 1,
+                                     .values = {gather_word(b, loader, active, i, j)}};
+        defer_store(b, group, &store);
+        return;
+    }
+    const bool scatters = cursor->k_major && !loader->tile->k_major && shape->width > 1;
+    const copy_target target = {to, loader->tile->element, scatters ? loader->tile->pitch : 0};
+    start_copy(b, group, active, target, cursor_at(b, cursor, i, j), loader->input, shape->width);
 }
 
 void load_tile_part(ir_builder *b, tile_loader *loader, copy_group *group, ir_value stage_offset,

@@ -265,7 +265,7 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
     const char *why = format_fault(spec, limits);
     why = why ? why : tile_fault(spec);
-    return why ? why : pipeline_fault(spec, &mma_atom);
+    return why ? why : pipeline_fault(spec, &mma_atom, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)

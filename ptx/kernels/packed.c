@@ -151,8 +151,8 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
                 find_matrix(b, spec, side, ir_add(b, range->first, product), active);
             const guarded_address from = {ir_bool(true),
                                           ir_at(ir_add(b, matrix.address, offset), 0)};
-            start_copy(b, group, active, ir_at(to, turn * product_bytes(spec)), tile.element, from,
-                       spec->input, width);
+            const copy_target target = {ir_at(to, turn * product_bytes(spec)), tile.element, 0};
+            start_copy(b, group, active, target, from, spec->input, width);
         }
     }
 }

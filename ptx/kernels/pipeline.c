@@ -2,6 +2,7 @@
 
 #include "loader.h"
 #include "numeric.h"
+#include "prefetch.h"
 #include "staging.h"
 
 enum {
@@ -45,20 +46,33 @@ static int stage_bytes(const kernel_spec *spec, const pipeline_atom *atom)
     return bytes;
 }
 
-const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom)
+ir_value slice_address(ir_builder *b, const kernel_spec *spec, const shared_tile *tile, int side,
+                       const thread_place *place, ir_value start)
 {
-    if (spec->stages < 2 || spec->stages > MAX_STAGES)
-        return "stages must be from 2 to 8";
-    if (atom->depth(spec) < 2 || atom->depth(spec) > MAX_DEPTH)
-        return "blockK / slices must make from 2 to 32 multiplies";
+    const ir_value k = ir_mul(b, place->slice, ir_u32(spec->block_k / spec->slices));
+    return shared_address(b, tile, start, place->side[side].first, k);
+}
+
+const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom,
+                           const ir_limits *limits)
+{
+    const int least = prefetches(limits) ? 1 : 2;
+    if (spec->stages < least || spec->stages > MAX_STAGES)
+        return "stages must be from 2 to 8, or on Vulkan from 1";
+    if (atom->depth(spec) < least || atom->depth(spec) > MAX_DEPTH)
+        return "blockK / slices must make from 2 to 32 multiplies, or on Vulkan from 1";
+    int copies = 0;
     for (int side = 0; side < SIDES; side++) {
         const side_shape shape = atom->shape_side(spec, side);
         const loader_shape loader = shape_loader(spec, side, &shape.tile);
         if (loader_copies(&loader) * (spec->side[side].aligned ? MAX_CHUNK_VALUES : loader.width) >
             MAX_CURSOR_PLACES)
             return "a thread would copy too much of an operand in one step";
+        copies += loader_copies(&loader);
     }
-    return NULL;
+    return spec->stages == 1 && copies > MAX_PENDING_COPIES
+               ? "with one stage, a thread makes at most 64 copies in a step"
+               : NULL;
 }
 
 kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,

@@ -27,7 +27,13 @@ typedef struct {
                      const fragment *const sides[SIDES]);
 } pipeline_atom;
 
-const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom);
+/* A `first_address` for threads that read from their own first row, and their slice's first k. */
+ir_value slice_address(ir_builder *b, const kernel_spec *spec, const shared_tile *tile, int side,
+                       const thread_place *place, ir_value start);
+
+/* These two also serve the mainloop of prefetch.h. */
+const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom,
+                           const ir_limits *limits);
 
 kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
                                   const ir_limits *limits, int atom_registers);

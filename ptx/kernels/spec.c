@@ -6,8 +6,8 @@
 static const generator *const generators[] = {
     [KERNEL_TILED] = &tiled_generator,         [KERNEL_STREAMING] = &streaming_generator,
     [KERNEL_PACKED] = &packed_generator,       [KERNEL_MMA] = &mma_generator,
-    [KERNEL_WARPGROUP] = &warpgroup_generator, [KERNEL_REDUCE] = &reduce_generator,
-    [KERNEL_REPACK] = &repack_generator,
+    [KERNEL_WARPGROUP] = &warpgroup_generator, [KERNEL_COOPERATIVE] = &cooperative_generator,
+    [KERNEL_REDUCE] = &reduce_generator,       [KERNEL_REPACK] = &repack_generator,
 };
 
 const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits)

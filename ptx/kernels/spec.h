@@ -13,6 +13,7 @@ typedef enum {
     KERNEL_PACKED = ANYBLAS_KERNEL_PACKED,
     KERNEL_MMA = ANYBLAS_KERNEL_MMA,
     KERNEL_WARPGROUP = ANYBLAS_KERNEL_WARPGROUP,
+    KERNEL_COOPERATIVE = ANYBLAS_KERNEL_COOPERATIVE,
     KERNEL_REDUCE, /* sums split-K's partial tiles */
     KERNEL_REPACK, /* copies operands to aligned runs */
 } kernel_kind;
@@ -59,11 +60,18 @@ typedef struct {
     int32_t limbs;          /* above 0, tensor cores take each f32 as so many 16-bit values */
     int32_t pointer_arrays; /* packed only: the others test it as they run */
     int32_t fused;          /* the epilogue may have a bias and an activation */
+    ir_matrix_shape matrix; /* cooperative only: the device's */
+    int32_t lanes;          /* likewise, those of a subgroup */
 } kernel_spec;
 
 static inline bool uses_tensor_cores(kernel_kind kind)
 {
-    return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP;
+    return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP || kind == KERNEL_COOPERATIVE;
+}
+
+static inline int matrix_rows(const kernel_spec *spec, int side)
+{
+    return side == SIDE_A ? spec->matrix.m : spec->matrix.n;
 }
 
 /* A complex row takes two of the instruction's. */

@@ -1,5 +1,6 @@
 #include "staging.h"
 
+#include "cooperative_builder.h"
 #include "epilogue.h"
 #include "matrix_builder.h"
 #include "numeric.h"
@@ -49,7 +50,8 @@ static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int
     s.pitch = (CEIL_DIV(bytes, unit) | 1) * unit;
     for (;; s.columns /= 2) {
         s.slice_pitch = conflict_free_pitch(s.columns * s.pitch);
-        if (s.slice_pitch * spec->slices <= budget || s.columns % 2 != 0)
+        if (s.slice_pitch * spec->slices <= budget || s.columns % 2 != 0 ||
+            s.columns == spec->matrix.n)
             return s;
     }
 }
@@ -107,6 +109,16 @@ static void stage_column(ir_builder *b, const staging *s, const thread_axis *row
     }
 }
 
+static void stage_matrices(ir_builder *b, const staging *s, const thread_axis *rows,
+                           const ir_value *sums, ir_value in_pass, ir_value address)
+{
+    ir_if(b, in_pass);
+    for (int i = 0; i < rows->count; i++)
+        ir_cooperative_store(b, ir_at(address, axis_offset(rows, i) * formats[s->sum].bytes),
+                             s->pitch, sums[i]);
+    ir_end_if(b);
+}
+
 static void stage_sums(ir_builder *b, const staging *s, const thread_place *place,
                        const accumulators *tile, ir_value first_column)
 {
@@ -121,8 +133,11 @@ static void stage_sums(ir_builder *b, const staging *s, const thread_place *plac
         const ir_value column = ir_add(b, first, ir_u32(axis_offset(columns, j)));
         const ir_value in_pass =
             is_only_pass ? ir_bool(true) : ir_lt(b, column, ir_u32(s->columns));
-        stage_column(b, s, rows, sum_at(tile, 0, j), in_pass,
-                     ir_fma(b, column, ir_u32(s->pitch), start));
+        const ir_value address = ir_fma(b, column, ir_u32(s->pitch), start);
+        if (s->spec->kind == KERNEL_COOPERATIVE)
+            stage_matrices(b, s, rows, sum_at(tile, 0, j), in_pass, address);
+        else
+            stage_column(b, s, rows, sum_at(tile, 0, j), in_pass, address);
     }
 }
 

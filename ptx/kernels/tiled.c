@@ -1,9 +1,10 @@
-/* The tiled kernel, for products bound by arithmetic: the pipeline, with FMAs on register tiles.
+/* The tiled kernel, for products bound by arithmetic: either mainloop, with FMAs on register tiles.
  * Narrow elements are widened on their way to shared memory. */
 #include "copy.h"
 #include "generators.h"
 #include "numeric.h"
-#include "pipeline.h"
+#include "prefetch.h"
+#include "staging.h"
 
 static int depth(const kernel_spec *spec)
 {
@@ -33,8 +34,7 @@ static ir_value first_address(ir_builder *b, const kernel_spec *spec, int side,
                               const thread_place *place, ir_value start)
 {
     const side_shape shape = shape_side(spec, side);
-    const ir_value k = ir_mul(b, place->slice, ir_u32(depth(spec)));
-    return shared_address(b, &shape.tile, start, place->side[side].first, k);
+    return slice_address(b, spec, &shape.tile, side, place, start);
 }
 
 static void read(ir_builder *b, const kernel_spec *spec, int side, const thread_place *place,
@@ -56,7 +56,7 @@ static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, m
 
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
-    (void)limits;
+
     const char *why = layout_fault(spec);
     if (why)
         return why;
@@ -65,14 +65,14 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
             depth(spec) % s->fragment != 0)
             return "fragmentA and fragmentB must be 1, 2 or 4, fit 16 bytes, and divide blockK / "
                    "slices";
-    return pipeline_fault(spec, &fma_atom);
+    return pipeline_fault(spec, &fma_atom, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     int elements = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
-        elements += s->thread * (s->fragment + 1);
+        elements += s->thread * (s->fragment + !prefetches(limits));
     return measure_pipeline(spec, &fma_atom, limits, 34 + elements * sum_registers(spec->input));
 }
 
@@ -97,7 +97,15 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         vector[side] =
             spec->side[side].fragment > 1 ? 1 : widest_vector(spec->input, spec->side[side].thread);
     const thread_place place = place_thread(b, spec, LANES_INTERLEAVED, vector);
-    generate_pipeline(b, spec, &fma_atom, &place, count_copy_parts(b, spec));
+    if (!prefetches(&b->limits)) {
+        generate_pipeline(b, spec, &fma_atom, &place, count_copy_parts(b, spec));
+        return;
+    }
+    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    accumulators sums;
+    clear_accumulators(b, spec->output, place.side, &sums);
+    multiply_prefetched(b, spec, &fma_atom, &place, &work, &sums);
+    store_block_tile(b, spec, &work, &place, &sums);
 }
 
 const generator tiled_generator = {"tiled", fault, measure, generate};

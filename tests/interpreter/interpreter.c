@@ -210,7 +210,8 @@ static anyblasDeviceInfo_t describe(const device_caps *caps, int lanes)
 
 static interpreter_options with_defaults(interpreter_options options, const device_caps *caps)
 {
-    options.lanes = options.lanes ? options.lanes : DEFAULT_LANES;
+    const int own_lanes = caps->limits.subgroup_lanes ? caps->limits.subgroup_lanes : DEFAULT_LANES;
+    options.lanes = options.lanes ? options.lanes : own_lanes;
     options.compute_units = options.compute_units ? options.compute_units : caps->units;
     options.max_loop_steps = options.max_loop_steps ? options.max_loop_steps : DEFAULT_LOOP_STEPS;
     return options;
@@ -226,6 +227,10 @@ anyblasStatus_t interpreter_create_handle(const interpreter_options *options,
     interpreter *self = host_array(1, sizeof *self);
     self->options = with_defaults(*options, &caps);
     caps.units = self->options.compute_units;
+    if (caps.limits.subgroup_lanes > 0)
+        caps.limits.subgroup_lanes = self->options.lanes;
+    if (options->adjust)
+        options->adjust(&caps);
     self->base = (device){.backend = &interpreter_backend,
                           .info = describe(&caps, self->options.lanes),
                           .caps = caps};

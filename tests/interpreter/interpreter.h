@@ -19,13 +19,14 @@ typedef struct {
 
 typedef struct {
     const char *target;
-    int lanes;         /* in a subgroup; 0: 32 */
+    int lanes;         /* in a subgroup; 0: the target's, or 32 */
     int compute_units; /* 0: the target's. With fewer, a full wave of blocks is cheap. */
     /* A subgroup whose loops repeat more instructions than this has run away. 0: 2^28. */
     int64_t max_loop_steps;
     /* If set, may change the interpreter's copy of each kernel before it is verified. */
     void (*edit)(ir_kernel *kernel);
     truncation truncation; /* zeros: sums round to nearest after each product, which is faster */
+    void (*adjust)(device_caps *caps); /* if set, makes the device differ from its target's */
 } interpreter_options;
 
 /* Makes a new device, which lasts as long as the process, and a handle on it. */

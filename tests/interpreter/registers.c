@@ -5,10 +5,19 @@
 
 #include <stdlib.h>
 
+typedef enum { NARROW, WIDE, MATRIX, REGISTER_SIZES } register_size;
+
+static register_size size_of(ir_type type)
+{
+    if (type == IR_SUMS || IR_FACTORS & 1 << type)
+        return MATRIX;
+    return lane_bytes(type) == sizeof(uint64_t) ? WIDE : NARROW;
+}
+
 /* Lists of values are linked by id, and end at 0. */
 typedef struct {
     uint32_t first_step, last_step;
-    bool is_wide;
+    register_size size;
     uint32_t next;
 } lifetime;
 
@@ -36,9 +45,8 @@ static lifetime *find_lifetimes(const program *code)
             lifetime *used = &values[ir_operands(&code->kernel, in)[j].id];
             used->last_step = needed_until(code->steps, used->first_step, i, open_loops, depth);
         }
-        const bool is_wide = lane_bytes(ir_result_type(in)) == sizeof(uint64_t);
         for (int j = 0; j < ir_result_count(in); j++)
-            values[in->result + (uint32_t)j] = (lifetime){i, i, is_wide, 0};
+            values[in->result + (uint32_t)j] = (lifetime){i, i, size_of(ir_result_type(in)), 0};
     }
     return values;
 }
@@ -56,29 +64,39 @@ static uint32_t pop(uint32_t *list, const lifetime *values)
     return id;
 }
 
-static uint32_t new_register(program *code, int bytes_per_lane)
+static uint32_t new_register(program *code, int bytes)
 {
     const uint32_t place = code->register_bytes;
-    code->register_bytes += (uint32_t)(code->padded_lanes * bytes_per_lane);
+    code->register_bytes += (uint32_t)(code->padded_lanes * bytes);
     return place;
+}
+
+/* A matrix is not divided among lanes: it has a word for each element. */
+static int bytes_per_lane(const program *code, ir_type type)
+{
+    const ir_matrix_shape *shape = &code->kernel.signature.matrix;
+    const int elements = MAX(shape->m, shape->n) * MAX(shape->k, MIN(shape->m, shape->n));
+    return size_of(type) == MATRIX ? CEIL_DIV(elements, code->padded_lanes) * (int)sizeof(uint32_t)
+                                   : lane_bytes(type);
 }
 
 static void place_values(program *code)
 {
     lifetime *values = find_lifetimes(code);
     uint32_t *dying_at = host_array(code->kernel.instruction_count, sizeof *dying_at);
-    uint32_t dead[2] = {0}; /* narrow and wide values whose registers are free */
+    uint32_t dead[REGISTER_SIZES] = {0}; /* values whose registers are free */
     for (uint32_t i = 0; i < code->kernel.instruction_count; i++) {
         const ir_instruction *in = code->steps[i].in;
         for (uint32_t id = in->result; id < in->result + (uint32_t)ir_result_count(in); id++) {
-            uint32_t *spare = &dead[values[id].is_wide];
-            code->value_places[id] = *spare ? code->value_places[pop(spare, values)]
-                                            : new_register(code, lane_bytes(ir_result_type(in)));
+            uint32_t *spare = &dead[values[id].size];
+            code->value_places[id] =
+                *spare ? code->value_places[pop(spare, values)]
+                       : new_register(code, bytes_per_lane(code, ir_result_type(in)));
             push(&dying_at[values[id].last_step], values, id);
         }
         while (dying_at[i]) {
             const uint32_t id = pop(&dying_at[i], values);
-            push(&dead[values[id].is_wide], values, id);
+            push(&dead[values[id].size], values, id);
         }
     }
     free(dying_at);

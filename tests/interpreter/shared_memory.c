@@ -8,7 +8,9 @@ enum { WIDEST_CELL = 16 };
 
 static int narrowest_access(const ir_kernel *kernel)
 {
-    int narrowest = WIDEST_CELL;
+    int narrowest = kernel->signature.features & IR_COOPERATIVE
+                        ? ir_matrix_alignment(&kernel->signature.matrix)
+                        : WIDEST_CELL;
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         const ir_instruction *in = &kernel->instructions[i];
         const bool is_access =

@@ -3,6 +3,7 @@
 #include "error.h"
 #include "memory.h"
 #include "numeric.h"
+#include "spec.h"
 #include "value.h"
 
 #include <stdio.h>
@@ -41,7 +42,7 @@ bool same_tiles(const anyblasAlgorithm_t *x, const anyblasAlgorithm_t *y)
 
 bool runs_on_tensor_cores(const anyblasAlgorithm_t *algorithm)
 {
-    return algorithm->kernel == ANYBLAS_KERNEL_MMA || algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP;
+    return uses_tensor_cores((kernel_kind)algorithm->kernel);
 }
 
 bool selector_has_type(anyblasSelector_t selector, case_type type)

@@ -31,14 +31,16 @@ static uint64_t hash_more(uint64_t hash, const void *bytes, size_t count)
 static bool acts_on_subgroup(const ir_instruction *in)
 {
     return in->opcode == IR_SHUFFLE_XOR ||
-           ir_opcode_rules[in->opcode].feature & (IR_MATRIX | IR_MATRIX_WIDE | IR_WARPGROUP);
+           ir_opcode_rules[in->opcode].feature &
+               (IR_MATRIX | IR_MATRIX_WIDE | IR_WARPGROUP | IR_COOPERATIVE);
 }
 
 static uint64_t hash_kernel(const ir_kernel *kernel, int lanes)
 {
     const ir_signature *s = &kernel->signature;
-    const int launch[] = {s->threads, s->spends_registers, s->shared_bytes, s->argument_bytes,
-                          s->cluster_blocks};
+    const int launch[] = {s->threads,        s->spends_registers, s->shared_bytes,
+                          s->argument_bytes, s->cluster_blocks,   (int)s->matrix.element,
+                          s->matrix.m,       s->matrix.n,         s->matrix.k};
     uint64_t hash = hash_bytes(launch, sizeof launch);
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         const ir_instruction *in = &kernel->instructions[i];

@@ -10,8 +10,8 @@
 enum { GLSL_PUSHED_BYTES = 128, GLSL_HEAD_BYTES = GLSL_PUSHED_BYTES - sizeof(uint64_t) };
 
 /* Appends a verified kernel. Its u64 addresses are buffer device addresses. Fails for a kernel that
- * needs more than the IR's portable core and f64. */
-anyblasStatus_t glsl_print(const ir_kernel *kernel, bool is_for_cpu, buffer *source);
+ * needs an operation of NVIDIA's PTX. */
+anyblasStatus_t glsl_print(const ir_kernel *kernel, bool hoists_loads, buffer *source);
 
 bool glsl_needs_shuffles(const ir_kernel *kernel);
 

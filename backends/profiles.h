@@ -1,0 +1,37 @@
+/* The data behind each named target. */
+#ifndef BACKENDS_PROFILES_H
+#define BACKENDS_PROFILES_H
+
+#include "caps.h"
+
+/* A typical device, from its vendor's data sheet. The fields are those of device_caps. */
+typedef struct {
+    const char *target;
+    int max_registers;
+    int units, unit_threads, unit_blocks, unit_kilo_registers, unit_shared_kib;
+    int unit_fma_lanes, unit_f64_lanes;
+    int unit_half_lanes; /* 0: any matrices that the driver offers are emulated, or slow */
+    double clock_ghz, memory_gb_per_s;
+} machine;
+
+/* How kernels are shaped for a Vulkan target. A device replaces the limits and the matrices with
+ * its own. */
+typedef struct {
+    const char *target;
+    tile_set tiles;
+    int subgroup_lanes; /* 0: whatever the device prefers, if it can be pinned at all */
+    int unroll;
+    int max_threads, block_shared_kib;
+    double launch_us;
+    ir_matrix_shape matrices[IR_MATRIX_SHAPES];
+} glsl_profile;
+
+/* The last two stand for any device that has no target of its own. */
+extern const machine machines[];
+extern const int machine_count;
+
+/* NULL if there is none. */
+const machine *find_machine(const char *target);
+const glsl_profile *find_glsl_profile(const char *target);
+
+#endif

@@ -1,0 +1,97 @@
+#include "pieces.h"
+
+#include "prefetch.h"
+
+#include <math.h>
+
+/* What a tile's start and store cost, as values of k; and the least that a step takes. */
+enum { TILE_OVERHEAD_K = 16, STEP_LATENCY_CYCLES = 1000 };
+
+static double multiply_lanes(const device_caps *caps, const kernel_spec *kernel)
+{
+    if (kernel->kind == KERNEL_COOPERATIVE)
+        return caps->unit_half_lanes;
+    return value_type(kernel->input) == IR_F64 ? caps->unit_f64_lanes : caps->unit_fma_lanes;
+}
+
+/* The device's time for one value of k in one tile. */
+static double tile_microseconds(const device_caps *caps, const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const format_facts *input = &formats[kernel->input];
+    const double m = kernel->side[SIDE_A].block;
+    const double n = kernel->side[SIDE_B].block;
+    const double arithmetic =
+        m * n * kernel->products * input->parts * input->parts / multiply_lanes(caps, kernel);
+    const double waiting = (double)STEP_LATENCY_CYCLES / kernel->block_k / plan->resident_blocks;
+    const double bytes = (m + n) * kernel->products * input->bytes;
+    return fmax(fmax(arithmetic, waiting) / caps->clock_ghz / caps->units,
+                bytes / caps->memory_gb_per_s) /
+           1e3;
+}
+
+double rough_microseconds(const device_caps *caps, const gemm_plan *plan, int64_t tiles, int64_t k)
+{
+    return tile_microseconds(caps, plan) * (double)tiles * (double)(k + TILE_OVERHEAD_K);
+}
+
+/* The most that one of tiles and k can be, given the other, if a launch is to end in time. */
+static int64_t most_in_time(const device_caps *caps, const gemm_plan *plan, int64_t other)
+{
+    if (caps->max_launch_us == 0)
+        return MAX_PIECE_EXTENT;
+    const double most = caps->max_launch_us / (tile_microseconds(caps, plan) * (double)other);
+    return (int64_t)fmin(most, MAX_PIECE_EXTENT);
+}
+
+/* Whole steps keep every piece as aligned as the first. A C that is narrower than its sums cannot
+ * have k cut, and a long launch is better than a refusal. */
+static int64_t timely_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                        int64_t tiles)
+{
+    const int block_k = plan->kernel.block_k;
+    if (shape->output != formats[shape->output].sum || caps->max_launch_us == 0)
+        return MAX_PIECE_EXTENT;
+    return MAX(1, most_in_time(caps, plan, tiles) / block_k) * block_k;
+}
+
+/* The longest k that one block may take. Half the trips are left for the kernel's other loops. */
+static int64_t max_block_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const int64_t steps = caps->max_loop_trips
+                              ? caps->max_loop_trips / 2 / count_step_trips(kernel, &caps->limits)
+                              : MAX_PIECE_EXTENT;
+    const int64_t k = MIN(steps, MAX_PIECE_EXTENT / kernel->block_k) * kernel->block_k;
+    return MIN(k, timely_k(shape, caps, plan, plan->wave));
+}
+
+gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    gemm_piece piece = {.k = MIN(shape->k, max_block_k(shape, caps, plan))};
+    /* Less than a wave would take no less time. */
+    const int64_t timely_blocks =
+        MAX(plan->wave, most_in_time(caps, plan, piece.k + TILE_OVERHEAD_K));
+    int64_t blocks_left = MIN(timely_blocks, MIN(caps->max_blocks, MAX_PIECE_BLOCKS));
+    for (int side = 0; side < SIDES; side++) {
+        const int64_t block = kernel->side[side].block;
+        /* Whole chunks keep every piece as aligned as the first. */
+        const int64_t most = MIN(blocks_left * block, MAX_PIECE_EXTENT);
+        const int64_t unit = CHUNK_BYTES / formats[shape->input].bytes;
+        piece.extent[side] = shape->extent[side] <= most ? shape->extent[side]
+                             : most >= unit              ? most / unit * unit
+                                                         : most;
+        blocks_left /= CEIL_DIV(piece.extent[side], block);
+    }
+    piece.products = MIN(shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT));
+    return piece;
+}
+
+int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                      int splits)
+{
+    const int64_t by_blocks = MIN(max_block_k(shape, caps, plan) * splits, MAX_PIECE_EXTENT);
+    const int64_t by_time = timely_k(shape, caps, plan, count_tiles(&plan->kernel, &plan->piece));
+    return MIN(shape->k, MAX(plan->piece.k, MIN(by_blocks, by_time)));
+}

@@ -1,0 +1,110 @@
+#include "prefetch.h"
+
+#include "loader.h"
+#include "numeric.h"
+
+typedef struct {
+    const kernel_spec *spec;
+    const pipeline_atom *atom;
+    const thread_place *place;
+    const accumulators *sums;
+    side_shape shape[SIDES];
+    tile_loader loader[SIDES];
+    ir_value start[SIDES]; /* the thread's first addresses, in stage 0 */
+    int stage_bytes;
+} mainloop;
+
+int count_step_trips(const kernel_spec *spec, const ir_limits *limits)
+{
+    const bool has_inner_loop =
+        prefetches(limits) && (spec->kind == KERNEL_TILED || spec->kind == KERNEL_COOPERATIVE);
+    return has_inner_loop ? 2 + spec->block_k / spec->slices / limits->unroll : 1;
+}
+
+static void open_sides(ir_builder *b, mainloop *loop, const block_work *work)
+{
+    for (int side = 0; side < SIDES; side++) {
+        const shared_tile *tile = &loop->shape[side].tile;
+        const ir_value start = ir_add(b, ir_shared_base(b), ir_u32(loop->stage_bytes));
+        loop->shape[side] = loop->atom->shape_side(loop->spec, side);
+        loop->start[side] = loop->atom->first_address(b, loop->spec, side, loop->place, start);
+        open_loader(b, &loop->loader[side], loop->spec, side, work, tile, start);
+        loop->stage_bytes += shared_tile_bytes(tile);
+    }
+}
+
+static void multiply_run(ir_builder *b, const mainloop *loop, const ir_value address[SIDES],
+                         int count)
+{
+    fragment fragments[SIDES][MAX_CHUNK_VALUES];
+    for (int i = 0; i < count; i++) {
+        const fragment *now[SIDES];
+        for (int side = 0; side < SIDES; side++) {
+            const int place = i % loop->shape[side].fragments_per_read;
+            if (place == 0)
+                loop->atom->read(b, loop->spec, side, loop->place, address[side], i,
+                                 fragments[side]);
+            now[side] = &fragments[side][place];
+        }
+        loop->atom->multiply(b, loop->spec, loop->sums, now);
+    }
+}
+
+/* The multiplies in one trip: whole reads, which divide the step. */
+static int count_unrolled(const ir_builder *b, const mainloop *loop, int depth)
+{
+    const int k_each = loop->spec->block_k / loop->spec->slices / depth;
+    int count = MAX(loop->shape[SIDE_A].fragments_per_read, loop->shape[SIDE_B].fragments_per_read);
+    const int unit = count;
+    while (count < depth && (count * k_each < b->limits.unroll || depth % count != 0))
+        count += unit;
+    return count;
+}
+
+static void multiply_step(ir_builder *b, const mainloop *loop, ir_value stage)
+{
+    const int depth = loop->atom->depth(loop->spec);
+    const int unrolled = count_unrolled(b, loop, depth);
+    const int slice_k = loop->spec->block_k / loop->spec->slices;
+    ir_range k = {.index = ir_u32(0)};
+    if (unrolled < depth)
+        k = ir_for(b, ir_u32(0), ir_u32(slice_k), ir_u32(slice_k / depth * unrolled));
+    ir_value address[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        address[side] = shared_address(b, &loop->shape[side].tile,
+                                       ir_add(b, loop->start[side], stage), ir_u32(0), k.index);
+    multiply_run(b, loop, address, unrolled);
+    if (unrolled < depth)
+        ir_end_for(b, k);
+}
+
+/* The loop takes one trip more than there are steps. The first multiplies nothing, and the last
+ * loads zeros and leaves before it stores them. */
+void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
+                         const thread_place *place, const block_work *work,
+                         const accumulators *sums)
+{
+    mainloop loop = {.spec = spec, .atom = atom, .place = place, .sums = sums};
+    open_sides(b, &loop, work);
+    const ir_value k = ir_variable(b, ir_u32(0));
+    const ir_value filled = ir_variable(b, ir_u32(0));
+
+    ir_loop(b);
+    const ir_value next =
+        spec->stages == 1 ? ir_u32(0) : ir_sub(b, ir_u32(loop.stage_bytes), filled);
+    copy_group copies = {0};
+    for (int side = 0; side < SIDES; side++)
+        load_tile_part(b, &loop.loader[side], &copies, next, 0, 1);
+    ir_if(b, ir_ne(b, k, ir_u32(0)));
+    multiply_step(b, &loop, spec->stages == 1 ? next : filled);
+    ir_end_if(b);
+    ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
+    if (spec->stages == 1)
+        ir_barrier(b);
+    store_deferred(b, &copies);
+    ir_barrier(b);
+    ir_assign(b, filled, next);
+    ir_increase(b, k, ir_u32(spec->block_k));
+    ir_end_loop(b);
+    ir_barrier(b);
+}
