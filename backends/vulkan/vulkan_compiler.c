@@ -37,8 +37,18 @@ static bool start_from(void *library)
 
 static void start_once(void)
 {
-    static const char *const names[] = {ANYBLAS_SHADERC_PATH, PLUGIN_NAME, "libshaderc_shared.so.1",
-                                        "libshaderc.so.1"};
+    static const char *const names[] = {
+        ANYBLAS_SHADERC_PATH,
+        PLUGIN_NAME,
+#ifdef __APPLE__
+        "libshaderc_shared.1.dylib",
+        "/usr/local/lib/libshaderc_shared.1.dylib",
+        "/opt/homebrew/lib/libshaderc_shared.1.dylib",
+#else
+        "libshaderc_shared.so.1",
+        "libshaderc.so.1",
+#endif
+    };
     bool started = start_from(library_open_nearby(PLUGIN_NAME));
     for (int i = 0; i < COUNT_OF(names) && !started; i++)
         started = start_from(library_open(names[i]));
