@@ -7,7 +7,10 @@
 /* clang-format off */
 
 /* Columns: a thread's registers; units; a unit's threads, blocks, 1,024s of registers, KiB of shared
- * memory, and f32, f64 and 16-bit FMAs a cycle; GHz; GB/s. */
+ * memory, and f32, f64 and 16-bit FMAs a cycle; GHz; GB/s.
+ *
+ * Intel's registers are the most that a kernel's estimate can be without spilling, of 128. Through
+ * Vulkan, an H100's blocks run as if a unit had only the shared memory that one block may take. */
 const machine machines[] = {
     {"sm_75",         255,  40, 1024, 16,  64,  64,  64,  2,  512, 1.59,  280}, /* T4 */
     {"sm_80",         255, 108, 2048, 32,  64, 164,  64, 32, 1024, 1.41, 1750}, /* A100 */
@@ -20,12 +23,12 @@ const machine machines[] = {
     {"amd-gcn",       168,  64, 2560, 16,  64,  64,  64,  4,    0, 1.54,  400}, /* Vega 64 */
     {"amd-rdna2",     168,  80, 1024, 16,  64,  64,  64,  4,    0, 2.25,  460}, /* RX 6900 XT */
     {"amd-rdna3",     168,  96, 1024, 16,  96,  64, 128,  2,  256, 2.50,  860}, /* RX 7900 XTX */
-    {"intel-xe",      128,   6,  896, 16, 112,  64, 128,  0,    0, 1.30,   55}, /* Iris Xe */
-    {"intel-arc",     128,  32, 1024, 16, 128, 128, 128,  0,    0, 2.10,  450}, /* Arc A770 */
-    {"intel-xe2",     128,  20, 1024, 16, 128, 128, 128,  8, 1024, 2.67,  400}, /* Arc B580 */
+    {"intel-xe",      108,   6,  896, 16, 112,  64, 128,  0,    0, 1.30,   55}, /* Iris Xe */
+    {"intel-arc",     108,  32, 1024, 16, 128, 128, 128,  0,    0, 2.10,  450}, /* Arc A770 */
+    {"intel-xe2",     108,  20, 1024, 16, 128, 128, 128,  8, 1024, 2.67,  400}, /* Arc B580 */
     {"apple-m",       128,  16, 1024, 16,  52,  60, 128,  0,    0, 1.30,  180}, /* M1 Pro */
-    {"nvidia-vulkan", 255, 132, 2048, 32,  64, 228, 128, 64, 1344, 1.98, 3000}, /* H100 */
-    {"vulkan-gpu",    128,   8, 1024, 16,  32,  32,  64,  2,  128, 1.00,   50}, /* a small one */
+    {"nvidia-vulkan", 255, 132, 2048, 32,  64,  48, 128, 64, 1344, 1.98, 3000}, /* H100 */
+    {"vulkan-gpu",    168,   8, 1024, 16,  32,  32,  64,  2,  128, 1.00,   50}, /* a small one */
     {"vulkan-cpu",    128,   8,  256,  1,  64,  32,   8,  4,    8, 0.50,   20},
 };
 

@@ -140,9 +140,9 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
     fault = fault ? fault : kernel_fault(&plan->kernel, &caps->limits);
     if (fault)
         return fault;
+    /* Registers hold only one step in flight. */
     if (!(caps->limits.features & IR_ASYNC_COPY))
-        plan->kernel.stages =
-            MIN(plan->kernel.stages, 2); /* registers hold only one step in flight */
+        plan->kernel.stages = MIN(plan->kernel.stages, prefetches(&caps->limits) ? 1 : 2);
     plan->footprint = kernel_measure(&plan->kernel, &caps->limits);
     if (plan->footprint.threads > caps->limits.max_threads)
         return "the device cannot run that many threads in a block";

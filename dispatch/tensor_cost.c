@@ -13,7 +13,7 @@ static const struct {
     double step[2], block_start[2];
     /* Cycles for a warp's worth of sums. */
     double boxed_value, staged_value[2], slice_value, stored_single[2], reread_value, staged_across;
-    double step_latency[2], block_latency[2], cluster_latency, gather_latency[2];
+    double step_latency[2], block_latency[2], cluster_latency, gather_latency[2], gathered_word;
     double cache_cycles_per_byte[2], cache_run_waste, off_line_waste, memory_run_waste,
         crowded_cache;
     /* Cycles of a step on limbs. Pairs are for exact limbs, then scaled ones. */
@@ -40,6 +40,7 @@ static const struct {
     .block_latency = {1750, 2590},
     .cluster_latency = 317,
     .gather_latency = {1560, 2490},
+    .gathered_word = 400,
     .cache_cycles_per_byte = {0.00537, 0.00801},
     .cache_run_waste = 4.13,
     .off_line_waste = 145,
@@ -199,14 +200,27 @@ static double cache_cycles(const gemm_shape *shape, const device_caps *caps, con
            fitted.cache_cycles_per_byte[is_warpgroup(plan)] * crowding;
 }
 
+/* A cooperative kernel waits for the elements of each word in turn. */
+static double gathering_latency(const gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    double rows = 0;
+    for (const side_spec *s = kernel->side; s < kernel->side + SIDES; s++)
+        rows += s->aligned ? 0 : s->block;
+    const double words = rows * kernel->block_k * formats[kernel->input].bytes / WORD_BYTES;
+    return fitted.gathered_word * words / plan->footprint.threads;
+}
+
 /* Narrow elements that are not aligned pass through registers, which hold one step at a time. */
 static double step_latency(const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
+    if (kernel->kind == KERNEL_COOPERATIVE)
+        return fitted.step_latency[0] + gathering_latency(plan);
     if (formats[kernel->input].bytes <= 2 &&
         !(kernel->side[SIDE_A].aligned && kernel->side[SIDE_B].aligned))
         return fitted.gather_latency[is_warpgroup(plan)];
-    return fitted.step_latency[is_warpgroup(plan)] / MAX(1, kernel->stages - 1);
+    return fitted.step_latency[is_warpgroup(plan)] / (kernel->stages - 1);
 }
 
 double tensor_core_cycles(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)

@@ -22,6 +22,8 @@ enum {
 /* clang-format off */
 
 const tile_entry fma_tiles_4[] = {
+    {TILED,     {128, 128},   16, { 64, 32}, {8,  8},   1, 1, {1, 1}, WIDE, NVIDIA | AMD, 0},
+    {TILED,     {128,  64},   16, { 32, 32}, {8,  4},   1, 1, {1, 1}, WIDE | WIDENS, INTEL | APPLE, 0},
     {TILED,     {128, 128},    8, { 64, 64}, {8, 16},   1, 3, {1, 1}, WIDE, PTX | NVIDIA, 0},
     {TILED,     {128, 128},    8, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE | WIDENS, ANY, 0},
     {TILED,     {128,  96},    8, { 64, 48}, {8, 12},   1, 3, {1, 1}, WIDE, PTX | NVIDIA, 0},
@@ -53,12 +55,13 @@ const tile_entry fma_tiles_4[] = {
     {STREAMING, { 64,   4},   32, { 16,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_K, GPUS, 0},
     {STREAMING, { 32,   1},  256, { 32,  1}, {4,  1},  32, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS | WIDENS, ANY, 0},
     {STREAMING, {128,   4},   64, {128,  4}, {4,  4},   8, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS, GPUS, 0},
-    {STREAMING, {256,   8},    8, {128,  8}, {4,  8},   1, 1, {1, 1}, SKINNY | MIRRORED, GPUS, 0},
+    {STREAMING, {256,   8},    8, {128,  8}, {4,  8},   1, 1, {1, 1}, SKINNY | MIRRORED, PTX | NVIDIA, 0},
     {STREAMING, {512,   4},    4, {128,  4}, {4,  4},   1, 1, {1, 1}, SKINNY | MIRRORED | WIDENS, ANY, 0},
     {0},
 };
 
 const tile_entry fma_tiles_8[] = {
+    {TILED,     { 64,  64},    8, { 32, 16}, {4,  4},   1, 1, {1, 1}, WIDE, INTEL | APPLE | SAFE, 0},
     {TILED,     {128,  64},    8, { 64, 32}, {8,  8},   1, 3, {1, 1}, WIDE, ANY, 0},
     {TILED,     { 64,  64},    8, { 32, 32}, {4,  8},   1, 3, {1, 1}, WIDE, ANY, 0},
     {TILED,     { 32,  32},   16, { 32, 16}, {4,  4},   2, 3, {2, 2}, ALL, ANY, 0},
@@ -74,6 +77,8 @@ const tile_entry fma_tiles_8[] = {
 };
 
 const tile_entry fma_tiles_16[] = {
+    {TILED,     { 32,  32},    8, { 16,  8}, {2,  2},   1, 1, {1, 1}, ALL, INTEL | SAFE, 0},
+    {STREAMING, {  4,   4},   64, {  4,  4}, {2,  2},  32, 1, {1, 1}, NARROW, INTEL, 0},
     {TILED,     { 32,  32},    8, { 16, 16}, {2,  4},   1, 3, {1, 1}, ALL, ANY, 0},
     {STREAMING, {  8,   8},   32, {  8,  8}, {2,  2},   8, 1, {1, 1}, ALL, ANY, 0},
     {STREAMING, {  4,   4},  128, {  4,  4}, {2,  2},  32, 1, {1, 1}, NARROW, ANY, 0},
@@ -120,12 +125,19 @@ const tile_entry packed_type_tiles[] = {
 };
 
 const tile_entry cooperative_tiles[] = {
-    {MATRICES,  {128, 128},   32, { 64, 64}, {0,  0},   1, 2, {1, 1}, WIDE, NVIDIA | AMD, 0},
-    {MATRICES,  {128, 128},   32, { 32, 32}, {0,  0},   1, 2, {1, 1}, WIDE, INTEL, 0},
-    {MATRICES,  {128,  64},   32, { 64, 32}, {0,  0},   1, 2, {1, 1}, WIDE, NVIDIA | AMD, 0},
-    {MATRICES,  { 64,  64},   32, { 32, 32}, {0,  0},   1, 2, {1, 1}, ALL, ANY, 0},
-    {MATRICES,  { 64,  16},   64, { 16, 16}, {0,  0},   1, 2, {1, 1}, NARROW | MIRRORED, ANY, 0},
-    {MATRICES,  { 32,  32},   64, { 16, 16}, {0,  0},   2, 1, {1, 1}, ALL, ANY, 0},
+    {MATRICES,  {256, 128},   32, { 64, 64}, {0,  0},   1, 1, {1, 1}, WIDE | ALONG_ROWS, NVIDIA, 0},
+    {MATRICES,  {128, 128},   64, { 64, 32}, {0,  0},   1, 1, {1, 1}, WIDE, NVIDIA, 0},
+    {MATRICES,  {128, 128},   32, { 64, 64}, {0,  0},   1, 1, {1, 1}, WIDE, NVIDIA | AMD, 0},
+    {MATRICES,  {128, 128},   32, { 32, 32}, {0,  0},   1, 1, {1, 1}, WIDE, INTEL, 0},
+    {MATRICES,  {128,  64},   32, { 64, 32}, {0,  0},   1, 1, {1, 1}, WIDE, NVIDIA | AMD, 0},
+    {MATRICES,  { 64,  64},   64, { 32, 32}, {0,  0},   1, 1, {1, 1}, ALL, NVIDIA | AMD, 0},
+    {MATRICES,  { 64, 128},   32, { 64, 64}, {0,  0},   1, 1, {1, 1}, ALL, SAFE, 0},
+    {MATRICES,  { 64,  64},   32, { 16, 32}, {0,  0},   1, 1, {1, 1}, ALL, SAFE, 0},
+    {MATRICES,  { 64,  64},   32, { 32, 16}, {0,  0},   1, 1, {1, 1}, ALL, INTEL, 0},
+    {MATRICES,  { 64,  16},  128, { 16, 16}, {0,  0},   2, 1, {1, 1}, NARROW | MIRRORED, NVIDIA | AMD, 0},
+    {MATRICES,  { 64,  16},   32, { 16, 16}, {0,  0},   1, 1, {1, 1}, NARROW | MIRRORED, INTEL | SAFE, 0},
+    {MATRICES,  { 32,  32},  128, { 16, 16}, {0,  0},   2, 1, {1, 1}, ALL, NVIDIA | AMD, 0},
+    {MATRICES,  { 32,  32},   32, { 16, 16}, {0,  0},   2, 1, {1, 1}, ALL, INTEL | SAFE, 0},
     {0},
 };
 

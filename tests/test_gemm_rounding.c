@@ -136,7 +136,7 @@ SHARDED_TEST(gemm_rounding, ties_overflow_subnormals_and_nans_in_16_bit_outputs,
     const gemm_case deep = {.m = 16, .n = 4, .k = 8192};
     const gemm_case batch = {.m = 16, .n = 4, .k = 8, .batch = 100, .routine = GEMM_STRIDED};
     open_device(part);
-    for (anyblasKernel_t kind = 0; kind <= ANYBLAS_KERNEL_WARPGROUP; kind++) {
+    for (anyblasKernel_t kind = 0; kind <= ANYBLAS_KERNEL_COOPERATIVE; kind++) {
         gemm_case c = kind == ANYBLAS_KERNEL_PACKED      ? batch
                       : kind == ANYBLAS_KERNEL_STREAMING ? deep
                                                          : (gemm_case){.m = 64, .n = 64, .k = 64};

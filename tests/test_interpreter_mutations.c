@@ -21,6 +21,17 @@ static subject tiled(const char *target)
     return tile_subject(target, ANYBLAS_KERNEL_TILED, 4096, 4096);
 }
 
+static subject cooperative(const char *target)
+{
+    const anyblasGemmProblem_t listed = {.m = 4096, .n = 4096, .k = 4096, .type = ANYBLAS_R_16F};
+    const anyblasAlgorithm_t a =
+        first_listed(target, listed, (anyblasAlgorithm_t){.kernel = ANYBLAS_KERNEL_COOPERATIVE});
+    const gemm_case problem = {
+        CASE_F16_TO_F32, .m = a.blockM,         .n = a.blockN, .k = 3 * (int64_t)a.blockK,
+        .alpha = 1,      .data = DATA_INTEGERS, .fenced = true};
+    return (subject){target, a, problem};
+}
+
 /* Split so finely that the reduction shares its work among threads. */
 static subject streaming_and_reduction(const char *target)
 {
@@ -38,9 +49,23 @@ static bool remove_barrier(ir_instruction *in, ir_value *operands)
 
 Test(interpreter_mutations, removing_any_barrier_is_a_race)
 {
-    const subject subjects[] = {tiled("sm_75"), tiled("sm_80"), streaming_and_reduction("sm_90a")};
+    const subject subjects[] = {tiled("sm_75"), tiled("sm_80"), streaming_and_reduction("sm_90a"),
+                                streaming_and_reduction("amd-rdna2"), cooperative("amd-rdna3")};
     for (int i = 0; i < COUNT_OF(subjects); i++)
         expect_fault_at_each_site(&subjects[i], remove_barrier, ": race: ");
+}
+
+static bool flip_layout(ir_instruction *in, ir_value *operands)
+{
+    (void)operands;
+    in->variant = !in->variant;
+    return in->opcode == IR_COOPERATIVE_LOAD;
+}
+
+Test(interpreter_mutations, a_transposed_matrix_gives_a_wrong_result)
+{
+    const subject s = cooperative("amd-rdna3");
+    expect_wrong_results(&s, flip_layout, 2);
 }
 
 static bool weaken_wait(ir_instruction *in, ir_value *operands)

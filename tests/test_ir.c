@@ -1,4 +1,5 @@
 /* The builder's folding, and each kind of mistake that the verifier refuses. */
+#include "cooperative_builder.h"
 #include "fixture.h"
 #include "matrix_builder.h"
 
@@ -375,4 +376,40 @@ Test(ir, damaged_instructions_are_refused, .init = begin)
 Test(ir, the_message_places_the_first_mistake)
 {
     EXPECT_FAULT("probe, instruction 5 (div f32)", ir_div(b, real, real), ir_end_if(b));
+}
+
+/* Its 64 bytes of shared memory hold one 4 by 4 matrix of sums. */
+static void begin_with_matrices(int lanes)
+{
+    begin_with(
+        &sound,
+        &(ir_limits){IR_COOPERATIVE | IR_FULL_SUBGROUPS, 256, 1024, lanes, 1, {{IR_F16, 4, 4, 4}}});
+    ir_use_matrices(b, IR_F16);
+}
+
+#define EXPECT_COOPERATIVE_FAULT(message, ...) \
+    (begin_with_matrices(32), __VA_ARGS__, expect_fault(message, __LINE__))
+
+static void multiply_matrices(ir_type first_factor, int offset, int pitch)
+{
+    const ir_value rows = ir_cooperative_load(b, first_factor, ir_at(shared, offset), pitch, true);
+    const ir_value columns = ir_cooperative_load(b, IR_COLUMNS, ir_at(shared, 0), 16, false);
+    const ir_value sums = ir_cooperative_clear(b);
+    ir_cooperative_multiply(b, sums, rows, columns);
+    ir_cooperative_store(b, ir_at(shared, 0), 16, sums);
+}
+
+Test(ir, cooperative_matrices_are_checked)
+{
+    begin_with_matrices(32);
+    multiply_matrices(IR_ROWS, 8, 16);
+    discard();
+    EXPECT_COOPERATIVE_FAULT("wrong type", multiply_matrices(IR_COLUMNS, 0, 16));
+    EXPECT_COOPERATIVE_FAULT("misaligned", multiply_matrices(IR_ROWS, 4, 16));
+    EXPECT_COOPERATIVE_FAULT("pitch", multiply_matrices(IR_ROWS, 0, 8));
+    EXPECT_COOPERATIVE_FAULT("outside shared memory", multiply_matrices(IR_ROWS, 16, 16));
+    EXPECT_COOPERATIVE_FAULT("this type", ir_use_matrices(b, IR_S8), ir_cooperative_clear(b));
+    begin_with_matrices(64);
+    ir_cooperative_clear(b);
+    expect_fault("full subgroups", __LINE__);
 }

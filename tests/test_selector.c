@@ -259,7 +259,8 @@ Test(selector, every_target_has_every_type_but_some_lack_f64)
 {
     for (int t = 0; anyblasGetTargetName(t); t++) {
         select_for(anyblasGetTargetName(t));
-        const bool has_f64 = !strstr(target, "intel") && !strstr(target, "apple");
+        const bool has_f64 = strcmp(target, "intel-xe") != 0 && strcmp(target, "intel-arc") != 0 &&
+                             strcmp(target, "apple-m") != 0;
         for (case_type type = 0; type < CASE_TYPES; type++)
             cr_expect_eq(selector_has_type(selector, type), has_f64 || !needs_float64(type),
                          "%s, %s", target, traits_of(type)->name);
@@ -287,7 +288,12 @@ Test(selector, large_problems_get_the_targets_tensor_cores)
         {"sm_90a", CASE_F32, ANYBLAS_KERNEL_WARPGROUP},
         {"sm_86", CASE_F32, ANYBLAS_KERNEL_TILED},
         {"sm_120", CASE_BF16, ANYBLAS_KERNEL_MMA},
-        {"amd-rdna3", CASE_F16, ANYBLAS_KERNEL_TILED},
+        {"amd-rdna2", CASE_F16, ANYBLAS_KERNEL_TILED},
+        {"amd-rdna3", CASE_F16, ANYBLAS_KERNEL_COOPERATIVE},
+        {"amd-rdna3", CASE_BF16, ANYBLAS_KERNEL_TILED},
+        {"intel-arc", CASE_F16, ANYBLAS_KERNEL_TILED},
+        {"intel-xe2", CASE_I8, ANYBLAS_KERNEL_COOPERATIVE},
+        {"nvidia-vulkan", CASE_BF16, ANYBLAS_KERNEL_COOPERATIVE},
     };
     static const anyblasGemmProblem_t shapes[] = {{.m = 4096, .n = 4096, .k = 4096},
                                                   {.m = 4095, .n = 4097, .k = 4093}};

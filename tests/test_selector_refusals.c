@@ -91,7 +91,7 @@ Test(selector_refusals, bad_algorithms_are_refused)
         anyblasAlgorithm_t algorithm;
         const char *blamed;
     } bad[] = {
-        {{.kernel = (anyblasKernel_t)5}, "kernel"},
+        {{.kernel = ANYBLAS_KERNEL_COOPERATIVE + 1}, "kernel"},
         {{.emulation = (anyblasEmulation_t)3}, "emulation"},
         {{.emulation = (anyblasEmulation_t)-1}, "emulation"},
         {{.splitsLastWave = 2}, "splitsLastWave"},

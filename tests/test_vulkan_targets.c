@@ -5,11 +5,20 @@
 #include "glsl_printer.h"
 #include "vulkan_adapter.h"
 #include "vulkan_compiler.h"
+#include "vulkan_matrices.h"
 #include "vulkan_spirv.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { AMD = 0x1002, APPLE = 0x106b, INTEL = 0x8086, MESA = 0x10005, NVIDIA = 0x10de };
+enum {
+    AMD = 0x1002,
+    APPLE = 0x106b,
+    ARM = 0x13b5,
+    INTEL = 0x8086,
+    MESA = 0x10005,
+    NVIDIA = 0x10de
+};
 
 #define DISCRETE VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
 #define INTEGRATED VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
@@ -30,7 +39,9 @@ Test(vulkan_targets, follow_the_vendor_and_its_generation)
         {"intel-xe", INTEL, INTEGRATED, 8, true},
         {"intel-arc", INTEL, DISCRETE, 8, true},
         {"apple-m", APPLE, INTEGRATED, 0, false},
-        {"vulkan-gpu", NVIDIA, DISCRETE, 32, true},
+        {"intel-xe2", INTEL, INTEGRATED, 16, true},
+        {"nvidia-vulkan", NVIDIA, DISCRETE, 32, true},
+        {"vulkan-gpu", ARM, INTEGRATED, 16, true},
         {"vulkan-cpu", MESA, VK_PHYSICAL_DEVICE_TYPE_CPU, 8, false},
     };
     for (int i = 0; i < COUNT_OF(rows); i++) {
@@ -76,6 +87,90 @@ Test(vulkan_targets, have_f64_as_the_device_does)
     adapter = (vulkan_adapter){.core.vendorID = INTEL, .has_float64 = true};
     REQUIRE(vulkan_adapter_caps(&adapter, &caps));
     cr_expect_eq(caps.limits.features, IR_FLOAT64);
+}
+
+static vulkan_adapter with_subgroups(uint32_t vendor, uint32_t least, uint32_t usual)
+{
+    return (vulkan_adapter){
+        .core = {.vendorID = vendor,
+                 .deviceType = DISCRETE,
+                 .limits = {.maxComputeWorkGroupInvocations = 1024,
+                            .maxComputeWorkGroupSize = {1024}}},
+        .core_1_1 = {.subgroupSize = usual,
+                     .subgroupSupportedOperations = VK_SUBGROUP_FEATURE_SHUFFLE_BIT},
+        .core_1_3 = {.minSubgroupSize = least,
+                     .maxSubgroupSize = usual,
+                     .maxComputeWorkgroupSubgroups = 64},
+        .pins_subgroups = true,
+    };
+}
+
+static ir_limits limits_of(const vulkan_adapter *adapter)
+{
+    device_caps caps;
+    REQUIRE(vulkan_adapter_caps(adapter, &caps));
+    cr_expect_eq((caps.limits.features & IR_FULL_SUBGROUPS) != 0, caps.limits.subgroup_lanes > 0);
+    return caps.limits;
+}
+
+Test(vulkan_targets, pin_the_profiles_subgroups_or_else_the_devices)
+{
+    vulkan_adapter adapter = with_subgroups(INTEL, 8, 32);
+    cr_expect_eq(limits_of(&adapter).subgroup_lanes, 8);
+    cr_expect_eq(limits_of(&adapter).max_threads, 8 * 64);
+    adapter = with_subgroups(AMD, 32, 64);
+    cr_expect_eq(limits_of(&adapter).subgroup_lanes, 32);
+    adapter = with_subgroups(ARM, 4, 16);
+    cr_expect_eq(limits_of(&adapter).subgroup_lanes, 16);
+    adapter.pins_subgroups = false;
+    cr_expect_eq(limits_of(&adapter).subgroup_lanes, 0);
+    adapter = with_subgroups(MESA, 32, 32);
+    adapter.core_1_2.driverID = VK_DRIVER_ID_MESA_LLVMPIPE;
+    cr_expect_eq(limits_of(&adapter).subgroup_lanes, 0, "it would run only 16");
+}
+
+Test(vulkan_targets, leave_off_matrices_that_are_emulated_or_slow)
+{
+    vulkan_adapter adapter = with_subgroups(AMD, 32, 64);
+    cr_expect_not(vulkan_may_use_matrices(&adapter), "RDNA2");
+    adapter.core_1_3.integerDotProduct4x8BitPackedMixedSignednessAccelerated = true;
+    cr_expect(vulkan_may_use_matrices(&adapter), "RDNA3");
+    adapter.pins_subgroups = false;
+    cr_expect_not(vulkan_may_use_matrices(&adapter), "subgroups of any size");
+    adapter = with_subgroups(INTEL, 8, 32);
+    cr_expect_not(vulkan_may_use_matrices(&adapter), "Alchemist");
+    adapter.core.deviceType = INTEGRATED;
+    cr_expect_not(vulkan_may_use_matrices(&adapter), "Xe-LP");
+    adapter = with_subgroups(INTEL, 16, 32);
+    cr_expect(vulkan_may_use_matrices(&adapter), "Xe2");
+}
+
+Test(vulkan_targets, keep_the_best_matrix_of_each_type)
+{
+    static const ir_matrix_shape offered[] = {{IR_F16, 16, 8, 8},   {IR_S8, 64, 64, 32},
+                                              {IR_F16, 16, 16, 16}, {IR_F16, 16, 8, 16},
+                                              {IR_S8, 16, 16, 32},  {IR_BF16, 12, 16, 16}};
+    static const ir_matrix_shape best[IR_MATRIX_SHAPES] = {{IR_F16, 16, 16, 16},
+                                                           {IR_S8, 16, 16, 32}};
+    ir_matrix_shape chosen[IR_MATRIX_SHAPES] = {{0}};
+    for (int i = 0; i < COUNT_OF(offered); i++)
+        vulkan_consider_matrix(offered[i], chosen);
+    cr_expect_arr_eq(chosen, best, sizeof best);
+}
+
+Test(vulkan_targets, the_environment_can_name_another_profile)
+{
+    const vulkan_adapter adapter = with_subgroups(NVIDIA, 32, 32);
+    device_caps caps;
+    setenv("ANYBLAS_TARGET", "intel-arc", 1);
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    cr_expect_str_eq(caps.target, "intel-arc");
+    cr_expect_eq(caps.limits.subgroup_lanes, 32);
+    setenv("ANYBLAS_TARGET", "sm_80", 1);
+    REQUIRE(vulkan_adapter_caps(&adapter, &caps));
+    cr_expect_str_eq(caps.target, "nvidia-vulkan");
+    setenv("ANYBLAS_TARGET", "voodoo", 1);
+    EXPECT_INVALID(vulkan_adapter_caps(&adapter, &caps), "voodoo");
 }
 
 static int64_t loop_limit(VkDriverId driver, const char *version)

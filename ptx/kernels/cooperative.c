@@ -99,8 +99,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 
 static thread_place place_subgroup(ir_builder *b, const kernel_spec *spec)
 {
-    thread_place place;
-    place.slice = ir_div(b, ir_thread_index(b), ir_u32(spec->lanes));
+    thread_place place = {.slice = ir_div(b, ir_thread_index(b), ir_u32(spec->lanes))};
     for (int side = 0; side < SIDES; side++) {
         const side_spec *s = &spec->side[side];
         ir_value index = place.slice;

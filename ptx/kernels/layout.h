@@ -33,6 +33,7 @@ typedef enum {
 typedef struct {
     thread_axis side[SIDES];
     ir_value slice;
+    ir_value is_idle; /* if set: where it is true, another thread stages the same sums */
 } thread_place;
 
 /* Checks that thread, warp and block tiles nest. */

@@ -1,6 +1,7 @@
 #include "loader.h"
 
 #include "numeric.h"
+#include "prefetch.h"
 
 static int power_of_two_in(int x)
 {
@@ -48,7 +49,9 @@ int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
 {
     const loader_shape shape = shape_loader(spec, side, tile);
     const int addresses = clamps_rows(spec, side) ? shape.thread_runs : 1;
-    const int registers = addresses + 2 * MAX(0, addresses - 8);
+    /* Intel's compiler works out every copy's address ahead. */
+    const int registers =
+        prefetches(limits) ? 2 * loader_copies(&shape) : addresses + 2 * MAX(0, addresses - 8);
     if (shape.gathers)
         return registers + loader_copies(&shape) * (shape.width + 2);
     if (copies_directly(limits, spec->input, tile->element))

@@ -5,8 +5,12 @@
 #include "epilogue.h"
 #include "generators.h"
 #include "numeric.h"
+#include "prefetch.h"
 
 enum { MAX_PRODUCTS = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
+
+/* Each has a guard, which AMD's compiler keeps in two of its few scalar registers. */
+enum { MAX_GLSL_COPIES = 16 };
 
 /* The block's threads in teams, which take the products in turn. */
 typedef struct {
@@ -66,7 +70,7 @@ static int copies_by_thread(const kernel_spec *spec, int side)
 
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
-    (void)limits;
+
     if (spec->block_k < 1 || spec->block_k > MAX_PACKED_SIZE)
         return "blockK must be from 1 to 32";
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
@@ -84,8 +88,9 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
         return "a product has at most 128 thread tiles";
     if (spec->products < 1 || spec->products > MAX_PRODUCTS)
         return "products must be from 1 to 512";
-    if (copies_by_thread(spec, SIDE_A) + copies_by_thread(spec, SIDE_B) > MAX_THREAD_COPIES)
-        return "a thread would make more than 64 copies";
+    if (copies_by_thread(spec, SIDE_A) + copies_by_thread(spec, SIDE_B) >
+        (prefetches(limits) ? MAX_GLSL_COPIES : MAX_THREAD_COPIES))
+        return "a thread would make more than 64 copies, or on Vulkan 16";
     return NULL;
 }
 

@@ -70,8 +70,8 @@ const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom,
             return "a thread would copy too much of an operand in one step";
         copies += loader_copies(&loader);
     }
-    return spec->stages == 1 && copies > MAX_PENDING_COPIES
-               ? "with one stage, a thread makes at most 64 copies in a step"
+    return prefetches(limits) && copies > MAX_PENDING_COPIES
+               ? "a thread would make more than 64 copies in one step"
                : NULL;
 }
 

@@ -10,8 +10,7 @@ typedef struct {
     const accumulators *sums;
     side_shape shape[SIDES];
     tile_loader loader[SIDES];
-    ir_value start[SIDES]; /* the thread's first addresses, in stage 0 */
-    int stage_bytes;
+    ir_value start[SIDES]; /* the thread's first addresses */
 } mainloop;
 
 int count_step_trips(const kernel_spec *spec, const ir_limits *limits)
@@ -23,13 +22,13 @@ int count_step_trips(const kernel_spec *spec, const ir_limits *limits)
 
 static void open_sides(ir_builder *b, mainloop *loop, const block_work *work)
 {
+    ir_value start = ir_shared_base(b);
     for (int side = 0; side < SIDES; side++) {
         const shared_tile *tile = &loop->shape[side].tile;
-        const ir_value start = ir_add(b, ir_shared_base(b), ir_u32(loop->stage_bytes));
         loop->shape[side] = loop->atom->shape_side(loop->spec, side);
         loop->start[side] = loop->atom->first_address(b, loop->spec, side, loop->place, start);
         open_loader(b, &loop->loader[side], loop->spec, side, work, tile, start);
-        loop->stage_bytes += shared_tile_bytes(tile);
+        start = ir_add(b, start, ir_u32(shared_tile_bytes(tile)));
     }
 }
 
@@ -61,7 +60,7 @@ static int count_unrolled(const ir_builder *b, const mainloop *loop, int depth)
     return count;
 }
 
-static void multiply_step(ir_builder *b, const mainloop *loop, ir_value stage)
+static void multiply_step(ir_builder *b, const mainloop *loop)
 {
     const int depth = loop->atom->depth(loop->spec);
     const int unrolled = count_unrolled(b, loop, depth);
@@ -71,40 +70,38 @@ static void multiply_step(ir_builder *b, const mainloop *loop, ir_value stage)
         k = ir_for(b, ir_u32(0), ir_u32(slice_k), ir_u32(slice_k / depth * unrolled));
     ir_value address[SIDES];
     for (int side = 0; side < SIDES; side++)
-        address[side] = shared_address(b, &loop->shape[side].tile,
-                                       ir_add(b, loop->start[side], stage), ir_u32(0), k.index);
+        address[side] =
+            shared_address(b, &loop->shape[side].tile, loop->start[side], ir_u32(0), k.index);
     multiply_run(b, loop, address, unrolled);
     if (unrolled < depth)
         ir_end_for(b, k);
 }
 
-/* The loop takes one trip more than there are steps. The first multiplies nothing, and the last
- * loads zeros and leaves before it stores them. */
+static void load_step(ir_builder *b, mainloop *loop, copy_group *copies)
+{
+    for (int side = 0; side < SIDES; side++)
+        load_tile_part(b, &loop->loader[side], copies, ir_u32(0), 0, 1);
+}
+
+/* The last trip loads zeros, and leaves before it stores them. */
 void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
                          const thread_place *place, const block_work *work,
                          const accumulators *sums)
 {
     mainloop loop = {.spec = spec, .atom = atom, .place = place, .sums = sums};
+    copy_group copies = {0};
     open_sides(b, &loop, work);
+    load_step(b, &loop, &copies);
+    store_deferred(b, &copies);
     const ir_value k = ir_variable(b, ir_u32(0));
-    const ir_value filled = ir_variable(b, ir_u32(0));
 
     ir_loop(b);
-    const ir_value next =
-        spec->stages == 1 ? ir_u32(0) : ir_sub(b, ir_u32(loop.stage_bytes), filled);
-    copy_group copies = {0};
-    for (int side = 0; side < SIDES; side++)
-        load_tile_part(b, &loop.loader[side], &copies, next, 0, 1);
-    ir_if(b, ir_ne(b, k, ir_u32(0)));
-    multiply_step(b, &loop, spec->stages == 1 ? next : filled);
-    ir_end_if(b);
-    ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
-    if (spec->stages == 1)
-        ir_barrier(b);
-    store_deferred(b, &copies);
     ir_barrier(b);
-    ir_assign(b, filled, next);
+    load_step(b, &loop, &copies);
+    multiply_step(b, &loop);
+    ir_barrier(b);
     ir_increase(b, k, ir_u32(spec->block_k));
+    ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
+    store_deferred(b, &copies);
     ir_end_loop(b);
-    ir_barrier(b);
 }

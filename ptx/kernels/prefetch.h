@@ -1,6 +1,7 @@
 /* The mainloop of GLSL kernels, whose compilers do their own scheduling and have no asynchronous
  * copies. The next step is loaded into registers while this one is multiplied, and then stored.
- * Shared memory holds two steps, or with one more barrier only one. */
+ * Shared memory holds that one step: a second would save a barrier, but leave room for half the
+ * blocks. */
 #ifndef KERNELS_PREFETCH_H
 #define KERNELS_PREFETCH_H
 

@@ -3,7 +3,7 @@
 #include "epilogue.h"
 #include "generators.h"
 #include "numeric.h"
-#include "scheduler.h"
+#include "prefetch.h"
 
 /* A thread sums one chunk of one tile, over every `slices`th partial. */
 typedef struct {
@@ -96,6 +96,29 @@ static void sum_partials(ir_builder *b, const chunk_work *work, int slices, cons
     ir_end_for(b, loop);
 }
 
+static void add_slices(ir_builder *b, ir_value slot, int first, int end, int pitch,
+                       const chunk_sum *sum)
+{
+    guarded_address from[WARP];
+    for (int slice = first; slice < end; slice++)
+        from[slice - first] = (guarded_address){ir_bool(true), ir_at(slot, slice * pitch)};
+    add_chunks(b, from, end - first, sum);
+}
+
+/* Intel's compiler would read them all before it adds any, and spill, but for a loop. */
+static void add_other_slices(ir_builder *b, ir_value slot, int slices, const chunk_sum *sum)
+{
+    const int pitch = REDUCE_THREADS / slices * CHUNK_BYTES;
+    const int at_once = prefetches(&b->limits) ? MIN(slices, 8) : slices;
+    add_slices(b, slot, 1, at_once, pitch, sum);
+    if (at_once == slices)
+        return;
+    const ir_value step = ir_u32((int64_t)at_once * pitch);
+    const ir_range rest = ir_for(b, step, ir_u32((int64_t)slices * pitch), step);
+    add_slices(b, ir_add(b, slot, rest.index), 0, at_once, pitch, sum);
+    ir_end_for(b, rest);
+}
+
 static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work, matrix_view c,
                        const chunk_sum *sum, int width)
 {
@@ -144,12 +167,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         ir_barrier(b);
     }
     ir_if(b, ir_and(b, work.inside, ir_eq(b, work.slice, ir_u32(0))));
-    guarded_address others[WARP];
-    for (int slice = 1; slice < spec->slices; slice++)
-        others[slice - 1] = (guarded_address){
-            ir_bool(true), ir_at(slot, slice * REDUCE_THREADS / spec->slices * CHUNK_BYTES)};
     if (spec->slices > 1)
-        add_chunks(b, others, spec->slices - 1, &sum);
+        add_other_slices(b, slot, spec->slices, &sum);
     store_chunk(b, spec, &work, &sum);
     ir_end_if(b);
 }

@@ -4,11 +4,13 @@
 #include "epilogue.h"
 #include "matrix_builder.h"
 #include "numeric.h"
+#include "prefetch.h"
 
 enum {
-    FREE_BYTES = 36 << 10, /* taken without asking: so little rarely limits occupancy */
-    MAX_RUNS = 16,         /* in one trip of a thread */
-    MAX_SLICES_READ = 16,  /* by one thread, if others are free to sum the rest first */
+    FREE_BYTES = 36 << 10,     /* taken without asking: so little rarely limits occupancy */
+    FREE_GLSL_BYTES = 8 << 10, /* the same, where a unit has 64 KiB or less for all its blocks */
+    MAX_RUNS = 16,             /* in one trip of a thread */
+    MAX_SLICES_READ = 16,      /* by one thread, if others are free to sum the rest first */
 };
 
 /* The tile goes through in passes of `columns` columns, with room for each slice. */
@@ -63,7 +65,8 @@ int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
 
 int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
 {
-    const int budget = MAX(mainloop_bytes, MIN(FREE_BYTES, limits->max_shared_bytes));
+    const int free_bytes = prefetches(limits) ? FREE_GLSL_BYTES : FREE_BYTES;
+    const int budget = MAX(mainloop_bytes, MIN(free_bytes, limits->max_shared_bytes));
     const int size[SIDES] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block};
     const int bytes = staging_bytes(spec, size, budget);
     return MAX(mainloop_bytes, bytes);
@@ -127,12 +130,14 @@ static void stage_sums(ir_builder *b, const staging *s, const thread_place *plac
     const ir_value slice = ir_fma(b, place->slice, ir_u32(s->slice_pitch), s->team->area);
     const ir_value start = ir_fma(b, rows->first, ir_u32(formats[s->sum].bytes), slice);
     const ir_value first = ir_sub(b, columns->first, first_column);
+    const ir_value has_sums =
+        ir_is_constant(place->is_idle) ? ir_bool(true) : ir_not(b, place->is_idle);
     const bool is_only_pass = s->columns == s->team->size[SIDE_B];
     for (int j = 0; j < columns->count; j++) {
         /* A column before the pass wraps around, and so fails the test too. */
         const ir_value column = ir_add(b, first, ir_u32(axis_offset(columns, j)));
         const ir_value in_pass =
-            is_only_pass ? ir_bool(true) : ir_lt(b, column, ir_u32(s->columns));
+            is_only_pass ? has_sums : ir_and(b, has_sums, ir_lt(b, column, ir_u32(s->columns)));
         const ir_value address = ir_fma(b, column, ir_u32(s->pitch), start);
         if (s->spec->kind == KERNEL_COOPERATIVE)
             stage_matrices(b, s, rows, sum_at(tile, 0, j), in_pass, address);

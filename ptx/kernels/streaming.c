@@ -6,7 +6,7 @@
 #include "numeric.h"
 #include "staging.h"
 
-enum { MAX_THREAD_DEPTH = 16 };
+enum { MAX_THREAD_DEPTH = 16, MAX_SHUFFLED_SUMS = 16 };
 
 static int thread_depth(const kernel_spec *spec)
 {
@@ -26,6 +26,52 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
     return is_plain ? NULL : "stages, fragmentA and fragmentB must be 1";
 }
 
+/* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */
+static lane_order choose_lane_order(const kernel_spec *spec)
+{
+    const int long_side = spec->side[SIDE_A].block >= spec->side[SIDE_B].block ? SIDE_A : SIDE_B;
+    return spec->side[long_side].k_major ? LANES_K_FIRST : LANES_ROWS_FIRST;
+}
+
+/* The threads of a warp that have the same slice. */
+static int count_tile_lanes(const kernel_spec *spec)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const side_spec *b = &spec->side[SIDE_B];
+    return a->warp / a->thread * (b->warp / b->thread);
+}
+
+/* The spec as staging sees it, once each subgroup has summed its own slices by shuffles. */
+static kernel_spec after_shuffles(const kernel_spec *spec, const ir_limits *limits)
+{
+    kernel_spec left = *spec;
+    const int values =
+        spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * formats[spec->input].parts;
+    if (!(limits->features & IR_FULL_SUBGROUPS) ||
+        layout_threads(spec) % limits->subgroup_lanes != 0 || value_type(spec->input) == IR_F64 ||
+        values > MAX_SHUFFLED_SUMS)
+        return left;
+    const int lanes = MIN(WARP, limits->subgroup_lanes);
+    left.slices /= choose_lane_order(spec) == LANES_K_FIRST
+                       ? MIN(lanes, WARP / count_tile_lanes(spec))
+                       : MAX(1, lanes / count_tile_lanes(spec));
+    return left;
+}
+
+/* Sums each run of `count` slices, and leaves its first thread to stage the result. */
+static void sum_by_shuffles(ir_builder *b, const kernel_spec *spec, int count, thread_place *place,
+                            accumulators *sums)
+{
+    const int spacing = choose_lane_order(spec) == LANES_K_FIRST ? 1 : count_tile_lanes(spec);
+    ir_require_full_subgroups(b);
+    for (int mask = spacing; mask < count * spacing; mask *= 2)
+        for (ir_value *sum = sums->sum; sum < sums->sum + count_sums(sums); sum++)
+            *sum = ir_add(b, *sum, ir_shuffle_xor(b, *sum, ir_u32(mask)));
+    ir_value within = place->slice;
+    place->slice = divide(b, &within, ir_u32(count));
+    place->is_idle = ir_ne(b, within, ir_u32(0));
+}
+
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     int registers =
@@ -33,15 +79,9 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
                      2 * (s->k_major ? s->thread : 2);
-    return (kernel_footprint){layout_threads(spec), block_staging_bytes(spec, limits, 0), registers,
-                              false};
-}
-
-/* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */
-static lane_order choose_lane_order(const kernel_spec *spec)
-{
-    const int long_side = spec->side[SIDE_A].block >= spec->side[SIDE_B].block ? SIDE_A : SIDE_B;
-    return spec->side[long_side].k_major ? LANES_K_FIRST : LANES_ROWS_FIRST;
+    const kernel_spec staged = after_shuffles(spec, limits);
+    return (kernel_footprint){layout_threads(spec), block_staging_bytes(&staged, limits, 0),
+                              registers, false};
 }
 
 static int choose_k_vector(const kernel_spec *spec)
@@ -76,7 +116,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         const side_spec *s = &spec->side[side];
         vector[side] = s->aligned && !s->k_major ? widest_vector(spec->input, s->thread) : 1;
     }
-    const thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
+    thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
     const thread_axis ks =
         axis_for_thread(b, place.slice, spec->slices, thread_depth(spec), choose_k_vector(spec));
     const block_work work = schedule_block(b, spec, ir_block_index(b));
@@ -96,7 +136,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
                            spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
     ir_end_for(b, steps);
 
-    store_block_tile(b, spec, &work, &place, &sums);
+    const kernel_spec staged = after_shuffles(spec, &b->limits);
+    if (staged.slices < spec->slices)
+        sum_by_shuffles(b, spec, spec->slices / staged.slices, &place, &sums);
+    store_block_tile(b, &staged, &work, &place, &sums);
 }
 
 const generator streaming_generator = {"streaming", fault, measure, generate};
