@@ -47,7 +47,7 @@ static const glsl_profile glsl_profiles[] = {
     {"intel-xe2",     TILES_INTEL,  16,  1, 1024, 128, 4, {{IR_F16, 8, 16, 16}, {IR_S8, 8, 16, 32}}},
     {"apple-m",       TILES_APPLE,   0,  4, 1024,  32, 4, {{0}}},
     {"nvidia-vulkan", TILES_NVIDIA, 32, 64, 1024,  48, 2, {{IR_F16, 16, 16, 16}, {IR_BF16, 16, 16, 16}, {IR_S8, 16, 16, 32}}},
-    {"vulkan-gpu",    TILES_SAFE,    0,  1,  256,  16, 4, {{0}}},
+    {"vulkan-gpu",    TILES_SAFE,    0,  1,  256,  32, 4, {{0}}},
     {"vulkan-cpu",    TILES_SAFE,    0,  1, 1024,  32, 4, {{0}}},
 };
 
