@@ -86,8 +86,7 @@ static void cut_panels(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
     cut_sides(shape, plan, budget);
     const bool fills_device = both_bytes(plan) <= budget &&
                               4 * count_tiles(&plan->kernel, &plan->piece) >= 3 * plan->wave;
-    if (fills_device || shape->output != formats[shape->output].sum ||
-        along_k.piece.k <= LEAST_PANEL_K)
+    if (fills_device || !can_cut_k(shape) || along_k.piece.k <= LEAST_PANEL_K)
         return;
     cut_k(&along_k, budget);
     if (both_bytes(&along_k) <= budget)
@@ -96,6 +95,8 @@ static void cut_panels(const gemm_shape *shape, gemm_plan *plan, int64_t budget)
 
 const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
 {
+    if (caps->limits.max_threads < REPACK_THREADS)
+        return "the device's blocks are too small to repack";
     const int64_t budget = usable_workspace(shape);
     if (both_bytes(plan) > budget)
         cut_panels(shape, plan, budget);

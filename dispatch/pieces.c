@@ -32,7 +32,9 @@ static double tile_microseconds(const device_caps *caps, const gemm_plan *plan)
 
 double rough_microseconds(const device_caps *caps, const gemm_plan *plan, int64_t tiles, int64_t k)
 {
-    return tile_microseconds(caps, plan) * (double)tiles * (double)(k + TILE_OVERHEAD_K);
+    /* Fewer blocks than a wave take no less time. */
+    const double charged = fmax((double)tiles, (double)plan->wave / plan->splits);
+    return tile_microseconds(caps, plan) * charged * (double)(k + TILE_OVERHEAD_K);
 }
 
 /* The most that one of tiles and k can be, given the other, if a launch is to end in time. */
@@ -44,13 +46,13 @@ static int64_t most_in_time(const device_caps *caps, const gemm_plan *plan, int6
     return (int64_t)fmin(most, MAX_PIECE_EXTENT);
 }
 
-/* Whole steps keep every piece as aligned as the first. A C that is narrower than its sums cannot
- * have k cut, and a long launch is better than a refusal. */
+/* Whole steps keep every piece as aligned as the first. Where k cannot be cut, a long launch is
+ * better than a refusal. */
 static int64_t timely_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                         int64_t tiles)
 {
     const int block_k = plan->kernel.block_k;
-    if (shape->output != formats[shape->output].sum || caps->max_launch_us == 0)
+    if (!can_cut_k(shape) || caps->max_launch_us == 0)
         return MAX_PIECE_EXTENT;
     return MAX(1, most_in_time(caps, plan, tiles) / block_k) * block_k;
 }
@@ -66,10 +68,23 @@ static int64_t max_block_k(const gemm_shape *shape, const device_caps *caps, con
     return MIN(k, timely_k(shape, caps, plan, plan->wave));
 }
 
+/* The size of the fewest pieces, of whole units if `most` allows, that are nearly equal. */
+static int64_t share_evenly(int64_t whole, int64_t most, int64_t unit)
+{
+    if (whole <= most || most < unit)
+        return MIN(whole, most);
+    const int64_t units = CEIL_DIV(whole, unit);
+    const int64_t pieces = CEIL_DIV(units, most / unit);
+    return CEIL_DIV(units, pieces) * unit;
+}
+
 gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
-    gemm_piece piece = {.k = MIN(shape->k, max_block_k(shape, caps, plan))};
+    const int64_t most_k = max_block_k(shape, caps, plan);
+    /* A k that cannot be cut is refused, with the longest that would do. */
+    gemm_piece piece = {.k = can_cut_k(shape) ? share_evenly(shape->k, most_k, kernel->block_k)
+                                              : MIN(shape->k, most_k)};
     /* Less than a wave would take no less time. */
     const int64_t timely_blocks =
         MAX(plan->wave, most_in_time(caps, plan, piece.k + TILE_OVERHEAD_K));
@@ -78,13 +93,13 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
         const int64_t block = kernel->side[side].block;
         /* Whole chunks keep every piece as aligned as the first. */
         const int64_t most = MIN(blocks_left * block, MAX_PIECE_EXTENT);
-        const int64_t unit = CHUNK_BYTES / formats[shape->input].bytes;
-        piece.extent[side] = shape->extent[side] <= most ? shape->extent[side]
-                             : most >= unit              ? most / unit * unit
-                                                         : most;
+        const int64_t chunk = CHUNK_BYTES / formats[shape->input].bytes;
+        piece.extent[side] =
+            share_evenly(shape->extent[side], most, block % chunk == 0 ? block : chunk);
         blocks_left /= CEIL_DIV(piece.extent[side], block);
     }
-    piece.products = MIN(shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT));
+    piece.products = share_evenly(
+        shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT), kernel->products);
     return piece;
 }
 
@@ -93,5 +108,6 @@ int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const ge
 {
     const int64_t by_blocks = MIN(max_block_k(shape, caps, plan) * splits, MAX_PIECE_EXTENT);
     const int64_t by_time = timely_k(shape, caps, plan, count_tiles(&plan->kernel, &plan->piece));
-    return MIN(shape->k, MAX(plan->piece.k, MIN(by_blocks, by_time)));
+    return share_evenly(shape->k, MAX(plan->piece.k, MIN(by_blocks, by_time)),
+                        plan->kernel.block_k);
 }

@@ -155,8 +155,7 @@ const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
         plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave = (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1);
     plan->piece = cut_piece(shape, caps, plan);
-    /* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
-    if (plan->piece.k < shape->k && shape->output != formats[shape->output].sum)
+    if (plan->piece.k < shape->k && !can_cut_k(shape))
         return k_too_long;
     return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
                ? plan_panels(shape, caps, plan)
@@ -180,6 +179,8 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
         return "splits must be from 1 to 4096";
     if (splits > 1 && plan->kernel.kind == KERNEL_PACKED)
         return "a packed kernel cannot be split";
+    if (splits > 1 && caps->limits.max_threads < REDUCE_THREADS)
+        return "the device's blocks are too small to sum the splits";
     const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
     const int64_t split_tiles = last_wave_only ? tiles % plan->wave : tiles;
     const int64_t k = last_wave_only || plan->repack_bytes > 0

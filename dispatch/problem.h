@@ -29,6 +29,12 @@ typedef struct {
     bool pedantic, fast; /* the math mode */
 } gemm_shape;
 
+/* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
+static inline bool can_cut_k(const gemm_shape *shape)
+{
+    return shape->output == formats[shape->output].sum;
+}
+
 /* Distances count elements. With pointer arrays, `address` is the array's. */
 typedef struct {
     device_address address;

@@ -142,7 +142,7 @@ anyblasStatus_t choose_algorithm(const gemm_shape *shape, const device_caps *cap
     if (rank_algorithms(shape, caps, chosen, 1) > 0)
         return ANYBLAS_STATUS_SUCCESS;
     const int64_t longest = find_longest_k(*shape, caps);
-    if (longest > 0 && shape->output != formats[shape->output].sum)
+    if (longest > 0 && !can_cut_k(shape))
         return refuse_long_k(shape, "this device", longest);
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "no algorithm fits the limits of this %s device",
                 caps->target);

@@ -121,6 +121,22 @@ Test(vulkan, copies_are_ordered_with_launches_mapped_or_staged)
     expect_copies_ordered_with_launches();
 }
 
+/* As on AMD's integrated GPUs. */
+Test(vulkan, uncached_unified_memory_is_written_directly_and_read_through_staging)
+{
+    if (!vulkan->allocator.is_unified)
+        cr_skip_test("the device's memory is not unified");
+    heap_trim(&vulkan->heap);
+    VkPhysicalDeviceMemoryProperties *memory = &vulkan->context.adapter.memory;
+    for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
+        memory->memoryTypes[i].propertyFlags &= ~(uint32_t)VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    const device_address counters = new_counters();
+    cr_expect_null(vulkan->staging.block);
+    REQUIRE(launch_increment(NULL, counters, counters));
+    expect_counters(NULL, counters, 1);
+    cr_expect_not_null(vulkan->staging.block);
+}
+
 Test(vulkan, pointers_outside_an_allocation_are_refused)
 {
     const device_address counters = new_counters();

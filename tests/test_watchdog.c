@@ -2,7 +2,7 @@
 #include "catalogue.h"
 #include "fixture.h"
 #include "interpreter/interpreter.h"
-#include "plan.h"
+#include "pieces.h"
 #include "problem_shape.h"
 #include "selector.h"
 
@@ -52,6 +52,42 @@ Test(watchdog, no_launch_of_a_huge_problem_is_long)
             if (!needs_float64(type) || caps.limits.features & IR_FLOAT64)
                 expect_short_launches(&caps, &problem);
         }
+    }
+}
+
+/* The queue adds estimates up, so one that is far too low would let a submission grow long. */
+Test(watchdog, a_lone_block_is_not_taken_for_a_quick_one)
+{
+    const anyblasGemmProblem_t deep = {.m = 4, .n = 4, .k = 1000000, .workspaceBytes = 1};
+    device_caps caps;
+    gemm_shape shape;
+    anyblasAlgorithm_t ranked[3];
+    REQUIRE(caps_for_target("nvidia-vulkan", &caps));
+    REQUIRE(shape_of_problem(__func__, &deep, &caps, 0, &shape));
+    cr_assert_geq(rank_algorithms(&shape, &caps, ranked, COUNT_OF(ranked)), COUNT_OF(ranked));
+    for (int i = 0; i < COUNT_OF(ranked); i++) {
+        gemm_plan plan;
+        REQUIRE(plan_gemm(&shape, &caps, &ranked[i], &plan));
+        const double estimate =
+            rough_microseconds(&caps, &plan, count_tiles(&plan.kernel, &plan.piece), shape.k);
+        cr_expect_gt(4 * estimate, ranked[i].predictedMicroseconds, "%s", name_of(&ranked[i]).text);
+    }
+}
+
+Test(watchdog, cuts_leave_no_sliver_to_mislead_the_selector)
+{
+    const anyblasGemmProblem_t large = {.m = 8192, .n = 8192, .k = 8192};
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        device_caps caps;
+        gemm_shape shape;
+        anyblasAlgorithm_t cut, whole;
+        REQUIRE(caps_for_target(anyblasGetTargetName(t), &caps));
+        REQUIRE(shape_of_problem(__func__, &large, &caps, SCRATCH_POOL_CALL_BYTES, &shape));
+        REQUIRE(choose_algorithm(&shape, &caps, &cut));
+        caps.max_launch_us = 0;
+        REQUIRE(choose_algorithm(&shape, &caps, &whole));
+        cr_expect_lt(cut.predictedMicroseconds, 1.1 * whole.predictedMicroseconds, "%s",
+                     caps.target);
     }
 }
 

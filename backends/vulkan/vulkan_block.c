@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     uint32_t index;
-    bool is_mapped;
+    bool is_mapped, is_cached;
 } memory_type;
 
 void block_allocator_init(block_allocator *allocator, const vulkan_context *context)
@@ -32,7 +32,7 @@ static bool find_type(const block_allocator *allocator, uint32_t allowed,
     const VkPhysicalDeviceMemoryProperties *memory = &allocator->context->adapter.memory;
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
         if ((allowed >> i & 1) && (memory->memoryTypes[i].propertyFlags & wanted) == wanted) {
-            *type = (memory_type){i, (wanted & MAPPABLE) != 0};
+            *type = (memory_type){i, (wanted & MAPPABLE) != 0, (wanted & CACHED) != 0};
             return true;
         }
     }
@@ -47,7 +47,15 @@ static bool choose_type(const block_allocator *allocator, block_purpose purpose,
                find_type(allocator, allowed, MAPPABLE, type);
     if (allocator->is_unified && find_type(allocator, allowed, LOCAL | MAPPABLE | CACHED, type))
         return true;
-    return find_type(allocator, allowed, LOCAL, type);
+    if (!find_type(allocator, allowed, LOCAL, type))
+        return false;
+    /* AMD's integrated GPUs map it uncached. On some drivers that is a small heap of its own. */
+    const VkMemoryType *types = allocator->context->adapter.memory.memoryTypes;
+    memory_type mapped;
+    if (allocator->is_unified && find_type(allocator, allowed, LOCAL | MAPPABLE, &mapped) &&
+        types[mapped.index].heapIndex == types[type->index].heapIndex)
+        *type = mapped;
+    return true;
 }
 
 /* Asking for more is not an error that drivers must report: it is undefined. */
@@ -130,6 +138,7 @@ static anyblasStatus_t build(block_allocator *allocator, block_purpose purpose, 
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the device has no memory that suits a buffer");
     TRY(bind_memory(vk, type, needs.size, block));
     find_address(vk, block);
+    block->is_cached = type.is_cached;
     return type.is_mapped ? map_memory(vk, block) : ANYBLAS_STATUS_SUCCESS;
 }
 

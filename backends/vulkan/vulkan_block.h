@@ -19,6 +19,7 @@ typedef struct {
     VkDeviceSize offset;    /* in `buffer`, of the first usable byte */
     device_address address; /* of that byte; a multiple of BLOCK_ALIGNMENT */
     char *mapped;           /* that byte for the host, or NULL */
+    bool is_cached;         /* the host reads it quickly */
     size_t bytes;
 } vulkan_block;
 

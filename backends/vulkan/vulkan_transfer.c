@@ -139,7 +139,7 @@ anyblasStatus_t vulkan_download(device *dev, anyblasStream_t stream, void *to, d
 {
     transfer t = {.vulkan = as_vulkan(dev), .stream = stream, .bytes = bytes};
     TRY(locate(&t, from));
-    if (t.block->mapped) {
+    if (t.block->mapped && t.block->is_cached) {
         TRY(vulkan_synchronize(dev, stream));
         memcpy(to, t.block->mapped + t.offset, bytes);
         return ANYBLAS_STATUS_SUCCESS;

@@ -70,7 +70,6 @@ static int copies_by_thread(const kernel_spec *spec, int side)
 
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
-
     if (spec->block_k < 1 || spec->block_k > MAX_PACKED_SIZE)
         return "blockK must be from 1 to 32";
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {

@@ -5,7 +5,7 @@
 #include "inputs.h"
 
 enum {
-    WARPS = 8,
+    WARPS = REPACK_THREADS / WARP,
     THREAD_RUNS = REPACK_RUNS / WARPS,
     PITCH = LINE_BYTES + WORD_BYTES, /* so that the transposed reads share no bank */
 };

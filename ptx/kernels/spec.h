@@ -30,6 +30,7 @@ enum {
     MAX_PACKED_SIZE = 32,
     PACKED_THREADS = 128,
     REDUCE_THREADS = 256,
+    REPACK_THREADS = 256,
     REPACK_RUNS = 64, /* a block copies one line of each */
     GROUP_ROWS = 64,  /* of a warpgroup's tile, on the side that warpgroups divide */
     GROUP_WARP_ROWS = 16,

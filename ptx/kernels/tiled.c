@@ -56,7 +56,6 @@ static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, m
 
 static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 {
-
     const char *why = layout_fault(spec);
     if (why)
         return why;
