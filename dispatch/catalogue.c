@@ -147,7 +147,7 @@ static int tensor_core_tables(format input, const device_caps *caps, bool fast,
     tables[1] = tables[0];
     tables[0].emulation = ANYBLAS_EMULATION_BF16X6;
     tables[1].emulation = ANYBLAS_EMULATION_F16X3;
-    return is_worth_emulating(caps) ? 1 + fast : 0;
+    return !is_worth_emulating(caps) ? 0 : fast ? 2 : 1;
 }
 
 /* Adds the tile as it repacks all that it is unfit to read and, if it can, as it makes do. */
@@ -239,8 +239,9 @@ int catalogue_size(const device_caps *caps)
 {
     buffer seen = {0};
     for (format input = 0; input < FORMAT_COUNT; input++) {
-        tile_table tables[1 + MAX_TENSOR_TABLES] = {fma_table(input, caps)};
-        const int count = 1 + tensor_core_tables(input, caps, true, tables + 1);
+        add_table(&seen, fma_table(input, caps), input, caps);
+        tile_table tables[MAX_TENSOR_TABLES];
+        const int count = tensor_core_tables(input, caps, true, tables);
         for (int i = 0; i < count; i++)
             add_table(&seen, tables[i], input, caps);
     }

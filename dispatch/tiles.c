@@ -163,7 +163,7 @@ const tile_entry f32_tiles[] = {
 const tile_entry c32_tiles[] = {
     {WARPGROUP, {128,  64},   16, {128,  8}, {0,  0},   1, 5, {1, 1}, WIDE, PTX, 1},
     {WARPGROUP, { 64,  64},   16, { 64,  8}, {0,  0},   1, 8, {1, 1}, ALL, PTX, 1},
-    {MMA,       { 64,  64},   32, { 16, 16}, {0,  0},   1, 3, {1, 1}, WIDE, PTX, 0},
+    {MMA,       { 64,  64},   32, { 32, 16}, {0,  0},   1, 3, {1, 1}, WIDE, PTX, 0},
     {0},
 };
 

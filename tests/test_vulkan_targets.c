@@ -124,6 +124,9 @@ Test(vulkan_targets, pin_the_profiles_subgroups_or_else_the_devices)
     cr_expect_eq(limits_of(&adapter).subgroup_lanes, 16);
     adapter.pins_subgroups = false;
     cr_expect_eq(limits_of(&adapter).subgroup_lanes, 0);
+    adapter = with_subgroups(ARM, 4, 4);
+    adapter.core_1_3.maxComputeWorkgroupSubgroups = 32;
+    cr_expect_eq(limits_of(&adapter).max_threads, 1024, "pinning would allow only 128");
     adapter = with_subgroups(MESA, 32, 32);
     adapter.core_1_2.driverID = VK_DRIVER_ID_MESA_LLVMPIPE;
     cr_expect_eq(limits_of(&adapter).subgroup_lanes, 0, "it would run only 16");

@@ -11,6 +11,7 @@
 enum { VENDOR_AMD = 0x1002, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
 enum {
+    USUAL_BLOCK_THREADS = 256,
     /* Before this Mesa, lavapipe silently ends a thread's loops after so many trips in all. */
     FIRST_MESA_WITH_LONG_LOOPS = 25,
     OLD_LAVAPIPE_LOOP_TRIPS = 65535,
@@ -121,7 +122,9 @@ static int subgroup_lanes(const vulkan_adapter *adapter)
     const bool shuffles =
         adapter->core_1_1.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
     const bool is_true = !is_lavapipe(adapter) || lanes <= LAVAPIPE_MOST_LANES;
-    return adapter->pins_subgroups && shuffles && is_true ? lanes : 0;
+    const bool leaves_room =
+        (int64_t)adapter->core_1_3.maxComputeWorkgroupSubgroups * lanes >= USUAL_BLOCK_THREADS;
+    return adapter->pins_subgroups && shuffles && is_true && leaves_room ? lanes : 0;
 }
 
 bool vulkan_may_use_matrices(const vulkan_adapter *adapter)

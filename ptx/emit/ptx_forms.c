@@ -65,6 +65,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_LOAD_MATRIX] = {"ldmatrix.sync.aligned.m8n8$x.shared.b16 $R, [$0+$o]", NULL, 65},
     [IR_STORE_MATRIX] = {"stmatrix.sync.aligned.m8n8$x.shared.b16 [$0+$o], $v", NULL, 78},
     [IR_MMA] = {NULL, NULL, 65},
+    [IR_ELECT] = {"elect.sync _|$r, -1", NULL, 80},
     [IR_FIRST_LANE] = {"shfl.sync.idx.b32 $r, $0, 0, 31, -1", NULL, 0},
     [IR_SUBGROUP_MIN] = {"redux.sync.min.u32 $r, $0, -1", NULL, 70},
     [IR_SUBGROUP_MAX] = {"redux.sync.max.u32 $r, $0, -1", NULL, 70},

@@ -23,6 +23,7 @@ void ir_store_matrix(ir_builder *b, ir_address to, bool transposed, const ir_val
 void ir_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 
 ir_value ir_first_lane(ir_builder *b, ir_value x);
+ir_value ir_elect(ir_builder *b);
 ir_value ir_subgroup_min(ir_builder *b, ir_value x);
 ir_value ir_subgroup_max(ir_builder *b, ir_value x);
 ir_value ir_subgroup_any(ir_builder *b, ir_value condition);

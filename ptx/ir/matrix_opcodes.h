@@ -20,6 +20,8 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MMA, "mma", "", "*", IR_PACKED | 1 << IR_F64, IR_MATRIX)                                  \
     /* The value of the subgroup's first lane. */                                                  \
     X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
+    /* True in one lane of the subgroup. */                                                        \
+    X(IR_ELECT, "elect", "b", "", 0, IR_WARPGROUP)                                                 \
     /* The least and the greatest of the subgroup's values, and whether any is true. */            \
     X(IR_SUBGROUP_MIN, "subgroup_min", "w", "w", 0, IR_MATRIX_WIDE)                                \
     X(IR_SUBGROUP_MAX, "subgroup_max", "w", "w", 0, IR_MATRIX_WIDE)                                \

@@ -1,5 +1,6 @@
 #include "producer.h"
 
+#include "limbs.h"
 #include "loader.h"
 #include "matrix_builder.h"
 
@@ -79,15 +80,26 @@ static void load_boxes(ir_builder *b, const producer *p, int side, ir_value k, i
     }
 }
 
+/* Unless an election shows ptxas that one lane runs, it wraps each load in a loop over lanes. Those
+ * instructions slow only the kernel on scaled limbs: the others measure no faster without them. */
+static bool elects_leader(const kernel_spec *spec)
+{
+    return limbs_are_scaled(spec) && !producer_copies(spec);
+}
+
 static void load_aligned_sides(ir_builder *b, const producer *p, ir_value k, ir_value full)
 {
     int bytes = 0;
     for (int side = 0; side < SIDES; side++)
         bytes += p->spec->side[side].aligned ? shared_tile_bytes(&p->tiles[side]) : 0;
+    if (elects_leader(p->spec))
+        ir_if(b, ir_elect(b));
     ir_mbarrier_expect(b, p->is_leader, full, bytes);
     for (int side = 0; side < SIDES; side++)
         if (p->spec->side[side].aligned)
             load_boxes(b, p, side, k, full);
+    if (elects_leader(p->spec))
+        ir_end_if(b);
 }
 
 static void copy_other_sides(ir_builder *b, producer *p)
@@ -152,7 +164,7 @@ void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
                   .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
     const ir_value thread = thread_in_group(b);
     ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? GROUP_THREADS : WARP)));
-    p.is_leader = ir_eq(b, thread, ir_u32(0));
+    p.is_leader = elects_leader(spec) ? ir_bool(true) : ir_eq(b, thread, ir_u32(0));
     p.stage = enter_ring(b, &arena->stages, true);
     const ir_range item = for_each_work_item(b, spec);
     open_tile(b, &p, item.index);

@@ -97,6 +97,16 @@ static step_outcome first_lane(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+/* Not the first, so that a kernel cannot take it for that. */
+static step_outcome elect(subgroup *g, const step *s)
+{
+    if (!require_whole_warp(g))
+        return STEP_FAULTED;
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), false);
+    set_lane(result_lanes(g, s, 0), g->threads - 1, sizeof(uint32_t), true);
+    return STEP_DONE;
+}
+
 /* A bool is 0 or 1, so "any" is the greatest. */
 static step_outcome subgroup_extreme(subgroup *g, const step *s)
 {
@@ -124,6 +134,7 @@ const operation_row value_operations[] = {
     {IR_RESIZE, TYPE(IR_U32) | TYPE(IR_U64), resize},
     {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
     {IR_FIRST_LANE, EVERY_TYPE, first_lane},
+    {IR_ELECT, EVERY_TYPE, elect},
     {IR_SUBGROUP_MIN, EVERY_TYPE, subgroup_extreme},
     {IR_SUBGROUP_MAX, EVERY_TYPE, subgroup_extreme},
     {IR_SUBGROUP_ANY, EVERY_TYPE, subgroup_extreme},
