@@ -17,7 +17,7 @@ static void print_device(int index)
 {
     anyblasDeviceInfo_t info;
     require(succeeded(anyblasGetDeviceInfo(index, &info)));
-    printf("%-9s %-14s %-10s %6.1f GiB  %s; %s\n", info.id, kind_name(info.kind), info.target,
+    printf("%-9s %-14s %-13s %6.1f GiB  %s; %s\n", info.id, kind_name(info.kind), info.target,
            (double)info.memoryBytes / (1 << 30), info.name, info.driver);
 }
 
@@ -28,7 +28,7 @@ int devices_command(words arguments)
     require(succeeded(anyblasGetDeviceCount(&count)));
     require(count > 0 || fail("there is no usable device: install an NVIDIA driver or a Vulkan "
                               "driver (mesa-vulkan-drivers has one that runs on the CPU)"));
-    printf("%-9s %-14s %-10s %10s  %s\n", "id", "kind", "target", "memory", "name; driver");
+    printf("%-9s %-14s %-13s %10s  %s\n", "id", "kind", "target", "memory", "name; driver");
     for (int i = 0; i < count; i++)
         print_device(i);
     return EXIT_SUCCESS;
