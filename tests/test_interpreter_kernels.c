@@ -30,15 +30,25 @@ static bool is_due(const device_caps *caps, int lanes, const kernel_variant *ker
     return hash_set_add(executed, hash);
 }
 
+/* With all of the target's units, on which the families of the catalogue's shapes depend. */
+static anyblasSelector_t open_selector(const char *target, int lanes)
+{
+    anyblasSelector_t selector = NULL;
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = target, .lanes = lanes},
+                                      &handle));
+    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
+    close_handle();
+    return selector;
+}
+
 static void sweep_target(const char *target, int lanes, int row, const shard *part,
                          hash_set *executed)
 {
     const interpreter_options options = {target, lanes, .compute_units = 2};
-    anyblasSelector_t selector = NULL;
+    anyblasSelector_t selector = open_selector(target, lanes);
     variant_list sample;
     REQUIRE(interpreter_create_handle(&options, &handle));
     const device_caps *caps = caps_of(handle);
-    REQUIRE(anyblasSelectorCreate(&selector, target));
     REQUIRE(sample_shard(selector, caps, row, 1, *part, &sample));
     for (int i = 0; i < sample.count; i++)
         if (is_due(caps, lanes, &sample.items[i], executed))
