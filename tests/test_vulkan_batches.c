@@ -146,6 +146,7 @@ Test(vulkan_batches, a_pipeline_is_bound_when_it_changes_and_in_each_new_batch)
     launch_many(1, 0);
     cr_expect_eq(bindings, 4);
     expect_counters(NULL, counters, 1 + 8);
+    api->unload(dev, other);
 }
 
 Test(vulkan_batches, only_the_barriers_between_two_launches_are_narrow)
