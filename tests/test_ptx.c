@@ -274,9 +274,13 @@ Test(ptx, routine_kernels_assemble_cleanly, .init = do_without_disk_cache)
     for (int row = 0; row < count_sm_targets(); row++) {
         batch b = {0};
         REQUIRE(caps_for_target(anyblasGetTargetName(row), &b.caps));
-        for (int i = 0; i < kernels.count; i++)
-            if (testing_in_full() || i % count_sm_targets() == row)
-                add_spec(&b, &kernels.items[i].spec);
+        for (int i = 0; i < kernels.count; i++) {
+            const kernel_spec *spec = &kernels.items[i].spec;
+            const bool fits =
+                kernel_measure(spec, &b.caps.limits).shared_bytes <= b.caps.limits.max_shared_bytes;
+            if (fits && (testing_in_full() || i % count_sm_targets() == row))
+                add_spec(&b, spec);
+        }
         expect_clean_batch(&b);
         buffer_free(&b.taken.hashes);
     }

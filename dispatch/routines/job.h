@@ -36,6 +36,18 @@ int64_t scratch_budget(const routine_job *job);
 /* Once in a job. What the workspace cannot hold is borrowed from the device. */
 anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *address);
 
+/* The columns of a matrix in scratch start on a line, or on half of one. */
+static inline int64_t scratch_ld(int64_t rows)
+{
+    return ROUND_UP(rows, 16);
+}
+
+static inline view scratch_view(const routine_job *job, device_address address, int64_t rows,
+                                int64_t columns)
+{
+    return dense_view(job_format(job), address, rows, columns, scratch_ld(rows));
+}
+
 void end_job(routine_job *job);
 
 /* One launch, as the device's limits allow. */

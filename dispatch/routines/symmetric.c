@@ -2,12 +2,10 @@
  * memory, whole. */
 #include "symmetric.h"
 
+#include "blocks.h"
 #include "error.h"
 #include "products.h"
 #include "updates.h"
-
-/* Columns in scratch start on a line, or on half of one. */
-enum { SCRATCH_LD_UNIT = 16 };
 
 typedef struct {
     const routine_job *job;
@@ -22,7 +20,7 @@ typedef struct {
 
 static int64_t block_bytes(const routine_job *job, int64_t rows)
 {
-    return ROUND_UP(rows, SCRATCH_LD_UNIT) * rows * formats[job_format(job)].bytes;
+    return scratch_ld(rows) * rows * formats[job_format(job)].bytes;
 }
 
 /* All n rows if they are wanted and fit, and else a power of two. */
@@ -36,8 +34,7 @@ static int64_t fitting_rows(const routine_job *job, int64_t n, int64_t wanted)
 
 static view room_for(const symmetric_job *s, int64_t rows, int64_t products)
 {
-    const int64_t ld = ROUND_UP(rows, SCRATCH_LD_UNIT);
-    return repeated(dense_view(job_format(s->job), s->room, rows, rows, ld), products, 0, rows);
+    return repeated(scratch_view(s->job, s->room, rows, rows), products, 0, rows);
 }
 
 /* The stored block between rows and columns [first, first + before) and the `after` next ones. */
@@ -99,72 +96,41 @@ anyblasStatus_t multiply_symmetric(routine_job *job, const routine_scalars *scal
 
 /* Writing one */
 
-/* A batch of C's blocks, `pitch` apart along the diagonal. */
-typedef struct {
-    int64_t row, column, rows, columns;
-    int64_t products, pitch;
-} block_batch;
-
 /* into = alpha * left * transpose(right) + beta * into, on the batch's rows and columns */
 static anyblasStatus_t multiply_batch(const symmetric_job *s, const block_batch *at,
                                       gemm_scalar alpha, const view *left, const view *right,
                                       gemm_scalar beta, view into)
 {
-    const view rows = repeated(rows_of(*left, at->row, at->rows), at->products, at->pitch, 0);
-    const view columns =
-        repeated(rows_of(*right, at->column, at->columns), at->products, at->pitch, 0);
-    return multiply_views(s->job, alpha, rows, adjoint(columns, s->is_hermitian), beta, into);
+    const view columns = adjoint(rows_of_blocks(*right, at, COLUMN), s->is_hermitian);
+    return multiply_views(s->job, alpha, rows_of_blocks(*left, at, ROW), columns, beta, into);
 }
 
-static view blocks_of_c(const symmetric_job *s, const block_batch *at)
+static anyblasStatus_t update_diagonal(const symmetric_job *s, const block_batch *at)
 {
-    return repeated(block_of(s->c, at->row, at->column, at->rows, at->columns), at->products,
-                    at->pitch, at->pitch);
-}
-
-static anyblasStatus_t update_diagonal(const symmetric_job *s, int64_t first, int64_t rows,
-                                       int64_t products)
-{
-    const block_batch at = {first, first, rows, rows, products, rows};
-    const view whole = room_for(s, rows, products);
-    const view c = blocks_of_c(s, &at);
+    const view whole = room_for(s, at->extent[ROW], at->products);
+    const view c = blocks_of(s->c, at);
     const routine_scalars scalars = {{s->scalar[DERIVED_GATE], s->scalar[DERIVED_BETA]}, s->form};
-    TRY(multiply_batch(s, &at, s->scalar[DERIVED_ALPHA], &s->a, &s->b, (gemm_scalar){0}, whole));
+    TRY(multiply_batch(s, at, s->scalar[DERIVED_ALPHA], &s->a, &s->b, (gemm_scalar){0}, whole));
     return update_matrix(s->job, UPDATE_SUM, s->is_mirrored, &scalars, &whole, &c, &c);
 }
 
-static anyblasStatus_t update_links(const symmetric_job *s, int64_t first, int64_t before,
-                                    int64_t after, int64_t products)
+static anyblasStatus_t update_links(const symmetric_job *s, const block_batch *at)
 {
-    const block_batch at =
-        s->is_lower ? (block_batch){first + before, first, after, before, products, 2 * before}
-                    : (block_batch){first, first + before, before, after, products, 2 * before};
-    const view c = blocks_of_c(s, &at);
-    TRY(multiply_batch(s, &at, s->scalar[DERIVED_ALPHA], &s->a, &s->b, s->scalar[DERIVED_BETA], c));
+    const view c = blocks_of(s->c, at);
+    TRY(multiply_batch(s, at, s->scalar[DERIVED_ALPHA], &s->a, &s->b, s->scalar[DERIVED_BETA], c));
     if (!s->is_mirrored)
         return ANYBLAS_STATUS_SUCCESS;
     const gemm_scalar alpha = s->scalar[s->is_hermitian ? DERIVED_CONJUGATE_ALPHA : DERIVED_ALPHA];
-    return multiply_batch(s, &at, alpha, &s->b, &s->a, whole_scalar(job_format(s->job), 1), c);
+    return multiply_batch(s, at, alpha, &s->b, &s->a, whole_scalar(job_format(s->job), 1), c);
 }
 
-/* Blocks of one size make one batch, so the launches number about log(n). */
 static anyblasStatus_t update_blocks(const symmetric_job *s)
 {
     const int64_t n = s->c.extent[ROW];
-    for (int64_t first = 0; first < n;) {
-        const int64_t rows = MIN(s->block_rows, n - first);
-        const int64_t products = MIN(s->room_blocks, (n - first) / rows);
-        TRY(update_diagonal(s, first, rows, products));
-        first += products * rows;
-    }
-    for (int64_t size = s->block_rows; size < n; size *= 2) {
-        const int64_t pairs = n / (2 * size);
-        const int64_t rest = n % (2 * size);
-        if (pairs > 0)
-            TRY(update_links(s, 0, size, size, pairs));
-        if (rest > size)
-            TRY(update_links(s, n - rest, size, rest - size, 1));
-    }
+    for (block_batch at = {0}; next_diagonal_blocks(&at, n, s->block_rows, s->room_blocks);)
+        TRY(update_diagonal(s, &at));
+    for (block_batch at = {0}; next_links(&at, n, s->block_rows, s->is_lower);)
+        TRY(update_links(s, &at));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -172,9 +138,7 @@ static anyblasStatus_t update_blocks(const symmetric_job *s)
 static int64_t wanted_block_rows(int64_t n, int64_t k)
 {
     const double launch_multiplies = 1 << 28;
-    if ((double)n * (double)n * (double)k <= launch_multiplies)
-        return n;
-    return n >= 2048 ? 256 : 128;
+    return (double)n * (double)n * (double)k <= launch_multiplies ? n : 128;
 }
 
 anyblasStatus_t update_symmetric(routine_job *job, bool is_mirrored, const routine_scalars *scalars,

@@ -1,19 +1,18 @@
-/* The triangle is halved until its diagonal blocks fit one kernel. What lies between two halves is
- * a plain product, and is nearly all of the work. The order of the steps makes them work in place.
- */
+/* A kernel takes the triangle's diagonal blocks. What lies between them is plain products, which
+ * are nearly all of the work. */
 #include "triangular.h"
 
+#include "blocks.h"
 #include "error.h"
 #include "products.h"
 #include "updates.h"
-#include "vectors.h"
 
 typedef struct {
     const routine_job *job;
     bool solves, is_lower;
     int64_t kernel_rows;
     gemm_scalar scalar[DERIVED_SCALARS];
-    /* Scratch for a copy of a vector, which lets one matvec take a triangle of so many rows. */
+    /* Scratch for so many rows of B, which lets a product of that size be made out of place. */
     device_address copy;
     int64_t copy_rows;
 } triangle_job;
@@ -22,37 +21,56 @@ typedef struct {
     view a, b, c;
 } triangle_part;
 
+/* The kernel */
+
+static routine_launch describe_triangle(const triangle_job *t, int64_t rows, int64_t columns)
+{
+    routine_launch launch =
+        describe_launch(t->job, KERNEL_TRIANGLE, t->solves ? TRIANGLE_SOLVE : TRIANGLE_MULTIPLY);
+    launch.spec.side[SIDE_A].block = rows > LEAST_TRIANGLE_ROWS
+                                         ? 2 * (int)largest_power_of_two_below(rows)
+                                         : LEAST_TRIANGLE_ROWS;
+    launch.spec.side[SIDE_B].block = columns > 1 ? TRIANGLE_COLUMNS : 1;
+    return launch;
+}
+
+/* A solve waits for each block, so it wants few. Products are batched, and want to fill the device.
+ */
+static int64_t most_kernel_rows(const triangle_job *t, int64_t columns)
+{
+    int64_t rows = t->solves ? MOST_TRIANGLE_ROWS : MOST_TRIANGLE_ROWS / 2;
+    for (; rows > LEAST_TRIANGLE_ROWS; rows /= 2) {
+        const routine_launch launch = describe_triangle(t, rows, columns);
+        if (!kernel_fault(&launch.spec, &job_caps(t->job)->limits))
+            break;
+    }
+    return rows;
+}
+
 static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, triangle_part p)
 {
     if (!t->is_lower)
         p = (triangle_part){reversed(p.a), upside_down(p.b), upside_down(p.c)};
-    const bool is_unit = p.a.diagonal == DIAGONAL_UNIT;
-    const view stored = is_unit ? without_diagonal(p.a) : p.a;
-    routine_launch launch =
-        describe_launch(t->job, KERNEL_TRIANGLE, t->solves ? TRIANGLE_SOLVE : TRIANGLE_MULTIPLY);
+    const int64_t columns = p.c.extent[COLUMN];
+    routine_launch launch = describe_triangle(t, p.a.extent[ROW], columns);
+    const side_spec *side = launch.spec.side;
     place_view(&launch, VIEW_A, &p.a);
     place_view(&launch, VIEW_B, &p.b);
     place_view(&launch, VIEW_C, &p.c);
-    place_band(&launch, &stored);
+    place_band(&launch, &p.a);
     place_scalars(&launch, &(routine_scalars){.value[ALPHA] = alpha});
-    launch.arguments.extent[COLUMN] = (uint64_t)p.c.extent[COLUMN];
-    launch.arguments.flags |=
-        (is_unit ? HAS_UNIT_DIAGONAL : 0U) | (runs_across(&p.a) ? READS_ACROSS : 0U);
-    launch.blocks = CEIL_DIV(p.c.extent[COLUMN], TRIANGLE_COLUMNS) * p.c.products;
+    launch.arguments.extent[COLUMN] = (uint64_t)columns;
+    launch.arguments.flags |= (p.a.diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
+                              (runs_across(&p.a) ? A_RUNS_ACROSS : 0U) |
+                              (runs_across(&p.b) ? B_RUNS_ACROSS : 0U);
+    launch.blocks = CEIL_DIV(columns, side[SIDE_B].block) * p.c.products;
     /* Its steps wait for one another, and take as long as moving far more than the triangle. */
     launch.block_bytes =
-        4.0 * (double)(t->kernel_rows * t->kernel_rows) * formats[job_format(t->job)].bytes;
+        4.0 * side[SIDE_A].block * side[SIDE_A].block * formats[job_format(t->job)].bytes;
     return queue_launch(t->job, &launch);
 }
 
-static anyblasStatus_t multiply_copy(const triangle_job *t, gemm_scalar alpha,
-                                     const triangle_part *p)
-{
-    const routine_scalars none = whole_scalars(t->job, 0, 0);
-    const view copy = vector_view(job_format(t->job), t->copy, p->b.extent[ROW], 1);
-    TRY(map_vectors(t->job, MAP_COPY, &none, &p->b, &copy));
-    return multiply_views(t->job, alpha, p->a, copy, none.value[BETA], p->c);
-}
+/* Parts */
 
 static triangle_part part_of(const triangle_part *p, int64_t first, int64_t rows)
 {
@@ -60,6 +78,41 @@ static triangle_part part_of(const triangle_part *p, int64_t first, int64_t rows
                            rows_of(p->c, first, rows)};
 }
 
+static triangle_part batch_of(const triangle_part *p, const block_batch *at)
+{
+    return (triangle_part){blocks_of(p->a, at), rows_of_blocks(p->b, at, COLUMN),
+                           rows_of_blocks(p->c, at, ROW)};
+}
+
+/* Where C is not B the order is free, so blocks of one size make one batch. */
+static anyblasStatus_t multiply_apart(const triangle_job *t, gemm_scalar alpha,
+                                      const triangle_part *p)
+{
+    const format f = job_format(t->job);
+    if (p->b.extent[COLUMN] == 1)
+        return multiply_views(t->job, alpha, p->a, p->b, whole_scalar(f, 0), p->c);
+    const int64_t n = p->a.extent[ROW];
+    for (block_batch at = {0}; next_diagonal_blocks(&at, n, t->kernel_rows, n);)
+        TRY(queue_triangle(t, alpha, batch_of(p, &at)));
+    for (block_batch at = {0}; next_links(&at, n, t->kernel_rows, t->is_lower);) {
+        const triangle_part link = batch_of(p, &at);
+        TRY(multiply_views(t->job, alpha, link.a, link.b, whole_scalar(f, 1), link.c));
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* The copy runs the same way as B, as GEMM needs. */
+static anyblasStatus_t multiply_copy(const triangle_job *t, gemm_scalar alpha, triangle_part p)
+{
+    const bool is_across = p.b.extent[COLUMN] > 1 && runs_across(&p.b);
+    const view upright = is_across ? transposed(p.b) : p.b;
+    const view copy = scratch_view(t->job, t->copy, upright.extent[ROW], upright.extent[COLUMN]);
+    TRY(copy_matrix(t->job, alpha, &upright, &copy));
+    p.b = is_across ? transposed(copy) : copy;
+    return multiply_apart(t, alpha, &p);
+}
+
+/* Halves the triangle. The order of the steps makes them work in place. */
 /* NOLINTNEXTLINE(misc-no-recursion): its depth is the logarithm of the size */
 static anyblasStatus_t apply_part(const triangle_job *t, gemm_scalar alpha, const triangle_part *p)
 {
@@ -67,7 +120,7 @@ static anyblasStatus_t apply_part(const triangle_job *t, gemm_scalar alpha, cons
     if (n <= t->kernel_rows)
         return queue_triangle(t, alpha, *p);
     if (n <= t->copy_rows)
-        return multiply_copy(t, alpha, p);
+        return multiply_copy(t, alpha, *p);
 
     const int64_t top = largest_power_of_two_below(n);
     const triangle_part halves[] = {part_of(p, 0, top), part_of(p, top, n - top)};
@@ -89,26 +142,38 @@ static anyblasStatus_t apply_part(const triangle_job *t, gemm_scalar alpha, cons
     return apply_part(t, t->scalar[DERIVED_GATE], trailing);
 }
 
+/* A copy of only two of the kernel's blocks would save no launch. */
+static anyblasStatus_t take_copy(triangle_job *t, routine_job *job, const view *b)
+{
+    const int64_t columns = b->extent[COLUMN];
+    const int64_t row_bytes =
+        (columns > 1 ? scratch_ld(columns) : 1) * formats[job_format(job)].bytes;
+    const int64_t rows = MIN(scratch_ld(b->extent[ROW]),
+                             scratch_budget(job) / row_bytes / t->kernel_rows * t->kernel_rows);
+    t->copy_rows = rows > 2 * t->kernel_rows ? rows : 0;
+    return take_scratch(job, t->copy_rows * row_bytes, &t->copy);
+}
+
 anyblasStatus_t apply_triangle(routine_job *job, bool solves, const routine_scalars *scalars,
                                const view *a, const view *b, const view *c)
 {
-    const format f = job_format(job);
     const gemm_scalar alpha = scalars->value[ALPHA];
-    if (scalar_is(alpha, f, 0))
+    if (scalar_is(alpha, job_format(job), 0))
         return scale_matrix(job, &(routine_scalars){0}, c);
 
-    triangle_job t = {.job = job,
-                      .solves = solves,
-                      .is_lower = a->above == 0,
-                      .kernel_rows = triangle_rows(f, &job_caps(job)->limits)};
-    const bool is_halved = a->extent[ROW] > t.kernel_rows;
-    if (is_halved && solves) {
+    const triangle_part whole = {*a, *b, *c};
+    triangle_job t = {.job = job, .solves = solves, .is_lower = a->above == 0};
+    t.kernel_rows = most_kernel_rows(&t, b->extent[COLUMN]);
+    if (a->extent[ROW] <= t.kernel_rows)
+        return queue_triangle(&t, alpha, whole);
+    if (solves) {
         device_address table = 0;
         TRY(take_scratch(job, is_on_device(scalars) ? DERIVED_TABLE_BYTES : 0, &table));
         TRY(derive_scalars(job, scalars, table, t.scalar));
-    } else if (is_halved && b->extent[COLUMN] == 1 && !alpha.address) {
-        t.copy_rows = MIN(a->extent[ROW], scratch_budget(job) / formats[f].bytes);
-        TRY(take_scratch(job, t.copy_rows * formats[f].bytes, &t.copy));
+    } else if (b->address != c->address) {
+        return multiply_apart(&t, alpha, &whole);
+    } else {
+        TRY(take_copy(&t, job, b));
     }
-    return apply_part(&t, alpha, &(triangle_part){*a, *b, *c});
+    return apply_part(&t, alpha, &whole);
 }

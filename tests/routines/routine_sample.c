@@ -105,11 +105,11 @@ static choices count_values(routine_family family)
     }};
 }
 
-/* Less than a block, a few ragged blocks, whole blocks, and many ragged ones. */
+/* Up to a block, a few ragged blocks, whole blocks, and many ragged ones. */
 static int64_t pick_size(int size, int block, int most, random_source *source)
 {
     const int low[SIZES] = {1, block + 1, 2 * block, most * 2 / 3};
-    const int high[SIZES] = {block / 2, 2 * block - 1, 2 * block, most};
+    const int high[SIZES] = {block, 2 * block - 1, 2 * block, most};
     return random_between(source, low[size], high[size]);
 }
 

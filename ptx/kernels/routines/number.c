@@ -149,6 +149,25 @@ number number_divide(ir_builder *b, number x, number y)
     return divide_parts(b, number_multiply(b, factor, x), scale);
 }
 
+ready_divisor prepare_divisor(ir_builder *b, number y)
+{
+    const ir_type type = y.part[0].type;
+    const ir_value one = ir_number(type, 1);
+    const ir_value up = type == IR_F64 ? ir_f64(0x1p64) : ir_f32(0x1p64F);
+    const ir_value down = type == IR_F64 ? ir_f64(0x1p-64) : ir_f32(0x1p-64F);
+    const ir_value size = largest_part(b, y);
+    const ir_value unless_tiny = ir_select(b, ir_lt(b, up, size), down, one);
+    const ir_value scale = ir_select(b, ir_lt(b, size, down), up, unless_tiny);
+    const number scaled = number_multiply(b, real_number(scale), y);
+    return (ready_divisor){scale,
+                           number_divide(b, (number){{one, ir_number(type, 0)}, y.parts}, scaled)};
+}
+
+number divide_by(ir_builder *b, number x, const ready_divisor *y)
+{
+    return number_scale(b, y->reciprocal, number_multiply(b, real_number(y->scale), x));
+}
+
 ir_value magnitude(ir_builder *b, number x)
 {
     const ir_value real = ir_abs(b, x.part[0]);

@@ -44,6 +44,16 @@ number number_scale(ir_builder *b, number x, number y);
 /* Does not overflow on the way. y may be real though x is complex. */
 number number_divide(ir_builder *b, number x, number y);
 
+/* A divisor with its slow part done: the quotient is x * scale * reciprocal, in that order. The
+ * scale is a power of two that keeps the reciprocal in range. */
+typedef struct {
+    ir_value scale;
+    number reciprocal;
+} ready_divisor;
+
+ready_divisor prepare_divisor(ir_builder *b, number y);
+number divide_by(ir_builder *b, number x, const ready_divisor *y);
+
 /* |real| + |imaginary|, as BLAS measures it. */
 ir_value magnitude(ir_builder *b, number x);
 

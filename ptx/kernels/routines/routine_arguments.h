@@ -14,10 +14,11 @@ enum {
     CONJUGATES_A = 1 << 4, /* B's follows it */
     VIEWS_ARE_ARRAYS = 1 << 6,
     HAS_UNIT_DIAGONAL = 1 << 7,
-    IS_HERMITIAN = 1 << 8,  /* the diagonal is real, and a mirror image is conjugated */
-    TAKES_CHUNKS = 1 << 9,  /* the vectors are contiguous and aligned */
-    READS_ACROSS = 1 << 10, /* a triangle's rows are contiguous */
-    HAS_WIDE_INDEX = 1 << 11,
+    IS_HERMITIAN = 1 << 8,   /* the diagonal is real, and a mirror image is conjugated */
+    TAKES_CHUNKS = 1 << 9,   /* the vectors are contiguous and aligned */
+    A_RUNS_ACROSS = 1 << 10, /* its rows are contiguous */
+    B_RUNS_ACROSS = 1 << 11,
+    HAS_WIDE_INDEX = 1 << 12,
     ONE_SLICE_BIT = 1 << 16, /* a block's threads are in 2^n slices, which take different columns */
 };
 

@@ -65,7 +65,10 @@ enum {
     FOLD_PARTIAL_BYTES = 24,
     MATVEC_ACCESSES = 8,
     UPDATE_ACCESSES = 8,
-    TRIANGLE_COLUMNS = 16, /* of B, in one block */
+    /* A triangle's spec has a block: a power of two of rows, and these columns of B or one. */
+    LEAST_TRIANGLE_ROWS = 32,
+    MOST_TRIANGLE_ROWS = 128,
+    TRIANGLE_COLUMNS = 32,
 };
 
 static inline bool map_writes_both(int operation)
@@ -83,9 +86,6 @@ static inline int walk_tile_elements(format f)
 {
     return ROUTINE_THREADS * WALK_ACCESSES * chunk_sums(f);
 }
-
-/* The most rows that a triangle kernel takes. */
-int triangle_rows(format f, const ir_limits *limits);
 
 const char *routine_operation_name(int operation);
 

@@ -1,0 +1,200 @@
+#include "triangle_arena.h"
+
+/* A thread's loads that come before their stores. */
+enum { STAGED_REGISTERS = 16 };
+
+typedef struct {
+    ir_value row, column;
+} cell;
+
+/* Both pitches have a chunk of padding, so that neighbouring threads use different banks. */
+static int square_pitch(format f)
+{
+    return SQUARE_ROWS * SQUARE_ROWS * formats[f].bytes + CHUNK_BYTES;
+}
+
+static int panel_pitch(format f, int capacity)
+{
+    return capacity * formats[f].bytes + CHUNK_BYTES;
+}
+
+static int squares_bytes(format f, int capacity)
+{
+    const int side = capacity / SQUARE_ROWS;
+    return side * (side + 1) / 2 * square_pitch(f);
+}
+
+int triangle_arena_bytes(const kernel_spec *spec)
+{
+    const int capacity = spec->side[SIDE_A].block;
+    return squares_bytes(spec->input, capacity) +
+           spec->side[SIDE_B].block * panel_pitch(spec->input, capacity);
+}
+
+triangle_arena open_triangle_arena(ir_builder *b, const kernel_spec *spec)
+{
+    triangle_arena arena = {spec->input, spec->side[SIDE_A].block,
+                            .columns = spec->side[SIDE_B].block};
+    arena.rows = ir_resize(b, IR_U32, WIDE_ARGUMENT_AT(b, extent, ROW));
+    arena.squares = ir_shared_base(b);
+    arena.panel = ir_add(b, arena.squares, ir_u32(squares_bytes(arena.format, arena.capacity)));
+    return arena;
+}
+
+ir_value square_address(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column)
+{
+    const int pitch = square_pitch(arena->format);
+    const ir_value last = ir_u32(2 * arena->capacity / SQUARE_ROWS - 1);
+    const ir_value twice_before = ir_mul(b, column, ir_sub(b, last, column));
+    return ir_fma(b, twice_before, ir_u32(pitch / 2),
+                  ir_fma(b, row, ir_u32(pitch), arena->squares));
+}
+
+ir_value panel_address(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column)
+{
+    const ir_value start =
+        ir_fma(b, column, ir_u32(panel_pitch(arena->format, arena->capacity)), arena->panel);
+    return ir_fma(b, row, ir_u32(formats[arena->format].bytes), start);
+}
+
+static ir_address strip_part(const triangle_arena *arena, ir_address strip, int first)
+{
+    return ir_at(strip.base, strip.offset + first * formats[arena->format].bytes);
+}
+
+void load_strip(ir_builder *b, ir_value guard, const triangle_arena *arena, ir_address from,
+                number *x)
+{
+    const int chunk = chunk_sums(arena->format);
+    for (int i = 0; i < SQUARE_ROWS; i += chunk)
+        load_numbers(b, guard, strip_part(arena, from, i), arena->format, chunk, &x[i]);
+}
+
+void store_strip(ir_builder *b, const triangle_arena *arena, ir_address to, const number *x)
+{
+    const int chunk = chunk_sums(arena->format);
+    for (int i = 0; i < SQUARE_ROWS; i += chunk)
+        store_numbers(b, ir_bool(true), strip_part(arena, to, i), arena->format, chunk, &x[i]);
+}
+
+static int count_staged(const triangle_arena *arena, int moves)
+{
+    return MIN(moves, STAGED_REGISTERS / sum_registers(arena->format));
+}
+
+/* The triangle */
+
+/* Half of the matrix's runs are walked. What they have above the diagonal stands for its image
+ * through the centre, so that no load is wasted. */
+static cell triangle_cell(ir_builder *b, const triangle_arena *arena, ir_value move)
+{
+    ir_value within = ir_thread_index(b);
+    const ir_value run = ir_fma(b, move, ir_u32(ROUTINE_THREADS / arena->capacity),
+                                divide(b, &within, ir_u32(arena->capacity)));
+    const ir_value reads_across = has_flag(b, A_RUNS_ACROSS);
+    const ir_value row = ir_select(b, reads_across, run, within);
+    const ir_value column = ir_select(b, reads_across, within, run);
+    const ir_value flip =
+        ir_select(b, ir_lt(b, row, column), ir_u32(arena->capacity - 1), ir_u32(0));
+    cell at = {.row = ir_xor(b, row, flip)};
+    at.column = ir_xor(b, column, flip);
+    return at;
+}
+
+static ir_address triangle_place(ir_builder *b, const triangle_arena *arena, cell at)
+{
+    const ir_value row = divide(b, &at.row, ir_u32(SQUARE_ROWS));
+    const ir_value column = divide(b, &at.column, ir_u32(SQUARE_ROWS));
+    const ir_value square = square_address(b, arena, row, column);
+    const ir_value within = ir_fma(b, at.column, ir_u32(SQUARE_ROWS), at.row);
+    return ir_at(ir_fma(b, within, ir_u32(formats[arena->format].bytes), square), 0);
+}
+
+static number read_below_diagonal(ir_builder *b, const triangle_arena *arena, const view_reader *a,
+                                  cell at)
+{
+    const ir_value below = ir_resize(b, IR_U32, WIDE_ARGUMENT(b, band_below));
+    const ir_value diagonals_between = ir_sub(b, ir_sub(b, at.row, at.column), ir_u32(1));
+    const ir_value is_inside = ir_lt(b, at.row, arena->rows);
+    const ir_value is_stored = ir_and(b, is_inside, ir_lt(b, diagonals_between, below));
+    const ir_value row = ir_resize(b, IR_U64, at.row);
+    return read_element(b, is_stored, a, row, ir_resize(b, IR_U64, at.column));
+}
+
+void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reader *a)
+{
+    const int moves = arena->capacity * arena->capacity / 2 / ROUTINE_THREADS;
+    const int count = count_staged(arena, moves);
+    for (int first = 0; first < moves; first += count) {
+        cell at[STAGED_REGISTERS];
+        number staged[STAGED_REGISTERS];
+        for (int i = 0; i < count; i++) {
+            at[i] = triangle_cell(b, arena, ir_u32(first + i));
+            staged[i] = read_below_diagonal(b, arena, a, at[i]);
+        }
+        for (int i = 0; i < count; i++)
+            store_number(b, ir_bool(true), triangle_place(b, arena, at[i]), arena->format,
+                         staged[i]);
+    }
+}
+
+/* The panel */
+
+typedef struct {
+    ir_address shared, global;
+    ir_value is_in_panel, is_in_matrix;
+} panel_move;
+
+static int count_panel_moves(const triangle_arena *arena)
+{
+    return CEIL_DIV(arena->capacity * arena->columns, ROUTINE_THREADS);
+}
+
+/* Neighbouring threads take neighbouring elements of the view. */
+static panel_move find_panel_move(ir_builder *b, const triangle_arena *arena,
+                                  const view_reader *view, ir_value first_column, int move)
+{
+    const ir_value across = arena->columns > 1 ? has_flag(b, B_RUNS_ACROSS) : ir_bool(true);
+    ir_value row_down = ir_add(b, ir_thread_index(b), ir_u32(move * ROUTINE_THREADS));
+    ir_value column_across = row_down;
+    const ir_value column_down = divide(b, &row_down, ir_u32(arena->capacity));
+    const ir_value row_across = divide(b, &column_across, ir_u32(arena->columns));
+    const ir_value row = ir_select(b, across, row_across, row_down);
+    const ir_value column = ir_select(b, across, column_across, column_down);
+    const ir_value far_column = ir_add(b, first_column, ir_resize(b, IR_U64, column));
+
+    panel_move m = {.shared = ir_at(panel_address(b, arena, row, column), 0)};
+    m.global = element_address(b, view, ir_resize(b, IR_U64, row), far_column);
+    m.is_in_panel = arena->columns > 1 ? ir_bool(true) : ir_lt(b, row, ir_u32(arena->capacity));
+    const ir_value has_column = ir_lt(b, far_column, WIDE_ARGUMENT_AT(b, extent, COLUMN));
+    m.is_in_matrix = ir_and(b, has_column, ir_lt(b, row, arena->rows));
+    return m;
+}
+
+void stage_panel(ir_builder *b, const triangle_arena *arena, const view_reader *from,
+                 ir_value first_column, number alpha)
+{
+    const int count = count_staged(arena, count_panel_moves(arena));
+    for (int first = 0; first < count_panel_moves(arena); first += count) {
+        panel_move moves[STAGED_REGISTERS];
+        number staged[STAGED_REGISTERS];
+        for (int i = 0; i < count; i++) {
+            moves[i] = find_panel_move(b, arena, from, first_column, first + i);
+            staged[i] = load_number(b, moves[i].is_in_matrix, moves[i].global, arena->format);
+        }
+        for (int i = 0; i < count; i++)
+            store_number(b, moves[i].is_in_panel, moves[i].shared, arena->format,
+                         number_scale(b, alpha, staged[i]));
+    }
+}
+
+void write_panel(ir_builder *b, const triangle_arena *arena, const view_reader *to,
+                 ir_value first_column, ir_value is_filled)
+{
+    for (int i = 0; i < count_panel_moves(arena); i++) {
+        const panel_move m = find_panel_move(b, arena, to, first_column, i);
+        const number x =
+            load_number(b, ir_and(b, is_filled, m.is_in_panel), m.shared, arena->format);
+        store_number(b, m.is_in_matrix, m.global, arena->format, x);
+    }
+}
