@@ -10,6 +10,14 @@
 /* The settings that are one number. */
 typedef enum { POINTER_MODE, MATH_MODE, ATOMICS_MODE, SM_TARGET, EMULATION, MODES } compat_mode;
 
+/* What each Lt call brings. `for_lt` starts with zeros. */
+typedef struct {
+    anyblasStream_t stream;
+    char *workspace;
+    size_t workspace_bytes;
+    int pointer_mode;
+} lt_settings;
+
 typedef struct {
     anyblasHandle_t native;
     anyblasMath_t default_math; /* that of ANYBLAS_MATH */
@@ -25,6 +33,7 @@ typedef struct {
     int modes[MODES];
     /* Made for the first Lt call, which brings its own settings and must not disturb the others. */
     anyblasHandle_t for_lt;
+    lt_settings last_lt_settings;
     anyblasSelector_t selector;
     int compute_units;
 } compat_handle;

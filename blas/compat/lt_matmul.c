@@ -9,6 +9,20 @@ static anyblasStatus_t use_workspace(anyblasHandle_t native, char *workspace, si
                : anyblasSetWorkspace(native, NULL, 0);
 }
 
+/* Each setter takes a lock, and most calls bring what the last one did. */
+static void use_settings(compat_handle *handle, lt_settings next)
+{
+    const lt_settings *last = &handle->last_lt_settings;
+    if (next.stream != last->stream)
+        (void)anyblasSetStream(handle->for_lt, next.stream);
+    if (next.workspace != last->workspace || next.workspace_bytes != last->workspace_bytes ||
+        next.stream != last->stream)
+        (void)use_workspace(handle->for_lt, next.workspace, next.workspace_bytes);
+    if (next.pointer_mode != last->pointer_mode)
+        (void)anyblasSetPointerMode(handle->for_lt, (anyblasPointerMode_t)next.pointer_mode);
+    handle->last_lt_settings = next;
+}
+
 static anyblasStatus_t multiply(anyblasHandle_t native, const anyblasGemmDescriptor_t *gemm,
                                 const lt_algorithm *algorithm)
 {
@@ -44,9 +58,8 @@ anyblasStatus_t compat_matmul(compat_handle *handle, const lt_operation *operati
     pthread_mutex_lock(&handle->lock);
     status = require_lt_parts(handle);
     if (status == ANYBLAS_STATUS_SUCCESS) {
-        (void)anyblasSetStream(handle->for_lt, stream);
-        (void)use_workspace(handle->for_lt, workspace, workspace_bytes);
-        (void)anyblasSetPointerMode(handle->for_lt, (anyblasPointerMode_t)operation->pointer_mode);
+        use_settings(handle,
+                     (lt_settings){stream, workspace, workspace_bytes, operation->pointer_mode});
         status = multiply(handle->for_lt, &gemm, algorithm);
     }
     pthread_mutex_unlock(&handle->lock);
