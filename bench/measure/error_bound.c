@@ -42,9 +42,8 @@ error_model error_model_of(const shape *s, error_sources sources)
         model.arithmetic += tf32_inputs();
     else if (sources.math == ANYBLAS_FAST_MATH && type->input.scalar == SCALAR_F32)
         model.arithmetic += f16_pieces(f16_piece_unit(sources.data));
-    const bool fp8 = type->input.scalar == SCALAR_E4M3 || type->input.scalar == SCALAR_E5M2;
     /* With terms of one sign, the cuts add up within each run and from run to run. */
-    if (fp8)
+    if (has_fp8_factors(type))
         model.arithmetic += fp8_sums(terms) * (sources.data == DATA_POSITIVE ? sqrt(terms) : 1);
     if (sources.data == DATA_POSITIVE)
         model.arithmetic += growing_sums(0x1p-24, terms);

@@ -1,6 +1,7 @@
 #include "peer.h"
 
 #include "failure.h"
+#include "peer_lt.h"
 #include "shared_library.h"
 
 #include <stdio.h>
@@ -32,6 +33,7 @@ static struct {
                                     long long stride_c, int batch, anyblasComputeType_t compute,
                                     anyblasGemmAlgo_t algorithm);
     anyblasStatus_t last_status;
+    lt_resources for_lt;
 } cublas;
 
 /* The toolkit's default folder is often missing from the loader's path. */
@@ -88,6 +90,7 @@ void peer_destroy(peer_handle handle)
 
 bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace, size_t bytes)
 {
+    cublas.for_lt = (lt_resources){stream, workspace, bytes};
     /* In this order, because setting the stream forgets the workspace. */
     return done("set the stream", cublas.set_stream(handle, stream)) &&
            done("set the workspace", cublas.set_workspace(handle, workspace, bytes));
@@ -96,6 +99,8 @@ bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace,
 bool call_peer(peer_handle handle, const shape *s, operand_set on)
 {
     const gemm_type *type = shape_type(s);
+    if (has_fp8_factors(type))
+        return peer_lt_load() && done("multiply", call_peer_lt(handle, &cublas.for_lt, s, on));
     const anyblasDataType_t in = type->input.code;
     const anyblasDataType_t out = type->output.code;
     const int m = (int)s->m;

@@ -44,6 +44,11 @@ int64_t scalar_bytes(scalar which)
     return scalars[which].bytes;
 }
 
+bool has_fp8_factors(const gemm_type *type)
+{
+    return type->input.scalar == SCALAR_E4M3 || type->input.scalar == SCALAR_E5M2;
+}
+
 int64_t input_bytes(const gemm_type *type)
 {
     return type->parts * scalar_bytes(type->input.scalar);

@@ -3,6 +3,7 @@
 #define SUPPORT_GEMM_TYPE_H
 
 #include <anyblas/anyblas.h>
+#include <stdbool.h>
 
 #define GEMM_TYPE_NAMES "f32, tf32, f16, bf16, f64, c32, c64, i8, e4m3 or e5m2"
 
@@ -40,6 +41,7 @@ const gemm_type *find_gemm_type(const char *name);
 
 const char *scalar_name(scalar which);
 int64_t scalar_bytes(scalar which);
+bool has_fp8_factors(const gemm_type *type);
 
 /* The size of an element of A or B, and of C. */
 int64_t input_bytes(const gemm_type *type);
