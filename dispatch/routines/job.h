@@ -37,9 +37,11 @@ int64_t scratch_budget(const routine_job *job);
 anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *address);
 
 /* The columns of a matrix in scratch start on a line, or on half of one. */
+enum { SCRATCH_LD_UNIT = 16 };
+
 static inline int64_t scratch_ld(int64_t rows)
 {
-    return ROUND_UP(rows, 16);
+    return ROUND_UP(rows, SCRATCH_LD_UNIT);
 }
 
 static inline view scratch_view(const routine_job *job, device_address address, int64_t rows,

@@ -5,6 +5,7 @@
 #include "blocks.h"
 #include "error.h"
 #include "products.h"
+#include "symmetric_vector.h"
 #include "updates.h"
 
 typedef struct {
@@ -76,10 +77,8 @@ anyblasStatus_t multiply_symmetric(routine_job *job, const routine_scalars *scal
     const bool is_hermitian = a->diagonal == DIAGONAL_REAL;
     if (scalar_is(alpha, job_format(job), 0))
         return scale_matrix(job, scalars, c);
-    if (b->extent[COLUMN] == 1) {
-        TRY(multiply_views(job, alpha, *a, *b, scalars->value[BETA], *c));
-        return add_product(job, alpha, adjoint(without_diagonal(*a), is_hermitian), *b, *c);
-    }
+    if (b->extent[COLUMN] == 1)
+        return multiply_symmetric_vector(job, scalars, *a, *b, *c);
     symmetric_job s = {
         .job = job,
         .is_hermitian = is_hermitian,

@@ -21,23 +21,26 @@ typedef struct {
     view a, b, c;
 } triangle_part;
 
-/* The kernel */
+/* The kernels */
 
 static routine_launch describe_triangle(const triangle_job *t, int64_t rows, int64_t columns)
 {
+    if (columns == 1)
+        return describe_launch(t->job, KERNEL_SUBSTITUTION, SUBSTITUTE);
     routine_launch launch =
         describe_launch(t->job, KERNEL_TRIANGLE, t->solves ? TRIANGLE_SOLVE : TRIANGLE_MULTIPLY);
-    launch.spec.side[SIDE_A].block = rows > LEAST_TRIANGLE_ROWS
-                                         ? 2 * (int)largest_power_of_two_below(rows)
-                                         : LEAST_TRIANGLE_ROWS;
-    launch.spec.side[SIDE_B].block = columns > 1 ? TRIANGLE_COLUMNS : 1;
+    launch.spec.side[SIDE_A].block = LEAST_TRIANGLE_ROWS;
+    while (launch.spec.side[SIDE_A].block < rows)
+        launch.spec.side[SIDE_A].block *= 2;
     return launch;
 }
 
-/* A solve waits for each block, so it wants few. Products are batched, and want to fill the device.
- */
+/* A solve waits for each block, so it wants few of them. A product's blocks are batched, and those
+ * of a vector's product are left to matvec. */
 static int64_t most_kernel_rows(const triangle_job *t, int64_t columns)
 {
+    if (columns == 1)
+        return t->solves ? SUBSTITUTION_ROWS : 0;
     int64_t rows = t->solves ? MOST_TRIANGLE_ROWS : MOST_TRIANGLE_ROWS / 2;
     for (; rows > LEAST_TRIANGLE_ROWS; rows /= 2) {
         const routine_launch launch = describe_triangle(t, rows, columns);
@@ -53,7 +56,6 @@ static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, 
         p = (triangle_part){reversed(p.a), upside_down(p.b), upside_down(p.c)};
     const int64_t columns = p.c.extent[COLUMN];
     routine_launch launch = describe_triangle(t, p.a.extent[ROW], columns);
-    const side_spec *side = launch.spec.side;
     place_view(&launch, VIEW_A, &p.a);
     place_view(&launch, VIEW_B, &p.b);
     place_view(&launch, VIEW_C, &p.c);
@@ -63,10 +65,11 @@ static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, 
     launch.arguments.flags |= (p.a.diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
                               (runs_across(&p.a) ? A_RUNS_ACROSS : 0U) |
                               (runs_across(&p.b) ? B_RUNS_ACROSS : 0U);
-    launch.blocks = CEIL_DIV(columns, side[SIDE_B].block) * p.c.products;
+    launch.blocks = CEIL_DIV(columns, TRIANGLE_COLUMNS) * p.c.products;
     /* Its steps wait for one another, and take as long as moving far more than the triangle. */
-    launch.block_bytes =
-        4.0 * side[SIDE_A].block * side[SIDE_A].block * formats[job_format(t->job)].bytes;
+    launch.block_bytes = 4.0 *
+                         (double)(t->kernel_rows * MAX(LEAST_TRIANGLE_ROWS, p.a.extent[ROW])) *
+                         formats[job_format(t->job)].bytes;
     return queue_launch(t->job, &launch);
 }
 
@@ -149,7 +152,7 @@ static anyblasStatus_t take_copy(triangle_job *t, routine_job *job, const view *
     const int64_t row_bytes =
         (columns > 1 ? scratch_ld(columns) : 1) * formats[job_format(job)].bytes;
     const int64_t rows = MIN(scratch_ld(b->extent[ROW]),
-                             scratch_budget(job) / row_bytes / t->kernel_rows * t->kernel_rows);
+                             scratch_budget(job) / row_bytes / SCRATCH_LD_UNIT * SCRATCH_LD_UNIT);
     t->copy_rows = rows > 2 * t->kernel_rows ? rows : 0;
     return take_scratch(job, t->copy_rows * row_bytes, &t->copy);
 }

@@ -24,8 +24,10 @@ extern const generator repack_generator;
 extern const generator map_generator;
 extern const generator fold_generator;
 extern const generator matvec_generator;
+extern const generator mirror_generator;
 extern const generator update_generator;
 extern const generator triangle_generator;
+extern const generator substitution_generator;
 extern const generator scalar_generator;
 
 #endif

@@ -15,8 +15,10 @@ static const generator *const generators[] = {
     [KERNEL_MAP] = &map_generator,
     [KERNEL_FOLD] = &fold_generator,
     [KERNEL_MATVEC] = &matvec_generator,
+    [KERNEL_MIRROR] = &mirror_generator,
     [KERNEL_UPDATE] = &update_generator,
     [KERNEL_TRIANGLE] = &triangle_generator,
+    [KERNEL_SUBSTITUTION] = &substitution_generator,
     [KERNEL_SCALAR] = &scalar_generator,
 };
 

@@ -20,8 +20,10 @@ typedef enum {
     KERNEL_MAP,
     KERNEL_FOLD,
     KERNEL_MATVEC,
+    KERNEL_MIRROR,
     KERNEL_UPDATE,
     KERNEL_TRIANGLE,
+    KERNEL_SUBSTITUTION,
     KERNEL_SCALAR,
 } kernel_kind;
 

@@ -88,6 +88,14 @@ number read_element(ir_builder *b, ir_value guard, const view_reader *view, ir_v
     return conjugate_if(b, view->conjugates, x);
 }
 
+number read_diagonal(ir_builder *b, ir_value guard, const view_reader *view, ir_value row)
+{
+    const ir_value is_read = ir_and(b, guard, ir_not(b, has_flag(b, HAS_UNIT_DIAGONAL)));
+    const ir_value index = ir_resize(b, IR_U64, row);
+    return number_select(b, is_read, read_element(b, is_read, view, index, index),
+                         number_of(view->format, 1));
+}
+
 ir_value is_in_band(ir_builder *b, ir_value row, ir_value column)
 {
     const ir_value first = ir_sub(b, row, WIDE_ARGUMENT(b, band_below));

@@ -47,6 +47,9 @@ ir_address element_address(ir_builder *b, const view_reader *view, ir_value row,
 number read_element(ir_builder *b, ir_value guard, const view_reader *view, ir_value row,
                     ir_value column);
 
+/* It is 1 where the guard is false, or the diagonal is a unit one. The row has 32 bits. */
+number read_diagonal(ir_builder *b, ir_value guard, const view_reader *view, ir_value row);
+
 ir_value is_in_band(ir_builder *b, ir_value row, ir_value column);
 
 #endif

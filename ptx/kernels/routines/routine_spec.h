@@ -23,6 +23,8 @@ typedef enum {
     /* KERNEL_MATVEC: C = alpha * A * B + beta * C */
     MATVEC_DOWN,   /* A's columns are contiguous */
     MATVEC_ACROSS, /* its rows are */
+    /* KERNEL_MIRROR: C gets partial sums of A * B */
+    MIRROR_MULTIPLY,
     /* KERNEL_UPDATE, element by element */
     UPDATE_SUM,     /* C = alpha * A + beta * B, within the band */
     UPDATE_PRODUCT, /* C = alpha * A * B + beta * C, within the band */
@@ -30,6 +32,8 @@ typedef enum {
     /* KERNEL_TRIANGLE, where A is one small lower triangle */
     TRIANGLE_MULTIPLY, /* C = alpha * A * B */
     TRIANGLE_SOLVE,    /* A * C = alpha * B */
+    /* KERNEL_SUBSTITUTION: that solve, for a vector and in place */
+    SUBSTITUTE,
     /* KERNEL_SCALAR, on one thread */
     SCALAR_ROTG,
     SCALAR_ROTMG,
@@ -65,10 +69,12 @@ enum {
     FOLD_PARTIAL_BYTES = 24,
     MATVEC_ACCESSES = 8,
     UPDATE_ACCESSES = 8,
-    /* A triangle's spec has a block: a power of two of rows, and these columns of B or one. */
+    MIRROR_ROWS = 128,
+    /* A triangle's spec has its rows, a power of two, as A's block. */
     LEAST_TRIANGLE_ROWS = 32,
     MOST_TRIANGLE_ROWS = 128,
-    TRIANGLE_COLUMNS = 32,
+    TRIANGLE_COLUMNS = 32, /* of B, in one block */
+    SUBSTITUTION_ROWS = ROUTINE_THREADS,
 };
 
 static inline bool map_writes_both(int operation)

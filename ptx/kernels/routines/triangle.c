@@ -1,11 +1,15 @@
 /* Multiplies by a small lower triangle, or solves with it, in place if need be: the diagonal blocks
- * of trmv, trsv, trmm and trsm. An upper triangle comes as a lower one, by negative steps.
+ * of trmm and trsm. An upper triangle comes as a lower one, by negative steps.
  *
  * A thread has one square's rows in a few columns of B, and goes along that row of squares. */
 #include "generators.h"
 #include "triangle_arena.h"
 
-enum { MAX_THREAD_COLUMNS = MOST_TRIANGLE_ROWS / SQUARE_ROWS * TRIANGLE_COLUMNS / ROUTINE_THREADS };
+enum {
+    COLUMN_BITS = 5,
+    MAX_THREAD_COLUMNS = MOST_TRIANGLE_ROWS / SQUARE_ROWS * TRIANGLE_COLUMNS / ROUTINE_THREADS,
+};
+_Static_assert(TRIANGLE_COLUMNS == 1 << COLUMN_BITS, "tiles are found by shifts");
 
 typedef struct {
     number at[SQUARE_ROWS][SQUARE_ROWS]; /* by column, then row */
@@ -41,34 +45,24 @@ static square load_square(ir_builder *b, const triangle_work *w, ir_value place)
     const ir_value address = square_address(b, &w->arena, w->place, place);
     square s;
     for (int j = 0; j < SQUARE_ROWS; j++)
-        load_strip(b, ir_bool(true), &w->arena, ir_at(address, j * strip_bytes), s.at[j]);
+        load_strip(b, &w->arena, ir_at(address, j * strip_bytes), s.at[j]);
     return s;
 }
 
-/* Adds a * x to the sum, or in a solve takes it away. `depth` is how far a lies below the diagonal.
- * Only vectors meet bands, and there the term is left out, since 0 times an infinite x is not 0. */
-static void take_term(ir_builder *b, const triangle_work *w, number sum, number a, number x,
-                      ir_value depth)
+static void take_term(ir_builder *b, const triangle_work *w, number sum, number a, number x)
 {
-    number next = number_fma(b, w->solves ? number_negate(b, a) : a, x, sum);
-    if (w->arena.columns == 1) {
-        const ir_value below = ir_resize(b, IR_U32, WIDE_ARGUMENT(b, band_below));
-        next = number_select(b, ir_lt(b, below, depth), sum, next);
-    }
-    number_assign(b, sum, next);
+    number_assign(b, sum, number_fma(b, w->solves ? number_negate(b, a) : a, x, sum));
 }
 
 static void take_square(ir_builder *b, const triangle_work *w, ir_value place)
 {
     const square a = load_square(b, w, place);
-    const ir_value depth = ir_mul(b, ir_sub(b, w->place, place), ir_u32(SQUARE_ROWS));
     for (int c = 0; c < w->columns; c++) {
         number x[SQUARE_ROWS];
-        load_strip(b, ir_bool(true), &w->arena, own_strip(b, w, place, c), x);
+        load_strip(b, &w->arena, own_strip(b, w, place, c), x);
         for (int j = 0; j < SQUARE_ROWS; j++)
             for (int i = 0; i < SQUARE_ROWS; i++)
-                take_term(b, w, w->element[c][i], a.at[j][i], x[j],
-                          ir_add(b, depth, ir_u32(i - j)));
+                take_term(b, w, w->element[c][i], a.at[j][i], x[j]);
     }
 }
 
@@ -83,7 +77,7 @@ static void take_diagonal_square(ir_builder *b, const triangle_work *w)
             if (w->solves)
                 number_assign(b, x[j], divide_by(b, x[j], &w->divisors[j]));
             for (int i = j + 1; i < SQUARE_ROWS; i++)
-                take_term(b, w, x[i], a.at[j][i], x[j], ir_u32(i - j));
+                take_term(b, w, x[i], a.at[j][i], x[j]);
             if (!w->solves)
                 number_assign(b, x[j], number_scale(b, w->diagonal[j], x[j]));
         }
@@ -127,22 +121,18 @@ static void solve(ir_builder *b, const triangle_work *w)
     ir_end_for(b, step);
 }
 
-static void read_diagonal(ir_builder *b, triangle_work *w, const view_reader *a)
+static void read_own_diagonal(ir_builder *b, triangle_work *w, const view_reader *a)
 {
-    const ir_value is_stored = ir_not(b, has_flag(b, HAS_UNIT_DIAGONAL));
     for (int i = 0; i < SQUARE_ROWS; i++) {
         const ir_value row = ir_fma(b, w->place, ir_u32(SQUARE_ROWS), ir_u32(i));
-        const ir_value is_read = ir_and(b, is_stored, ir_lt(b, row, w->arena.rows));
-        const ir_value index = ir_resize(b, IR_U64, row);
-        w->diagonal[i] = number_select(b, is_read, read_element(b, is_read, a, index, index),
-                                       number_of(w->arena.format, 1));
+        w->diagonal[i] = read_diagonal(b, ir_lt(b, row, w->arena.rows), a, row);
     }
 }
 
 static void take_elements_from_panel(ir_builder *b, triangle_work *w)
 {
     for (int c = 0; c < w->columns; c++) {
-        load_strip(b, w->has_rows, &w->arena, own_strip(b, w, w->place, c), w->element[c]);
+        load_strip(b, &w->arena, own_strip(b, w, w->place, c), w->element[c]);
         for (int i = 0; i < SQUARE_ROWS; i++)
             w->element[c][i] = number_variable(b, w->element[c][i]);
     }
@@ -151,8 +141,8 @@ static void take_elements_from_panel(ir_builder *b, triangle_work *w)
 static triangle_work find_work(ir_builder *b, const kernel_spec *spec)
 {
     triangle_work w = {open_triangle_arena(b, spec), .solves = spec->operation == TRIANGLE_SOLVE};
-    w.lanes = MIN(w.arena.columns, ROUTINE_THREADS * SQUARE_ROWS / w.arena.capacity);
-    w.columns = w.arena.columns / w.lanes;
+    w.lanes = ROUTINE_THREADS * SQUARE_ROWS / w.arena.capacity;
+    w.columns = TRIANGLE_COLUMNS / w.lanes;
     w.lane = ir_thread_index(b);
     w.place = divide(b, &w.lane, ir_u32(w.lanes));
     w.has_rows = ir_lt(b, ir_mul(b, w.place, ir_u32(SQUARE_ROWS)), w.arena.rows);
@@ -163,9 +153,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 {
     triangle_work w = find_work(b, spec);
     ir_value product = find_block(b);
-    const ir_value tile =
-        take_tile(b, &product, COLUMN, ir_u32(__builtin_ctz((unsigned)w.arena.columns)));
-    const ir_value first_column = ir_fma_wide(b, tile, ir_u32(w.arena.columns), ir_u64(0));
+    const ir_value tile = take_tile(b, &product, COLUMN, ir_u32(COLUMN_BITS));
+    const ir_value first_column = ir_fma_wide(b, tile, ir_u32(TRIANGLE_COLUMNS), ir_u64(0));
 
     await_inputs(b);
     const number alpha = read_scalar(b, spec, ALPHA);
@@ -173,10 +162,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     view_reader views[VIEWS];
     for (int v = 0; v < VIEWS; v++)
         views[v] = find_view(b, spec, v, product, v == VIEW_C ? ir_bool(true) : reads);
-    add_curve(b, spec, &views[VIEW_A]);
 
     ir_if(b, reads);
-    read_diagonal(b, &w, &views[VIEW_A]);
+    read_own_diagonal(b, &w, &views[VIEW_A]);
     stage_triangle(b, &w.arena, &views[VIEW_A]);
     stage_panel(b, &w.arena, &views[VIEW_B], first_column, alpha);
     for (int i = 0; i < SQUARE_ROWS && w.solves; i++)

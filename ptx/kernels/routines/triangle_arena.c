@@ -28,13 +28,12 @@ int triangle_arena_bytes(const kernel_spec *spec)
 {
     const int capacity = spec->side[SIDE_A].block;
     return squares_bytes(spec->input, capacity) +
-           spec->side[SIDE_B].block * panel_pitch(spec->input, capacity);
+           TRIANGLE_COLUMNS * panel_pitch(spec->input, capacity);
 }
 
 triangle_arena open_triangle_arena(ir_builder *b, const kernel_spec *spec)
 {
-    triangle_arena arena = {spec->input, spec->side[SIDE_A].block,
-                            .columns = spec->side[SIDE_B].block};
+    triangle_arena arena = {spec->input, .capacity = spec->side[SIDE_A].block};
     arena.rows = ir_resize(b, IR_U32, WIDE_ARGUMENT_AT(b, extent, ROW));
     arena.squares = ir_shared_base(b);
     arena.panel = ir_add(b, arena.squares, ir_u32(squares_bytes(arena.format, arena.capacity)));
@@ -62,12 +61,11 @@ static ir_address strip_part(const triangle_arena *arena, ir_address strip, int 
     return ir_at(strip.base, strip.offset + first * formats[arena->format].bytes);
 }
 
-void load_strip(ir_builder *b, ir_value guard, const triangle_arena *arena, ir_address from,
-                number *x)
+void load_strip(ir_builder *b, const triangle_arena *arena, ir_address from, number *x)
 {
     const int chunk = chunk_sums(arena->format);
     for (int i = 0; i < SQUARE_ROWS; i += chunk)
-        load_numbers(b, guard, strip_part(arena, from, i), arena->format, chunk, &x[i]);
+        load_numbers(b, ir_bool(true), strip_part(arena, from, i), arena->format, chunk, &x[i]);
 }
 
 void store_strip(ir_builder *b, const triangle_arena *arena, ir_address to, const number *x)
@@ -113,10 +111,8 @@ static ir_address triangle_place(ir_builder *b, const triangle_arena *arena, cel
 static number read_below_diagonal(ir_builder *b, const triangle_arena *arena, const view_reader *a,
                                   cell at)
 {
-    const ir_value below = ir_resize(b, IR_U32, WIDE_ARGUMENT(b, band_below));
-    const ir_value diagonals_between = ir_sub(b, ir_sub(b, at.row, at.column), ir_u32(1));
     const ir_value is_inside = ir_lt(b, at.row, arena->rows);
-    const ir_value is_stored = ir_and(b, is_inside, ir_lt(b, diagonals_between, below));
+    const ir_value is_stored = ir_and(b, is_inside, ir_ne(b, at.row, at.column));
     const ir_value row = ir_resize(b, IR_U64, at.row);
     return read_element(b, is_stored, a, row, ir_resize(b, IR_U64, at.column));
 }
@@ -142,30 +138,29 @@ void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reade
 
 typedef struct {
     ir_address shared, global;
-    ir_value is_in_panel, is_in_matrix;
+    ir_value is_in_matrix;
 } panel_move;
 
 static int count_panel_moves(const triangle_arena *arena)
 {
-    return CEIL_DIV(arena->capacity * arena->columns, ROUTINE_THREADS);
+    return arena->capacity * TRIANGLE_COLUMNS / ROUTINE_THREADS;
 }
 
 /* Neighbouring threads take neighbouring elements of the view. */
 static panel_move find_panel_move(ir_builder *b, const triangle_arena *arena,
                                   const view_reader *view, ir_value first_column, int move)
 {
-    const ir_value across = arena->columns > 1 ? has_flag(b, B_RUNS_ACROSS) : ir_bool(true);
+    const ir_value across = has_flag(b, B_RUNS_ACROSS);
     ir_value row_down = ir_add(b, ir_thread_index(b), ir_u32(move * ROUTINE_THREADS));
     ir_value column_across = row_down;
     const ir_value column_down = divide(b, &row_down, ir_u32(arena->capacity));
-    const ir_value row_across = divide(b, &column_across, ir_u32(arena->columns));
+    const ir_value row_across = divide(b, &column_across, ir_u32(TRIANGLE_COLUMNS));
     const ir_value row = ir_select(b, across, row_across, row_down);
     const ir_value column = ir_select(b, across, column_across, column_down);
     const ir_value far_column = ir_add(b, first_column, ir_resize(b, IR_U64, column));
 
     panel_move m = {.shared = ir_at(panel_address(b, arena, row, column), 0)};
     m.global = element_address(b, view, ir_resize(b, IR_U64, row), far_column);
-    m.is_in_panel = arena->columns > 1 ? ir_bool(true) : ir_lt(b, row, ir_u32(arena->capacity));
     const ir_value has_column = ir_lt(b, far_column, WIDE_ARGUMENT_AT(b, extent, COLUMN));
     m.is_in_matrix = ir_and(b, has_column, ir_lt(b, row, arena->rows));
     return m;
@@ -183,7 +178,7 @@ void stage_panel(ir_builder *b, const triangle_arena *arena, const view_reader *
             staged[i] = load_number(b, moves[i].is_in_matrix, moves[i].global, arena->format);
         }
         for (int i = 0; i < count; i++)
-            store_number(b, moves[i].is_in_panel, moves[i].shared, arena->format,
+            store_number(b, ir_bool(true), moves[i].shared, arena->format,
                          number_scale(b, alpha, staged[i]));
     }
 }
@@ -193,8 +188,7 @@ void write_panel(ir_builder *b, const triangle_arena *arena, const view_reader *
 {
     for (int i = 0; i < count_panel_moves(arena); i++) {
         const panel_move m = find_panel_move(b, arena, to, first_column, i);
-        const number x =
-            load_number(b, ir_and(b, is_filled, m.is_in_panel), m.shared, arena->format);
+        const number x = load_number(b, is_filled, m.shared, arena->format);
         store_number(b, m.is_in_matrix, m.global, arena->format, x);
     }
 }

@@ -9,8 +9,8 @@ enum { SQUARE_ROWS = 4 };
 
 typedef struct {
     format format;
-    int capacity, columns; /* of the panel */
-    ir_value rows;         /* of A */
+    int capacity;  /* the most rows */
+    ir_value rows; /* of A */
     ir_value squares, panel;
 } triangle_arena;
 
@@ -22,11 +22,10 @@ ir_value square_address(ir_builder *b, const triangle_arena *arena, ir_value row
 ir_value panel_address(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column);
 
 /* Move SQUARE_ROWS elements of one column. */
-void load_strip(ir_builder *b, ir_value guard, const triangle_arena *arena, ir_address from,
-                number *x);
+void load_strip(ir_builder *b, const triangle_arena *arena, ir_address from, number *x);
 void store_strip(ir_builder *b, const triangle_arena *arena, ir_address to, const number *x);
 
-/* Zeros stand for what lies outside A, its band or B. The panel gets alpha * B. */
+/* Zeros stand for what lies outside A or B. The panel gets alpha * B. */
 void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reader *a);
 void stage_panel(ir_builder *b, const triangle_arena *arena, const view_reader *from,
                  ir_value first_column, number alpha);

@@ -93,6 +93,16 @@ static void update_row(ir_builder *b, const update *u, ir_value row, ir_value fi
                      u->spec->output, results[i]);
 }
 
+/* Whether any of so many columns is in the row's band. In a triangle, half of the threads' are not.
+ */
+static ir_value meets_band(ir_builder *b, ir_value row, ir_value first_column, ir_value columns)
+{
+    const ir_value span = ir_resize(b, IR_U64, columns);
+    const ir_value band_start = ir_sub(b, row, WIDE_ARGUMENT(b, band_below));
+    const ir_value place = ir_sub(b, ir_add(b, first_column, span), band_start);
+    return ir_lt(b, place, ir_add(b, WIDE_ARGUMENT(b, band_width), span));
+}
+
 /* As many elements as keep about 32 registers of loads in flight. */
 static int count_accesses(const kernel_spec *spec)
 {
@@ -118,7 +128,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
     await_inputs(b);
     const update u = read_update(b, spec, block);
-    const ir_value is_inside = ir_lt(b, row, WIDE_ARGUMENT_AT(b, extent, ROW));
+    ir_value is_inside = ir_lt(b, row, WIDE_ARGUMENT_AT(b, extent, ROW));
+    if (spec->operation != UPDATE_JOIN)
+        is_inside = ir_and(b, is_inside, meets_band(b, row, first_column, columns));
     ir_if(b, ir_and(b, is_inside, changes_any(b, &u)));
     const int count = count_accesses(spec);
     const ir_range pass = ir_for(b, ir_u32(0), ir_u32(UPDATE_ACCESSES), ir_u32(count));

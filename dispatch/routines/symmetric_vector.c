@@ -1,0 +1,48 @@
+#include "symmetric_vector.h"
+
+#include "error.h"
+#include "products.h"
+
+static anyblasStatus_t read_twice(const routine_job *job, const routine_scalars *scalars, view a,
+                                  view x, view y)
+{
+    const gemm_scalar alpha = scalars->value[ALPHA];
+    TRY(multiply_views(job, alpha, a, x, scalars->value[BETA], y));
+    return add_product(job, alpha, adjoint(without_diagonal(a), a.diagonal == DIAGONAL_REAL), x, y);
+}
+
+anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalars *scalars, view a,
+                                          view x, view y)
+{
+    const int64_t n = a.extent[ROW];
+    const int64_t tiles = CEIL_DIV(n, MIRROR_ROWS);
+    const int bytes = formats[job_format(job)].bytes;
+    routine_launch launch = describe_launch(job, KERNEL_MIRROR, MIRROR_MULTIPLY);
+    const bool sums_fit = tiles <= scratch_budget(job) / bytes / scratch_ld(n + 1);
+    if (tiles == 1 || band_width(&a) < n || !sums_fit ||
+        kernel_fault(&launch.spec, &job_caps(job)->limits))
+        return read_twice(job, scalars, a, x, y);
+
+    if (a.above > 0) {
+        a = reversed(a);
+        x = upside_down(x);
+        y = upside_down(y);
+    }
+    device_address room = 0;
+    TRY(take_scratch(job, scratch_ld(n + 1) * tiles * bytes, &room));
+    const view sums = scratch_view(job, room, n + 1, tiles);
+    place_view(&launch, VIEW_A, &a);
+    place_view(&launch, VIEW_B, &x);
+    place_view(&launch, VIEW_C, &sums);
+    place_band(&launch, &a);
+    place_scalars(&launch, &(routine_scalars){.value[ALPHA] = scalars->value[ALPHA]});
+    launch.arguments.flags |= a.diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U;
+    launch.blocks = tiles * tiles;
+    launch.block_bytes = MIRROR_ROWS * MIRROR_ROWS * bytes;
+    TRY(queue_launch(job, &launch));
+
+    const view ones =
+        vector_view(job_format(job), rows_of(sums, n, 1).address, tiles, scratch_ld(n + 1));
+    return multiply_views(job, scalars->value[ALPHA], rows_of(sums, 0, n), ones,
+                          scalars->value[BETA], y);
+}
