@@ -21,6 +21,21 @@ typedef struct {
     ir_value is_diagonal;
 } mirror_tile;
 
+/* The columns that a thread loads at once. AMD's compiler keeps each load's guard in its few scalar
+ * registers, so only PTX takes the most. */
+static int count_columns(format f, const ir_limits *limits)
+{
+    const int most = LOADED_REGISTERS / THREAD_ROWS / sum_registers(f);
+    return limits->unroll ? MIN(most, 2) : most;
+}
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    return has_few_registers(limits) && sum_registers(spec->input) > 1
+               ? "a thread has too few registers"
+               : routine_fault(spec, limits);
+}
+
 /* A lane's sums are one element longer than the tile, so that lanes use different banks. */
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
@@ -140,7 +155,7 @@ static void store_totals(ir_builder *b, const mirror_tile *t, number of_row, num
 
 static void take_tile_of_a(ir_builder *b, const mirror_tile *t)
 {
-    const int count = LOADED_REGISTERS / THREAD_ROWS / sum_registers(t->format);
+    const int count = count_columns(t->format, &b->limits);
     own_row rows[THREAD_ROWS];
     for (int i = 0; i < THREAD_ROWS; i++)
         rows[i] = find_row(b, t, i);
@@ -181,4 +196,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator mirror_generator = {"mirror", routine_fault, measure, generate};
+const generator mirror_generator = {"mirror", fault, measure, generate};

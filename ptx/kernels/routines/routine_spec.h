@@ -87,6 +87,12 @@ static inline bool fold_searches(routine_operation operation)
     return operation == FOLD_LARGEST || operation == FOLD_SMALLEST;
 }
 
+/* The compilers that want k rolled have about 128 registers, and hoist loads until they spill. */
+static inline bool has_few_registers(const ir_limits *limits)
+{
+    return limits->unroll == 1;
+}
+
 /* The elements of a vector that a block takes at a time. */
 static inline int walk_tile_elements(format f)
 {

@@ -33,7 +33,8 @@ static int shared_bytes(format f, int width)
 
 static int choose_width(format f, const ir_limits *limits)
 {
-    int width = MIN(MAX_WIDTH, MAX_PANEL_ROW_BYTES / formats[f].bytes);
+    const int row_bytes = MAX_PANEL_ROW_BYTES / (has_few_registers(limits) ? 2 : 1);
+    int width = MIN(MAX_WIDTH, row_bytes / formats[f].bytes);
     while (width > chunk_sums(f) && shared_bytes(f, width) > limits->max_shared_bytes)
         width /= 2;
     return width;

@@ -26,6 +26,19 @@ typedef struct {
     number element[MAX_THREAD_COLUMNS][SQUARE_ROWS];
 } triangle_work;
 
+/* Whether a square would take half of a thread's registers. */
+static bool is_cramped(format f, const ir_limits *limits)
+{
+    return has_few_registers(limits) && f == FORMAT_C64;
+}
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    return is_cramped(spec->input, limits) && spec->side[SIDE_A].block > LEAST_TRIANGLE_ROWS
+               ? "a thread has too few registers"
+               : routine_fault(spec, limits);
+}
+
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
@@ -54,8 +67,28 @@ static void take_term(ir_builder *b, const triangle_work *w, number sum, number 
     number_assign(b, sum, number_fma(b, w->solves ? number_negate(b, a) : a, x, sum));
 }
 
+static void take_square_by_columns(ir_builder *b, const triangle_work *w, ir_value place)
+{
+    const int bytes = formats[w->arena.format].bytes;
+    const ir_value address = square_address(b, &w->arena, w->place, place);
+    const ir_range j = ir_for(b, ir_u32(0), ir_u32(SQUARE_ROWS * bytes), ir_u32(bytes));
+    number a[SQUARE_ROWS];
+    load_strip(b, &w->arena, ir_at(ir_fma(b, j.index, ir_u32(SQUARE_ROWS), address), 0), a);
+    for (int c = 0; c < w->columns; c++) {
+        const ir_value at = ir_add(b, own_strip(b, w, place, c).base, j.index);
+        const number x = load_number(b, ir_bool(true), ir_at(at, 0), w->arena.format);
+        for (int i = 0; i < SQUARE_ROWS; i++)
+            take_term(b, w, w->element[c][i], a[i], x);
+    }
+    ir_end_for(b, j);
+}
+
 static void take_square(ir_builder *b, const triangle_work *w, ir_value place)
 {
+    if (is_cramped(w->arena.format, &b->limits)) {
+        take_square_by_columns(b, w, place);
+        return;
+    }
     const square a = load_square(b, w, place);
     for (int c = 0; c < w->columns; c++) {
         number x[SQUARE_ROWS];
@@ -176,4 +209,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     write_panel(b, &w.arena, &views[VIEW_C], first_column, reads);
 }
 
-const generator triangle_generator = {"triangle", routine_fault, measure, generate};
+const generator triangle_generator = {"triangle", fault, measure, generate};
