@@ -17,7 +17,7 @@ enum {
     BIAS_TYPE = 26
 };
 enum { ORDER = 1, LEADING_DIMENSION = 4, BATCH_COUNT, BATCH_OFFSET };
-enum { MAX_WORKSPACE = 1, REDUCTIONS = 3, SPLITS = 2 };
+enum { MAX_WORKSPACE = 1, REDUCTIONS = 3, ALIGNMENT_OF_A = 5, SPLITS = 2 };
 
 typedef struct {
     uint64_t algorithm[8];
@@ -87,6 +87,9 @@ static lt_call describe(const library *from, const gemm_run *run, value_room *sc
     SET_OPERATION(&call, EPILOGUE, int32_t, epilogue_of(c));
     SET_OPERATION(&call, BIAS_POINTER, const void *, x->bias);
     REQUIRE(CALL(from, cublasLtMatmulPreferenceCreate, &call.preference));
+    for (int i = 0; i < 4; i++)
+        SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, ALIGNMENT_OF_A + i, uint32_t,
+            16);
     return call;
 }
 

@@ -50,7 +50,8 @@ static size_t scalar_bytes(const gemm_case *c)
     return (size_t)value_bytes(traits_of(c->type)->scalar);
 }
 
-static const float scales[] = {0.5F, 8};
+/* B's scale is here twice, because cuBLASLt takes one only at a multiple of 16 bytes. */
+static const float scales[] = {0.5F, 8, 0, 0, 8};
 
 static value_room passed_scalars(gemm_case c)
 {
@@ -148,7 +149,7 @@ anyblasGemmDescriptor_t gemm_arguments_of(const gemm_run *run, value_room *scala
         .ldd = run->c.ld,
         .strideD = run->c.stride,
         .scaleA = scale,
-        .scaleB = scale ? scale + 1 : NULL,
+        .scaleB = scale ? scale + (c->m % 16 == 0 ? 4 : 1) : NULL,
     };
 }
 
