@@ -100,8 +100,11 @@ static anyblasAlgorithm_t from_entry(tile_table table, const tile_entry *e, int 
 }
 
 /* A tile far larger than the problem multiplies mostly padding. */
-static int least_extent(const tile_entry *e, int block)
+static int least_extent(const tile_entry *e, int side)
 {
+    const int block = e->block[side];
+    if (side == SIDE_B && e->uses & NOT_GEMV)
+        return 2;
     return block <= (uses_tensor_cores((kernel_kind)e->kernel) ? 16 : 4) ? 0 : block / 4 + 1;
 }
 
@@ -135,7 +138,7 @@ static void offer_table(tour *t, tile_table table)
         for (int a = 0; a < (e->uses & MIRRORED ? SIDES : 1); a++) {
             const tile_terms terms = {
                 .families = e->uses & ALL,
-                .least = {least_extent(e, e->block[a]), least_extent(e, e->block[1 - a])},
+                .least = {least_extent(e, a), least_extent(e, 1 - a)},
                 .thin_only = table.thin_only};
             if (!(e->uses & (t->shape.layout[a].k_major ? ALONG_ROWS : ALONG_K)))
                 offer_repacking(t, e, from_entry(table, e, a), &terms);

@@ -17,6 +17,7 @@ enum {
     ALONG_ROWS = 1 << 10, /* only where it is not */
     COPIES = 1 << 12,     /* a warpgroup tile that may also copy its divided side itself */
     WIDENS = 1 << 11,     /* also for 8- and 16-bit types, which mostly have tensor cores */
+    NOT_GEMV = 1 << 13,   /* not weighed where the second side is 1: a narrower tile is faster */
 };
 
 /* A table ends with a row of zeros. */
