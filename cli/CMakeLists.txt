@@ -15,8 +15,9 @@ set_target_properties(anyblas-cli PROPERTIES OUTPUT_NAME anyblas)
 target_link_libraries(anyblas-cli PRIVATE anyblas_cli_commands)
 anyblas_strict_warnings(anyblas-cli)
 
-# The way from an installed anyblas to the stand-ins for cuBLAS.
+# `anyblas run` needs the stand-ins for cuBLAS, and the way to them once it is installed.
 if(ANYBLAS_COMPAT_DIR)
+    add_dependencies(anyblas-cli anyblas_cublas_12 anyblas_cublas_13)
     set(compat ${ANYBLAS_COMPAT_DIR})
     cmake_path(ABSOLUTE_PATH compat BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
     cmake_path(RELATIVE_PATH compat BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}")

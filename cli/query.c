@@ -3,6 +3,8 @@
 #include "failure.h"
 #include "math_name.h"
 
+#include <stdlib.h>
+
 static anyblasSelector_t selector_for_default_device(void)
 {
     anyblasHandle_t handle = NULL;
@@ -24,6 +26,16 @@ static void load_tuning_file(anyblasSelector_t selector, const char *path)
                counts.stale, counts.foreign);
 }
 
+/* What a new handle would have. */
+static anyblasMath_t inherited_math(void)
+{
+    const char *name = getenv("ANYBLAS_MATH");
+    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    if (name && name[0] && !math_named(name, &math))
+        usage_error("ANYBLAS_MATH is '%s', but must be " MATH_NAMES, name);
+    return math;
+}
+
 query parse_query(words arguments, bool *as_json)
 {
     const char *target = NULL, *math = NULL, *algorithm = NULL, *tuning = NULL;
@@ -40,7 +52,7 @@ query parse_query(words arguments, bool *as_json)
         {0},
     };
     query q = {.shape = shape_from_words(parse_options(arguments, options), fields)};
-    q.problem = shape_problem(&q.shape);
+    q.problem = math ? shape_problem(&q.shape) : shape_problem_in_mode(&q.shape, inherited_math());
     q.is_custom = algorithm != NULL;
     if (math && !math_named(math, &q.problem.math))
         usage_error("--math is '%s', but must be " MATH_NAMES, math);

@@ -136,10 +136,9 @@ static void offer_table(tour *t, tile_table table)
         if (!(e->sets & table.set) || (e->uses & table.needs) != table.needs)
             continue;
         for (int a = 0; a < (e->uses & MIRRORED ? SIDES : 1); a++) {
-            const tile_terms terms = {
-                .families = e->uses & ALL,
-                .least = {least_extent(e, a), least_extent(e, 1 - a)},
-                .thin_only = table.thin_only};
+            const tile_terms terms = {.families = e->uses & ALL,
+                                      .least = {least_extent(e, a), least_extent(e, 1 - a)},
+                                      .thin_only = table.thin_only};
             if (!(e->uses & (t->shape.layout[a].k_major ? ALONG_ROWS : ALONG_K)))
                 offer_repacking(t, e, from_entry(table, e, a), &terms);
         }

@@ -70,6 +70,9 @@ prints '^algorithm: warpgroup-.*-bf16x6'
 never_prints 'f16x3'
 arithmetic_is 'f16x3, each f32 scaled and split in two .*' --target sm_90a --math fast
 arithmetic_is 'f32 FMA' --target sm_90a --math pedantic
+ANYBLAS_MATH=pedantic arithmetic_is 'f32 FMA' --target sm_90a
+ANYBLAS_MATH=pedantic arithmetic_is 'bf16x6, .*' --target sm_90a --math default
+ANYBLAS_MATH=fast arithmetic_is 'tf32 tensor cores, summed in f32' --target sm_90a --type tf32
 arithmetic_is 'f32 FMA' --target sm_86
 arithmetic_is 'f32 FMA' --target sm_80 --type f16 --math pedantic
 arithmetic_is 'f32 FMA' --target amd-rdna2 --type c32 --trans CN
@@ -97,6 +100,7 @@ refuses "batch is 'many'" "$anyblas" explain --batch many 1 2 3
 refuses "trans is 'N'" "$anyblas" explain --trans N 1 2 3
 refuses "type is 'f99'" "$anyblas" explain --type f99 1 2 3
 refuses "--math is 'sloppy'.* fast" "$anyblas" explain --math sloppy 1 2 3
+refuses "ANYBLAS_MATH is 'sloppy'" env ANYBLAS_MATH=sloppy "$anyblas" explain --target sm_80 1 2 3
 refuses "unexpected argument 'all'" "$anyblas" devices all
 
 exits 1 env ANYBLAS_DEVICE=cuda:99 "$anyblas" explain 1 2 3
