@@ -91,7 +91,8 @@ typedef struct {
     uint64_t reserved[18];
 } anyblasAlgorithm_t;
 
-/* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. */
+/* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. "vulkan-gpu" and "vulkan-cpu",
+ * the profiles of unknown devices, are targets too, but are not listed. */
 ANYBLAS_API const char *anyblasGetTargetName(int index);
 
 /* "standard", "skinny" or "split-k". */

@@ -1,4 +1,4 @@
-/* Types shared by the whole API. Enum values equal cuBLAS's.
+/* Types shared by the whole API. Enum values equal cuBLAS's, where it has them.
  *
  * Structs end in a `reserved` array, from which later releases take new fields without changing
  * the size. Start from a zeroed struct: zero always selects the earlier behaviour. */
@@ -73,7 +73,7 @@ typedef enum {
     ANYBLAS_TENSOR_OP_MATH = 1,
     ANYBLAS_PEDANTIC_MATH = 2,       /* no tensor cores */
     ANYBLAS_TF32_TENSOR_OP_MATH = 3, /* real f32 inputs may be rounded to TF32 */
-    ANYBLAS_FAST_MATH = 64,          /* the same, with fewer products and 22 bits of each value */
+    ANYBLAS_FAST_MATH = 64,          /* f32 may be emulated with 22 bits of each value */
     /* Flags to OR into a mode. */
     ANYBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
     ANYBLAS_MATH_BATCH_INVARIANT = 128, /* a column of C has the same bits for any n and batch */
