@@ -35,6 +35,25 @@ SHARDED_TEST(interpreter_routines, sampled_cases_are_right, COUNT_OF(places))
     expect_cases(&cases, testing_in_full() ? WHOLE : *part);
 }
 
+static void leave_least_shared_memory(device_caps *caps)
+{
+    caps->limits.max_shared_bytes = 16 << 10;
+}
+
+Test(interpreter_routines, vulkans_least_shared_memory_is_enough_for_c32)
+{
+    const interpreter_options least = {"vulkan-gpu", .adjust = leave_least_shared_memory};
+    REQUIRE(interpreter_create_handle(&least, &handle));
+    case_list all = {0}, cases = {0};
+    for (int i = 0; i < count_families(); i++)
+        add_sampled_cases(&all, family_at(i), SCALE_INTERPRETER, false);
+    for (const routine_case *c = all.items; c < all.items + all.count; c++)
+        if (c->routine->type == ANYBLAS_C_32F)
+            add_case(&cases, *c);
+    free(all.items);
+    expect_cases(&cases, WHOLE);
+}
+
 SHARDED_TEST(interpreter_routines, offsets_beyond_32_bits, 2)
 {
     REQUIRE(interpreter_create_handle(&places[1 + part->index], &handle));

@@ -101,6 +101,7 @@ anyblasStatus_t require_lt_parts(compat_handle *handle)
         (void)anyblasGetDevice(handle->native, &device);
         handle->compute_units = device.computeUnits > 0 ? device.computeUnits : 1;
         status = anyblasCreateOnDevice(&handle->for_lt, device.id);
+        /* No workspace is what the zeros in last_lt_settings stand for. */
         if (status == ANYBLAS_STATUS_SUCCESS)
             status = anyblasSetWorkspace(handle->for_lt, NULL, 0);
     }

@@ -11,14 +11,14 @@ bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t most
 }
 
 /* A link joins two neighbouring blocks into one of twice the size. The last pair may be ragged. */
-bool next_links(block_batch *at, int64_t n, int64_t size, bool is_lower)
+bool next_links(block_batch *at, int64_t n, int64_t least_size, bool is_lower)
 {
     const int earlier = is_lower ? COLUMN : ROW;
     int64_t first = at->first[earlier] + at->products * at->pitch;
-    size = MAX(size, at->pitch / 2);
-    if (first + size >= n) {
+    int64_t size = at->products ? at->extent[earlier] : least_size;
+    if (at->products && first + size >= n) { /* no pair of this size is left */
         first = 0;
-        size = at->products ? 2 * size : size;
+        size *= 2;
     }
     *at = (block_batch){.products = MAX(1, (n - first) / (2 * size)), .pitch = 2 * size};
     at->first[earlier] = first;

@@ -18,7 +18,9 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
     const int64_t tiles = CEIL_DIV(n, MIRROR_ROWS);
     const int bytes = formats[job_format(job)].bytes;
     routine_launch launch = describe_launch(job, KERNEL_MIRROR, MIRROR_MULTIPLY);
-    const bool sums_fit = tiles <= scratch_budget(job) / bytes / scratch_ld(n + 1);
+    /* Two passes need no scratch, so none is borrowed beyond the workspace. */
+    const int64_t budget = MIN(scratch_budget(job), job->shape.workspace_bytes);
+    const bool sums_fit = tiles <= budget / bytes / scratch_ld(n + 1);
     if (tiles == 1 || band_width(&a) < n || !sums_fit ||
         kernel_fault(&launch.spec, &job_caps(job)->limits))
         return read_twice(job, scalars, a, x, y);

@@ -20,15 +20,16 @@ typedef struct {
     view_reader a;
 } substitution;
 
-/* With a chunk of padding, so that neighbours in a row are in different banks. */
-static int column_pitch(format f)
+/* A chunk of padding puts neighbours in a row in different banks. The narrowest panel does without,
+ * to fit Vulkan's least shared memory. */
+static int column_pitch(format f, int width)
 {
-    return ROUTINE_THREADS * formats[f].bytes + CHUNK_BYTES;
+    return ROUTINE_THREADS * formats[f].bytes + (width > chunk_sums(f) ? CHUNK_BYTES : 0);
 }
 
 static int shared_bytes(format f, int width)
 {
-    return (PANELS + PANELS_AHEAD * (width + 1)) * column_pitch(f);
+    return (PANELS + PANELS_AHEAD * (width + 1)) * column_pitch(f, width);
 }
 
 static int choose_width(format f, const ir_limits *limits)
@@ -48,7 +49,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 static ir_address shared_at(ir_builder *b, const substitution *s, ir_value row, int column)
 {
     const ir_value start = ir_fma(b, row, ir_u32(formats[s->format].bytes), ir_shared_base(b));
-    return ir_at(start, column * column_pitch(s->format));
+    return ir_at(start, column * column_pitch(s->format, s->width));
 }
 
 /* Loads the panel's own rows of a column, from about row `skipped` on. */
@@ -98,7 +99,7 @@ static number fetch(ir_builder *b, const substitution *s, panel_cell cell, ir_va
 static void place(ir_builder *b, const substitution *s, panel_cell cell, int panel, number x)
 {
     ir_address to = shared_at(b, s, cell.row, panel);
-    to.base = ir_fma(b, cell.column, ir_u32(column_pitch(s->format)), to.base);
+    to.base = ir_fma(b, cell.column, ir_u32(column_pitch(s->format, s->width)), to.base);
     store_number(b, ir_bool(true), to, s->format, conjugate_if(b, s->a.conjugates, x));
 }
 

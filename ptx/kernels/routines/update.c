@@ -93,8 +93,7 @@ static void update_row(ir_builder *b, const update *u, ir_value row, ir_value fi
                      u->spec->output, results[i]);
 }
 
-/* Whether any of so many columns is in the row's band. In a triangle, half of the threads' are not.
- */
+/* Whether any of so many columns is in the row's band. Half of a triangle's threads have none. */
 static ir_value meets_band(ir_builder *b, ir_value row, ir_value first_column, ir_value columns)
 {
     const ir_value span = ir_resize(b, IR_U64, columns);
