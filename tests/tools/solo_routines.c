@@ -28,6 +28,12 @@ static bool is_chosen(const kernel_choice *choice, const routine_case *c)
            has_chosen_names(choice, describe_routine(c, NULL).text);
 }
 
+/* Such a case can take a launch for each element, and a sanitizer makes every launch slow. */
+static bool repeats_an_element_often(const routine_case *c)
+{
+    return (c->incx == 0 || c->incy == 0) && c->n > 100;
+}
+
 int run_routine_cases(anyblasHandle_t handle, const kernel_choice *choice, sweep_options options,
                       bool list)
 {
@@ -37,6 +43,7 @@ int run_routine_cases(anyblasHandle_t handle, const kernel_choice *choice, sweep
     for (routine_case *c = cases.items; c < cases.items + cases.count; c++) {
         c->fenced = options.fenced;
         if (!device_can_run(handle, c->routine) || !is_chosen(choice, c) ||
+            (options.light && repeats_an_element_often(c)) ||
             chosen++ % choice->parts != choice->part - 1)
             continue;
         if (list || options.verbose)
