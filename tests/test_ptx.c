@@ -266,6 +266,7 @@ SHARDED_TEST(ptx, kernels_assemble_cleanly, count_sm_targets() * shards_per_targ
 }
 
 /* Unless the run is full, the targets share the kernels out. Their specs are the same for all. */
+/* The targets share the kernels out, but sm_90a takes them all, as a spill may be its alone. */
 Test(ptx, routine_kernels_assemble_cleanly, .init = do_without_disk_cache)
 {
     planned_list kernels;
@@ -274,11 +275,12 @@ Test(ptx, routine_kernels_assemble_cleanly, .init = do_without_disk_cache)
     for (int row = 0; row < count_sm_targets(); row++) {
         batch b = {0};
         REQUIRE(caps_for_target(anyblasGetTargetName(row), &b.caps));
+        const bool takes_all = testing_in_full() || strcmp(b.caps.target, "sm_90a") == 0;
         for (int i = 0; i < kernels.count; i++) {
             const kernel_spec *spec = &kernels.items[i].spec;
             const bool fits =
                 kernel_measure(spec, &b.caps.limits).shared_bytes <= b.caps.limits.max_shared_bytes;
-            if (fits && (testing_in_full() || i % count_sm_targets() == row))
+            if (fits && (takes_all || i % count_sm_targets() == row))
                 add_spec(&b, spec);
         }
         expect_clean_batch(&b);

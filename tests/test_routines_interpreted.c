@@ -54,6 +54,20 @@ Test(interpreter_routines, vulkans_least_shared_memory_is_enough_for_c32)
     expect_cases(&cases, WHOLE);
 }
 
+/* Only this kernel stages its triangle in a loop, and few targets have the shared memory for it. */
+Test(interpreter_routines, the_largest_c64_triangle_is_staged_whole)
+{
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    random_source source = random_start(1);
+    const char *const names[] = {"anyblasZtrsm", "anyblasZtrsmBatched"};
+    case_list cases = {0};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        add_case(&cases, random_form(routine_named(names[i]), 128, 128, &source));
+        add_case(&cases, random_form(routine_named(names[i]), 99, 101, &source));
+    }
+    expect_cases(&cases, WHOLE);
+}
+
 SHARDED_TEST(interpreter_routines, offsets_beyond_32_bits, 2)
 {
     REQUIRE(interpreter_create_handle(&places[1 + part->index], &handle));

@@ -2,6 +2,8 @@
 
 /* A thread's loads that come before their stores. */
 enum { STAGED_REGISTERS = 16 };
+/* The most of the triangle that a thread loads without a loop: ptxas hoists it all, or spills. */
+enum { UNROLLED_REGISTERS = 64 };
 
 typedef struct {
     ir_value row, column;
@@ -117,21 +119,34 @@ static number read_below_diagonal(ir_builder *b, const triangle_arena *arena, co
     return read_element(b, is_stored, a, row, ir_resize(b, IR_U64, at.column));
 }
 
-void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reader *a)
+static void stage_triangle_moves(ir_builder *b, const triangle_arena *arena, const view_reader *a,
+                                 ir_value start, int moves)
 {
-    const int moves = arena->capacity * arena->capacity / 2 / ROUTINE_THREADS;
     const int count = count_staged(arena, moves);
     for (int first = 0; first < moves; first += count) {
         cell at[STAGED_REGISTERS];
         number staged[STAGED_REGISTERS];
         for (int i = 0; i < count; i++) {
-            at[i] = triangle_cell(b, arena, ir_u32(first + i));
+            at[i] = triangle_cell(b, arena, ir_add(b, start, ir_u32(first + i)));
             staged[i] = read_below_diagonal(b, arena, a, at[i]);
         }
         for (int i = 0; i < count; i++)
             store_number(b, ir_bool(true), triangle_place(b, arena, at[i]), arena->format,
                          staged[i]);
     }
+}
+
+void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reader *a)
+{
+    const int moves = arena->capacity * arena->capacity / 2 / ROUTINE_THREADS;
+    const int most = UNROLLED_REGISTERS / sum_registers(arena->format);
+    if (moves <= most) {
+        stage_triangle_moves(b, arena, a, ir_u32(0), moves);
+        return;
+    }
+    const ir_range start = ir_for(b, ir_u32(0), ir_u32(moves), ir_u32(most));
+    stage_triangle_moves(b, arena, a, start.index, most);
+    ir_end_for(b, start);
 }
 
 /* The panel */
