@@ -1,7 +1,6 @@
 #include "query.h"
 
 #include "failure.h"
-#include "math_name.h"
 
 #include <stdlib.h>
 
@@ -30,10 +29,7 @@ static void load_tuning_file(anyblasSelector_t selector, const char *path)
 static anyblasMath_t inherited_math(void)
 {
     const char *name = getenv("ANYBLAS_MATH");
-    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
-    if (name && name[0] && !math_named(name, &math))
-        usage_error("ANYBLAS_MATH is '%s', but must be " MATH_NAMES, name);
-    return math;
+    return name && name[0] ? require_math("ANYBLAS_MATH", name) : ANYBLAS_DEFAULT_MATH;
 }
 
 query parse_query(words arguments, bool *as_json)
@@ -54,8 +50,8 @@ query parse_query(words arguments, bool *as_json)
     query q = {.shape = shape_from_words(parse_options(arguments, options), fields)};
     q.problem = math ? shape_problem(&q.shape) : shape_problem_in_mode(&q.shape, inherited_math());
     q.is_custom = algorithm != NULL;
-    if (math && !math_named(math, &q.problem.math))
-        usage_error("--math is '%s', but must be " MATH_NAMES, math);
+    if (math)
+        q.problem.math = require_math("--math", math);
     if (algorithm && !succeeded(anyblasParseAlgorithmName(algorithm, &q.algorithm)))
         usage_error("%s", last_failure());
     q.selector = target ? selector_for_target(target) : selector_for_default_device();

@@ -1,6 +1,5 @@
 #include "commands.h"
 #include "failure.h"
-#include "math_name.h"
 #include "problem_row.h"
 #include "progress.h"
 #include "shape.h"
@@ -56,8 +55,8 @@ static tune_request parse_request(words arguments)
     request.source.type = known_type("--type", type);
     request.source.as = known_type("--as", as);
     request.has_math = math != NULL;
-    if (math && !math_named(math, &request.source.math))
-        usage_error("--math is '%s', but must be " MATH_NAMES, math);
+    if (math)
+        request.source.math = require_math("--math", math);
     if (top && !parse_count("--top", top, &request.options.candidates))
         usage_error("%s", last_failure());
     return request;

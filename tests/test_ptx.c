@@ -265,8 +265,8 @@ SHARDED_TEST(ptx, kernels_assemble_cleanly, count_sm_targets() * shards_per_targ
     buffer_free(&b.taken.hashes);
 }
 
-/* Unless the run is full, the targets share the kernels out. Their specs are the same for all. */
-/* The targets share the kernels out, but sm_90a takes them all, as a spill may be its alone. */
+/* Unless the run is full, the targets share the kernels out, but sm_90a, the one that is timed,
+ * takes them all. Their specs are the same for every target. */
 Test(ptx, routine_kernels_assemble_cleanly, .init = do_without_disk_cache)
 {
     planned_list kernels;

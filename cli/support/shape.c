@@ -2,6 +2,7 @@
 
 #include "cells.h"
 #include "failure.h"
+#include "math_name.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -118,6 +119,14 @@ anyblasGemmProblem_t shape_problem_in_mode(const shape *s, anyblasMath_t math)
         problem.math = math;
     problem.math = (anyblasMath_t)(problem.math | (math & ANYBLAS_MATH_BATCH_INVARIANT));
     return problem;
+}
+
+anyblasMath_t require_math(const char *source, const char *name)
+{
+    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    if (!math_named(name, &math))
+        usage_error("%s is '%s', but must be " MATH_NAMES, source, name);
+    return math;
 }
 
 double shape_flops(const shape *s)

@@ -61,4 +61,7 @@ typedef anyblasStatus_t lister(anyblasSelector_t selector, const anyblasGemmProb
 anyblasAlgorithm_t *list_algorithms(lister *list, anyblasSelector_t selector,
                                     const anyblasGemmProblem_t *problem, int *count);
 
+/* The mode of that name, or a usage error that blames `source`. */
+anyblasMath_t require_math(const char *source, const char *name);
+
 #endif
