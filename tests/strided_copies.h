@@ -68,7 +68,7 @@ static inline void expect_round_trip(const copy_case *c)
     free(source), free(want), free(got), free(back), free(want_back);
 }
 
-/* The last two have runs that straddle Vulkan's staging slots, and runs that exceed one. */
+/* The last two have runs that straddle the staging slots, and runs that exceed one. */
 static inline void expect_round_trips(void)
 {
     static const copy_case cases[] = {

@@ -1,108 +1,135 @@
-/* What the CUDA back end asks of its driver to copy. The driver is a mock over host memory, with a
- * short limit on pitches, so this needs no GPU. */
-#include "cuda_device.h"
-#include "handle.h"
-#undef REQUIRE /* the tests have their own */
+/* What the CUDA back end asks of its driver to copy. This needs no GPU. */
+#include "mock_cuda_copies.h"
 #include "strided_copies.h"
 
-enum { MAX_PITCH = 1 << 20 };
+enum { LARGE = 5 * STAGE_SLOT_BYTES + 3 };
 
-static int flat_copies, pitched_copies, waits;
-
-static char *on_host(CUdeviceptr address)
+static void start_beside_another_copy(void)
 {
-    return (char *)(uintptr_t)address;
+    mock_driver();
+    gpu.large_copies = 1;
 }
 
-static CUresult no_context(CUcontext *context)
-{
-    *context = NULL;
-    return CUDA_SUCCESS;
-}
+TestSuite(cuda_transfers, .init = start_beside_another_copy);
 
-static CUresult copy_in(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
-{
-    (void)stream;
-    flat_copies++;
-    memcpy(on_host(to), from, bytes);
-    return CUDA_SUCCESS;
-}
+static const copy_case large_vector = {LARGE, 1, 1, LARGE, LARGE};
 
-static CUresult copy_out(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
-{
-    return copy_in((uintptr_t)to, on_host(from), bytes, stream);
-}
-
-static CUresult copy_pitched(const CUDA_MEMCPY2D *c, CUstream stream)
-{
-    (void)stream;
-    cr_assert_leq(MAX(c->srcPitch, c->dstPitch), MAX_PITCH);
-    cr_assert_neq(c->srcMemoryType, c->dstMemoryType);
-    const char *from = c->srcMemoryType == CU_MEMORYTYPE_HOST ? c->srcHost : on_host(c->srcDevice);
-    char *to = c->dstMemoryType == CU_MEMORYTYPE_HOST ? c->dstHost : on_host(c->dstDevice);
-    pitched_copies++;
-    for (size_t y = 0; y < c->Height; y++)
-        memcpy(to + y * c->dstPitch, from + y * c->srcPitch, c->WidthInBytes);
-    return CUDA_SUCCESS;
-}
-
-static CUresult wait_for(CUstream stream)
-{
-    (void)stream;
-    waits++;
-    return CUDA_SUCCESS;
-}
-
-static anyblasStatus_t take_memory(device *dev, size_t bytes, device_address *address)
-{
-    (void)dev;
-    *address = address_of(host_array(1, bytes));
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-static anyblasStatus_t give_back(device *dev, device_address address)
-{
-    (void)dev;
-    free(on_host(address));
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-static void mock_driver(void)
-{
-    static backend mocked;
-    static cuda_device gpu = {.base.backend = &mocked, .max_pitch = MAX_PITCH};
-    static struct anyblasContext bare = {.dev = &gpu.base, .lock = PTHREAD_MUTEX_INITIALIZER};
-    mocked = cuda_backend;
-    mocked.allocate = take_memory;
-    mocked.free = give_back;
-    cu = (cuda_driver){.cuCtxGetCurrent = no_context,
-                       .cuMemcpyHtoDAsync = copy_in,
-                       .cuMemcpyDtoHAsync = copy_out,
-                       .cuMemcpy2DAsync = copy_pitched,
-                       .cuStreamSynchronize = wait_for};
-    handle = &bare;
-}
-
-TestSuite(cuda_transfers, .init = mock_driver);
-
-Test(cuda_transfers, only_the_matrix_is_copied)
+Test(cuda_transfers, only_the_matrix_is_copied_whether_the_device_is_late_or_early)
 {
     expect_round_trips();
+    is_hasty = true;
+    expect_round_trips();
+    cr_expect(staged_copies > 0 && pinned_count == 1);
 }
 
-Test(cuda_transfers, a_matrix_takes_one_copy_which_is_flat_if_it_is_dense)
+Test(cuda_transfers, a_small_matrix_takes_one_copy_which_is_flat_if_it_is_dense)
 {
     expect_round_trip(&(copy_case){6, 7, 8, 6, 6});
     cr_expect(flat_copies == 4 && pitched_copies == 0 && waits == 4);
     expect_round_trip(&(copy_case){6, 7, 8, 6, 7});
-    cr_expect(flat_copies == 6 && pitched_copies == 2 && waits == 8);
+    cr_expect(flat_copies == 6 && pitched_copies == 2 && waits == 8 && pinned_count == 0);
+}
+
+Test(cuda_transfers, a_copy_with_no_other_under_way_is_left_to_the_driver)
+{
+    gpu.large_copies = 0;
+    expect_round_trips();
+    cr_expect(pinned_count == 0 && gpu.large_copies == 0);
 }
 
 Test(cuda_transfers, a_copy_that_may_return_early_does_not_wait)
 {
-    char host[4] = {0}, memory[4] = {0};
-    const copy_layout layout = {1, 2, 2, 3, .may_return_early = true};
+    char *host = noise(LARGE, 1);
+    void *memory = NULL;
+    REQUIRE(anyblasMalloc(handle, &memory, LARGE));
+    const copy_layout layout = {100, LARGE / 102, 101, 102, .may_return_early = true};
     REQUIRE(cuda_upload_runs(handle->dev, NULL, address_of(memory), host, &layout));
     REQUIRE(cuda_download_runs(handle->dev, NULL, host, address_of(memory), &layout));
     cr_expect(pitched_copies == 2 && waits == 0);
+    free(host), free(memory);
+}
+
+Test(cuda_transfers, pinned_memory_is_copied_directly)
+{
+    void *host = NULL;
+    void *memory = NULL;
+    allocate_pinned(&host, LARGE, 0);
+    REQUIRE(anyblasMalloc(handle, &memory, LARGE));
+    REQUIRE(anyblasUpload(handle, memory, host, LARGE));
+    REQUIRE(anyblasDownload(handle, host, memory, LARGE));
+    cr_expect(flat_copies == 2 && pinned_count == 1);
+}
+
+Test(cuda_transfers, an_upload_sees_what_its_stream_wrote_before)
+{
+    char *written = noise(LARGE, 1);
+    char *host = noise(LARGE, 2);
+    void *memory = NULL;
+    REQUIRE(anyblasMalloc(handle, &memory, LARGE));
+    queue[queued++] = (queued_copy){host, written, .run_bytes = LARGE, .runs = 1};
+    REQUIRE(anyblasUpload(handle, memory, host, LARGE));
+    cr_expect(staged_copies > 0 && memcmp(memory, written, LARGE) == 0);
+    free(written), free(host);
+}
+
+Test(cuda_transfers, an_upload_past_the_allocation_changes_nothing)
+{
+    char *host = noise(LARGE, 1);
+    void *memory = NULL;
+    REQUIRE(anyblasMalloc(handle, &memory, LARGE));
+    EXPECT_INVALID(anyblasUpload(handle, (char *)memory + 1, host, LARGE), "copying to the device");
+    cr_expect_eq(queued, 0);
+    free(host);
+}
+
+Test(cuda_transfers, a_failure_midway_leaves_no_copy_running_and_the_stage_usable)
+{
+    char *host = noise(LARGE, 1);
+    void *memory = NULL;
+    REQUIRE(anyblasMalloc(handle, &memory, LARGE));
+    failing_copy = 3;
+    EXPECT_INVALID(anyblasUpload(handle, memory, host, LARGE), "copying to the device");
+    cr_expect(queued == 3 && finished == 3);
+    failing_copy = 6;
+    EXPECT_INVALID(anyblasDownload(handle, host, memory, LARGE), "copying from the device");
+    cr_expect(queued == 6 && finished == 6 && gpu.large_copies == 1);
+    REQUIRE(anyblasFree(handle, memory));
+    free(host);
+
+    failing_copy = -1;
+    expect_round_trip(&large_vector);
+    cr_expect(staged_copies > 6 && pinned_count == 1);
+}
+
+Test(cuda_transfers, the_driver_copies_while_every_stage_is_in_use)
+{
+    cuda_stage *stages[MAX_STAGES];
+    for (int i = 0; i < MAX_STAGES; i++) {
+        stages[i] = cuda_borrow_stage(&gpu);
+        cr_assert_not_null(stages[i]);
+    }
+    expect_round_trip(&large_vector);
+    cr_expect_eq(staged_copies, 0);
+    for (int i = 0; i < MAX_STAGES; i++)
+        cuda_return_stage(&gpu, stages[i]);
+    expect_round_trip(&large_vector);
+    cr_expect(staged_copies > 0 && pinned_count == MAX_STAGES);
+}
+
+Test(cuda_transfers, the_driver_copies_where_nothing_can_be_pinned)
+{
+    refuses_to_pin = true;
+    for (int i = 0; i < MAX_STAGES; i++)
+        expect_round_trip(&large_vector);
+    cr_expect_eq(flat_copies, 4 * MAX_STAGES);
+}
+
+Test(cuda_transfers, stages_are_not_used_after_a_reset_of_the_context)
+{
+    expect_round_trip(&large_vector);
+    cr_expect_gt(staged_copies, 0);
+    staged_copies = 0;
+    current_context_id++;
+    expect_round_trip(&large_vector);
+    cr_expect_eq(staged_copies, 0);
 }

@@ -2,6 +2,8 @@
 #include "interpreter/interpreter.h"
 #include "strided_copies.h"
 
+#include <pthread.h>
+
 DEVICE_SUITE(transfers);
 
 static int *device_ints(int count)
@@ -16,6 +18,45 @@ static int *device_ints(int count)
 Test(transfers, only_the_matrix_is_copied)
 {
     expect_round_trips();
+}
+
+typedef struct {
+    pthread_t thread;
+    uint64_t seed;
+    int intact_trips;
+} copier;
+
+enum { COPIERS = 12, TRIPS = 4 }; /* more threads than CUDA has pinned stages */
+
+static void *copy_there_and_back(void *context)
+{
+    enum { BYTES = (5 << 20) + 3 };
+    copier *self = context;
+    char *sent = noise(BYTES + TRIPS, self->seed);
+    char *back = host_array(BYTES, 1);
+    void *memory = NULL;
+    (void)anyblasMalloc(handle, &memory, BYTES);
+    for (int trip = 0; trip < TRIPS; trip++)
+        self->intact_trips +=
+            anyblasUpload(handle, memory, sent + trip, BYTES) == ANYBLAS_STATUS_SUCCESS &&
+            anyblasDownload(handle, back, memory, BYTES) == ANYBLAS_STATUS_SUCCESS &&
+            memcmp(back, sent + trip, BYTES) == 0;
+    (void)anyblasFree(handle, memory);
+    free(sent), free(back);
+    return NULL;
+}
+
+Test(transfers, threads_make_large_copies_at_once)
+{
+    copier copiers[COPIERS];
+    for (int i = 0; i < COPIERS; i++) {
+        copiers[i] = (copier){.seed = (uint64_t)i};
+        cr_assert_eq(pthread_create(&copiers[i].thread, NULL, copy_there_and_back, &copiers[i]), 0);
+    }
+    for (int i = 0; i < COPIERS; i++) {
+        pthread_join(copiers[i].thread, NULL);
+        cr_expect_eq(copiers[i].intact_trips, TRIPS);
+    }
 }
 
 Test(transfers, the_interpreter_copies_alike)

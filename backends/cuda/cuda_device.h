@@ -11,6 +11,9 @@ typedef struct cuda_device {
     unsigned long long context_id; /* unlike its address, never reused */
     CUmemoryPool pool;             /* NULL where the driver has no stream-ordered allocator */
     size_t max_pitch;              /* of a two-dimensional copy */
+    _Atomic int large_copies;      /* that are under way */
+    struct cuda_stage *idle_stages;
+    int stage_count;
     struct cuda_device *next;
 } cuda_device;
 
@@ -47,6 +50,21 @@ anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info);
 int cuda_current_device(void);
 uint64_t cuda_current_context(void);
 anyblasStatus_t cuda_open(int index, const anyblasDeviceInfo_t *info, device **opened);
+
+/* stages.c */
+enum { STAGE_SLOTS = 2, STAGE_SLOT_BYTES = 2 << 20, MAX_STAGES = 8 };
+
+/* Pinned memory for one thread's copy. The host works on one slot while the device has the other.
+ */
+typedef struct cuda_stage {
+    char *memory;
+    CUevent copied[STAGE_SLOTS];
+    struct cuda_stage *next;
+} cuda_stage;
+
+/* In the device's context. NULL if all are in use, or no more can be made. */
+cuda_stage *cuda_borrow_stage(cuda_device *dev);
+void cuda_return_stage(cuda_device *dev, cuda_stage *stage);
 
 /* transfers.c */
 anyblasStatus_t cuda_upload(device *dev, anyblasStream_t stream, device_address to,

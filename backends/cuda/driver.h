@@ -23,6 +23,8 @@
     X(cuCtxSynchronize)                  \
     X(cuMemAlloc)                        \
     X(cuMemFree)                         \
+    X(cuMemHostAlloc)                    \
+    X(cuPointerGetAttributes)            \
     X(cuMemcpyHtoDAsync)                 \
     X(cuMemcpyDtoHAsync)                 \
     X(cuMemcpy2DAsync)                   \

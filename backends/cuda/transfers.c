@@ -1,71 +1,224 @@
-/* Copies between host and device. */
+/* Copies between host and device. The driver copies pageable memory for one thread at a time, so
+ * a large copy that finds another under way passes through pinned memory of our own. Alone, the
+ * driver's is faster. */
 #include "cuda_device.h"
 #include "numeric.h"
 
-/* One run takes the flat copy, which has no limits. So does each run of a layout whose pitch is too
- * long for the driver: at 2 GiB apart, they are few. */
-static bool goes_run_by_run(device *dev, const copy_layout *layout)
+#include <string.h>
+
+enum { LARGE_COPY_BYTES = 1 << 20 };
+
+typedef struct {
+    cuda_device *dev;
+    CUstream stream;
+    bool is_upload;
+    char *host; /* which an upload only reads */
+    CUdeviceptr address;
+    copy_layout layout;
+} transfer;
+
+/* By the driver alone */
+
+static CUresult queue_flat(const transfer *t, size_t run, size_t bytes)
 {
-    return layout->runs == 1 ||
-           MAX(layout->host_pitch, layout->device_pitch) > cuda_device_of(dev)->max_pitch;
+    char *host = t->host + run * t->layout.host_pitch;
+    const CUdeviceptr address = t->address + run * t->layout.device_pitch;
+    return t->is_upload ? cu.cuMemcpyHtoDAsync(address, host, bytes, t->stream)
+                        : cu.cuMemcpyDtoHAsync(host, address, bytes, t->stream);
 }
 
-static anyblasStatus_t finish(cuda_scope scope, anyblasStream_t stream, const copy_layout *layout,
-                              const char *action)
+static CUresult queue_pitched(const transfer *t)
 {
-    if (!layout->may_return_early)
-        CUDA_STEP(scope, cu.cuStreamSynchronize(stream));
-    return cuda_leave(scope, action);
+    CUDA_MEMCPY2D copy = {.WidthInBytes = t->layout.run_bytes, .Height = t->layout.runs};
+    if (t->is_upload) {
+        copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+        copy.srcHost = t->host;
+        copy.srcPitch = t->layout.host_pitch;
+        copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+        copy.dstDevice = t->address;
+        copy.dstPitch = t->layout.device_pitch;
+    } else {
+        copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+        copy.srcDevice = t->address;
+        copy.srcPitch = t->layout.device_pitch;
+        copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+        copy.dstHost = t->host;
+        copy.dstPitch = t->layout.host_pitch;
+    }
+    return cu.cuMemcpy2DAsync(&copy, t->stream);
+}
+
+/* The flat copy has no limits. It also takes each run of a layout whose pitch is too long for the
+ * driver: at 2 GiB apart, they are few. */
+static CUresult queue_copy(const transfer *t)
+{
+    const copy_layout *layout = &t->layout;
+    const size_t pitch = MAX(layout->host_pitch, layout->device_pitch);
+    if (layout->runs == 1 || pitch == layout->run_bytes)
+        return queue_flat(t, 0, layout->runs * layout->run_bytes);
+    if (pitch <= t->dev->max_pitch)
+        return queue_pitched(t);
+    CUresult result = CUDA_SUCCESS;
+    for (size_t run = 0; run < layout->runs && result == CUDA_SUCCESS; run++)
+        result = queue_flat(t, run, layout->run_bytes);
+    return result;
+}
+
+/* Through a stage, in pieces that fit a slot: whole runs, or part of one */
+
+static size_t runs_per_piece(const transfer *t)
+{
+    return MAX(1, STAGE_SLOT_BYTES / t->layout.run_bytes);
+}
+
+static size_t pieces_per_run(const transfer *t)
+{
+    return CEIL_DIV(t->layout.run_bytes, STAGE_SLOT_BYTES);
+}
+
+static size_t count_pieces(const transfer *t)
+{
+    return CEIL_DIV(t->layout.runs, runs_per_piece(t)) * pieces_per_run(t);
+}
+
+static transfer piece_of(const transfer *t, size_t index)
+{
+    const size_t run = index / pieces_per_run(t) * runs_per_piece(t);
+    const size_t within = index % pieces_per_run(t) * STAGE_SLOT_BYTES;
+    transfer piece = *t;
+    piece.host += run * t->layout.host_pitch + within;
+    piece.address += run * t->layout.device_pitch + within;
+    piece.layout.run_bytes = MIN(STAGE_SLOT_BYTES, t->layout.run_bytes - within);
+    piece.layout.runs = MIN(runs_per_piece(t), t->layout.runs - run);
+    return piece;
+}
+
+static char *slot_for(const cuda_stage *stage, size_t index)
+{
+    return stage->memory + index % STAGE_SLOTS * STAGE_SLOT_BYTES;
+}
+
+/* Between the program's memory and the piece's slot. */
+static void copy_on_host(const transfer *t, const cuda_stage *stage, size_t index)
+{
+    const transfer piece = piece_of(t, index);
+    for (size_t run = 0; run < piece.layout.runs; run++) {
+        char *own = piece.host + run * piece.layout.host_pitch;
+        char *staged = slot_for(stage, index) + run * piece.layout.run_bytes;
+        memcpy(t->is_upload ? staged : own, t->is_upload ? own : staged, piece.layout.run_bytes);
+    }
+}
+
+/* Between the piece's slot and the device. */
+static CUresult queue_piece(const transfer *t, const cuda_stage *stage, size_t index)
+{
+    transfer piece = piece_of(t, index);
+    piece.host = slot_for(stage, index);
+    piece.layout.host_pitch = piece.layout.run_bytes;
+    const CUresult result = queue_copy(&piece);
+    return result == CUDA_SUCCESS ? cu.cuEventRecord(stage->copied[index % STAGE_SLOTS], t->stream)
+                                  : result;
+}
+
+static CUresult await_slot(const cuda_stage *stage, size_t index)
+{
+    return cu.cuEventSynchronize(stage->copied[index % STAGE_SLOTS]);
+}
+
+static void upload_pieces(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
+{
+    /* Earlier work on the stream may yet write the program's memory. */
+    CUDA_STEP(*scope, cu.cuStreamSynchronize(t->stream));
+    for (size_t i = 0; i < count_pieces(t) && scope->result == CUDA_SUCCESS; i++) {
+        if (i >= STAGE_SLOTS)
+            CUDA_STEP(*scope, await_slot(stage, i));
+        if (scope->result == CUDA_SUCCESS)
+            copy_on_host(t, stage, i);
+        CUDA_STEP(*scope, queue_piece(t, stage, i));
+    }
+}
+
+static void download_pieces(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
+{
+    CUDA_STEP(*scope, queue_piece(t, stage, 0));
+    for (size_t i = 0; i < count_pieces(t) && scope->result == CUDA_SUCCESS; i++) {
+        if (i + 1 < count_pieces(t))
+            CUDA_STEP(*scope, queue_piece(t, stage, i + 1));
+        if (CUDA_STEP(*scope, await_slot(stage, i)) == CUDA_SUCCESS)
+            copy_on_host(t, stage, i);
+    }
+}
+
+/* Choosing */
+
+/* All zeros for memory that the driver does not know. */
+typedef struct {
+    unsigned type;
+    CUdeviceptr start;
+    size_t bytes;
+} allocation;
+
+static bool find_allocation(CUdeviceptr address, allocation *found)
+{
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    void *answers[] = {&found->type, &found->start, &found->bytes};
+    *found = (allocation){0};
+    return cu.cuPointerGetAttributes(COUNT_OF(asked), asked, answers, address) == CUDA_SUCCESS;
+}
+
+/* A copy that overruns its allocation is left to the driver, which refuses all of it. */
+static bool can_be_staged(const transfer *t)
+{
+    const copy_layout *layout = &t->layout;
+    const size_t extent = (layout->runs - 1) * layout->device_pitch + layout->run_bytes;
+    allocation on_host;
+    allocation on_device;
+    return find_allocation((uintptr_t)t->host, &on_host) && !on_host.type &&
+           find_allocation(t->address, &on_device) && on_device.type == CU_MEMORYTYPE_DEVICE &&
+           extent <= on_device.start + on_device.bytes - t->address;
+}
+
+static anyblasStatus_t copy_by_best_route(const transfer *t, bool has_company)
+{
+    cuda_scope scope = cuda_enter(&t->dev->base);
+    const bool wants_stage = has_company && scope.result == CUDA_SUCCESS && can_be_staged(t);
+    cuda_stage *stage = wants_stage ? cuda_borrow_stage(t->dev) : NULL;
+    if (stage) {
+        (t->is_upload ? upload_pieces : download_pieces)(&scope, t, stage);
+        /* Even after a failure, no copy may outlast the loan. */
+        const CUresult waited = cu.cuStreamSynchronize(t->stream);
+        CUDA_STEP(scope, waited);
+        cuda_return_stage(t->dev, stage);
+    } else {
+        CUDA_STEP(scope, queue_copy(t));
+        if (!t->layout.may_return_early)
+            CUDA_STEP(scope, cu.cuStreamSynchronize(t->stream));
+    }
+    return cuda_leave(scope, t->is_upload ? "copying to the device" : "copying from the device");
+}
+
+static anyblasStatus_t perform(const transfer *t)
+{
+    if (t->layout.may_return_early || t->layout.runs * t->layout.run_bytes < LARGE_COPY_BYTES)
+        return copy_by_best_route(t, false);
+    const anyblasStatus_t status = copy_by_best_route(t, t->dev->large_copies++ > 0);
+    t->dev->large_copies--;
+    return status;
 }
 
 anyblasStatus_t cuda_upload_runs(device *dev, anyblasStream_t stream, device_address to,
                                  const void *from, const copy_layout *layout)
 {
-    cuda_scope scope = cuda_enter(dev);
-    if (goes_run_by_run(dev, layout)) {
-        for (size_t run = 0; run < layout->runs; run++)
-            CUDA_STEP(scope, cu.cuMemcpyHtoDAsync(to + run * layout->device_pitch,
-                                                  (const char *)from + run * layout->host_pitch,
-                                                  layout->run_bytes, stream));
-    } else {
-        const CUDA_MEMCPY2D copy = {
-            .srcMemoryType = CU_MEMORYTYPE_HOST,
-            .srcHost = from,
-            .srcPitch = layout->host_pitch,
-            .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-            .dstDevice = to,
-            .dstPitch = layout->device_pitch,
-            .WidthInBytes = layout->run_bytes,
-            .Height = layout->runs,
-        };
-        CUDA_STEP(scope, cu.cuMemcpy2DAsync(&copy, stream));
-    }
-    return finish(scope, stream, layout, "copying to the device");
+    char *host = (char *)(uintptr_t)from;
+    return perform(&(transfer){cuda_device_of(dev), stream, true, host, to, *layout});
 }
 
 anyblasStatus_t cuda_download_runs(device *dev, anyblasStream_t stream, void *to,
                                    device_address from, const copy_layout *layout)
 {
-    cuda_scope scope = cuda_enter(dev);
-    if (goes_run_by_run(dev, layout)) {
-        for (size_t run = 0; run < layout->runs; run++)
-            CUDA_STEP(scope, cu.cuMemcpyDtoHAsync((char *)to + run * layout->host_pitch,
-                                                  from + run * layout->device_pitch,
-                                                  layout->run_bytes, stream));
-    } else {
-        const CUDA_MEMCPY2D copy = {
-            .srcMemoryType = CU_MEMORYTYPE_DEVICE,
-            .srcDevice = from,
-            .srcPitch = layout->device_pitch,
-            .dstMemoryType = CU_MEMORYTYPE_HOST,
-            .dstHost = to,
-            .dstPitch = layout->host_pitch,
-            .WidthInBytes = layout->run_bytes,
-            .Height = layout->runs,
-        };
-        CUDA_STEP(scope, cu.cuMemcpy2DAsync(&copy, stream));
-    }
-    return finish(scope, stream, layout, "copying from the device");
+    return perform(&(transfer){cuda_device_of(dev), stream, false, to, from, *layout});
 }
 
 anyblasStatus_t cuda_upload(device *dev, anyblasStream_t stream, device_address to,

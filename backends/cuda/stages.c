@@ -1,0 +1,57 @@
+/* Lends out a device's pinned memory. It lasts as long as the context, since freeing it would wait
+ * for all of the program's work. */
+#include "cuda_device.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A reset frees pinned memory, and leaves a new context at the old one's address. */
+static bool context_lives(const cuda_device *dev)
+{
+    unsigned long long id = 0;
+    return cu.context_id(dev->context, &id) == CUDA_SUCCESS && id == dev->context_id;
+}
+
+static cuda_stage *make_stage(cuda_device *dev)
+{
+    cuda_stage *stage = calloc(1, sizeof *stage);
+    if (!stage)
+        return NULL;
+    void *memory = NULL;
+    cuda_scope scope = cuda_enter_beside_capture(&dev->base);
+    for (int slot = 0; slot < STAGE_SLOTS; slot++)
+        CUDA_STEP(scope, cu.cuEventCreate(&stage->copied[slot], CU_EVENT_DISABLE_TIMING));
+    CUDA_STEP(scope, cu.cuMemHostAlloc(&memory, (size_t)STAGE_SLOTS * STAGE_SLOT_BYTES, 0));
+    stage->memory = memory;
+    if (cuda_leave(scope, "pinning memory") == ANYBLAS_STATUS_SUCCESS)
+        return stage;
+    for (int slot = 0; slot < STAGE_SLOTS && stage->copied[slot]; slot++)
+        cu.cuEventDestroy(stage->copied[slot]);
+    free(stage);
+    return NULL;
+}
+
+cuda_stage *cuda_borrow_stage(cuda_device *dev)
+{
+    if (!context_lives(dev))
+        return NULL;
+    pthread_mutex_lock(&lock);
+    cuda_stage *stage = dev->idle_stages;
+    /* A failure counts too, so that a system that pins nothing is soon left alone. */
+    const bool may_make = !stage && dev->stage_count < MAX_STAGES;
+    dev->stage_count += may_make;
+    if (stage)
+        dev->idle_stages = stage->next;
+    pthread_mutex_unlock(&lock);
+    return may_make ? make_stage(dev) : stage;
+}
+
+void cuda_return_stage(cuda_device *dev, cuda_stage *stage)
+{
+    pthread_mutex_lock(&lock);
+    stage->next = dev->idle_stages;
+    dev->idle_stages = stage;
+    pthread_mutex_unlock(&lock);
+}
