@@ -92,6 +92,7 @@ const tile_entry fma_tiles_16[] = {
     {STREAMING, {  8,   8},   32, {  8,  8}, {2,  2},   8, 1, {1, 1}, ALL, ROOMY | APPLE | SAFE, 0},
     {STREAMING, {  4,   4},  128, {  4,  4}, {2,  2},  32, 1, {1, 1}, NARROW, ROOMY | APPLE | SAFE, 0},
     {STREAMING, {  2,   1},  512, {  2,  1}, {2,  1}, 128, 1, {1, 1}, NARROW | MIRRORED | ALONG_K, ANY, 0},
+    {STREAMING, { 16,   1},  128, { 16,  1}, {1,  1},  16, 1, {1, 1}, NARROW | MIRRORED | ALONG_ROWS, ANY, 0},
     {STREAMING, {128,   4},    4, { 32,  4}, {1,  4},   1, 1, {1, 1}, SKINNY | MIRRORED, PTX | NVIDIA | SAFE, 0},
     {STREAMING, {128,   2},    4, { 32,  2}, {1,  2},   1, 1, {1, 1}, SKINNY | MIRRORED, AMD | INTEL, 0},
     {0},

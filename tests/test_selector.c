@@ -67,6 +67,15 @@ Test(selector, each_family_gets_its_own_kind_of_algorithm)
     cr_expect(tiny.kernel == ANYBLAS_KERNEL_PACKED && tiny.products > 1);
 }
 
+/* gemv asks for pedantic math. On an H100, a tile of four columns takes 7% longer. */
+Test(selector, a_large_zgemv_gets_a_tile_of_one_column)
+{
+    select_for("sm_90a");
+    const anyblasGemmProblem_t zgemv = {
+        .m = 8192, .n = 1, .k = 8192, .type = ANYBLAS_C_64F, .math = ANYBLAS_PEDANTIC_MATH};
+    cr_expect_eq(heuristic(&zgemv).blockN, 1);
+}
+
 Test(selector, a_larger_problem_is_predicted_to_take_longer)
 {
     for (int t = 0; anyblasGetTargetName(t); t++) {
