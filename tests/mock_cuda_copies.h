@@ -30,7 +30,8 @@ struct CUevent_st {
 static cuda_device gpu;
 static region device_memory, pinned[MAX_STAGES + 1];
 static queued_copy queue[MAX_QUEUED];
-static int queued, finished, pinned_count, flat_copies, pitched_copies, staged_copies, waits;
+static int queued, finished, pinned_count, event_count;
+static int flat_copies, pitched_copies, staged_copies, waits;
 
 /* What a test may change. Copies of pinned memory are made when waited for, unless hasty. */
 static bool is_hasty, refuses_to_pin;
@@ -113,10 +114,17 @@ static CUresult wait_for(CUstream stream)
 static CUresult create_event(CUevent *event, unsigned flags)
 {
     static struct CUevent_st events[MAX_STAGES * STAGE_SLOTS];
-    static int count;
     (void)flags;
-    cr_assert_lt(count, COUNT_OF(events));
-    *event = &events[count++];
+    cr_assert_lt(event_count, COUNT_OF(events));
+    *event = &events[event_count++];
+    return CUDA_SUCCESS;
+}
+
+/* Only the newest are ever destroyed. */
+static CUresult destroy_event(CUevent event)
+{
+    (void)event;
+    event_count--;
     return CUDA_SUCCESS;
 }
 
@@ -147,17 +155,19 @@ static CUresult allocate_pinned(void **memory, size_t bytes, unsigned flags)
 static CUresult describe_pointer(unsigned count, CUpointer_attribute *asked, void **answers,
                                  CUdeviceptr address)
 {
-    const bool is_on_device = holds(device_memory, on_host(address));
-    for (unsigned i = 0; i < count; i++) {
-        if (asked[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE && is_pinned(on_host(address)))
-            *(unsigned *)answers[i] = CU_MEMORYTYPE_HOST;
-        else if (asked[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
-            *(unsigned *)answers[i] = is_on_device ? CU_MEMORYTYPE_DEVICE : 0;
-        else if (asked[i] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR && is_on_device)
-            *(CUdeviceptr *)answers[i] = address_of(device_memory.start);
-        else if (asked[i] == CU_POINTER_ATTRIBUTE_RANGE_SIZE && is_on_device)
-            *(size_t *)answers[i] = device_memory.bytes;
-    }
+    cr_assert(count == 1 && *asked == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+    unsigned *type = *answers;
+    *type = holds(device_memory, on_host(address)) ? CU_MEMORYTYPE_DEVICE : 0;
+    if (is_pinned(on_host(address)))
+        *type = CU_MEMORYTYPE_HOST;
+    return CUDA_SUCCESS;
+}
+
+static CUresult find_range(CUdeviceptr *start, size_t *bytes, CUdeviceptr address)
+{
+    cr_assert(holds(device_memory, on_host(address)));
+    *start = address_of(device_memory.start);
+    *bytes = device_memory.bytes;
     return CUDA_SUCCESS;
 }
 
@@ -214,6 +224,7 @@ static void mock_driver(void)
     cu = (cuda_driver){.cuCtxGetCurrent = no_context,
                        .cuGetErrorString = name_error,
                        .cuMemHostAlloc = allocate_pinned,
+                       .cuMemGetAddressRange = find_range,
                        .cuPointerGetAttributes = describe_pointer,
                        .cuMemcpyHtoDAsync = copy_in,
                        .cuMemcpyDtoHAsync = copy_out,
@@ -221,7 +232,7 @@ static void mock_driver(void)
                        .cuStreamSynchronize = wait_for,
                        .cuThreadExchangeStreamCaptureMode = relax_capture,
                        .cuEventCreate = create_event,
-                       .cuEventDestroy = wait_for_event,
+                       .cuEventDestroy = destroy_event,
                        .cuEventRecord = record_event,
                        .cuEventSynchronize = wait_for_event,
                        .context_id = identify_context};

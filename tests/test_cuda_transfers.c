@@ -116,12 +116,15 @@ Test(cuda_transfers, the_driver_copies_while_every_stage_is_in_use)
     cr_expect(staged_copies > 0 && pinned_count == MAX_STAGES);
 }
 
-Test(cuda_transfers, the_driver_copies_where_nothing_can_be_pinned)
+Test(cuda_transfers, the_driver_copies_while_nothing_can_be_pinned)
 {
     refuses_to_pin = true;
     for (int i = 0; i < MAX_STAGES; i++)
         expect_round_trip(&large_vector);
-    cr_expect_eq(flat_copies, 4 * MAX_STAGES);
+    cr_expect(flat_copies == 4 * MAX_STAGES && event_count == 0);
+    refuses_to_pin = false;
+    expect_round_trip(&large_vector);
+    cr_expect_gt(staged_copies, 0);
 }
 
 Test(cuda_transfers, stages_are_not_used_after_a_reset_of_the_context)

@@ -13,7 +13,7 @@ typedef struct cuda_device {
     size_t max_pitch;              /* of a two-dimensional copy */
     _Atomic int large_copies;      /* that are under way */
     struct cuda_stage *idle_stages;
-    int stage_count;
+    _Atomic int stage_count;
     struct cuda_device *next;
 } cuda_device;
 

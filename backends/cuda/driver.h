@@ -24,6 +24,7 @@
     X(cuMemAlloc)                        \
     X(cuMemFree)                         \
     X(cuMemHostAlloc)                    \
+    X(cuMemGetAddressRange)              \
     X(cuPointerGetAttributes)            \
     X(cuMemcpyHtoDAsync)                 \
     X(cuMemcpyDtoHAsync)                 \

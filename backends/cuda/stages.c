@@ -39,13 +39,15 @@ cuda_stage *cuda_borrow_stage(cuda_device *dev)
         return NULL;
     pthread_mutex_lock(&lock);
     cuda_stage *stage = dev->idle_stages;
-    /* A failure counts too, so that a system that pins nothing is soon left alone. */
-    const bool may_make = !stage && dev->stage_count < MAX_STAGES;
-    dev->stage_count += may_make;
     if (stage)
         dev->idle_stages = stage->next;
     pthread_mutex_unlock(&lock);
-    return may_make ? make_stage(dev) : stage;
+    if (stage)
+        return stage;
+    stage = dev->stage_count++ < MAX_STAGES ? make_stage(dev) : NULL;
+    if (!stage)
+        dev->stage_count--;
+    return stage;
 }
 
 void cuda_return_stage(cuda_device *dev, cuda_stage *stage)

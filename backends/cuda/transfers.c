@@ -151,33 +151,26 @@ static void download_pieces(cuda_scope *scope, const transfer *t, const cuda_sta
 
 /* Choosing */
 
-/* All zeros for memory that the driver does not know. */
-typedef struct {
-    unsigned type;
-    CUdeviceptr start;
-    size_t bytes;
-} allocation;
-
-static bool find_allocation(CUdeviceptr address, allocation *found)
+/* 0 is pageable memory, which the driver does not know. */
+static bool has_memory_type(CUdeviceptr address, unsigned wanted)
 {
-    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                   CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    void *answers[] = {&found->type, &found->start, &found->bytes};
-    *found = (allocation){0};
-    return cu.cuPointerGetAttributes(COUNT_OF(asked), asked, answers, address) == CUDA_SUCCESS;
+    CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    unsigned type = 0;
+    void *answer = &type;
+    return cu.cuPointerGetAttributes(1, &asked, &answer, address) == CUDA_SUCCESS && type == wanted;
 }
 
-/* A copy that overruns its allocation is left to the driver, which refuses all of it. */
+/* A copy that overruns the mapped memory is left to the driver, which refuses all of it. */
 static bool can_be_staged(const transfer *t)
 {
     const copy_layout *layout = &t->layout;
     const size_t extent = (layout->runs - 1) * layout->device_pitch + layout->run_bytes;
-    allocation on_host;
-    allocation on_device;
-    return find_allocation((uintptr_t)t->host, &on_host) && !on_host.type &&
-           find_allocation(t->address, &on_device) && on_device.type == CU_MEMORYTYPE_DEVICE &&
-           extent <= on_device.start + on_device.bytes - t->address;
+    CUdeviceptr start = 0;
+    size_t bytes = 0;
+    return has_memory_type((uintptr_t)t->host, 0) &&
+           has_memory_type(t->address, CU_MEMORYTYPE_DEVICE) &&
+           cu.cuMemGetAddressRange(&start, &bytes, t->address) == CUDA_SUCCESS &&
+           extent <= start + bytes - t->address;
 }
 
 static anyblasStatus_t copy_by_best_route(const transfer *t, bool has_company)
