@@ -218,9 +218,9 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", routine);
     gemm_call described = describe_call(routine, call, has_pointer_arrays);
     anyblasAlgorithm_t ran = {0};
-    pthread_mutex_lock(&handle->lock);
+    TRY(handle_enter(handle));
     const anyblasStatus_t status = check_and_run(handle, &described, call, &ran);
-    pthread_mutex_unlock(&handle->lock);
+    handle_leave(handle);
     return report(handle, &described, call, status, &ran);
 }
 

@@ -90,11 +90,11 @@ static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call
 static anyblasStatus_t run_groups(anyblasHandle_t handle, const grouped_call *g)
 {
     TRY(check_lists(g));
-    pthread_mutex_lock(&handle->lock);
+    TRY(handle_enter(handle));
     anyblasStatus_t status = for_each_group(handle, g, check_gemm);
     if (status == ANYBLAS_STATUS_SUCCESS)
         status = for_each_group(handle, g, queue_gemm);
-    pthread_mutex_unlock(&handle->lock);
+    handle_leave(handle);
     return status;
 }
 

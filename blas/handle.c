@@ -64,6 +64,17 @@ anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+anyblasStatus_t handle_enter(anyblasHandle_t handle)
+{
+    pthread_mutex_lock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+void handle_leave(anyblasHandle_t handle)
+{
+    pthread_mutex_unlock(&handle->lock);
+}
+
 anyblasStream_t handle_stream(anyblasHandle_t handle)
 {
     pthread_mutex_lock(&handle->lock);

@@ -37,6 +37,11 @@ struct anyblasContext {
 
 anyblasStatus_t handle_create(device *dev, anyblasHandle_t *handle);
 
+/* Around the work that one call queues. Between them the caller holds the lock, which it does not
+ * if entering fails. */
+anyblasStatus_t handle_enter(anyblasHandle_t handle);
+void handle_leave(anyblasHandle_t handle);
+
 anyblasStream_t handle_stream(anyblasHandle_t handle);
 
 /* The caller holds the lock. */

@@ -12,8 +12,10 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
     call->handle = handle;
     call->traits = traits;
     call->products = 1;
-    if (handle) {
-        pthread_mutex_lock(&handle->lock);
+    call->status =
+        handle ? handle_enter(handle)
+               : FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);
+    if (is_sound(call)) {
         call->job = (routine_job){
             .dispatcher = handle->dispatcher,
             .options = {.stream = handle->stream,
@@ -22,8 +24,7 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
             .shape = {.workspace_bytes = handle->workspace_bytes, .pedantic = true},
         };
     } else {
-        call->status =
-            FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);
+        call->handle = NULL;
     }
     set_formats(call, f, f);
     call->scalars = whole_scalars(&call->job, 1, 0);
@@ -52,7 +53,7 @@ anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status)
     if (!call->handle)
         return status;
     end_job(&call->job);
-    pthread_mutex_unlock(&call->handle->lock);
+    handle_leave(call->handle);
     if (log_is_on() && !log_takes_shapes()) {
         const bool failed = status != ANYBLAS_STATUS_SUCCESS;
         log_line("%s device=%s -> %s%s%s", call->routine, call->handle->dev->info.id,

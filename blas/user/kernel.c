@@ -127,7 +127,7 @@ anyblasStatus_t launch_blocks(anyblasHandle_t handle, device_kernel *kernel, int
     device *dev = handle->dev;
     const int64_t most = most_blocks_at_once(&dev->caps, block_microseconds);
     anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
-    pthread_mutex_lock(&handle->lock);
+    TRY(handle_enter(handle));
     for (int64_t first = 0; first < blocks && status == ANYBLAS_STATUS_SUCCESS; first += most) {
         const int64_t count = MIN(most, blocks - first);
         const kernel_launch part = {kernel, (uint32_t)count, arguments,
@@ -135,7 +135,7 @@ anyblasStatus_t launch_blocks(anyblasHandle_t handle, device_kernel *kernel, int
         arguments[0] = (uint32_t)first;
         status = dev->backend->launch(dev, handle->stream, &part);
     }
-    pthread_mutex_unlock(&handle->lock);
+    handle_leave(handle);
     return status;
 }
 
@@ -193,10 +193,10 @@ static anyblasStatus_t launch(anyblasHandle_t handle, anyblasKernel_t kernel,
     if (kernel->portable)
         return launch_blocks(handle, kernel->portable, blocks[0] * blocks[1] * blocks[2], 0,
                              &packed.first_block);
-    pthread_mutex_lock(&handle->lock);
+    TRY(handle_enter(handle));
     const anyblasStatus_t status = dev->backend->launch_source(
         dev, handle->stream, kernel->from_source, packed.grid, packed.values);
-    pthread_mutex_unlock(&handle->lock);
+    handle_leave(handle);
     return status;
 }
 
