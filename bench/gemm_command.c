@@ -29,8 +29,10 @@ static void expect_cpu_can_run(const request *r, const char *first_call)
             "--cpu does not go with --algorithm, --check-only, --first-call, --html or --svg");
     const shape_list shapes = r->chosen.shapes;
     for (const shape *s = shapes.at; s < shapes.at + shapes.count; s++)
-        if (strcmp(s->type, "f32") != 0 || strcmp(shape_trans(s), "NN") != 0 || s->batch != 1)
-            usage_error("--cpu takes f32 NN shapes with no batch, and not %s", shape_label(s).text);
+        if (strcmp(s->type, "f32") != 0 || strcmp(shape_trans(s), "NN") != 0 || s->batch != 1 ||
+            s->beta != 0)
+            usage_error("--cpu takes f32 NN shapes with no batch or beta, and not %s",
+                        shape_label(s).text);
 }
 
 static bool run_as_asked(const request *r, bool cpu, const char *first_call)

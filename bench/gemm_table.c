@@ -37,6 +37,10 @@ static void end(const run_record *run)
     const summary total = summarise_run(run);
     for (figure which = 0; which < FIGURE_COUNT; which++)
         print_figure_by_group(&total, which);
+    const slowest_data slowest = find_slowest_data(run->results, run->count);
+    if (slowest.shape)
+        printf("\nslowest data: %s, at %.3f times the time of normal data\n",
+               shape_label(slowest.shape).text, slowest.slowdown);
     print_tally(run);
     free(total.groups);
 }

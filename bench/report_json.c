@@ -101,6 +101,9 @@ static void add(const run_record *run, const shape_result *result)
 {
     json_begin_object(NULL);
     json_shape_members(&result->shape);
+    json_number("beta", result->shape.beta);
+    json_boolean("gram", result->shape.gram);
+    json_string("data", data_kind_name(result->shape.data));
     for (figure which = 0; which < FIGURE_COUNT; which++)
         json_number(figure_keys[which], figure_of(result, which));
     json_boolean("imprecise", is_imprecise(result));
@@ -166,10 +169,23 @@ static void write_summary(const run_record *run)
     free(total.groups);
 }
 
+static void write_slowest_data(const run_record *run)
+{
+    const slowest_data slowest = find_slowest_data(run->results, run->count);
+    if (!slowest.shape)
+        return;
+    json_begin_object("slowest_data");
+    json_string("data", data_kind_name(slowest.shape->data));
+    json_string("shape", shape_label(slowest.shape).text);
+    json_number("slowdown", slowest.slowdown);
+    json_end_object();
+}
+
 static void end(const run_record *run)
 {
     json_end_array();
     write_summary(run);
+    write_slowest_data(run);
     if (run->asked->sweeps) {
         json_integer("tried", run->tally.tried);
         json_integer("left_out", run->tally.left_out);

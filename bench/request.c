@@ -49,9 +49,12 @@ request parse_request(words arguments, const option *own, const bool *squares_by
     request r = {0};
     shape_source source = {0};
     const char *math = NULL, *data = NULL;
+    bool gram = false;
     const option shared[] = {
         {"--trans", .value = &source.fields[FIELD_TRANS]},
         {"--batch", .value = &source.fields[FIELD_BATCH]},
+        {"--beta", .value = &source.fields[FIELD_BETA]},
+        {"--gram", .flag = &gram},
         {"--type", .value = &source.fields[FIELD_TYPE]},
         {"--group", .value = &source.fields[FIELD_GROUP]},
         {"--as", .value = &source.as},
@@ -69,6 +72,7 @@ request parse_request(words arguments, const option *own, const bool *squares_by
         {"--svg", .value = &r.svg},
     };
     source.rest = parse_both(arguments, shared, sizeof shared / sizeof *shared, own);
+    source.fields[FIELD_GRAM] = gram ? "1" : NULL;
     r.rig.math = choose_math(math);
     if (data && !find_data_kind(data, &r.rig.data))
         usage_error("--data is '%s', but must be " DATA_KIND_NAMES, data);

@@ -151,7 +151,7 @@ static chosen_shapes squares(const shape_source *source, data_kind data)
     return chosen;
 }
 
-chosen_shapes choose_shapes(const shape_source *source, data_kind data)
+static chosen_shapes find_shapes(const shape_source *source, data_kind data)
 {
     if (!source->random && (source->seed || source->multiple))
         usage_error("--seed and --multiple go with --random");
@@ -163,5 +163,33 @@ chosen_shapes choose_shapes(const shape_source *source, data_kind data)
         usage_error("expected a shapes file, or the three sizes M N K, or --random N");
     if (source->fields[FIELD_TRANS] || source->fields[FIELD_BATCH])
         usage_error("--trans and --batch go with M N K, not with a shapes file or --random");
+    if (source->fields[FIELD_GRAM] || source->fields[FIELD_BETA])
+        usage_error("--beta and --gram go with M N K; a shapes file has columns for them");
     return source->random ? draw(source, data) : read_file(source, data);
+}
+
+/* A shape's kinds follow each other, and take the place of its group. */
+static shape_list on_every_kind(shape_list shapes)
+{
+    shape_list all = {allocate((size_t)shapes.count, DATA_KIND_COUNT * sizeof(shape)),
+                      shapes.count * DATA_KIND_COUNT};
+    for (int i = 0; i < all.count; i++) {
+        shape *s = &all.at[i];
+        *s = shapes.at[i / DATA_KIND_COUNT];
+        s->data = (data_kind)(i % DATA_KIND_COUNT);
+        snprintf(s->group, sizeof s->group, "%s", data_kind_name(s->data));
+    }
+    free(shapes.at);
+    return all;
+}
+
+chosen_shapes choose_shapes(const shape_source *source, data_kind data)
+{
+    chosen_shapes chosen = find_shapes(source, data);
+    if (data == DATA_ALL)
+        chosen.shapes = on_every_kind(chosen.shapes);
+    else
+        for (int i = 0; i < chosen.shapes.count; i++)
+            chosen.shapes.at[i].data = data;
+    return chosen;
 }

@@ -2,7 +2,6 @@
 #ifndef BENCH_SHAPE_SOURCE_H
 #define BENCH_SHAPE_SOURCE_H
 
-#include "data_kind.h"
 #include "shapes_file.h"
 
 /* The options as they were given; NULL if not. */

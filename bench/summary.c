@@ -129,6 +129,23 @@ summary summarise(const shape_result *results, int count, grouping by)
     return total;
 }
 
+slowest_data find_slowest_data(const shape_result *results, int count)
+{
+    slowest_data slowest = {0};
+    const shape_result *normal = NULL;
+    for (const shape_result *r = results; r < results + count; r++) {
+        /* A shape's kinds are in order, from uniform, which normal follows. */
+        if (r + 1 < results + count && r[0].shape.data == DATA_UNIFORM &&
+            r[1].shape.data == DATA_NORMAL)
+            normal = r + 1;
+        const double slowdown =
+            normal ? figure_of(normal, FIGURE_GFLOPS) / figure_of(r, FIGURE_GFLOPS) : NAN;
+        if (slowdown > slowest.slowdown)
+            slowest = (slowest_data){&r->shape, slowdown};
+    }
+    return slowest;
+}
+
 int find_worst_choices(const shape_result *results, int count,
                        const shape_result *worst[WORST_LISTED])
 {

@@ -78,6 +78,13 @@ static inline const group_summary *summary_row(const summary *total, int row)
     return row + 1 < summary_rows(total) ? &total->groups[row] : &total->all;
 }
 
+typedef struct {
+    const shape *shape; /* NULL unless several kinds of data were timed */
+    double slowdown;    /* its time over that of the same shape on normal data */
+} slowest_data;
+
+slowest_data find_slowest_data(const shape_result *results, int count);
+
 enum { WORST_LISTED = 10 };
 
 /* Finds the shapes whose first choice fell furthest short of the best, worst first. */

@@ -54,8 +54,9 @@ void print_error(const outcome *result)
 
 void print_choice(const shape_result *result)
 {
-    printf("  %s%s%s", result->has_choice ? algorithm_label(&result->choice).text : "-",
-           result->choice.tuned ? "  tuned" : "", is_imprecise(result) ? "  IMPRECISE" : "");
+    printf("  %s%s%s%s", result->has_choice ? algorithm_label(&result->choice).text : "-",
+           shape_traits(&result->shape).text, result->choice.tuned ? "  tuned" : "",
+           is_imprecise(result) ? "  IMPRECISE" : "");
 }
 
 static void print_group_name(const group_summary *group)

@@ -90,7 +90,7 @@ static bool is_tuned(anyblasSelector_t selector, const anyblasGemmProblem_t *pro
 
 static label problem_label(const anyblasGemmProblem_t *p)
 {
-    shape s = {p->m, p->n, p->k, p->batchCount, p->transa, p->transb, "", ""};
+    shape s = {p->m, p->n, p->k, p->batchCount, p->transa, p->transb, .type = ""};
     snprintf(s.type, sizeof s.type, "%s", problem_type_name(p));
     return shape_label(&s);
 }

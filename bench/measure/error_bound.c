@@ -30,25 +30,29 @@ error_model error_model_of(const shape *s, error_sources sources)
     const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32 &&
                       sources.math != ANYBLAS_PEDANTIC_MATH &&
                       sources.math != ANYBLAS_MATH_BATCH_INVARIANT;
+    const bool has_one_sign = s->data == DATA_POSITIVE || s->gram; /* as squares have */
     /* Integer sums are exact, but the float64 that they are compared with is not. */
-    error_model model = {rounded_sums(type->sum == SCALAR_F32 ? 0x1p-24 : 0x1p-53, terms), 0, 0};
+    const double unit = type->sum == SCALAR_F32 ? 0x1p-24 : 0x1p-53;
+    error_model model = {.arithmetic = rounded_sums(unit, terms)};
     if (type->output.scalar == SCALAR_F16)
-        model = (error_model){model.arithmetic, 0x1p-11, 0x1p-14};
+        model = (error_model){model.arithmetic, 0x1p-11, 0x1p-14, 0};
     if (type->output.scalar == SCALAR_BF16)
-        model = (error_model){model.arithmetic, 0x1p-8, 0x1p-126};
+        model = (error_model){model.arithmetic, 0x1p-8, 0x1p-126, 0};
     if (tf32 || model.output_unit > 0)
         model.arithmetic += truncated_sums(terms);
     if (tf32)
         model.arithmetic += tf32_inputs();
     else if (sources.math == ANYBLAS_FAST_MATH && type->input.scalar == SCALAR_F32)
-        model.arithmetic += f16_pieces(f16_piece_unit(sources.data));
+        model.arithmetic += f16_pieces(f16_piece_unit(s->data));
     /* With terms of one sign, the cuts add up within each run and from run to run. */
     if (has_fp8_factors(type))
-        model.arithmetic += fp8_sums(terms) * (sources.data == DATA_POSITIVE ? sqrt(terms) : 1);
-    if (sources.data == DATA_POSITIVE)
-        model.arithmetic += growing_sums(0x1p-24, terms);
+        model.arithmetic += fp8_sums(terms) * (has_one_sign ? sqrt(terms) : 1);
+    if (has_one_sign)
+        model.arithmetic += growing_sums(unit, terms);
     if (sources.partials == PARTIALS_NARROW)
         model.arithmetic += narrow_partials(model.output_unit);
+    /* Among the denormals, each term is rounded by up to half of the least one. */
+    model.underflow = type->sum == SCALAR_F32 ? terms * 0x1p-150 : 0;
     return model;
 }
 
@@ -57,6 +61,7 @@ double error_bound(const error_model *model, int64_t entries, double product_ene
 {
     /* By Cauchy and Schwarz, few roundings add up to at most sqrt(entries) times their norm. */
     const double roundings = fmin(sqrt((double)entries), DEVIATIONS) * sqrt(entry_energy);
-    const double underflows = 2 * (double)entries * model->least_normal;
-    return model->arithmetic * sqrt(product_energy) + model->output_unit * (roundings + underflows);
+    const double underflows =
+        2 * (double)entries * (model->output_unit * model->least_normal + model->underflow);
+    return model->arithmetic * sqrt(product_energy) + model->output_unit * roundings + underflows;
 }

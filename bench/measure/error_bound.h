@@ -2,7 +2,7 @@
 #ifndef BENCH_ERROR_BOUND_H
 #define BENCH_ERROR_BOUND_H
 
-#include "data_kind.h"
+#include "shape.h"
 
 typedef enum {
     PARTIALS_WIDE,  /* a result is rounded to C's type once */
@@ -13,13 +13,13 @@ typedef enum {
 typedef struct {
     partial_sums partials;
     anyblasMath_t math;
-    data_kind data;
 } error_sources;
 
 typedef struct {
     double arithmetic;  /* times the root of the sum of the products' squares */
     double output_unit; /* the rounding of a sum to C's type; 0 if that is the sum's own */
     double least_normal;
+    double underflow; /* of one entry's sum, whatever its size */
 } error_model;
 
 error_model error_model_of(const shape *s, error_sources sources);

@@ -12,7 +12,7 @@ enum { MAX_UNSAMPLED_ENTRIES = 1 << 16, SAMPLED_ENTRIES = 1 << 15, MIN_SPANS = 6
 bool is_worth_sampling(const shape *s)
 {
     const int64_t columns = s->n * s->batch;
-    return columns > MAX_SPANS && s->m * columns > MAX_UNSAMPLED_ENTRIES;
+    return s->beta == 0 && columns > MAX_SPANS && s->m * columns > MAX_UNSAMPLED_ENTRIES;
 }
 
 excerpt excerpt_of_all(const shape *s, const void *a, const void *b)

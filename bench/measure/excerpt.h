@@ -13,7 +13,7 @@ typedef struct {
     reference reference;
 } excerpt;
 
-/* Whether C is so large that checking a few columns saves time. */
+/* Whether C is so large that checking a few columns saves time. Never with a beta. */
 bool is_worth_sampling(const shape *s);
 
 /* `a` and `b` are host copies, and are not needed afterwards. The columns include the first and the

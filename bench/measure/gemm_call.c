@@ -1,6 +1,7 @@
 #include "gemm_call.h"
 
 #include "failure.h"
+#include "scalars.h"
 
 bool operand_extents(const shape *s, extents *sizes)
 {
@@ -14,21 +15,16 @@ bool operand_extents(const shape *s, extents *sizes)
     return true;
 }
 
-/* A real type reads only the first of a pair. cuBLAS may load a complex one as a vector. */
-const void *scalar_one(const gemm_type *type)
+coefficient coefficient_of(const shape *s, double value)
 {
-    static const _Alignas(16) float f32[2] = {1, 0};
-    static const _Alignas(16) double f64[2] = {1, 0};
-    static const int32_t i32 = 1;
-    if (type->sum == SCALAR_I32)
-        return &i32;
-    return type->sum == SCALAR_F32 ? (const void *)f32 : f64;
-}
-
-const void *scalar_zero(void)
-{
-    static const _Alignas(16) char zero[sizeof(anyblasDoubleComplex)] = {0};
-    return zero;
+    union {
+        coefficient whole;
+        float f32;
+        double f64;
+        int32_t i32;
+    } typed = {0};
+    write_scalar(shape_type(s)->sum, &typed, 0, value);
+    return typed.whole;
 }
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on)
@@ -38,12 +34,13 @@ bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on)
     const anyblasDataType_t out = type->output.code;
     const int64_t lda = leading_dimension_a(s);
     const int64_t ldb = leading_dimension_b(s);
+    const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
     if (s->batch == 1)
-        return succeeded(anyblasGemmEx(
-            handle, s->transa, s->transb, s->m, s->n, s->k, scalar_one(type), on.a, in, lda, on.b,
-            in, ldb, scalar_zero(), on.c, out, s->m, type->compute, ANYBLAS_GEMM_DEFAULT));
-    return succeeded(anyblasGemmStridedBatchedEx(
-        handle, s->transa, s->transb, s->m, s->n, s->k, scalar_one(type), on.a, in, lda,
-        s->m * s->k, on.b, in, ldb, s->k * s->n, scalar_zero(), on.c, out, s->m, s->m * s->n,
-        s->batch, type->compute, ANYBLAS_GEMM_DEFAULT));
+        return succeeded(anyblasGemmEx(handle, s->transa, s->transb, s->m, s->n, s->k, &alpha, on.a,
+                                       in, lda, on.b, in, ldb, &beta, on.c, out, s->m,
+                                       type->compute, ANYBLAS_GEMM_DEFAULT));
+    return succeeded(anyblasGemmStridedBatchedEx(handle, s->transa, s->transb, s->m, s->n, s->k,
+                                                 &alpha, on.a, in, lda, s->m * s->k, on.b, in, ldb,
+                                                 s->k * s->n, &beta, on.c, out, s->m, s->m * s->n,
+                                                 s->batch, type->compute, ANYBLAS_GEMM_DEFAULT));
 }

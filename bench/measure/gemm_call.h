@@ -1,4 +1,4 @@
-/* One GEMM, C = op(A) * op(B), as either side is asked to run it. */
+/* One GEMM, C = op(A) * op(B) + beta * C, as either side is asked to run it. */
 #ifndef BENCH_GEMM_CALL_H
 #define BENCH_GEMM_CALL_H
 
@@ -29,9 +29,12 @@ static inline int64_t leading_dimension_b(const shape *s)
 /* C is filled with this before a call: a NaN in every floating-point type. */
 enum { POISON_BYTE = 0xff };
 
-/* Alpha and beta, in the type's own format. */
-const void *scalar_one(const gemm_type *type);
-const void *scalar_zero(void);
+/* Alpha or beta, in the type's own format. cuBLAS may load a complex one as a vector. */
+typedef struct {
+    _Alignas(16) char bytes[sizeof(anyblasDoubleComplex)];
+} coefficient;
+
+coefficient coefficient_of(const shape *s, double value);
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on);
 

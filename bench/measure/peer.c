@@ -108,15 +108,15 @@ bool call_peer(peer_handle handle, const shape *s, operand_set on)
     const int k = (int)s->k;
     const int lda = (int)leading_dimension_a(s);
     const int ldb = (int)leading_dimension_b(s);
+    const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
     if (s->batch == 1)
-        return done("multiply", cublas.gemm(handle, s->transa, s->transb, m, n, k, scalar_one(type),
-                                            on.a, in, lda, on.b, in, ldb, scalar_zero(), on.c, out,
-                                            m, type->compute, ANYBLAS_GEMM_DEFAULT));
-    return done("multiply",
-                cublas.gemm_strided(handle, s->transa, s->transb, m, n, k, scalar_one(type), on.a,
-                                    in, lda, s->m * s->k, on.b, in, ldb, s->k * s->n, scalar_zero(),
-                                    on.c, out, m, s->m * s->n, (int)s->batch, type->compute,
-                                    ANYBLAS_GEMM_DEFAULT));
+        return done("multiply",
+                    cublas.gemm(handle, s->transa, s->transb, m, n, k, &alpha, on.a, in, lda, on.b,
+                                in, ldb, &beta, on.c, out, m, type->compute, ANYBLAS_GEMM_DEFAULT));
+    return done("multiply", cublas.gemm_strided(handle, s->transa, s->transb, m, n, k, &alpha, on.a,
+                                                in, lda, s->m * s->k, on.b, in, ldb, s->k * s->n,
+                                                &beta, on.c, out, m, s->m * s->n, (int)s->batch,
+                                                type->compute, ANYBLAS_GEMM_DEFAULT));
 }
 
 bool peer_set_pointer_mode(peer_handle handle, anyblasPointerMode_t mode)

@@ -69,14 +69,15 @@ static anyblasStatus_t describe_matrix(const shape *s, int which, void **layout)
 anyblasStatus_t call_peer_lt(peer_handle handle, const lt_resources *with, const shape *s,
                              operand_set on)
 {
+    const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
     void *operation = NULL, *layouts[MATRICES] = {NULL};
     anyblasStatus_t status = describe_operation(s, &operation);
     for (int which = 0; which < MATRICES && !status; which++)
         status = describe_matrix(s, which, &layouts[which]);
     if (!status)
-        status = lt.multiply(handle, operation, scalar_one(shape_type(s)), on.a, layouts[A], on.b,
-                             layouts[B], scalar_zero(), on.c, layouts[C], on.c, layouts[C], NULL,
-                             with->workspace, with->workspace_bytes, with->stream);
+        status = lt.multiply(handle, operation, &alpha, on.a, layouts[A], on.b, layouts[B], &beta,
+                             on.c, layouts[C], on.c, layouts[C], NULL, with->workspace,
+                             with->workspace_bytes, with->stream);
     for (int which = 0; which < MATRICES && layouts[which]; which++)
         lt.destroy_layout(layouts[which]);
     if (operation)

@@ -106,10 +106,16 @@ bool rig_send_inputs(rig *r, scalar input, extents sizes)
     return arena_send(r, &r->a[input], sizes.a) && arena_send(r, &r->b[input], sizes.b);
 }
 
+bool rig_send_result(rig *r, int64_t bytes)
+{
+    return arena_send(r, &r->c, bytes);
+}
+
 operand_set rig_operands(const rig *r, side who, const shape *s)
 {
     const scalar input = shape_type(s)->input.scalar;
-    return (operand_set){copy_of(r, who, &r->a[input]), copy_of(r, who, &r->b[input]),
+    return (operand_set){copy_of(r, who, &r->a[input]),
+                         copy_of(r, who, s->gram ? &r->a[input] : &r->b[input]),
                          copy_of(r, who, &r->c)};
 }
 

@@ -2,7 +2,6 @@
 #ifndef BENCH_RIG_H
 #define BENCH_RIG_H
 
-#include "data_kind.h"
 #include "peer.h"
 #include "station.h"
 
@@ -13,7 +12,7 @@ typedef struct {
     bool no_workspace;  /* anyblas takes its scratch from its pool */
     bool no_peer;
     anyblasMath_t math; /* of anyblas alone */
-    data_kind data;
+    data_kind data;     /* of the run's shapes */
 } rig_options;
 
 /* Device memory with a host copy. */
@@ -68,6 +67,9 @@ operand_set rig_operands(const rig *r, side who, const shape *s);
 
 /* The start of a side's C. */
 char *rig_result(const rig *r, side who);
+
+/* Copies the start of the host's C to the device. */
+bool rig_send_result(rig *r, int64_t bytes);
 
 /* Poisons some bytes of a side's C on the device, or copies them to the host. */
 bool rig_poison_result(rig *r, side who, int64_t offset, int64_t bytes);

@@ -1,8 +1,11 @@
 #include "workload.h"
 
 #include "arithmetic.h"
+#include "operand_values.h"
+#include "random.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *verdict_name(verdict which)
@@ -76,7 +79,7 @@ static bool fill_sets(const workload *work, scalar input)
     if (r->options.data == DATA_UNIFORM)
         return true;
     char *a = r->a[input].host, *b = r->b[input].host;
-    fill_f32_operands(&work->shape, r->options.data, a, b);
+    fill_f32_operands(&work->shape, a, b);
     for (int set = 1; set < work->sets; set++) {
         memcpy(a + set * work->spacing.a, a, (size_t)work->sizes.a);
         memcpy(b + set * work->spacing.b, b, (size_t)work->sizes.b);
@@ -84,26 +87,50 @@ static bool fill_sets(const workload *work, scalar input)
     return rig_send_inputs(r, input, footprint(work));
 }
 
+/* What every set's C holds, for beta to scale. */
+static bool fill_results(workload *work)
+{
+    const scalar output = shape_type(&work->shape)->output.scalar;
+    rig *r = work->rig;
+    fill_random(output, r->c.host, footprint(work).c, SEED_C);
+    if (!rig_send_result(r, footprint(work).c))
+        return false;
+    work->old_c = memcpy(allocate(1, (size_t)work->sizes.c), r->c.host, (size_t)work->sizes.c);
+    return true;
+}
+
+static excerpt take_excerpt(const workload *work,
+                            excerpt (*of)(const shape *, const void *, const void *))
+{
+    const scalar input = shape_type(&work->shape)->input.scalar;
+    const char *a = work->rig->a[input].host;
+    return of(&work->shape, a, work->shape.gram ? a : work->rig->b[input].host);
+}
+
 bool workload_open(workload *work, rig *r, const shape *s)
 {
     if (!lay_out(work, r, s))
         return false;
     const scalar input = shape_type(s)->input.scalar;
-    if (!rig_reserve(r, input, footprint(work)) || !fill_sets(work, input))
+    if (!rig_reserve(r, input, footprint(work)) || !fill_sets(work, input) ||
+        (s->beta != 0 && !fill_results(work)))
         return false;
-    work->whole = excerpt_of_all(s, r->a[input].host, r->b[input].host);
+    work->whole = take_excerpt(work, excerpt_of_all);
+    if (work->old_c)
+        reference_scale(&work->whole.reference, (double[]){1, 0}, (double[]){s->beta, 0},
+                        work->old_c);
     return true;
 }
 
 void workload_close(workload *work)
 {
     excerpt_destroy(&work->whole);
+    free(work->old_c);
 }
 
 excerpt workload_sample(const workload *work)
 {
-    const scalar input = shape_type(&work->shape)->input.scalar;
-    return excerpt_of_columns(&work->shape, work->rig->a[input].host, work->rig->b[input].host);
+    return take_excerpt(work, excerpt_of_columns);
 }
 
 bool workload_pin(workload *work, const anyblasAlgorithm_t *algorithm)
@@ -134,6 +161,10 @@ bool workload_call(workload *work, side who)
 
 bool workload_poison(workload *work, side who, const excerpt *part)
 {
+    if (work->old_c)
+        return succeeded(anyblasUpload(station_of(work->rig, who)->handle,
+                                       rig_result(work->rig, who), work->old_c,
+                                       (size_t)work->sizes.c));
     for (int i = 0; i < part->spans; i++)
         if (!rig_poison_result(work->rig, who, part->offsets[i], part->span_bytes))
             return false;

@@ -13,6 +13,7 @@ typedef struct {
     extents spacing; /* from one set to the next */
     int sets;        /* enough to overflow the device's cache */
     int next_set;
+    char *old_c;   /* with a beta, what C holds before a call that is checked */
     excerpt whole; /* of the first set */
 } workload;
 
@@ -31,8 +32,8 @@ typedef struct {
 static inline error_sources error_sources_of(const rig_options *options, side who)
 {
     if (who == SIDE_PEER)
-        return (error_sources){PARTIALS_NARROW, ANYBLAS_DEFAULT_MATH, options->data};
-    return (error_sources){PARTIALS_WIDE, options->math, options->data};
+        return (error_sources){PARTIALS_NARROW, ANYBLAS_DEFAULT_MATH};
+    return (error_sources){PARTIALS_WIDE, options->math};
 }
 
 const char *verdict_name(verdict which);
@@ -67,7 +68,8 @@ bool workload_call(workload *work, side who);
  * support counts as not run. */
 outcome workload_check(workload *work, side who);
 
-/* The steps before and after that call, for a part of the first set's C. */
+/* The steps before and after that call, for a part of the first set's C. With a beta, C gets
+ * its old values in place of poison. */
 bool workload_poison(workload *work, side who, const excerpt *part);
 outcome workload_judge(workload *work, side who, excerpt *part);
 

@@ -114,10 +114,12 @@ static void put_method(FILE *out, const run_record *run)
     else
         put_fact(out, "Choices", "%d came from a tuning file, and the rest from the cost model.",
                  run->tally.tuned);
-    put_fact(out, "Problem",
-             "Column-major and tight, with alpha = 1, beta = 0 and %s random data. Calls rotate "
-             "through up to 64 sets of operands, to overflow the last-level cache.",
-             data_kind_name(r->options.data));
+    put_fact(
+        out, "Problem",
+        "Column-major and tight, with %s random data, alpha = 1, and beta = 0 unless a shape names "
+        "it. Calls rotate "
+        "through up to 64 sets of operands, to overflow the last-level cache.",
+        data_kind_name(r->options.data));
     put_fact(out, "Check", "Each result is compared with float64, and a wrong one has no time.");
     put_fact(out, "Time",
              "Device time, with every helper kernel: the median of %d samples, taken in turns. A "

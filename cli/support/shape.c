@@ -6,13 +6,16 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const shape_field_names[FIELD_COUNT] = {
-    [FIELD_M] = "m",         [FIELD_N] = "n",       [FIELD_K] = "k",        [FIELD_BATCH] = "batch",
-    [FIELD_TRANS] = "trans", [FIELD_TYPE] = "type", [FIELD_GROUP] = "group"};
+    [FIELD_M] = "m",         [FIELD_N] = "n",         [FIELD_K] = "k",
+    [FIELD_BATCH] = "batch", [FIELD_TRANS] = "trans", [FIELD_TYPE] = "type",
+    [FIELD_GROUP] = "group", [FIELD_BETA] = "beta",   [FIELD_GRAM] = "gram"};
 
 bool parse_count(const char *name, const char *text, int64_t *count)
 {
@@ -45,6 +48,33 @@ static bool parse_type(const char *text, shape *parsed)
     return true;
 }
 
+static bool parse_beta(const char *text, shape *parsed)
+{
+    char *end = NULL;
+    parsed->beta = strtof(text, &end); /* which every type's beta holds exactly, but i8's */
+    const gemm_type *type = shape_type(parsed);
+    const bool is_integer = type && type->sum == SCALAR_I32;
+    if (end == text || *end || !isfinite(parsed->beta) ||
+        (is_integer && (fabs(parsed->beta) > INT8_MAX || parsed->beta != (int)parsed->beta)))
+        return fail("beta is '%.40s', but must be a %snumber", text,
+                    is_integer ? "small whole " : "");
+    return true;
+}
+
+static bool parse_gram(const char *text, shape *parsed)
+{
+    int64_t is_gram = 0;
+    const bool is_number = parsed_well(parse_integer("gram", text, 0, 1, &is_gram));
+    parsed->gram = is_gram;
+    return is_number;
+}
+
+static bool can_share_memory(const shape *s)
+{
+    return (s->m == s->n && (s->transa == ANYBLAS_OP_N) != (s->transb == ANYBLAS_OP_N)) ||
+           fail("gram needs m = n, and one of A and B transposed");
+}
+
 static const char *or_default(const char *text, const char *fallback)
 {
     return text ? text : fallback;
@@ -58,7 +88,10 @@ bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed)
            parse_count("k", fields[FIELD_K], &parsed->k) &&
            parse_count("batch", or_default(fields[FIELD_BATCH], "1"), &parsed->batch) &&
            parse_type(or_default(fields[FIELD_TYPE], "f32"), parsed) &&
-           parse_trans(or_default(fields[FIELD_TRANS], "NN"), parsed) &&
+           parse_beta(or_default(fields[FIELD_BETA], "0"), parsed) &&
+           parse_gram(or_default(fields[FIELD_GRAM], "0"), parsed) &&
+           parse_trans(or_default(fields[FIELD_TRANS], parsed->gram ? "NT" : "NN"), parsed) &&
+           (!parsed->gram || can_share_memory(parsed)) &&
            parse_name("group", or_default(fields[FIELD_GROUP], "-"), parsed->group,
                       sizeof parsed->group);
 }
@@ -142,13 +175,35 @@ const char *shape_trans(const shape *s)
     return names[s->transa][s->transb];
 }
 
+__attribute__((format(printf, 2, 3))) static void extend(label *name, const char *format, ...)
+{
+    const size_t used = strlen(name->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name->text + used, sizeof name->text - used, format, arguments);
+    va_end(arguments);
+}
+
+label shape_traits(const shape *s)
+{
+    label traits = {""};
+    if (s->beta != 0)
+        extend(&traits, " beta %g", s->beta);
+    if (s->gram)
+        extend(&traits, " gram");
+    if (s->data != DATA_UNIFORM)
+        extend(&traits, " %s", data_kind_name(s->data));
+    return traits;
+}
+
 label shape_label(const shape *s)
 {
-    label name;
-    const int used = snprintf(name.text, sizeof name.text, "%s %s %" PRId64 "x%" PRId64 "x%" PRId64,
-                              s->type, shape_trans(s), s->m, s->n, s->k);
+    label name = {""};
+    extend(&name, "%s %s %" PRId64 "x%" PRId64 "x%" PRId64, s->type, shape_trans(s), s->m, s->n,
+           s->k);
     if (s->batch > 1)
-        snprintf(name.text + used, sizeof name.text - (size_t)used, " batch %" PRId64, s->batch);
+        extend(&name, " batch %" PRId64, s->batch);
+    extend(&name, "%s", shape_traits(s).text);
     return name;
 }
 

@@ -3,7 +3,7 @@
 #define SUPPORT_SHAPE_H
 
 #include "command_line.h"
-#include "gemm_type.h"
+#include "data_kind.h"
 
 enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
 
@@ -13,6 +13,9 @@ typedef struct {
     anyblasOperation_t transa, transb;
     char type[TYPE_CAPACITY];
     char group[GROUP_CAPACITY];
+    double beta;
+    bool gram; /* B is A's memory, transposed */
+    data_kind data;
 } shape;
 
 typedef enum {
@@ -23,6 +26,8 @@ typedef enum {
     FIELD_TRANS,
     FIELD_TYPE,
     FIELD_GROUP,
+    FIELD_BETA,
+    FIELD_GRAM,
     FIELD_COUNT
 } shape_field;
 
@@ -50,8 +55,9 @@ typedef struct {
     char text[ALGORITHM_NAME_CAPACITY];
 } label;
 
-/* "f32 TN 64x64x8192", then " batch 8" for a batch. */
+/* "f32 TN 64x64x8192", then what is unusual, such as " batch 8" or " beta 1". */
 label shape_label(const shape *s);
+label shape_traits(const shape *s); /* the end of that, after the batch */
 label algorithm_label(const anyblasAlgorithm_t *algorithm);
 
 typedef anyblasStatus_t lister(anyblasSelector_t selector, const anyblasGemmProblem_t *problem,

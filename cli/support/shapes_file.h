@@ -1,5 +1,5 @@
-/* Shapes files: a table with the headings m, n and k, and optionally batch, trans, type and group.
- * docs/programs.md has the rules. */
+/* Shapes files: a table with the headings m, n and k, and optionally batch, trans, type, group,
+ * beta and gram. docs/programs.md has the rules. */
 #ifndef SUPPORT_SHAPES_FILE_H
 #define SUPPORT_SHAPES_FILE_H
 

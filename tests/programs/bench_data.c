@@ -1,5 +1,6 @@
 /* Each kind of data is what its name says, and the check passes plain f32 sums of it. */
 #include "expect.h"
+#include "operand_values.h"
 #include "reference.h"
 
 #include <math.h>
@@ -28,30 +29,62 @@ static double multiply(const shape *s)
 
 static void expect_values(data_kind kind)
 {
-    int negatives = 0, denormals = 0;
-    float least = INFINITY, most = 0;
+    int negatives = 0, denormals = 0, zeros = 0;
+    double least = INFINITY, most = 0, sum = 0;
     for (int i = 0; i < A_VALUES; i++) {
         negatives += a[i] < 0;
         denormals += fpclassify(a[i]) == FP_SUBNORMAL;
-        least = fminf(least, fabsf(a[i]));
-        most = fmaxf(most, fabsf(a[i]));
+        zeros += a[i] == 0;
+        least = fmin(least, fabsf(a[i]));
+        most = fmax(most, fabsf(a[i]));
+        sum += a[i];
     }
     const char *name = data_kind_name(kind);
-    EXPECT((negatives == 0) == (kind == DATA_POSITIVE), name);
-    EXPECT(denormals == (kind == DATA_DENORMAL), name);
-    EXPECT((most <= 1) == (kind == DATA_UNIFORM || kind == DATA_POSITIVE), name);
+    const bool fades = kind == DATA_SOFTMAX || kind == DATA_KERNEL;
+    const bool is_sparse = kind == DATA_KERNEL || kind == DATA_RELU || kind == DATA_MASK;
+    EXPECT((negatives == 0) == (kind == DATA_POSITIVE || fades || is_sparse), name);
+    EXPECT(fades || kind == DATA_GRADIENT ? denormals > 100 : denormals == (kind == DATA_DENORMAL),
+           name);
+    EXPECT((zeros > A_VALUES / 8) == is_sparse, name);
+    EXPECT((most < 1e-30) == (kind == DATA_GRADIENT), name);
     EXPECT((most > 0x1p19 && least < 0x1p-19) == (kind == DATA_WIDE), name);
+    EXPECT(most <= 1 || (kind != DATA_UNIFORM && kind != DATA_POSITIVE && !fades), name);
+    EXPECT((fabs(sum - M * BATCH) < 1e-4) == (kind == DATA_SOFTMAX), name);
+    EXPECT((sum == A_VALUES - zeros) == (kind == DATA_MASK), name);
 }
 
-static void try_data(const shape *s, data_kind kind)
+static bool is_passed(reference *ref)
 {
-    fill_f32_operands(s, kind, a, b);
-    expect_values(kind);
-    EXPECT((multiply(s) < 0x1p-9) == (kind == DATA_CANCELLING), data_kind_name(kind));
-
     double error = 0;
-    reference ref = reference_create(s, a, b);
-    EXPECT(reference_check(&ref, c, (error_sources){.data = kind}, &error), data_kind_name(kind));
+    return reference_check(ref, c, (error_sources){0}, &error);
+}
+
+static void try_data(anyblasOperation_t op, data_kind kind)
+{
+    const shape s = {M, N, K, BATCH, op, op, .type = "f32", .data = kind};
+    fill_f32_operands(&s, a, b);
+    expect_values(kind);
+    EXPECT((multiply(&s) < 0x1p-9) == (kind == DATA_CANCELLING), data_kind_name(kind));
+
+    reference ref = reference_create(&s, a, b);
+    EXPECT(is_passed(&ref), data_kind_name(kind));
+    reference_destroy(&ref);
+}
+
+/* Gradual underflow passes, and flushing to zero does not. */
+static void try_underflow(void)
+{
+    const shape s = {M, N, K, BATCH, .type = "f32", .data = DATA_GRADIENT};
+    fill_f32_operands(&s, a, b);
+    for (int i = 0; i < A_VALUES; i++)
+        a[i] *= 0x1p-24F;
+    reference ref = reference_create(&s, a, b);
+    multiply(&s);
+    EXPECT(is_passed(&ref), "gradual underflow");
+    for (int i = 0; i < A_VALUES; i++)
+        a[i] = isnormal(a[i]) ? a[i] : 0;
+    multiply(&s);
+    EXPECT(!is_passed(&ref), "flushed inputs");
     reference_destroy(&ref);
 }
 
@@ -65,9 +98,10 @@ static double bound_in(const char *type, anyblasMath_t math)
 int main(void)
 {
     for (data_kind kind = 0; kind < DATA_KIND_COUNT; kind++) {
-        try_data(&(shape){M, N, K, BATCH, ANYBLAS_OP_N, ANYBLAS_OP_N, .type = "f32"}, kind);
-        try_data(&(shape){M, N, K, BATCH, ANYBLAS_OP_T, ANYBLAS_OP_T, .type = "f32"}, kind);
+        try_data(ANYBLAS_OP_N, kind);
+        try_data(ANYBLAS_OP_T, kind);
     }
+    try_underflow();
     EXPECT(bound_in("c32", ANYBLAS_FAST_MATH) > bound_in("c32", ANYBLAS_DEFAULT_MATH), "c32");
     EXPECT(bound_in("f64", ANYBLAS_FAST_MATH) == bound_in("f64", ANYBLAS_DEFAULT_MATH), "f64");
     return failures != 0;

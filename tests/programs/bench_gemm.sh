@@ -102,6 +102,24 @@ for data in normal positive wide cancelling denormal; do
     json_is "$error" shapes 0 anyblas relative_error
 done
 
+succeeds "$bench" gemm 35 18 70 --data all
+prints '^gradient +f32 +NN +35 +18 +70 +1( +[0-9.]+){3} +[0-9.]+e-0[78] '
+prints '^slowest data: f32 NN 35x18x70.*, at [0-9.]+ times the time of normal data$'
+succeeds "$bench" gemm types.csv --data all --check-only --json
+json_is 22 all shapes
+json_is softmax shapes 17 data
+
+printf 'type,trans,m,n,k,beta,gram\nbf16,TN,35,18,70,1,0\nc32,NC,35,35,70,-0.5,1\ni8,,9,9,70,2,1\n' >updates.csv
+succeeds "$bench" gemm updates.csv --json
+json_is 1 shapes 0 beta
+json_is ON shapes 1 gram
+succeeds "$bench" gemm 35 35 70 --gram --beta 1 --data all --check-only
+prints '^relu +f32 +NT .* beta 1 gram relu'
+exits 2 "$bench" gemm 35 18 70 --gram
+complains 'gram needs m = n'
+exits 2 "$bench" gemm 35 18 70 --beta one
+complains "beta is 'one'"
+
 printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
 exits 1 "$bench" gemm huge.csv --check-only
 complains 'too large'
