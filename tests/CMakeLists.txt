@@ -33,6 +33,10 @@ anyblas_strict_warnings(anyblas-tests)
 add_test(NAME suite COMMAND anyblas-tests)
 set_tests_properties(suite PROPERTIES LABELS suite TIMEOUT 3600)
 
+if(ANYBLAS_HAVE_CUDA)
+    add_subdirectory(cuda)
+endif()
+
 add_executable(anyblas-solo tools/solo.c tools/solo_routines.c)
 target_link_libraries(anyblas-solo PRIVATE anyblas_test_support)
 anyblas_strict_warnings(anyblas-solo)

@@ -1,0 +1,20 @@
+/* What the tests on the pretend driver share. */
+#ifndef TESTS_CUDA_FIXTURE_H
+#define TESTS_CUDA_FIXTURE_H
+
+#include "fixture.h"
+#include "pretend_driver.h"
+
+#define CUDA(call) cr_assert_eq((call), CUDA_SUCCESS, "%s failed", #call)
+
+extern pretend_state *driver;
+
+/* Sets `driver`, and makes the library's default device a pretend one. */
+void start_driver(void);
+
+/* Closes the handle, and fails the test if anything was used after its end. */
+void stop_driver(void);
+
+#define PRETEND_SUITE(name) TestSuite(name, .init = start_driver, .fini = stop_driver)
+
+#endif
