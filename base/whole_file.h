@@ -6,9 +6,6 @@
 
 #include <sys/types.h>
 
-/* `offset` is where in the file the bytes will start. */
-bool write_all(int file, size_t offset, const buffer *contents);
-
 /* Writes beside `path` and renames, so readers see the old file, none, or the whole new one. */
 bool replace_file(const char *path, const buffer *contents, mode_t mode);
 

@@ -1,5 +1,6 @@
 #include "log.h"
 
+#include "notice.h"
 #include "problem_row.h"
 #include "shapes_log.h"
 
@@ -35,6 +36,14 @@ static void open_shapes_log(const char *path)
         fall_back(path, fault);
 }
 
+/* Opening a named pipe that nobody reads would wait for ever. Writing waits, to lose no line. */
+static void open_text_log(const char *path)
+{
+    log_file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (log_file < 0 || fcntl(log_file, F_SETFL, O_APPEND) != 0)
+        fall_back(path, strerror(errno));
+}
+
 static void open_log(void)
 {
     const char *target = getenv("ANYBLAS_LOG");
@@ -44,8 +53,8 @@ static void open_log(void)
         log_file = STDERR_FILENO;
     else if (is_csv(target))
         open_shapes_log(target);
-    else if ((log_file = open(target, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) < 0)
-        fall_back(target, strerror(errno));
+    else
+        open_text_log(target);
 }
 
 bool log_is_on(void)
@@ -86,6 +95,5 @@ void log_line(const char *format, ...)
         return;
     }
     line[length++] = '\n';
-    const ssize_t written = write(log_file, line, length);
-    (void)written; /* a log that cannot be written must not fail the call */
+    write_all(log_file, line, length); /* a log that cannot be written must not fail the call */
 }

@@ -1,10 +1,10 @@
 #include "shapes_log.h"
 
 #include "hash.h"
+#include "notice.h"
 #include "problem_row.h"
 #include "table.h"
 #include "text_file.h"
-#include "whole_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,7 +86,7 @@ static bool write_line(const char *line)
 {
     buffer text = {0};
     buffer_printf(&text, "%s%s\n", shapes.lacks_line_end ? "\n" : "", line);
-    const bool written = !text.failed && write_all(shapes.file, shapes.bytes_seen, &text);
+    const bool written = !text.failed && write_all(shapes.file, text.data, text.size);
     /* Half a row could be read as another shape. */
     if (!written && ftruncate(shapes.file, (off_t)shapes.bytes_seen) != 0)
         shapes.lacks_line_end = true;
