@@ -3,6 +3,7 @@
 #include "answer_cache.h"
 #include "catalogue.h"
 #include "classifier.h"
+#include "float_environment.h"
 #include "gemm_checks.h"
 #include "handle.h"
 #include "kernel_text.h"
@@ -128,6 +129,7 @@ static anyblasStatus_t create_selector(tuning_scope scope, tuning_table *tuning,
 
 anyblasStatus_t anyblasSelectorCreate(anyblasSelector_t *selector, const char *target)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(selector);
     REQUIRE_POINTER(target);
     device_caps caps;
@@ -159,6 +161,7 @@ anyblasStatus_t anyblasSelectorDestroy(anyblasSelector_t selector)
 anyblasStatus_t anyblasSelectorLoadTuning(anyblasSelector_t selector, const char *path,
                                           anyblasTuningCounts_t *counts)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(selector);
     REQUIRE_POINTER(path);
     return load_tuning(selector->tuning, &selector->scope, path, counts);
@@ -174,6 +177,7 @@ anyblasStatus_t anyblasSelectorGetTarget(anyblasSelector_t selector, const char 
 
 anyblasStatus_t anyblasSelectorGetAlgorithmCount(anyblasSelector_t selector, int *count)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(selector);
     REQUIRE_POINTER(count);
     *count = catalogue_size(&selector->caps);
@@ -184,6 +188,7 @@ anyblasStatus_t anyblasSelectorClassify(anyblasSelector_t selector,
                                         const anyblasGemmProblem_t *problem,
                                         anyblasFamily_t *family)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(family);
     gemm_shape shape;
     TRY(shape_of(__func__, selector, problem, &shape));
@@ -195,6 +200,7 @@ anyblasStatus_t anyblasSelectorGetFamilyReason(anyblasSelector_t selector,
                                                const anyblasGemmProblem_t *problem,
                                                const char **reason)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(reason);
     gemm_shape shape;
     TRY(shape_of(__func__, selector, problem, &shape));
@@ -206,6 +212,7 @@ anyblasStatus_t anyblasSelectorGetHeuristic(anyblasSelector_t selector,
                                             const anyblasGemmProblem_t *problem,
                                             anyblasAlgorithm_t *algorithm)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(algorithm);
     const bool remembers = selector && problem && tuning_table_is_empty(selector->tuning);
     if (remembers && answer_cache_find(&selector->answers, problem, algorithm))
@@ -248,6 +255,7 @@ static anyblasStatus_t list(const char *routine, ranker *rank, anyblasSelector_t
                             const anyblasGemmProblem_t *problem, anyblasAlgorithm_t *algorithms,
                             int capacity, int *count)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     if (capacity < 0)
         return refuse(routine, "capacity must not be negative");
     if (!algorithms && capacity > 0)
@@ -285,6 +293,7 @@ anyblasStatus_t anyblasSelectorCheckAlgorithm(anyblasSelector_t selector,
                                               const anyblasGemmProblem_t *problem,
                                               anyblasAlgorithm_t *algorithm)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(algorithm);
     gemm_shape shape;
     gemm_plan plan;
@@ -300,6 +309,7 @@ anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector, const anyblasGem
                                     const anyblasAlgorithm_t *algorithm, char *source,
                                     size_t capacity, size_t *length)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE(source || capacity == 0, "source must not be null unless capacity is 0");
     REQUIRE_POINTER(length);
     gemm_shape shape;

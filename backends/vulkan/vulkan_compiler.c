@@ -1,11 +1,9 @@
 #include "vulkan_compiler.h"
 
-#include "error.h"
 #include "numeric.h"
+#include "process.h"
 #include "vulkan_shaderc.h"
 #include "vulkan_spirv.h"
-
-#include <pthread.h>
 
 #define PLUGIN_NAME "libanyblas_shaderc.so"
 
@@ -35,7 +33,7 @@ static bool start_from(void *library)
     return shaderc.compiler != NULL;
 }
 
-static void start_once(void)
+static anyblasStatus_t start(void)
 {
     static const char *const names[] = {
         ANYBLAS_SHADERC_PATH,
@@ -52,18 +50,18 @@ static void start_once(void)
     bool started = start_from(library_open_nearby(PLUGIN_NAME));
     for (int i = 0; i < COUNT_OF(names) && !started; i++)
         started = start_from(library_open(names[i]));
-}
-
-anyblasStatus_t vulkan_require_compiler(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
-    if (!shaderc.compiler)
+    if (!started)
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
                     "Vulkan needs shaderc: found no " PLUGIN_NAME " beside the library or the "
                     "program, no %s and no working libshaderc",
                     ANYBLAS_SHADERC_PATH);
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_require_compiler(void)
+{
+    static start_record record = START_RECORD_INITIALIZER;
+    return start_once(&record, COMPILER_ROOM, start);
 }
 
 /* shaderc's optimiser stays off: it is slow, and the driver's compiler does the same work. */

@@ -53,6 +53,7 @@ static inline vulkan_device *as_vulkan(device *dev)
 /* vulkan_memory.c */
 anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address);
 anyblasStatus_t vulkan_free(device *dev, device_address address);
+uint64_t vulkan_bytes_from(device *dev, device_address address);
 
 /* vulkan_transfer.c */
 anyblasStatus_t vulkan_upload(device *dev, anyblasStream_t stream, device_address to,

@@ -1,10 +1,9 @@
 #include "vulkan_loader.h"
 
 #include "numeric.h"
+#include "process.h"
 #include "vulkan_library.h"
 
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,8 +137,11 @@ anyblasStatus_t vulkan_load_device_api(const vulkan_instance *instance, VkDevice
     return check_complete(missing);
 }
 
-static anyblasStatus_t start(vulkan_instance *instance)
+static vulkan_instance only_instance;
+
+static anyblasStatus_t start(void)
 {
+    vulkan_instance *instance = &only_instance;
     PFN_vkGetInstanceProcAddr find = NULL;
     TRY(open_loader(&find));
     instance->find = find;
@@ -151,23 +153,9 @@ static anyblasStatus_t start(vulkan_instance *instance)
     return vulkan_check(listed == VK_INCOMPLETE ? VK_SUCCESS : listed, "find a device");
 }
 
-static struct {
-    vulkan_instance instance;
-    anyblasStatus_t status;
-    char message[256];
-} process;
-
-static void start_once(void)
-{
-    process.status = start(&process.instance);
-    (void)snprintf(process.message, sizeof process.message, "%s", error_message());
-}
-
 anyblasStatus_t vulkan_get_instance(const vulkan_instance **instance)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
-    *instance = &process.instance;
-    return process.status == ANYBLAS_STATUS_SUCCESS ? process.status
-                                                    : FAIL(process.status, "%s", process.message);
+    static start_record record = START_RECORD_INITIALIZER;
+    *instance = &only_instance;
+    return start_once(&record, DRIVER_ROOM, start);
 }

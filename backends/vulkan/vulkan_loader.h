@@ -77,6 +77,9 @@ typedef struct {
 
 enum { VULKAN_MAX_DEVICES = 32 };
 
+/* The host memory that must be free to load the drivers, and to compile a kernel. */
+enum { DRIVER_ROOM = 384 << 20, COMPILER_ROOM = 128 << 20 };
+
 typedef struct {
     VkInstance handle;
     vulkan_instance_api api;

@@ -31,3 +31,9 @@ anyblasStatus_t vulkan_free(device *dev, device_address address)
     heap_give_back(&vulkan->heap, span);
     return status;
 }
+
+uint64_t vulkan_bytes_from(device *dev, device_address address)
+{
+    uint64_t bytes = 0;
+    return registry_find_rest(&as_vulkan(dev)->allocations, address, &bytes) ? bytes : 0;
+}

@@ -113,6 +113,7 @@ anyblasStatus_t anyblasKernelCreateFromBuilder(anyblasHandle_t handle, anyblasBu
 anyblasStatus_t anyblasBuilderEmit(anyblasBuilder_t builder, const char *target, char *source,
                                    size_t capacity, size_t *length)
 {
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(builder);
     REQUIRE_POINTER(target);
     REQUIRE(source || capacity == 0, "source must not be null unless capacity is 0");
@@ -136,6 +137,7 @@ static anyblasValue_t add(const char *caller, anyblasBuilder_t builder, const ch
 {
     if (!builder || builder->recipe.status != ANYBLAS_STATUS_SUCCESS)
         return (anyblasValue_t){0};
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     builder->last_caller = caller;
     if (mistake)
         recipe_refuse(&builder->recipe, "%s", mistake);

@@ -84,6 +84,7 @@ anyblasStatus_t anyblasExpressionCreate(anyblasHandle_t handle, const char *form
 
 anyblasStatus_t anyblasExpressionDestroy(anyblasExpression_t expression)
 {
+    ENTER_LIBRARY();
     if (expression && expression->kernel && !expression->is_captured)
         expression->dev->backend->unload(expression->dev, expression->kernel);
     free(expression);

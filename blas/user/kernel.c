@@ -104,6 +104,7 @@ anyblasStatus_t anyblasKernelCreate(anyblasHandle_t handle, const anyblasKernelS
 
 anyblasStatus_t anyblasKernelDestroy(anyblasKernel_t kernel)
 {
+    ENTER_LIBRARY();
     const bool unloads = kernel && !kernel->is_captured;
     if (unloads && kernel->from_source)
         kernel->dev->backend->unload_source(kernel->dev, kernel->from_source);

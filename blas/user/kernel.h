@@ -4,6 +4,7 @@
 
 #include "handle.h"
 #include "portable.h"
+#include "process.h"
 
 #include <stdatomic.h>
 

@@ -13,9 +13,10 @@ portable=(
     '(ldexp|frexp|erf|sin|cos|tanh)f?'
     '(open|close|read|write|rename|unlink(at)?|mkdir|readlink|realpath|getrlimit)(64)?'
     '(f?stat|fstatat|opendir|readdir|closedir|dirfd|clock_gettime)(64)?'
-    '(fcntl|ftruncate|pread|time)(64)?|getpid|sysconf'
+    '(fcntl|ftruncate|pread|time)(64)?|getpid|sysconf|nanosleep|syscall|mmap(64)?|munmap'
+    'fe([gs]etenv|(test|clear)except)'
     'dl(open|sym|addr|close|error)'
-    'pthread_(once|create|join|key_create|[gs]etspecific|mutex_(init|destroy|lock|trylock|unlock))'
+    'pthread_(once|setcancelstate|create|join|key_create|[gs]etspecific|mutex_(init|destroy|lock|trylock|unlock))'
 )
 
 imports=$(nm --dynamic --undefined-only --format=posix "$1" | sed 's/[@ ].*//')

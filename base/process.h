@@ -1,0 +1,40 @@
+/* What drivers and compilers do not survive: a fork, the process's exit, and a lack of memory. */
+#ifndef BASE_PROCESS_H
+#define BASE_PROCESS_H
+
+#include "error.h"
+#include "float_environment.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Fails in a process that was forked after a driver had started. */
+anyblasStatus_t refuse_forked_child(const char *routine);
+
+/* Opens a public function that may reach a device, before it takes any lock. */
+#define ENTER_LIBRARY()                 \
+    TRY(refuse_forked_child(__func__)); \
+    USE_DEFAULT_FLOAT_ENVIRONMENT()
+
+/* Runs `work`, which loads or uses a compiler. Compilers abort when memory runs out, and crash once
+ * exit has destroyed their static objects. So it is refused unless `room` bytes could be mapped,
+ * and when such objects may be gone; and an exit waits for it. */
+anyblasStatus_t with_compiler(size_t room, anyblasStatus_t (*work)(void *context), void *context);
+
+typedef struct {
+    pthread_mutex_t lock;
+    atomic_bool is_settled;
+    anyblasStatus_t status;
+    char message[512];
+} start_record;
+
+#define START_RECORD_INITIALIZER          \
+    {                                     \
+        .lock = PTHREAD_MUTEX_INITIALIZER \
+    }
+
+/* Starts a driver or a compiler, as above, and gives each later caller the same outcome. Only a
+ * start that lacked memory is tried again. */
+anyblasStatus_t start_once(start_record *record, size_t room, anyblasStatus_t (*start)(void));
+
+#endif
