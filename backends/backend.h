@@ -106,6 +106,9 @@ struct backend {
 
     anyblasStatus_t (*allocate)(device *dev, size_t bytes, device_address *address);
     anyblasStatus_t (*free)(device *dev, device_address address);
+    /* How many bytes lie from the address to the end of its allocation; 0 if it is in none. NULL
+     * where memory may come from elsewhere. */
+    uint64_t (*bytes_from)(device *dev, device_address address);
     anyblasStatus_t (*upload)(device *dev, anyblasStream_t stream, device_address to,
                               const void *from, size_t bytes);
     anyblasStatus_t (*download)(device *dev, anyblasStream_t stream, void *to, device_address from,
