@@ -2,6 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/RunPaths.cmake)
 
 # Sets RESULT to the path from one installed folder to another.
 function(anyblas_path_between result from to)
@@ -17,6 +18,17 @@ if(TARGET anyblas_host)
     # When it is preloaded, nothing else says where libanyblas.so is.
     set_property(TARGET anyblas_host APPEND PROPERTY INSTALL_RPATH $ORIGIN)
     install(TARGETS anyblas_host EXPORT anyblas)
+    anyblas_run_path_until_installed(anyblas_host ${CMAKE_INSTALL_LIBDIR} $ORIGIN)
+endif()
+
+if(ANYBLAS_COMPAT_DIR)
+    get_property(targets DIRECTORY blas/compat PROPERTY BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(type ${target} TYPE)
+        if(type STREQUAL SHARED_LIBRARY)
+            anyblas_run_path_until_installed(${target} ${ANYBLAS_COMPAT_DIR} $ORIGIN:$ORIGIN/..)
+        endif()
+    endforeach()
 endif()
 
 if(ANYBLAS_PROGRAMS)
@@ -27,6 +39,8 @@ if(ANYBLAS_PROGRAMS)
     endif()
     set_property(TARGET anyblas-cli anyblas-bench APPEND PROPERTY INSTALL_RPATH ${origin}/${bin_to_lib})
     install(TARGETS anyblas-cli anyblas-bench)
+    anyblas_run_path_until_installed(anyblas-cli ${CMAKE_INSTALL_BINDIR} $ORIGIN)
+    anyblas_run_path_until_installed(anyblas-bench ${CMAKE_INSTALL_BINDIR} $ORIGIN)
     install(FILES bench/gemm.csv DESTINATION ${CMAKE_INSTALL_DATADIR}/anyblas)
 endif()
 

@@ -4,10 +4,13 @@
 
 #include "cache_folder.h"
 #include "hash.h"
+#include "notice.h"
 #include "whole_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,7 +39,8 @@ static bool find_entry(const buffer *key, buffer *path)
                  {"HOME", CACHES_IN_HOME "/anyblas"}};
     for (size_t i = 0; i < sizeof homes / sizeof *homes && !key->failed; i++) {
         const char *home = getenv(homes[i].variable);
-        if (home && home[0]) {
+        /* Only our own variable may lead to the working folder, since kernels are code. */
+        if (home && (i == 0 ? home[0] != '\0' : home[0] == '/')) {
             buffer_printf(path, "%s%s/%016" PRIx64 CACHE_ENTRY_SUFFIX, home, homes[i].below,
                           hash_bytes(key->data, key->size));
             return !path->failed;
@@ -96,6 +100,15 @@ static void make_parents(char *path)
     }
 }
 
+/* The default folder may well be read-only. One that the user has named should not be. */
+static void notice_unwritable_folder(void)
+{
+    static atomic_flag noticed = ATOMIC_FLAG_INIT;
+    const char *named = getenv("ANYBLAS_CACHE_DIR");
+    if (named && named[0] && !atomic_flag_test_and_set(&noticed))
+        print_notice("cannot keep kernels in ANYBLAS_CACHE_DIR=%s: %s", named, strerror(errno));
+}
+
 void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
                       const buffer *binary)
 {
@@ -107,8 +120,8 @@ void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *sour
         const uint64_t checksum = hash_bytes(entry.data, entry.size);
         buffer_append(&entry, &checksum, sizeof checksum);
         make_parents(path.data);
-        if (!entry.failed)
-            replace_file(path.data, &entry, 0600);
+        if (!entry.failed && !replace_file(path.data, &entry, 0600))
+            notice_unwritable_folder();
         *strrchr(path.data, '/') = '\0';
         trim_cache_folder(path.data, MAX_FOLDER_BYTES);
     }

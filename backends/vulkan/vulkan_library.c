@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -40,11 +41,21 @@ static bool find_program(char path[PATH_MAX])
 #endif
 }
 
+/* The file that holds this code. The loader may know it by a relative path, which would lead
+ * elsewhere once the program has changed its working folder. */
+static char own_path[PATH_MAX];
+
+__attribute__((constructor)) static void find_own_path(void)
+{
+    Dl_info self;
+    if (!dladdr(own_path, &self) || !strchr(self.dli_fname, '/') ||
+        !realpath(self.dli_fname, own_path))
+        own_path[0] = '\0';
+}
+
 void *library_open_nearby(const char *name)
 {
-    static const char in_this_file = 0;
-    Dl_info self;
-    void *library = dladdr(&in_this_file, &self) ? open_beside(self.dli_fname, name) : NULL;
+    void *library = open_beside(own_path, name);
     char program[PATH_MAX] = "";
     if (!library && find_program(program))
         library = open_beside(program, name);

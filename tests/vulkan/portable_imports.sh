@@ -15,6 +15,8 @@ portable=(
     '(f?stat|fstatat|opendir|readdir|closedir|dirfd|clock_gettime)(64)?'
     '(fcntl|ftruncate|pread|time)(64)?|getpid|sysconf|nanosleep|syscall|mmap(64)?|munmap'
     'fe([gs]etenv|(test|clear)except)'
+    'sig(emptyset|addset|ismember|pending|wait)|pthread_sigmask'
+    'flock|fchmod|fchown|fsync|(lstat|faccessat)(64)?'
     'dl(open|sym|addr|close|error)'
     'pthread_(once|setcancelstate|create|join|key_create|[gs]etspecific|mutex_(init|destroy|lock|trylock|unlock))'
 )
