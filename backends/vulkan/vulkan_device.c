@@ -97,6 +97,7 @@ const backend vulkan_backend = {
     .trim = trim,
     .allocate = vulkan_allocate,
     .free = vulkan_free,
+    .bytes_from = vulkan_bytes_from,
     .upload = vulkan_upload,
     .download = vulkan_download,
     .upload_runs = vulkan_upload_runs,
