@@ -3,6 +3,7 @@
 #include "algorithm_name.h"
 #include "gemm_checks.h"
 #include "gemm_types.h"
+#include "gram_plan.h"
 #include "handle.h"
 #include "log.h"
 #include "problem_shape.h"
@@ -82,6 +83,7 @@ static void complete_shape(anyblasHandle_t handle, gemm_call *call)
     p->shape.workspace_bytes = handle->workspace_bytes;
     for (int side = 0; side < SIDES; side++)
         shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
+    p->gram = find_gram_kind(p);
 }
 
 static gemm_call describe_call(const char *routine, const anyblasGemmDescriptor_t *d,

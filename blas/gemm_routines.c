@@ -238,6 +238,13 @@ anyblasStatus_t anyblasGemmBatchedEx(anyblasHandle_t handle, anyblasOperation_t 
     return run_gemm(__func__, handle, &call, true);
 }
 
+/* An empty batch has strides. With none, the caller has left the field out. */
+static bool omits_batch_count(const anyblasGemmDescriptor_t *d)
+{
+    return d->batchCount == 0 && d->m > 0 && d->n > 0 &&
+           (d->strideA | d->strideB | d->strideC | (d->D ? d->strideD : 0)) == 0;
+}
+
 anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescriptor_t *descriptor)
 {
     REQUIRE_HANDLE(handle);
@@ -247,6 +254,8 @@ anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescri
             "the descriptor's reserved words must be 0");
     REQUIRE((unsigned)descriptor->activation <= ANYBLAS_ACTIVATION_GELU,
             "activation must be an anyblasActivation_t");
+    REQUIRE(!omits_batch_count(descriptor),
+            "batchCount is 0 and so is every stride; set it to 1 for one product");
     return run_gemm(__func__, handle, descriptor, false);
 }
 

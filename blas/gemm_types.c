@@ -1,6 +1,7 @@
 #include "gemm_types.h"
 
 #include "error.h"
+#include "type_name.h"
 
 #include <math.h>
 
@@ -86,10 +87,11 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
         return ANYBLAS_STATUS_SUCCESS;
     }
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                "%s: no GEMM has Atype %d, Btype %d, Ctype %d and computeType %d; gemm.h lists "
+                "%s: no GEMM has Atype %s, Btype %s, Ctype %s and computeType %s; gemm.h lists "
                 "each type that goes with another",
-                routine, (int)types->matrix[SIDE_A], (int)types->matrix[SIDE_B],
-                (int)types->matrix[MATRIX_C], (int)types->compute);
+                routine, name_type(types->matrix[SIDE_A]).text,
+                name_type(types->matrix[SIDE_B]).text, name_type(types->matrix[MATRIX_C]).text,
+                name_compute_type(types->compute).text);
 }
 
 gemm_types usual_types(anyblasDataType_t input, bool has_wide_output)

@@ -1,6 +1,7 @@
 #include "dispatcher.h"
 
 #include "error.h"
+#include "gram_plan.h"
 #include "launch.h"
 #include "updates.h"
 
@@ -114,6 +115,7 @@ anyblasStatus_t dispatch_gemm(dispatcher *d, const gemm_problem *problem,
                !tuning_table_find(options->tuning, &problem->shape, ran, &plan)) {
         TRY(plan_cache_get(&d->plans, &problem->shape, &d->dev->caps, ran, &plan));
     }
+    plan_gram(problem->gram, ran, &plan);
     if (problem->source.address)
         TRY(copy_source(d, problem, options));
     return dispatch_plan(d, problem, options, &plan);

@@ -49,8 +49,8 @@ static void place_epilogue(piece_launch *p)
     arguments->flags |= problem->has_half_scalars ? HALF_SCALARS : 0U;
     if (!problem->shape.fused || p->start.k + p->size.k < problem->shape.k)
         return;
-    arguments->bias =
-        problem->bias + (uint64_t)(p->start.extent[SIDE_A] * formats[problem->shape.output].bytes);
+    const int64_t first = p->start.extent[p->plan->kernel.gram ? SIDE_B : SIDE_A];
+    arguments->bias = problem->bias + (uint64_t)(first * formats[problem->shape.output].bytes);
     arguments->flags |= (problem->bias ? ADDS_BIAS : 0U) |
                         (problem->activation == ANYBLAS_ACTIVATION_RELU ? APPLIES_RELU : 0U) |
                         (problem->activation == ANYBLAS_ACTIVATION_GELU ? APPLIES_GELU : 0U);
@@ -73,6 +73,7 @@ static void place_piece(piece_launch *p)
     }
     arguments->matrix[MATRIX_C] =
         place_matrix(p, MATRIX_C, p->start.extent[SIDE_A], p->start.extent[SIDE_B]);
+    arguments->diagonal = (uint32_t)(p->start.extent[SIDE_A] - p->start.extent[SIDE_B]);
     arguments->k = (uint32_t)p->size.k;
     arguments->products = (uint32_t)p->size.products;
     arguments->flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;

@@ -51,7 +51,7 @@ static void specify_side(const gemm_shape *shape, const ir_limits *limits, int s
 static int count_limbs(anyblasEmulation_t emulation)
 {
     return emulation == ANYBLAS_EMULATION_BF16X6  ? EXACT_LIMBS
-           : emulation == ANYBLAS_EMULATION_F16X3 ? SCALED_LIMBS
+           : emulation == ANYBLAS_EMULATION_F16X3 ? FAST_LIMBS
                                                   : 0;
 }
 
@@ -156,7 +156,7 @@ static const char *problem_fault(const gemm_shape *shape, const ir_limits *limit
 {
     if (shape->pedantic && uses_tensor_cores(kernel->kind))
         return "pedantic math rules out tensor cores";
-    if (limbs_are_scaled(kernel) && !shape->fast)
+    if (limbs_are_fast(kernel) && !shape->fast)
         return "f16x3 emulation needs ANYBLAS_FAST_MATH";
     if (kernel->kind == KERNEL_PACKED &&
         (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
@@ -204,7 +204,8 @@ bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int whi
                               .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
                               .output = shape->output,
                               .slices = plan->reduce_slices,
-                              .fused = has_fused_epilogue(shape, KERNEL_REDUCE)};
+                              .fused = has_fused_epilogue(shape, KERNEL_REDUCE),
+                              .gram = plan->kernel.gram};
         return plan->split_tiles > 0;
     }
     const format copied = is_fp8(shape->input) ? FORMAT_S8 : shape->input;

@@ -59,6 +59,7 @@ typedef struct {
     gemm_matrix matrix[MATRICES];
     gemm_scalar scalar[SCALARS];
     bool has_half_scalars;
+    gram_kind gram;
     gemm_matrix source; /* if it has an address, it is copied to C first */
     device_address scale[SIDES];
     device_address bias;

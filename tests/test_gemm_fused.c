@@ -102,6 +102,24 @@ Test(gemm_fused, gelu_is_right_from_tiny_to_huge_arguments)
     gemm_release(&run);
 }
 
+Test(gemm_fused, gelu_of_an_infinity_is_its_limit)
+{
+    static const float arguments[] = {-INFINITY, INFINITY, NAN};
+    gemm_case c = fused((gemm_case){.m = COUNT_OF(arguments), .n = 1, .k = 1, .data = DATA_ONES},
+                        CASE_F32, ANYBLAS_ACTIVATION_GELU);
+    gemm_run run;
+    float got[COUNT_OF(arguments)];
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    for (int i = 0; i < c.m; i++)
+        operand_set(&run.bias, i, 0, arguments[i]);
+    REQUIRE(operand_send(handle, &run.bias));
+    REQUIRE(gemm_queue(handle, &run));
+    REQUIRE(block_read(&run.c.block, operand_bytes(&run.c, run.c.first), got, sizeof got));
+    cr_expect(got[0] == 0 && got[1] == INFINITY && isnan(got[2]), "%g %g %g", got[0], got[1],
+              got[2]);
+    gemm_release(&run);
+}
+
 /* Makes the call with the given assignments to `x`. */
 #define EXPECT_REFUSED(status, word, ...)                                                         \
     do {                                                                                          \
@@ -130,6 +148,9 @@ Test(gemm_fused, bad_descriptors_are_refused)
     EXPECT_REFUSED(INVALID_VALUE, "activation", x.activation = (anyblasActivation_t)-1);
     EXPECT_REFUSED(INVALID_VALUE, "bias", x.bias = (const char *)x.bias + 2);
     EXPECT_REFUSED(INVALID_VALUE, "batchCount", x.batchCount = -1);
+    EXPECT_REFUSED(INVALID_VALUE, "batchCount",
+                   x.batchCount = x.strideA = x.strideB = x.strideC = 0);
+    EXPECT_REFUSED(NOT_SUPPORTED, "R_8I", x.Atype = ANYBLAS_R_8I);
     EXPECT_REFUSED(INVALID_VALUE, "ldc", x.ldc = x.m - 1);
     EXPECT_REFUSED(INVALID_VALUE, "alpha", x.alpha = NULL);
     EXPECT_REFUSED(INVALID_VALUE, "C", x.C = NULL);

@@ -149,14 +149,16 @@ SHARDED_TEST(gemm_rounding, ties_overflow_subnormals_and_nans_in_16_bit_outputs,
 
 /* TF32 */
 
-/* Three eighths and three quarters of TF32's last place above 1. */
-static const double rounds_down = 1 + 0x3p-13, rounds_up = 1 + 0x3p-12;
+/* Values a little above 1, and what they round to: under a tie, over one, and two ties. */
+enum { EXACTLY, ROUNDED };
+static const double tf32_roundings[][2] = {
+    {1 + 0x3p-13, 1}, {-1 - 0x3p-12, -1 - 0x1p-10}, {1 + 0x1p-11, 1}, {1 + 0x3p-11, 1 + 0x1p-9}};
 
-static void fill_with(operand *x, double even_columns, double odd_columns)
+static void fill_with(operand *x, int form)
 {
     for (int64_t j = 0; j < x->columns; j++)
         for (int64_t i = 0; i < x->rows; i++)
-            operand_set(x, i, j, j % 2 ? odd_columns : even_columns);
+            operand_set(x, i, j, tf32_roundings[j % COUNT_OF(tf32_roundings)][form]);
 }
 
 /* One operand is ones, so every sum is exact whether or not the other is rounded. */
@@ -165,11 +167,11 @@ static void expect_inputs(const gemm_case *c, bool in_b, bool rounded)
     gemm_run run;
     REQUIRE(gemm_prepare(handle, c, &run));
     operand *x = in_b ? &run.b : &run.a;
-    fill_with(x, rounds_down, -rounds_up);
+    fill_with(x, EXACTLY);
     REQUIRE(operand_send(handle, x));
     REQUIRE(gemm_queue_in_modes(handle, &run));
     if (rounded)
-        fill_with(x, 1, -1 - 0x1p-10);
+        fill_with(x, ROUNDED);
     expect_result(&run);
     gemm_release(&run);
 }
@@ -190,7 +192,7 @@ static void expect_rounded_on(anyblasKernelKind_t kind)
     REQUIRE(anyblasSetGemmAlgorithm(handle, NULL));
 }
 
-SHARDED_TEST(gemm_rounding, tf32_is_used_only_when_asked_for_and_rounds_to_nearest, DEVICES)
+SHARDED_TEST(gemm_rounding, tf32_is_used_only_when_asked_for_and_rounds_to_nearest_even, DEVICES)
 {
     open_device(part);
     expect_rounded_on(ANYBLAS_KERNEL_MMA);
@@ -231,5 +233,46 @@ Test(gemm_rounding, a_pinned_tensor_core_kernel_obeys_the_modes)
         c.ex = true;
         EXPECT_REFUSAL(run_gemm_case(handle, &c).status, ANYBLAS_STATUS_NOT_SUPPORTED, "pedantic");
         EXPECT_REFUSAL(run_gemm_case(handle, &ones).status, ANYBLAS_STATUS_NOT_SUPPORTED, "");
+    }
+}
+
+/* Complex scalars */
+
+/* C = 1 * (ones * ones) + 1 * (Inf + 3i), and then 1 * (Inf + Inf i) with C unread. */
+static void expect_infinities_kept(gemm_case c)
+{
+    const anyblasDataType_t type = traits_of(c.type)->output;
+    gemm_run run;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    operand *x = c.beta != 0 ? &run.c : &run.a;
+    value_write(type, x->host, 2 * x->first, INFINITY);
+    value_write(type, x->host, 2 * x->first + 1, 3);
+    REQUIRE(operand_send(handle, x));
+    REQUIRE(gemm_queue_in_modes(handle, &run));
+    value_room got;
+    REQUIRE(block_read(&run.c.block, operand_bytes(&run.c, run.c.first), &got,
+                       operand_bytes(&run.c, 1)));
+    cr_expect_eq(value_read(type, &got, 0), INFINITY, "%s", describe_gemm(&c, NULL).text);
+    cr_expect_eq(value_read(type, &got, 1), c.beta != 0 ? 3 + 2 * (double)c.k : INFINITY, "%s",
+                 describe_gemm(&c, NULL).text);
+    gemm_release(&run);
+}
+
+SHARDED_TEST(gemm_rounding, a_complex_scalar_of_1_makes_no_nan_of_an_infinity, DEVICES)
+{
+    static const gemm_case shapes[] = {{.m = 64, .n = 64, .k = 64},
+                                       {.m = 4, .n = 1, .k = 8192},
+                                       {.m = 4, .n = 4, .k = 4, .batch = 100}};
+    open_device(part);
+    for (int i = 0; i < 4 * COUNT_OF(shapes); i++) {
+        gemm_case c = shapes[i / 4];
+        c.type = i & 1 ? CASE_C64 : CASE_C32;
+        c.routine = GEMM_STRIDED;
+        c.data = DATA_ONES;
+        c.alpha = 1;
+        c.beta = i & 2 ? 1 : 0;
+        c.device_scalars = i % 3 == 0;
+        if (device_has_type(c.type))
+            expect_infinities_kept(c);
     }
 }

@@ -25,27 +25,24 @@ static void scatter_words(void)
         words[i] = scattered(i);
 }
 
-static void take_extremes(const thread_code *t)
+static void take_greatest(const thread_code *t)
 {
     const ir_value x = get(t, t->device_word);
     ir_if(t->b, is_below(t, THREADS - flaw));
-    const ir_value least = ir_subgroup_min(t->b, x), most = ir_subgroup_max(t->b, x);
-    put(t, t->device_word, ir_sub(t->b, most, least));
+    put(t, t->device_word, ir_subgroup_max(t->b, x));
     ir_end_if(t->b);
 }
 
-Test(interpreter_collectives, extremes_are_unsigned_and_of_one_whole_warp)
+Test(interpreter_collectives, the_greatest_is_unsigned_and_of_one_whole_warp)
 {
-    const small_kernel kernel = kernel_of(take_extremes);
+    const small_kernel kernel = kernel_of(take_greatest);
     scatter_words();
     REQUIRE(run_small_kernel(&kernel));
     for (int i = 0; i < THREADS; i++) {
-        uint32_t least = UINT32_MAX, most = 0;
-        for (int lane = 0; lane < WARP_THREADS; lane++) {
-            least = MIN(least, scattered(i ^ lane));
+        uint32_t most = 0;
+        for (int lane = 0; lane < WARP_THREADS; lane++)
             most = MAX(most, scattered(i ^ lane));
-        }
-        cr_expect_eq(words[i], most - least);
+        cr_expect_eq(words[i], most);
     }
     flaw = 1;
     expect_small_fault(&kernel, "divergent warp");

@@ -5,8 +5,8 @@
 #include <math.h>
 
 enum { ADD, SUB, MUL, FMA, EQ, NE, LT, SELECT, OF_EVERY_TYPE };
-enum { LEAST = OF_EVERY_TYPE, AND, OR, XOR, DIV, REM, SIGNED_MOST };
-enum { NEG = OF_EVERY_TYPE, ABS };
+enum { LEAST = OF_EVERY_TYPE, AND, OR, XOR, DIV, REM };
+enum { NEG = OF_EVERY_TYPE, ABS, MOST };
 
 static void arithmetic(const thread_code *t)
 {
@@ -34,8 +34,9 @@ static void arithmetic(const thread_code *t)
     if (t->type == IR_U32) {
         put_slot(t, DIV, ir_div(b, x, z));
         put_slot(t, REM, ir_rem(b, x, z));
-        put_slot(t, SIGNED_MOST, ir_signed_max(b, x, y));
     }
+    if (t->type == IR_F32)
+        put_slot(t, MOST, ir_max(b, x, y));
 }
 
 static void fill_input_with_pairs(const uint64_t *values, int count)
@@ -67,7 +68,6 @@ static void expect_integer_row(int row, ir_type type)
     if (type == IR_U32) {
         expect_slot(row, DIV, type, x / z);
         expect_slot(row, REM, type, x % z);
-        expect_slot(row, SIGNED_MOST, type, (int32_t)x > (int32_t)y ? x : y);
     }
 }
 
@@ -171,6 +171,8 @@ Test(ir_execution, floats_follow_ieee_754)
         expect_float(row, SELECT, row & 1 ? x : y);
         expect_float(row, NEG, -x);
         expect_float(row, ABS, fabsf(x));
+        if (x < y || x > y)
+            expect_float(row, MOST, fmaxf(x, y));
     }
 }
 

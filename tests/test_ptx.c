@@ -212,6 +212,16 @@ static void add_pointer_form(batch *b, kernel_variant kernel)
         add_kernel(b, &kernel);
 }
 
+static void add_gram_forms(batch *b, kernel_variant *kernel)
+{
+    planned_list planned;
+    REQUIRE(list_planned_kernels(&b->caps, &(variant_list){kernel, 1}, &planned));
+    for (int i = 0; i < planned.count; i++)
+        if (planned.items[i].spec.gram)
+            add_spec(b, &planned.items[i].spec);
+    free(planned.items);
+}
+
 /* Each target takes one row of the sample, so that between them they cover every pair. */
 static void add_kernels_of_target(batch *b, int row, shard part)
 {
@@ -223,6 +233,7 @@ static void add_kernels_of_target(batch *b, int row, shard part)
     for (int i = 0; i < kernels.count; i++) {
         add_kernel(b, &kernels.items[i]);
         add_pointer_form(b, kernels.items[i]);
+        add_gram_forms(b, &kernels.items[i]);
     }
     if (part.index == 0)
         add_helpers(b, row);

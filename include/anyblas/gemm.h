@@ -174,7 +174,7 @@ typedef enum {
 typedef struct {
     anyblasOperation_t transa, transb;
     int64_t m, n, k;
-    int64_t batchCount; /* 1 for one product: 0 is an empty batch, and does nothing */
+    int64_t batchCount; /* 1 for one product; 0 is an empty batch, and is refused with no stride */
     const void *alpha, *beta;
     const void *A, *B;
     void *C;

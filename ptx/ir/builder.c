@@ -210,9 +210,9 @@ ir_value ir_min(ir_builder *b, ir_value x, ir_value y)
     return binary(b, IR_MIN, x, y);
 }
 
-ir_value ir_signed_max(ir_builder *b, ir_value x, ir_value y)
+ir_value ir_max(ir_builder *b, ir_value x, ir_value y)
 {
-    return binary(b, IR_SIGNED_MAX, x, y);
+    return binary(b, IR_MAX, x, y);
 }
 
 ir_value ir_and(ir_builder *b, ir_value x, ir_value y)

@@ -111,7 +111,7 @@ ir_value ir_fma_wide(ir_builder *b, ir_value x, ir_value y, ir_value addend);
 ir_value ir_div(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_rem(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_min(ir_builder *b, ir_value x, ir_value y);
-ir_value ir_signed_max(ir_builder *b, ir_value x, ir_value y);
+ir_value ir_max(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_and(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_or(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_not(ir_builder *b, ir_value x);

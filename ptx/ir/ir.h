@@ -40,9 +40,9 @@ typedef enum {
     IR_ASYNC_COPY = 1 << 0,     /* copies to shared memory that bypass registers */
     IR_LAUNCH_OVERLAP = 1 << 1, /* a grid may start while the one before it finishes */
     IR_FLOAT64 = 1 << 2,
-    IR_MATRIX = 1 << 3,      /* Turing's tensor cores */
-    IR_MATRIX_WIDE = 1 << 4, /* Ampere's: larger shapes, bf16, TF32 and f64 */
-    IR_MATRIX_WIDE_F64 = 1 << 5,
+    IR_MATRIX = 1 << 3,          /* Turing's tensor cores */
+    IR_MATRIX_WIDE = 1 << 4,     /* Ampere's: larger shapes, bf16, TF32 and f64 */
+    IR_MATRIX_WIDE_F64 = 1 << 5, /* Hopper's: larger shapes in f64, and rounding to TF32 */
     IR_WARPGROUP = 1 << 6, /* Hopper's clusters, tensor copies and asynchronous tensor cores */
     /* The compiler is known to save our kernels' registers, for occupancy, without spilling. */
     IR_SAVES_REGISTERS = 1 << 7,
@@ -114,7 +114,8 @@ enum {
     X(IR_DIV, "div", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_REM, "rem", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
     X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
-    X(IR_SIGNED_MAX, "signed_max", "T", "TT", 1 << IR_U32, IR_PORTABLE)                            \
+    /* Of a NaN and a number, PTX gives the number, and Vulkan either. */                          \
+    X(IR_MAX, "max", "T", "TT", 1 << IR_F32, IR_PORTABLE)                                          \
     X(IR_AND, "and", "T", "TT", IR_BITS, IR_PORTABLE)                                              \
     X(IR_OR, "or", "T", "TT", IR_BITS, IR_PORTABLE)                                                \
     X(IR_XOR, "xor", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
@@ -143,11 +144,11 @@ enum {
     /* `convert` rounds a u32, or an f64 to f32. `truncate` gives anything where a u32 cannot. */  \
     X(IR_CONVERT, "convert", "T", "n", IR_FLOATS, IR_PORTABLE)                                     \
     X(IR_TRUNCATE, "truncate", "w", "T", IR_FLOATS, IR_PORTABLE)                                   \
-    /* `unpack_f16` reads the low half. `pack` rounds to nearest even; `round_tf32` ties away. */  \
+    /* `unpack_f16` reads the low half. `pack` and `round_tf32` round to nearest even. */          \
     X(IR_UNPACK_F16, "unpack_f16", "f", "w", 0, IR_PORTABLE)                                       \
     X(IR_UNPACK_HIGH_F16, "unpack_high_f16", "f", "w", 0, IR_PORTABLE)                             \
     X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX_WIDE)                                       \
-    X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE)                                    \
+    X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE_F64)                                \
     /* A variable is a value that `assign` may change. An operand reads it at that moment. */      \
     X(IR_VARIABLE, "variable", "T", "T", IR_ANY, IR_PORTABLE)                                      \
     X(IR_ASSIGN, "assign", "", "vT", IR_ANY, IR_PORTABLE)                                          \

@@ -74,11 +74,6 @@ ir_value ir_elect(ir_builder *b)
     return ir_emit(b, instruction(IR_ELECT, 0), 0, NULL);
 }
 
-ir_value ir_subgroup_min(ir_builder *b, ir_value x)
-{
-    return ir_emit(b, instruction(IR_SUBGROUP_MIN, 0), 1, &x);
-}
-
 ir_value ir_subgroup_max(ir_builder *b, ir_value x)
 {
     return ir_emit(b, instruction(IR_SUBGROUP_MAX, 0), 1, &x);

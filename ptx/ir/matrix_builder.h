@@ -30,7 +30,6 @@ void ir_mixed_mma(ir_builder *b, ir_mma_shape shape, const ir_value *operands);
 
 ir_value ir_first_lane(ir_builder *b, ir_value x);
 ir_value ir_elect(ir_builder *b);
-ir_value ir_subgroup_min(ir_builder *b, ir_value x);
 ir_value ir_subgroup_max(ir_builder *b, ir_value x);
 ir_value ir_subgroup_any(ir_builder *b, ir_value condition);
 void ir_team_barrier(ir_builder *b, ir_value number, int threads);

@@ -25,8 +25,7 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
     /* True in one lane of the subgroup. */                                                        \
     X(IR_ELECT, "elect", "b", "", 0, IR_WARPGROUP)                                                 \
-    /* The least and the greatest of the subgroup's values, and whether any is true. */            \
-    X(IR_SUBGROUP_MIN, "subgroup_min", "w", "w", 0, IR_MATRIX_WIDE)                                \
+    /* The greatest of the subgroup's values, and whether any is true. */                          \
     X(IR_SUBGROUP_MAX, "subgroup_max", "w", "w", 0, IR_MATRIX_WIDE)                                \
     X(IR_SUBGROUP_ANY, "subgroup_any", "b", "b", 0, IR_MATRIX_WIDE)                                \
     /* A barrier for the `offset` threads that name the same number, from 1 to 15. */              \

@@ -66,6 +66,10 @@ typedef struct {
         uint64_t scale[SIDES]; /* of 8-bit floats: the address of a factor, or 0 */
     };
 
+    /* Of a Gram product's piece: its first row less its first column. Its bias starts at that
+     * column's. */
+    uint32_t diagonal;
+
     _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
 } gemm_arguments;
 

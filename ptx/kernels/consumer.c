@@ -89,7 +89,8 @@ static void store_group_tile(ir_builder *b, const consumer *c, const block_work 
     const kernel_spec *spec = c->spec;
     ir_tensor_wait(b, 0);
     team_barrier(b, &c->team);
-    if (count_slabs(spec) > 0) {
+    const bool may_store_boxes = count_slabs(spec) > 0 && !spec->gram;
+    if (may_store_boxes) {
         const scalar alpha = load_alpha(b, spec);
         ir_value is_plain = load_scalar(b, spec->output, BETA).is_zero;
         is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
@@ -99,7 +100,7 @@ static void store_group_tile(ir_builder *b, const consumer *c, const block_work 
         ir_else(b);
     }
     store_tile(b, spec, &c->team, work, &c->place, &c->sums);
-    if (count_slabs(spec) > 0)
+    if (may_store_boxes)
         ir_end_if(b);
 }
 

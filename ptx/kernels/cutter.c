@@ -49,19 +49,13 @@ static void write_limbs(ir_builder *b, const cutter *c, const ir_value words[STE
     }
 }
 
-static void write_notes(ir_builder *b, const cutter *c, value_range range)
+static void write_factor(ir_builder *b, const cutter *c, ir_value factor)
 {
     ir_value lane = c->thread;
     const ir_value warp = divide(b, &lane, ir_u32(WARP));
-    const ir_value writes = ir_eq(b, lane, ir_u32(0));
-    const ir_value notes = in_arena(b, c->arena->notes, c->slot.slot, sizeof(limb_notes));
-    const value_range allowed = range_allowed_beside(b, range);
-    ir_store_vector(b, writes, ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), 2,
-                    (ir_value[]){allowed.least, allowed.most});
-    if (limbs_are_scaled(c->spec)) {
-        const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), notes);
-        ir_store(b, writes, ir_at(address, offsetof(limb_notes, scale)), undo_scaling(b, range));
-    }
+    const ir_value factors = in_arena(b, c->arena->factors, c->slot.slot, sizeof(limb_factors));
+    const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), factors);
+    ir_store(b, ir_eq(b, lane, ir_u32(0)), ir_at(address, 0), factor);
 }
 
 /* The consumers give the stage back, which they cannot do before they have these limbs. */
@@ -70,11 +64,9 @@ static void cut_step(ir_builder *b, const cutter *c)
     ir_value words[STEP_WORDS];
     await_full(b, c->stage);
     read_row(b, c, words);
-    value_range range = range_of_warp(b, range_of(b, words, STEP_WORDS));
-    if (limbs_are_scaled(c->spec))
-        range = scale_values(b, range, words, STEP_WORDS);
+    const ir_value factor = scale_values(b, c->spec, words, STEP_WORDS);
     await_empty(b, c->slot);
-    write_notes(b, c, range);
+    write_factor(b, c, factor);
     write_limbs(b, c, words);
     ir_async_fence(b);
     ir_local_arrive(b, ir_bool(true), full_barrier(b, c->slot));

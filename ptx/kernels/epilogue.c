@@ -1,5 +1,7 @@
 #include "epilogue.h"
 
+#include <float.h>
+
 enum { ACTIVATED_AT_ONCE = 16 };
 
 epilogue load_epilogue(ir_builder *b, const kernel_spec *spec)
@@ -29,15 +31,29 @@ ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int wid
     return ir_eq(b, ir_rem(b, bytes, ir_u32((int64_t)width * matrix.element_bytes)), ir_u32(0));
 }
 
+/* sum + s * x. A complex s with no imaginary part scales each part alone, since 0 * Inf is NaN. */
+static void add_scaled(ir_builder *b, format f, const scalar *s, const ir_value *x, ir_value *sum)
+{
+    for (int part = 0; part < formats[f].parts; part++) {
+        sum[part] = ir_fma(b, s->part[0], x[part], sum[part]);
+        if (formats[f].parts == 1)
+            return;
+        const ir_value cross = part == 0 ? ir_neg(b, s->part[1]) : s->part[1];
+        const ir_value whole = ir_fma(b, cross, x[1 - part], sum[part]);
+        sum[part] = ir_select(b, ir_eq(b, s->part[1], ir_number(whole.type, 0)), sum[part], whole);
+    }
+}
+
 static void scale_run(ir_builder *b, const epilogue *ep, output_run *run)
 {
     const int parts = formats[ep->output].parts;
     for (ir_value *sum = run->sums; sum < run->sums + (ptrdiff_t)run->width * parts; sum += parts) {
-        ir_value scaled[MAX_PARTS] = {ir_number(sum->type, 0), ir_number(sum->type, 0)};
+        const ir_value nothing = sum->type == IR_F64 ? ir_f64(-0.0) : ir_f32(-0.0F);
+        ir_value scaled[MAX_PARTS] = {nothing, nothing};
         if (parts == 1)
             scaled[0] = ir_mul(b, ep->alpha.part[0], *sum);
         else
-            multiply_add(b, ep->output, ep->alpha.part, sum, scaled);
+            add_scaled(b, ep->output, &ep->alpha, sum, scaled);
         for (int part = 0; part < parts; part++)
             sum[part] = ir_variable(b, scaled[part]);
     }
@@ -50,7 +66,7 @@ static void add_old_run(ir_builder *b, const epilogue *ep, const output_run *run
     load_elements(b, run->inside, run->address, ep->output, run->width, old);
     for (int i = 0; i < run->width * parts; i += parts) {
         ir_value total[MAX_PARTS] = {run->sums[i], run->sums[i + parts - 1]};
-        multiply_add(b, ep->output, ep->beta.part, &old[i], total);
+        add_scaled(b, ep->output, &ep->beta, &old[i], total);
         for (int part = 0; part < parts; part++)
             ir_assign(b, run->sums[i + part], total[part]);
     }
@@ -76,7 +92,9 @@ static ir_value gelu(ir_builder *b, ir_value x)
 {
     const float scale = -2.302208198F; /* -2 sqrt(2 / pi) log2(e) */
     const ir_value factor = ir_fma(b, ir_mul(b, x, x), ir_f32(0.044715F * scale), ir_f32(scale));
-    return ir_ratio(b, x, ir_add(b, ir_exp2(b, ir_mul(b, x, factor)), ir_f32(1)));
+    const ir_value divisor = ir_add(b, ir_exp2(b, ir_mul(b, x, factor)), ir_f32(1));
+    /* -Inf / Inf would be NaN. A NaN comes through the divisor. */
+    return ir_ratio(b, ir_max(b, x, ir_f32(-FLT_MAX)), divisor);
 }
 
 static void apply_if(ir_builder *b, int flag, ir_value (*function)(ir_builder *, ir_value),

@@ -75,12 +75,16 @@ void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int
     widen_elements(b, f, words, count, values);
 }
 
-/* Drops the low bits of x, to nearest even. */
+/* Adds what makes dropping the low bits of x round it to nearest even. */
+static ir_value carry_rounding(ir_builder *b, ir_value x, int bits)
+{
+    const ir_value is_odd = ir_rem(b, ir_div(b, x, ir_u32(1 << bits)), ir_u32(2));
+    return ir_add(b, ir_add(b, x, ir_u32((1 << (bits - 1)) - 1)), is_odd);
+}
+
 static ir_value shift_rounding(ir_builder *b, ir_value x, int bits)
 {
-    const ir_value unit = ir_u32(1 << bits);
-    const ir_value is_odd = ir_rem(b, ir_div(b, x, unit), ir_u32(2));
-    return ir_div(b, ir_add(b, ir_add(b, x, ir_u32((1 << (bits - 1)) - 1)), is_odd), unit);
+    return ir_div(b, carry_rounding(b, x, bits), ir_u32(1 << bits));
 }
 
 static ir_value round_magnitude_to_f16(ir_builder *b, ir_value magnitude)
@@ -119,6 +123,16 @@ ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high)
                : ir_fma(b, round_with_integers(b, f, high), ir_u32(HALF), word);
 }
 
+ir_value round_word_to_tf32(ir_builder *b, ir_value word)
+{
+    enum { DROPPED_BITS = 13 };
+    if (ir_has(b, IR_MATRIX_WIDE_F64))
+        return ir_round_tf32(b, word);
+    const ir_value x = ir_bitcast(b, IR_F32, word);
+    const ir_value is_nan = ir_ne(b, x, x);
+    return ir_select(b, is_nan, ir_u32(INT32_MAX), carry_rounding(b, word, DROPPED_BITS));
+}
+
 void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
                     const ir_value *values)
 {
@@ -132,14 +146,4 @@ void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int 
             words[i / 2] = pack_halves(b, f, values[i], values[i + 1]);
         ir_store_vector(b, guard, to, count / 2, words);
     }
-}
-
-void multiply_add(ir_builder *b, format f, const ir_value *x, const ir_value *y, ir_value *sum)
-{
-    sum[0] = ir_fma(b, x[0], y[0], sum[0]);
-    if (formats[f].parts == 1)
-        return;
-    sum[1] = ir_fma(b, x[1], y[0], sum[1]);
-    sum[0] = ir_fma(b, ir_neg(b, x[1]), y[1], sum[0]);
-    sum[1] = ir_fma(b, x[0], y[1], sum[1]);
 }

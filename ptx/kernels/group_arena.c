@@ -43,8 +43,8 @@ group_arena map_arena(const kernel_spec *spec, const ir_limits *limits)
     arena.areas = arena.limbs + spec->limbs * whole_rows * LINE_BYTES;
     arena.area_bytes =
         area_bytes(spec, limits->max_shared_bytes - arena.areas - IR_SHARED_ALIGNMENT);
-    arena.notes = arena.areas + count_consumers(spec) * arena.area_bytes;
-    arena.bytes = arena.notes + slots * (int)sizeof(limb_notes);
+    arena.factors = arena.areas + count_consumers(spec) * arena.area_bytes;
+    arena.bytes = arena.factors + slots * (int)sizeof(limb_factors);
     arena.stages = lay_ring(spec->stages, &arena.bytes);
     arena.limb_slots = lay_ring(slots, &arena.bytes);
     return arena;

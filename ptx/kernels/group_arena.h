@@ -8,22 +8,18 @@
 enum {
     MULTIPLY_BYTES = 32, /* along k, in one instruction */
     LIMB_SLOTS = 2,      /* each takes half of every line */
-    RANGE_BYTES = 8,
 };
 
-/* What each warp of the cutter found of its rows, for one slot. */
-typedef struct {
-    unsigned char allowed[GROUP_WARPS][RANGE_BYTES]; /* of the other side */
-    float scale[GROUP_WARPS];
-} limb_notes;
+/* For one slot, what scale_values gave each warp of the cutter. */
+typedef float limb_factors[GROUP_WARPS];
 
 /* Offsets. The arena holds the stages, the whole side's limbs, each consumer's area for storing,
- * the notes on the limbs, and the mbarriers. */
+ * the limbs' factors, and the mbarriers. */
 typedef struct {
     int side_b, stage_bytes;
     int limbs;
     int areas, area_bytes;
-    int notes;
+    int factors;
     ring stages, limb_slots;
     int bytes;
 } group_arena;

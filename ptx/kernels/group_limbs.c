@@ -1,5 +1,5 @@
-/* A consumer's loop on limbs. Tensor cores sum each step from zero, and ordinary additions take
- * that to the tile's sums. A warp whose values limbs cannot serve drops its share of the step, and
+/* A consumer's loop on limbs. Tensor cores sum each step from zero, and FMAs unscale that and add
+ * it to the tile's sums. A warp whose values limbs cannot serve drops its share of the step, and
  * does it by FMAs from the stage itself. */
 #include "group_limbs.h"
 
@@ -15,13 +15,13 @@ typedef struct {
     /* The last step, until it is added to the sums. */
     accumulators step;
     ir_value step_counts;
-    ir_value step_scale[GROUP_WARPS]; /* for the rows that each of the cutter's warps took */
+    ir_value step_factor[GROUP_WARPS]; /* for the rows that each of the cutter's warps took */
 } limb_consumer;
 
 /* A thread's share of the divided side, in one step. */
 typedef struct {
     ir_value words[THREAD_ROWS * LANE_WORDS];
-    value_range range;
+    ir_value factor;
     ir_value cores[EXACT_LIMBS][STEP_MULTIPLIES][4];
 } own_rows;
 
@@ -74,10 +74,7 @@ static void expand_complex(ir_builder *b, const consumer *c, own_rows *own)
 static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
 {
     read_words(b, c, own);
-    const int count = COUNT_OF(own->words) / parts_of(c);
-    own->range = range_of_warp(b, range_of(b, own->words, count));
-    if (limbs_are_scaled(c->spec))
-        own->range = scale_values(b, own->range, own->words, count);
+    own->factor = scale_values(b, c->spec, own->words, COUNT_OF(own->words) / parts_of(c));
     if (parts_of(c) > 1)
         expand_complex(b, c, own);
     for (int row = 0; row < THREAD_ROWS; row++) {
@@ -91,26 +88,20 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
     }
 }
 
-/* Judges the step that has just started. Between them, the lanes hold the warp's range against what
- * each warp of the cutter allows. */
-static void judge_step(ir_builder *b, const limb_consumer *c, int slot, value_range own)
+/* Judges the step that has just started. */
+static void judge_step(ir_builder *b, const limb_consumer *c, int slot, ir_value own_factor)
 {
-    const ir_value notes = in_arena(b, c->base.arena->notes, ir_u32(slot), sizeof(limb_notes));
-    const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(GROUP_WARPS));
-    ir_value allowed[2];
-    ir_load_vector(b, ir_bool(true), ir_at(ir_fma(b, warp, ir_u32(RANGE_BYTES), notes), 0), IR_U32,
-                   2, allowed);
-    const ir_value is_unsafe = leaves_range(b, own, (value_range){allowed[0], allowed[1]});
+    const ir_value address =
+        in_arena(b, c->base.arena->factors, ir_u32(slot), sizeof(limb_factors));
+    ir_value factors[GROUP_WARPS];
+    ir_load_vector(b, ir_bool(true), ir_at(address, 0), IR_F32, GROUP_WARPS, factors);
+    ir_value is_unsafe = ir_bool(false);
+    for (int i = 0; i < GROUP_WARPS; i++) {
+        ir_assign(b, c->step_factor[i], ir_mul(b, factors[i], own_factor));
+        is_unsafe = ir_or(b, is_unsafe, needs_fmas(b, c->base.spec, c->step_factor[i]));
+    }
+    /* The lanes agree, but only a vote tells ptxas so. */
     ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, is_unsafe)));
-    if (!limbs_are_scaled(c->base.spec))
-        return;
-
-    ir_value scales[GROUP_WARPS];
-    ir_load_vector(b, ir_bool(true), ir_at(notes, offsetof(limb_notes, scale)), IR_F32, GROUP_WARPS,
-                   scales);
-    const ir_value own_scale = undo_scaling(b, own);
-    for (int i = 0; i < GROUP_WARPS; i++)
-        ir_assign(b, c->step_scale[i], ir_mul(b, scales[i], own_scale));
 }
 
 static void multiply_by_fmas(ir_builder *b, const consumer *c)
@@ -159,13 +150,11 @@ static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
     const int side = whole_side(c->base.spec);
     const thread_axis *rows = &c->base.place.side[side];
     for (int i = 0; i < rows->count; i++) {
-        const ir_value scale = c->step_scale[axis_offset(rows, i) / WARP];
+        const ir_value factor = c->step_factor[axis_offset(rows, i) / WARP];
         for (int row = 0; row < THREAD_ROWS; row++) {
             const ir_value sum = sum_in_core(&c->base.sums, side, i, row);
             const ir_value step = sum_in_core(&c->step, side, i, row);
-            ir_assign(b, sum,
-                      limbs_are_scaled(c->base.spec) ? ir_fma(b, step, scale, sum)
-                                                     : ir_add(b, sum, step));
+            ir_assign(b, sum, ir_fma(b, step, factor, sum));
         }
     }
 }
@@ -193,7 +182,7 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
 
     await_full(b, c->slots[slot]);
     start_limb_products(b, c, slot, &own);
-    judge_step(b, c, slot, own.range);
+    judge_step(b, c, slot, own.factor);
     ir_if(b, ir_not(b, c->step_counts));
     multiply_by_fmas(b, base);
     ir_end_if(b);
@@ -210,7 +199,7 @@ static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
     clear_accumulators(b, base->spec->output, base->place.side, &c->step);
     c->step_counts = ir_variable(b, ir_bool(false));
     for (int warp = 0; warp < GROUP_WARPS; warp++)
-        c->step_scale[warp] = ir_variable(b, ir_f32(0));
+        c->step_factor[warp] = ir_variable(b, ir_f32(0));
 
     const ir_value k = ir_variable(b, ir_u32(0));
     ir_loop(b);

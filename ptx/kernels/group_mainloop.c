@@ -33,7 +33,7 @@ static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, 
                            &cores[i]);
     }
     for (int i = 0; i < 4 && !c->spec->side[side].aligned; i++)
-        cores[i] = ir_round_tf32(b, cores[i]);
+        cores[i] = round_word_to_tf32(b, cores[i]);
 }
 
 /* Starts `count` of a stage's multiplies as one group. Sums other than the tile's start anew. */

@@ -4,20 +4,31 @@
 #include "matrix_builder.h"
 
 #include <float.h>
+#include <math.h>
 
 enum { BIAS = 127 };
 
 #define PLACED(exponent) ((int64_t)(exponent) << 23)
 
-/* Unbiased exponents. */
+/* Exponents are unbiased. */
 enum {
-    LEAST_VALUE = -102,   /* its last bit is still a normal number */
-    MOST_VALUE = 127,     /* it is finite */
-    LEAST_PRODUCT = -100, /* the products of limbs that matter are normal numbers */
-    MOST_PRODUCT = 95,    /* a step's sum is under half of FLT_MAX's last place */
-    SCALED_MOST = 14,     /* f16 has room to round up */
-    SCALED_SPREAD = 24,   /* the least of a range still keeps 14 bits */
+    LEAST_FACTOR = -74, /* the product of two is still a number */
+    MOST_PRODUCT = 95,  /* a step's sum is under half of FLT_MAX's last place */
 };
+
+typedef struct {
+    int top;    /* the greatest value is scaled to this exponent */
+    int spread; /* how far below that limbs can hold a value */
+} limb_range;
+
+static limb_range range_of_limbs(const kernel_spec *spec)
+{
+    /* f16 has room to round up, and the least value still keeps 14 bits. */
+    static const limb_range fast = {14, 24};
+    /* A step's sum is finite, and the least value's last bit is a normal number. */
+    static const limb_range exact = {59, 59 + 126 - 23};
+    return limbs_are_fast(spec) ? fast : exact;
+}
 
 limb_product nth_limb_product(const kernel_spec *spec, int n)
 {
@@ -43,7 +54,7 @@ static void cut_exactly(ir_builder *b, ir_value x, ir_value limbs[EXACT_LIMBS])
 void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
               ir_value words[EXACT_LIMBS])
 {
-    if (limbs_are_scaled(spec)) {
+    if (limbs_are_fast(spec)) {
         words[0] = pack_halves(b, FORMAT_F16, low, high);
         const ir_value low_rest = ir_sub(b, low, ir_unpack_f16(b, words[0]));
         words[1] =
@@ -57,67 +68,52 @@ void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value hig
         words[limb] = pack_halves(b, FORMAT_BF16, limbs[0][limb], limbs[1][limb]);
 }
 
-/* Taking the least subnormal from a magnitude leaves all but tiny ones as they are. It makes zero
- * negative, and so neither the least without a sign nor the greatest with one. */
-value_range range_of(ir_builder *b, const ir_value *values, int count)
+/* The warp's greatest exponent, in its place in the bits. NaNs pass through limbs as they are. */
+static ir_value greatest_exponent(ir_builder *b, int least, const ir_value *values, int count)
 {
-    value_range range = {ir_u32(UINT32_MAX), ir_u32(PLACED(BIAS + LEAST_VALUE))};
+    ir_value most = ir_f32(ldexpf(1, least));
+    for (int i = 0; i < count; i++)
+        most = ir_max(b, most, ir_abs(b, values[i]));
+    return ir_and(b, ir_subgroup_max(b, ir_bitcast(b, IR_U32, most)), ir_u32(-PLACED(1)));
+}
+
+/* Taking the least subnormal from a magnitude leaves all but tiny ones as they are. It makes zero
+ * negative, and so never the least. */
+static ir_value has_value_under(ir_builder *b, ir_value limit, const ir_value *values, int count)
+{
+    ir_value least = limit;
     for (int i = 0; i < count; i++) {
         const ir_value magnitude = ir_sub(b, ir_abs(b, values[i]), ir_f32(FLT_TRUE_MIN));
-        const ir_value bits = ir_bitcast(b, IR_U32, magnitude);
-        range.least = i == 0 ? bits : ir_min(b, range.least, bits);
-        range.most = ir_signed_max(b, range.most, bits);
+        least = ir_min(b, least, ir_bitcast(b, IR_U32, magnitude));
     }
-    return range;
+    return ir_lt(b, least, limit);
 }
 
-value_range range_of_warp(ir_builder *b, value_range own)
+ir_value scale_values(ir_builder *b, const kernel_spec *spec, ir_value *values, int count)
 {
-    own.least = ir_subgroup_min(b, own.least);
-    own.most = ir_subgroup_max(b, own.most);
-    return own;
-}
-
-/* Still in its place in the bits. */
-static ir_value exponent_of(ir_builder *b, ir_value bits)
-{
-    return ir_and(b, bits, ir_u32(-PLACED(1)));
-}
-
-value_range range_allowed_beside(ir_builder *b, value_range x)
-{
-    const ir_value least =
-        ir_sub(b, ir_u32(PLACED(2 * BIAS + LEAST_PRODUCT)), exponent_of(b, x.least));
-    const ir_value most =
-        ir_sub(b, ir_u32(PLACED(2 * BIAS + MOST_PRODUCT + 1) - 1), exponent_of(b, x.most));
-    const value_range alone = {ir_u32(PLACED(BIAS + LEAST_VALUE)),
-                               ir_u32(PLACED(BIAS + MOST_VALUE + 1) - 1)};
-    value_range allowed = {ir_signed_max(b, least, alone.least), {0}};
-    allowed.most = ir_min(b, most, alone.most);
-    allowed.most = ir_select(b, leaves_range(b, x, alone), ir_u32(0), allowed.most);
-    return allowed;
-}
-
-ir_value leaves_range(ir_builder *b, value_range x, value_range allowed)
-{
-    const ir_value is_below = ir_lt(b, x.least, allowed.least);
-    return ir_or(b, is_below, ir_lt(b, allowed.most, x.most));
-}
-
-value_range scale_values(ir_builder *b, value_range range, ir_value *values, int count)
-{
-    const ir_value exponent = exponent_of(b, range.most);
+    const limb_range range = range_of_limbs(spec);
+    const ir_value exponent = greatest_exponent(b, range.top + LEAST_FACTOR, values, count);
     const ir_value factor =
-        ir_bitcast(b, IR_F32, ir_sub(b, ir_u32(PLACED(2 * BIAS + SCALED_MOST)), exponent));
+        ir_variable(b, ir_bitcast(b, IR_F32, ir_sub(b, exponent, ir_u32(PLACED(range.top)))));
+
+    /* Unless the greatest is huge, bf16 limbs hold every value, down to the least subnormal. */
+    ir_if(b, limbs_are_fast(spec) ? ir_bool(true)
+                                  : ir_lt(b, ir_u32(PLACED(range.spread + 1)), exponent));
+    const ir_value least_held = ir_sub(b, exponent, ir_u32(PLACED(range.spread)));
+    const ir_value is_too_wide = has_value_under(b, least_held, values, count);
+    const ir_value is_infinite = ir_eq(b, exponent, ir_u32(PLACED(2 * BIAS + 1)));
+    const ir_value is_unfit = ir_subgroup_any(b, ir_or(b, is_too_wide, is_infinite));
+    ir_assign(b, factor, ir_select(b, is_unfit, ir_f32(INFINITY), factor));
+    ir_end_if(b);
+
+    const ir_value scale =
+        ir_bitcast(b, IR_F32, ir_sub(b, ir_u32(PLACED(2 * BIAS + range.top)), exponent));
     for (int i = 0; i < count; i++)
-        values[i] = ir_mul(b, values[i], factor);
-    const ir_value least_kept = ir_sub(b, exponent, ir_u32(PLACED(SCALED_SPREAD)));
-    range.least = ir_select(b, ir_lt(b, range.least, least_kept), ir_u32(0), range.least);
-    return range;
+        values[i] = ir_mul(b, values[i], scale);
+    return factor;
 }
 
-ir_value undo_scaling(ir_builder *b, value_range range)
+ir_value needs_fmas(ir_builder *b, const kernel_spec *spec, ir_value factor)
 {
-    return ir_bitcast(b, IR_F32,
-                      ir_sub(b, exponent_of(b, range.most), ir_u32(PLACED(SCALED_MOST))));
+    return ir_lt(b, ir_f32(ldexpf(1, MOST_PRODUCT - 2 * range_of_limbs(spec).top)), factor);
 }

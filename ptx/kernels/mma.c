@@ -168,7 +168,7 @@ static void read(ir_builder *b, const kernel_spec *spec, int side, const thread_
         read_elements(b, spec, side, address, k, f);
     /* Left to itself, a tensor core would truncate. */
     for (int i = 0; spec->input == FORMAT_TF32 && i < shape_side(spec, side).fragment_values; i++)
-        f->value[i] = ir_round_tf32(b, f->value[i]);
+        f->value[i] = round_word_to_tf32(b, f->value[i]);
 }
 
 /* The largest instruction that the device has. */

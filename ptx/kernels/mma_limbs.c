@@ -46,11 +46,12 @@ static void multiply_cores(ir_builder *b, const ir_value sums[4], limb_product p
 typedef struct {
     const kernel_spec *spec;
     const accumulators *sums;
+    ir_value factor;
     cut_rows a[MAX_PARTS]; /* one core at a time, which saves registers */
     cut_rows b[MAX_THREAD_ROWS / 2][MAX_PARTS];
 } cut_fragments;
 
-/* Tensor cores sum from zero, and ordinary additions take that to the tile's sums. */
+/* Tensor cores sum from zero, and FMAs unscale that and add it to the tile's sums. */
 static void multiply_part(ir_builder *b, const cut_fragments *cut, int i, int j, int sum_part)
 {
     ir_value step[4];
@@ -64,14 +65,16 @@ static void multiply_part(ir_builder *b, const cut_fragments *cut, int i, int j,
                            is_negative_term(cut->spec, part));
         }
     }
-    for (int value = 0; value < 4; value++)
-        ir_increase(b, sum_at(cut->sums, 2 * i + value % 2, j + value / 2)[sum_part], step[value]);
+    for (int value = 0; value < 4; value++) {
+        const ir_value sum = sum_at(cut->sums, 2 * i + value % 2, j + value / 2)[sum_part];
+        ir_assign(b, sum, ir_fma(b, step[value], cut->factor, sum));
+    }
 }
 
 static void multiply_by_limbs(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
-                              const fragment sides[SIDES])
+                              const fragment sides[SIDES], ir_value factor)
 {
-    cut_fragments cut = {.spec = spec, .sums = sums};
+    cut_fragments cut = {.spec = spec, .sums = sums, .factor = factor};
     for (int j = 0; j < row_cores(spec, SIDE_B); j++)
         for (int part = 0; part < sums->parts; part++)
             cut.b[j][part] = cut_row_core(b, spec, &sides[SIDE_B], j, part);
@@ -122,18 +125,19 @@ static void multiply_by_fmas(ir_builder *b, const kernel_spec *spec, const accum
 void multiply_limbs(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
                     const fragment *const sides[SIDES])
 {
-    fragment values[SIDES] = {0};
-    value_range ranges[SIDES];
+    fragment values[SIDES] = {0}, scaled[SIDES];
+    ir_value factors[SIDES];
     for (int side = 0; side < SIDES; side++) {
         const int count = row_cores(spec, side) * LIMB_FRAGMENT_CORES * sums->parts;
         for (int i = 0; i < count; i++)
             values[side].value[i] = ir_bitcast(b, IR_F32, sides[side]->value[i]);
-        ranges[side] = range_of(b, values[side].value, count);
+        scaled[side] = values[side];
+        factors[side] = scale_values(b, spec, scaled[side].value, count);
     }
-    const value_range allowed = range_allowed_beside(b, range_of_warp(b, ranges[SIDE_A]));
-    ir_if(b, ir_subgroup_any(b, leaves_range(b, ranges[SIDE_B], allowed)));
+    const ir_value factor = ir_mul(b, factors[SIDE_A], factors[SIDE_B]);
+    ir_if(b, ir_subgroup_any(b, needs_fmas(b, spec, factor)));
     multiply_by_fmas(b, spec, sums, values);
     ir_else(b);
-    multiply_by_limbs(b, spec, sums, values);
+    multiply_by_limbs(b, spec, sums, scaled, factor);
     ir_end_if(b);
 }

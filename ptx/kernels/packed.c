@@ -2,8 +2,8 @@
  * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
 #include "atom.h"
 #include "copy.h"
-#include "epilogue.h"
 #include "generators.h"
+#include "gram.h"
 #include "numeric.h"
 #include "prefetch.h"
 
@@ -216,6 +216,45 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const thread_a
     store_outputs(b, ep, runs, count);
 }
 
+static void store_in_triangles(ir_builder *b, const kernel_spec *spec,
+                               const thread_axis axes[SIDES], const epilogue *ep, matrix_view c,
+                               const accumulators *tile)
+{
+    for (int i = 0; i < tile->count[SIDE_A] * tile->count[SIDE_B]; i++) {
+        const int place[SIDES] = {i % tile->count[SIDE_A], i / tile->count[SIDE_A]};
+        gram_sum sum = {.inside = ir_bool(true)};
+        for (int side = 0; side < SIDES; side++) {
+            const thread_axis *axis = &axes[side];
+            const ir_value inside = is_inside(b, axis, place[side], spec->side[side].block);
+            sum.inside = ir_and(b, sum.inside, inside);
+            sum.at[side] = ir_add(b, axis->first, ir_u32(axis_offset(axis, place[side])));
+        }
+        for (int part = 0; part < tile->parts; part++)
+            sum.parts[part] = sum_at(tile, place[SIDE_A], place[SIDE_B])[part];
+        for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++)
+            store_gram_sums(b, spec, ep, c, triangle, &sum, 1);
+    }
+}
+
+static void store_result(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
+                         const epilogue *ep, ir_value product, const accumulators *sums)
+{
+    const matrix_view c = find_matrix(b, spec, MATRIX_C, product, ir_bool(true));
+    const int width = axes[SIDE_A].vector;
+    if (spec->gram) {
+        ir_if(b, is_gram_product(b, spec, product));
+        store_in_triangles(b, spec, axes, ep, c, sums);
+        ir_else(b);
+    } else if (width > 1) {
+        ir_if(b, takes_vectors(b, c, ir_u32(0), width));
+        store_product(b, spec, axes, ep, c, sums, width);
+        ir_else(b);
+    }
+    store_product(b, spec, axes, ep, c, sums, 1);
+    if (spec->gram || width > 1)
+        ir_end_if(b);
+}
+
 static thread_axis place_on_side(ir_builder *b, const kernel_spec *spec, int side, ir_value index)
 {
     const side_spec *s = &spec->side[side];
@@ -256,17 +295,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_if(b, reads_operands);
     multiply_product(b, spec, axes, product.index, &sums);
     ir_end_if(b);
-    const matrix_view c =
-        find_matrix(b, spec, MATRIX_C, ir_add(b, range.first, product.index), ir_bool(true));
-    const int width = axes[SIDE_A].vector;
-    if (width > 1) {
-        ir_if(b, takes_vectors(b, c, ir_u32(0), width));
-        store_product(b, spec, axes, &ep, c, &sums, width);
-        ir_else(b);
-    }
-    store_product(b, spec, axes, &ep, c, &sums, 1);
-    if (width > 1)
-        ir_end_if(b);
+    store_result(b, spec, axes, &ep, ir_add(b, range.first, product.index), &sums);
     ir_end_for(b, product);
 }
 

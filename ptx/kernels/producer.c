@@ -81,10 +81,10 @@ static void load_boxes(ir_builder *b, const producer *p, int side, ir_value k, i
 }
 
 /* Unless an election shows ptxas that one lane runs, it wraps each load in a loop over lanes. Those
- * instructions slow only the kernel on scaled limbs: the others measure no faster without them. */
+ * instructions slow only the kernel on f16 limbs: the others measure no faster without them. */
 static bool elects_leader(const kernel_spec *spec)
 {
-    return limbs_are_scaled(spec) && !producer_copies(spec);
+    return limbs_are_fast(spec) && !producer_copies(spec);
 }
 
 static void load_aligned_sides(ir_builder *b, const producer *p, ir_value k, ir_value full)

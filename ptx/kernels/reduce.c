@@ -1,7 +1,7 @@
 /* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
  * only on the numbers of splits and slices, so the result is the same on every run. */
-#include "epilogue.h"
 #include "generators.h"
+#include "gram.h"
 #include "numeric.h"
 #include "prefetch.h"
 
@@ -138,17 +138,40 @@ static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work
     store_outputs(b, ep, runs, count);
 }
 
+static void store_in_triangles(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
+                               const chunk_work *work, matrix_view c, const chunk_sum *sum)
+{
+    const int parts = formats[spec->output].parts, count = chunk_sums(spec->output);
+    gram_sum sums[MAX_CHUNK_VALUES] = {0};
+    for (int i = 0; i < count; i++) {
+        sums[i].inside = ir_lt(b, ir_u32(i), work->rows);
+        sums[i].at[SIDE_A] = ir_add(b, work->row, ir_u32(i));
+        sums[i].at[SIDE_B] = work->column;
+        for (int part = 0; part < parts; part++)
+            sums[i].parts[part] = sum->value[i * parts + part];
+    }
+    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++)
+        store_gram_sums(b, spec, ep, c, triangle, sums, count);
+}
+
 static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
                         const chunk_sum *sum)
 {
     const epilogue ep = load_epilogue(b, spec);
     matrix_view c = find_matrix(b, spec, MATRIX_C, work->product, ir_bool(true));
+    if (spec->gram) {
+        ir_if(b, is_gram_product(b, spec, work->product));
+        store_in_triangles(b, spec, &ep, work, c, sum);
+        ir_else(b);
+    }
     c.address = matrix_address(b, c, work->row, work->column);
     ir_if(b, takes_vectors(b, c, work->rows, chunk_sums(spec->output)));
     store_rows(b, &ep, work, c, sum, chunk_sums(spec->output));
     ir_else(b);
     store_rows(b, &ep, work, c, sum, 1);
     ir_end_if(b);
+    if (spec->gram)
+        ir_end_if(b);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)

@@ -1,5 +1,7 @@
 #include "scheduler.h"
 
+#include "gram.h"
+
 /* Tiles are walked in bands of about 2,048 rows, so that blocks that run together share operands in
  * the L2 cache. */
 static ir_value band_tiles(ir_builder *b, const ir_value block[SIDES])
@@ -42,6 +44,14 @@ tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value t
     return position;
 }
 
+/* Whether a Gram product takes none of the tile's sums. */
+static ir_value is_upper_tile(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
+{
+    const ir_value last_row = ir_add(b, tile->origin[SIDE_A], ir_u32(spec->side[SIDE_A].block - 1));
+    const ir_value is_above = ir_not(b, is_on_or_below_diagonal(b, last_row, tile->origin[SIDE_B]));
+    return ir_and(b, is_above, is_gram_product(b, spec, tile->product));
+}
+
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
  * read the same range of k. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index)
@@ -70,8 +80,10 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     work.tile = locate_tile(b, block, tile);
 
     await_inputs(b);
-    work.k_count =
-        ir_select(b, load_scalar(b, spec->output, ALPHA).is_zero, ir_u32(0), work.k_count);
+    ir_value is_unused = load_scalar(b, spec->output, ALPHA).is_zero;
+    if (spec->gram)
+        is_unused = ir_or(b, is_unused, is_upper_tile(b, spec, &work.tile));
+    work.k_count = ir_select(b, is_unused, ir_u32(0), work.k_count);
     return work;
 }
 

@@ -22,7 +22,8 @@ ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES]);
 
 tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value tile);
 
-/* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read. */
+/* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
+ * So it is above a Gram product's diagonal. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
 
 /* For persistent blocks: one's place in its cluster, and the loop over the cluster's share of the

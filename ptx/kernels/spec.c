@@ -60,6 +60,8 @@ static size_t argument_bytes(const kernel_spec *spec)
         return sizeof(gemm_arguments);
     if (spec->form & (FORM_BATCHED | FORM_PACKED))
         return sizeof(routine_arguments);
+    if (spec->gram)
+        return offsetof(gemm_arguments, diagonal) + sizeof(uint64_t);
     const bool has_rest = spec->output == FORMAT_C64 || is_fp8(spec->input);
     const size_t rest = has_rest ? SCALARS * sizeof(uint64_t) : 0;
     return offsetof(gemm_arguments, scalar_rest) + rest;

@@ -58,6 +58,9 @@ typedef struct {
     int32_t conjugate;
 } side_spec;
 
+/* A matrix times its own transpose: gram.h. */
+typedef enum { NOT_GRAM, GRAM_SYMMETRIC, GRAM_HERMITIAN } gram_kind;
+
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
     kernel_kind kind;
@@ -70,8 +73,9 @@ typedef struct {
     int32_t cluster;
     int32_t limbs;    /* above 0, tensor cores take each f32 as so many 16-bit values */
     int32_t in_words; /* 16-bit sides that are not aligned are at least made of aligned words */
-    int32_t pointer_arrays;  /* packed only: the others test it as they run */
-    int32_t fused;           /* the epilogue may have a bias and an activation */
+    int32_t pointer_arrays; /* packed only: the others test it as they run */
+    int32_t fused;          /* the epilogue may have a bias and an activation */
+    gram_kind gram;
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */
     int16_t operation, form; /* routine kernels only */

@@ -1,7 +1,7 @@
 #include "staging.h"
 
 #include "cooperative_builder.h"
-#include "epilogue.h"
+#include "gram.h"
 #include "group_arena.h"
 #include "matrix_builder.h"
 #include "numeric.h"
@@ -294,6 +294,55 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
         ir_end_if(b);
 }
 
+/* Adjacent threads take sums whose entries in the triangle are adjacent. */
+static gram_sum read_gram_sum(ir_builder *b, const drain *d, c_triangle triangle, ir_value index,
+                              const ir_value corner[SIDES], const ir_value extent[SIDES])
+{
+    const staging *s = d->stage;
+    const int along = triangle == LOWER_TRIANGLE ? SIDE_A : SIDE_B;
+    ir_value at[SIDES] = {index, index};
+    at[1 - along] =
+        divide(b, &at[along], ir_u32(along == SIDE_A ? s->team->size[SIDE_A] : s->columns));
+    gram_sum sum = {.inside = ir_bool(true)};
+    for (int side = 0; side < SIDES; side++) {
+        sum.inside = ir_and(b, sum.inside, ir_lt(b, at[side], extent[side]));
+        sum.at[side] = ir_add(b, corner[side], at[side]);
+    }
+    const ir_value row = staged_row_address(b, s, &(thread_axis){at[SIDE_A], .vector = 1});
+    const guarded_address from = {sum.inside,
+                                  ir_at(ir_fma(b, at[SIDE_B], ir_u32(s->pitch), row), 0)};
+    sum_runs(b, s->sum, from, s->slice_pitch, d->slices, 1, sum.parts);
+    return sum;
+}
+
+static void drain_to_triangles(ir_builder *b, const drain *d, const tile_position *tile,
+                               ir_value column, ir_value columns)
+{
+    const staging *s = d->stage;
+    const int threads = s->team->threads, values = s->team->size[SIDE_A] * s->columns;
+    const int most_at_once = MAX(1, MAX_GRAM_SUMS / sum_registers(s->sum) / d->slices);
+    const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
+    const ir_value corner[SIDES] = {d->first_row, ir_add(b, tile->origin[SIDE_B], column)};
+    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), columns};
+    const ir_value last_row = ir_add(b, corner[SIDE_A], ir_u32(s->team->size[SIDE_A] - 1));
+
+    ir_if(b, is_on_or_below_diagonal(b, last_row, corner[SIDE_B]));
+    const epilogue ep = load_epilogue(b, s->spec);
+    const matrix_view c = find_matrix(b, s->spec, MATRIX_C, tile->product, ir_bool(true));
+    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++) {
+        const ir_range loop =
+            ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
+        gram_sum sums[MAX_GRAM_SUMS];
+        for (int i = 0; i < at_once; i++) {
+            const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
+            sums[i] = read_gram_sum(b, d, triangle, index, corner, extent);
+        }
+        store_gram_sums(b, s->spec, &ep, c, triangle, sums, at_once);
+        ir_end_for(b, loop);
+    }
+    ir_end_if(b);
+}
+
 /* `first` and `end` count the team's columns. */
 static void drain_pass(ir_builder *b, const staging *s, const block_work *work, ir_value first,
                        ir_value end)
@@ -304,7 +353,8 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
                .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
     d.slices = fold_slices(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
-    d.end_column = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
+    const ir_value columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
+    d.end_column = columns;
     if (s->team->threads % s->chunks != 0) {
         const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
         d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
@@ -313,7 +363,14 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
     ir_if(b, work->is_split);
     drain_to_partial(b, d, work, column);
     ir_else(b);
+    if (s->spec->gram) {
+        ir_if(b, is_gram_product(b, s->spec, work->tile.product));
+        drain_to_triangles(b, &d, &work->tile, column, columns);
+        ir_else(b);
+    }
     drain_to_c(b, d, work, column);
+    if (s->spec->gram)
+        ir_end_if(b);
     ir_end_if(b);
 }
 

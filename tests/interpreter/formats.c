@@ -32,8 +32,3 @@ uint32_t round_to_tf32(uint32_t x)
 {
     return isnan(f32_from(x)) ? CANONICAL_NAN & TF32_MASK : shift_to_nearest_even(x, 13) << 13;
 }
-
-uint32_t round_to_tf32_ties_away(uint32_t x)
-{
-    return (isnan(f32_from(x)) ? CANONICAL_NAN : x + 0x1000) & TF32_MASK;
-}

@@ -72,7 +72,6 @@ BINARY(eq_32, uint32_t, uint32_t, x == y)
 BINARY(ne_32, uint32_t, uint32_t, x != y)
 BINARY(lt_u32, uint32_t, uint32_t, x < y)
 BINARY(min_u32, uint32_t, uint32_t, MIN(x, y))
-BINARY(signed_max, int32_t, int32_t, MAX(x, y))
 /* Dividing by zero is no fault on a GPU, but the result means nothing: it is poison. */
 BINARY(div_u32, uint32_t, uint32_t, y ? x / y : UINT32_MAX)
 BINARY(rem_u32, uint32_t, uint32_t, y ? x % y : UINT32_MAX)
@@ -99,6 +98,7 @@ BINARY(mul_f32, uint32_t, uint32_t, bits_of_f32(f32_from(x) * f32_from(y)))
 BINARY(eq_f32, uint32_t, uint32_t, f32_from(x) == f32_from(y))
 BINARY(ne_f32, uint32_t, uint32_t, f32_from(x) != f32_from(y))
 BINARY(lt_f32, uint32_t, uint32_t, f32_from(x) < f32_from(y))
+BINARY(max_f32, uint32_t, uint32_t, bits_of_f32(fmaxf(f32_from(x), f32_from(y))))
 UNARY(neg_f32, uint32_t, bits_of_f32(-f32_from(x)))
 UNARY(abs_f32, uint32_t, bits_of_f32(fabsf(f32_from(x))))
 BINARY(quotient_f32, uint32_t, uint32_t, bits_of_f32(f32_from(x) / f32_from(y)))
@@ -121,7 +121,7 @@ UNARY(neg_f64, uint64_t, bits_of_f64(-f64_from(x)))
 
 UNARY(unpack_f16, uint32_t, widen_f16(x))
 UNARY(unpack_high_f16, uint32_t, widen_f16(x >> 16))
-UNARY(round_tf32, uint32_t, round_to_tf32_ties_away(x))
+UNARY(round_tf32, uint32_t, round_to_tf32(x))
 BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
 BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
 /* clang-format on */
@@ -180,7 +180,7 @@ const operation_row arithmetic_operations[] = {
     {IR_DIV, TYPE(IR_U32), div_u32},
     {IR_REM, TYPE(IR_U32), rem_u32},
     {IR_MIN, TYPE(IR_U32), min_u32},
-    {IR_SIGNED_MAX, TYPE(IR_U32), signed_max},
+    {IR_MAX, TYPE(IR_F32), max_f32},
     {IR_EQ, TYPE(IR_U32), eq_32},
     {IR_NE, TYPE(IR_U32), ne_32},
     {IR_LT, TYPE(IR_U32), lt_u32},

@@ -1,5 +1,6 @@
 /* Operations that fetch or move values, whatever they mean. */
 #include "formats.h"
+#include "numeric.h"
 #include "operations.h"
 
 static step_outcome argument(subgroup *g, const step *s)
@@ -147,15 +148,14 @@ static step_outcome elect(subgroup *g, const step *s)
 }
 
 /* A bool is 0 or 1, so "any" is the greatest. */
-static step_outcome subgroup_extreme(subgroup *g, const step *s)
+static step_outcome subgroup_max(subgroup *g, const step *s)
 {
     if (!require_whole_warp(g))
         return STEP_FAULTED;
-    uint32_t extreme = word_of(g, s, 0, 0);
-    for (int lane = 1; lane < g->threads; lane++)
-        if ((word_of(g, s, 0, lane) < extreme) == (s->in->opcode == IR_SUBGROUP_MIN))
-            extreme = word_of(g, s, 0, lane);
-    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), extreme);
+    uint32_t most = 0;
+    for (int lane = 0; lane < g->threads; lane++)
+        most = MAX(most, word_of(g, s, 0, lane));
+    broadcast(g, result_lanes(g, s, 0), sizeof(uint32_t), most);
     return STEP_DONE;
 }
 
@@ -178,9 +178,8 @@ const operation_row value_operations[] = {
     {IR_SHUFFLE_XOR, EVERY_TYPE, shuffle_xor},
     {IR_FIRST_LANE, EVERY_TYPE, first_lane},
     {IR_ELECT, EVERY_TYPE, elect},
-    {IR_SUBGROUP_MIN, EVERY_TYPE, subgroup_extreme},
-    {IR_SUBGROUP_MAX, EVERY_TYPE, subgroup_extreme},
-    {IR_SUBGROUP_ANY, EVERY_TYPE, subgroup_extreme},
+    {IR_SUBGROUP_MAX, EVERY_TYPE, subgroup_max},
+    {IR_SUBGROUP_ANY, EVERY_TYPE, subgroup_max},
 
     /* Hints */
     {IR_PIN, EVERY_TYPE, do_nothing},

@@ -16,8 +16,8 @@ typedef struct {
     int count;
 } planned_list;
 
-/* Lists each variant's kernel, its form for pointer arrays if it has one, and the kernels that
- * reduce and repack for it. No spec is listed twice. The caller frees the array. */
+/* Lists each variant's kernel, its forms for pointer arrays and Gram products, and the kernels
+ * that reduce and repack for it. No spec is listed twice. The caller frees the array. */
 anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,
                                      planned_list *list);
 

@@ -30,7 +30,7 @@ static const struct {
     [IR_DIV] = {.text = "$0 / $1"},
     [IR_REM] = {.text = "$0 % $1"},
     [IR_MIN] = {.text = "min($0, $1)"},
-    [IR_SIGNED_MAX] = {.text = "uint(max(int($0), int($1)))"},
+    [IR_MAX] = {.text = "max($0, $1)"},
     [IR_AND] = {.text = "$0 & $1", .bool_text = "$0 && $1"},
     [IR_OR] = {.text = "$0 | $1", .bool_text = "$0 || $1"},
     [IR_XOR] = {.text = "$0 ^ $1"},
