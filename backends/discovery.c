@@ -1,6 +1,8 @@
 #include "discovery.h"
 
 #include "error.h"
+#include "notice.h"
+#include "numeric.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -26,24 +28,28 @@ static anyblasStatus_t describe(const backend *owner, int index, anyblasDeviceIn
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static int current_device(const backend *owner)
+{
+    return owner->current_device ? owner->current_device() : -1;
+}
+
 /* Writes the indices of a back end's usable devices, best first: the one in use, then by kind, then
- * in the driver's order. If there are none, the error message says why. */
-static int rank_devices(const backend *owner, int ranked[MAX_DEVICES])
+ * in the driver's order. Fails, saying why, if there are none. */
+static anyblasStatus_t rank_devices(const backend *owner, int ranked[MAX_DEVICES], int *usable)
 {
     int count = 0;
-    if (owner->count_devices(&count) != ANYBLAS_STATUS_SUCCESS)
-        return 0;
+    *usable = 0;
+    TRY(owner->count_devices(&count));
     if (count == 0)
         error_set("the driver lists no device");
-    const int current = owner->current_device ? owner->current_device() : -1;
+    const int current = current_device(owner);
     int ranks[MAX_DEVICES];
-    int usable = 0;
-    for (int index = 0; index < count && usable < MAX_DEVICES; index++) {
+    for (int index = 0; index < count && *usable < MAX_DEVICES; index++) {
         anyblasDeviceInfo_t info;
         if (describe(owner, index, &info) != ANYBLAS_STATUS_SUCCESS)
             continue;
         const int rank = index == current ? -1 : (int)info.kind;
-        int place = usable++;
+        int place = (*usable)++;
         for (; place > 0 && ranks[place - 1] > rank; place--) {
             ranks[place] = ranks[place - 1];
             ranked[place] = ranked[place - 1];
@@ -51,7 +57,7 @@ static int rank_devices(const backend *owner, int ranked[MAX_DEVICES])
         ranks[place] = rank;
         ranked[place] = index;
     }
-    return usable;
+    return *usable > 0 ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_NOT_INITIALIZED;
 }
 
 int discover_devices(const backend *const *backends, anyblasDeviceInfo_t devices[MAX_DEVICES])
@@ -59,7 +65,8 @@ int discover_devices(const backend *const *backends, anyblasDeviceInfo_t devices
     int count = 0;
     for (; *backends; backends++) {
         int ranked[MAX_DEVICES];
-        const int usable = rank_devices(*backends, ranked);
+        int usable = 0;
+        (void)rank_devices(*backends, ranked, &usable);
         for (int i = 0; i < usable && count < MAX_DEVICES; i++)
             count += describe(*backends, ranked[i], &devices[count]) == ANYBLAS_STATUS_SUCCESS;
     }
@@ -77,17 +84,31 @@ static void notice_cpu_fallback(const device *dev)
 {
     static atomic_flag noticed = ATOMIC_FLAG_INIT;
     if (dev->info.kind == ANYBLAS_DEVICE_CPU && !atomic_flag_test_and_set(&noticed))
-        (void)fprintf(stderr, "anyblas: no GPU found; running slowly on the CPU, through %s\n",
-                      dev->info.name);
+        print_notice("no GPU found; running slowly on the CPU, through %s", dev->info.name);
+}
+
+/* Gives ANYBLAS_STATUS_NOT_INITIALIZED where the back end has no usable device. */
+static anyblasStatus_t choose_index(const backend *owner, int *index)
+{
+    int ranked[MAX_DEVICES];
+    int usable = 0;
+    const anyblasStatus_t status = rank_devices(owner, ranked, &usable);
+    if (usable == 0)
+        return status == ANYBLAS_STATUS_ALLOC_FAILED ? status : ANYBLAS_STATUS_NOT_INITIALIZED;
+    const int current = current_device(owner);
+    *index = current >= 0 ? current : ranked[0];
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t open_best(const backend *const *backends, device **opened)
 {
     char reasons[768] = "";
     for (; *backends; backends++) {
-        int ranked[MAX_DEVICES];
-        if (rank_devices(*backends, ranked) > 0) {
-            TRY(open_index(*backends, ranked[0], opened));
+        int index = 0;
+        const anyblasStatus_t status = choose_index(*backends, &index);
+        if (status != ANYBLAS_STATUS_NOT_INITIALIZED) {
+            TRY(status);
+            TRY(open_index(*backends, index, opened));
             notice_cpu_fallback(*opened);
             return ANYBLAS_STATUS_SUCCESS;
         }
@@ -101,15 +122,25 @@ static anyblasStatus_t open_best(const backend *const *backends, device **opened
 
 static anyblasStatus_t open_best_of(const backend *owner, device **opened)
 {
-    int ranked[MAX_DEVICES];
-    if (rank_devices(owner, ranked) == 0)
-        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "no usable %s device: %s", owner->name,
-                    error_message());
-    return open_index(owner, ranked[0], opened);
+    int index = 0;
+    const anyblasStatus_t status = choose_index(owner, &index);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return FAIL(status, "no usable %s device: %s", owner->name, error_message());
+    return open_index(owner, index, opened);
+}
+
+static anyblasStatus_t open_current(const backend *owner, device **opened)
+{
+    int count = 0;
+    TRY(owner->count_devices(&count));
+    const int current = current_device(owner);
+    return count > 0 ? open_index(owner, MAX(current, 0), opened) : open_best_of(owner, opened);
 }
 
 static anyblasStatus_t open_numbered(const backend *owner, const char *digits, device **opened)
 {
+    if (strcmp(digits, "current") == 0)
+        return open_current(owner, opened);
     const size_t length = strspn(digits, "0123456789");
     if (length == 0 || length > 6 || digits[length] != '\0')
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
@@ -144,22 +175,36 @@ anyblasStatus_t open_device(const backend *const *backends, const char *choice, 
                 "unknown device \"%.64s\"; use cuda, vulkan, or an id such as cuda:1", choice);
 }
 
+static const char *default_choice(void)
+{
+    const char *choice = getenv("ANYBLAS_DEVICE");
+    return choice ? choice : "";
+}
+
+anyblasStatus_t open_usual_device(const backend *const *backends, device **opened)
+{
+    const anyblasStatus_t status = open_device(backends, default_choice(), opened);
+    if (status == ANYBLAS_STATUS_SUCCESS || !default_choice()[0])
+        return status;
+    return FAIL(status, "ANYBLAS_DEVICE: %s", error_message());
+}
+
 static uint64_t current_context(const device *dev)
 {
     return dev->backend->current_context ? dev->backend->current_context() : 0;
 }
 
-anyblasStatus_t recall_device(const backend *const *backends, const char *choice, device **opened)
+anyblasStatus_t recall_usual_device(const backend *const *backends, device **opened)
 {
     static _Thread_local struct {
         char choice[32];
         uint64_t context;
         device *dev;
     } last;
-    choice = choice ? choice : "";
+    const char *choice = default_choice();
     if (!last.dev || strcmp(choice, last.choice) != 0 ||
         current_context(last.dev) != last.context) {
-        TRY(open_device(backends, choice, opened));
+        TRY(open_usual_device(backends, opened));
         (void)snprintf(last.choice, sizeof last.choice, "%s", choice);
         last.context = current_context(*opened);
         last.dev = *opened;

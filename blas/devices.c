@@ -5,6 +5,7 @@
 
 anyblasStatus_t anyblasGetDeviceCount(int *count)
 {
+    ENTER_LIBRARY();
     REQUIRE_POINTER(count);
     anyblasDeviceInfo_t devices[MAX_DEVICES];
     *count = discover_devices(built_backends, devices);
@@ -13,6 +14,7 @@ anyblasStatus_t anyblasGetDeviceCount(int *count)
 
 anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t *info)
 {
+    ENTER_LIBRARY();
     REQUIRE_POINTER(info);
     anyblasDeviceInfo_t devices[MAX_DEVICES];
     const int count = discover_devices(built_backends, devices);

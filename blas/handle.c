@@ -1,5 +1,6 @@
 #include "handle.h"
 
+#include "bounds.h"
 #include "discovery.h"
 #include "gemm_types.h"
 #include "math_name.h"
@@ -48,9 +49,11 @@ anyblasStatus_t anyblasCreate(anyblasHandle_t *handle)
 
 anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName)
 {
+    ENTER_LIBRARY();
     REQUIRE_POINTER(handle);
     device *dev = NULL;
-    TRY(open_device(built_backends, deviceName ? deviceName : getenv("ANYBLAS_DEVICE"), &dev));
+    TRY(deviceName ? open_device(built_backends, deviceName, &dev)
+                   : open_usual_device(built_backends, &dev));
     return handle_create(dev, handle);
 }
 
@@ -66,12 +69,15 @@ anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)
 
 anyblasStatus_t handle_enter(anyblasHandle_t handle)
 {
+    TRY(refuse_forked_child("anyblas"));
     pthread_mutex_lock(&handle->lock);
+    handle->callers_environment = float_environment_reset();
     return ANYBLAS_STATUS_SUCCESS;
 }
 
 void handle_leave(anyblasHandle_t handle)
 {
+    float_environment_restore(&handle->callers_environment);
     pthread_mutex_unlock(&handle->lock);
 }
 
@@ -113,9 +119,11 @@ anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace, siz
     REQUIRE(workspace || bytes == 0, "workspace must not be null unless bytes is 0");
     REQUIRE(address_of(workspace) % WORKSPACE_ALIGNMENT == 0,
             "workspace must be aligned to 256 bytes");
+    const int64_t usable = (int64_t)MIN(bytes, (size_t)INT64_MAX);
+    TRY(check_bounds(handle, __func__, "workspace", plain_bytes(address_of(workspace), usable)));
     pthread_mutex_lock(&handle->lock);
     handle->workspace = address_of(workspace);
-    handle->workspace_bytes = (int64_t)MIN(bytes, (size_t)INT64_MAX);
+    handle->workspace_bytes = usable;
     pthread_mutex_unlock(&handle->lock);
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -163,6 +171,26 @@ anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMath_t *mode)
     REQUIRE_POINTER(mode);
     pthread_mutex_lock(&handle->lock);
     *mode = handle->math;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSetSmCountTarget(anyblasHandle_t handle, int smCountTarget)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE(smCountTarget >= 0, "smCountTarget must not be negative");
+    pthread_mutex_lock(&handle->lock);
+    handle->sm_count_target = smCountTarget;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasGetSmCountTarget(anyblasHandle_t handle, int *smCountTarget)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE_POINTER(smCountTarget);
+    pthread_mutex_lock(&handle->lock);
+    *smCountTarget = handle->sm_count_target;
     pthread_mutex_unlock(&handle->lock);
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -4,6 +4,7 @@
 
 #include "dispatcher.h"
 #include "error.h"
+#include "process.h"
 
 struct anyblasContext {
     device *dev;
@@ -13,21 +14,24 @@ struct anyblasContext {
     /* Guards the settings, and is held while a call queues its launches, which share a workspace.
      */
     pthread_mutex_t lock;
+    float_environment callers_environment; /* between handle_enter and handle_leave */
     anyblasStream_t stream;
     device_address workspace; /* 0: the device's pool */
     int64_t workspace_bytes;
     anyblasPointerMode_t pointer_mode;
     anyblasMath_t math;
+    int sm_count_target; /* 0: all */
     bool has_algorithm;
     anyblasAlgorithm_t algorithm;
 };
 
+/* Opens a public function that takes a handle. */
+#define REQUIRE_HANDLE(handle)                                                           \
+    if (!(handle))                                                                       \
+        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", __func__); \
+    ENTER_LIBRARY()
+
 /* Each returns from the enclosing function if its check fails. */
-#define REQUIRE_HANDLE(handle)                                                               \
-    do {                                                                                     \
-        if (!(handle))                                                                       \
-            return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", __func__); \
-    } while (0)
 #define REQUIRE(condition, rule)                                              \
     do {                                                                      \
         if (!(condition))                                                     \

@@ -5,7 +5,6 @@
 
 #include <anyblas/runtime.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* What a routine calls its arguments. */
 typedef struct {
@@ -92,6 +91,8 @@ static copy_layout layout_of(const strided_copy *c, direction way)
 
 static anyblasStatus_t transfer(const char *routine, direction way, route by, const strided_copy *c)
 {
+    TRY(refuse_forked_child(routine));
+    USE_DEFAULT_FLOAT_ENVIRONMENT();
     TRY(check_sizes(routine, c));
     if (c->rows == 0 || c->cols == 0)
         return ANYBLAS_STATUS_SUCCESS;
@@ -99,7 +100,7 @@ static anyblasStatus_t transfer(const char *routine, direction way, route by, co
     TRY(check_side(routine, c, c->names->to, c->to, c->to_ld));
     device *dev = by.dev;
     if (!dev)
-        TRY(recall_device(built_backends, getenv("ANYBLAS_DEVICE"), &dev));
+        TRY(recall_usual_device(built_backends, &dev));
     copy_layout layout = layout_of(c, way);
     layout.may_return_early = by.may_return_early;
     if (way == TO_DEVICE)

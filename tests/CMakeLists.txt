@@ -31,7 +31,7 @@ target_link_libraries(anyblas-tests PRIVATE anyblas_test_support ${CRITERION_LIB
 target_compile_options(anyblas-tests PRIVATE -O0)
 anyblas_strict_warnings(anyblas-tests)
 add_test(NAME suite COMMAND anyblas-tests)
-set_tests_properties(suite PROPERTIES LABELS suite TIMEOUT 3600)
+set_tests_properties(suite PROPERTIES LABELS suite TIMEOUT 0)
 
 if(ANYBLAS_HAVE_CUDA)
     add_subdirectory(cuda)

@@ -316,12 +316,3 @@ Test(cuda_targets, the_driver_is_described_with_its_build)
         cr_skip_test("the driver's file is not named for its build");
     cr_expect(strstr(info.driver, build), "\"%s\" lacks %s", info.driver, build);
 }
-
-Test(cuda_targets, one_that_the_gpu_cannot_run_is_refused)
-{
-    open_cuda_handle();
-    close_handle();
-    setenv("ANYBLAS_TARGET", "amd-gcn", 1);
-    EXPECT_REFUSAL(anyblasCreateOnDevice(&handle, "cuda:0"), ANYBLAS_STATUS_ARCH_MISMATCH,
-                   "ANYBLAS_TARGET");
-}

@@ -4,6 +4,7 @@
 #include "fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     DISCRETE = ANYBLAS_DEVICE_DISCRETE_GPU,
@@ -192,7 +193,8 @@ Test(discovery, falling_back_to_a_cpu_is_noticed_once)
 static const char *recalled(const char *choice)
 {
     device *opened = NULL;
-    REQUIRE(recall_device(mocks, choice, &opened));
+    setenv("ANYBLAS_DEVICE", choice ? choice : "", 1);
+    REQUIRE(recall_usual_device(mocks, &opened));
     return opened->info.id;
 }
 
@@ -206,7 +208,8 @@ Test(discovery, a_device_is_recalled_until_the_context_or_the_choice_changes)
     cr_expect_str_eq(recalled(NULL), "cuda:1");
     cr_expect_str_eq(recalled("cuda:2"), "cuda:2");
     device *opened = NULL;
-    EXPECT_INVALID(recall_device(mocks, "cuda:3", &opened), "cuda:3");
+    setenv("ANYBLAS_DEVICE", "cuda:3", 1);
+    EXPECT_INVALID(recall_usual_device(mocks, &opened), "ANYBLAS_DEVICE");
     cr_expect_str_eq(recalled("cuda:2"), "cuda:2");
     cr_expect_eq(cuda_searches, 4);
 }

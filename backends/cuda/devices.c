@@ -4,6 +4,7 @@
 #include "numeric.h"
 #include "sm_target.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,16 +34,24 @@ static int sm_version(CUdevice gpu)
            attribute(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
+/* That the driver takes, times ten. CUDA 12.N has PTX 8.N, until 12.6 keeps 8.5; 13.N has 9.N. */
+static int newest_ptx_version(void)
+{
+    const int major = cu.version / 1000;
+    const int minor = cu.version % 1000 / 10;
+    return 10 * (major - 4) + minor - (major == 12 && minor >= 6);
+}
+
 static anyblasStatus_t choose_target(CUdevice gpu, const sm_target **target)
 {
     const int sm = sm_version(gpu);
-    *target = sm_target_for(sm);
+    *target = sm_target_for(sm, newest_ptx_version());
     if (!*target)
         return FAIL(ANYBLAS_STATUS_ARCH_MISMATCH, "the GPU is sm_%d, and CUDA needs sm_75 or later",
                     sm);
     const char *asked = getenv("ANYBLAS_TARGET");
     const sm_target *older = asked ? sm_target_named(asked) : NULL;
-    if (older && sm_target_runs_on(older, sm))
+    if (older && sm_target_runs_on(older, sm) && older->ptx_version <= newest_ptx_version())
         *target = older;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -88,7 +97,7 @@ uint64_t cuda_current_context(void)
 static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_caps *caps)
 {
     device_caps card;
-    TRY(caps_for_target(sm_target_for(sm_version(gpu))->name, &card));
+    TRY(caps_for_target(sm_target_for(sm_version(gpu), INT_MAX)->name, &card));
     TRY(caps_for_target(target, caps));
     caps->unit_fma_lanes = card.unit_fma_lanes;
     caps->unit_f64_lanes = card.unit_f64_lanes;
@@ -96,6 +105,7 @@ static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_cap
     caps->limits.max_shared_bytes =
         MIN(caps->limits.max_shared_bytes,
             attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+    caps->limits.features &= ~features_beyond_ptx(newest_ptx_version());
     if (cu.version < FIRST_DRIVER_WITH_CAPTURED_OVERLAP)
         caps->limits.features &= ~(unsigned)IR_LAUNCH_OVERLAP;
     caps->units = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);

@@ -3,16 +3,14 @@
 
 #include "error.h"
 #include "numeric.h"
+#include "process.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 cuda_driver cu;
-
-static char load_failure[512];
 
 #define QUOTE(name) #name
 #define SYMBOL(name) {QUOTE(name), offsetof(cuda_driver, name)},
@@ -56,18 +54,18 @@ static anyblasStatus_t bind_driver(void)
     return cuda_check(cu.cuDriverGetVersion(&cu.version), "reading the driver's version");
 }
 
-static void load_once(void)
+static anyblasStatus_t start_driver(void)
 {
-    if (bind_driver() != ANYBLAS_STATUS_SUCCESS)
-        (void)snprintf(load_failure, sizeof load_failure, "%s", error_message());
+    const anyblasStatus_t status = bind_driver();
+    const bool is_unusable =
+        status != ANYBLAS_STATUS_SUCCESS && status != ANYBLAS_STATUS_ALLOC_FAILED;
+    return is_unusable ? ANYBLAS_STATUS_NOT_INITIALIZED : status;
 }
 
 anyblasStatus_t cuda_load_driver(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_once);
-    return load_failure[0] ? FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s", load_failure)
-                           : ANYBLAS_STATUS_SUCCESS;
+    static start_record record = START_RECORD_INITIALIZER;
+    return start_once(&record, 0, start_driver);
 }
 
 static anyblasStatus_t status_of(CUresult result)

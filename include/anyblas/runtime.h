@@ -29,7 +29,8 @@ ANYBLAS_API anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t 
  * the calling thread's current context or, if there is none, the device's primary context. */
 ANYBLAS_API anyblasStatus_t anyblasCreate(anyblasHandle_t *handle);
 
-/* `deviceName` is a back end ("cuda", "vulkan"), an id ("cuda:1"), or NULL for the default. */
+/* `deviceName` is a back end ("cuda", "vulkan"), an id ("cuda:1"), or NULL for the default.
+ * "cuda:current" is the CUDA runtime's device: the current context's, else the first. */
 ANYBLAS_API anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName);
 
 /* Queued work still runs. Memory, streams and events belong to the device and stay valid. */
@@ -54,6 +55,12 @@ ANYBLAS_API anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle,
                                                   anyblasPointerMode_t *mode);
 ANYBLAS_API anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode);
 ANYBLAS_API anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMath_t *mode);
+
+/* On CUDA, plans calls as if the GPU had at most this many SMs, so that kernels which stay resident
+ * leave the rest to other work, such as NCCL's. 0, the default, is all. Other back ends ignore it.
+ */
+ANYBLAS_API anyblasStatus_t anyblasSetSmCountTarget(anyblasHandle_t handle, int smCountTarget);
+ANYBLAS_API anyblasStatus_t anyblasGetSmCountTarget(anyblasHandle_t handle, int *smCountTarget);
 
 /* Streams and timing events */
 

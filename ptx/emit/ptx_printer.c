@@ -207,13 +207,12 @@ static const char *sum_name(const ir_instruction *in)
 
 static void print_mma(printer *p, const ir_instruction *in)
 {
-    enum { FP8_MMA_VERSION = 84 };
     const ir_value *x = ir_operands(p->kernel, in);
     const int sums = 2 * in->variant;
     const int a_cores = in->variant * in->width;
     const int core_k = in->type == IR_F64 ? 4 : 16 / ir_type_bytes(in->type);
     if (IR_FP8S & 1 << in->type)
-        p->ptx_version = MAX(p->ptx_version, FP8_MMA_VERSION);
+        p->ptx_version = MAX(p->ptx_version, FP8_MMA_PTX_VERSION);
     buffer_printf(&p->body, "\tmma.sync.aligned.m%dn8k%d.row.col.%s.%s.%s.%s ", 8 * in->variant,
                   core_k * in->width, sum_name(in), types[in->type].name,
                   types[ir_second_type(in)].name, sum_name(in));

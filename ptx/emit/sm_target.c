@@ -36,12 +36,17 @@ const sm_target *sm_target_named(const char *name)
     return NULL;
 }
 
-const sm_target *sm_target_for(int sm)
+const sm_target *sm_target_for(int sm, int ptx_version)
 {
     for (int i = COUNT_OF(targets) - 1; i >= 0; i--)
-        if (sm_target_runs_on(&targets[i], sm))
+        if (sm_target_runs_on(&targets[i], sm) && targets[i].ptx_version <= ptx_version)
             return &targets[i];
     return NULL;
+}
+
+unsigned features_beyond_ptx(int ptx_version)
+{
+    return ptx_version < FP8_MMA_PTX_VERSION ? IR_MATRIX_FP8 : 0;
 }
 
 bool sm_target_runs_on(const sm_target *target, int sm)

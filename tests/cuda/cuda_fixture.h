@@ -15,6 +15,12 @@ void start_driver(void);
 /* Closes the handle, and fails the test if anything was used after its end. */
 void stop_driver(void);
 
+CUcontext primary_context(int gpu);
+CUcontext current_context(void);
+
+/* Queues a TN product on `handle`, of operands that are not there: no kernel runs to miss them. */
+anyblasStatus_t multiply(case_type type, int64_t m, int64_t n, int64_t k);
+
 #define PRETEND_SUITE(name) TestSuite(name, .init = start_driver, .fini = stop_driver)
 
 #endif

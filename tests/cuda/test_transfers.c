@@ -12,9 +12,7 @@ static cuda_device *gpu;
 static void start_beside_another_copy(void)
 {
     start_driver();
-    CUcontext context = NULL;
-    CUDA(cuDevicePrimaryCtxRetain(&context, 0));
-    CUDA(cuCtxSetCurrent(context));
+    CUDA(cuCtxSetCurrent(primary_context(0)));
     open_handle();
     gpu = cuda_device_of(handle->dev);
     gpu->large_copies = 1;
