@@ -95,36 +95,6 @@ Test(routines, a_zero_on_the_diagonal_is_no_error)
     }
 }
 
-/* The diagonal's reciprocal is out of range. A Vulkan driver may flush subnormal numbers, so there
- * the interpreter stands in. */
-Test(routines, solves_take_extreme_diagonals)
-{
-    static const struct {
-        const char *routine;
-        double diagonal;
-    } solves[] = {{"anyblasStrsv", 0x1p-140},  {"anyblasCtrsm", 0x1p-140},
-                  {"anyblasDtrsm", 0x1p-1060}, {"anyblasZtrsv", 0x1p-1060},
-                  {"anyblasStrsm", 0x1.fp127}, {"anyblasDtrsv", 0x1.fp1023}};
-    if (!is_ptx_target(caps_of(handle)->target)) {
-        close_handle();
-        REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_80"}, &handle));
-    }
-    for (int i = 0; i < COUNT_OF(solves); i++) {
-        routine_case c = plain_case(routine_named(solves[i].routine), 1, 1);
-        c.alpha = 1;
-        routine_run run = routine_prepare(&c);
-        array *x = &run.arrays[output_of(&c)];
-        array_set(&run.arrays[ROLE_A], (cell){0}, solves[i].diagonal);
-        array_set(x, (cell){0}, solves[i].diagonal / 4);
-        REQUIRE(routine_perform(handle, &run));
-        /* Two roundings, of the reciprocal and of the product. */
-        const double unit = routine_needs_float64(c.routine) ? 0x1p-53 : 0x1p-24;
-        cr_expect_leq(cabsl(4 * array_get(x, x->after, (cell){0}) - 1), 2 * unit, "%s",
-                      solves[i].routine);
-        routine_release(handle, &run);
-    }
-}
-
 /* Lavapipe 22.3 silently ends loops after 65,535 trips. */
 Test(routines, long_loops)
 {

@@ -96,6 +96,13 @@ static anyblasStatus_t multiply_vector(const routine_job *job, routine_scalars s
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+anyblasStatus_t sum_rows(const routine_job *job, const routine_scalars *scalars, const view *a,
+                         const view *y)
+{
+    const routine_scalars summing = {{scalars->value[ALPHA], scalars->value[BETA]}, FORM_ROW_SUMS};
+    return queue_matvec(job, &summing, a, DIAGONAL_PLAIN, y, y);
+}
+
 anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a, view b,
                                gemm_scalar beta, view c)
 {

@@ -12,4 +12,8 @@ anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a
 /* The same, with a beta of 1. What lies wholly outside A's band costs nothing. */
 anyblasStatus_t add_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c);
 
+/* y = alpha * (the sum of A's columns) + beta * y */
+anyblasStatus_t sum_rows(const routine_job *job, const routine_scalars *scalars, const view *a,
+                         const view *y);
+
 #endif

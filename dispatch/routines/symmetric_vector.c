@@ -20,7 +20,7 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
     routine_launch launch = describe_launch(job, KERNEL_MIRROR, MIRROR_MULTIPLY);
     /* Two passes need no scratch, so none is borrowed beyond the workspace. */
     const int64_t budget = MIN(scratch_budget(job), job->shape.workspace_bytes);
-    const bool sums_fit = tiles <= budget / bytes / scratch_ld(n + 1);
+    const bool sums_fit = tiles <= budget / bytes / scratch_ld(n);
     if (tiles == 1 || band_width(&a) < n || !sums_fit ||
         kernel_fault(&launch.spec, &job_caps(job)->limits))
         return read_twice(job, scalars, a, x, y);
@@ -31,8 +31,8 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
         y = upside_down(y);
     }
     device_address room = 0;
-    TRY(take_scratch(job, scratch_ld(n + 1) * tiles * bytes, &room));
-    const view sums = scratch_view(job, room, n + 1, tiles);
+    TRY(take_scratch(job, scratch_ld(n) * tiles * bytes, &room));
+    const view sums = scratch_view(job, room, n, tiles);
     place_view(&launch, VIEW_A, &a);
     place_view(&launch, VIEW_B, &x);
     place_view(&launch, VIEW_C, &sums);
@@ -42,9 +42,5 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
     launch.blocks = tiles * tiles;
     launch.block_bytes = MIRROR_ROWS * MIRROR_ROWS * bytes;
     TRY(queue_launch(job, &launch));
-
-    const view ones =
-        vector_view(job_format(job), rows_of(sums, n, 1).address, tiles, scratch_ld(n + 1));
-    return multiply_views(job, scalars->value[ALPHA], rows_of(sums, 0, n), ones,
-                          scalars->value[BETA], y);
+    return sum_rows(job, scalars, &sums, &y);
 }

@@ -1,6 +1,7 @@
 #include "vectors.h"
 
 #include "error.h"
+#include "pieces.h"
 
 static bool takes_chunks(const view *v, format f)
 {
@@ -23,20 +24,56 @@ static int64_t place_vectors(routine_launch *launch, const view *x, const view *
     return CEIL_DIV(y->extent[ROW], walk_tile_elements(f));
 }
 
-static anyblasStatus_t queue_map(const routine_job *job, const routine_launch *described,
-                                 const view *x, const view *y)
+/* Whether the one element of a vector with an increment of 0 is among another's. */
+static bool lies_in(const view *fixed, const view *v)
 {
-    /* With an increment of 0, each element must see what the one before wrote. */
-    const bool is_serial =
-        y->step[ROW] == 0 || (x->step[ROW] == 0 && map_writes_both(described->spec.operation));
-    const int64_t length = is_serial ? 1 : y->extent[ROW];
-    for (int64_t first = 0; first < y->extent[ROW]; first += length) {
+    const int64_t distance = (int64_t)(fixed->address - v->address);
+    const int64_t step = (int64_t)v->step[ROW];
+    if (fixed->step[ROW] != 0 || step == 0)
+        return fixed->step[ROW] == 0 && distance == 0;
+    return distance % step == 0 && distance / step >= 0 && distance / step < v->extent[ROW];
+}
+
+/* Where loops or time are limited, so is a launch. */
+static int64_t most_serial_trips(const device_caps *caps)
+{
+    enum { LIMITED_TRIPS = 1 << 15 };
+    if (caps->max_loop_trips)
+        return caps->max_loop_trips / 2;
+    return limits_launches(caps) ? LIMITED_TRIPS : INT64_MAX / SERIAL_ACCESSES;
+}
+
+static anyblasStatus_t queue_serial_map(const routine_job *job, routine_launch *launch,
+                                        const view *x, const view *y)
+{
+    const int64_t n = y->extent[ROW];
+    const int64_t at_once = lies_in(x, y) || lies_in(y, x) ? 1 : SERIAL_ACCESSES;
+    const int64_t most = most_serial_trips(job_caps(job)) * at_once;
+    /* Of a copy only the last element stays, or the one before it if the last is y itself. */
+    const int64_t start =
+        launch->spec.operation == MAP_COPY && y->step[ROW] == 0 ? MAX(0, n - 2) : 0;
+    launch->spec.form = (int16_t)(launch->spec.form | FORM_SERIAL);
+    launch->arguments.extent[COLUMN] = (uint64_t)at_once;
+    for (int64_t first = start, length = 0; first < n; first += length) {
+        length = MIN(most, n - first);
         const view parts[] = {rows_of(*x, first, length), rows_of(*y, first, length)};
-        routine_launch launch = *described;
-        launch.blocks = place_vectors(&launch, &parts[VIEW_A], &parts[VIEW_B]);
-        TRY(queue_launch(job, &launch));
+        /* A trip waits for memory as long as a whole tile does. */
+        (void)place_vectors(launch, &parts[VIEW_A], &parts[VIEW_B]);
+        launch->block_bytes *= (double)length / (double)at_once;
+        TRY(queue_launch(job, launch));
     }
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t queue_map(const routine_job *job, routine_launch *launch, const view *x,
+                                 const view *y)
+{
+    /* With an increment of 0, each element must see what the one before wrote. */
+    if (y->step[ROW] == 0 || (x->step[ROW] == 0 && map_writes_both(launch->spec.operation)) ||
+        lies_in(x, y))
+        return queue_serial_map(job, launch, x, y);
+    launch->blocks = place_vectors(launch, x, y);
+    return queue_launch(job, launch);
 }
 
 anyblasStatus_t map_vectors(const routine_job *job, routine_operation operation,

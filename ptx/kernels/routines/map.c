@@ -65,11 +65,11 @@ static number map_element(ir_builder *b, const vector_walk *walk, int v, const n
     case MAP_SWAP:
         return old[1 - v];
     case MAP_SCALE:
-        return number_multiply(b, row[v], old[v]);
+        return number_scale(b, row[v], old[v]);
     case MAP_AXPY:
-        return number_fma(b, row[1 - v], old[1 - v], old[v]);
+        return number_add_scaled(b, row[1 - v], old[1 - v], old[v]);
     default:
-        return number_fma(b, row[v], old[v], number_multiply(b, row[1 - v], old[1 - v]));
+        return number_add_scaled(b, row[v], old[v], number_scale(b, row[1 - v], old[1 - v]));
     }
 }
 
@@ -92,12 +92,17 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         .spec = spec,
         .reads = {operation != MAP_SCALE, operation != MAP_COPY},
         .writes = {map_writes_both(operation), true},
+        .last_written = operation == MAP_ROTATE ? VIEW_A : VIEW_B,
         .visit = map_run,
         .context = &t,
     };
     ir_if(b, t.changes_any);
-    walk_tile(b, &walk,
-              ir_fma_wide(b, find_block(b), ir_u32(walk_tile_elements(spec->input)), ir_u64(0)));
+    if (spec->form & FORM_SERIAL)
+        walk_serially(b, &walk);
+    else
+        walk_tile(
+            b, &walk,
+            ir_fma_wide(b, find_block(b), ir_u32(walk_tile_elements(spec->input)), ir_u64(0)));
     ir_end_if(b);
 }
 

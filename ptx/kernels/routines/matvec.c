@@ -57,16 +57,20 @@ static void sum_band(ir_builder *b, const kernel_spec *spec, const row_share *s,
     start = ir_add(b, start, ir_resize(b, IR_U64, s->slice));
 
     const ir_range columns = ir_for(b, start, end, ir_mul(b, slices, ir_u64(MATVEC_ACCESSES)));
+    const bool sums_rows = spec->form & FORM_ROW_SUMS;
     number factors[MATVEC_ACCESSES][2];
     for (int i = 0; i < MATVEC_ACCESSES; i++) {
         const ir_value column = ir_fma(b, slices, ir_u64(i), columns.index);
         const ir_value is_stored = ir_lt(b, ir_sub(b, column, first), width);
         factors[i][VIEW_A] = read_element(b, is_stored, &a, ir_u64(0), column);
-        factors[i][VIEW_B] = load_number(
-            b, is_stored, element_address(b, &views[VIEW_B], column, ir_u64(0)), spec->input);
+        if (!sums_rows)
+            factors[i][VIEW_B] = load_number(
+                b, is_stored, element_address(b, &views[VIEW_B], column, ir_u64(0)), spec->input);
     }
     for (int i = 0; i < MATVEC_ACCESSES; i++)
-        number_assign(b, sum, number_fma(b, factors[i][VIEW_A], factors[i][VIEW_B], sum));
+        number_assign(b, sum,
+                      sums_rows ? number_add(b, factors[i][VIEW_A], sum)
+                                : number_fma(b, factors[i][VIEW_A], factors[i][VIEW_B], sum));
     ir_end_for(b, columns);
 }
 
@@ -110,8 +114,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const ir_address at = element_address(b, &views[VIEW_C], row, ir_u64(0));
     const number old = load_number(b, ir_not(b, number_equals(b, beta, 0)), at, spec->output);
     const number term = number_scale(b, alpha, add_diagonal(b, views, multiplies, row, sum));
+    const number kept = number_scale(b, beta, old);
     store_number(b, ir_bool(true), at, spec->output,
-                 number_add(b, term, number_scale(b, beta, old)));
+                 number_select(b, multiplies, number_add(b, term, kept), kept));
     ir_end_if(b);
 }
 

@@ -1,7 +1,6 @@
 /* Multiplies a vector by a symmetric or Hermitian matrix, reading its lower triangle once. A block
  * takes a square tile, which gives a partial sum to each of its rows and, as its mirror image, to
- * each of its columns. C has a column of partial sums for each column of tiles, and then a row of
- * ones, by which a later product adds them up. */
+ * each of its columns. C has a column of partial sums for each column of tiles. */
 #include "generators.h"
 #include "routine_inputs.h"
 
@@ -144,9 +143,8 @@ static void store_totals(ir_builder *b, const mirror_tile *t, number of_row, num
     const number stored = read_element(b, has_row, &t->view[VIEW_A], row, row);
     const number diagonal = real_part_if(b, has_flag(b, IS_HERMITIAN), stored);
     const number both = number_add(b, of_row, of_column);
-    store_partial(b, t, has_row, row, ROW, number_fma(b, diagonal, read_vector(b, t, row), both));
-    const ir_value leads = ir_eq(b, thread, ir_u32(0));
-    store_partial(b, t, leads, WIDE_ARGUMENT_AT(b, extent, ROW), ROW, number_of(t->format, 1));
+    store_partial(b, t, has_row, row, ROW,
+                  number_add_scaled(b, diagonal, read_vector(b, t, row), both));
     ir_else(b);
     store_partial(b, t, has_row, row, COLUMN, of_row);
     store_partial(b, t, ir_bool(true), index_of(b, t, COLUMN, thread), ROW, of_column);

@@ -124,48 +124,23 @@ number number_fma(ir_builder *b, number x, number y, number addend)
     return add_imaginary_terms(b, x, y, addend);
 }
 
+/* The same, unless that part is 0. */
+static number add_nonzero_terms(ir_builder *b, number x, number y, number sum)
+{
+    if (x.parts == 1)
+        return sum;
+    const ir_value is_real = ir_eq(b, x.part[1], ir_number(x.part[1].type, 0));
+    return number_select(b, is_real, sum, add_imaginary_terms(b, x, y, sum));
+}
+
 number number_scale(ir_builder *b, number x, number y)
 {
-    const number product = number_multiply(b, x, y);
-    return x.parts == 1 ? product : number_select(b, number_equals(b, x, 1), y, product);
+    return add_nonzero_terms(b, x, y, number_multiply(b, real_number(x.part[0]), y));
 }
 
-static number divide_parts(ir_builder *b, number x, ir_value divisor)
+number number_add_scaled(ir_builder *b, number x, number y, number addend)
 {
-    for (int p = 0; p < x.parts; p++)
-        x.part[p] = ir_quotient(b, x.part[p], divisor);
-    return x;
-}
-
-/* With s the largest part of y, and u = y / s, the quotient is x * (conj(u) / |u|^2) / s. The
- * factor's length is at most 1. */
-number number_divide(ir_builder *b, number x, number y)
-{
-    if (y.parts == 1)
-        return divide_parts(b, x, y.part[0]);
-    const ir_value scale = largest_part(b, y);
-    const number direction = conjugate(b, divide_parts(b, y, scale));
-    const number factor = divide_parts(b, direction, squared_length(b, direction));
-    return divide_parts(b, number_multiply(b, factor, x), scale);
-}
-
-ready_divisor prepare_divisor(ir_builder *b, number y)
-{
-    const ir_type type = y.part[0].type;
-    const ir_value one = ir_number(type, 1);
-    const ir_value up = type == IR_F64 ? ir_f64(0x1p64) : ir_f32(0x1p64F);
-    const ir_value down = type == IR_F64 ? ir_f64(0x1p-64) : ir_f32(0x1p-64F);
-    const ir_value size = largest_part(b, y);
-    const ir_value unless_tiny = ir_select(b, ir_lt(b, up, size), down, one);
-    const ir_value scale = ir_select(b, ir_lt(b, size, down), up, unless_tiny);
-    const number scaled = number_multiply(b, real_number(scale), y);
-    return (ready_divisor){scale,
-                           number_divide(b, (number){{one, ir_number(type, 0)}, y.parts}, scaled)};
-}
-
-number divide_by(ir_builder *b, number x, const ready_divisor *y)
-{
-    return number_scale(b, y->reciprocal, number_multiply(b, real_number(y->scale), x));
+    return add_nonzero_terms(b, x, y, number_fma(b, real_number(x.part[0]), y, addend));
 }
 
 ir_value magnitude(ir_builder *b, number x)

@@ -38,21 +38,10 @@ number real_part_if(ir_builder *b, ir_value condition, number x);
 /* In these x may be real though y is complex. */
 number number_multiply(ir_builder *b, number x, number y);
 number number_fma(ir_builder *b, number x, number y, number addend);
-/* A product that leaves y as it is if x is 1, though a part of y be infinite. */
+/* For a scalar x. If its imaginary part is 0 it scales each part of y alone, so that an infinite
+ * one makes no NaN of the other. */
 number number_scale(ir_builder *b, number x, number y);
-
-/* Does not overflow on the way. y may be real though x is complex. */
-number number_divide(ir_builder *b, number x, number y);
-
-/* A divisor with its slow part done: the quotient is x * scale * reciprocal, in that order. The
- * scale is a power of two that keeps the reciprocal in range. */
-typedef struct {
-    ir_value scale;
-    number reciprocal;
-} ready_divisor;
-
-ready_divisor prepare_divisor(ir_builder *b, number y);
-number divide_by(ir_builder *b, number x, const ready_divisor *y);
+number number_add_scaled(ir_builder *b, number x, number y, number addend);
 
 /* |real| + |imaginary|, as BLAS measures it. */
 ir_value magnitude(ir_builder *b, number x);

@@ -1,5 +1,6 @@
 #include "rotations.h"
 
+#include "quotient.h"
 #include "routine_inputs.h"
 
 static ir_address parameter_at(ir_builder *b, int which)

@@ -48,6 +48,8 @@ enum {
     FORM_BATCHED = 1 << 3,
     FORM_MIRRORED = 1 << 4, /* an update adds the transpose of alpha's term too */
     FORM_PARTIALS = 1 << 5, /* a fold's second launch, which reads the first one's at B */
+    FORM_SERIAL = 1 << 6,   /* a map in which each element sees what those before it wrote */
+    FORM_ROW_SUMS = 1 << 7, /* a matvec whose B is all ones, which it does not multiply by */
 };
 
 /* What GEMMs need of scalars that only the device can read. The gate is 0 if alpha is, else 1. */
@@ -64,6 +66,7 @@ enum {
     ROUTINE_THREAD_BITS = 8,
     ROUTINE_THREADS = 1 << ROUTINE_THREAD_BITS,
     WALK_ACCESSES = 4, /* that a thread has in flight to each vector */
+    SERIAL_ACCESSES = 8,
     /* The same on every device, so that the order of a sum depends only on the vectors. */
     FOLD_BLOCKS = 512,
     FOLD_PARTIAL_BYTES = 24,

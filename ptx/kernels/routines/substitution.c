@@ -4,12 +4,13 @@
  * A thread has one row. In each step a panel of columns passes through shared memory, and every
  * thread solves the panel's own rows for itself, so that one barrier serves them all. */
 #include "generators.h"
+#include "quotient.h"
 #include "routine_inputs.h"
 
 enum { MAX_WIDTH = 8, MAX_PANEL_ROW_BYTES = 64, PANELS_AHEAD = 2 };
 
 /* Columns in shared memory. Each of the panels is followed by what is left of the vector. */
-enum { SCALES, RECIPROCALS, PANELS };
+enum { DIVISORS, PANELS = DIVISORS + DIVISOR_NUMBERS };
 
 typedef struct {
     format format;
@@ -20,7 +21,7 @@ typedef struct {
     view_reader a;
 } substitution;
 
-/* A chunk of padding puts neighbours in a row in different banks. The narrowest panel does without,
+/* A chunk of padding puts neighbours in a row in different banks. A narrow panel does without,
  * to fit Vulkan's least shared memory. */
 static int column_pitch(format f, int width)
 {
@@ -36,7 +37,7 @@ static int choose_width(format f, const ir_limits *limits)
 {
     const int row_bytes = MAX_PANEL_ROW_BYTES / (has_few_registers(limits) ? 2 : 1);
     int width = MIN(MAX_WIDTH, row_bytes / formats[f].bytes);
-    while (width > chunk_sums(f) && shared_bytes(f, width) > limits->max_shared_bytes)
+    while (width > 1 && shared_bytes(f, width) > limits->max_shared_bytes)
         width /= 2;
     return width;
 }
@@ -56,7 +57,7 @@ static ir_address shared_at(ir_builder *b, const substitution *s, ir_value row, 
 static void load_top(ir_builder *b, const substitution *s, ir_value first, int column, int skipped,
                      number *x)
 {
-    const int chunk = chunk_sums(s->format);
+    const int chunk = MIN(chunk_sums(s->format), s->width);
     const ir_address top = shared_at(b, s, first, column);
     for (int i = skipped / chunk * chunk; i < s->width; i += chunk)
         load_numbers(b, ir_bool(true), ir_at(top.base, top.offset + i * formats[s->format].bytes),
@@ -96,10 +97,16 @@ static number fetch(ir_builder *b, const substitution *s, panel_cell cell, ir_va
                        s->format);
 }
 
+static ir_address cell_at(ir_builder *b, const substitution *s, panel_cell cell, int panel)
+{
+    ir_address at = shared_at(b, s, cell.row, panel);
+    at.base = ir_fma(b, cell.column, ir_u32(column_pitch(s->format, s->width)), at.base);
+    return at;
+}
+
 static void place(ir_builder *b, const substitution *s, panel_cell cell, int panel, number x)
 {
-    ir_address to = shared_at(b, s, cell.row, panel);
-    to.base = ir_fma(b, cell.column, ir_u32(column_pitch(s->format, s->width)), to.base);
+    const ir_address to = cell_at(b, s, cell, panel);
     store_number(b, ir_bool(true), to, s->format, conjugate_if(b, s->a.conjugates, x));
 }
 
@@ -111,23 +118,72 @@ static number take_away(ir_builder *b, ir_value is_taken, number rest, number a,
     return number_select(b, is_taken, number_fma(b, number_negate(b, a), x, rest), rest);
 }
 
-static void take_panel(ir_builder *b, const substitution *s, ir_value first, int panel)
+/* Takes a column off this thread's `rest`, which on its own row becomes the answer. */
+static number take_column(ir_builder *b, const substitution *s, ir_value column, number rest,
+                          number own, number x)
 {
-    number x[MAX_WIDTH], scales[MAX_WIDTH], reciprocals[MAX_WIDTH];
+    rest = take_away(b, is_term(b, s, s->row, column), rest, own, x);
+    return number_select(b, ir_eq(b, s->row, column), x, rest);
+}
+
+static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value first, int panel,
+                                 ir_value *is_sure)
+{
+    number x[MAX_WIDTH], divisors[DIVISOR_NUMBERS][MAX_WIDTH];
     load_top(b, s, first, panel + s->width, 0, x);
-    load_top(b, s, first, SCALES, 0, scales);
-    load_top(b, s, first, RECIPROCALS, 0, reciprocals);
+    for (int i = 0; i < DIVISOR_NUMBERS; i++)
+        load_top(b, s, first, DIVISORS + i, 0, divisors[i]);
+    number rest = s->rest;
     for (int j = 0; j < s->width; j++) {
         number a[MAX_WIDTH];
         load_top(b, s, first, panel + j, j + 1, a);
         const number own =
             load_number(b, ir_bool(true), shared_at(b, s, s->row, panel + j), s->format);
-        x[j] = divide_by(b, x[j], &(ready_divisor){scales[j].part[0], reciprocals[j]});
+        ready_divisor divisor;
+        for (int i = 0; i < DIVISOR_NUMBERS; i++)
+            divisor.at[i] = divisors[i][j];
+        x[j] = divide_quickly(b, x[j], &divisor, is_sure);
         for (int i = j + 1; i < s->width; i++)
             x[i] = take_away(b, is_term(b, s, ir_u32(i), ir_u32(j)), x[i], a[i], x[j]);
-        const ir_value is_taken = is_term(b, s, s->row, ir_add(b, first, ir_u32(j)));
-        number_assign(b, s->rest, take_away(b, is_taken, s->rest, own, x[j]));
+        rest = take_column(b, s, ir_add(b, first, ir_u32(j)), rest, own, x[j]);
     }
+    return rest;
+}
+
+/* The same as a loop, in which the panel's rows move up a place in each trip. */
+static void take_panel_surely(ir_builder *b, const substitution *s, ir_value first, int panel)
+{
+    number x[MAX_WIDTH];
+    load_top(b, s, first, panel + s->width, 0, x);
+    for (int i = 0; i < s->width; i++)
+        x[i] = number_variable(b, x[i]);
+    const ir_value end = ir_min(b, ir_add(b, first, ir_u32(s->width)), s->rows);
+    const ir_range column = ir_for(b, first, end, ir_u32(1));
+    const ir_value j = ir_sub(b, column.index, first);
+    const number solved =
+        number_divide(b, x[0], read_diagonal(b, ir_bool(true), &s->a, column.index));
+    for (int i = 1; i < s->width; i++) {
+        const ir_value row =
+            ir_min(b, ir_add(b, column.index, ir_u32(i)), ir_sub(b, end, ir_u32(1)));
+        const ir_address at = cell_at(b, s, (panel_cell){row, j}, panel);
+        const number a = load_number(b, ir_bool(true), at, s->format);
+        number_assign(b, x[i - 1],
+                      take_away(b, is_term(b, s, ir_u32(i), ir_u32(0)), x[i], a, solved));
+    }
+    const ir_address at = cell_at(b, s, (panel_cell){s->row, j}, panel);
+    const number own = load_number(b, ir_bool(true), at, s->format);
+    number_assign(b, s->rest, take_column(b, s, column.index, s->rest, own, solved));
+    ir_end_for(b, column);
+}
+
+static void take_panel(ir_builder *b, const substitution *s, ir_value first, int panel)
+{
+    ir_value is_sure = ir_bool(true);
+    const number rest = take_panel_quickly(b, s, first, panel, &is_sure);
+    number_assign(b, s->rest, number_select(b, is_sure, rest, s->rest));
+    ir_if(b, ir_not(b, is_sure));
+    take_panel_surely(b, s, first, panel);
+    ir_end_if(b);
 }
 
 static void take_all_panels(ir_builder *b, const substitution *s, const panel_cell *cells,
@@ -145,7 +201,7 @@ static void take_all_panels(ir_builder *b, const substitution *s, const panel_ce
         store_number(b, ir_bool(true), shared_at(b, s, s->row, panel + s->width), s->format,
                      s->rest);
         ir_barrier(b);
-        ir_if(b, ir_lt(b, first, s->row));
+        ir_if(b, ir_not(b, ir_lt(b, s->row, first)));
         take_panel(b, s, first, panel);
         ir_end_if(b);
     }
@@ -164,14 +220,11 @@ static void solve(ir_builder *b, const substitution *s, const view_reader *vecto
     const ir_value has_row = ir_lt(b, s->row, s->rows);
     const number given = read_element(b, has_row, vector, ir_resize(b, IR_U64, s->row), ir_u64(0));
     const ready_divisor own = prepare_divisor(b, read_diagonal(b, has_row, &s->a, s->row));
-    number scale = number_of(s->format, 0);
-    scale.part[0] = own.scale;
-    store_number(b, ir_bool(true), shared_at(b, s, s->row, SCALES), s->format, scale);
-    store_number(b, ir_bool(true), shared_at(b, s, s->row, RECIPROCALS), s->format, own.reciprocal);
+    for (int i = 0; i < DIVISOR_NUMBERS; i++)
+        store_number(b, ir_bool(true), shared_at(b, s, s->row, DIVISORS + i), s->format, own.at[i]);
 
     number_assign(b, s->rest, number_scale(b, alpha, given));
     take_all_panels(b, s, cells, ahead);
-    number_assign(b, s->rest, divide_by(b, s->rest, &own));
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)

@@ -1,5 +1,7 @@
 #include "triangle_arena.h"
 
+#include "quotient.h"
+
 /* A thread's loads that come before their stores. */
 enum { STAGED_REGISTERS = 16 };
 /* The most of the triangle that a thread loads without a loop: ptxas hoists it all, or spills. */
@@ -29,8 +31,9 @@ static int squares_bytes(format f, int capacity)
 int triangle_arena_bytes(const kernel_spec *spec)
 {
     const int capacity = spec->side[SIDE_A].block;
-    return squares_bytes(spec->input, capacity) +
-           TRIANGLE_COLUMNS * panel_pitch(spec->input, capacity);
+    const int columns =
+        TRIANGLE_COLUMNS + (spec->operation == TRIANGLE_SOLVE ? DIVISOR_NUMBERS : 0);
+    return squares_bytes(spec->input, capacity) + columns * panel_pitch(spec->input, capacity);
 }
 
 triangle_arena open_triangle_arena(ir_builder *b, const kernel_spec *spec)
@@ -77,6 +80,49 @@ void store_strip(ir_builder *b, const triangle_arena *arena, ir_address to, cons
         store_numbers(b, ir_bool(true), strip_part(arena, to, i), arena->format, chunk, &x[i]);
 }
 
+square load_square(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column)
+{
+    const int strip_bytes = SQUARE_ROWS * formats[arena->format].bytes;
+    const ir_value address = square_address(b, arena, row, column);
+    square s;
+    for (int j = 0; j < SQUARE_ROWS; j++)
+        load_strip(b, arena, ir_at(address, j * strip_bytes), s.at[j]);
+    return s;
+}
+
+static void take_column(ir_builder *b, bool subtracts, const number *a, number x,
+                        const number *sums)
+{
+    for (int i = 0; i < SQUARE_ROWS; i++)
+        number_assign(b, sums[i],
+                      number_fma(b, subtracts ? number_negate(b, a[i]) : a[i], x, sums[i]));
+}
+
+void take_square(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column,
+                 bool subtracts, int count, const ir_value *strips, number sums[][SQUARE_ROWS])
+{
+    if (is_cramped(arena->format, &b->limits)) {
+        const int bytes = formats[arena->format].bytes;
+        const ir_value address = square_address(b, arena, row, column);
+        const ir_range j = ir_for(b, ir_u32(0), ir_u32(SQUARE_ROWS * bytes), ir_u32(bytes));
+        number a[SQUARE_ROWS];
+        load_strip(b, arena, ir_at(ir_fma(b, j.index, ir_u32(SQUARE_ROWS), address), 0), a);
+        for (int c = 0; c < count; c++) {
+            const ir_address at = ir_at(ir_add(b, strips[c], j.index), 0);
+            take_column(b, subtracts, a, load_number(b, ir_bool(true), at, arena->format), sums[c]);
+        }
+        ir_end_for(b, j);
+        return;
+    }
+    const square a = load_square(b, arena, row, column);
+    for (int c = 0; c < count; c++) {
+        number x[SQUARE_ROWS];
+        load_strip(b, arena, ir_at(strips[c], 0), x);
+        for (int j = 0; j < SQUARE_ROWS; j++)
+            take_column(b, subtracts, a.at[j], x[j], sums[c]);
+    }
+}
+
 static int count_staged(const triangle_arena *arena, int moves)
 {
     return MIN(moves, STAGED_REGISTERS / sum_registers(arena->format));
@@ -105,9 +151,9 @@ static ir_address triangle_place(ir_builder *b, const triangle_arena *arena, cel
 {
     const ir_value row = divide(b, &at.row, ir_u32(SQUARE_ROWS));
     const ir_value column = divide(b, &at.column, ir_u32(SQUARE_ROWS));
-    const ir_value square = square_address(b, arena, row, column);
+    const ir_value corner = square_address(b, arena, row, column);
     const ir_value within = ir_fma(b, at.column, ir_u32(SQUARE_ROWS), at.row);
-    return ir_at(ir_fma(b, within, ir_u32(formats[arena->format].bytes), square), 0);
+    return ir_at(ir_fma(b, within, ir_u32(formats[arena->format].bytes), corner), 0);
 }
 
 static number read_below_diagonal(ir_builder *b, const triangle_arena *arena, const view_reader *a,

@@ -1,5 +1,6 @@
 /* A triangle kernel's shared memory, and the moves to and from it. It holds what lies below A's
- * diagonal, in squares, and a panel: the block's columns of B, which become those of C. */
+ * diagonal, in squares, and a panel: the block's columns of B, which become those of C. In a solve
+ * the panel has further columns, with the diagonal's ready divisors. */
 #ifndef KERNELS_TRIANGLE_ARENA_H
 #define KERNELS_TRIANGLE_ARENA_H
 
@@ -14,6 +15,16 @@ typedef struct {
     ir_value squares, panel;
 } triangle_arena;
 
+typedef struct {
+    number at[SQUARE_ROWS][SQUARE_ROWS]; /* by column, then row */
+} square;
+
+/* Whether a square would take half of a thread's registers. */
+static inline bool is_cramped(format f, const ir_limits *limits)
+{
+    return has_few_registers(limits) && f == FORMAT_C64;
+}
+
 int triangle_arena_bytes(const kernel_spec *spec);
 triangle_arena open_triangle_arena(ir_builder *b, const kernel_spec *spec);
 
@@ -24,6 +35,12 @@ ir_value panel_address(ir_builder *b, const triangle_arena *arena, ir_value row,
 /* Move SQUARE_ROWS elements of one column. */
 void load_strip(ir_builder *b, const triangle_arena *arena, ir_address from, number *x);
 void store_strip(ir_builder *b, const triangle_arena *arena, ir_address to, const number *x);
+
+square load_square(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column);
+
+/* Adds that square, or takes it away, times each of `count` strips of the panel. */
+void take_square(ir_builder *b, const triangle_arena *arena, ir_value row, ir_value column,
+                 bool subtracts, int count, const ir_value *strips, number sums[][SQUARE_ROWS]);
 
 /* Zeros stand for what lies outside A or B. The panel gets alpha * B. */
 void stage_triangle(ir_builder *b, const triangle_arena *arena, const view_reader *a);

@@ -40,21 +40,24 @@ static ir_value changes_any(ir_builder *b, const update *u)
     return ir_or(b, u->is_used[ALPHA], ir_not(b, keeps_c));
 }
 
-static number alpha_term(ir_builder *b, const update *u, ir_value guard, ir_value i, ir_value j)
+/* As in the reference BLAS, alpha goes first with the factor that the result's column chooses. */
+static number alpha_term(ir_builder *b, const update *u, ir_value guard, ir_value i, ir_value j,
+                         int scaled)
 {
     const number term =
-        number_scale(b, u->scalar[ALPHA], read_element(b, guard, &u->view[VIEW_A], i, j));
+        number_scale(b, u->scalar[ALPHA], read_element(b, guard, &u->view[scaled], i, j));
     if (u->spec->operation == UPDATE_SUM)
         return term;
-    return number_multiply(b, term, read_element(b, guard, &u->view[VIEW_B], i, j));
+    return number_multiply(b, term, read_element(b, guard, &u->view[VIEW_B - scaled], i, j));
 }
 
 static number combine(ir_builder *b, const update *u, ir_value guard, ir_value i, ir_value j)
 {
     const ir_value reads = ir_and(b, guard, u->is_used[ALPHA]);
-    number sum = alpha_term(b, u, reads, i, j);
+    number sum = alpha_term(b, u, reads, i, j, u->spec->operation == UPDATE_SUM ? VIEW_A : VIEW_B);
     if (u->spec->form & FORM_MIRRORED)
-        sum = number_add(b, sum, conjugate_if(b, u->is_hermitian, alpha_term(b, u, reads, j, i)));
+        sum = number_add(b, sum,
+                         conjugate_if(b, u->is_hermitian, alpha_term(b, u, reads, j, i, VIEW_A)));
 
     const view_reader *last = &u->view[u->spec->operation == UPDATE_SUM ? VIEW_B : VIEW_C];
     const number old = read_element(b, ir_and(b, guard, u->is_used[BETA]), last, i, j);

@@ -33,10 +33,12 @@ static void take_runs(ir_builder *b, const vector_walk *walk, ir_value index, in
     for (int access = 0; access < WALK_ACCESSES; access++) {
         vector_run *run = &runs[access];
         walk->visit(b, walk, run);
-        for (int v = 0; v < VECTORS; v++)
+        for (int turn = 1; turn <= VECTORS; turn++) {
+            const int v = (walk->last_written + turn) % VECTORS;
             if (walk->writes[v])
                 store_numbers(b, run->guard, run_address(b, &vectors[v], runs, access), f, count,
                               run->element[v]);
+        }
     }
 }
 
@@ -58,5 +60,47 @@ void walk_tile(ir_builder *b, const vector_walk *walk, ir_value first_index)
     take_runs(b, walk,
               ir_fma_wide(b, pass.index, ir_u32(ROUTINE_THREADS * WALK_ACCESSES), own_index), 1);
     ir_end_for(b, pass);
+    ir_end_if(b);
+}
+
+static void take_serial_runs(ir_builder *b, const vector_walk *walk, const view_reader *vectors,
+                             ir_value first, ir_value end)
+{
+    const format f = walk->spec->input;
+    vector_run runs[SERIAL_ACCESSES];
+    ir_address places[SERIAL_ACCESSES][VECTORS];
+    for (int i = 0; i < SERIAL_ACCESSES; i++) {
+        runs[i] = (vector_run){.index = ir_add(b, first, ir_u64(i)), .count = 1};
+        runs[i].guard = ir_lt(b, runs[i].index, end);
+        for (int v = 0; v < VECTORS; v++) {
+            places[i][v] = element_address(b, &vectors[v], runs[i].index, ir_u64(0));
+            runs[i].element[v][0] = load_number(b, runs[i].guard, places[i][v], f);
+        }
+    }
+    for (int i = 0; i < SERIAL_ACCESSES; i++) {
+        for (int v = 0; v < VECTORS && i > 0; v++)
+            runs[i].element[v][0] = number_select(b, ir_eq(b, vectors[v].step[ROW], ir_u64(0)),
+                                                  runs[i - 1].element[v][0], runs[i].element[v][0]);
+        walk->visit(b, walk, &runs[i]);
+        for (int turn = 1; turn <= VECTORS; turn++) {
+            const int v = (walk->last_written + turn) % VECTORS;
+            if (walk->writes[v])
+                store_number(b, runs[i].guard, places[i][v], f, runs[i].element[v][0]);
+        }
+    }
+}
+
+void walk_serially(ir_builder *b, const vector_walk *walk)
+{
+    const ir_value length = WIDE_ARGUMENT_AT(b, extent, ROW);
+    const ir_value at_once = WIDE_ARGUMENT_AT(b, extent, COLUMN);
+    view_reader vectors[VECTORS];
+    for (int v = 0; v < VECTORS; v++)
+        vectors[v] = find_view(b, walk->spec, v, ir_u32(0), ir_bool(true));
+    ir_if(b, ir_eq(b, ir_thread_index(b), ir_u32(0)));
+    const ir_range trip = ir_for(b, ir_u64(0), length, at_once);
+    take_serial_runs(b, walk, vectors, trip.index,
+                     ir_min(b, ir_add(b, trip.index, at_once), length));
+    ir_end_for(b, trip);
     ir_end_if(b);
 }

@@ -17,11 +17,16 @@ typedef struct {
 typedef struct vector_walk {
     const kernel_spec *spec;
     bool reads[VECTORS], writes[VECTORS];
+    int last_written; /* which stays, as in the reference BLAS, if the vectors are one */
     /* Sees a thread's runs in the order of their indices, and may change their elements. */
     void (*visit)(ir_builder *b, const struct vector_walk *walk, vector_run *run);
     const void *context;
 } vector_walk;
 
 void walk_tile(ir_builder *b, const vector_walk *walk, ir_value first_index);
+
+/* Takes one thread through the whole vectors, of which one with a step of 0 carries its value on.
+ * It loads as many elements at a time as the extent of columns says, up to SERIAL_ACCESSES. */
+void walk_serially(ir_builder *b, const vector_walk *walk);
 
 #endif

@@ -1,0 +1,293 @@
+#include "quotient.h"
+
+#include <float.h>
+#include <math.h>
+
+/* PTX promises that a quotient and an FMA each round once. Vulkan promises neither. */
+static bool rounds_once(const ir_builder *b)
+{
+    return b->limits.unroll == 0;
+}
+
+static ir_value constant(ir_type type, double x)
+{
+    return type == IR_F64 ? ir_f64(x) : ir_f32((float)x);
+}
+
+static int precision(ir_type type)
+{
+    return type == IR_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+}
+
+static double least_normal(ir_type type)
+{
+    return type == IR_F64 ? DBL_MIN : FLT_MIN;
+}
+
+static ir_value bits_of(ir_builder *b, ir_value x)
+{
+    return ir_bitcast(b, x.type == IR_F64 ? IR_U64 : IR_U32, x);
+}
+
+static ir_value is_normal(ir_builder *b, ir_value x)
+{
+    const ir_value size = ir_abs(b, x);
+    const ir_value is_finite = ir_lt(b, size, constant(x.type, INFINITY));
+    return ir_and(b, is_finite, ir_not(b, ir_lt(b, size, constant(x.type, least_normal(x.type)))));
+}
+
+/* Scaling */
+
+/* A power of two near a number's size, and its inverse. Both are normal. */
+typedef struct {
+    ir_value unit, inverse;
+} binade;
+
+static binade find_binade(ir_builder *b, number x)
+{
+    const ir_type type = x.part[0].type;
+    const ir_value bits = bits_of(b, largest_part(b, x));
+    const ir_value least = {.type = bits.type, .bits = constant(type, least_normal(type)).bits};
+    const ir_value field = {.type = bits.type, .bits = constant(type, INFINITY).bits};
+    const ir_value twice_bias = {.type = bits.type, .bits = 2 * constant(type, 1).bits};
+    const ir_value most = {.type = bits.type, .bits = twice_bias.bits - least.bits};
+    const ir_value capped = ir_min(b, ir_and(b, bits, field), most);
+    const ir_value exponent = ir_select(b, ir_lt(b, capped, least), least, capped);
+    binade found = {.unit = ir_bitcast(b, type, exponent)};
+    found.inverse = ir_bitcast(b, type, ir_sub(b, twice_bias, exponent));
+    return found;
+}
+
+static number times(ir_builder *b, ir_value factor, number x)
+{
+    return number_multiply(b, real_number(factor), x);
+}
+
+/* Where the product of the two powers is out of range, each moves the quotient the same way. */
+static number undo_scaling(ir_builder *b, number quotient, binade x, binade y)
+{
+    const ir_value both = ir_mul(b, x.unit, y.inverse);
+    const number in_turn = times(b, x.unit, times(b, y.inverse, quotient));
+    const ir_value is_in_range = is_normal(b, both);
+    return number_select(b, is_in_range, times(b, both, quotient), in_turn);
+}
+
+/* Twice the precision */
+
+typedef struct {
+    ir_value high, low;
+} double_word;
+
+/* Veltkamp's halves, whose products are exact. */
+static double_word split(ir_builder *b, ir_value x)
+{
+    const double factor = ldexp(1, (precision(x.type) + 1) / 2) + 1;
+    const ir_value spread = ir_mul(b, x, constant(x.type, factor));
+    const ir_value high = ir_sub(b, spread, ir_sub(b, spread, x));
+    return (double_word){high, ir_sub(b, x, high)};
+}
+
+static double_word exact_product(ir_builder *b, bool fuses, ir_value x, ir_value y)
+{
+    const ir_value high = ir_mul(b, x, y);
+    if (fuses)
+        return (double_word){high, ir_fma(b, x, y, ir_neg(b, high))};
+    const double_word u = split(b, x);
+    const double_word v = split(b, y);
+    ir_value low = ir_fma(b, u.high, v.high, ir_neg(b, high));
+    low = ir_fma(b, u.high, v.low, low);
+    low = ir_fma(b, u.low, v.high, low);
+    return (double_word){high, ir_fma(b, u.low, v.low, low)};
+}
+
+/* quotient * y - x, which is exact when the quotient is close. */
+static ir_value excess(ir_builder *b, bool fuses, ir_value quotient, ir_value y, ir_value x)
+{
+    if (fuses)
+        return ir_fma(b, quotient, y, ir_neg(b, x));
+    const double_word product = exact_product(b, false, quotient, y);
+    return ir_add(b, ir_sub(b, product.high, x), product.low);
+}
+
+/* The real part of x * conjugate(y), summed as in Knuth's TwoSum. */
+static double_word dot_product(ir_builder *b, bool fuses, number x, number y)
+{
+    const double_word first = exact_product(b, fuses, x.part[0], y.part[0]);
+    const double_word second = exact_product(b, fuses, x.part[1], y.part[1]);
+    const ir_value high = ir_add(b, first.high, second.high);
+    const ir_value share = ir_sub(b, high, first.high);
+    const ir_value first_error = ir_sub(b, first.high, ir_sub(b, high, share));
+    const ir_value error = ir_add(b, first_error, ir_sub(b, second.high, share));
+    return (double_word){high, ir_add(b, error, ir_add(b, first.low, second.low))};
+}
+
+static number over_i(ir_builder *b, number x)
+{
+    return (number){{x.part[1], ir_neg(b, x.part[0])}, 2};
+}
+
+/* x * conjugate(y) / norm. Before its last rounding each part is right to twice the precision. */
+static number divide_by_norm(ir_builder *b, bool fuses, number x, number y, double_word norm,
+                             ir_value reciprocal)
+{
+    number quotient = x;
+    for (int p = 0; p < x.parts; p++) {
+        const double_word top = dot_product(b, fuses, p == 0 ? x : over_i(b, x), y);
+        const ir_value guess = ir_mul(b, ir_add(b, top.high, top.low), reciprocal);
+        const ir_value high = excess(b, fuses, guess, norm.high, top.high);
+        const ir_value over = ir_add(b, high, ir_fma(b, guess, norm.low, ir_neg(b, top.low)));
+        quotient.part[p] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
+    }
+    return quotient;
+}
+
+/* Any numbers */
+
+/* Moves a quotient by its remainder, if that leaves a smaller one. The step is a little long, so
+ * that it passes a midpoint which the true quotient only just does. */
+static ir_value improve(ir_builder *b, ir_value quotient, ir_value x, ir_value y)
+{
+    const ir_value over = excess(b, false, quotient, y, x);
+    const ir_value step = ir_mul(b, ir_quotient(b, over, y), constant(x.type, 1 + 0x1p-10));
+    const ir_value moved = ir_sub(b, quotient, step);
+    const ir_value left = ir_abs(b, excess(b, false, moved, y, x));
+    return ir_select(b, ir_lt(b, left, ir_abs(b, over)), moved, quotient);
+}
+
+static ir_value divide_reals(ir_builder *b, ir_value x, ir_value y)
+{
+    const ir_value plain = ir_quotient(b, x, y);
+    if (rounds_once(b))
+        return plain;
+    const binade of_x = find_binade(b, real_number(x));
+    const binade of_y = find_binade(b, real_number(y));
+    const ir_value top = ir_mul(b, x, of_x.inverse);
+    const ir_value bottom = ir_mul(b, y, of_y.inverse);
+    const ir_value scaled =
+        improve(b, improve(b, ir_quotient(b, top, bottom), top, bottom), top, bottom);
+    const ir_value quotient = undo_scaling(b, real_number(scaled), of_x, of_y).part[0];
+    return ir_select(b, is_normal(b, quotient), quotient, plain);
+}
+
+static number divide_parts(ir_builder *b, number x, ir_value y)
+{
+    for (int p = 0; p < x.parts; p++)
+        x.part[p] = divide_reals(b, x.part[p], y);
+    return x;
+}
+
+static number divide_finite(ir_builder *b, number x, number y)
+{
+    const binade of_x = find_binade(b, x);
+    const binade of_y = find_binade(b, y);
+    x = times(b, of_x.inverse, x);
+    y = times(b, of_y.inverse, y);
+    const double_word norm = dot_product(b, rounds_once(b), y, y);
+    const ir_value reciprocal = ir_quotient(b, ir_number(norm.high.type, 1), norm.high);
+    return undo_scaling(b, divide_by_norm(b, rounds_once(b), x, y, norm, reciprocal), of_x, of_y);
+}
+
+/* Smith's method, as Fortran's, has a value for infinities. It divides each part by a divisor that
+ * lies on an axis. */
+static number divide_complex(ir_builder *b, number x, number y)
+{
+    const ir_value real_size = ir_abs(b, y.part[0]);
+    const ir_value is_steep = ir_lt(b, real_size, ir_abs(b, y.part[1]));
+    x = number_select(b, is_steep, over_i(b, x), x);
+    y = number_select(b, is_steep, over_i(b, y), y);
+    const ir_value is_real = ir_eq(b, y.part[1], ir_number(real_size.type, 0));
+    const ir_value slope = ir_quotient(b, y.part[1], y.part[0]);
+    const number turned = number_fma(b, real_number(slope), over_i(b, x), x);
+    const ir_value bottom =
+        ir_select(b, is_real, y.part[0], ir_fma(b, slope, y.part[1], y.part[0]));
+    const number smiths = divide_parts(b, number_select(b, is_real, x, turned), bottom);
+    const number exact = divide_finite(b, x, y);
+    const ir_value size = magnitude(b, exact);
+    return number_select(b, ir_or(b, is_real, ir_ne(b, size, size)), smiths, exact);
+}
+
+number number_divide(ir_builder *b, number x, number y)
+{
+    return y.parts == 1 ? divide_parts(b, x, y.part[0]) : divide_complex(b, x, y);
+}
+
+/* Ordinary numbers */
+
+/* SCALE takes the divisor's size into [1, 2), as SCALED. If that is complex, SCALE has the
+ * reciprocal beside it, and the norm takes its place. */
+enum { SCALE, SCALED, RECIPROCAL, NORM = RECIPROCAL };
+
+/* The square of a number whose last bit is set is never exact. */
+static ir_value finds_fma_fused(ir_builder *b, ir_value x)
+{
+    const ir_value bits = bits_of(b, x);
+    const ir_value odd = ir_bitcast(b, x.type, ir_or(b, bits, ir_number(bits.type, 1)));
+    return ir_ne(b, exact_product(b, true, odd, odd).low, ir_number(x.type, 0));
+}
+
+/* A NaN, which leaves no quotient sure, for a divisor or a device that FMAs do not serve. */
+static ir_value quick_reciprocal(ir_builder *b, number scaled, ir_value bottom)
+{
+    const ir_value size = largest_part(b, scaled);
+    const ir_value one = ir_number(size.type, 1);
+    const ir_value is_below_two = ir_lt(b, size, ir_number(size.type, 2));
+    ir_value serves = ir_and(b, is_below_two, ir_not(b, ir_lt(b, size, one)));
+    if (!rounds_once(b))
+        serves = ir_and(b, serves, finds_fma_fused(b, size));
+    return ir_select(b, serves, divide_reals(b, one, bottom), constant(size.type, NAN));
+}
+
+ready_divisor prepare_divisor(ir_builder *b, number y)
+{
+    const ir_value zero = ir_number(y.part[0].type, 0);
+    const ir_value inverse = find_binade(b, y).inverse;
+    /* A positive divisor keeps the sign of a zero. */
+    const ir_value is_negative = ir_lt(b, y.part[0], zero);
+    const ir_value scale = ir_select(b, is_negative, ir_neg(b, inverse), inverse);
+    ready_divisor ready = {{[SCALE] = {{scale}, y.parts}, [SCALED] = times(b, scale, y)}};
+    const number scaled = ready.at[SCALED];
+    if (y.parts == 1) {
+        ready.at[RECIPROCAL] = real_number(quick_reciprocal(b, scaled, scaled.part[0]));
+        return ready;
+    }
+    /* A real divisor stands for its norm, so that each part is correctly rounded. */
+    const ir_value is_real = ir_eq(b, y.part[1], zero);
+    ready.at[SCALED].part[0] = ir_select(b, is_real, ir_number(zero.type, 1), scaled.part[0]);
+    const double_word norm = dot_product(b, true, ready.at[SCALED], scaled);
+    ready.at[NORM] = (number){{norm.high, norm.low}, 2};
+    ready.at[SCALE].part[1] = quick_reciprocal(b, scaled, norm.high);
+    return ready;
+}
+
+/* Whether no remainder underflowed, and nothing became a NaN. */
+static ir_value is_ordinary(ir_builder *b, number x, number quotient)
+{
+    const ir_type type = x.part[0].type;
+    const ir_value least = constant(type, ldexp(least_normal(type), 2 * precision(type)));
+    ir_value holds = ir_bool(true);
+    for (int p = 0; p < x.parts; p++) {
+        const ir_value is_zero = ir_eq(b, quotient.part[p], ir_number(type, 0));
+        holds = ir_and(b, holds, ir_or(b, is_zero, ir_lt(b, least, ir_abs(b, quotient.part[p]))));
+    }
+    if (x.parts == 1)
+        return holds;
+    const ir_value remains = ir_not(b, number_equals(b, quotient, 0));
+    return ir_and(b, holds, ir_or(b, remains, number_equals(b, x, 0)));
+}
+
+/* One correction rounds correctly if the reciprocal does (Brisebarre, Muller and Raina, 2004). */
+number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value *is_sure)
+{
+    number quotient = times(b, y->at[SCALE].part[0], x);
+    if (x.parts == 1) {
+        const ir_value reciprocal = y->at[RECIPROCAL].part[0];
+        const ir_value guess = ir_mul(b, quotient.part[0], reciprocal);
+        const ir_value over = excess(b, true, guess, y->at[SCALED].part[0], quotient.part[0]);
+        quotient.part[0] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
+    } else {
+        const double_word norm = {y->at[NORM].part[0], y->at[NORM].part[1]};
+        quotient = divide_by_norm(b, true, quotient, y->at[SCALED], norm, y->at[SCALE].part[1]);
+    }
+    *is_sure = ir_and(b, *is_sure, is_ordinary(b, x, quotient));
+    return quotient;
+}
