@@ -13,35 +13,40 @@
 enum { NAME_ATTEMPTS = 100 };
 
 /* Like mkstemp, which cannot leave the permissions to the umask. */
-static int create_beside(const char *path, mode_t mode, buffer *name)
+bool draft_open(const char *path, mode_t mode, draft_file *draft)
 {
     static atomic_uint serial;
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+    *draft = (draft_file){.file = -1};
+    errno = EEXIST;
+    for (int attempt = 0; attempt < NAME_ATTEMPTS && draft->file < 0 && errno == EEXIST;
+         attempt++) {
         const int64_t unique[] = {getpid(), time(NULL), serial++};
-        name->size = 0;
-        buffer_printf(name, "%s.%06x", path, (unsigned)(hash_bytes(unique, sizeof unique) >> 40));
-        if (name->failed)
-            break;
-        const int file = open(name->data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (file >= 0 || errno != EEXIST)
-            return file;
+        draft->path.size = 0;
+        buffer_printf(&draft->path, "%s.%06x", path,
+                      (unsigned)(hash_bytes(unique, sizeof unique) >> 40));
+        if (!draft->path.failed)
+            draft->file = open(draft->path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     }
-    return -1;
+    return draft->file >= 0 || draft_close(draft, false);
+}
+
+bool draft_close(draft_file *draft, bool is_published)
+{
+    const int cause = errno;
+    if (draft->file >= 0) {
+        close(draft->file);
+        if (!is_published)
+            unlink(draft->path.data);
+    }
+    buffer_free(&draft->path);
+    errno = cause;
+    return is_published;
 }
 
 bool replace_file(const char *path, const buffer *contents, mode_t mode)
 {
-    buffer temporary = {0};
-    const int file = create_beside(path, mode, &temporary);
-    bool replaced = false;
-    if (file >= 0) {
-        const bool written = write_all(file, contents->data, contents->size);
-        replaced = close(file) == 0 && written && rename(temporary.data, path) == 0;
-    }
-    const int cause = errno;
-    if (file >= 0 && !replaced)
-        unlink(temporary.data);
-    buffer_free(&temporary);
-    errno = cause;
-    return replaced;
+    draft_file draft;
+    return draft_open(path, mode, &draft) &&
+           draft_close(&draft, write_all(draft.file, contents->data, contents->size) &&
+                                   rename(draft.path.data, path) == 0);
 }

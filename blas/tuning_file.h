@@ -25,6 +25,7 @@ anyblasStatus_t create_initial_tuning(const tuning_scope *scope, tuning_table **
 anyblasStatus_t load_tuning(tuning_table *table, const tuning_scope *scope, const char *path,
                             anyblasTuningCounts_t *counts);
 
+/* Sets the table's choices in the file, and keeps the rest of it. A failure changes nothing. */
 anyblasStatus_t save_tuning(tuning_table *table, const tuning_scope *scope, const char *path);
 
 #endif

@@ -62,7 +62,6 @@ static tune_request parse_request(words arguments)
     return request;
 }
 
-/* Saving keeps only what was loaded, so a file with anything else of value must be left alone. */
 static void resume_from(anyblasHandle_t handle, const char *path)
 {
     struct stat old;
@@ -72,12 +71,8 @@ static void resume_from(anyblasHandle_t handle, const char *path)
     require(succeeded(anyblasLoadTuning(handle, path, &counts)) ||
             fail("%s\nIt is no tuning file that this release reads, so it is left as it is.",
                  last_failure()));
-    require(counts.foreign == 0 ||
-            fail("%s has rows of another device or target, so it is left as it is; name another "
-                 "file with -o",
-                 path));
     if (counts.stale > 0)
-        notice("%s: saving will drop the stale rows, %d in all; ANYBLAS_LOG=1 says why", path,
+        notice("%s: stale rows, %d in all, are kept but not used; ANYBLAS_LOG=1 says why", path,
                counts.stale);
 }
 

@@ -16,6 +16,7 @@ struct tuning_table {
     int capacity; /* a power of two */
     tuned_choice *choices;
     int *slots; /* hashed, and probed in order: a choice's index plus 1, or 0 */
+    tuning_source source;
 };
 
 tuning_table *tuning_table_create(void)
@@ -41,6 +42,7 @@ void tuning_table_release(tuning_table *table)
     pthread_mutex_destroy(&table->lock);
     free(table->choices);
     free(table->slots);
+    buffer_free(&table->source.bytes);
     free(table);
 }
 
@@ -131,6 +133,31 @@ bool tuning_table_find(tuning_table *table, const gemm_shape *shape, anyblasAlgo
         *plan = table->choices[found - 1].plan;
     pthread_mutex_unlock(&table->lock);
     return found;
+}
+
+int tuning_table_line_of(tuning_table *table, const gemm_shape *key)
+{
+    pthread_mutex_lock(&table->lock);
+    const int found = table->count > 0 ? *find_slot(table, key) : 0;
+    const int line = found ? table->choices[found - 1].line : 0;
+    pthread_mutex_unlock(&table->lock);
+    return line;
+}
+
+void tuning_table_set_source(tuning_table *table, tuning_source source)
+{
+    pthread_mutex_lock(&table->lock);
+    buffer_free(&table->source.bytes);
+    table->source = source;
+    pthread_mutex_unlock(&table->lock);
+}
+
+void tuning_table_copy_source(tuning_table *table, tuning_source *copy)
+{
+    pthread_mutex_lock(&table->lock);
+    copy->file = table->source.file;
+    buffer_append(&copy->bytes, table->source.bytes.data, table->source.bytes.size);
+    pthread_mutex_unlock(&table->lock);
 }
 
 void tuning_table_visit(tuning_table *table, choice_visitor *visit, void *context)

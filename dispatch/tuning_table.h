@@ -2,6 +2,7 @@
 #ifndef DISPATCH_TUNING_TABLE_H
 #define DISPATCH_TUNING_TABLE_H
 
+#include "buffer.h"
 #include "plan.h"
 
 typedef struct tuning_table tuning_table;
@@ -13,7 +14,16 @@ typedef struct {
     /* What a tuning file says of it. A time of 0 is unknown. */
     anyblasGemmProblem_t problem;
     int64_t nanoseconds, untuned_nanoseconds;
+    /* Where it was loaded from; zeros if it was measured. */
+    uint64_t file;
+    int line;
 } tuned_choice;
+
+/* A tuning file, as it was when it was read. */
+typedef struct {
+    uint64_t file;
+    buffer bytes;
+} tuning_source;
 
 /* NULL if there is no memory. */
 tuning_table *tuning_table_create(void);
@@ -33,6 +43,14 @@ bool tuning_table_is_empty(const tuning_table *table);
 /* `plan` may be NULL. */
 bool tuning_table_find(tuning_table *table, const gemm_shape *shape, anyblasAlgorithm_t *algorithm,
                        gemm_plan *plan);
+
+/* 0 if no choice has the key, or if it was measured. */
+int tuning_table_line_of(tuning_table *table, const gemm_shape *key);
+
+/* A table keeps the file that was loaded last. Setting takes the bytes, and copying appends them.
+ */
+void tuning_table_set_source(tuning_table *table, tuning_source source);
+void tuning_table_copy_source(tuning_table *table, tuning_source *copy);
 
 /* In the order that their keys were first added, with the table locked. */
 typedef void choice_visitor(void *context, const tuned_choice *choice);

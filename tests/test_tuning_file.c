@@ -5,6 +5,8 @@
 #include "mangle.h"
 #include "random.h"
 
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -221,6 +223,7 @@ Test(tuning_file, saving_gives_back_what_was_loaded)
     REQUIRE(load_text(text.data));
     cr_expect_eq(counts.loaded, 304);
     const file_path copy = path_join(folder.text, "copy.csv");
+    cr_assert(write_file(copy.text, every_column, strcspn(every_column, "\n")));
     REQUIRE(anyblasSaveTuning(handle, copy.text));
     expect_file_holds(copy.text, text.data);
     cr_expect_eq(list_files(folder.text, NULL, 0), 2);
@@ -231,15 +234,137 @@ Test(tuning_file, saving_keeps_links_and_permissions_and_replaces_only_files)
 {
     const file_path link = path_join(folder.text, "link"), pipe = path_join(folder.text, "pipe");
     REQUIRE(load_text(every_column));
-    cr_assert(write_file(path.text, "old", 3));
-    cr_assert(!chmod(path.text, 0600) && !symlink(path.text, link.text) &&
+    cr_assert(write_file(path.text, "", 0));
+    cr_assert(!chmod(path.text, 02662) && !symlink(path.text, link.text) &&
               !mkfifo(pipe.text, 0600));
     REQUIRE(anyblasSaveTuning(handle, link.text));
     expect_file_holds(path.text, every_column);
     struct stat after;
-    cr_expect(stat(path.text, &after) == 0 && (after.st_mode & 0777) == 0600);
+    cr_expect(stat(path.text, &after) == 0 && (after.st_mode & 07777) == 02662);
+    cr_assert(!unlink(path.text) && !unlink(link.text) && !symlink("tuning.csv", link.text));
+    REQUIRE(anyblasSaveTuning(handle, link.text));
+    expect_file_holds(path.text, every_column);
     EXPECT_INVALID(anyblasSaveTuning(handle, pipe.text), "regular");
     EXPECT_INVALID(anyblasSaveTuning(handle, path_join(folder.text, "no/file").text), "write");
+}
+
+#define OTHER_TILE "tiled-64x64x8-w32x32-t8x4-s2"
+
+static void save_over(const void *bytes, size_t size)
+{
+    const file_path target = path_join(folder.text, "target.csv");
+    cr_assert(write_file(target.text, bytes, size));
+    REQUIRE(anyblasSaveTuning(handle, target.text));
+}
+
+/* The table gets a choice for the row of ALGORITHM, and one for a new row in a new column. */
+#define USERS_FILE(MORE_HEADINGS, ALGORITHM, NEW_ROW)                                             \
+    "Caf\xe9's tuning\r\n# a comment\r\nNote;K;N;M;Algorithm;Target;Device;Version" MORE_HEADINGS \
+    "\r\n"                                                                                        \
+    "theirs;50;60;70;" OTHER_TILE ";sm_90a;Another;1\r\n\r\n"                                     \
+    "overruled;50;60;70;" OTHER_TILE ";sm_80;" DEVICE ";1\r\n"                                    \
+    " \"a;\"\"b;\" ;50,0;60;70;" ALGORITHM ";SM_80;" DEVICE ";1\r\n"                              \
+    "5\" stale;50;60;70;quantum-8x8x8;sm_80;" DEVICE ";1\r\n# the end" NEW_ROW
+
+static const char users_file[] = USERS_FILE("", OTHER_TILE, "");
+static const char users_file_saved[] =
+    USERS_FILE(";type", TILE, "\r\n;3;2;1;" TILE ";sm_80;" DEVICE ";1;f16\r\n");
+
+/* The encodings are Latin-1 and the two of UTF-16. */
+static buffer encoded(const char *text, int encoding)
+{
+    static const char *const marks[] = {"", "\xff\xfe", "\xfe\xff"};
+    buffer bytes = {0};
+    buffer_printf(&bytes, "%s", marks[encoding]);
+    for (; *text; text++)
+        buffer_append(&bytes, (char[]){*text, 0, *text} + (encoding == 2), encoding ? 2 : 1);
+    return bytes;
+}
+
+Test(tuning_file, saving_changes_only_the_cells_of_its_choices)
+{
+    REQUIRE(load_text(HEADINGS GOOD_ROW HERE "1,2,3," TILE ",,f16\n"));
+    for (int encoding = 0; encoding < 3; encoding++) {
+        buffer before = encoded(users_file, encoding), after = encoded(users_file_saved, encoding);
+        save_over(before.data, before.size);
+        buffer saved = read_file(path_join(folder.text, "target.csv").text);
+        cr_expect(saved.size == after.size && !memcmp(saved.data, after.data, after.size),
+                  "encoding %d: %s", encoding, saved.data);
+        buffer_free(&before);
+        buffer_free(&after);
+        buffer_free(&saved);
+    }
+}
+
+Test(tuning_file, a_file_is_saved_whole_under_its_own_name_or_a_new_one)
+{
+    const file_path copy = path_join(folder.text, "copy.csv");
+    REQUIRE(load_text(users_file));
+    REQUIRE(anyblasSaveTuning(handle, path.text));
+    REQUIRE(anyblasSaveTuning(handle, copy.text));
+    expect_file_holds(path.text, users_file);
+    expect_file_holds(copy.text, users_file);
+}
+
+Test(tuning_file, saving_keeps_what_another_has_saved_since_loading)
+{
+    REQUIRE(load_text(users_file));
+    cr_assert(write_file(path.text, users_file_saved, strlen(users_file_saved)));
+    REQUIRE(anyblasSaveTuning(handle, path.text));
+    expect_file_holds(path.text, users_file_saved);
+}
+
+Test(tuning_file, saving_leaves_alone_a_file_that_it_cannot_read)
+{
+    static const char *const texts[] = {"a letter", "m,n,k\n1,2,3\n", HEADINGS "2,x,y,z\n"};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        cr_assert(write_file(path.text, texts[i], strlen(texts[i])));
+        EXPECT_INVALID(anyblasSaveTuning(handle, path.text), "cannot write");
+        expect_file_holds(path.text, texts[i]);
+    }
+    cr_expect_eq(list_files(folder.text, NULL, 0), 1);
+}
+
+enum { SAVERS = 6, SAVES = 5 };
+
+static void *save_own_rows(void *own_handle)
+{
+    for (int i = 0; i < SAVES; i++)
+        if (anyblasSaveTuning(own_handle, path.text) != ANYBLAS_STATUS_SUCCESS)
+            return own_handle;
+    return NULL;
+}
+
+Test(tuning_file, handles_that_save_at_once_lose_no_row)
+{
+    anyblasHandle_t handles[SAVERS];
+    pthread_t threads[SAVERS];
+    for (int i = 0; i < SAVERS; i++) {
+        char text[256];
+        snprintf(text, sizeof text, HEADINGS HERE "%d,2,3," TILE, i + 1);
+        cr_assert(write_file(path.text, text, strlen(text)));
+        REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_80"}, &handles[i]));
+        REQUIRE(anyblasLoadTuning(handles[i], path.text, NULL));
+    }
+    cr_assert_eq(unlink(path.text), 0);
+    for (int i = 0; i < SAVERS; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, save_own_rows, handles[i]), 0);
+    for (int i = 0; i < SAVERS; i++) {
+        void *failed = NULL;
+        cr_expect(pthread_join(threads[i], &failed) == 0 && !failed);
+        REQUIRE(anyblasDestroy(handles[i]));
+    }
+    REQUIRE(anyblasLoadTuning(handle, path.text, &counts));
+    cr_expect(counts.loaded == SAVERS && list_files(folder.text, NULL, 0) == 1);
+}
+
+static void expect_saving_keeps_skipped_rows(void)
+{
+    anyblasTuningCounts_t after;
+    REQUIRE(anyblasSaveTuning(handle, path.text));
+    REQUIRE(anyblasLoadTuning(handle, path.text, &after));
+    cr_expect(after.loaded >= counts.loaded && after.stale == counts.stale &&
+              after.foreign == counts.foreign);
 }
 
 /* Whatever is loaded from a damaged file must survive saving and loading again. */
@@ -255,6 +380,8 @@ Test(tuning_file, damaged_files_are_loaded_or_refused)
         if (status == ANYBLAS_STATUS_SUCCESS) {
             loaded += counts.loaded;
             skipped += counts.stale + counts.foreign;
+            if (round < 200)
+                expect_saving_keeps_skipped_rows();
         } else {
             refused++;
             cr_assert(status == ANYBLAS_STATUS_INVALID_VALUE &&
@@ -263,6 +390,7 @@ Test(tuning_file, damaged_files_are_loaded_or_refused)
         }
     }
     cr_expect(loaded > rounds / 10 && skipped > rounds / 50 && refused > rounds / 10);
+    REQUIRE(load_text(every_column));
     REQUIRE(anyblasSaveTuning(handle, copy.text));
     REQUIRE(anyblasLoadTuning(handle, copy.text, &counts));
     cr_expect(counts.loaded > 4 && counts.stale == 0 && counts.foreign == 0);

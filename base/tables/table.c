@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_COLUMNS = 256, SIZE_HEADINGS = 3, ABSENT = -1 };
+enum { MAX_COLUMNS = 256, SIZE_HEADINGS = 3 };
 
 typedef struct {
     char *at[MAX_COLUMNS];
@@ -15,11 +15,9 @@ typedef struct {
 
 typedef struct {
     const table_reader *reader;
-    char separator; /* 0 until the headings are found */
-    int width;
-    int columns[MAX_TABLE_FIELDS];
+    table_layout layout; /* its separator is 0 until the headings are found */
     int rows;
-} layout;
+} reading;
 
 /* Lines into cells */
 
@@ -80,43 +78,43 @@ static int find_column(const cells *row, const char *heading, int start)
     for (int column = start; column < row->count; column++)
         if (is_word(row->at[column], heading))
             return column;
-    return ABSENT;
+    return NO_COLUMN;
 }
 
 static int count_size_headings(const cells *row, const table_reader *reader)
 {
     int count = 0;
     for (int field = 0; field < SIZE_HEADINGS; field++)
-        count += find_column(row, reader->headings[field], 0) != ABSENT;
+        count += find_column(row, reader->headings[field], 0) != NO_COLUMN;
     return count;
 }
 
-static anyblasStatus_t take_headings(const cells *row, char separator, layout *table)
+static anyblasStatus_t take_headings(const cells *row, char separator, reading *table)
 {
     const table_reader *reader = table->reader;
-    table->separator = separator;
-    table->width = row->count;
+    table->layout.separator = separator;
+    table->layout.width = row->count;
     for (int field = 0; field < reader->count; field++) {
         const char *heading = reader->headings[field];
         const int column = find_column(row, heading, 0);
-        if (column == ABSENT && (field < SIZE_HEADINGS || reader->required >> field & 1))
+        if (column == NO_COLUMN && (field < SIZE_HEADINGS || reader->required >> field & 1))
             return MALFORMED("no column is headed '%s'", heading);
-        if (column != ABSENT && find_column(row, heading, column + 1) != ABSENT)
+        if (column != NO_COLUMN && find_column(row, heading, column + 1) != NO_COLUMN)
             return MALFORMED("two columns are headed '%s'", heading);
-        table->columns[field] = column;
+        table->layout.columns[field] = column;
     }
     return ANYBLAS_STATUS_SUCCESS;
 }
 
 /* The headings are the first line that names two of m, n and k. What precedes it is a title. */
-static anyblasStatus_t look_for_headings(const char *line, layout *table)
+static anyblasStatus_t look_for_headings(const char *line, reading *table)
 {
     const size_t size = strlen(line) + 1;
     char *copy = malloc(size);
     if (!copy)
         return FAIL_OUT_OF_MEMORY();
     anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
-    for (const char *separator = ",;\t|"; *separator && !table->separator; separator++) {
+    for (const char *separator = ",;\t|"; *separator && !table->layout.separator; separator++) {
         cells row;
         if (split(memcpy(copy, line, size), *separator, &row) == ANYBLAS_STATUS_SUCCESS &&
             count_size_headings(&row, table->reader) >= 2)
@@ -128,23 +126,25 @@ static anyblasStatus_t look_for_headings(const char *line, layout *table)
 
 /* Rows */
 
-static anyblasStatus_t read_row(char *line, int number, layout *table)
+static anyblasStatus_t read_row(char *line, int number, reading *table)
 {
     cells row;
-    TRY(split(line, table->separator, &row));
+    TRY(split(line, table->layout.separator, &row));
     if (row.count == 0)
         return ANYBLAS_STATUS_SUCCESS;
-    if (row.count > table->width)
-        return MALFORMED("there are %d cells under %d headings", row.count, table->width);
+    if (row.count > table->layout.width)
+        return MALFORMED("there are %d cells under %d headings", row.count, table->layout.width);
     if (table->rows++ == MAX_TABLE_ROWS)
         return MALFORMED("there are more than %d rows", MAX_TABLE_ROWS);
     const char *fields[MAX_TABLE_FIELDS] = {0};
     for (int field = 0; field < table->reader->count; field++) {
-        const int column = table->columns[field];
-        if (column != ABSENT && column < row.count && *row.at[column])
+        const int column = table->layout.columns[field];
+        if (column != NO_COLUMN && column < row.count && *row.at[column])
             fields[field] = row.at[column];
     }
-    return table->reader->take_row(table->reader->context, fields, number);
+    const table_reader *reader = table->reader;
+    return reader->take_row ? reader->take_row(reader->context, fields, number)
+                            : ANYBLAS_STATUS_SUCCESS;
 }
 
 /* The space matters: a spreadsheet's "#N/A" must be refused, not passed over. */
@@ -153,39 +153,53 @@ static bool is_comment(const char *line)
     return line[0] == '#' && (line[1] == ' ' || line[1] == '\0');
 }
 
-static anyblasStatus_t read_line(char *line, int number, layout *table)
+static anyblasStatus_t read_line(char *line, int number, reading *table)
 {
     if (is_comment(line))
         return ANYBLAS_STATUS_SUCCESS;
-    return table->separator ? read_row(line, number, table) : look_for_headings(line, table);
+    if (table->layout.separator)
+        return read_row(line, number, table);
+    table->layout.heading_line = number;
+    return look_for_headings(line, table);
 }
 
-static anyblasStatus_t read_lines(const char *path, char *text, const table_reader *reader)
+static anyblasStatus_t read_lines(const char *path, char *text, reading *table)
 {
-    layout table = {.reader = reader};
     for (int number = 1; text; number++) {
         char *line = text;
         text = strchr(line, '\n');
         if (text)
             *text++ = '\0';
-        const anyblasStatus_t status = read_line(line, number, &table);
+        const anyblasStatus_t status = read_line(line, number, table);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s:%d: %s", path, number, error_message());
     }
-    if (!table.separator)
+    if (!table->layout.separator)
         return MALFORMED(
             "%s: no line has the headings m, n and k, separated by commas, semicolons or tabs",
             path);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+anyblasStatus_t parse_table(const char *path, const buffer *bytes, const table_reader *reader,
+                            table_layout *found)
+{
+    reading table = {.reader = reader};
+    char *text = NULL;
+    anyblasStatus_t status = decode_text(bytes, &text);
+    status = status == ANYBLAS_STATUS_SUCCESS ? read_lines(path, text, &table)
+                                              : FAIL(status, "%s: %s", path, error_message());
+    free(text);
+    *found = table.layout;
+    return status;
+}
+
 anyblasStatus_t read_table(const char *path, const table_reader *reader)
 {
-    char *text = NULL;
-    anyblasStatus_t status = read_text_file(path, &text);
-    if (status != ANYBLAS_STATUS_SUCCESS)
-        return FAIL(status, "%s: %s", path, error_message());
-    status = read_lines(path, text, reader);
-    free(text);
+    buffer bytes = {0};
+    anyblasStatus_t status = read_text_file(path, &bytes);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = parse_table(path, &bytes, reader, &(table_layout){0});
+    buffer_free(&bytes);
     return status;
 }

@@ -9,12 +9,6 @@
 
 enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
 
-/* The bytes are followed by zeros, so a decoder may look a few past the end. */
-enum { PADDING = 4 };
-
-/* Reads one character and moves past it. */
-typedef uint32_t decoder(const unsigned char **cursor);
-
 static bool is_surrogate(uint32_t code)
 {
     return code >= 0xd800 && code <= 0xdfff;
@@ -38,29 +32,57 @@ static uint32_t decode_utf8(const unsigned char **cursor)
     return code;
 }
 
-static uint32_t decode_utf16(const unsigned char **cursor, int high_byte)
+text_encoding encoding_of(const buffer *bytes)
 {
-    const unsigned char *bytes = *cursor;
+    if (strncmp(bytes->data, "\xff\xfe", 2) == 0)
+        return ENCODING_UTF16_LITTLE;
+    return strncmp(bytes->data, "\xfe\xff", 2) == 0 ? ENCODING_UTF16_BIG : ENCODING_BYTES;
+}
+
+size_t byte_order_mark_bytes(const buffer *bytes)
+{
+    if (encoding_of(bytes) != ENCODING_BYTES)
+        return 2;
+    return strncmp(bytes->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+size_t code_unit_bytes(text_encoding encoding)
+{
+    return encoding == ENCODING_BYTES ? 1 : 2;
+}
+
+uint32_t code_unit(text_encoding encoding, const void *bytes)
+{
+    const unsigned char *at = bytes;
+    const int high = encoding == ENCODING_UTF16_LITTLE;
+    return encoding == ENCODING_BYTES ? *at : (uint32_t)at[high] << 8 | at[1 - high];
+}
+
+/* Reads one character and moves past it. It looks no further than the NUL that ends a buffer. */
+static uint32_t decode(text_encoding encoding, const unsigned char **cursor)
+{
+    if (encoding == ENCODING_BYTES)
+        return decode_utf8(cursor);
+    const uint32_t code = code_unit(encoding, *cursor);
     *cursor += 2;
-    const uint32_t code = (uint32_t)bytes[high_byte] << 8 | bytes[1 - high_byte];
     return is_surrogate(code) ? REPLACEMENT : code;
 }
 
-static uint32_t decode_utf16_little(const unsigned char **cursor)
+void append_encoded(buffer *out, text_encoding encoding, const char *text)
 {
-    return decode_utf16(cursor, 1);
-}
-
-static uint32_t decode_utf16_big(const unsigned char **cursor)
-{
-    return decode_utf16(cursor, 0);
-}
-
-static decoder *decoder_for(const unsigned char *bytes)
-{
-    if (bytes[0] == 0xff && bytes[1] == 0xfe)
-        return decode_utf16_little;
-    return bytes[0] == 0xfe && bytes[1] == 0xff ? decode_utf16_big : decode_utf8;
+    if (encoding == ENCODING_BYTES) {
+        buffer_append(out, text, strlen(text));
+        return;
+    }
+    const int high = encoding == ENCODING_UTF16_LITTLE;
+    for (const unsigned char *cursor = (const unsigned char *)text; *cursor;) {
+        const uint32_t code = decode_utf8(&cursor);
+        const uint32_t unit = code > UINT16_MAX ? REPLACEMENT : code;
+        unsigned char bytes[2];
+        bytes[high] = (unsigned char)(unit >> 8);
+        bytes[1 - high] = (unsigned char)unit;
+        buffer_append(out, bytes, sizeof bytes);
+    }
 }
 
 static char *append_utf8(char *out, uint32_t code)
@@ -74,13 +96,13 @@ static char *append_utf8(char *out, uint32_t code)
 }
 
 /* `out` is zeroed, and twice as large as the bytes. */
-static anyblasStatus_t normalise(const unsigned char *bytes, size_t size, char *out)
+static anyblasStatus_t normalise(const buffer *bytes, char *out)
 {
     enum { NO_BREAK_SPACE = 0xa0 };
-    decoder *decode = decoder_for(bytes);
-    uint32_t previous = 0;
-    for (const unsigned char *cursor = bytes; cursor < bytes + size;) {
-        const uint32_t code = decode(&cursor);
+    const text_encoding encoding = encoding_of(bytes);
+    const unsigned char *cursor = (unsigned char *)bytes->data, *end = cursor + bytes->size;
+    for (uint32_t previous = 0; cursor < end;) {
+        const uint32_t code = decode(encoding, &cursor);
         if (code == 0)
             return MALFORMED("it is not text; save it as CSV in UTF-8");
         if (code == '\r')
@@ -102,28 +124,25 @@ static anyblasStatus_t read_bytes(FILE *file, buffer *bytes)
     }
     if (ferror(file))
         return MALFORMED("%s", strerror(errno));
-    buffer_append(bytes, (char[PADDING]){0}, PADDING);
+    buffer_append(bytes, "", 0);
+    if (!bytes->failed) /* a last half of a code unit is made whole */
+        buffer_append(bytes, "", bytes->size % code_unit_bytes(encoding_of(bytes)));
     return bytes->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t read_text_file(const char *path, char **text)
+anyblasStatus_t read_text_file(const char *path, buffer *bytes)
 {
-    *text = NULL;
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return MALFORMED("%s", strerror(errno));
-    buffer bytes = {0};
-    anyblasStatus_t status = read_bytes(file, &bytes);
+        return MALFORMED("%s: %s", path, strerror(errno));
+    const anyblasStatus_t status = read_bytes(file, bytes);
     fclose(file);
-    if (status == ANYBLAS_STATUS_SUCCESS) {
-        *text = calloc(bytes.size, 2);
-        status = *text ? normalise((unsigned char *)bytes.data, bytes.size - PADDING, *text)
-                       : FAIL_OUT_OF_MEMORY();
-    }
-    buffer_free(&bytes);
-    if (status != ANYBLAS_STATUS_SUCCESS) {
-        free(*text);
-        *text = NULL;
-    }
-    return status;
+    return status == ANYBLAS_STATUS_SUCCESS ? status
+                                            : FAIL(status, "%s: %s", path, error_message());
+}
+
+anyblasStatus_t decode_text(const buffer *bytes, char **text)
+{
+    *text = calloc(bytes->size + 1, 2);
+    return *text ? normalise(bytes, *text) : FAIL_OUT_OF_MEMORY();
 }

@@ -49,8 +49,10 @@ ANYBLAS_API anyblasStatus_t anyblasLoadTuning(anyblasHandle_t handle, const char
 ANYBLAS_API anyblasStatus_t anyblasSelectorLoadTuning(anyblasSelector_t selector, const char *path,
                                                       anyblasTuningCounts_t *counts);
 
-/* Replaces the file with the table, and so drops any rows that loading skipped. A reader finds the
- * old file or all of the new, even if the process is killed. */
+/* Writes the table's choices into the file, and keeps all else that it holds: other rows, comments
+ * and columns. A new file starts as a copy of the one that was loaded last. A file that loading
+ * would refuse gives ANYBLAS_STATUS_INVALID_VALUE, and is left alone. Processes may save at once,
+ * and a reader finds the old file or all of the new, even if the process is killed. */
 ANYBLAS_API anyblasStatus_t anyblasSaveTuning(anyblasHandle_t handle, const char *path);
 
 #endif

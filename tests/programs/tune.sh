@@ -80,17 +80,21 @@ sed -i '2s/,[a-z]*-[0-9]*x/,gone-1x/' resumed.csv
 succeeds "$anyblas" tune shapes.csv -o resumed.csv --top 1
 complains 'stale rows, 1 in all'
 prints '^1 tuned, 4 already tuned'
+holds resumed.csv ',gone-1x'
 
-# leaves_alone FILE PATTERN
-leaves_alone() {
-    cp "$1" before
-    exits 1 "$anyblas" tune shapes.csv -o "$1"
-    complains "$2"
-    cmp before "$1"
-}
-sed 's/NVIDIA/Another/' "$old_file" >foreign.csv
-leaves_alone foreign.csv 'another device'
-leaves_alone shapes.csv "no column is headed 'algorithm'"
+# Two runs add to one file, and all that it held stays.
+{ echo '# by hand' && sed '1s/$/,note/; 2,$s/$/,mine/; s/NVIDIA/Another/' "$old_file"; } >shared.csv
+cp shared.csv before
+"$anyblas" tune shapes.csv -o shared.csv --top 1 --type f32 --math pedantic >other &
+succeeds "$anyblas" tune shapes.csv -o shared.csv --top 1 --type f32
+wait $!
+has_lines $(($(wc -l <before) + 8)) shared.csv
+cmp --bytes "$(wc -c <before)" before shared.csv
+
+cp shapes.csv before
+exits 1 "$anyblas" tune shapes.csv -o shapes.csv
+complains "no column is headed 'algorithm'"
+cmp before shapes.csv
 exits 1 "$anyblas" tune shapes.csv -o missing/out.csv
 complains 'cannot write missing/out.csv'
 never_prints .
