@@ -23,6 +23,8 @@ typedef struct {
     anyblasDeviceInfo_t info;
     device_caps caps;
     bool lacks_scratch_pool; /* calls must then do without scratch, unless given a workspace */
+    /* 0, or a word that a kernel sets when caps.max_loop_trips cut it short. */
+    device_address cut_loop_flag;
 } device;
 
 static inline int64_t scratch_pool_bytes(const device *dev)
