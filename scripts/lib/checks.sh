@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Runs checks, keeps their logs and counts their results. Sourced by scripts/test.
 
-passed=0 failed=0 skipped=0
-readonly skip_status=77
+passed=0 failed=0 skipped=0 refused_skips=0
+readonly skip_status=77 skip_list=scripts/allowed-skips
 
-# Ends a check without failing it.
+# Ends a check, which fails unless the reason is an allowed one.
 skip() {
     echo "$*"
     exit "$skip_status"
@@ -14,30 +14,48 @@ count_lines() {
     grep --count --extended-regexp "$1" "$2" || true
 }
 
+# Prints the reason for each skip in $results.
+skip_reasons() {
+    sed -nE 's/^ok .*# SKIP *(.*)/\1/p' "$results" | sed 's/^$/no reason was given/'
+}
+
+# Prints those that fail the run.
+refused_reasons() {
+    [[ ${allows_any_skip:?} == 0 ]] || return 0
+    skip_reasons | grep --invert-match --extended-regexp \
+        --file <(sed -E '/^(#|$)/d; s/.*/^(&)/' "$skip_list") || true
+}
+
 # A check that runs tests lists them in $results, in TAP. Any other check counts as one test.
 tally() {
-    local name=$1 status=$2 seconds=$3 summary=""
-    local skips oks failures
+    local name=$1 status=$2 seconds=$3 summary="" verdict=ok
+    local skips oks failures refused
+    if ((status == skip_status)); then
+        echo "ok # SKIP $(tail -n 1 "$log")" >>"$results"
+        verdict=skipped
+    fi
     skips=$(count_lines '^ok .*# SKIP' "$results")
     oks=$(($(count_lines '^ok ' "$results") - skips))
     failures=$(count_lines '^not ok ' "$results")
-    if [[ -s $results ]]; then summary="$oks passed; $failures failed; $skips skipped"; fi
+    if ((status != 0 && status != skip_status && failures == 0)); then failures=1; fi
+    refused=$(refused_reasons | wc -l)
+    failures=$((failures + refused)) skips=$((skips - refused))
 
-    local verdict=ok
-    if ((status == skip_status)); then
-        verdict=skipped skips=1 summary=$(tail -n 1 "$log")
-    elif ((status != 0 || failures > 0)); then
-        verdict=FAILED failures=$((failures > 0 ? failures : 1))
-    elif [[ ! -s $results ]]; then
+    if ((failures > 0)); then verdict=FAILED; fi
+    if [[ -s $results ]]; then
+        summary="$oks passed; $failures failed; $skips skipped"
+    elif ((failures == 0)); then
         oks=1
     fi
     printf '%-8s %4d s  %s\n' "$verdict" "$seconds" "$summary"
-    sed -n 's/^ok .*# SKIP/skipped:/p' "$results" | sort | uniq --count
-    if [[ $verdict == FAILED ]]; then
+    skip_reasons | sort | sed 's/^/skipped: /' | uniq --count
+    refused_reasons | sort --unique | sed 's/^/    This is no allowed reason to skip: /'
+    if ((failures > refused)); then
         tail -n 60 "$log" | cut -c 1-400 | sed 's/^/    /'
         echo "    The whole log of \"$name\" is $log"
     fi
     passed=$((passed + oks)) failed=$((failed + failures)) skipped=$((skipped + skips))
+    refused_skips=$((refused_skips + refused))
 }
 
 # check NAME COMMAND... runs the command in a subshell that ends at its first failure. Never
@@ -70,6 +88,12 @@ forbid_in_log() {
 
 # Fails if any check did.
 summarise() {
+    if ((refused_skips > 0)); then
+        echo "$refused_skips of the failures are skips that $skip_list does not list. Install what"
+        echo "they lack (for ptxas, ruff and the newest lavapipe, put micromamba or conda on PATH),"
+        echo "or pass --allow-skips to do without."
+    fi
+    if ((failed > 0)); then echo "To repeat this run, set ANYBLAS_TEST_SEED=$ANYBLAS_TEST_SEED"; fi
     echo "$passed passed, $failed failed, $skipped skipped"
     ((failed == 0))
 }

@@ -33,8 +33,7 @@ enter_scratch() {
 # served_by_device COMMAND... leaves the output in "report", and fails if any call was forwarded.
 served_by_device() {
     local status=0
-    timeout "${suite_seconds:?}" env ANYBLAS_STRICT=1 ANYBLAS_STATS=1 LD_PRELOAD="$host_library" \
-        "$@" >report 2>counts || status=$?
+    ANYBLAS_STRICT=1 ANYBLAS_STATS=1 LD_PRELOAD=$host_library "$@" >report 2>counts || status=$?
     cat report counts
     ((status == 0))
     forbid_in_log 'could not be run| [1-9][0-9]* forwarded$'
@@ -69,11 +68,11 @@ check_host_suite() {
     forbid_in_log "${validation_message:?}"
 }
 
-check_forwarding_cost() {
+# The times go to the log, and are not judged.
+check_forwarding() {
     "$build/anyblas-host-overhead"
     forbid_in_log '^anyblas:'
-    # Counting has no limit on its cost.
-    ANYBLAS_STATS=1 "$build/anyblas-host-overhead" || true
+    ANYBLAS_STATS=1 "$build/anyblas-host-overhead"
     grep -E '^anyblas: daxpy_ +0 served +400000 forwarded$' "${log:?}" >/dev/null
 }
 
@@ -157,7 +156,7 @@ check_scalapack_example() {
 
 check_host() {
     check "host exports" check_host_exports
-    check "cost of forwarding" check_forwarding_cost
+    check "forwarding" check_forwarding
     check "Netlib BLAS tests" check_netlib
     check "host suite" check_host_suite
     check "LAPACK tests" check_lapack

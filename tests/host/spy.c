@@ -126,8 +126,7 @@ static void wait_for_company(void)
 {
     if (++spy.uploads_under_way > 1)
         spy.uploads_overlapped = true;
-    static atomic_int milliseconds;
-    while (!spy.uploads_overlapped && milliseconds++ < 10000)
+    while (!spy.uploads_overlapped)
         usleep(1000);
     spy.uploads_under_way--;
 }

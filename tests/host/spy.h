@@ -17,7 +17,7 @@ typedef struct {
     size_t memory_limit;
     bool cannot_open;
     int handle_limit;             /* if not 0, no more open: each worker needs one */
-    bool copies_wait_for_company; /* until two are under way, or for ten seconds */
+    bool copies_wait_for_company; /* until two are under way */
 
     /* Seen */
     atomic_int listings, opens, uploads_under_way;

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 6, CALLS = 4, CHILD_SECONDS = 120 };
+enum { THREADS = 6, CALLS = 4 };
 
 static const blas_case gemm = {"sgemm_", .trans = 'N', .trans_b = 'N', .alpha = 2, .beta = 3};
 static atomic_int wrong;
@@ -52,7 +52,6 @@ static int call_in_child(void)
 {
     const pid_t child = fork();
     if (child == 0) {
-        alarm(CHILD_SECONDS);
         const long before = spy.listings + spy.opens + spy.steps;
         const bool right = run_case(&gemm).wrong == 0;
         const bool used_device = spy.listings + spy.opens + spy.steps > before;

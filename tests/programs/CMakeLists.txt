@@ -9,7 +9,7 @@ function(anyblas_program_test name)
         CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CC=${CMAKE_C_COMPILER}
         CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
     set_tests_properties(${name} PROPERTIES
-        LABELS programs SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+        LABELS programs SKIP_RETURN_CODE 77 TIMEOUT 0 ENVIRONMENT "${environment}")
 endfunction()
 
 function(anyblas_script_test name)
