@@ -1,19 +1,24 @@
 /* anyblas run: starts a program with the stand-ins for cuBLAS ahead of NVIDIA's libraries. */
+#include "../blas/counts/call_counts.h"
 #include "commands.h"
 #include "failure.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_NOT_STARTED = 127 };
+enum { EXIT_NOT_STARTED = 127, EXIT_BY_SIGNAL = 128 };
 
 /* The last is loaded first, and so answers a program that asks for no version. */
-static const char *const stand_ins[] = {"libcublasLt.so.12", "libcublas.so.12", "libcublasLt.so.13",
-                                        "libcublas.so.13"};
+enum { LT_12, BLAS_12, LT_13, BLAS_13, STAND_INS };
+static const char *const stand_ins[STAND_INS] = {"libcublasLt.so.12", "libcublas.so.12",
+                                                 "libcublasLt.so.13", "libcublas.so.13"};
 
 /* They are beside a built program, and further off from an installed one. The caller frees it. */
 static char *find_folder(void)
@@ -49,21 +54,98 @@ static void prepend(const char *variable, const char *folder, const char *file)
     free(list);
 }
 
+static void preload(const char *folder, const char *file)
+{
+    require(!strpbrk(folder, " :") ||
+            fail("LD_PRELOAD cannot name a folder with a space or a colon: %s", folder));
+    prepend("LD_PRELOAD", folder, file);
+}
+
+/* It goes behind the stand-ins, for the functions that they lack: blas/compat/later_release.h. */
+static void preload_later_release(const char *folder, char **started)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, stand_ins[BLAS_13]);
+    void *library = dlopen(path, RTLD_LAZY);
+    const void *address = library ? dlsym(library, "compat_find_later_release") : NULL;
+    require(address || fail("%s", dlerror()));
+    const char *(*find)(char *const *) = NULL;
+    memcpy(&find, &address, sizeof find);
+    const char *found = find(started);
+    char *later = found ? realpath(found, NULL) : NULL;
+    for (int i = LT_13; later && i <= BLAS_13; i++)
+        preload(later, stand_ins[i]);
+    free(later);
+}
+
 /* Preloading wins over a program's own run path. The search path serves one that opens
  * "libcublas.so". */
-static void stand_in(void)
+static void stand_in(char **started)
 {
     char *folder = find_folder();
     if (!folder) {
         fail("this installation has no stand-ins for cuBLAS, which are built on Linux");
         exit_with_last_failure();
     }
-    require(!strpbrk(folder, " :") ||
-            fail("LD_PRELOAD cannot name a folder with a space or a colon: %s", folder));
-    for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
-        prepend("LD_PRELOAD", folder, stand_ins[i]);
+    preload_later_release(folder, started);
+    for (int i = 0; i < STAND_INS; i++)
+        preload(folder, stand_ins[i]);
     prepend("LD_LIBRARY_PATH", folder, "");
     free(folder);
+}
+
+static int become(char **started)
+{
+    execvp(started[0], started);
+    notice("cannot run %s: %s", started[0], strerror(errno));
+    return EXIT_NOT_STARTED;
+}
+
+static pid_t child;
+
+/* A terminal's signals, which no process sends, reach the child by themselves. */
+static void pass_signal(int number, siginfo_t *origin, void *context)
+{
+    (void)context;
+    if (origin->si_pid != 0)
+        kill(child, number);
+}
+
+static int wait_for_child(void)
+{
+    static const int passed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    const struct sigaction action = {.sa_sigaction = pass_signal,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART};
+    for (size_t i = 0; i < sizeof passed / sizeof *passed; i++)
+        sigaction(passed[i], &action, NULL);
+    int status = 0;
+    require(waitpid(child, &status, 0) == child || fail("cannot wait: %s", strerror(errno)));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
+}
+
+/* Each process prints its own counts. Only a parent can tell that none had any, since a program
+ * may never load the stand-ins. */
+static int run_counted(char **started)
+{
+    const char *folder = getenv("TMPDIR");
+    char silence[PATH_MAX];
+    snprintf(silence, sizeof silence, "%s/anyblas-XXXXXX",
+             folder && folder[0] == '/' ? folder : "/tmp");
+    const int file = mkstemp(silence);
+    require(file >= 0 || fail("cannot make %s: %s", silence, strerror(errno)));
+    close(file);
+    set_variable(SILENCE_VARIABLE, silence);
+    set_variable("ANYBLAS_STATS", "1");
+    (void)signal(SIGCHLD, SIG_DFL);
+    child = fork();
+    if (child == 0)
+        _exit(become(started));
+    require(child > 0 || fail("cannot start %s: %s", started[0], strerror(errno)));
+    const int status = wait_for_child();
+    if (unlink(silence) == 0)
+        notice("nothing was served: no call of a cuBLAS routine reached anyblas. A program that "
+               "links cuBLAS statically, or a release before 12, cannot be reached.");
+    return status;
 }
 
 int run_command(words arguments)
@@ -78,15 +160,13 @@ int run_command(words arguments)
     expect_no_words(parse_options((words){ours, arguments.at}, options));
     char **started = arguments.at + ours + 1;
 
-    stand_in();
+    stand_in(started);
     /* In KiB. PyTorch's default of 1 MiB leaves no room to split k or to realign an operand. */
     if (!getenv("CUBLASLT_WORKSPACE_SIZE"))
         set_variable("CUBLASLT_WORKSPACE_SIZE", "32768");
-    if (stats)
-        set_variable("ANYBLAS_STATS", "1");
     if (strict)
         set_variable("ANYBLAS_STRICT", "1");
-    execvp(started[0], started);
-    notice("cannot run %s: %s", started[0], strerror(errno));
-    return EXIT_NOT_STARTED;
+    const char *wanted = getenv("ANYBLAS_STATS");
+    stats |= wanted && strcmp(wanted, "1") == 0;
+    return stats ? run_counted(started) : become(started);
 }

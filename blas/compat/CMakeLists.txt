@@ -4,7 +4,7 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT cublas.c cublasLt.c coverage.md
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${generated} -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
-    DEPENDS generate.cmake entry_points.txt
+    DEPENDS generate.cmake legacy/generate.cmake entry_points.txt
     COMMENT "Generating cuBLAS's entry points" VERBATIM)
 add_custom_target(anyblas_entry_points DEPENDS cublas.c cublasLt.c)
 
@@ -17,6 +17,8 @@ foreach(name cublas cublasLt)
     target_compile_options(anyblas_${name}_entries PRIVATE
         -Wno-missing-prototypes -Wno-sign-conversion)
 endforeach()
+
+target_sources(anyblas_cublas_entries PRIVATE legacy/legacy.c)
 
 # anyblas_compat_library(TARGET NAME MAJOR SOURCE...) builds libNAME.so.MAJOR.
 function(anyblas_compat_library target name major)
@@ -37,8 +39,9 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(major 12 13)
     set(shared anyblas_compat_${major})
-    anyblas_compat_library(${shared} anyblas_compat ${major} ${sources} ../counts/call_counts.c)
-    target_include_directories(${shared} PRIVATE ../counts)
+    anyblas_compat_library(${shared} anyblas_compat ${major} ${sources}
+        ../counts/call_counts.c ../../base/notice.c)
+    target_include_directories(${shared} PRIVATE ../counts ../../base)
     target_compile_definitions(${shared} PRIVATE
         _GNU_SOURCE COMPAT_MAJOR=${major} COMPAT_MAJOR_TEXT="${major}")
     target_link_libraries(${shared} PRIVATE anyblas Threads::Threads ${CMAKE_DL_LIBS} m)

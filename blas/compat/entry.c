@@ -1,20 +1,17 @@
 #include "entry.h"
 
 #include "handles.h"
+#include "notice.h"
 #include "nvidia.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
 static bool strict, counts_calls;
 
 static void read_environment(void)
 {
-    const char *text = getenv("ANYBLAS_STRICT");
-    strict = text && strcmp(text, "1") == 0;
+    strict = is_switched_on("ANYBLAS_STRICT");
     counts_calls = call_counts_wanted();
 }
 
@@ -31,11 +28,24 @@ static void count(compat_entry *entry, call_outcome outcome)
         count_call(&entry->counter, outcome);
 }
 
+/* After these failures nothing has been written, and cuBLAS may well succeed. */
+static bool is_worth_forwarding(const compat_entry *entry, anyblasStatus_t status)
+{
+    switch (status) {
+    case ANYBLAS_STATUS_ARCH_MISMATCH:
+        return true;
+    case ANYBLAS_STATUS_INVALID_VALUE:
+    case ANYBLAS_STATUS_ALLOC_FAILED:
+        return entry->computes;
+    default:
+        return false;
+    }
+}
+
 bool compat_serves(compat_entry *entry, anyblasStatus_t status)
 {
     if (status == ANYBLAS_STATUS_NOT_SUPPORTED ||
-        (status == ANYBLAS_STATUS_INVALID_VALUE && entry->computes && !is_strict() &&
-         nvidia_function(entry->counter.name)))
+        (is_worth_forwarding(entry, status) && may_forward(entry->counter.name)))
         return false;
     count(entry, CALL_SERVED);
     return true;
@@ -46,17 +56,22 @@ static anyblasStatus_t not_supported(void)
     return ANYBLAS_STATUS_NOT_SUPPORTED;
 }
 
+static anyblasStatus_t alloc_failed(void)
+{
+    return ANYBLAS_STATUS_ALLOC_FAILED;
+}
+
 compat_function *refuse(compat_entry *entry, const char *reason)
 {
     if (!atomic_exchange(&entry->was_refused, true))
-        (void)fprintf(stderr, "anyblas: a call of %s is not supported, and %s\n",
-                      entry->counter.name, reason);
+        print_notice("a call of %s is not supported, and %s", entry->counter.name, reason);
     return (compat_function *)not_supported;
 }
 
 bool is_refusal(compat_function *function)
 {
-    return function == (compat_function *)not_supported;
+    return function == (compat_function *)not_supported ||
+           function == (compat_function *)alloc_failed;
 }
 
 compat_function *compat_forward(compat_entry *entry, void **first)
@@ -71,8 +86,10 @@ compat_function *compat_forward(compat_entry *entry, void **first)
     compat_handle *handle = first ? compat_find_handle(*first) : NULL;
     if (handle && handle == *first) {
         *first = require_twin(handle);
-        if (!*first)
-            return refuse(entry, "NVIDIA's library cannot make a handle");
+        if (!*first) {
+            refuse(entry, "NVIDIA's library cannot make a handle");
+            return (compat_function *)alloc_failed;
+        }
     }
     count(entry, CALL_FORWARDED);
     return entry->nvidias;

@@ -21,10 +21,10 @@ typedef struct {
 } compat_entry;
 
 /* Whether our answer stands, in which case the call is counted. cuBLAS lets pass some arguments
- * that we refuse, so where it is there it judges those too. */
+ * that we refuse, and runs where we cannot, so where it is there it gets those calls too. */
 COMPAT_API bool compat_serves(compat_entry *entry, anyblasStatus_t status);
 
-/* Returns the function to call instead: NVIDIA's, or one that gives NOT_SUPPORTED. If the first
+/* Returns the function to call instead: NVIDIA's, or one that gives a failure. If the first
  * argument is a handle of ours, it becomes NVIDIA's. `first` may be NULL. */
 COMPAT_API compat_function *compat_forward(compat_entry *entry, void **first);
 

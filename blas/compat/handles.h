@@ -3,26 +3,20 @@
 #ifndef BLAS_COMPAT_HANDLES_H
 #define BLAS_COMPAT_HANDLES_H
 
-#include "entry.h"
+#include "gpus.h"
 
 #include <pthread.h>
 
 /* The settings that are one number. */
 typedef enum { POINTER_MODE, MATH_MODE, ATOMICS_MODE, SM_TARGET, EMULATION, MODES } compat_mode;
 
-/* What each Lt call brings. `for_lt` starts with zeros. */
-typedef struct {
-    anyblasStream_t stream;
-    char *workspace;
-    size_t workspace_bytes;
-    int pointer_mode;
-} lt_settings;
-
 typedef struct {
     anyblasHandle_t native;
     anyblasMath_t default_math; /* that of ANYBLAS_MATH */
     bool allows_tf32;
     bool is_lt;
+    int gpu;
+    bool lacks_fast_path;
 
     pthread_mutex_t lock; /* guards the rest */
     void *twin;
@@ -31,11 +25,7 @@ typedef struct {
     void *workspace;
     size_t workspace_bytes;
     int modes[MODES];
-    /* Made for the first Lt call, which brings its own settings and must not disturb the others. */
-    anyblasHandle_t for_lt;
-    lt_settings last_lt_settings;
-    anyblasSelector_t selector;
-    int compute_units;
+    struct lt_gpu *_Atomic lt_gpus;
 } compat_handle;
 
 /* NULL for any value that is not a live handle of ours. It takes no lock. */
@@ -47,8 +37,8 @@ static inline anyblasStatus_t status_without_handle(const void *held)
     return held ? ANYBLAS_STATUS_NOT_SUPPORTED : ANYBLAS_STATUS_NOT_INITIALIZED;
 }
 
-/* For the calls that take no handle: whether one could be made. */
-COMPAT_API bool compat_has_device(void);
+/* Whether a routine of the handle's may be queued: ARCH_MISMATCH while another GPU is current. */
+COMPAT_API anyblasStatus_t compat_check_current(const compat_handle *handle);
 
 COMPAT_API anyblasStatus_t compat_create(void **held);
 COMPAT_API anyblasStatus_t compat_create_lt(void **held);
@@ -56,8 +46,5 @@ COMPAT_API anyblasStatus_t compat_destroy(compat_handle *handle);
 
 /* NULL if it cannot be made. */
 void *require_twin(compat_handle *handle);
-
-/* The caller holds the lock. */
-anyblasStatus_t require_lt_parts(compat_handle *handle);
 
 #endif

@@ -35,6 +35,28 @@ bool any_object(bool (*test)(const char *path, void *object))
     return found;
 }
 
+compat_function *function_in(void *object, const char *name)
+{
+    const void *address = object ? dlsym(object, name) : NULL;
+    compat_function *function = NULL;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+static int read_loads(struct dl_phdr_info *info, size_t size, void *loads)
+{
+    (void)size;
+    *(unsigned long long *)loads = info->dlpi_adds;
+    return 1;
+}
+
+unsigned long long count_loads(void)
+{
+    unsigned long long loads = 0;
+    dl_iterate_phdr(read_loads, &loads);
+    return loads;
+}
+
 bool any_search_folder(void *object, bool (*test)(const char *folder))
 {
     Dl_serinfo sizes;

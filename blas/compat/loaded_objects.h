@@ -2,12 +2,19 @@
 #ifndef BLAS_COMPAT_LOADED_OBJECTS_H
 #define BLAS_COMPAT_LOADED_OBJECTS_H
 
-#include <stdbool.h>
+#include "entry.h"
+
 #include <string.h>
 
 /* Each stops at the first that passes the test. The program comes first, with an empty path. */
 bool any_object(bool (*test)(const char *path, void *object));
 bool any_search_folder(void *object, bool (*test)(const char *folder));
+
+/* NULL if it has none of that name, or is NULL itself. */
+compat_function *function_in(void *object, const char *name);
+
+/* How many objects have ever been loaded. */
+unsigned long long count_loads(void);
 
 /* Whether it is linked to a library whose name starts so. */
 bool object_needs(void *object, const char *name);

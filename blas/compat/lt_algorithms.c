@@ -7,31 +7,20 @@
 _Static_assert(sizeof(lt_algorithm) == LT_SMALL_BYTES && sizeof(lt_result) == 96,
                "callers allocate NVIDIA's sizes");
 
-enum { REDUCES_IN_COMPUTE_TYPE = 2, ON_FMAS = 1, ON_TENSOR_CORES = 2, MOST_LISTED = 256 };
+enum { ON_FMAS = 1, ON_TENSOR_CORES = 2, MOST_RANKED = 256 };
 
-anyblasAlgorithm_t unpack_algorithm(const lt_algorithm *packed)
-{
-    int32_t fields[ALGORITHM_FIELDS];
-    for (int i = 0; i < ALGORITHM_FIELDS; i++)
-        fields[i] = packed->fields[i];
-    anyblasAlgorithm_t algorithm = {0};
-    memcpy(&algorithm, fields, sizeof fields);
-    return algorithm;
-}
+/* A program that asks for many times them all, and each is a kernel to compile. */
+enum { MOST_LISTED = 6 };
 
-static lt_result result_of(const compat_handle *handle, const anyblasGemmProblem_t *problem,
+static lt_result result_of(const lt_gpu *gpu, const anyblasGemmProblem_t *problem,
                            const anyblasAlgorithm_t *algorithm, bool is_first_choice)
 {
-    lt_result result = {.algorithm = {LT_MARK(LT_ALGORITHM), .is_first_choice = is_first_choice},
+    lt_result result = {.algorithm = pack_algorithm(algorithm, is_first_choice),
                         .workspace_bytes = algorithm->workspaceBytes};
-    int32_t fields[ALGORITHM_FIELDS];
-    memcpy(fields, algorithm, sizeof fields);
-    for (int i = 0; i < ALGORITHM_FIELDS; i++)
-        result.algorithm.fields[i] = (uint16_t)fields[i];
     const float tiles = ceilf((float)problem->m / (float)algorithm->blockM) *
                         ceilf((float)problem->n / (float)algorithm->blockN) *
                         (float)problem->batchCount;
-    result.waves = tiles / (float)handle->compute_units;
+    result.waves = tiles / (float)gpu->compute_units;
     return result;
 }
 
@@ -46,30 +35,20 @@ static bool is_preferred(const lt_preference *preference, const anyblasAlgorithm
            preference->arithmetic & arithmetic_of(algorithm);
 }
 
-static anyblasStatus_t prepare(compat_handle *handle, const lt_product *product,
-                               const lt_preference *preference, anyblasGemmProblem_t *problem)
-{
-    pthread_mutex_lock(&handle->lock);
-    const anyblasStatus_t status = require_lt_parts(handle);
-    pthread_mutex_unlock(&handle->lock);
-    return status ? status : describe_problem(handle, product, preference, problem);
-}
-
 /* Ranking them all takes a thousand times as long as recalling the first. */
-static anyblasStatus_t list_preferred(const compat_handle *handle,
-                                      const anyblasGemmProblem_t *problem,
+static anyblasStatus_t list_preferred(const lt_gpu *gpu, const anyblasGemmProblem_t *problem,
                                       const lt_preference *preference, int capacity,
                                       lt_result *results, int *count)
 {
-    anyblasAlgorithm_t *ranked = malloc(MOST_LISTED * sizeof *ranked);
+    anyblasAlgorithm_t *ranked = malloc(MOST_RANKED * sizeof *ranked);
     if (!ranked)
         return ANYBLAS_STATUS_ALLOC_FAILED;
     int listed = 0;
     const anyblasStatus_t status =
-        anyblasSelectorListAlgorithms(handle->selector, problem, ranked, MOST_LISTED, &listed);
-    for (int i = 0; i < listed && i < MOST_LISTED && *count < capacity; i++)
+        anyblasSelectorListAlgorithms(gpu->selector, problem, ranked, MOST_RANKED, &listed);
+    for (int i = 0; i < listed && i < MOST_RANKED && *count < capacity && *count < MOST_LISTED; i++)
         if (is_preferred(preference, &ranked[i]))
-            results[(*count)++] = result_of(handle, problem, &ranked[i], false);
+            results[(*count)++] = result_of(gpu, problem, &ranked[i], false);
     free(ranked);
     return status || *count > 0 ? status : ANYBLAS_STATUS_NOT_SUPPORTED;
 }
@@ -85,28 +64,21 @@ anyblasStatus_t compat_get_heuristic(compat_handle *handle, const lt_operation *
     if (kind_of_object(preference) != LT_PREFERENCE || preference->search != 0)
         return ANYBLAS_STATUS_NOT_SUPPORTED;
     *count = 0;
+    lt_gpu *gpu = NULL;
     anyblasGemmProblem_t problem;
     anyblasAlgorithm_t first;
-    anyblasStatus_t status =
-        prepare(handle, &(lt_product){operation, {a, b, c, d}, {0}}, preference, &problem);
+    anyblasStatus_t status = describe_problem(handle, &(lt_product){operation, {a, b, c, d}, {0}},
+                                              preference, &problem, &gpu);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = anyblasSelectorGetHeuristic(handle->selector, &problem, &first);
+        status = anyblasSelectorGetHeuristic(gpu->selector, &problem, &first);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     if (capacity > 1 || !is_preferred(preference, &first))
-        return list_preferred(handle, &problem, preference, capacity, results, count);
+        return list_preferred(gpu, &problem, preference, capacity, results, count);
     const bool allows_any =
         preference->reductions & REDUCES_IN_COMPUTE_TYPE && preference->arithmetic == UINT64_MAX;
-    results[(*count)++] = result_of(handle, &problem, &first, allows_any);
+    results[(*count)++] = result_of(gpu, &problem, &first, allows_any);
     return ANYBLAS_STATUS_SUCCESS;
-}
-
-static anyblasStatus_t check_ours(const lt_algorithm *algorithm)
-{
-    if (!algorithm)
-        return ANYBLAS_STATUS_INVALID_VALUE;
-    return kind_of_object(algorithm) == LT_ALGORITHM ? ANYBLAS_STATUS_SUCCESS
-                                                     : ANYBLAS_STATUS_NOT_SUPPORTED;
 }
 
 anyblasStatus_t compat_check_algorithm(compat_handle *handle, const lt_operation *operation,
@@ -114,16 +86,20 @@ anyblasStatus_t compat_check_algorithm(compat_handle *handle, const lt_operation
                                        const lt_layout *d, const lt_algorithm *algorithm,
                                        lt_result *result)
 {
-    const anyblasStatus_t status = result ? check_ours(algorithm) : ANYBLAS_STATUS_INVALID_VALUE;
+    const anyblasStatus_t status =
+        result ? check_algorithm_is_ours(algorithm) : ANYBLAS_STATUS_INVALID_VALUE;
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
+    lt_gpu *gpu = NULL;
     anyblasGemmProblem_t problem;
     anyblasAlgorithm_t unpacked = unpack_algorithm(algorithm);
     /* Never NOT_SUPPORTED, since NVIDIA could make nothing of it. */
-    if (prepare(handle, &(lt_product){operation, {a, b, c, d}, {0}}, NULL, &problem) ||
-        anyblasSelectorCheckAlgorithm(handle->selector, &problem, &unpacked))
+    if (describe_problem(handle, &(lt_product){operation, {a, b, c, d}, {0}}, NULL, &problem,
+                         &gpu) ||
+        (unpacked.blockM ? anyblasSelectorCheckAlgorithm(gpu->selector, &problem, &unpacked)
+                         : anyblasSelectorGetHeuristic(gpu->selector, &problem, &unpacked)))
         return ANYBLAS_STATUS_INVALID_VALUE;
-    *result = result_of(handle, &problem, &unpacked, algorithm->is_first_choice);
+    *result = result_of(gpu, &problem, &unpacked, leaves_the_choice(algorithm));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -147,7 +123,7 @@ static anyblasStatus_t give_fact(const fact *facts, size_t count, int number, vo
 anyblasStatus_t compat_get_capability(const lt_algorithm *algorithm, int number, void *value,
                                       size_t bytes, size_t *written)
 {
-    const anyblasStatus_t status = check_ours(algorithm);
+    const anyblasStatus_t status = check_algorithm_is_ours(algorithm);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     const anyblasAlgorithm_t unpacked = unpack_algorithm(algorithm);
@@ -172,35 +148,7 @@ anyblasStatus_t compat_get_capability(const lt_algorithm *algorithm, int number,
         [19] = {4, 1}, /* alignments */
         [21] = {4, 0}, /* pointer arrays */
         [22] = {4, unpacked.emulation != ANYBLAS_EMULATION_NONE},
+        [23] = {4, 0}, /* groups */
     };
     return give_fact(facts, sizeof facts / sizeof *facts, number, value, bytes, written);
-}
-
-anyblasStatus_t compat_get_configuration(const lt_algorithm *algorithm, int number, void *value,
-                                         size_t bytes, size_t *written)
-{
-    const anyblasStatus_t status = check_ours(algorithm);
-    if (status != ANYBLAS_STATUS_SUCCESS)
-        return status;
-    const anyblasAlgorithm_t unpacked = unpack_algorithm(algorithm);
-    const fact facts[] = {
-        {4, unpacked.kernel},
-        {4, 0}, /* NVIDIA's number for the tile */
-        {4, (uint64_t)unpacked.splits},
-        {4, unpacked.splits > 1 ? REDUCES_IN_COMPUTE_TYPE : 0},
-        {4, 0},
-        {4, 0},
-        {4, 0},
-        {2, 0},
-        {2, 0}, /* more of NVIDIA's numbers */
-    };
-    return give_fact(facts, sizeof facts / sizeof *facts, number, value, bytes, written);
-}
-
-anyblasStatus_t compat_set_configuration(const lt_algorithm *algorithm, int number,
-                                         const void *value, size_t bytes)
-{
-    (void)number, (void)value, (void)bytes;
-    const anyblasStatus_t status = check_ours(algorithm);
-    return status ? status : ANYBLAS_STATUS_INVALID_VALUE;
 }

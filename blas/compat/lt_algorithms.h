@@ -2,17 +2,8 @@
 #ifndef BLAS_COMPAT_LT_ALGORITHMS_H
 #define BLAS_COMPAT_LT_ALGORITHMS_H
 
+#include "lt_configuration.h"
 #include "lt_product.h"
-
-/* The fields of an anyblasAlgorithm_t that a caller sets, which are its first. */
-enum { ALGORITHM_FIELDS = offsetof(anyblasAlgorithm_t, threads) / sizeof(int32_t) };
-
-typedef struct {
-    uint64_t mark;
-    uint16_t fields[ALGORITHM_FIELDS];
-    bool is_first_choice; /* then a call chooses again, knowing its addresses and workspace */
-    char unused[LT_SMALL_BYTES - sizeof(uint64_t) - ALGORITHM_FIELDS * sizeof(uint16_t) - 1];
-} lt_algorithm;
 
 typedef struct {
     lt_algorithm algorithm;
@@ -21,8 +12,6 @@ typedef struct {
     float waves;
     int reserved[4];
 } lt_result;
-
-anyblasAlgorithm_t unpack_algorithm(const lt_algorithm *packed);
 
 COMPAT_API anyblasStatus_t compat_get_heuristic(compat_handle *handle,
                                                 const lt_operation *operation, const lt_layout *a,
@@ -37,11 +26,5 @@ COMPAT_API anyblasStatus_t compat_check_algorithm(compat_handle *handle,
 
 COMPAT_API anyblasStatus_t compat_get_capability(const lt_algorithm *algorithm, int number,
                                                  void *value, size_t bytes, size_t *written);
-COMPAT_API anyblasStatus_t compat_get_configuration(const lt_algorithm *algorithm, int number,
-                                                    void *value, size_t bytes, size_t *written);
-
-/* Ours cannot be changed. */
-COMPAT_API anyblasStatus_t compat_set_configuration(const lt_algorithm *algorithm, int number,
-                                                    const void *value, size_t bytes);
 
 #endif

@@ -10,23 +10,25 @@ static anyblasStatus_t use_workspace(anyblasHandle_t native, char *workspace, si
 }
 
 /* Each setter takes a lock, and most calls bring what the last one did. */
-static void use_settings(compat_handle *handle, lt_settings next)
+static void use_settings(lt_gpu *gpu, lt_settings next)
 {
-    const lt_settings *last = &handle->last_lt_settings;
+    const lt_settings *last = &gpu->last;
     if (next.stream != last->stream)
-        (void)anyblasSetStream(handle->for_lt, next.stream);
+        (void)anyblasSetStream(gpu->native, next.stream);
     if (next.workspace != last->workspace || next.workspace_bytes != last->workspace_bytes ||
         next.stream != last->stream)
-        (void)use_workspace(handle->for_lt, next.workspace, next.workspace_bytes);
+        (void)use_workspace(gpu->native, next.workspace, next.workspace_bytes);
     if (next.pointer_mode != last->pointer_mode)
-        (void)anyblasSetPointerMode(handle->for_lt, (anyblasPointerMode_t)next.pointer_mode);
-    handle->last_lt_settings = next;
+        (void)anyblasSetPointerMode(gpu->native, (anyblasPointerMode_t)next.pointer_mode);
+    if (next.sm_target != last->sm_target)
+        (void)anyblasSetSmCountTarget(gpu->native, next.sm_target);
+    gpu->last = next;
 }
 
 static anyblasStatus_t multiply(anyblasHandle_t native, const anyblasGemmDescriptor_t *gemm,
                                 const lt_algorithm *algorithm)
 {
-    if (kind_of_object(algorithm) == LT_ALGORITHM && !algorithm->is_first_choice) {
+    if (kind_of_object(algorithm) == LT_ALGORITHM && !leaves_the_choice(algorithm)) {
         const anyblasAlgorithm_t pinned = unpack_algorithm(algorithm);
         anyblasStatus_t status = anyblasSetGemmAlgorithm(native, &pinned);
         if (status == ANYBLAS_STATUS_SUCCESS)
@@ -45,23 +47,24 @@ anyblasStatus_t compat_matmul(compat_handle *handle, const lt_operation *operati
                               const lt_algorithm *algorithm, void *workspace,
                               size_t workspace_bytes, anyblasStream_t stream)
 {
+    lt_gpu *gpu = NULL;
     anyblasGemmDescriptor_t gemm;
     anyblasStatus_t status =
-        describe_product(handle, &(lt_product){operation, {a, b, c, d}, {A, B, C, D}}, &gemm);
+        describe_product(handle, &(lt_product){operation, {a, b, c, d}, {A, B, C, D}}, &gemm, &gpu);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
+    if (operation->sm_target < 0)
+        return ANYBLAS_STATUS_INVALID_VALUE;
     /* To us, a null D would mean that C is to be overwritten. */
     if (!D)
         gemm.C = NULL;
     gemm.alpha = alpha;
     gemm.beta = beta;
     pthread_mutex_lock(&handle->lock);
-    status = require_lt_parts(handle);
-    if (status == ANYBLAS_STATUS_SUCCESS) {
-        use_settings(handle,
-                     (lt_settings){stream, workspace, workspace_bytes, operation->pointer_mode});
-        status = multiply(handle->for_lt, &gemm, algorithm);
-    }
+    const int sm_target = operation->sm_target ? operation->sm_target : handle->modes[SM_TARGET];
+    use_settings(
+        gpu, (lt_settings){stream, workspace, workspace_bytes, operation->pointer_mode, sm_target});
+    status = multiply(gpu->native, &gemm, algorithm);
     pthread_mutex_unlock(&handle->lock);
     return status;
 }

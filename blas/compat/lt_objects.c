@@ -1,5 +1,6 @@
 #include "lt_objects.h"
 
+#include "address_map.h"
 #include "nvidia.h"
 
 #include <stdlib.h>
@@ -9,39 +10,49 @@ _Static_assert(sizeof(lt_operation) <= LT_OPERATION_BYTES && sizeof(lt_layout) <
                    sizeof(lt_preference) <= LT_SMALL_BYTES,
                "callers allocate NVIDIA's sizes");
 
+/* Reached only as attributes, since the first releases' descriptors have no room for them. */
+typedef struct {
+    lt_operation first;
+    uint64_t emulation;
+    int32_t c_scale_mode, d_scale_mode, aux_scale_mode, out_scale_mode;
+} long_operation;
+
 /* One with no bytes does not exist. */
 typedef struct {
     uint8_t offset, bytes;
 } attribute;
 
 enum { ATTRIBUTE_NUMBERS = 39 };
+enum { NVIDIA_INIT, NVIDIA_SET, NVIDIA_GET, NVIDIA_FUNCTIONS };
 
 typedef struct {
-    size_t bytes;
+    size_t least_bytes, bytes;
     const void *defaults;
-    const char *nvidia_init, *nvidia_set;
+    const char *nvidia_names[NVIDIA_FUNCTIONS];
     attribute attributes[ATTRIBUTE_NUMBERS];
 } object_type;
 
 enum { FILL_FULL = 2, EPILOGUE_NONE = 1, AS_OUTPUT = -1, ALL_REDUCTIONS = 7, ALIGNED = 256 };
 
-static const lt_operation default_operation = {LT_MARK(LT_OPERATION), .fill = FILL_FULL,
-                                               .epilogue = EPILOGUE_NONE, .bias_type = AS_OUTPUT,
-                                               .aux_type = AS_OUTPUT};
+static const long_operation default_operation = {
+    .first = {LT_MARK(LT_OPERATION), .fill = FILL_FULL, .epilogue = EPILOGUE_NONE,
+              .bias_type = AS_OUTPUT, .aux_type = AS_OUTPUT}};
 static const lt_layout default_layout = {LT_MARK(LT_LAYOUT), .batch = 1};
 static const lt_preference default_preference = {LT_MARK(LT_PREFERENCE), .arithmetic = UINT64_MAX,
                                                  .reductions = ALL_REDUCTIONS,
                                                  .alignment = {ALIGNED, ALIGNED, ALIGNED, ALIGNED}};
 
 /* clang-format off */
-#define OPERATION(field) {offsetof(lt_operation, field), sizeof default_operation.field}
+#define LATER(field) {offsetof(long_operation, field), sizeof default_operation.field}
+#define OPERATION(field) LATER(first.field)
 #define LAYOUT(field) {offsetof(lt_layout, field), sizeof default_layout.field}
 #define PREFERENCE(field) {offsetof(lt_preference, field), sizeof default_preference.field}
+#define NVIDIAS(name) {name "Init_internal", name "SetAttribute", name "GetAttribute"}
 
 /* The numbers are those of cublasLt.h. */
 static const object_type types[] = {
-    [LT_OPERATION] = {LT_OPERATION_BYTES, &default_operation,
-        "cublasLtMatmulDescInit_internal", "cublasLtMatmulDescSetAttribute", {
+    [LT_OPERATION] = {LT_OPERATION_BYTES, sizeof default_operation, &default_operation,
+        NVIDIAS("cublasLtMatmulDesc"), {
         [0] = OPERATION(compute), OPERATION(scale_type), OPERATION(pointer_mode),
         [3] = OPERATION(trans[0]), OPERATION(trans[1]), OPERATION(trans[2]),
         [6] = OPERATION(fill), OPERATION(epilogue), OPERATION(bias),
@@ -50,15 +61,15 @@ static const object_type types[] = {
         [17] = OPERATION(scale[0]), OPERATION(scale[1]), OPERATION(scale[2]), OPERATION(scale[3]),
         [21] = OPERATION(amax), OPERATION(aux_type), OPERATION(aux_scale), OPERATION(aux_amax),
         [25] = OPERATION(fast_sums), OPERATION(bias_type),
-        [31] = OPERATION(scale_mode[0]), OPERATION(scale_mode[1]), OPERATION(scale_mode[2]),
-        [34] = OPERATION(scale_mode[3]), OPERATION(aux_scale_mode), OPERATION(out_scale),
-        [37] = OPERATION(out_scale_mode), OPERATION(emulation)}},
-    [LT_LAYOUT] = {LT_SMALL_BYTES, &default_layout,
-        "cublasLtMatrixLayoutInit_internal", "cublasLtMatrixLayoutSetAttribute", {
+        [31] = OPERATION(scale_mode[0]), OPERATION(scale_mode[1]), LATER(c_scale_mode),
+        [34] = LATER(d_scale_mode), LATER(aux_scale_mode), OPERATION(out_scale),
+        [37] = LATER(out_scale_mode), LATER(emulation)}},
+    [LT_LAYOUT] = {LT_SMALL_BYTES, sizeof default_layout, &default_layout,
+        NVIDIAS("cublasLtMatrixLayout"), {
         [0] = LAYOUT(type), LAYOUT(order), LAYOUT(rows), LAYOUT(columns), LAYOUT(ld),
         [5] = LAYOUT(batch), LAYOUT(stride), LAYOUT(plane), LAYOUT(batch_mode)}},
-    [LT_PREFERENCE] = {LT_SMALL_BYTES, &default_preference,
-        "cublasLtMatmulPreferenceInit_internal", "cublasLtMatmulPreferenceSetAttribute", {
+    [LT_PREFERENCE] = {LT_SMALL_BYTES, sizeof default_preference, &default_preference,
+        NVIDIAS("cublasLtMatmulPreference"), {
         [0] = PREFERENCE(search), PREFERENCE(workspace_bytes),
         [3] = PREFERENCE(reductions),
         [5] = PREFERENCE(alignment[0]), PREFERENCE(alignment[1]), PREFERENCE(alignment[2]),
@@ -67,29 +78,49 @@ static const object_type types[] = {
 };
 /* clang-format on */
 
-lt_kind kind_of_object(const void *object)
+/* Those that we allocated and that have become NVIDIA's, which we must still free. */
+static address_map lent_objects;
+
+static lt_mark mark_of(const void *object)
 {
-    uint64_t mark = 0;
+    lt_mark mark = {0};
     if (object)
         memcpy(&mark, object, sizeof mark);
-    return mark - LT_MARK(0) < LT_FOREIGN ? (lt_kind)(mark - LT_MARK(0)) : LT_FOREIGN;
+    return mark;
+}
+
+lt_kind kind_of_object(const void *object)
+{
+    const lt_mark mark = mark_of(object);
+    return mark.magic == LT_MAGIC && mark.kind < LT_FOREIGN ? (lt_kind)mark.kind : LT_FOREIGN;
+}
+
+static size_t lesser(size_t a, size_t b)
+{
+    return a < b ? a : b;
 }
 
 /* Making and destroying */
 
-static anyblasStatus_t check_room(const void *object, size_t bytes, lt_kind kind)
+static anyblasStatus_t init_object(void *object, size_t bytes, lt_kind kind)
 {
+    const object_type *type = &types[kind];
+    if (nvidia_may_read_lt_objects())
+        return ANYBLAS_STATUS_NOT_SUPPORTED;
     if (!object)
         return ANYBLAS_STATUS_INVALID_VALUE;
-    return bytes < types[kind].bytes ? ANYBLAS_STATUS_ALLOC_FAILED : ANYBLAS_STATUS_SUCCESS;
+    if (bytes < type->least_bytes)
+        return ANYBLAS_STATUS_ALLOC_FAILED;
+    memcpy(object, type->defaults, lesser(bytes, type->bytes));
+    ((lt_mark *)object)->bytes = (uint16_t)lesser(bytes, LT_AMPLE_BYTES);
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t compat_init_operation(void *object, size_t bytes, int compute, int scale_type)
 {
-    const anyblasStatus_t status = check_room(object, bytes, LT_OPERATION);
+    const anyblasStatus_t status = init_object(object, bytes, LT_OPERATION);
     lt_operation *operation = object;
     if (status == ANYBLAS_STATUS_SUCCESS) {
-        *operation = default_operation;
         operation->compute = compute;
         operation->scale_type = scale_type;
     }
@@ -99,79 +130,189 @@ anyblasStatus_t compat_init_operation(void *object, size_t bytes, int compute, i
 anyblasStatus_t compat_init_layout(void *object, size_t bytes, int type, int64_t rows,
                                    int64_t columns, int64_t ld)
 {
-    const anyblasStatus_t status = check_room(object, bytes, LT_LAYOUT);
+    const anyblasStatus_t status = init_object(object, bytes, LT_LAYOUT);
+    lt_layout *l = object;
     if (status == ANYBLAS_STATUS_SUCCESS)
-        *(lt_layout *)object = (lt_layout){
-            default_layout.mark, rows, columns, ld, .type = type, .batch = default_layout.batch};
+        *l = (lt_layout){l->mark, rows, columns, ld, .type = type, .batch = l->batch};
     return status;
 }
 
 anyblasStatus_t compat_init_preference(void *object, size_t bytes)
 {
-    const anyblasStatus_t status = check_room(object, bytes, LT_PREFERENCE);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        *(lt_preference *)object = default_preference;
-    return status;
+    return init_object(object, bytes, LT_PREFERENCE);
 }
 
-static anyblasStatus_t allocate(void **object, lt_kind kind)
+/* Gives the caller the new object, or frees it if `status`, its initialisation's, is a failure. */
+static anyblasStatus_t hand_out(void **place, lt_mark *object, anyblasStatus_t status)
 {
     if (!object)
-        return ANYBLAS_STATUS_INVALID_VALUE;
-    *object = malloc(types[kind].bytes);
-    return *object ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_ALLOC_FAILED;
+        return ANYBLAS_STATUS_ALLOC_FAILED;
+    if (!place || status != ANYBLAS_STATUS_SUCCESS) {
+        free(object);
+        return place ? status : ANYBLAS_STATUS_INVALID_VALUE;
+    }
+    object->is_allocated = true;
+    *place = object;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t compat_create_operation(void **object, int compute, int scale_type)
 {
-    const anyblasStatus_t status = allocate(object, LT_OPERATION);
-    return status ? status : compat_init_operation(*object, SIZE_MAX, compute, scale_type);
+    void *room = malloc(LT_AMPLE_BYTES);
+    return hand_out(object, room, compat_init_operation(room, LT_AMPLE_BYTES, compute, scale_type));
 }
 
 anyblasStatus_t compat_create_layout(void **object, int type, int64_t rows, int64_t columns,
                                      int64_t ld)
 {
-    const anyblasStatus_t status = allocate(object, LT_LAYOUT);
-    return status ? status : compat_init_layout(*object, SIZE_MAX, type, rows, columns, ld);
+    void *room = malloc(LT_AMPLE_BYTES);
+    return hand_out(object, room,
+                    compat_init_layout(room, LT_AMPLE_BYTES, type, rows, columns, ld));
 }
 
 anyblasStatus_t compat_create_preference(void **object)
 {
-    const anyblasStatus_t status = allocate(object, LT_PREFERENCE);
-    return status ? status : compat_init_preference(*object, SIZE_MAX);
+    void *room = malloc(LT_AMPLE_BYTES);
+    return hand_out(object, room, compat_init_preference(room, LT_AMPLE_BYTES));
 }
 
 anyblasStatus_t compat_destroy_object(void *object)
 {
-    if (object && kind_of_object(object) == LT_FOREIGN)
+    if (!map_remove(&lent_objects, object) && object && kind_of_object(object) == LT_FOREIGN)
         return ANYBLAS_STATUS_NOT_SUPPORTED;
     free(object);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+/* NVIDIA's forms of our objects */
+
+typedef anyblasStatus_t setter(void *, int, const void *, size_t);
+typedef anyblasStatus_t getter(const void *, int, void *, size_t, size_t *);
+
+static compat_function *nvidias(const void *ours, int which)
+{
+    static compat_function *_Atomic found[LT_ALGORITHM][NVIDIA_FUNCTIONS];
+    const int kind = mark_of(ours).kind;
+    if (!found[kind][which])
+        found[kind][which] = nvidia_function(types[kind].nvidia_names[which]);
+    return found[kind][which];
+}
+
+/* One with no bytes if we do not know it, or the object has no room for it. */
+static attribute attribute_of(const void *ours, int number)
+{
+    const lt_mark mark = mark_of(ours);
+    const attribute none = {0};
+    const attribute a =
+        (unsigned)number < ATTRIBUTE_NUMBERS ? types[mark.kind].attributes[number] : none;
+    return a.offset + a.bytes <= mark.bytes ? a : none;
+}
+
+static anyblasStatus_t init_nvidias(compat_function *init, const void *ours, void *theirs)
+{
+    typedef anyblasStatus_t operation_init(void *, size_t, int, int);
+    typedef anyblasStatus_t layout_init(void *, size_t, int, int64_t, int64_t, int64_t);
+    typedef anyblasStatus_t preference_init(void *, size_t);
+    const size_t bytes = mark_of(ours).bytes;
+    const lt_operation *o = ours;
+    const lt_layout *l = ours;
+    switch (kind_of_object(ours)) {
+    case LT_OPERATION:
+        return ((operation_init *)init)(theirs, bytes, o->compute, o->scale_type);
+    case LT_LAYOUT:
+        return ((layout_init *)init)(theirs, bytes, l->type, l->rows, l->columns, l->ld);
+    default:
+        return ((preference_init *)init)(theirs, bytes);
+    }
+}
+
+/* Only what differs from the default is set, which an older library may not know. */
+static bool remake(const char *ours, void *theirs)
+{
+    compat_function *init = nvidias(ours, NVIDIA_INIT);
+    setter *set = (setter *)nvidias(ours, NVIDIA_SET);
+    if (!set || !init || init_nvidias(init, ours, theirs) != ANYBLAS_STATUS_SUCCESS)
+        return false;
+    const char *defaults = types[kind_of_object(ours)].defaults;
+    for (int number = 0; number < ATTRIBUTE_NUMBERS; number++) {
+        const attribute a = attribute_of(ours, number);
+        if (memcmp(ours + a.offset, defaults + a.offset, a.bytes) != 0 &&
+            set(theirs, number, ours + a.offset, a.bytes) != ANYBLAS_STATUS_SUCCESS)
+            return false;
+    }
+    return true;
+}
+
+/* The object stays ours unless NVIDIA takes the attribute. */
+static anyblasStatus_t set_in_nvidias(void *ours, int number, const void *value, size_t bytes)
+{
+    lt_room theirs = {0};
+    const lt_mark mark = mark_of(ours);
+    if (!remake(ours, theirs))
+        return ANYBLAS_STATUS_INVALID_VALUE;
+    const anyblasStatus_t status =
+        ((setter *)nvidias(ours, NVIDIA_SET))(theirs, number, value, bytes);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status;
+    if (mark.is_allocated && !map_add(&lent_objects, ours, ours))
+        return ANYBLAS_STATUS_ALLOC_FAILED;
+    memcpy(ours, theirs, mark.bytes);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t get_from_nvidias(const void *ours, int number, void *value, size_t bytes,
+                                        size_t *written)
+{
+    lt_room theirs;
+    getter *get = (getter *)nvidias(ours, NVIDIA_GET);
+    return get && remake(ours, theirs) ? get(theirs, number, value, bytes, written)
+                                       : ANYBLAS_STATUS_INVALID_VALUE;
+}
+
+void *compat_object_for_nvidia(lt_forwarding *call, void *object)
+{
+    const lt_kind kind = kind_of_object(object);
+    if (kind == LT_FOREIGN || is_refusal(call->function))
+        return object;
+    if (kind == LT_ALGORITHM)
+        return NULL;
+    /* A product in place must have one layout for both C and D. */
+    for (int i = 0; i < call->count; i++)
+        if (call->ours[i] == object)
+            return call->theirs[i];
+    void *theirs = call->theirs[call->count];
+    call->ours[call->count++] = object;
+    if (!remake(object, theirs))
+        call->function = refuse(call->entry, "NVIDIA's library refuses one of its attributes");
+    return theirs;
+}
+
 /* Attributes */
 
-static anyblasStatus_t find_attribute(const void *object, int number, attribute *found)
+static anyblasStatus_t check_has_attributes(const void *object)
 {
     const lt_kind kind = kind_of_object(object);
     if (object && kind == LT_FOREIGN)
         return ANYBLAS_STATUS_NOT_SUPPORTED;
-    if (kind > LT_PREFERENCE || number < 0 || number >= ATTRIBUTE_NUMBERS)
+    return kind <= LT_PREFERENCE ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_INVALID_VALUE;
+}
+
+anyblasStatus_t take_value(void *held, size_t held_bytes, const void *value, size_t bytes)
+{
+    if (!value || bytes != held_bytes)
         return ANYBLAS_STATUS_INVALID_VALUE;
-    *found = types[kind].attributes[number];
-    return found->bytes ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_INVALID_VALUE;
+    memcpy(held, value, bytes);
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t compat_set_attribute(void *object, int number, const void *value, size_t bytes)
 {
-    attribute a;
-    const anyblasStatus_t status = find_attribute(object, number, &a);
+    const anyblasStatus_t status = check_has_attributes(object);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
-    if (!value || bytes != a.bytes)
-        return ANYBLAS_STATUS_INVALID_VALUE;
-    memcpy((char *)object + a.offset, value, bytes);
-    return ANYBLAS_STATUS_SUCCESS;
+    const attribute a = attribute_of(object, number);
+    return a.bytes ? take_value((char *)object + a.offset, a.bytes, value, bytes)
+                   : set_in_nvidias(object, number, value, bytes);
 }
 
 anyblasStatus_t give_value(const void *held, size_t held_bytes, void *value, size_t bytes,
@@ -189,67 +330,10 @@ anyblasStatus_t give_value(const void *held, size_t held_bytes, void *value, siz
 anyblasStatus_t compat_get_attribute(const void *object, int number, void *value, size_t bytes,
                                      size_t *written)
 {
-    attribute a;
-    const anyblasStatus_t status = find_attribute(object, number, &a);
-    return status ? status
-                  : give_value((const char *)object + a.offset, a.bytes, value, bytes, written);
-}
-
-/* Forwarding */
-
-static anyblasStatus_t init_nvidias(compat_function *init, const void *ours, void *theirs)
-{
-    typedef anyblasStatus_t operation_init(void *, size_t, int, int);
-    typedef anyblasStatus_t layout_init(void *, size_t, int, int64_t, int64_t, int64_t);
-    typedef anyblasStatus_t preference_init(void *, size_t);
-    const lt_operation *o = ours;
-    const lt_layout *l = ours;
-    switch (kind_of_object(ours)) {
-    case LT_OPERATION:
-        return ((operation_init *)init)(theirs, LT_OPERATION_BYTES, o->compute, o->scale_type);
-    case LT_LAYOUT:
-        return ((layout_init *)init)(theirs, LT_SMALL_BYTES, l->type, l->rows, l->columns, l->ld);
-    default:
-        return ((preference_init *)init)(theirs, LT_SMALL_BYTES);
-    }
-}
-
-/* Only what differs from the default is set, which an older library may not know. */
-static bool remake(lt_kind kind, const char *ours, void *theirs)
-{
-    typedef anyblasStatus_t setter(void *, int, const void *, size_t);
-    static compat_function *_Atomic inits[LT_ALGORITHM], *_Atomic setters[LT_ALGORITHM];
-    const object_type *type = &types[kind];
-    if (!setters[kind]) {
-        inits[kind] = nvidia_function(type->nvidia_init);
-        setters[kind] = nvidia_function(type->nvidia_set);
-    }
-    setter *set = (setter *)setters[kind];
-    if (!set || !inits[kind] || init_nvidias(inits[kind], ours, theirs) != ANYBLAS_STATUS_SUCCESS)
-        return false;
-    for (int number = 0; number < ATTRIBUTE_NUMBERS; number++) {
-        const attribute a = type->attributes[number];
-        if (memcmp(ours + a.offset, (const char *)type->defaults + a.offset, a.bytes) != 0 &&
-            set(theirs, number, ours + a.offset, a.bytes) != ANYBLAS_STATUS_SUCCESS)
-            return false;
-    }
-    return true;
-}
-
-void *compat_object_for_nvidia(lt_forwarding *call, void *object)
-{
-    const lt_kind kind = kind_of_object(object);
-    if (kind == LT_FOREIGN || is_refusal(call->function))
-        return object;
-    if (kind == LT_ALGORITHM)
-        return NULL;
-    /* A product in place must have one layout for both C and D. */
-    for (int i = 0; i < call->count; i++)
-        if (call->ours[i] == object)
-            return call->theirs[i];
-    void *theirs = call->theirs[call->count];
-    call->ours[call->count++] = object;
-    if (!remake(kind, object, theirs))
-        call->function = refuse(call->entry, "NVIDIA's library refuses one of its attributes");
-    return theirs;
+    const anyblasStatus_t status = check_has_attributes(object);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status;
+    const attribute a = attribute_of(object, number);
+    return a.bytes ? give_value((const char *)object + a.offset, a.bytes, value, bytes, written)
+                   : get_from_nvidias(object, number, value, bytes, written);
 }

@@ -133,8 +133,8 @@ static void *writable(const void *address)
     return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-anyblasStatus_t describe_product(const compat_handle *handle, const lt_product *product,
-                                 anyblasGemmDescriptor_t *gemm)
+static anyblasStatus_t read_product(const compat_handle *handle, const lt_product *product,
+                                    anyblasGemmDescriptor_t *gemm)
 {
     const anyblasStatus_t status = check_objects(product);
     if (status != ANYBLAS_STATUS_SUCCESS)
@@ -168,13 +168,35 @@ anyblasStatus_t describe_product(const compat_handle *handle, const lt_product *
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+/* With no stride at all, a count of 0 would be taken for one that was left out. */
+static void empty_the_batch(anyblasGemmDescriptor_t *gemm)
+{
+    gemm->batchCount = 0;
+    gemm->strideA = 1;
+}
+
+anyblasStatus_t describe_product(compat_handle *handle, const lt_product *product,
+                                 anyblasGemmDescriptor_t *gemm, lt_gpu **gpu)
+{
+    anyblasStatus_t status = read_product(handle, product, gemm);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = current_lt_gpu(handle, gpu);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status;
+    if (gemm->batchCount == 0)
+        empty_the_batch(gemm);
+    const bool is_nvidias = (*gpu)->lacks_fast_path &&
+                            is_left_to_nvidia(handle->default_math, gemm->Atype, gemm->computeType);
+    return is_nvidias ? ANYBLAS_STATUS_NOT_SUPPORTED : ANYBLAS_STATUS_SUCCESS;
+}
+
 /* The selector is told too little of the types to judge them, but an empty batch is. */
-static anyblasStatus_t check_types(const compat_handle *handle, anyblasGemmDescriptor_t gemm)
+static anyblasStatus_t check_types(const lt_gpu *gpu, anyblasGemmDescriptor_t gemm)
 {
     static const anyblasDoubleComplex unread_scalar;
-    gemm.batchCount = 0;
+    empty_the_batch(&gemm);
     gemm.alpha = gemm.beta = &unread_scalar;
-    return anyblasGemmFused(handle->for_lt, &gemm);
+    return anyblasGemmFused(gpu->native, &gemm);
 }
 
 static anyblasMath_t math_of(const compat_handle *handle, const anyblasGemmDescriptor_t *gemm)
@@ -201,13 +223,14 @@ static int32_t alignment_of(const lt_preference *preference, int side)
     return (int32_t)(bytes & -bytes);
 }
 
-anyblasStatus_t describe_problem(const compat_handle *handle, const lt_product *product,
-                                 const lt_preference *preference, anyblasGemmProblem_t *problem)
+anyblasStatus_t describe_problem(compat_handle *handle, const lt_product *product,
+                                 const lt_preference *preference, anyblasGemmProblem_t *problem,
+                                 lt_gpu **gpu)
 {
     anyblasGemmDescriptor_t g;
-    anyblasStatus_t status = describe_product(handle, product, &g);
+    anyblasStatus_t status = describe_product(handle, product, &g, gpu);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = check_types(handle, g);
+        status = check_types(*gpu, g);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     const int first = first_factor(product);

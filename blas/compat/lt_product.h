@@ -2,7 +2,7 @@
 #ifndef BLAS_COMPAT_LT_PRODUCT_H
 #define BLAS_COMPAT_LT_PRODUCT_H
 
-#include "handles.h"
+#include "lt_gpus.h"
 #include "lt_objects.h"
 
 enum { LT_A, LT_B, LT_C, LT_D, LT_MATRICES };
@@ -13,12 +13,14 @@ typedef struct {
     const void *address[LT_MATRICES];
 } lt_product;
 
-/* Fills in all but the scalars. NOT_SUPPORTED is for anything that NVIDIA should judge. */
-anyblasStatus_t describe_product(const compat_handle *handle, const lt_product *product,
-                                 anyblasGemmDescriptor_t *gemm);
+/* Fills in all but the scalars, and finds the GPU. NOT_SUPPORTED is for anything that NVIDIA should
+ * have. */
+anyblasStatus_t describe_product(compat_handle *handle, const lt_product *product,
+                                 anyblasGemmDescriptor_t *gemm, lt_gpu **gpu);
 
-/* The same for the selector, once the handle has its Lt parts. The preference may be NULL. */
-anyblasStatus_t describe_problem(const compat_handle *handle, const lt_product *product,
-                                 const lt_preference *preference, anyblasGemmProblem_t *problem);
+/* The same for the selector. The preference may be NULL. */
+anyblasStatus_t describe_problem(compat_handle *handle, const lt_product *product,
+                                 const lt_preference *preference, anyblasGemmProblem_t *problem,
+                                 lt_gpu **gpu);
 
 #endif

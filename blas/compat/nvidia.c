@@ -1,6 +1,8 @@
 #include "nvidia.h"
 
+#include "elf_symbols.h"
 #include "loaded_objects.h"
+#include "notice.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -10,8 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char blas_name[] = "libcublas.so." COMPAT_MAJOR_TEXT;
-static const char lt_name[] = "libcublasLt.so." COMPAT_MAJOR_TEXT;
+static const char blas_name[] = NVIDIA_BLAS;
+static const char lt_name[] = NVIDIA_LT;
 static const char stand_in_need[] = "libanyblas_compat";
 
 static char nvidia_folder[PATH_MAX];
@@ -55,11 +57,16 @@ static bool try_loaded_copy(const char *path, void *object)
            !object_needs(object, stand_in_need) && try_subfolder(path, (int)(name - path), ".");
 }
 
+static bool is_client(const char *path, void *object)
+{
+    return (object_needs(object, blas_name) || object_needs(object, lt_name)) &&
+           !starts_with(file_name(path), "libcublas");
+}
+
 /* This finds the copy that the loader would have chosen. */
 static bool try_clients_path(const char *path, void *object)
 {
-    return (object_needs(object, blas_name) || object_needs(object, lt_name)) &&
-           !starts_with(file_name(path), "libcublas") && any_search_folder(object, try_folder);
+    return is_client(path, object) && any_search_folder(object, try_folder);
 }
 
 /* Python's packages keep all of CUDA in one folder, or each library in its own. */
@@ -82,47 +89,68 @@ static bool try_toolkit(const char *prefix)
     return prefix && prefix[0] && try_subfolder(prefix, (int)strlen(prefix), "lib64");
 }
 
+static bool try_chosen(const char *folder)
+{
+    const bool found = try_folder(folder);
+    if (!found)
+        print_notice("ANYBLAS_CUBLAS_DIR is \"%s\", where NVIDIA's %s cannot be opened", folder,
+                     lt_name);
+    return found;
+}
+
 static bool find_folder(void)
 {
     const char *chosen = getenv("ANYBLAS_CUBLAS_DIR");
     if (chosen && chosen[0])
-        return strcmp(chosen, "none") != 0 && try_folder(chosen);
+        return strcmp(chosen, "none") != 0 && try_chosen(chosen);
     return any_object(try_loaded_copy) || any_object(try_clients_path) ||
            any_object(try_beside_cuda) || any_object(try_programs_path) ||
            try_toolkit(getenv("CUDA_HOME")) || try_toolkit(getenv("CUDA_PATH")) ||
            try_toolkit("/usr/local/cuda");
 }
 
-/* NVIDIA's libcublas gets our libcublasLt, by its name. What ours lacks, from a later release, it
- * then finds in NVIDIA's, which must come second among the global objects. */
-static void open_lt(void)
+/* Ours comes first, so that NVIDIA's answers only for what ours lacks, from a later release. */
+static void make_global(const char *name)
 {
     char path[PATH_MAX + sizeof lt_name];
-    if (!find_folder())
-        return;
-    (void)snprintf(path, sizeof path, "%s/%s", nvidia_folder, lt_name);
-    (void)dlopen(lt_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    (void)snprintf(path, sizeof path, "%s/%s", nvidia_folder, name);
+    (void)dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
     (void)dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
+/* NVIDIA's libcublas gets our libcublasLt, by its name. */
+static void open_lt(void)
+{
+    if (find_folder())
+        make_global(lt_name);
 }
 
 static void open_blas(void)
 {
     blas_library = open_nvidias(nvidia_folder, blas_name);
+    make_global(blas_name);
+}
+
+bool nvidia_is_found(void)
+{
+    static pthread_once_t lt_once = PTHREAD_ONCE_INIT;
+    pthread_once(&lt_once, open_lt);
+    return nvidia_is_open();
 }
 
 compat_function *nvidia_function(const char *name)
 {
     /* Opening libcublas may call into cuBLASLt, so they cannot share one. */
-    static pthread_once_t lt_once = PTHREAD_ONCE_INIT, blas_once = PTHREAD_ONCE_INIT;
+    static pthread_once_t blas_once = PTHREAD_ONCE_INIT;
     const bool is_lt = starts_with(name, "cublasLt");
-    pthread_once(&lt_once, open_lt);
-    if (lt_library && !is_lt)
+    if (nvidia_is_found() && !is_lt)
         pthread_once(&blas_once, open_blas);
-    void *library = is_lt ? lt_library : blas_library;
-    const void *address = library ? dlsym(library, name) : NULL;
-    compat_function *function = NULL;
-    memcpy(&function, &address, sizeof function);
-    return function;
+    return function_in(is_lt ? lt_library : blas_library, name);
+}
+
+bool may_forward(const char *name)
+{
+    return !is_strict() && nvidia_function(name);
 }
 
 bool nvidia_is_open(void)
@@ -140,7 +168,55 @@ static bool may_read_handles(const char *path, void *object)
     return false;
 }
 
+static atomic_bool lt_objects_escape;
+
+bool stand_ins_lack(const char *name)
+{
+    void *ours =
+        dlopen(starts_with(name, "cublasLt") ? lt_name : blas_name, RTLD_LAZY | RTLD_NOLOAD);
+    if (!ours)
+        return false;
+    const bool lacks = !dlsym(ours, name);
+    dlclose(ours);
+    return lacks;
+}
+
+/* Opening NVIDIA's library is enough for a call that the loader has yet to bind. */
+static bool bind_if_unknown(const char *name)
+{
+    if (stand_ins_lack(name) && nvidia_function(name) && starts_with(name, "cublasLt"))
+        lt_objects_escape = true;
+    return false;
+}
+
+static bool bind_unknown_imports(const char *path, void *object)
+{
+    return is_client(path, object) &&
+           any_cublas_symbol(path[0] ? path : "/proc/self/exe", IMPORTED, bind_if_unknown);
+}
+
+/* Each library is read again only once another has been loaded. */
+static void bind_later_functions(void)
+{
+    static atomic_ullong loads_seen;
+    const unsigned long long loads = count_loads();
+    if (loads != loads_seen)
+        any_object(bind_unknown_imports);
+    loads_seen = loads;
+}
+
 bool nvidia_may_read_handles(void)
 {
+    bind_later_functions();
     return nvidia_is_open() || any_object(may_read_handles);
+}
+
+bool nvidia_may_read_lt_objects(void)
+{
+    static atomic_bool has_looked;
+    if (!has_looked) {
+        bind_later_functions();
+        has_looked = true;
+    }
+    return lt_objects_escape;
 }

@@ -115,6 +115,33 @@ anyblasComputeType_t native_compute_type(const compat_handle *handle, int comput
     return compute == EMULATED_64F ? ANYBLAS_COMPUTE_64F : (anyblasComputeType_t)compute;
 }
 
+static bool needs_tensor_speed(anyblasMath_t math, anyblasDataType_t type,
+                               anyblasComputeType_t compute)
+{
+    if (compute == ANYBLAS_COMPUTE_16F_PEDANTIC || compute == ANYBLAS_COMPUTE_32F_PEDANTIC ||
+        compute == ANYBLAS_COMPUTE_32I_PEDANTIC || (math & 3) == ANYBLAS_PEDANTIC_MATH)
+        return false;
+    if (type == ANYBLAS_R_32F || type == ANYBLAS_C_32F)
+        return (math & 3) == ANYBLAS_TF32_TENSOR_OP_MATH || compute != ANYBLAS_COMPUTE_32F;
+    return type != ANYBLAS_R_64F && type != ANYBLAS_C_64F;
+}
+
+/* Only we can keep a promise of batch invariance. */
+bool is_left_to_nvidia(anyblasMath_t math, anyblasDataType_t type, anyblasComputeType_t compute)
+{
+    return needs_tensor_speed(math, type, compute) && !(math & ANYBLAS_MATH_BATCH_INVARIANT) &&
+           !is_strict() && nvidia_is_found();
+}
+
+anyblasStatus_t compat_check_gemm(const compat_handle *handle, anyblasDataType_t type, int compute)
+{
+    anyblasMath_t math;
+    if (handle->lacks_fast_path && !anyblasGetMathMode(handle->native, &math) &&
+        is_left_to_nvidia(math, type, native_compute_type(handle, compute)))
+        return ANYBLAS_STATUS_NOT_SUPPORTED;
+    return compat_check_current(handle);
+}
+
 static anyblasStatus_t set_mode(compat_handle *handle, int mode, int value)
 {
     if (value < 0 || value > modes[mode].most)
@@ -127,6 +154,8 @@ static anyblasStatus_t set_mode(compat_handle *handle, int mode, int value)
             (void)anyblasSetPointerMode(handle->native, (anyblasPointerMode_t)value);
         if (mode == MATH_MODE)
             (void)anyblasSetMathMode(handle->native, native_math(handle, value));
+        if (mode == SM_TARGET)
+            (void)anyblasSetSmCountTarget(handle->native, value);
     }
     pthread_mutex_unlock(&handle->lock);
     return status;

@@ -11,7 +11,7 @@ COMPAT_API anyblasStatus_t compat_get_stream(compat_handle *handle, anyblasStrea
 COMPAT_API anyblasStatus_t compat_set_workspace(compat_handle *handle, void *workspace,
                                                 size_t bytes);
 
-/* The last three pairs have no effect on what we serve. */
+/* The atomics mode and the emulation strategy have no effect on what we serve. */
 COMPAT_API anyblasStatus_t compat_set_pointer_mode(compat_handle *handle, int value);
 COMPAT_API anyblasStatus_t compat_get_pointer_mode(compat_handle *handle, int *value);
 COMPAT_API anyblasStatus_t compat_set_math_mode(compat_handle *handle, int value);
@@ -28,5 +28,12 @@ anyblasStatus_t copy_settings_to_twin(const compat_handle *handle);
 
 /* The nearest that we have to one of cuBLAS's. */
 anyblasComputeType_t native_compute_type(const compat_handle *handle, int compute);
+
+/* On a GPU that we have no fast path for, whether NVIDIA is to have a product of this type. */
+bool is_left_to_nvidia(anyblasMath_t math, anyblasDataType_t type, anyblasComputeType_t compute);
+
+/* compat_check_current for a GEMM, which is NOT_SUPPORTED if it is left to NVIDIA. */
+COMPAT_API anyblasStatus_t compat_check_gemm(const compat_handle *handle, anyblasDataType_t type,
+                                             int compute);
 
 #endif

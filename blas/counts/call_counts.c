@@ -1,16 +1,27 @@
 #include "call_counts.h"
 
+#include "notice.h"
+
+#include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static call_counter *_Atomic counters;
 
+static bool is_wanted;
+
+static void read_environment(void)
+{
+    is_wanted = is_switched_on("ANYBLAS_STATS");
+}
+
 bool call_counts_wanted(void)
 {
-    const char *wanted = getenv("ANYBLAS_STATS");
-    return wanted && strcmp(wanted, "1") == 0;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return is_wanted;
 }
 
 static void clear_counts(void)
@@ -25,8 +36,12 @@ static void add_to_list(call_counter *counter)
     do
         counter->next = first;
     while (!atomic_compare_exchange_weak(&counters, &first, counter));
-    if (!first)
-        (void)pthread_atfork(NULL, NULL, clear_counts);
+    if (first)
+        return;
+    (void)pthread_atfork(NULL, NULL, clear_counts);
+    const char *silence = getenv(SILENCE_VARIABLE);
+    if (silence)
+        (void)unlink(silence);
 }
 
 void count_call(call_counter *counter, call_outcome outcome)
@@ -49,7 +64,7 @@ static const call_counter *first_after(const char *name)
 static void print_line(const char *name, unsigned long long served, unsigned long long forwarded)
 {
     if (served > 0 || forwarded > 0)
-        fprintf(stderr, "anyblas: %-30s %10llu served %10llu forwarded\n", name, served, forwarded);
+        print_notice("%-30s %10llu served %10llu forwarded", name, served, forwarded);
 }
 
 __attribute__((destructor)) static void print_counts(void)
@@ -62,4 +77,8 @@ __attribute__((destructor)) static void print_counts(void)
         forwarded += c->calls[CALL_FORWARDED];
     }
     print_line("total", served, forwarded);
+    Dl_info library;
+    if (!counters && !getenv(SILENCE_VARIABLE) && call_counts_wanted() &&
+        dladdr(&is_wanted, &library))
+        print_notice("nothing was served: no call of a routine reached %s", library.dli_fname);
 }

@@ -16,7 +16,10 @@ typedef struct call_counter {
     struct call_counter *next;
 } call_counter;
 
-/* Reads the environment, so keep the answer. */
+/* Names a file that the first counted call removes. `anyblas run` so learns that none of its
+ * processes made one. Without it, each such process says so. */
+#define SILENCE_VARIABLE "ANYBLAS_STATS_SILENCE"
+
 bool call_counts_wanted(void);
 
 /* From any thread. A forked child starts from zero. */

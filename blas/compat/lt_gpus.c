@@ -1,0 +1,67 @@
+#include "lt_gpus.h"
+
+#include <stdlib.h>
+
+void close_lt_gpus(lt_gpu *first)
+{
+    while (first) {
+        lt_gpu *next = first->next;
+        if (first->selector)
+            (void)anyblasSelectorDestroy(first->selector);
+        if (first->native)
+            (void)anyblasDestroy(first->native);
+        free(first);
+        first = next;
+    }
+}
+
+static anyblasStatus_t open_lt_gpu(lt_gpu *gpu, anyblasMath_t math)
+{
+    const anyblasStatus_t status = open_current_gpu(&gpu->native);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status;
+    anyblasDeviceInfo_t device;
+    (void)anyblasGetDevice(gpu->native, &device);
+    gpu->compute_units = device.computeUnits > 0 ? device.computeUnits : 1;
+    gpu->lacks_fast_path = lacks_fast_path(gpu->native);
+    (void)anyblasSetMathMode(gpu->native, math);
+    /* No workspace is what the zeros in `last` stand for. */
+    (void)anyblasSetWorkspace(gpu->native, NULL, 0);
+    return anyblasSelectorCreateFromHandle(&gpu->selector, gpu->native);
+}
+
+static lt_gpu *find_lt_gpu(lt_gpu *first, int ordinal)
+{
+    while (first && first->ordinal != ordinal)
+        first = first->next;
+    return first;
+}
+
+static anyblasStatus_t add_lt_gpu(compat_handle *handle, int ordinal)
+{
+    lt_gpu *gpu = calloc(1, sizeof *gpu);
+    const anyblasStatus_t status =
+        gpu ? open_lt_gpu(gpu, handle->default_math) : ANYBLAS_STATUS_ALLOC_FAILED;
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        close_lt_gpus(gpu);
+        return status;
+    }
+    gpu->ordinal = ordinal;
+    gpu->next = handle->lt_gpus;
+    handle->lt_gpus = gpu;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t current_lt_gpu(compat_handle *handle, lt_gpu **gpu)
+{
+    const int ordinal = compat_current_gpu();
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    if (!find_lt_gpu(handle->lt_gpus, ordinal)) {
+        pthread_mutex_lock(&handle->lock);
+        if (!find_lt_gpu(handle->lt_gpus, ordinal))
+            status = add_lt_gpu(handle, ordinal);
+        pthread_mutex_unlock(&handle->lock);
+    }
+    *gpu = find_lt_gpu(handle->lt_gpus, ordinal);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* A cuBLASLt handle serves whichever GPU is current. Its calls bring their own settings, which must
+ * not disturb those of a cuBLAS handle that is used for them. */
+#ifndef BLAS_COMPAT_LT_GPUS_H
+#define BLAS_COMPAT_LT_GPUS_H
+
+#include "handles.h"
+
+/* What each call brings. */
+typedef struct {
+    anyblasStream_t stream;
+    char *workspace;
+    size_t workspace_bytes;
+    int pointer_mode, sm_target;
+} lt_settings;
+
+/* What a handle keeps for one GPU. The handle's lock guards `last` and the settings of `native`. */
+typedef struct lt_gpu {
+    int ordinal, compute_units;
+    bool lacks_fast_path;
+    anyblasHandle_t native;
+    anyblasSelector_t selector;
+    lt_settings last;
+    struct lt_gpu *next;
+} lt_gpu;
+
+/* Makes it on first use. It lasts as long as the handle. */
+anyblasStatus_t current_lt_gpu(compat_handle *handle, lt_gpu **gpu);
+
+void close_lt_gpus(lt_gpu *first);
+
+#endif
