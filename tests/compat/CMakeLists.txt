@@ -22,16 +22,37 @@ set_target_properties(cublas_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 add_dependencies(cublas_client pretend_cublas)
 anyblas_strict_warnings(cublas_client)
 
+# These are linked to the pretend ones, and call what ours lack.
+add_executable(later_client later_client.c)
+add_library(later_module MODULE later_client.c)
+foreach(target later_client later_module)
+    target_link_libraries(${target} PRIVATE pretend_cublas pretend_cublasLt)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    anyblas_strict_warnings(${target})
+endforeach()
+target_link_options(later_client PRIVATE LINKER:-z,lazy)
+
 add_executable(anyblas-compat-overhead overhead.c)
 target_link_libraries(anyblas-compat-overhead PRIVATE anyblas_cublas_13 anyblas_cublasLt_13 anyblas)
 anyblas_strict_warnings(anyblas-compat-overhead)
 
 anyblas_script_test(exports)
-anyblas_script_test(loading $<TARGET_FILE:cublas_client> ${pretend})
+anyblas_script_test(loading $<TARGET_FILE:cublas_client> ${pretend}
+    $<TARGET_FILE:later_client> $<TARGET_FILE:later_module>)
 anyblas_script_test(real_clients)
 
 if(NOT TARGET anyblas-tests)
     return()
+endif()
+
+if(TARGET pretend_cuda)
+    add_executable(gpu_client gpu_client.c)
+    target_link_libraries(gpu_client PRIVATE anyblas_cublas_13 anyblas_cublasLt_13 pretend_cuda)
+    target_link_options(gpu_client PRIVATE LINKER:--disable-new-dtags)
+    set_target_properties(gpu_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    anyblas_strict_warnings(gpu_client)
+    anyblas_script_test(gpus $<TARGET_FILE:gpu_client> ${pretend})
 endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)

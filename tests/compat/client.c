@@ -19,6 +19,9 @@ int cublasSgetrfBatched(void *handle, int n, void *A, int lda, int *pivots, int 
 size_t cublasLtGetVersion(void);
 int cublasLtMatmulDescCreate(void **operation, int compute, int scale);
 int cublasLtMatmulDescSetAttribute(void *operation, int number, const void *value, size_t bytes);
+int cublasLtMatmulDescGetAttribute(void *operation, int number, void *value, size_t bytes,
+                                   size_t *written);
+int cublasLtMatmulDescDestroy(void *operation);
 int cublasLtMatrixLayoutCreate(void **layout, int type, int64_t rows, int64_t columns, int64_t ld);
 int cublasLtMatrixLayoutSetAttribute(void *layout, int number, const void *value, size_t bytes);
 int cublasLtMatmul(void *handle, void *operation, const void *alpha, const void *A, void *a,
@@ -57,6 +60,20 @@ static int multiply_with(int number, int value)
         return -1;
     return cublasLtMatmul(handle, operation, &one, NULL, factor, NULL, factor, &zero, NULL, result,
                           NULL, result, NULL, NULL, 0, NULL);
+}
+
+/* One that NVIDIA refuses leaves the descriptor ours, and one that it takes does not. */
+static int use_new_attributes(void)
+{
+    void *operation = NULL;
+    int value = 5;
+    return cublasLtMatmulDescCreate(&operation, ANYBLAS_COMPUTE_32F, 0) ||
+           cublasLtMatmulDescSetAttribute(operation, 98, &value, sizeof value) != 7 ||
+           cublasLtMatmulDescGetAttribute(operation, 0, &value, sizeof value, NULL) ||
+           cublasLtMatmulDescGetAttribute(operation, 99, &value, sizeof value, NULL) ||
+           cublasLtMatmulDescSetAttribute(operation, 99, &value, sizeof value) ||
+           cublasLtMatmulDescGetAttribute(operation, 0, &value, sizeof value, NULL) ||
+           cublasLtMatmulDescDestroy(operation);
 }
 
 static int list_libraries(void)
@@ -98,6 +115,8 @@ static int take(const char *step)
         return cublasSgetrfBatched(handle, 4, NULL, 5, NULL, NULL, 6);
     if (is(step, "aux") || is(step, "block-scales"))
         return is(step, "aux") ? multiply_with(7, 160) : multiply_with(31, 1);
+    if (is(step, "new-epilogue") || is(step, "new-attributes"))
+        return is(step, "new-epilogue") ? multiply_with(99, 1) : use_new_attributes();
     if (is(step, "foreign"))
         return cublasLtMatmul(handle, foreign, NULL, NULL, foreign, NULL, foreign, NULL, NULL,
                               foreign, NULL, foreign, foreign, NULL, 0, NULL);

@@ -24,6 +24,8 @@ void open_libraries(void)
     char self[PATH_MAX];
     cr_assert(realpath("/proc/self/exe", self));
     ours = open_folder(path_join(dirname(self), "compat").text);
+    ours.name = "anyblas";
+    nvidias.name = "cuBLAS";
     cr_assert(ours.blas, "%s", dlerror());
 
     open_handle();
@@ -58,6 +60,34 @@ void require_nvidias_handle(void)
 {
     if (!nvidias.handle)
         cr_skip_test("it needs a CUDA device and cuBLAS 13");
+}
+
+/* The searches have a native form for each width. */
+static any_routine *counterpart(const library *from, const routine *r, bool is_wide)
+{
+    const char *stem = r->name + strlen("anyblas");
+    const int length = (int)strcspn(stem, "_");
+    if (r->does == DOES_IAMAX || r->does == DOES_IAMIN)
+        is_wide = stem[length];
+    char name[64];
+    snprintf(name, sizeof name, "cublas%.*s_v2%s", length, stem, is_wide ? "_64" : "");
+    if (!dlsym(from->blas, name))
+        snprintf(name, sizeof name, "cublas%.*s%s", length, stem, is_wide ? "_64" : "");
+    return function_of(from, name);
+}
+
+anyblasStatus_t call_routine(const library *from, const routine_case *c, bool is_wide,
+                             const call_arguments *a)
+{
+    REQUIRE(CALL(from, cublasSetPointerMode_v2, from->handle, c->device_scalars));
+    return c->routine->call_other(counterpart(from, c->routine, is_wide), from->handle, a);
+}
+
+void *on_device(const void *values, size_t bytes)
+{
+    void *address = NULL;
+    REQUIRE(anyblasMallocFrom(handle, &address, values, bytes));
+    return address;
 }
 
 #define SIZES from->handle, x->transa, x->transb, x->m, x->n, x->k, x->alpha

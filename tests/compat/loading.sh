@@ -2,7 +2,7 @@
 # A program that was linked to NVIDIA's libraries, run on ours: alone, and over a pretend cuBLAS.
 # shellcheck source=tests/programs/common.sh
 source "$(dirname "$0")/../programs/common.sh"
-client=$1 pretend=$2
+client=$1 pretend=$2 later_client=$3 later_module=$4
 run=("$BUILD/anyblas" run)
 
 refuses 'needs a program' "${run[@]}" --stats --
@@ -13,6 +13,13 @@ exits 3 "${run[@]}" -- sh -c 'exit 3' --help
 LD_PRELOAD=libm.so.6 succeeds "${run[@]}" --strict --stats -- env
 prints '^LD_PRELOAD=/.*/compat/libcublas\.so\.13:.*:libm\.so\.6$'
 prints '^ANYBLAS_STRICT=1$'
+
+exits 3 "${run[@]}" --stats -- sh -c 'exit 3'
+complains 'nothing was served'
+ANYBLAS_STATS=1 LD_LIBRARY_PATH=$BUILD/compat succeeds "$client" version
+complains 'nothing was served'
+# shellcheck disable=SC2016
+exits 5 "${run[@]}" --stats -- sh -c 'trap "exit 5" TERM; sleep 0.2; kill $PPID; while :; do sleep 0.1; done'
 
 succeeds "$CMAKE" --install "$BUILD" --prefix "$scratch/first"
 mv first moved
@@ -90,6 +97,32 @@ prints '^peek: 0$'
 prints '^cublasSetMathMode own handle 3$'
 prints '^C = 23 34 31 46$'
 never_prints FOREIGN
+
+# Attributes from a later release
+succeeds "${run[@]}" -- "$client" create new-attributes new-epilogue
+prints '^cublasLtMatmulDescGetAttribute operation\(68,0\)\+0=68 99$'
+prints '^cublasLtMatmulDescGetAttribute operation\(68,0\)\+0=68\+99=68 0$'
+prints '^new-attributes: 0$'
+prints '^cublasLtMatmul own handle operation\(68,0\)\+0=68\+99=1 layout'
+
+# Functions from one: bound at the start, behind a script, and in a module that is opened later.
+reaches_later_functions() {
+    succeeds "$@"
+    prints '^cublasFromALaterRelease own handle$'
+    prints '^cublasLtReadsObject operation$'
+    complains '^anyblas: cublasGemmEx +1 served +0 forwarded$'
+    ! grep 'nothing was served' stderr || die "it says that nothing was served"
+}
+LD_BIND_NOW=1 reaches_later_functions "${run[@]}" --stats -- env "$later_client"
+reaches_later_functions "${run[@]}" --stats -- sh -c "$later_client; true"
+mkdir -p python/bin python/lib/python3/site-packages/nvidia/cu13
+ln -s "$pretend" python/lib/python3/site-packages/nvidia/cu13/lib
+printf '#!/bin/sh\nexec %s\n' "'$client' '$later_module'" >python/bin/python
+chmod +x python/bin/python
+reaches_later_functions "${run[@]}" --stats -- python/bin/python
+
+ANYBLAS_CUBLAS_DIR=/absent succeeds "${run[@]}" -- "$client" create lu
+complains 'ANYBLAS_CUBLAS_DIR is "/absent"'
 
 # NVIDIA judges what we refuse, if it may.
 succeeds "${run[@]}" -- "$client" create bad-gemm

@@ -44,6 +44,11 @@ API cublasLtFromALaterRelease(void)
     return puts("cublasLtFromALaterRelease") < 0;
 }
 
+API cublasLtReadsObject(const char *object)
+{
+    return printf("cublasLtReadsObject %.9s\n", object) < 0;
+}
+
 API cublasLtCreate(char **handle)
 {
     return create(__func__, handle);
@@ -78,10 +83,24 @@ API cublasLtMatrixLayoutSetAttribute(char *object, int number, const int *value)
     return snprintf(object + strlen(object), 16, "+%d=%d", number, *value) < 0;
 }
 
-/* It is too old for the scale modes. */
+API cublasLtMatmulDescCreate(char **object, int compute, int scale)
+{
+    static char room[256];
+    *object = room;
+    return cublasLtMatmulDescInit_internal(room, sizeof room, compute, scale);
+}
+
+API cublasLtMatmulDescGetAttribute(const char *object, int number)
+{
+    return printf("cublasLtMatmulDescGetAttribute %s %d\n", object, number) < 0;
+}
+
+/* It lacks the scale modes, and has an attribute 99. */
 API cublasLtMatmulDescSetAttribute(char *object, int number, const int *value)
 {
-    return number > 30 ? 7 : snprintf(object + strlen(object), 16, "+%d=%d", number, *value) < 0;
+    return number > 30 && number != 99
+               ? 7
+               : snprintf(object + strlen(object), 16, "+%d=%d", number, *value) < 0;
 }
 
 API cublasLtMatmul(const char *handle, const char *operation, const void *alpha, const void *A,
@@ -126,6 +145,16 @@ API cublasSgetrfBatched(const char *handle, int n, const void *A, int lda, const
 {
     (void)A, (void)pivots, (void)info;
     return printf("cublasSgetrfBatched %s %d %d %d\n", judge(handle), n, lda, batch) < 0;
+}
+
+API cublasFromALaterRelease(const char *handle)
+{
+    return printf("cublasFromALaterRelease %s\n", judge(handle)) < 0;
+}
+
+API cublasSetSmCountTarget(const char *handle, int count)
+{
+    return printf("cublasSetSmCountTarget %s %d\n", judge(handle), count) < 0;
 }
 
 API cublasSetVector(int n)

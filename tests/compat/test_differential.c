@@ -5,32 +5,10 @@
 #include "common_cases.h"
 #include "libraries.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 COMPAT_SUITE(differential);
-
-/* The searches have a native form for each width. */
-static any_routine *counterpart(const library *from, const routine *r, bool is_wide)
-{
-    const char *stem = r->name + strlen("anyblas");
-    const int length = (int)strcspn(stem, "_");
-    if (r->does == DOES_IAMAX || r->does == DOES_IAMIN)
-        is_wide = stem[length];
-    char name[64];
-    snprintf(name, sizeof name, "cublas%.*s_v2%s", length, stem, is_wide ? "_64" : "");
-    if (!dlsym(from->blas, name))
-        snprintf(name, sizeof name, "cublas%.*s%s", length, stem, is_wide ? "_64" : "");
-    return function_of(from, name);
-}
-
-static anyblasStatus_t call_routine(const library *from, const routine_case *c, bool is_wide,
-                                    const call_arguments *a)
-{
-    REQUIRE(CALL(from, cublasSetPointerMode_v2, from->handle, c->device_scalars));
-    return c->routine->call_other(counterpart(from, c->routine, is_wide), from->handle, a);
-}
 
 static routine_outcome run_through(const library *from, const routine_case *c, bool is_wide)
 {

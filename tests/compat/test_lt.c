@@ -33,8 +33,8 @@ typedef struct {
     void *operation, *layout[4], *preference;
 } lt_call;
 
-#define SET(call, setter, object, number, type, value) \
-    REQUIRE(CALL((call)->from, setter, (call)->object, number, &(type){value}, sizeof(type)))
+#define SET(call, setter, object, which, type, value) \
+    REQUIRE(CALL((call)->from, setter, (call)->object, which, &(type){value}, sizeof(type)))
 #define SET_OPERATION(call, ...) SET(call, cublasLtMatmulDescSetAttribute, operation, __VA_ARGS__)
 #define SET_LAYOUT(call, i, ...) SET(call, cublasLtMatrixLayoutSetAttribute, layout[i], __VA_ARGS__)
 
@@ -107,6 +107,13 @@ static anyblasStatus_t ask(const lt_call *call, int capacity, heuristic_result *
     return CALL(call->from, cublasLtMatmulAlgoGetHeuristic, call->from->handle, call->operation,
                 call->layout[0], call->layout[1], call->layout[2], call->layout[3],
                 call->preference, capacity, results, count);
+}
+
+static anyblasStatus_t check(const lt_call *call, const void *algorithm, heuristic_result *result)
+{
+    return CALL(call->from, cublasLtMatmulAlgoCheck, call->from->handle, call->operation,
+                call->layout[0], call->layout[1], call->layout[2], call->layout[3], algorithm,
+                result);
 }
 
 static anyblasStatus_t multiply(const lt_call *call, const void *algorithm, void *workspace,
@@ -231,8 +238,7 @@ Test(lt, every_suggestion_runs_in_the_workspace_that_it_names)
     for (const heuristic_result *r = results; r < results + count; r++) {
         split = splits_of(r) > 1 ? r : split;
         cr_expect(r->state == 0 && r->workspace_bytes <= WORKSPACE_BYTES && r->waves > 0);
-        REQUIRE(CALL(&ours, cublasLtMatmulAlgoCheck, ours.handle, call.operation, call.layout[0],
-                     call.layout[1], call.layout[2], call.layout[3], r->algorithm, &checked));
+        REQUIRE(check(&call, r->algorithm, &checked));
         cr_expect_eq(checked.workspace_bytes, r->workspace_bytes);
         REQUIRE(block_write(&run.c.block, 0, run.c.host, operand_bytes(&run.c, run.c.elements)));
         REQUIRE(multiply(&call, r->algorithm, workspace.address, r->workspace_bytes));
@@ -250,6 +256,119 @@ Test(lt, every_suggestion_runs_in_the_workspace_that_it_names)
     release(&call);
     block_free(&workspace);
     gemm_release(&run);
+}
+
+/* As XLA does, from the attributes alone. */
+static void rebuild(const lt_call *call, uint64_t *algorithm, uint64_t *rebuilt)
+{
+    enum { ATTRIBUTES = 9 };
+    const library *from = call->from;
+    const anyblasGemmDescriptor_t *x = &call->x;
+    for (int which = 0; which < ATTRIBUTES; which++) {
+        int value = 0;
+        size_t bytes = 0;
+        any_routine *get = function_of(from, "cublasLtMatmulAlgoConfigGetAttribute");
+        REQUIRE(get(algorithm, which, NULL, (size_t)0, &bytes));
+        REQUIRE(get(algorithm, which, &value, bytes, NULL));
+        REQUIRE(
+            which ? CALL(from, cublasLtMatmulAlgoConfigSetAttribute, rebuilt, which, &value, bytes)
+                  : CALL(from, cublasLtMatmulAlgoInit, from->handle, x->computeType, ANYBLAS_R_32F,
+                         x->Atype, x->Btype, x->Ctype, x->Ctype, value, rebuilt));
+    }
+}
+
+static void expect_rebuilt_alike(const library *from, gemm_case c)
+{
+    enum { ASKED = 128, FEW = 8, WORKSPACE_BYTES = 1 << 22 };
+    static heuristic_result results[ASKED];
+    gemm_run run;
+    value_room scalars;
+    device_block workspace;
+    int count = 0;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    REQUIRE(block_allocate(handle, WORKSPACE_BYTES, false, &workspace));
+    const lt_call call = describe(from, &run, &scalars, 0);
+    SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, MAX_WORKSPACE, uint64_t,
+        WORKSPACE_BYTES);
+    REQUIRE(ask(&call, ASKED, results, &count));
+    cr_assert(count > 1 && (count <= FEW || from != &ours), "%d", count);
+    heuristic_result rebuilt, checked;
+    for (heuristic_result *r = results; r < results + count; r++) {
+        rebuild(&call, r->algorithm, rebuilt.algorithm);
+        REQUIRE(check(&call, rebuilt.algorithm, &checked));
+        cr_expect_eq(checked.workspace_bytes, r->workspace_bytes);
+        if (from == &ours)
+            cr_expect_arr_eq(rebuilt.algorithm, r->algorithm, sizeof r->algorithm);
+    }
+    REQUIRE(multiply(&call, rebuilt.algorithm, workspace.address, WORKSPACE_BYTES));
+    expect_result(&run);
+    release(&call);
+    block_free(&workspace);
+    gemm_release(&run);
+}
+
+ON_BOTH(lt, an_algorithm_is_rebuilt_from_its_attributes)
+{
+    gemm_case c = {
+        .routine = GEMM_FUSED, .m = 64, .n = 48, .k = 2048, .alpha = 1, .data = DATA_INTEGERS};
+    expect_rebuilt_alike(from, c);
+    c.type = CASE_BF16_TO_F32;
+    expect_rebuilt_alike(from, c);
+}
+
+Test(lt, an_id_alone_is_an_algorithm)
+{
+    enum { ONE_OF_NVIDIAS = 21 };
+    gemm_run run;
+    value_room scalars;
+    heuristic_result made, checked;
+    int ids[2] = {0, ONE_OF_NVIDIAS}, count = 0;
+    gemm_case c = small;
+    c.routine = GEMM_FUSED;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    const lt_call call = describe(&ours, &run, &scalars, 0);
+    REQUIRE(CALL(&ours, cublasLtMatmulAlgoGetIds, ours.handle, ANYBLAS_COMPUTE_32F, 0, 0, 0, 0, 0,
+                 1, ids, &count));
+    cr_assert_eq(count, 1);
+    for (int i = 0; i < COUNT_OF(ids); i++) {
+        REQUIRE(CALL(&ours, cublasLtMatmulAlgoInit, ours.handle, ANYBLAS_COMPUTE_32F, 0, 0, 0, 0, 0,
+                     ids[i], made.algorithm));
+        REQUIRE(check(&call, made.algorithm, &checked));
+        REQUIRE(multiply(&call, made.algorithm, NULL, 0));
+        expect_result(&run);
+    }
+    release(&call);
+    gemm_release(&run);
+}
+
+Test(lt, a_descriptor_of_any_released_size_is_kept_within_it)
+{
+    static const size_t sizes[] = {184, 256};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        uint64_t object[40], untouched[40];
+        memset(object, 0xEE, sizeof object);
+        memset(untouched, 0xEE, sizeof untouched);
+        gemm_run run;
+        value_room scalars;
+        const gemm_case c = {.routine = GEMM_FUSED, .m = 9, .n = 5, .k = 7, .alpha = 1};
+        REQUIRE(gemm_prepare(handle, &c, &run));
+        const lt_call made = describe(&ours, &run, &scalars, 0);
+        lt_call call = made;
+        call.operation = object;
+        REQUIRE(
+            CALL(&ours, cublasLtMatmulDescInit_internal, object, sizes[i], ANYBLAS_COMPUTE_32F, 0));
+        REQUIRE(multiply(&call, NULL, NULL, 0));
+        expect_result(&run);
+        for (int which = 0; which < 64; which++)
+            for (size_t bytes = 1; bytes <= 8; bytes++) {
+                const bool is_set = !CALL(&ours, cublasLtMatmulDescSetAttribute, object, which,
+                                          &(uint64_t){0}, bytes);
+                cr_expect(is_set || which != BIAS_TYPE || bytes != 4);
+            }
+        cr_expect_arr_eq((char *)object + sizes[i], untouched, sizeof object - sizes[i]);
+        release(&made);
+        gemm_release(&run);
+    }
 }
 
 Test(lt, what_we_lack_touches_nothing_and_is_named_once)
@@ -309,7 +428,7 @@ typedef struct {
     int64_t status, bytes, value, set, set_too_much, value_after;
 } attribute_facts;
 
-static attribute_facts probe(const library *from, const char *const names[3], int number)
+static attribute_facts probe(const library *from, const char *const names[3], int which)
 {
     uint64_t object[32];
     attribute_facts f = {0};
@@ -318,14 +437,14 @@ static attribute_facts probe(const library *from, const char *const names[3], in
     any_routine *get = function_of(from, names[1]), *set = function_of(from, names[2]);
     REQUIRE(
         function_of(from, names[0])(object, room, INT64_C(68), INT64_C(3), INT64_C(5), INT64_C(7)));
-    f.status = get(object, number, NULL, (size_t)0, &f.bytes);
+    f.status = get(object, which, NULL, (size_t)0, &f.bytes);
     if (f.status != ANYBLAS_STATUS_SUCCESS)
         return f;
-    REQUIRE(get(object, number, &f.value, f.bytes, NULL));
-    f.set_too_much = set(object, number, &f, f.bytes + 1);
+    REQUIRE(get(object, which, &f.value, f.bytes, NULL));
+    f.set_too_much = set(object, which, &f, f.bytes + 1);
     /* NVIDIA follows the last attribute's pointer. */
-    f.set = set(object, number, number == 38 ? &f.value : &pattern, f.bytes);
-    REQUIRE(get(object, number, &f.value_after, f.bytes, NULL));
+    f.set = set(object, which, which == 38 ? &f.value : &pattern, f.bytes);
+    REQUIRE(get(object, which, &f.value_after, f.bytes, NULL));
     return f;
 }
 
@@ -343,13 +462,13 @@ Test(lt, attributes_have_nvidias_sizes_and_defaults)
         cr_skip_test("it needs cuBLAS 13");
     int known = 0;
     for (int kind = 0; kind < COUNT_OF(names); kind++) {
-        for (int number = -1; number <= 38; number++) {
-            const attribute_facts got = probe(&ours, names[kind], number);
-            const attribute_facts expected = probe(&nvidias, names[kind], number);
+        for (int which = -1; which <= 38; which++) {
+            const attribute_facts got = probe(&ours, names[kind], which);
+            const attribute_facts expected = probe(&nvidias, names[kind], which);
             /* A later release may have more. */
             if (got.status != ANYBLAS_STATUS_SUCCESS)
                 continue;
-            cr_expect_arr_eq(&got, &expected, sizeof got, "%s, %d", names[kind][1], number);
+            cr_expect_arr_eq(&got, &expected, sizeof got, "%s, %d", names[kind][1], which);
             known++;
         }
     }

@@ -109,6 +109,27 @@ def factorise():
     return [x.cpu() for x in results], None
 
 
+def sample_normal() -> tuple[list[torch.Tensor], None]:
+    """MultivariateNormal refuses a covariance that is not symmetric."""
+    x = torch.randn(2048, 512) if ON_GPU else torch.randn(32, 8)
+    covariance = x @ x.T
+    if not torch.equal(covariance, covariance.T):
+        raise ValueError("x @ x.T is not symmetric to the bit")
+    covariance += x.shape[1] * torch.eye(len(x))
+    normal = torch.distributions.MultivariateNormal(torch.zeros(len(x)), covariance)
+    return [covariance.cpu(), normal.log_prob(x[:, 0]).cpu()], None
+
+
+def use_jax() -> tuple[list[torch.Tensor], None]:
+    """XLA times the algorithms that cuBLASLt lists, once its own kernels are out of the running."""
+    os.environ["XLA_FLAGS"] = "--xla_gpu_enable_triton_gemm=false --xla_gpu_enable_cublaslt=true"
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    import jax.numpy as jnp
+
+    a, b = (jnp.asarray(torch.randn(512, 512).cpu().numpy()) for _ in range(2))
+    return [torch.tensor(jnp.matmul(a, b, precision="highest").tolist(), device="cpu")], None
+
+
 def use_cupy(dtypes):
     import cupy
     from cupy import cublas
@@ -139,6 +160,8 @@ WORKLOADS = {
     "generate-graph": lambda: generate(in_graph=True),
     "fp8": multiply_fp8,
     "linalg": factorise,
+    "covariance": sample_normal,
+    "jax": use_jax,
     "cupy-f32": lambda: use_cupy(["float32", "complex64"]),
     "cupy-f64": lambda: use_cupy(["float64", "complex128"]),
 }
