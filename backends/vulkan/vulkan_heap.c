@@ -1,121 +1,127 @@
-/* First fit. A freed span becomes a gap itself, so freeing allocates nothing and cannot fail. */
+/* Gaps are listed by size, so neither taking nor giving back grows with their number. A freed span
+ * becomes a gap itself, so freeing allocates nothing and cannot fail. */
 #include "vulkan_heap.h"
 
 #include "numeric.h"
 
 #include <stdlib.h>
 
-typedef struct heap_slab {
-    struct heap_slab *next;
-    vulkan_block *block;
-    heap_span *gaps; /* a list, by offset; no two touch */
-} heap_slab;
-
 void heap_init(vulkan_heap *heap, block_allocator *allocator)
 {
     *heap = (vulkan_heap){.allocator = allocator, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-/* One slab */
-
-static bool cut_from_gaps(heap_slab *slab, size_t bytes, heap_span *span)
-{
-    heap_span **place = &slab->gaps;
-    while (*place && (*place)->bytes < bytes)
-        place = &(*place)->next;
-    heap_span *gap = *place;
-    if (!gap)
-        return false;
-    *span = (heap_span){.block = slab->block, .offset = gap->offset, .bytes = bytes, .slab = slab};
-    gap->offset += bytes;
-    gap->bytes -= bytes;
-    if (gap->bytes == 0) {
-        *place = gap->next;
-        free(gap);
-    }
-    return true;
-}
-
-static void absorb_next_if_touching(heap_span *gap)
-{
-    heap_span *next = gap->next;
-    if (!next || gap->offset + gap->bytes != next->offset)
-        return;
-    gap->bytes += next->bytes;
-    gap->next = next->next;
-    free(next);
-}
-
-static void add_gap(heap_slab *slab, heap_span *gap)
-{
-    heap_span *before = NULL;
-    heap_span **place = &slab->gaps;
-    for (; *place && (*place)->offset < gap->offset; place = &before->next)
-        before = *place;
-    gap->next = *place;
-    *place = gap;
-    absorb_next_if_touching(gap);
-    if (before)
-        absorb_next_if_touching(before);
-}
-
-static bool is_empty(const heap_slab *slab)
-{
-    return slab->gaps && slab->gaps->bytes == slab->block->bytes;
-}
-
-static anyblasStatus_t create_slab(block_allocator *allocator, size_t bytes, heap_slab **created)
-{
-    heap_slab *slab = calloc(1, sizeof *slab);
-    heap_span *whole = calloc(1, sizeof *whole);
-    const anyblasStatus_t status =
-        slab && whole ? block_create(allocator, BLOCK_FOR_KERNELS, bytes, &slab->block)
-                      : FAIL_OUT_OF_MEMORY();
-    if (status != ANYBLAS_STATUS_SUCCESS) {
-        free(slab);
-        free(whole);
-        return status;
-    }
-    whole->bytes = bytes;
-    slab->gaps = whole;
-    *created = slab;
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
 /* With the lock held */
 
-static bool cut_from_slabs(vulkan_heap *heap, size_t bytes, heap_span *span)
+static int class_of(size_t bytes)
 {
-    size_t held_bytes = 0;
-    heap_slab **place = &heap->slabs;
-    for (; *place; place = &(*place)->next) {
-        if (cut_from_gaps(*place, bytes, span))
-            return true;
-        held_bytes += (*place)->block->bytes;
-    }
-    const size_t usual_bytes = MIN(MAX(held_bytes, SMALLEST_SLAB_BYTES), LARGEST_SLAB_BYTES);
-    return create_slab(heap->allocator, MAX(bytes, usual_bytes), place) == ANYBLAS_STATUS_SUCCESS &&
-           cut_from_gaps(*place, bytes, span);
+    return GAP_CLASSES - 1 - __builtin_clz((unsigned)bytes);
 }
 
-/* The newest are spared, being the largest. */
-static void destroy_empty_slabs(vulkan_heap *heap, int spared)
+static void list_gap(vulkan_heap *heap, heap_span *gap)
 {
-    int empty = 0;
-    for (const heap_slab *slab = heap->slabs; slab; slab = slab->next)
-        empty += is_empty(slab);
-    for (heap_slab **place = &heap->slabs; *place && empty > spared;) {
-        heap_slab *slab = *place;
-        if (is_empty(slab)) {
-            *place = slab->next;
-            block_destroy(heap->allocator, slab->block);
-            free(slab->gaps);
-            free(slab);
-            empty--;
-        } else {
-            place = &slab->next;
-        }
+    gap->is_gap = true;
+    gap->link = &heap->gaps[class_of(gap->bytes)];
+    gap->next = *gap->link;
+    if (gap->next)
+        gap->next->link = &gap->next;
+    *gap->link = gap;
+}
+
+static void unlist_gap(vulkan_heap *heap, heap_span *gap)
+{
+    gap->is_gap = false;
+    *gap->link = gap->next;
+    if (gap->next)
+        gap->next->link = gap->link;
+    if (heap->spare == gap)
+        heap->spare = NULL;
+}
+
+/* Any gap of a higher class fits. Those of its own are searched only to save a new slab. */
+static heap_span *find_gap(const vulkan_heap *heap, size_t bytes)
+{
+    for (int each = class_of(bytes); each < GAP_CLASSES; each++)
+        if (heap->gaps[each] && heap->gaps[each]->bytes >= bytes)
+            return heap->gaps[each];
+    heap_span *gap = heap->gaps[class_of(bytes)];
+    while (gap && gap->bytes < bytes)
+        gap = gap->next;
+    return gap;
+}
+
+static heap_span *add_slab(vulkan_heap *heap, size_t least_bytes)
+{
+    const size_t usual_bytes = MIN(MAX(heap->slab_bytes, SMALLEST_SLAB_BYTES), LARGEST_SLAB_BYTES);
+    heap_span *whole = malloc(sizeof *whole);
+    if (!whole)
+        return NULL;
+    *whole = (heap_span){.bytes = MAX(least_bytes, usual_bytes), .is_shared = true};
+    if (block_create(heap->allocator, BLOCK_FOR_KERNELS, whole->bytes, &whole->block) !=
+        ANYBLAS_STATUS_SUCCESS) {
+        free(whole);
+        return NULL;
     }
+    heap->slab_bytes += whole->bytes;
+    list_gap(heap, whole);
+    return whole;
+}
+
+static void destroy_slab(vulkan_heap *heap, heap_span *whole)
+{
+    unlist_gap(heap, whole);
+    heap->slab_bytes -= whole->bytes;
+    block_destroy(heap->allocator, whole->block);
+    free(whole);
+}
+
+/* Takes the span out of its slab, and frees it. */
+static void drop_span(heap_span *span)
+{
+    if (span->below)
+        span->below->above = span->above;
+    if (span->above)
+        span->above->below = span->below;
+    free(span);
+}
+
+static void cut_from_gap(vulkan_heap *heap, heap_span *gap, size_t bytes, heap_span *span)
+{
+    unlist_gap(heap, gap);
+    *span = *gap;
+    span->bytes = bytes;
+    span->above = gap;
+    if (span->below)
+        span->below->above = span;
+    gap->below = span;
+    gap->offset += bytes;
+    gap->bytes -= bytes;
+    if (gap->bytes > 0)
+        list_gap(heap, gap);
+    else
+        drop_span(gap);
+}
+
+static void absorb_if_gap(vulkan_heap *heap, heap_span *span, heap_span *neighbour)
+{
+    if (!neighbour || !neighbour->is_gap)
+        return;
+    unlist_gap(heap, neighbour);
+    span->offset = MIN(span->offset, neighbour->offset);
+    span->bytes += neighbour->bytes;
+    drop_span(neighbour);
+}
+
+/* Of two empty slabs, the larger is kept. */
+static void keep_as_spare(vulkan_heap *heap, heap_span *whole)
+{
+    if (heap->spare && heap->spare->bytes >= whole->bytes) {
+        destroy_slab(heap, whole);
+        return;
+    }
+    if (heap->spare)
+        destroy_slab(heap, heap->spare);
+    heap->spare = whole;
 }
 
 /* Taking the lock */
@@ -123,14 +129,20 @@ static void destroy_empty_slabs(vulkan_heap *heap, int spared)
 void heap_trim(vulkan_heap *heap)
 {
     pthread_mutex_lock(&heap->lock);
-    destroy_empty_slabs(heap, 0);
+    if (heap->spare)
+        destroy_slab(heap, heap->spare);
     pthread_mutex_unlock(&heap->lock);
 }
 
-static bool take_shared(vulkan_heap *heap, size_t bytes, heap_span *span)
+static bool take_shared(vulkan_heap *heap, size_t asked_bytes, heap_span *span)
 {
+    const size_t bytes = ROUND_UP(asked_bytes, BLOCK_ALIGNMENT);
     pthread_mutex_lock(&heap->lock);
-    const bool found = cut_from_slabs(heap, ROUND_UP(bytes, BLOCK_ALIGNMENT), span);
+    heap_span *gap = find_gap(heap, bytes);
+    gap = gap ? gap : add_slab(heap, bytes);
+    const bool found = gap != NULL;
+    if (found)
+        cut_from_gap(heap, gap, bytes, span);
     pthread_mutex_unlock(&heap->lock);
     return found;
 }
@@ -163,13 +175,16 @@ anyblasStatus_t heap_take(vulkan_heap *heap, size_t bytes, heap_span **taken)
 
 void heap_give_back(vulkan_heap *heap, heap_span *span)
 {
-    if (!span->slab) {
+    if (!span->is_shared) {
         block_destroy(heap->allocator, span->block);
         free(span);
         return;
     }
     pthread_mutex_lock(&heap->lock);
-    add_gap(span->slab, span);
-    destroy_empty_slabs(heap, 1);
+    absorb_if_gap(heap, span, span->below);
+    absorb_if_gap(heap, span, span->above);
+    list_gap(heap, span);
+    if (span->bytes == span->block->bytes)
+        keep_as_spare(heap, span);
     pthread_mutex_unlock(&heap->lock);
 }

@@ -12,6 +12,7 @@ enum {
     SMALLEST_SLAB_BYTES = 4 << 20,
     LARGEST_SLAB_BYTES = 64 << 20,
     LARGEST_SHARED_BYTES = 16 << 20, /* a larger request gets a block of its own */
+    GAP_CLASSES = 32,
 };
 
 /* Part of a block: an allocation, or a gap between allocations. */
@@ -19,14 +20,17 @@ typedef struct heap_span {
     vulkan_block *block;
     size_t offset; /* a multiple of BLOCK_ALIGNMENT */
     size_t bytes;
-    struct heap_slab *slab; /* NULL if the block is the span's own */
-    struct heap_span *next; /* among the slab's gaps */
+    bool is_shared, is_gap;
+    struct heap_span *below, *above; /* its neighbours in a slab; no two gaps touch */
+    struct heap_span *next, **link;  /* a gap's place in its list: `*link` is the gap itself */
 } heap_span;
 
 typedef struct {
     block_allocator *allocator;
     pthread_mutex_t lock;
-    struct heap_slab *slabs; /* a list, oldest first */
+    heap_span *gaps[GAP_CLASSES]; /* lists, by the highest bit of the size */
+    heap_span *spare;             /* the gap that is a whole slab, if there is one */
+    size_t slab_bytes;
 } vulkan_heap;
 
 void heap_init(vulkan_heap *heap, block_allocator *allocator);

@@ -1,68 +1,54 @@
+#define _XOPEN_SOURCE 700 /* for tsearch */
 #include "vulkan_registry.h"
 
 #include "error.h"
 
+#include <search.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct registry_entry {
-    uint64_t start, bytes;
+typedef struct {
+    uint64_t start, last;
     void *object;
 } entry;
 
-/* How many entries start at or before the address. */
-static size_t rank_of(const registry *objects, uint64_t address)
+/* Ranges that overlap are equal, so a range of one byte finds the entry that holds it. */
+static int compare(const void *left, const void *right)
 {
-    size_t low = 0;
-    size_t high = objects->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (objects->entries[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const entry *x = left, *y = right;
+    return (x->start > y->last) - (x->last < y->start);
 }
 
-static bool make_room(registry *objects)
+static entry *find(registry *objects, uint64_t address)
 {
-    if (objects->count < objects->capacity)
-        return true;
-    const size_t capacity = 2 * objects->capacity + 16;
-    entry *entries = realloc(objects->entries, capacity * sizeof *entries);
-    if (!entries)
-        return false;
-    objects->entries = entries;
-    objects->capacity = capacity;
-    return true;
+    entry *const *node =
+        (entry *const *)tfind(&(entry){address, address, NULL}, &objects->tree, compare);
+    return node ? *node : NULL;
 }
 
 anyblasStatus_t registry_add(registry *objects, uint64_t start, uint64_t bytes, void *object)
 {
+    entry *added = malloc(sizeof *added);
+    if (!added)
+        return FAIL_OUT_OF_MEMORY();
+    *added = (entry){start, start + bytes - 1, object};
     pthread_mutex_lock(&objects->lock);
-    const bool has_room = make_room(objects);
-    if (has_room) {
-        const size_t rank = rank_of(objects, start);
-        entry *place = objects->entries + rank;
-        memmove(place + 1, place, (objects->count - rank) * sizeof *place);
-        *place = (entry){start, bytes, object};
-        objects->count++;
-    }
+    const bool has_room = tsearch(added, &objects->tree, compare) != NULL;
     pthread_mutex_unlock(&objects->lock);
-    return has_room ? ANYBLAS_STATUS_SUCCESS : FAIL_OUT_OF_MEMORY();
+    if (has_room)
+        return ANYBLAS_STATUS_SUCCESS;
+    free(added);
+    return FAIL_OUT_OF_MEMORY();
 }
 
 void *registry_find_rest(registry *objects, uint64_t start, uint64_t *bytes)
 {
     void *object = NULL;
     pthread_mutex_lock(&objects->lock);
-    const size_t rank = rank_of(objects, start);
-    const entry *range = rank > 0 ? &objects->entries[rank - 1] : NULL;
-    if (range && start - range->start < range->bytes) {
+    const entry *range = find(objects, start);
+    if (range) {
         object = range->object;
-        *bytes = range->bytes - (start - range->start);
+        *bytes = range->last - start + 1;
     }
     pthread_mutex_unlock(&objects->lock);
     return object;
@@ -79,12 +65,11 @@ void *registry_remove(registry *objects, uint64_t start)
 {
     void *object = NULL;
     pthread_mutex_lock(&objects->lock);
-    const size_t rank = rank_of(objects, start);
-    if (rank > 0 && objects->entries[rank - 1].start == start) {
-        entry *place = objects->entries + rank - 1;
-        object = place->object;
-        memmove(place, place + 1, (objects->count - rank) * sizeof *place);
-        objects->count--;
+    entry *range = find(objects, start);
+    if (range && range->start == start) {
+        object = range->object;
+        tdelete(range, &objects->tree, compare);
+        free(range);
     }
     pthread_mutex_unlock(&objects->lock);
     return object;

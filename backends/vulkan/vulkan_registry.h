@@ -8,8 +8,7 @@
 
 typedef struct {
     pthread_mutex_t lock;
-    struct registry_entry *entries; /* sorted by address */
-    size_t count, capacity;
+    void *tree; /* tsearch's */
 } registry;
 
 /* Ranges must not overlap. */

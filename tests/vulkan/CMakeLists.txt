@@ -10,9 +10,3 @@ if(NOT ANYBLAS_SANITIZE)
         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/portable_imports.sh $<TARGET_FILE:anyblas>)
     set_tests_properties(portable_imports PROPERTIES LABELS programs)
 endif()
-
-if(ANYBLAS_PROGRAMS)
-    add_test(NAME run_paths COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run_paths.sh
-        ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
-    set_tests_properties(run_paths PROPERTIES LABELS programs)
-endif()

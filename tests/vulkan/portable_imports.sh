@@ -5,7 +5,7 @@ set -euo pipefail
 
 portable=(
     '_.*' # the compiler's and the C library's own helpers
-    'malloc|calloc|realloc|aligned_alloc|free|qsort|bsearch|getenv|l*abs'
+    'malloc|calloc|realloc|aligned_alloc|free|qsort|t(search|find|delete)|bsearch|getenv|l*abs'
     'mem(chr|cmp|cpy|move|set)|bcmp|stpcpy|to(lower|upper)'
     'str(n?(case)?cmp|n?cpy|n?cat|n?len|n?dup|r?chr|c?spn|str|pbrk|error|tok_r|to(d|f|u?ll?))'
     '(v?(f|sn)printf|sscanf|f(open|close|read|write|gets|puts|putc|flush|error))|stderr'
@@ -16,7 +16,7 @@ portable=(
     '(fcntl|ftruncate|pread|time)(64)?|getpid|sysconf|nanosleep|syscall|mmap(64)?|munmap'
     'fe([gs]etenv|(test|clear)except)'
     'sig(emptyset|addset|ismember|pending|wait)|pthread_sigmask'
-    'flock|fchmod|fchown|fsync|(lstat|faccessat)(64)?'
+    'link|flock|fchmod|fchown|fsync|(lstat|faccessat)(64)?'
     'dl(open|sym|addr|close|error)'
     'pthread_(once|setcancelstate|create|join|key_create|[gs]etspecific|mutex_(init|destroy|lock|trylock|unlock))'
 )

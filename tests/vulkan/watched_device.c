@@ -130,7 +130,7 @@ void close_watched_device(void)
 void use_staging(void)
 {
     heap_trim(&vulkan->heap);
-    cr_assert_null(vulkan->heap.slabs, "a mapped slab is still in use");
+    cr_assert_eq(vulkan->heap.slab_bytes, 0, "a mapped slab is still in use");
     vulkan->allocator.is_unified = false;
 }
 
