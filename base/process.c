@@ -13,9 +13,9 @@
 static atomic_bool has_started_driver, is_forked_child;
 
 /* No lock guards these, since a signal handler may call exit. */
-static atomic_int compiles;
+static atomic_int compiling_threads;
 static atomic_bool is_exiting, are_compilers_gone;
-static _Thread_local int own_compiles;
+static _Thread_local int own_depth, own_cancellation;
 static _Thread_local bool is_exiting_thread;
 
 /* Fork */
@@ -23,7 +23,7 @@ static _Thread_local bool is_exiting_thread;
 static void note_fork(void)
 {
     is_forked_child = has_started_driver;
-    compiles = own_compiles;
+    compiling_threads = own_depth > 0;
 }
 
 anyblasStatus_t refuse_forked_child(const char *routine)
@@ -46,7 +46,8 @@ static void begin_exit(void *unused)
     (void)unused;
     is_exiting_thread = true;
     is_exiting = true;
-    for (int waited = 0; compiles > own_compiles && waited < MOST_MILLISECONDS; waited++)
+    for (int waited = 0; compiling_threads > (own_depth > 0) && waited < MOST_MILLISECONDS;
+         waited++)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
@@ -82,7 +83,7 @@ static bool could_map(size_t bytes)
     return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }
 
-static anyblasStatus_t check_and_work(size_t room, anyblasStatus_t (*work)(void *), void *context)
+static anyblasStatus_t check_compiler(size_t room)
 {
     if (are_compilers_gone || (is_exiting && !is_exiting_thread))
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
@@ -91,50 +92,59 @@ static anyblasStatus_t check_and_work(size_t room, anyblasStatus_t (*work)(void 
         return FAIL(ANYBLAS_STATUS_ALLOC_FAILED,
                     "out of host memory: the driver and its compiler need %zu MiB to be free",
                     room >> 20);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t compiler_enter(size_t room)
+{
+    if (own_depth++ > 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    compiling_threads++;
+    const anyblasStatus_t status = check_compiler(room);
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        compiling_threads--;
+        own_depth--;
+        return status;
+    }
     has_started_driver = true;
-    const anyblasStatus_t status = work(context);
-    /* Handlers run newest first, so this one precedes the destructors of all that the work made. */
-    (void)atexit(close_compilers);
-    return status;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &own_cancellation);
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t with_compiler(size_t room, anyblasStatus_t (*work)(void *context), void *context)
+void compiler_leave(void)
 {
-    int cancellation = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    own_compiles++;
-    compiles++;
-    const anyblasStatus_t status = check_and_work(room, work, context);
-    compiles--;
-    own_compiles--;
-    pthread_setcancelstate(cancellation, NULL);
-    return status;
+    if (own_depth == 1) {
+        /* Handlers run newest first, so this one precedes the destructors of all that was made. */
+        (void)atexit(close_compilers);
+        compiling_threads--;
+        pthread_setcancelstate(own_cancellation, NULL);
+    }
+    own_depth--;
 }
 
-typedef struct {
-    start_record *record;
-    anyblasStatus_t (*start)(void);
-} start_attempt;
-
-static anyblasStatus_t attempt_start(void *context)
+/* Returns false if it lacked memory. */
+static bool settle(start_record *record, anyblasStatus_t (*start)(void))
 {
-    const start_attempt *attempt = context;
-    start_record *record = attempt->record;
     pthread_mutex_lock(&record->lock);
     if (!record->is_settled) {
-        record->status = attempt->start();
+        record->status = start();
         (void)snprintf(record->message, sizeof record->message, "%s", error_message());
         record->is_settled = record->status != ANYBLAS_STATUS_ALLOC_FAILED;
     }
     const bool is_settled = record->is_settled;
     pthread_mutex_unlock(&record->lock);
-    return is_settled ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_ALLOC_FAILED;
+    return is_settled;
 }
 
 anyblasStatus_t start_once(start_record *record, size_t room, anyblasStatus_t (*start)(void))
 {
-    if (!record->is_settled)
-        TRY(with_compiler(room, attempt_start, &(start_attempt){record, start}));
+    if (!record->is_settled) {
+        TRY(compiler_enter(room));
+        const bool is_settled = settle(record, start);
+        compiler_leave();
+        if (!is_settled)
+            return ANYBLAS_STATUS_ALLOC_FAILED;
+    }
     return record->status == ANYBLAS_STATUS_SUCCESS ? record->status
                                                     : FAIL(record->status, "%s", record->message);
 }

@@ -16,10 +16,12 @@ anyblasStatus_t refuse_forked_child(const char *routine);
     TRY(refuse_forked_child(__func__)); \
     USE_DEFAULT_FLOAT_ENVIRONMENT()
 
-/* Runs `work`, which loads or uses a compiler. Compilers abort when memory runs out, and crash once
- * exit has destroyed their static objects. So it is refused unless `room` bytes could be mapped,
- * and when such objects may be gone; and an exit waits for it. */
-anyblasStatus_t with_compiler(size_t room, anyblasStatus_t (*work)(void *context), void *context);
+/* Around work that loads or uses a compiler. Compilers abort when memory runs out, and crash once
+ * exit has destroyed their static objects. So entering fails unless `room` bytes could be mapped,
+ * and when such objects may be gone; and an exit waits for those who have entered. They may nest.
+ */
+anyblasStatus_t compiler_enter(size_t room);
+void compiler_leave(void);
 
 typedef struct {
     pthread_mutex_t lock;

@@ -4,6 +4,11 @@
 
 #include "handle.h"
 
+static inline bool is_allocated(device *dev, device_address first, uint64_t bytes)
+{
+    return !dev->backend->bytes_from || bytes <= dev->backend->bytes_from(dev, first);
+}
+
 /* The column-major matrices that a call will touch. A vector is one row, with |inc| as `ld`. */
 typedef struct {
     device_address address;

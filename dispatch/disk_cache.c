@@ -23,9 +23,12 @@
 
 enum { MAX_ENTRY_BYTES = 64 << 20, MAX_FOLDER_BYTES = 256 << 20 };
 
+/* Goes up when a back end comes to make another binary of the same source. */
+enum { REVISION = 2 };
+
 static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffer *source)
 {
-    buffer_printf(key, "anyblas %d\n%s\n%s\n%s\n%zu\n", ANYBLAS_VERSION, info->backend,
+    buffer_printf(key, "anyblas %d.%d\n%s\n%s\n%s\n%zu\n", ANYBLAS_VERSION, REVISION, info->backend,
                   info->driver, info->name, source->size);
     buffer_append(key, source->data, source->size);
 }

@@ -160,13 +160,10 @@ Test(vulkan, each_queued_launch_keeps_its_own_long_arguments)
     enum { CALLS = QUEUE_BATCHES * BATCH_COMMANDS };
     use_long_arguments();
     const device_address counters = new_counters();
-    fail_call(1, VK_ERROR_OUT_OF_DEVICE_MEMORY);
-    EXPECT_REFUSAL(launch_increment(NULL, counters, counters), ANYBLAS_STATUS_ALLOC_FAILED,
-                   "memory");
     const int before = allocations;
     for (int i = 0; i < CALLS; i++)
         REQUIRE(launch_through_scratch(NULL, counters, COUNTER_BYTES));
-    cr_expect_eq(allocations, before + 2, "one block for the scratch, and one for the arguments");
+    cr_expect_eq(allocations, before, "the reserved blocks hold the scratch and the arguments");
     expect_counters(NULL, counters, 2 * CALLS);
     REQUIRE(api->free(dev, counters));
     api->trim(dev);

@@ -136,16 +136,19 @@ Test(vulkan_batches, a_pipeline_is_bound_when_it_changes_and_in_each_new_batch)
 {
     device_kernel *other = NULL;
     REQUIRE(api->load(dev, &(ir_kernel){.signature = signature}, &spirv, &other));
+    const increment_arguments arguments = {counters, counters};
+    REQUIRE(api->launch(dev, NULL, &(kernel_launch){other, 1, &arguments, 0}));
+    REQUIRE(api->synchronize(dev, NULL));
+    bindings = 0;
     launch_many(3, 0);
     cr_expect_eq(bindings, 1);
-    const increment_arguments arguments = {counters, counters};
     REQUIRE(api->launch(dev, NULL, &(kernel_launch){other, 1, &arguments, 0}));
     launch_many(3, 0);
     cr_expect_eq(bindings, 3);
     REQUIRE(api->synchronize(dev, NULL));
     launch_many(1, 0);
     cr_expect_eq(bindings, 4);
-    expect_counters(NULL, counters, 1 + 8);
+    expect_counters(NULL, counters, 1 + 9);
     api->unload(dev, other);
 }
 

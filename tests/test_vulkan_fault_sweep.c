@@ -37,7 +37,8 @@ static void insist(bool holds, const char *rule)
 static bool may_lose_work(void)
 {
     return injected == VK_ERROR_DEVICE_LOST ||
-           strstr("EndCommandBuffer QueueSubmit WaitSemaphores GetSemaphoreCounterValue",
+           strstr("BeginCommandBuffer EndCommandBuffer QueueSubmit WaitSemaphores "
+                  "GetSemaphoreCounterValue",
                   failed_function);
 }
 

@@ -1,10 +1,11 @@
 /* The Vulkan run time, when one call of its driver fails. */
 #include "vulkan/watched_device.h"
 
-TestSuite(vulkan_faults, .init = open_watched_device, .fini = close_watched_device, .timeout = 120);
+TestSuite(vulkan_faults, .init = open_watched_device, .fini = close_watched_device);
 
 Test(vulkan_faults, with_no_room_for_a_slab_a_small_request_is_still_met)
 {
+    REQUIRE(vulkan_reserve_scratch(vulkan));
     fail_call(2, VK_ERROR_OUT_OF_DEVICE_MEMORY);
     const device_address counters = new_counters();
     cr_expect_str_eq(failed_function, "AllocateMemory");
@@ -22,6 +23,16 @@ Test(vulkan_faults, a_submission_that_runs_out_of_memory_is_made_again)
     fail_call(2, VK_ERROR_OUT_OF_DEVICE_MEMORY);
     expect_counters(NULL, counters, 1);
     cr_expect_str_eq(failed_function, "QueueSubmit");
+}
+
+Test(vulkan_faults, a_batch_that_cannot_start_for_want_of_memory_is_started_again)
+{
+    const device_address counters = new_counters();
+    REQUIRE(launch_lasting(BATCH_MICROSECONDS, counters));
+    fail_call(1, VK_ERROR_OUT_OF_HOST_MEMORY);
+    REQUIRE(launch_increment(NULL, counters, counters));
+    cr_expect_str_eq(failed_function, "BeginCommandBuffer");
+    expect_counters(NULL, counters, 2);
 }
 
 Test(vulkan_faults, a_wait_that_runs_out_of_memory_is_made_again)

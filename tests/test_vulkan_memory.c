@@ -8,6 +8,8 @@ static void open_watched_handle(void)
 {
     open_watched_device();
     REQUIRE(anyblasCreateOnDevice(&handle, dev->info.id));
+    REQUIRE(vulkan_reserve_scratch(vulkan));
+    allocations = 0;
 }
 
 TestSuite(vulkan_memory, .init = open_watched_handle, .fini = close_handle);
@@ -29,12 +31,12 @@ Test(vulkan_memory, thousands_of_allocations_take_few_of_the_drivers)
 {
     enum { COUNT = 20000, STEP = 7919 };
     static char *pointers[COUNT];
-    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = 4;
+    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = RESERVED_BLOCKS + 4;
     for (int i = 0; i < COUNT; i++)
         pointers[i] = take(1 + (size_t)i % KIB);
     for (int i = 0; i < COUNT; i++)
         give_back(pointers[i * STEP % COUNT]);
-    cr_expect_eq(live_allocations, 1, "one empty slab is kept");
+    cr_expect_eq(live_allocations, RESERVED_BLOCKS + 1, "one empty slab is kept");
     close_handle();
     cr_expect_eq(live_allocations + live_buffers, 0);
 }
@@ -99,7 +101,7 @@ static void expect_no_overlap_after_churn(void)
             check_and_give_back(*slot);
         *slot = take_and_fill(1 + i * 104729 % LARGEST_FILLED_BYTES, (char)(slot - slots));
     }
-    cr_expect_leq(live_allocations, 5, "freed space should be used again");
+    cr_expect_leq(live_allocations, RESERVED_BLOCKS + 5, "freed space should be used again");
     for (int i = 0; i < SLOTS; i++)
         if (slots[i].pointer)
             check_and_give_back(slots[i]);
@@ -144,15 +146,15 @@ Test(vulkan_memory, a_large_request_has_its_own_allocation_until_it_is_freed)
 {
     char *large = take(LARGEST_SHARED_BYTES + 1);
     take(1);
-    cr_expect_eq(live_allocations, 2);
+    cr_expect_eq(live_allocations, RESERVED_BLOCKS + 2);
     give_back(large);
-    cr_expect_eq(live_allocations, 1);
+    cr_expect_eq(live_allocations, RESERVED_BLOCKS + 1);
 }
 
 Test(vulkan_memory, an_empty_slab_gives_way_to_a_request_that_needs_its_place)
 {
     void *pointer = NULL;
-    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = 1;
+    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = RESERVED_BLOCKS + 1;
     char *small = take(1);
     EXPECT_REFUSAL(anyblasMalloc(handle, &pointer, LARGEST_SHARED_BYTES + 1),
                    ANYBLAS_STATUS_ALLOC_FAILED, "many");
@@ -170,4 +172,14 @@ Test(vulkan_memory, a_request_past_the_devices_largest_allocation_is_told_the_li
                    "33554432");
     cr_expect_eq(allocations, 0);
     take(32 * MIB);
+}
+
+Test(vulkan_memory, with_all_memory_taken_a_call_still_has_its_least_scratch_and_its_arguments)
+{
+    close_handle();
+    use_long_arguments();
+    const device_address counters = new_counters();
+    vulkan->context.adapter.core.limits.maxMemoryAllocationCount = vulkan->allocator.block_count;
+    REQUIRE(launch_through_scratch(NULL, counters, 16 * KIB));
+    expect_counters(NULL, counters, 2);
 }

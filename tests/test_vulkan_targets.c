@@ -236,11 +236,10 @@ Test(vulkan_shaders, hold_only_the_portable_core)
 }
 
 /* How many instructions of the plain kernel's SPIR-V start with `first` and end with `last`. */
-static int count_instructions(ir_type type, special_values preserved, uint32_t first, uint32_t last)
+static int count_instructions(ir_type type, VkPhysicalDeviceVulkan12Properties promises,
+                              uint32_t first, uint32_t last)
 {
-    const vulkan_adapter adapter = {.core_1_2.shaderSignedZeroInfNanPreserveFloat32 = preserved.f32,
-                                    .core_1_2.shaderSignedZeroInfNanPreserveFloat64 =
-                                        preserved.f64};
+    const vulkan_adapter adapter = {.core_1_2 = promises};
     const size_t length = first >> 16;
     buffer source = {0};
     buffer binary = {0};
@@ -257,16 +256,20 @@ static int count_instructions(ir_type type, special_values preserved, uint32_t f
 
 Test(vulkan_shaders, mark_each_fma_as_one_operation)
 {
+    const VkPhysicalDeviceVulkan12Properties no_promises = {0};
     enum { DECORATE = 3 << 16 | 71, NO_CONTRACTION = 42 };
-    cr_expect_eq(count_instructions(IR_F32, (special_values){0}, DECORATE, NO_CONTRACTION), 2);
-    cr_expect_eq(count_instructions(IR_F64, (special_values){0}, DECORATE, NO_CONTRACTION), 2);
+    cr_expect_eq(count_instructions(IR_F32, no_promises, DECORATE, NO_CONTRACTION), 2);
+    cr_expect_eq(count_instructions(IR_F64, no_promises, DECORATE, NO_CONTRACTION), 2);
 }
 
-/* The one mode that takes a width is SignedZeroInfNanPreserve. */
+/* Only the modes that the device promises take a width. */
+enum { EXECUTION_MODE = 4 << 16 | 16 };
+
 static int count_modes(ir_type type, bool f32, bool f64, uint32_t width)
 {
-    enum { EXECUTION_MODE = 4 << 16 | 16 };
-    return count_instructions(type, (special_values){f32, f64}, EXECUTION_MODE, width);
+    const VkPhysicalDeviceVulkan12Properties promises = {
+        .shaderSignedZeroInfNanPreserveFloat32 = f32, .shaderSignedZeroInfNanPreserveFloat64 = f64};
+    return count_instructions(type, promises, EXECUTION_MODE, width);
 }
 
 Test(vulkan_shaders, ask_for_inf_and_nan_where_the_device_can_promise_them)
@@ -276,4 +279,30 @@ Test(vulkan_shaders, ask_for_inf_and_nan_where_the_device_can_promise_them)
     cr_expect_eq(count_modes(IR_F64, false, true, 64), 1);
     cr_expect_eq(count_modes(IR_F64, true, false, 64), 0);
     cr_expect_eq(count_modes(IR_F32, true, true, 64), 0);
+}
+
+/* Both the device's and the module's widths are ORed together. */
+static unsigned keeping_subnormals(VkShaderFloatControlsIndependence independence, unsigned able)
+{
+    const VkPhysicalDeviceVulkan12Properties promises = {
+        .denormBehaviorIndependence = independence,
+        .shaderDenormPreserveFloat16 = (able & 16) != 0,
+        .shaderDenormPreserveFloat32 = (able & 32) != 0,
+        .shaderDenormPreserveFloat64 = (able & 64) != 0};
+    unsigned widths = 0;
+    for (uint32_t width = 16; width <= 64; width *= 2)
+        widths |= count_instructions(IR_F64, promises, EXECUTION_MODE, width) ? width : 0;
+    return widths;
+}
+
+Test(vulkan_shaders, ask_for_subnormals_in_the_widths_that_the_device_allows_together)
+{
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, 16 | 64), 64);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY, 32 | 64),
+                 32);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY, 16 | 64),
+                 16 | 64);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE, 32 | 64), 0);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE, 16 | 32 | 64),
+                 16 | 32 | 64);
 }

@@ -11,6 +11,7 @@ static struct {
 #define FUNCTION_MEMBER(name) __typeof__(&shaderc_##name) name; /* NOLINT: a member's name */
     SHADERC_FUNCTIONS(FUNCTION_MEMBER)
     shaderc_compiler_t compiler; /* threads may share it */
+    atomic_bool has_thrown;      /* which may have left a lock of glslang's held */
 } shaderc;
 
 static any_function find_function(void *library, const char *name)
@@ -61,7 +62,7 @@ static anyblasStatus_t start(void)
 anyblasStatus_t vulkan_require_compiler(void)
 {
     static start_record record = START_RECORD_INITIALIZER;
-    return start_once(&record, COMPILER_ROOM, start);
+    return start_once(&record, compiler_room(0), start);
 }
 
 /* shaderc's optimiser stays off: it is slow, and the driver's compiler does the same work. */
@@ -79,42 +80,79 @@ static shaderc_compilation_result_t run_shaderc(const buffer *source)
     return result;
 }
 
-bool vulkan_compiler_knows(const char *extension)
+static anyblasStatus_t refuse_after_exception(void)
 {
-    buffer source = {0};
-    buffer_printf(&source, "#version 450\n#extension %s : require\nvoid main() {}\n", extension);
-    shaderc_compilation_result_t result =
-        !source.failed && vulkan_require_compiler() == ANYBLAS_STATUS_SUCCESS ? run_shaderc(&source)
-                                                                              : NULL;
-    buffer_free(&source);
-    if (!result)
-        return false;
-    const bool knows =
-        shaderc.result_get_compilation_status(result) == shaderc_compilation_status_success;
-    shaderc.result_release(result);
-    return knows;
+    return FAIL(ANYBLAS_STATUS_ALLOC_FAILED,
+                "shaderc ran out of host memory, and cannot be used again in this process");
 }
 
-static anyblasStatus_t take_binary(const vulkan_adapter *adapter,
-                                   shaderc_compilation_result_t result, buffer *binary)
+static anyblasStatus_t check_result(shaderc_compilation_result_t result)
 {
-    if (shaderc.result_get_compilation_status(result) != shaderc_compilation_status_success)
+    const shaderc_compilation_status status = shaderc.result_get_compilation_status(result);
+    if (status == shaderc_compilation_status_success)
+        return ANYBLAS_STATUS_SUCCESS;
+    const char *message = shaderc.result_get_error_message(result);
+    if (status != shaderc_compilation_status_internal_error || message[0])
         return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "shaderc could not compile a kernel: %s",
-                    shaderc.result_get_error_message(result));
-    const void *words = shaderc.result_get_bytes(result);
-    const special_values preserved = {adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat32,
-                                      adapter->core_1_2.shaderSignedZeroInfNanPreserveFloat64};
-    spirv_append_strict(binary, words, shaderc.result_get_length(result), preserved);
-    return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
+                    message);
+    shaderc.has_thrown = true;
+    return refuse_after_exception();
+}
+
+/* A width may be set only together with those that the device ties to it. */
+static unsigned find_subnormal_widths(const VkPhysicalDeviceVulkan12Properties *own)
+{
+    const unsigned able = (own->shaderDenormPreserveFloat16 ? 16 : 0) |
+                          (own->shaderDenormPreserveFloat32 ? 32 : 0) |
+                          (own->shaderDenormPreserveFloat64 ? 64 : 0);
+    if (own->denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL)
+        return able & (32 | 64);
+    const bool frees_32 =
+        own->denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY;
+    const unsigned tied = 16 | 64 | (frees_32 ? 0 : 32);
+    return (able & tied) == tied ? able : able & ~tied;
+}
+
+static float_controls find_controls(const VkPhysicalDeviceVulkan12Properties *own)
+{
+    return (float_controls){.special_values =
+                                (own->shaderSignedZeroInfNanPreserveFloat32 ? 32 : 0) |
+                                (own->shaderSignedZeroInfNanPreserveFloat64 ? 64 : 0),
+                            .subnormals = find_subnormal_widths(own)};
+}
+
+static anyblasStatus_t compile(const buffer *source, float_controls controls, buffer *binary)
+{
+    if (shaderc.has_thrown)
+        return refuse_after_exception();
+    shaderc_compilation_result_t result = run_shaderc(source);
+    if (!result)
+        return FAIL_OUT_OF_MEMORY();
+    const anyblasStatus_t status = check_result(result);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        spirv_append_strict(binary, (const void *)shaderc.result_get_bytes(result),
+                            shaderc.result_get_length(result), controls);
+    shaderc.result_release(result);
+    return binary->failed ? FAIL_OUT_OF_MEMORY() : status;
 }
 
 anyblasStatus_t vulkan_compile(const vulkan_adapter *adapter, const buffer *source, buffer *binary)
 {
     TRY(vulkan_require_compiler());
-    shaderc_compilation_result_t result = run_shaderc(source);
-    if (!result)
-        return FAIL_OUT_OF_MEMORY();
-    const anyblasStatus_t status = take_binary(adapter, result, binary);
-    shaderc.result_release(result);
+    TRY(compiler_enter(compiler_room(source->size)));
+    const anyblasStatus_t status = compile(source, find_controls(&adapter->core_1_2), binary);
+    compiler_leave();
     return status;
+}
+
+bool vulkan_compiler_knows(const char *extension)
+{
+    buffer source = {0};
+    buffer binary = {0};
+    buffer_printf(&source, "#version 450\n#extension %s : require\nvoid main() {}\n", extension);
+    const bool knows = !source.failed && vulkan_compile(&(vulkan_adapter){0}, &source, &binary) ==
+                                             ANYBLAS_STATUS_SUCCESS;
+    buffer_free(&source);
+    buffer_free(&binary);
+    return knows;
 }

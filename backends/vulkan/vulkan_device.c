@@ -32,6 +32,8 @@ static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
     TRY(vulkan_adapter_caps(&vulkan->context.adapter, &vulkan->base.caps));
     block_allocator_init(&vulkan->allocator, &vulkan->context);
     heap_init(&vulkan->heap, &vulkan->allocator);
+    if (vulkan->base.caps.max_loop_trips > 0) /* lavapipe's addresses are the host's */
+        vulkan->base.cut_loop_flag = (uintptr_t)&vulkan->cut_loop;
     queue_init(&vulkan->queue, &vulkan->context, &vulkan->base.caps);
     return vulkan_create_layout(&vulkan->context, VK_NULL_HANDLE, &vulkan->layout);
 }
@@ -50,7 +52,11 @@ static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
         .streams.lock = PTHREAD_MUTEX_INITIALIZER,
         .events.lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    const anyblasStatus_t status = start_device(index, vulkan);
+    anyblasStatus_t status = compiler_enter(DRIVER_ROOM);
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        status = start_device(index, vulkan);
+        compiler_leave();
+    }
     if (status == ANYBLAS_STATUS_SUCCESS) {
         *created = vulkan;
     } else {

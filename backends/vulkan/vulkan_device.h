@@ -3,21 +3,31 @@
 #ifndef VULKAN_DEVICE_H
 #define VULKAN_DEVICE_H
 
+#include "process.h"
 #include "vulkan_heap.h"
 #include "vulkan_queue.h"
 #include "vulkan_registry.h"
 
 enum { STAGING_CHUNK_BYTES = 4 << 20, STAGING_SLOTS = 2, STAGING_CHUNK_RUNS = 8192 };
 
+/* One is for a call's least scratch, and one for its launches' arguments. */
+enum { RESERVED_BLOCKS = 2 };
+
 /* Streams share the queue, so all that one needs is to know what to wait for. */
 typedef struct {
     _Atomic batch_number last_batch;
+    _Atomic batch_number first_unawaited; /* 0 if nothing was queued since the last wait */
 } vulkan_stream;
 
 typedef struct {
-    VkPipeline pipeline;
+    VkPipeline handle;
+    size_t spirv_bytes;
+    _Atomic batch_number last_batch; /* 0 until it is launched */
+} vulkan_pipeline;
+
+typedef struct {
+    vulkan_pipeline pipeline;
     ir_signature signature;
-    _Atomic batch_number last_batch;
 } vulkan_kernel;
 
 /* The host fills or empties one slot while the device copies the other. */
@@ -43,11 +53,20 @@ typedef struct {
     scratch_pool scratch;
     vulkan_stream default_stream;
     registry allocations, streams, events;
+    atomic_uint cut_loop;        /* base.cut_loop_flag */
+    batch_number last_cut_batch; /* the latest that may have set it; under the queue's lock */
 } vulkan_device;
 
 static inline vulkan_device *as_vulkan(device *dev)
 {
     return (vulkan_device *)dev;
+}
+
+/* lavapipe compiles a pipeline at its first launch, and frees it after a later submission, both on
+ * a thread of its own. */
+static inline bool compiles_late(const vulkan_device *vulkan)
+{
+    return vulkan->context.adapter.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 
 /* vulkan_memory.c */
@@ -67,6 +86,8 @@ anyblasStatus_t vulkan_download_runs(device *dev, anyblasStream_t stream, void *
 void vulkan_trim_staging(vulkan_device *vulkan);
 
 /* vulkan_scratch.c */
+/* Makes the blocks that calls need even when the caller has taken all other memory. */
+anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan);
 anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
                                        device_address *address);
 /* The same, for a caller that records commands on the block itself. */
@@ -108,12 +129,25 @@ typedef struct {
 anyblasStatus_t vulkan_create_layout(const vulkan_context *vk, VkDescriptorSetLayout set,
                                      VkPipelineLayout *layout);
 anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
-                                       VkPipeline *pipeline);
+                                       vulkan_pipeline *pipeline);
+/* Waits for its launches. It need not have been created. */
+void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline);
 anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
 
 /* vulkan_launch.c */
+typedef struct {
+    vulkan_pipeline *pipeline;
+    VkPipelineLayout layout;
+    VkDescriptorSet set; /* may be left out */
+    const char *pushed;  /* GLSL_PUSHED_BYTES */
+    uint32_t grid[3];
+    double microseconds;
+} vulkan_dispatch;
+
+anyblasStatus_t vulkan_queue_dispatch(vulkan_device *vulkan, anyblasStream_t stream,
+                                      const vulkan_dispatch *dispatch);
 anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 
 /* vulkan_source.c and vulkan_source_launch.c */

@@ -6,19 +6,56 @@
 
 #include <string.h>
 
+static anyblasStatus_t record_dispatch(vulkan_device *vulkan, anyblasStream_t stream,
+                                       const vulkan_dispatch *d)
+{
+    const vulkan_device_api *api = &vulkan->context.api;
+    const queue_work work = {d->pipeline->handle, d->microseconds};
+    queue_command command;
+    TRY(vulkan_begin_command(vulkan, stream, work, &command));
+    if (d->set)
+        api->CmdBindDescriptorSets(command.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, d->layout, 0, 1,
+                                   &d->set, 0, NULL);
+    api->CmdPushConstants(command.buffer, d->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                          GLSL_PUSHED_BYTES, d->pushed);
+    api->CmdDispatch(command.buffer, d->grid[0], d->grid[1], d->grid[2]);
+    d->pipeline->last_batch = command.batch;
+    return queue_end_command(&vulkan->queue);
+}
+
+/* An empty grid has the driver compile the pipeline now, while it is known to be safe. This asks
+ * for less room than loading did, so that a call which has loaded its kernels can launch them all.
+ */
+static anyblasStatus_t finish_compiling(vulkan_device *vulkan, anyblasStream_t stream,
+                                        vulkan_dispatch empty)
+{
+    TRY(compiler_enter(compiler_room(empty.pipeline->spirv_bytes) / 2));
+    empty.grid[0] = 0;
+    empty.microseconds = 0;
+    anyblasStatus_t status = record_dispatch(vulkan, stream, &empty);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = queue_wait(&vulkan->queue, empty.pipeline->last_batch);
+    compiler_leave();
+    return status;
+}
+
+anyblasStatus_t vulkan_queue_dispatch(vulkan_device *vulkan, anyblasStream_t stream,
+                                      const vulkan_dispatch *dispatch)
+{
+    if (dispatch->pipeline->last_batch == 0 && compiles_late(vulkan))
+        TRY(finish_compiling(vulkan, stream, *dispatch));
+    return record_dispatch(vulkan, stream, dispatch);
+}
+
 static anyblasStatus_t dispatch(vulkan_device *vulkan, anyblasStream_t stream,
                                 const kernel_launch *launch, const char pushed[GLSL_PUSHED_BYTES])
 {
-    vulkan_kernel *kernel = (vulkan_kernel *)launch->kernel;
-    const vulkan_device_api *api = &vulkan->context.api;
-    const queue_work work = {kernel->pipeline, launch->microseconds};
-    queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, work, &command));
-    api->CmdPushConstants(command.buffer, vulkan->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                          GLSL_PUSHED_BYTES, pushed);
-    api->CmdDispatch(command.buffer, launch->blocks, 1, 1);
-    kernel->last_batch = command.batch;
-    return queue_end_command(&vulkan->queue);
+    const vulkan_dispatch described = {.pipeline = &((vulkan_kernel *)launch->kernel)->pipeline,
+                                       .layout = vulkan->layout,
+                                       .pushed = pushed,
+                                       .grid = {launch->blocks, 1, 1},
+                                       .microseconds = launch->microseconds};
+    return vulkan_queue_dispatch(vulkan, stream, &described);
 }
 
 /* The command buffer keeps a copy of the bytes, and writes them when its turn comes. */

@@ -77,8 +77,14 @@ typedef struct {
 
 enum { VULKAN_MAX_DEVICES = 32 };
 
-/* The host memory that must be free to load the drivers, and to compile a kernel. */
-enum { DRIVER_ROOM = 384 << 20, COMPILER_ROOM = 128 << 20 };
+/* The host memory that must be free to start the drivers, or to open a device. */
+enum { DRIVER_ROOM = 384 << 20 };
+
+/* The same to compile so many bytes of GLSL or SPIR-V. */
+static inline size_t compiler_room(size_t bytes)
+{
+    return (96 << 20) + 256 * bytes;
+}
 
 typedef struct {
     VkInstance handle;

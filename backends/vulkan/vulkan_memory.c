@@ -7,6 +7,7 @@ anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *addre
 {
     vulkan_device *vulkan = as_vulkan(dev);
     heap_span *span = NULL;
+    TRY(vulkan_reserve_scratch(vulkan));
     TRY(heap_take(&vulkan->heap, bytes, &span));
     const device_address start = span->block->address + span->offset;
     /* With the size that was asked for, so that a copy into the padding is refused. */

@@ -35,8 +35,8 @@ static anyblasStatus_t create_module(const vulkan_context *vk, const pipeline_re
                         "load a kernel");
 }
 
-anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
-                                       VkPipeline *pipeline)
+static anyblasStatus_t build_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
+                                      VkPipeline *pipeline)
 {
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo lanes = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
@@ -59,6 +59,31 @@ anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_
         vk->api.CreateComputePipelines(vk->handle, recipe->cache, 1, &info, NULL, pipeline);
     vk->api.DestroyShaderModule(vk->handle, info.stage.module, NULL);
     return vulkan_check(result, "build a kernel's pipeline");
+}
+
+anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
+                                       vulkan_pipeline *pipeline)
+{
+    pipeline->spirv_bytes = recipe->spirv_bytes;
+    TRY(compiler_enter(compiler_room(recipe->spirv_bytes)));
+    const anyblasStatus_t status = build_pipeline(vk, recipe, &pipeline->handle);
+    compiler_leave();
+    return status;
+}
+
+void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline)
+{
+    if (!pipeline->handle)
+        return;
+    (void)queue_wait(&vulkan->queue, pipeline->last_batch);
+    /* A process that is exiting can do without the memory. */
+    if (compiler_enter(0) != ANYBLAS_STATUS_SUCCESS)
+        return;
+    vulkan->context.api.DestroyPipeline(vulkan->context.handle, pipeline->handle, NULL);
+    /* The first batch has it freed, and the second shows that that is done. */
+    for (int i = 0; i < 2 && compiles_late(vulkan); i++)
+        (void)queue_run_empty_batch(&vulkan->queue);
+    compiler_leave();
 }
 
 static anyblasStatus_t create_cache(const vulkan_context *vk, const binary_parts *parts,
@@ -128,9 +153,6 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
 
 void vulkan_unload(device *dev, device_kernel *kernel)
 {
-    vulkan_device *vulkan = as_vulkan(dev);
-    vulkan_kernel *loaded = (vulkan_kernel *)kernel;
-    (void)queue_wait(&vulkan->queue, loaded->last_batch);
-    vulkan->context.api.DestroyPipeline(vulkan->context.handle, loaded->pipeline, NULL);
-    free(loaded);
+    vulkan_destroy_pipeline(as_vulkan(dev), &((vulkan_kernel *)kernel)->pipeline);
+    free(kernel);
 }

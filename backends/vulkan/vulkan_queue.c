@@ -128,6 +128,24 @@ static void record_barrier(const vulkan_queue *queue, barrier_scope before, barr
                                            0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
+static VkResult begin_buffer(const vulkan_queue *queue)
+{
+    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    return queue->context->api.BeginCommandBuffer(next_command(queue).buffer, &info);
+}
+
+/* Finishing the earlier batches gives the driver memory back. */
+static VkResult try_twice(const vulkan_queue *queue, VkResult (*step)(const vulkan_queue *))
+{
+    const VkResult first = step(queue);
+    if (!is_out_of_memory(first))
+        return first;
+    const VkResult finished = await_submitted(queue, queue->submitted);
+    return finished == VK_SUCCESS ? step(queue) : finished;
+}
+
+/* The earlier batches may hold part of this call, so a failure here counts as lost work. */
 static anyblasStatus_t start_batch(vulkan_queue *queue)
 {
     TRY(require_objects(queue));
@@ -135,10 +153,8 @@ static anyblasStatus_t start_batch(vulkan_queue *queue)
     if (next.batch > QUEUE_BATCHES)
         note_result(queue, await_submitted(queue, next.batch - QUEUE_BATCHES));
     TRY(check_health(queue));
-    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return vulkan_check(queue->context->api.BeginCommandBuffer(next.buffer, &info),
-                        "start a command buffer");
+    note_result(queue, try_twice(queue, begin_buffer));
+    return check_health(queue);
 }
 
 static VkResult send_batch(const vulkan_queue *queue)
@@ -164,14 +180,7 @@ static VkResult end_and_send_batch(const vulkan_queue *queue)
 {
     record_barrier(queue, all_commands, host);
     const VkResult ended = queue->context->api.EndCommandBuffer(next_command(queue).buffer);
-    if (ended != VK_SUCCESS)
-        return ended;
-    const VkResult sent = send_batch(queue);
-    if (!is_out_of_memory(sent))
-        return sent;
-    /* Finishing the earlier batches gives the driver memory back. */
-    const VkResult finished = await_submitted(queue, queue->submitted);
-    return finished == VK_SUCCESS ? send_batch(queue) : finished;
+    return ended == VK_SUCCESS ? try_twice(queue, send_batch) : ended;
 }
 
 static anyblasStatus_t submit_open_batch(vulkan_queue *queue)
@@ -286,4 +295,12 @@ anyblasStatus_t queue_wait(vulkan_queue *queue, batch_number batch)
 anyblasStatus_t queue_drain(vulkan_queue *queue)
 {
     return queue_wait(queue, queue->submitted + 1);
+}
+
+anyblasStatus_t queue_run_empty_batch(vulkan_queue *queue)
+{
+    queue_command command;
+    TRY(queue_begin_command(queue, (queue_work){0}, &command));
+    TRY(queue_end_command(queue));
+    return queue_wait(queue, command.batch);
 }

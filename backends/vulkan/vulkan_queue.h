@@ -70,4 +70,7 @@ anyblasStatus_t queue_flush(vulkan_queue *queue);
 anyblasStatus_t queue_wait(vulkan_queue *queue, batch_number batch);
 anyblasStatus_t queue_drain(vulkan_queue *queue);
 
+/* Drains it with a submission, even if nothing has been recorded. */
+anyblasStatus_t queue_run_empty_batch(vulkan_queue *queue);
+
 #endif

@@ -97,12 +97,16 @@ static anyblasStatus_t check_capability(const vulkan_adapter *adapter, uint32_t 
         FIRST_OF_SUBGROUPS = 61,
         SUBGROUP_KINDS = 8,
         STORAGE_16 = 4433,
+        KEEPS_SUBNORMALS = 4464,
         KEEPS_SPECIAL_VALUES = 4466,
         ADDRESSES = 5347
     };
+    const bool keeps_subnormals = adapter->core_1_2.shaderDenormPreserveFloat32 ||
+                                  adapter->core_1_2.shaderDenormPreserveFloat64;
     const uint32_t subgroup_kind = capability - FIRST_OF_SUBGROUPS;
     if (capability <= SHADER || capability == INT64 || capability == STORAGE_16 ||
         capability == KEEPS_SPECIAL_VALUES || capability == ADDRESSES ||
+        (capability == KEEPS_SUBNORMALS && keeps_subnormals) ||
         (capability == FLOAT64 && adapter->has_float64) ||
         (subgroup_kind < SUBGROUP_KINDS &&
          adapter->core_1_1.subgroupSupportedOperations >> subgroup_kind & 1))

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_BLOCK_BYTES = 1 << 20 };
+enum { SMALLEST_BLOCK_BYTES = 16 << 10 };
 
 typedef struct scratch_block {
     struct scratch_block *next;
@@ -28,6 +28,20 @@ static anyblasStatus_t insert_block(vulkan_device *vulkan, size_t bytes, scratch
     added->next = *place;
     *place = added;
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan)
+{
+    scratch_pool *pool = &vulkan->scratch;
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    pthread_mutex_lock(&pool->lock);
+    int count = 0;
+    for (const scratch_block *each = pool->blocks; each; each = each->next)
+        count += each->block->bytes == SMALLEST_BLOCK_BYTES;
+    for (; count < RESERVED_BLOCKS && status == ANYBLAS_STATUS_SUCCESS; count++)
+        status = insert_block(vulkan, SMALLEST_BLOCK_BYTES, &pool->blocks);
+    pthread_mutex_unlock(&pool->lock);
+    return status;
 }
 
 static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)

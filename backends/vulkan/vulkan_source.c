@@ -7,6 +7,7 @@
 #include "vulkan_compiler.h"
 #include "vulkan_reflection.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,18 +28,54 @@ static const char *skip_version(const char *glsl)
     return version >= (is_embedded ? 310 : 420) ? at + strcspn(at, "\n") : NULL;
 }
 
-/* GLSL starts at main, so another entry point is called from one, and the source's is renamed. */
-static void add_main(const char *glsl, const char *body, const char *entry, buffer *text)
+/* Leaves room for a main of ours, by renaming the source's. */
+static void add_body(const char *glsl, const char *body, const char *extensions, buffer *text)
 {
     int lines = 1;
     for (const char *c = glsl; c < body; c++)
         lines += *c == '\n';
     buffer_append(text, glsl, (size_t)(body - glsl));
-    buffer_printf(text, "\n#define main anyblas_other_main\n#line %d%s", lines + 1, body);
-    buffer_printf(text, "\n#undef main\nvoid main() { %s(); }\n", entry);
+    buffer_printf(text, "\n%s#define main anyblas_other_main\n#line %d%s\n#undef main\n",
+                  extensions, lines + 1, body);
 }
 
-static anyblasStatus_t compile_glsl(const vulkan_adapter *adapter, const kernel_source *source,
+/* GLSL starts at main, so another entry point is called from one. */
+static void add_main(const char *glsl, const char *body, const char *entry, buffer *text)
+{
+    add_body(glsl, body, "", text);
+    buffer_printf(text, "void main() { %s(); }\n", entry);
+}
+
+static bool may_loop(const char *glsl)
+{
+    for (const char *at = strstr(glsl, "for"); at; at = strstr(at + 1, "for"))
+        if (!isalnum((unsigned char)at[strlen("for")]))
+            return true;
+    return strstr(glsl, "while") != NULL;
+}
+
+/* The same, with portable.c's test for a driver that has cut loops short. */
+static void add_watching_main(const char *glsl, const char *body, const char *entry,
+                              device_address flag, buffer *text)
+{
+    add_body(glsl, body,
+             "#extension GL_EXT_buffer_reference_uvec2 : require\n"
+             "#extension GL_EXT_buffer_reference : require\n",
+             text);
+    buffer_printf(
+        text,
+        "layout(buffer_reference, buffer_reference_align = 4) buffer anyblas_flag {\n"
+        "    uint is_set;\n};\n"
+        "void main() {\n    %s();\n"
+        "    uint anyblas_trips = 0u, anyblas_two = 2u + uint(gl_NumWorkGroups.x == 0u);\n"
+        "    uvec2 anyblas_at = uvec2(%uu, %uu);\n"
+        "    while (anyblas_trips < anyblas_two) anyblas_trips++;\n"
+        "    if (anyblas_trips != anyblas_two) anyblas_flag(anyblas_at).is_set = 1u;\n}\n",
+        strcmp(entry, "main") == 0 ? "anyblas_other_main" : entry, (unsigned)flag,
+        (unsigned)(flag >> 32));
+}
+
+static anyblasStatus_t compile_glsl(const vulkan_device *vulkan, const kernel_source *source,
                                     buffer *module)
 {
     const char *glsl = source->code.data, *body = skip_version(glsl);
@@ -46,12 +83,15 @@ static anyblasStatus_t compile_glsl(const vulkan_adapter *adapter, const kernel_
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "the GLSL must start with a #version that has compute shaders, such as 450");
     buffer text = {0};
-    if (strcmp(source->entry, "main") == 0)
+    if (vulkan->base.cut_loop_flag && may_loop(body))
+        add_watching_main(glsl, body, source->entry, vulkan->base.cut_loop_flag, &text);
+    else if (strcmp(source->entry, "main") == 0)
         buffer_append(&text, glsl, strlen(glsl));
     else
         add_main(glsl, body, source->entry, &text);
-    const anyblasStatus_t status =
-        text.failed ? FAIL_OUT_OF_MEMORY() : vulkan_compile(adapter, &text, module);
+    const anyblasStatus_t status = text.failed
+                                       ? FAIL_OUT_OF_MEMORY()
+                                       : vulkan_compile(&vulkan->context.adapter, &text, module);
     buffer_free(&text);
     return status == ANYBLAS_STATUS_INTERNAL_ERROR ? ANYBLAS_STATUS_INVALID_VALUE : status;
 }
@@ -155,15 +195,16 @@ static anyblasStatus_t create_pool(const vulkan_context *vk, vulkan_source_kerne
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t load(const vulkan_context *vk, const kernel_source *source, buffer *compiled,
-                            vulkan_source_kernel *kernel)
+static anyblasStatus_t load(const vulkan_device *vulkan, const kernel_source *source,
+                            buffer *compiled, vulkan_source_kernel *kernel)
 {
+    const vulkan_context *vk = &vulkan->context;
     const bool is_glsl = source->language == ANYBLAS_LANGUAGE_GLSL;
     const buffer *module = is_glsl ? compiled : &source->code;
     const char *entry = is_glsl ? "main" : source->entry;
     shader_needs needs;
     if (is_glsl)
-        TRY(compile_glsl(&vk->adapter, source, compiled));
+        TRY(compile_glsl(vulkan, source, compiled));
     TRY(reflect_shader(&vk->adapter, module, entry, &needs));
     TRY(check_block(&vk->adapter.core.limits, source, &needs));
     TRY(check_parameters(&vk->adapter.core.limits, kernel, &needs));
@@ -192,7 +233,7 @@ anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,
         created->buffers += interface->parameters[i].is_buffer;
     pthread_mutex_init(&created->lock, NULL);
     buffer compiled = {0};
-    const anyblasStatus_t status = load(vk, source, &compiled, created);
+    const anyblasStatus_t status = load(as_vulkan(dev), source, &compiled, created);
     buffer_free(&compiled);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = (source_kernel *)created;
@@ -206,9 +247,7 @@ void vulkan_unload_source(device *dev, source_kernel *kernel)
     vulkan_device *vulkan = as_vulkan(dev);
     const vulkan_context *vk = &vulkan->context;
     vulkan_source_kernel *loaded = (vulkan_source_kernel *)kernel;
-    if (loaded->last_batch > 0)
-        (void)queue_wait(&vulkan->queue, loaded->last_batch);
-    vk->api.DestroyPipeline(vk->handle, loaded->pipeline, NULL);
+    vulkan_destroy_pipeline(vulkan, &loaded->pipeline);
     vk->api.DestroyDescriptorPool(vk->handle, loaded->pool, NULL);
     vk->api.DestroyPipelineLayout(vk->handle, loaded->layout, NULL);
     vk->api.DestroyDescriptorSetLayout(vk->handle, loaded->set_layout, NULL);

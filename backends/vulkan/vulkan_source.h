@@ -12,7 +12,7 @@ typedef struct {
     uint32_t buffers;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkPipeline pipeline;
+    vulkan_pipeline pipeline;
     VkDescriptorPool pool; /* none if it has no buffers */
 
     pthread_mutex_t lock; /* for the rest */
@@ -21,7 +21,6 @@ typedef struct {
         batch_number last_batch;
     } turns[SOURCE_SETS];
     unsigned next_turn;
-    batch_number last_batch;
 } vulkan_source_kernel;
 
 /* Scalars are pushed in order, each aligned to its size. Returns the bytes that they take, and

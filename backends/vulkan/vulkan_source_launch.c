@@ -75,7 +75,6 @@ static anyblasStatus_t launch_in_turn(vulkan_device *vulkan, anyblasStream_t str
                                       vulkan_source_kernel *kernel, const uint32_t grid[3],
                                       const uint64_t *values)
 {
-    const vulkan_device_api *api = &vulkan->context.api;
     const unsigned turn = kernel->next_turn++ % SOURCE_SETS;
     if (kernel->buffers > 0) {
         TRY(queue_wait(&vulkan->queue, kernel->turns[turn].last_batch));
@@ -83,16 +82,14 @@ static anyblasStatus_t launch_in_turn(vulkan_device *vulkan, anyblasStream_t str
     }
     char pushed[GLSL_PUSHED_BYTES] = {0};
     push_scalars(&kernel->interface, values, pushed);
-    queue_command command;
-    TRY(vulkan_begin_command(vulkan, stream, (queue_work){kernel->pipeline, 0}, &command));
-    if (kernel->buffers > 0)
-        api->CmdBindDescriptorSets(command.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout,
-                                   0, 1, &kernel->turns[turn].set, 0, NULL);
-    api->CmdPushConstants(command.buffer, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                          sizeof pushed, pushed);
-    api->CmdDispatch(command.buffer, grid[0], grid[1], grid[2]);
-    kernel->last_batch = kernel->turns[turn].last_batch = command.batch;
-    return queue_end_command(&vulkan->queue);
+    const vulkan_dispatch dispatch = {.pipeline = &kernel->pipeline,
+                                      .layout = kernel->layout,
+                                      .set = kernel->turns[turn].set,
+                                      .pushed = pushed,
+                                      .grid = {grid[0], grid[1], grid[2]}};
+    const anyblasStatus_t status = vulkan_queue_dispatch(vulkan, stream, &dispatch);
+    kernel->turns[turn].last_batch = kernel->pipeline.last_batch;
+    return status;
 }
 
 anyblasStatus_t vulkan_launch_source(device *dev, anyblasStream_t stream, source_kernel *kernel,

@@ -17,6 +17,8 @@ enum {
     NO_CONTRACTION = 42,
     PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve, the mode and its capability */
     CAN_PRESERVE_SPECIAL_VALUES = 4466,
+    PRESERVE_SUBNORMALS = 4459, /* DenormPreserve */
+    CAN_PRESERVE_SUBNORMALS = 4464,
     GLSL_FMA = 50,
 };
 
@@ -66,21 +68,31 @@ static bool uses_float64(const uint32_t *words)
     return false;
 }
 
-void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, special_values preserved)
+static void append_modes(buffer *out, uint32_t entry, uint32_t mode, unsigned widths)
+{
+    for (uint32_t width = 16; width <= 64; width *= 2)
+        if (widths & width)
+            APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, entry, mode, width);
+}
+
+void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, float_controls controls)
 {
     const uint32_t *end = words + bytes / sizeof *words;
     buffer_append(out, words, HEADER_WORDS * sizeof *words);
-    preserved.f64 = preserved.f64 && uses_float64(words);
-    if (preserved.f32 || preserved.f64)
+    if (!uses_float64(words))
+        controls.special_values &= ~64U;
+    if (controls.special_values)
         APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_PRESERVE_SPECIAL_VALUES);
+    if (controls.subnormals)
+        APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_PRESERVE_SUBNORMALS);
     for (const uint32_t *in = words + HEADER_WORDS; in < end; in += length_of(in)) {
         /* Decorations end where the types begin, and glslang's first type is main's void. */
         if (opcode_of(in) == OP_TYPE_VOID)
             append_fma_marks(out, in, end);
         buffer_append(out, in, length_of(in) * sizeof *in);
-        if (opcode_of(in) == OP_ENTRY_POINT && preserved.f32)
-            APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, in[2], PRESERVE_SPECIAL_VALUES, 32);
-        if (opcode_of(in) == OP_ENTRY_POINT && preserved.f64)
-            APPEND_INSTRUCTION(out, OP_EXECUTION_MODE, in[2], PRESERVE_SPECIAL_VALUES, 64);
+        if (opcode_of(in) == OP_ENTRY_POINT) {
+            append_modes(out, in[2], PRESERVE_SPECIAL_VALUES, controls.special_values);
+            append_modes(out, in[2], PRESERVE_SUBNORMALS, controls.subnormals);
+        }
     }
 }

@@ -10,15 +10,14 @@
  * input, and crash on a module that was cut short. */
 bool spirv_is_whole(const uint32_t *words, size_t bytes);
 
-/* The types in which a device can respect Inf, NaN and -0. */
+/* What a device can promise, each as the OR of the widths of the floats that it holds for. */
 typedef struct {
-    bool f32, f64;
-} special_values;
+    unsigned special_values; /* Inf, NaN and -0 are respected */
+    unsigned subnormals;     /* are not flushed */
+} float_controls;
 
-/* Appends glslang's module, adding two demands on float arithmetic that glslang does not make, even
- * where a result is `precise`: that every Fma be one operation and, if the device can promise it,
- * that Inf, NaN and -0 be respected. */
-void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes,
-                         special_values preserved);
+/* Appends glslang's module, adding demands on float arithmetic that glslang does not make, even
+ * where a result is `precise`: that every Fma be one operation, and what the device can promise. */
+void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, float_controls controls);
 
 #endif

@@ -39,11 +39,31 @@ anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream)
     return status;
 }
 
+/* The flag does not say which launch set it, so each stream whose work may have is told, once. */
+static anyblasStatus_t check_loops(vulkan_device *vulkan, batch_number first_awaited)
+{
+    pthread_mutex_lock(&vulkan->queue.lock);
+    if (atomic_exchange(&vulkan->cut_loop, 0))
+        vulkan->last_cut_batch = vulkan->queue.submitted;
+    const bool was_cut = first_awaited > 0 && first_awaited <= vulkan->last_cut_batch;
+    pthread_mutex_unlock(&vulkan->queue.lock);
+    if (was_cut)
+        return FAIL(ANYBLAS_STATUS_EXECUTION_FAILED,
+                    "a kernel's results are wrong: this driver ended its loops after %d trips in "
+                    "all, as lavapipe does before Mesa 25.0",
+                    (int)vulkan->base.caps.max_loop_trips);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
 anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream)
 {
     vulkan_device *vulkan = as_vulkan(dev);
-    const vulkan_stream *found = find_stream(vulkan, stream);
-    return found ? queue_wait(&vulkan->queue, found->last_batch) : refuse_stream();
+    vulkan_stream *found = find_stream(vulkan, stream);
+    if (!found)
+        return refuse_stream();
+    const batch_number first_awaited = atomic_exchange(&found->first_unawaited, 0);
+    TRY(queue_wait(&vulkan->queue, found->last_batch));
+    return dev->cut_loop_flag ? check_loops(vulkan, first_awaited) : ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
@@ -54,5 +74,7 @@ anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stre
         return refuse_stream();
     TRY(queue_begin_command(&vulkan->queue, work, command));
     found->last_batch = command->batch;
+    if (found->first_unawaited == 0)
+        found->first_unawaited = command->batch;
     return ANYBLAS_STATUS_SUCCESS;
 }

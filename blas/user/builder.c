@@ -42,8 +42,17 @@ anyblasStatus_t anyblasBuilderDestroy(anyblasBuilder_t builder)
 
 /* Finishing */
 
+/* A lone loop of fixed length has been checked exactly. */
+static bool has_unchecked_loops(const recipe *r)
+{
+    int loops = 0;
+    for (int step = 1; step <= count_steps(r); step++)
+        loops += step_at(r, step)->kind == STEP_FOR;
+    return loops > (count_known_trips(r) > 0);
+}
+
 static anyblasStatus_t generate(anyblasBuilder_t builder, const device_caps *caps,
-                                ir_kernel *program)
+                                bool can_watch_loops, ir_kernel *program)
 {
     const recipe *r = &builder->recipe;
     if (r->status != ANYBLAS_STATUS_SUCCESS)
@@ -64,7 +73,8 @@ static anyblasStatus_t generate(anyblasBuilder_t builder, const device_caps *cap
                     "its loops make %.0f trips, and this driver would end them after %d",
                     count_known_trips(r), (int)caps->max_loop_trips);
     TRY(check_recipe_support(r, &caps->limits));
-    return generate_portable(r, builder->label, builder->block, &caps->limits, program);
+    return generate_portable(r, builder->label, builder->block,
+                             can_watch_loops && has_unchecked_loops(r), &caps->limits, program);
 }
 
 static kernel_interface interface_of(anyblasBuilder_t builder)
@@ -86,7 +96,7 @@ static kernel_interface interface_of(anyblasBuilder_t builder)
 static anyblasStatus_t load(anyblasBuilder_t builder, anyblasKernel_t kernel)
 {
     ir_kernel program;
-    TRY(generate(builder, &kernel->dev->caps, &program));
+    TRY(generate(builder, &kernel->dev->caps, kernel->dev->cut_loop_flag != 0, &program));
     kernel->interface = interface_of(builder);
     memcpy(kernel->label, builder->label, sizeof kernel->label);
     return load_program(kernel->dev, &program, &kernel->portable);
@@ -121,7 +131,7 @@ anyblasStatus_t anyblasBuilderEmit(anyblasBuilder_t builder, const char *target,
     device_caps caps;
     ir_kernel program;
     TRY(caps_for_target(target, &caps));
-    TRY(blame(__func__, builder->label, generate(builder, &caps, &program)));
+    TRY(blame(__func__, builder->label, generate(builder, &caps, false, &program)));
     return write_kernel_text(&caps, &program, source, capacity, length);
 }
 

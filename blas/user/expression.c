@@ -9,6 +9,7 @@
 typedef struct {
     int bytes; /* of an element */
     bool is_read_in_vectors;
+    int64_t lowest, highest; /* of the elements that are touched, from the one at its address */
 } operand_facts;
 
 struct anyblasExpression {
@@ -23,14 +24,25 @@ struct anyblasExpression {
     double block_microseconds;
 };
 
+static operand_facts describe_input(const elementwise *e, int input)
+{
+    operand_facts facts = {.bytes = formats[step_at(e->recipe, 1 + input)->element].bytes,
+                           .is_read_in_vectors = reads_vectors(e, input)};
+    for (int axis = 0; axis < e->shape->rank; axis++) {
+        const int64_t reach = (e->shape->extent[axis] - 1) * e->shape->stride[input][axis];
+        facts.lowest += MIN(reach, 0);
+        facts.highest += MAX(reach, 0);
+    }
+    return facts;
+}
+
 static void describe_operands(const elementwise *e, anyblasExpression_t x)
 {
     x->elements = e->shape->elements;
-    x->output = (operand_facts){formats[e->output].bytes, true};
+    x->output = (operand_facts){formats[e->output].bytes, true, .highest = x->elements - 1};
     double bytes = x->output.bytes;
     for (int i = 0; i < x->input_count; i++) {
-        x->inputs[i] =
-            (operand_facts){formats[step_at(e->recipe, 1 + i)->element].bytes, reads_vectors(e, i)};
+        x->inputs[i] = describe_input(e, i);
         bytes += x->inputs[i].bytes;
     }
     x->block_microseconds = moving_time(&x->dev->caps, bytes * ELEMENTWISE_BLOCK_ELEMENTS);
@@ -102,12 +114,17 @@ anyblasStatus_t anyblasExpressionGetResult(anyblasExpression_t expression, anybl
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static bool take_address(const void *pointer, operand_facts facts, uint64_t *address,
-                         elementwise_arguments *arguments)
+/* Yields the rule that the pointer breaks, or NULL. */
+static const char *take_address(device *dev, const void *pointer, const operand_facts *facts,
+                                uint64_t *address, elementwise_arguments *arguments)
 {
     *address = address_of(pointer);
-    arguments->is_aligned &= !facts.is_read_in_vectors || *address % CHUNK_BYTES == 0;
-    return pointer && *address % (unsigned)facts.bytes == 0;
+    arguments->is_aligned &= !facts->is_read_in_vectors || *address % CHUNK_BYTES == 0;
+    if (!pointer || *address % (unsigned)facts->bytes != 0)
+        return "must be aligned as its type is, and not null";
+    const device_address first = *address + (uint64_t)(facts->lowest * facts->bytes);
+    const uint64_t bytes = (uint64_t)((facts->highest - facts->lowest + 1) * facts->bytes);
+    return is_allocated(dev, first, bytes) ? NULL : "must lie inside one live allocation";
 }
 
 static anyblasStatus_t run(anyblasHandle_t handle, anyblasExpression_t x, int count,
@@ -122,13 +139,15 @@ static anyblasStatus_t run(anyblasHandle_t handle, anyblasExpression_t x, int co
     if (!x->kernel)
         return ANYBLAS_STATUS_SUCCESS;
     elementwise_arguments arguments = {.is_aligned = true};
-    for (int i = 0; i < count; i++)
-        if (!inputs || !take_address(inputs[i], x->inputs[i], &arguments.inputs[i], &arguments))
-            return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
-                        "input %d must be aligned as its type is, and not null", i);
-    if (!take_address(result, x->output, &arguments.result, &arguments))
-        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
-                    "result must be aligned as its type is, and not null");
+    for (int i = 0; i < count; i++) {
+        const char *broken = take_address(x->dev, inputs ? inputs[i] : NULL, &x->inputs[i],
+                                          &arguments.inputs[i], &arguments);
+        if (broken)
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "input %d %s", i, broken);
+    }
+    const char *broken = take_address(x->dev, result, &x->output, &arguments.result, &arguments);
+    if (broken)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "result %s", broken);
     note_capture(handle, &x->is_captured);
     return launch_blocks(handle, x->kernel, CEIL_DIV(x->elements, ELEMENTWISE_BLOCK_ELEMENTS),
                          x->block_microseconds, &arguments.first_block);

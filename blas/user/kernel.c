@@ -157,7 +157,7 @@ static anyblasStatus_t take_grid(anyblasKernel_t kernel, const int64_t blocks[GR
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t take_arguments(const kernel_interface *interface,
+static anyblasStatus_t take_arguments(device *dev, const kernel_interface *interface,
                                       const void *const arguments[], uint64_t *values)
 {
     for (int i = 0; i < interface->parameter_count; i++) {
@@ -170,6 +170,9 @@ static anyblasStatus_t take_arguments(const kernel_interface *interface,
         else if (values[i] % (unsigned)p->bytes != 0)
             return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "argument %d must be aligned to %d bytes", i,
                         p->bytes);
+        else if (!is_allocated(dev, values[i], (uint64_t)p->bytes))
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                        "argument %d is not inside a live allocation on this device", i);
     }
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -189,7 +192,8 @@ static anyblasStatus_t launch(anyblasHandle_t handle, anyblasKernel_t kernel,
     TRY(take_grid(kernel, blocks, packed.grid));
     if (!blocks[0] || !blocks[1] || !blocks[2])
         return ANYBLAS_STATUS_SUCCESS;
-    TRY(take_arguments(&kernel->interface, arguments, packed.values));
+    TRY(take_arguments(dev, &kernel->interface, arguments, packed.values));
+    packed.values[count] = dev->cut_loop_flag;
     note_capture(handle, &kernel->is_captured);
     if (kernel->portable)
         return launch_blocks(handle, kernel->portable, blocks[0] * blocks[1] * blocks[2], 0,

@@ -2,7 +2,7 @@
 #ifndef BLAS_USER_KERNEL_H
 #define BLAS_USER_KERNEL_H
 
-#include "handle.h"
+#include "bounds.h"
 #include "portable.h"
 #include "process.h"
 

@@ -21,6 +21,12 @@ static ir_value grid_size(ir_builder *b, int axis)
                        offsetof(portable_arguments, grid) + (size_t)axis * sizeof(uint32_t));
 }
 
+static ir_value parameter(ir_builder *b, ir_type type, int number)
+{
+    return ir_argument(b, type,
+                       offsetof(portable_arguments, values) + (size_t)number * sizeof(uint64_t));
+}
+
 static ir_value thread_index(lowering *l, int axis)
 {
     ir_value index = ir_thread_index(&l->builder);
@@ -61,8 +67,7 @@ static ir_value lower_input(lowering *l, int step)
         return find_index(l, (anyblasIndex_t)(s->detail / GRID_AXES), s->detail % GRID_AXES);
     if (s->kind == STEP_SHARED)
         return ir_add(b, ir_shared_base(b), ir_u32(s->detail));
-    return ir_argument(b, s->kind == STEP_SCALAR ? carrier_of(s->type) : IR_U64,
-                       offsetof(portable_arguments, values) + (size_t)s->detail * sizeof(uint64_t));
+    return parameter(b, s->kind == STEP_SCALAR ? carrier_of(s->type) : IR_U64, s->detail);
 }
 
 static ir_value find_element(ir_builder *b, ir_value base, ir_value index, bool is_signed,
@@ -159,8 +164,20 @@ static ir_value lower_step(lowering *l, int step)
     return (ir_value){0};
 }
 
+/* Once a thread's trips are spent, the driver lets each loop make only one. So a last loop is asked
+ * for two, in a way that no compiler sees through: the flag's address is even. */
+static void watch_loops(ir_builder *b, ir_value flag)
+{
+    const ir_value zero = ir_and(b, ir_resize(b, IR_U32, flag), ir_u32(1));
+    const ir_value wanted = ir_add(b, zero, ir_u32(2));
+    const ir_value trips = open_loop(b, TYPE_U32, ir_u32(0), wanted);
+    ir_increase(b, trips, ir_u32(1));
+    ir_end_loop(b);
+    ir_store(b, ir_ne(b, trips, wanted), ir_at(flag, 0), ir_u32(1));
+}
+
 anyblasStatus_t generate_portable(const recipe *r, const char *label, const int block[GRID_AXES],
-                                  const ir_limits *limits, ir_kernel *kernel)
+                                  bool watches_loops, const ir_limits *limits, ir_kernel *kernel)
 {
     const int steps = count_steps(r);
     lowering l = {
@@ -169,8 +186,9 @@ anyblasStatus_t generate_portable(const recipe *r, const char *label, const int 
         return FAIL_OUT_OF_MEMORY();
     ir_signature signature = {.threads = block[0] * block[1] * block[2],
                               .shared_bytes = r->shared_bytes,
-                              .argument_bytes = (int)offsetof(portable_arguments, values) +
-                                                r->parameters * (int)sizeof(uint64_t)};
+                              .argument_bytes =
+                                  (int)offsetof(portable_arguments, values) +
+                                  (r->parameters + watches_loops) * (int)sizeof(uint64_t)};
     (void)snprintf(signature.name, sizeof signature.name, "user_%.58s", label);
     for (char *c = signature.name; *c; c++)
         if (*c & 0x80 || !isalnum((unsigned char)*c))
@@ -183,6 +201,8 @@ anyblasStatus_t generate_portable(const recipe *r, const char *label, const int 
     for (int step = 1; step <= steps; step++)
         if (step_at(r, step)->kind > STEP_SHARED)
             l.values[step] = lower_step(&l, step);
+    if (watches_loops)
+        watch_loops(&l.builder, parameter(&l.builder, IR_U64, r->parameters));
     free(l.values);
     return ir_finish(&l.builder, kernel);
 }
