@@ -28,6 +28,7 @@ typedef struct {
     /* Fortran's letters, in upper case. The layout is 'R' or 'C', for rows or columns. */
     char layout, side, uplo, trans, trans_b, diag;
     bool conjugates_vectors; /* x and y, on their way to the device and back */
+    bool is_symmetric;       /* a GEMM whose upper triangle stands for all of its result */
     int m, n, k, kl, ku;
     int lda, ldb, ldc, incx, incy;
     double complex alpha, beta; /* a rotation's cosine and sine */

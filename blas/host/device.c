@@ -2,6 +2,7 @@
 
 #include "blocks.h"
 #include "device_choice.h"
+#include "notice.h"
 #include "settings.h"
 
 #include <fenv.h>
@@ -47,7 +48,12 @@ static void choose(void)
 {
     thread_state saved;
     shield(&saved);
-    exists = pthread_atfork(NULL, NULL, mark_inherited) == 0 && choose_device(&device);
+    const anyblasStatus_t status = pthread_atfork(NULL, NULL, mark_inherited) == 0
+                                       ? choose_device(&device)
+                                       : ANYBLAS_STATUS_ALLOC_FAILED;
+    exists = status == ANYBLAS_STATUS_SUCCESS;
+    if (status == ANYBLAS_STATUS_NOT_INITIALIZED)
+        mark_inherited();
     restore(&saved);
 }
 
@@ -58,7 +64,7 @@ static bool has_device(void)
 
 bool device_is_inherited(void)
 {
-    return inherited;
+    return !has_device() && inherited;
 }
 
 bool has_working_gpu(void)
@@ -110,6 +116,15 @@ static bool is_lasting_failure(anyblasStatus_t status)
            status != ANYBLAS_STATUS_NOT_SUPPORTED;
 }
 
+void notice_failure(anyblasStatus_t status)
+{
+    static atomic_uint noticed;
+    const unsigned bit = 1U << (unsigned)status % 32;
+    if (status != ANYBLAS_STATUS_SUCCESS && !(atomic_fetch_or(&noticed, bit) & bit))
+        print_notice("%s could not run a call (%s): %s", device.id, anyblasGetStatusName(status),
+                     anyblasGetLastError());
+}
+
 bool with_device(anyblasStatus_t (*work)(void *context), void *context)
 {
     if (!has_device())
@@ -118,6 +133,7 @@ bool with_device(anyblasStatus_t (*work)(void *context), void *context)
     shield(&saved);
     pthread_mutex_lock(&turn);
     const anyblasStatus_t status = take_turn(work, context);
+    notice_failure(status);
     if (is_lasting_failure(status))
         lost = true;
     pthread_mutex_unlock(&turn);

@@ -4,7 +4,8 @@
 
 #include "worker.h"
 
-/* Whether this is the forked child of a process that used a driver. It must not use one. */
+/* Whether this is the forked child of a process that used a driver. It must not use one.
+ * Asking looks for the device. */
 bool device_is_inherited(void);
 
 /* False if the device is a CPU, or has been lost. */
@@ -12,6 +13,9 @@ bool has_working_gpu(void);
 
 /* Waits for its turn, and runs `work`. Returns whether the device opened and that succeeded. */
 bool with_device(anyblasStatus_t (*work)(void *context), void *context);
+
+/* Says why this thread's last call of the API failed, once for each status. */
+void notice_failure(anyblasStatus_t status);
 
 /* These are for `work` alone. Worker 0 always exists; another is NULL if it cannot be made. */
 worker *device_worker(int index);

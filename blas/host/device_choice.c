@@ -1,8 +1,10 @@
 #include "device_choice.h"
 
+#include "notice.h"
 #include "settings.h"
 
 #include <anyblas/runtime.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,17 +23,30 @@ static bool are_equals(const anyblasDeviceInfo_t *a, const anyblasDeviceInfo_t *
 }
 
 /* The best device comes first. */
-static int list_equals(anyblasDeviceInfo_t equals[MAX_EQUALS])
+static anyblasStatus_t list_equals(anyblasDeviceInfo_t equals[MAX_EQUALS], int *count)
 {
     int listed = 0;
-    int count = 0;
-    if (anyblasGetDeviceCount(&listed) != ANYBLAS_STATUS_SUCCESS)
-        return 0;
-    for (int i = 0; i < listed && count < MAX_EQUALS; i++)
-        if (anyblasGetDeviceInfo(i, &equals[count]) == ANYBLAS_STATUS_SUCCESS &&
-            is_allowed(&equals[count]) && are_equals(&equals[0], &equals[count]))
-            count++;
-    return count;
+    anyblasStatus_t failure = anyblasGetDeviceCount(&listed);
+    for (int i = 0; i < listed && *count < MAX_EQUALS; i++) {
+        const anyblasStatus_t status = anyblasGetDeviceInfo(i, &equals[*count]);
+        if (status != ANYBLAS_STATUS_SUCCESS)
+            failure = status;
+        else if (is_allowed(&equals[*count]) && are_equals(&equals[0], &equals[*count]))
+            ++*count;
+    }
+    return failure;
+}
+
+/* To have no device is no news, unless one was asked for. */
+static void explain_absence(anyblasStatus_t status)
+{
+    const char *name = getenv("ANYBLAS_DEVICE");
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        print_notice("the devices cannot be listed: %s", anyblasGetLastError());
+    else if (name && name[0])
+        print_notice("ANYBLAS_DEVICE is '%.40s', but 'anyblas devices' lists no such device", name);
+    else if (settings()->strict)
+        print_notice("ANYBLAS_STRICT is 1, but there is no device");
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -39,10 +54,13 @@ static int compare_ids(const void *a, const void *b)
     return strverscmp(((const anyblasDeviceInfo_t *)a)->id, ((const anyblasDeviceInfo_t *)b)->id);
 }
 
-bool choose_device(anyblasDeviceInfo_t *chosen)
+anyblasStatus_t choose_device(anyblasDeviceInfo_t *chosen)
 {
     anyblasDeviceInfo_t *equals = calloc(MAX_EQUALS, sizeof *equals);
-    const int count = equals ? list_equals(equals) : 0;
+    if (!equals)
+        return ANYBLAS_STATUS_ALLOC_FAILED;
+    int count = 0;
+    const anyblasStatus_t status = list_equals(equals, &count);
     const int64_t rank = settings()->local_rank;
     if (count > 0 && rank < 0) {
         *chosen = equals[0];
@@ -50,7 +68,11 @@ bool choose_device(anyblasDeviceInfo_t *chosen)
         /* The list starts with a device that the program is using, but ranks must agree on it. */
         qsort(equals, (size_t)count, sizeof *equals, compare_ids);
         *chosen = equals[rank % count];
+    } else if (status != ANYBLAS_STATUS_NOT_INITIALIZED) {
+        explain_absence(status);
     }
     free(equals);
-    return count > 0;
+    if (count > 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    return status == ANYBLAS_STATUS_SUCCESS ? ANYBLAS_STATUS_NOT_SUPPORTED : status;
 }

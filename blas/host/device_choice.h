@@ -3,10 +3,10 @@
 #define BLAS_HOST_DEVICE_CHOICE_H
 
 #include <anyblas/types.h>
-#include <stdbool.h>
 
 /* The device that ANYBLAS_DEVICE names, else the best or, under MPI, the one of its equals that the
- * local rank picks. Opens none. Returns false if there is none. */
-bool choose_device(anyblasDeviceInfo_t *chosen);
+ * local rank picks. Opens none. Fails if there is none, and with NOT_INITIALIZED if the
+ * process was forked from one that used a driver. */
+anyblasStatus_t choose_device(anyblasDeviceInfo_t *chosen);
 
 #endif

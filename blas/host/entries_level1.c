@@ -8,33 +8,41 @@
     PROCEDURE(cblas, CBLAS, PLAIN, OP, T)
 
 /* `convert` makes the result from the value that was served. */
-#define FUNCTION(result, function, API, OP, T, convert)          \
-    EXPORT(result, function, PLAIN(API##_PARAMETER, OP, T))      \
-    {                                                            \
-        ROUTE(function, API, PLAIN, OP, T);                      \
-        if (forward)                                             \
-            return FORWARD(function, PLAIN(NAME, OP, T));        \
-        return convert(serve(&symbol, CALL(API, PLAIN, OP, T))); \
+#define FUNCTION(result, function, API, OP, T, convert)     \
+    EXPORT(result, function, PLAIN(API##_PARAMETER, OP, T)) \
+    {                                                       \
+        ROUTE(function, API, PLAIN, OP, T);                 \
+        if (is_forwarded)                                   \
+            return FORWARD(function, PLAIN(NAME, OP, T));   \
+        return convert(SERVE(API, PLAIN, OP, T));           \
     }
 
 #define REAL_FUNCTION(result, fortran, cblas, OP, T)    \
     FUNCTION(result, fortran, FORTRAN, OP, T, (result)) \
     FUNCTION(result, cblas, CBLAS, OP, T, (result))
 
-#define INDEX_FUNCTION(fortran, cblas, OP, T)     \
-    FUNCTION(int, fortran, FORTRAN, OP, T, (int)) \
+/* Fortran's index fills its register, for the sake of an ILP64 BLAS. */
+#define INDEX_FUNCTION(fortran, cblas, OP, T)               \
+    FUNCTION(intptr_t, fortran, FORTRAN, OP, T, (intptr_t)) \
     FUNCTION(size_t, cblas, CBLAS, OP, T, counted_from_zero)
 
-/* gfortran returns a complex number as C does, and CBLAS stores it. */
-#define COMPLEX_FUNCTION(result, fortran, cblas, OP, T)                 \
-    FUNCTION(result, fortran, FORTRAN, OP, T, (result))                 \
-    EXPORT(void, cblas, PLAIN(CBLAS_PARAMETER, OP, T), result *value)   \
-    {                                                                   \
-        ROUTE(cblas, CBLAS, PLAIN, OP, T);                              \
-        if (forward)                                                    \
-            FORWARD(cblas, PLAIN(NAME, OP, T), value);                  \
-        else                                                            \
-            *value = (result)serve(&symbol, CALL(CBLAS, PLAIN, OP, T)); \
+/* gfortran returns a complex number as C does, and CBLAS stores it. Other compilers pass its
+ * address first, so one more argument is forwarded than gfortran has. */
+#define COMPLEX_FUNCTION(result, fortran, cblas, OP, T)                        \
+    EXPORT(result, fortran, PLAIN(FORTRAN_PARAMETER, OP, T), const void *last) \
+    {                                                                          \
+        ROUTE(fortran, FORTRAN, PLAIN, OP, T);                                 \
+        if (is_forwarded)                                                      \
+            return FORWARD(fortran, PLAIN(NAME, OP, T), last);                 \
+        return (result)SERVE(FORTRAN, PLAIN, OP, T);                           \
+    }                                                                          \
+    EXPORT(void, cblas, PLAIN(CBLAS_PARAMETER, OP, T), result *value)          \
+    {                                                                          \
+        ROUTE(cblas, CBLAS, PLAIN, OP, T);                                     \
+        if (is_forwarded)                                                      \
+            FORWARD(cblas, PLAIN(NAME, OP, T), value);                         \
+        else                                                                   \
+            *value = (result)SERVE(CBLAS, PLAIN, OP, T);                       \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

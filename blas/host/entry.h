@@ -33,7 +33,8 @@ static inline char letter_of(int value, int first, const char *letters)
 
 #define BY_VALUE(X, name, type) X(name, const type *, *name, type, name)
 #define BY_ADDRESS(X, name, type) X(name, const type *, *name, const type *, *name)
-#define SIZE(X, name) BY_VALUE(X, name, int)
+/* An int is passed in a whole register or stack slot, and an ILP64 BLAS must get all of that. */
+#define SIZE(X, name) X(name, const int *, *name, intptr_t, (int)name)
 #define SCALAR(X, T, name) SCALAR_##T(X, name)
 #define SCALAR_F32(X, name) BY_VALUE(X, name, float)
 #define SCALAR_F64(X, name) BY_VALUE(X, name, double)
@@ -69,24 +70,26 @@ static inline char letter_of(int value, int first, const char *letters)
 
 #define CALL(API, LIST, OP, T) (&(blas_call){.op = OP, .type = T, LIST(API##_FIELD, OP, T)})
 
-/* Declares `symbol`, and `forward`, which is NULL if the call is to be served. */
+/* Declares `symbol`, the caller's own function `system`, and whether the call `is_forwarded`. */
 #define ROUTE(function, API, LIST, OP, T)                                                          \
     static const unsigned char fields[] = {LIST(OFFSET, OP, T)};                                   \
     static blas_symbol symbol = {.counter.name = #function, .arguments = {fields, sizeof fields}}; \
-    system_function forward = route_quickly(&symbol, OP);                                          \
-    if (!forward)                                                                                  \
-    forward = route_call(&symbol, CALL(API, LIST, OP, T))
+    const system_function system = recall_system_function(&symbol.bindings, #function,             \
+                                                          (uintptr_t)__builtin_return_address(0)); \
+    const bool is_forwarded =                                                                      \
+        forwards_unseen(&symbol, system, OP) || forwards(&symbol, system, CALL(API, LIST, OP, T))
 
-#define FORWARD(function, ...) ((__typeof__(function) *)forward)(__VA_ARGS__)
+#define FORWARD(function, ...) ((__typeof__(function) *)system)(__VA_ARGS__)
+#define SERVE(API, LIST, OP, T) serve(&symbol, system, CALL(API, LIST, OP, T))
 
 #define PROCEDURE(function, API, LIST, OP, T)            \
     EXPORT(void, function, LIST(API##_PARAMETER, OP, T)) \
     {                                                    \
         ROUTE(function, API, LIST, OP, T);               \
-        if (forward)                                     \
+        if (is_forwarded)                                \
             FORWARD(function, LIST(NAME, OP, T));        \
         else                                             \
-            serve(&symbol, CALL(API, LIST, OP, T));      \
+            SERVE(API, LIST, OP, T);                     \
     }
 
 /* Fortran passes the length of each letter after the last argument. Callers in C leave those out,
@@ -96,10 +99,10 @@ static inline char letter_of(int value, int first, const char *letters)
     {                                                                                        \
         typedef void whole(PLAIN(FORTRAN_PARAMETER, OP, T), size_t, size_t, size_t, size_t); \
         ROUTE(function, FORTRAN, PLAIN, OP, T);                                              \
-        if (forward)                                                                         \
-            ((whole *)forward)(PLAIN(NAME, OP, T), 1, 1, 1, 1);                              \
+        if (is_forwarded)                                                                    \
+            ((whole *)system)(PLAIN(NAME, OP, T), 1, 1, 1, 1);                               \
         else                                                                                 \
-            serve(&symbol, CALL(FORTRAN, PLAIN, OP, T));                                     \
+            SERVE(FORTRAN, PLAIN, OP, T);                                                    \
     }
 
 /* A routine of level 2 or 3. */

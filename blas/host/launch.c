@@ -40,19 +40,22 @@ static anyblasStatus_t make_rotation(const blas_call *call, api_arguments on)
 static anyblasStatus_t launch_level1(const blas_call *call, api_arguments on, void *result)
 {
     const int n = call->n;
+    const int incx = call->incx != 0, incy = call->incy != 0; /* of the routines that write y */
     switch (call->op) {
     case COPY:
-        return IN_TYPE(anyblasScopy, anyblasDcopy, anyblasCcopy, anyblasZcopy, n, on.x, 1, on.y, 1);
+        return IN_TYPE(anyblasScopy, anyblasDcopy, anyblasCcopy, anyblasZcopy, n, on.x, incx, on.y,
+                       incy);
     case SWAP:
-        return IN_TYPE(anyblasSswap, anyblasDswap, anyblasCswap, anyblasZswap, n, on.x, 1, on.y, 1);
+        return IN_TYPE(anyblasSswap, anyblasDswap, anyblasCswap, anyblasZswap, n, on.x, incx, on.y,
+                       incy);
     case SCAL:
         return IN_TYPE(anyblasSscal, anyblasDscal, anyblasCscal, anyblasZscal, n, on.alpha, on.x,
                        1);
     case REAL_SCAL:
         return IN_PRECISION(anyblasCsscal, anyblasZdscal, n, on.alpha, on.x, 1);
     case AXPY:
-        return IN_TYPE(anyblasSaxpy, anyblasDaxpy, anyblasCaxpy, anyblasZaxpy, n, on.alpha, on.x, 1,
-                       on.y, 1);
+        return IN_TYPE(anyblasSaxpy, anyblasDaxpy, anyblasCaxpy, anyblasZaxpy, n, on.alpha, on.x,
+                       incx, on.y, incy);
     case DOT:
         return IN_TYPE(anyblasSdot, anyblasDdot, anyblasCdotu, anyblasZdotu, n, on.x, 1, on.y, 1,
                        result);
@@ -72,10 +75,10 @@ static anyblasStatus_t launch_level1(const blas_call *call, api_arguments on, vo
         return IN_TYPE(anyblasIsamax, anyblasIdamax, anyblasIcamax, anyblasIzamax, n, on.x, 1,
                        result);
     case ROT:
-        return IN_TYPE(anyblasSrot, anyblasDrot, anyblasCsrot, anyblasZdrot, n, on.x, 1, on.y, 1,
-                       on.alpha, on.beta);
+        return IN_TYPE(anyblasSrot, anyblasDrot, anyblasCsrot, anyblasZdrot, n, on.x, incx, on.y,
+                       incy, on.alpha, on.beta);
     case ROTM:
-        return IN_PRECISION(anyblasSrotm, anyblasDrotm, n, on.x, 1, on.y, 1, call->param);
+        return IN_PRECISION(anyblasSrotm, anyblasDrotm, n, on.x, incx, on.y, incy, call->param);
     case ROTMG:
         return IN_PRECISION(anyblasSrotmg, anyblasDrotmg, writable(call->d1), writable(call->d2),
                             writable(call->x), on.beta, writable(call->param));

@@ -55,9 +55,13 @@ static operand_list level1_operands(const blas_call *call)
         [NRM2] = {READ, UNUSED},         [ASUM] = {READ, UNUSED},     [IAMAX] = {READ, UNUSED},
         [ROT] = {UPDATED, UPDATED},      [ROTM] = {UPDATED, UPDATED},
     };
+    /* With an increment of 0, each turn of a loop that writes sees what the one before it wrote. */
+    const bool writes = uses[call->op].y & WRITTEN;
     return (operand_list){{
-        [OPERAND_X] = vector(call, call->x, call->n, call->incx, uses[call->op].x),
-        [OPERAND_Y] = vector(call, call->y, call->n, call->incy, uses[call->op].y),
+        [OPERAND_X] = vector(call, call->x, writes && call->incx == 0 ? 1 : call->n, call->incx,
+                             uses[call->op].x),
+        [OPERAND_Y] = vector(call, call->y, writes && call->incy == 0 ? 1 : call->n, call->incy,
+                             uses[call->op].y),
     }};
 }
 

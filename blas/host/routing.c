@@ -1,27 +1,29 @@
 #include "routing.h"
 
+#include "aliasing.h"
 #include "device.h"
 #include "operands.h"
 #include "settings.h"
+#include "symmetry.h"
 #include "tiled_call.h"
 #include "whole_call.h"
 #include "xerbla.h"
 
+#include <fenv.h>
 #include <math.h>
+#include <stdlib.h>
 
-/* Threads that race here store the same values. */
-static void resolve(blas_symbol *symbol)
+static void count(blas_symbol *symbol, call_outcome outcome)
 {
-    symbol->system = find_system_function(symbol->counter.name);
-    symbol->forwards_unseen = !settings()->strict && !settings()->counts_calls;
-    symbol->resolved = true;
+    if (settings()->counts_calls)
+        count_call(&symbol->counter, outcome);
 }
 
 /* The harmonic mean of the three sizes is proportional to the arithmetic done for each element
- * copied. In levels 1 and 2 that is about one operation, and the copy alone takes longer. */
+ * copied. */
 static bool is_large(const blas_call *call, int64_t threshold)
 {
-    if (level_of(call->op) < 3 || call->alpha == 0)
+    if (call->alpha == 0)
         return false;
     const double m = rows_of(call);
     const double n = call->n;
@@ -29,32 +31,49 @@ static bool is_large(const blas_call *call, int64_t threshold)
     return m * n * k > 0 && 3 * m * n * k >= (double)threshold * (m * n + m * k + n * k);
 }
 
-/* The system's BLAS judges a call that looks invalid, since it may have extensions. */
-static bool belongs_on_device(const blas_symbol *symbol, const blas_call *call,
-                              const host_settings *chosen)
+static bool takes_narrow_integers(blas_symbol *symbol, system_function system)
 {
-    if (chosen->strict)
-        return !device_is_inherited();
-    return is_large(call, chosen->threshold) && !first_invalid_argument(&symbol->arguments, call) &&
-           has_working_gpu();
+    if (symbol->narrow != system && has_wide_integers(system))
+        return false;
+    symbol->narrow = system;
+    return true;
 }
 
-system_function route_call(blas_symbol *symbol, const blas_call *call)
+/* The system's BLAS judges a call that looks invalid, since it may have extensions. Only it rounds
+ * as the caller asks, and overwrites a factor in the order that the caller has come to expect. */
+static bool is_ordinary(const blas_symbol *symbol, const blas_call *call)
 {
-    if (!symbol->resolved)
-        resolve(symbol);
+    if (first_invalid_argument(&symbol->arguments, call) || fegetround() != FE_TONEAREST)
+        return false;
+    const blas_call in_columns = in_column_major(call);
+    return !overwrites_a_factor(&in_columns);
+}
+
+static bool belongs_on_device(blas_symbol *symbol, system_function system, const blas_call *call)
+{
     const host_settings *chosen = settings();
-    if (!symbol->system || belongs_on_device(symbol, call, chosen))
-        return NULL;
-    if (chosen->counts_calls)
-        count_call(&symbol->counter, CALL_FORWARDED);
-    return symbol->system;
+    if (!chosen->strict)
+        return is_large(call, chosen->threshold) && takes_narrow_integers(symbol, system) &&
+               is_ordinary(symbol, call) && has_working_gpu();
+    return takes_narrow_integers(symbol, system) &&
+           (first_invalid_argument(&symbol->arguments, call) || !device_is_inherited());
 }
 
-static void count(blas_symbol *symbol, call_outcome outcome)
+/* Levels 1 and 2 do about one operation for each element, and the copy alone takes longer. */
+bool forwards_unseen(blas_symbol *symbol, system_function system, operation op)
 {
-    if (settings()->counts_calls)
-        count_call(&symbol->counter, outcome);
+    if (level_of(op) == 3 || !system || settings()->strict)
+        return false;
+    count(symbol, CALL_FORWARDED);
+    return true;
+}
+
+bool forwards(blas_symbol *symbol, system_function system, const blas_call *call)
+{
+    if (!system || belongs_on_device(symbol, system, call))
+        return false;
+    count(symbol, CALL_FORWARDED);
+    return true;
 }
 
 /* A routine has no status to return, and the handler may only print. Stale results would pass for
@@ -66,22 +85,42 @@ static double complex give_up(const blas_symbol *symbol, const blas_call *call)
     return call->op == IAMAX ? 1 : NAN;
 }
 
-static double complex serve_valid(blas_symbol *symbol, const blas_call *call)
+static bool serve_in_tiles(blas_symbol *symbol, system_function system, const blas_call *call)
 {
-    double complex value = 0;
     unfinished_tiles rest;
-    if (does_nothing(call) ||
-        (level_of(call->op) < 3 ? run_whole(call, &value) : run_in_tiles(call, &rest))) {
-        count(symbol, CALL_SERVED);
-        return call->op == SDSDOT ? call->alpha + value : value;
-    }
-    if (level_of(call->op) < 3 || settings()->strict || !finish_on_system(&rest))
-        return give_up(symbol, call);
-    count(symbol, CALL_FORWARDED);
-    return 0;
+    const bool is_served = run_in_tiles(call, &rest);
+    if (!is_served && (settings()->strict || !finish_on_system(system, &rest)))
+        return false;
+    count(symbol, is_served ? CALL_SERVED : CALL_FORWARDED);
+    return true;
 }
 
-double complex serve(blas_symbol *symbol, const blas_call *call)
+static void serve_level3(blas_symbol *symbol, system_function system, blas_call call)
+{
+    factor_copies copies;
+    call.is_symmetric = has_symmetric_result(&call);
+    if (!copy_overwritten_factors(&call, &copies) || !serve_in_tiles(symbol, system, &call))
+        give_up(symbol, &call);
+    free(copies.a);
+    free(copies.b);
+}
+
+static double complex serve_valid(blas_symbol *symbol, system_function system,
+                                  const blas_call *call)
+{
+    double complex value = 0;
+    const bool has_work = !does_nothing(call);
+    if (has_work && level_of(call->op) == 3) {
+        serve_level3(symbol, system, *call);
+        return 0;
+    }
+    if (has_work && !run_whole(call, &value))
+        return give_up(symbol, call);
+    count(symbol, CALL_SERVED);
+    return call->op == SDSDOT ? call->alpha + value : value;
+}
+
+double complex serve(blas_symbol *symbol, system_function system, const blas_call *call)
 {
     const int invalid = first_invalid_argument(&symbol->arguments, call);
     if (invalid) {
@@ -90,5 +129,5 @@ double complex serve(blas_symbol *symbol, const blas_call *call)
         return 0;
     }
     const blas_call in_columns = in_column_major(call);
-    return serve_valid(symbol, &in_columns);
+    return serve_valid(symbol, system, &in_columns);
 }

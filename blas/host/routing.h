@@ -6,25 +6,24 @@
 #include "checks.h"
 #include "system_blas.h"
 
-/* One for each exported routine. The first call fills in all but the name and the arguments. */
+/* One for each exported routine, with only the name and the arguments set. */
 typedef struct {
     call_counter counter;
     signature arguments;
-    _Atomic system_function system;
-    atomic_bool resolved;
-    atomic_bool forwards_unseen; /* neither strict mode nor a count needs a look at its calls */
+    binding_list bindings;
+    _Atomic system_function narrow; /* the last that was found to take 32-bit integers */
 } blas_symbol;
 
-/* Returns the function that the call must be forwarded to, or NULL. */
-system_function route_call(blas_symbol *symbol, const blas_call *call);
+/* In these, `system` is the caller's own function for the routine, or NULL. The first two count a
+ * call that they forward. */
 
-/* Where a call goes that can never gain from a GPU, or NULL if route_call must say. */
-static inline system_function route_quickly(const blas_symbol *symbol, operation op)
-{
-    return level_of(op) < 3 && symbol->forwards_unseen ? symbol->system : NULL;
-}
+/* Whether the call can never gain from a GPU. Its arguments are then not read, for they may follow
+ * the conventions of another compiler. */
+bool forwards_unseen(blas_symbol *symbol, system_function system, operation op);
 
-/* Runs a call for which route_call gave NULL, or reports why not. Returns its value, if any. */
-double complex serve(blas_symbol *symbol, const blas_call *call);
+bool forwards(blas_symbol *symbol, system_function system, const blas_call *call);
+
+/* Runs any other call, or reports why not. Returns its value, if any. */
+double complex serve(blas_symbol *symbol, system_function system, const blas_call *call);
 
 #endif

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "call_counts.h"
+#include "notice.h"
 
 #include <ctype.h>
 #include <pthread.h>
@@ -11,22 +12,31 @@ enum { DEFAULT_THRESHOLD = 512 };
 
 static host_settings loaded;
 
-/* Digits, and perhaps K, M or G for a power of 1024. Anything else gives `otherwise`. */
-static int64_t number_in(const char *variable, int64_t otherwise)
+/* Digits, and perhaps K, M or G for a power of 1024. Anything else gives -1. */
+static int64_t parse_number(const char *text)
 {
     static const char units[] = "KMG";
-    const char *text = getenv(variable);
     if (!text || !isdigit((unsigned char)text[0]))
-        return otherwise;
+        return -1;
     char *end = NULL;
     const int64_t number = strtoll(text, &end, 10);
     if (!end[0])
         return number;
     const char *unit = strchr(units, toupper((unsigned char)end[0]));
     if (!unit || end[1])
-        return otherwise;
+        return -1;
     const int shift = 10 * (int)(unit - units + 1);
     return number > INT64_MAX >> shift ? INT64_MAX : number << shift;
+}
+
+static int64_t number_in(const char *variable, int64_t otherwise)
+{
+    const char *text = getenv(variable);
+    const int64_t number = parse_number(text);
+    if (number < 0 && text && text[0])
+        print_notice("%s is '%.40s', but must be digits, and perhaps K, M or G; it is ignored",
+                     variable, text);
+    return number < 0 ? otherwise : number;
 }
 
 /* Slurm's comes last, because every process that mpirun starts in a job inherits the same one. */
@@ -38,14 +48,14 @@ static int64_t local_rank(void)
     };
     int64_t rank = -1;
     for (size_t i = 0; rank < 0 && i < sizeof variables / sizeof *variables; i++)
-        rank = number_in(variables[i], -1);
+        rank = parse_number(getenv(variables[i]));
     return rank;
 }
 
 static void load(void)
 {
     loaded = (host_settings){
-        .strict = number_in("ANYBLAS_STRICT", 0) == 1,
+        .strict = is_switched_on("ANYBLAS_STRICT"),
         .counts_calls = call_counts_wanted(),
         .threshold = number_in("ANYBLAS_HOST_THRESHOLD", DEFAULT_THRESHOLD),
         .memory_bytes = number_in("ANYBLAS_HOST_MEMORY", 0),

@@ -118,6 +118,8 @@ int step_count(const tiling *plan, tile target)
         const int own = place_on_diagonal(call, target);
         return depends_on_earlier_tiles(call) ? own + 1 : plan->depth - own;
     }
+    if (call->is_symmetric && target.row > target.col)
+        return 0;
     if (call->op == GEMM || call->side || target.row == target.col)
         return plan->depth;
     if ((target.row < target.col) != (call->uplo == 'U'))

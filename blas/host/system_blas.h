@@ -1,8 +1,9 @@
-/* The BLAS that the program would have used without this library. */
+/* The BLAS that a caller would have used without this library. */
 #ifndef BLAS_HOST_SYSTEM_BLAS_H
 #define BLAS_HOST_SYSTEM_BLAS_H
 
-#include "call.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 /* To be cast to its true type. */
 typedef void (*system_function)(void);
@@ -10,9 +11,15 @@ typedef void (*system_function)(void);
 /* These give NULL if there is none, and never a function of this library or of a copy of it.
  * The first looks only among the libraries that the program was started with. */
 system_function next_function(const char *name);
-system_function find_system_function(const char *name);
+system_function find_system_function(const char *name, uintptr_t caller);
 
-/* Runs a column-major call of level 3. Returns false if there is no such routine. */
-bool run_on_system(const blas_call *call);
+/* What one routine was found to be, for each library that has called it. Start from NULL. */
+typedef const struct binding *_Atomic binding_list;
+
+/* As find_system_function, but it takes nanoseconds after a library's first call. */
+system_function recall_system_function(binding_list *known, const char *name, uintptr_t caller);
+
+/* Whether the function is of an ILP64 BLAS. */
+bool has_wide_integers(system_function function);
 
 #endif

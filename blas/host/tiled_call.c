@@ -2,7 +2,8 @@
 
 #include "blocks.h"
 #include "device.h"
-#include "system_blas.h"
+#include "symmetry.h"
+#include "system_call.h"
 #include "whole_call.h"
 
 #include <pthread.h>
@@ -45,6 +46,8 @@ static anyblasStatus_t make_tile(worker *self, const tiling *plan, tile target)
         block_release(held); /* the rest of the chain reads it */
     else
         block_discard(held);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        mirror_tile(plan, target);
     return status;
 }
 
@@ -57,6 +60,7 @@ static bool make_chain(tiled_job *job, worker *self, int64_t chain)
         if (status == ANYBLAS_STATUS_SUCCESS)
             status = make_tile(self, plan, tile_in_chain(plan, chain, place));
         if (status != ANYBLAS_STATUS_SUCCESS) {
+            notice_failure(status);
             job->status = status;
             job->rest->interrupted[job->interrupted_count++] = (chain_position){chain, place};
             return false;
@@ -124,26 +128,27 @@ bool run_in_tiles(const blas_call *call, unfinished_tiles *rest)
     return with_device(share_out, &(tiled_job){.call = call, .rest = rest});
 }
 
-static bool finish_chain(const tiling *plan, chain_position from)
+static bool finish_chain(system_function sibling, const tiling *plan, chain_position from)
 {
     for (int place = from.place; place < chain_length(plan); place++) {
         const tile target = tile_in_chain(plan, from.chain, place);
         for (int i = 0; i < step_count(plan, target); i++) {
             const blas_call step = step_of(plan, target, i);
-            if (!run_on_system(&step))
+            if (!run_on_system(sibling, &step))
                 return false;
         }
+        mirror_tile(plan, target);
     }
     return true;
 }
 
-bool finish_on_system(const unfinished_tiles *rest)
+bool finish_on_system(system_function sibling, const unfinished_tiles *rest)
 {
     for (int i = 0; i < rest->interrupted_count; i++)
-        if (!finish_chain(&rest->plan, rest->interrupted[i]))
+        if (!finish_chain(sibling, &rest->plan, rest->interrupted[i]))
             return false;
     for (int64_t chain = rest->first_unstarted_chain; chain < chain_count(&rest->plan); chain++)
-        if (!finish_chain(&rest->plan, (chain_position){chain, 0}))
+        if (!finish_chain(sibling, &rest->plan, (chain_position){chain, 0}))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 #ifndef BLAS_HOST_TILED_CALL_H
 #define BLAS_HOST_TILED_CALL_H
 
+#include "system_blas.h"
 #include "tiling.h"
 #include "worker.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 /* If the device fails, this returns false and says what is left. */
 bool run_in_tiles(const blas_call *call, unfinished_tiles *rest);
 
-/* Returns false if the system has no BLAS. */
-bool finish_on_system(const unfinished_tiles *rest);
+/* On the BLAS that has `sibling`. Returns false if the system has none. */
+bool finish_on_system(system_function sibling, const unfinished_tiles *rest);
 
 #endif

@@ -56,34 +56,8 @@ static anyblasStatus_t compute_and_download(void *context)
     return status;
 }
 
-static bool rewrites_one_element(const operand *vector)
-{
-    return vector->use & WRITTEN && vector->ld == 0;
-}
-
-/* With an increment of 0, each element of the loop sees what the one before it wrote. */
-static bool run_in_sequence(const blas_call *call, const operand *x, const operand *y)
-{
-    const int64_t size = (int64_t)size_of(call->type);
-    blas_call one = *call;
-    whole_job job = {.call = &one};
-    one.n = one.incx = one.incy = 1;
-    for (int i = 0; i < call->n; i++) {
-        one.x = x->first + i * x->ld * size;
-        one.y = y->first + i * y->ld * size;
-        if (!with_device(compute_and_download, &job))
-            return false;
-    }
-    return true;
-}
-
 bool run_whole(const blas_call *call, double complex *value)
 {
-    const operand_list operands = operands_of(call);
-    const operand *x = &operands.at[OPERAND_X];
-    const operand *y = &operands.at[OPERAND_Y];
-    if (rewrites_one_element(x) || rewrites_one_element(y))
-        return run_in_sequence(call, x, y);
     whole_job job = {.call = call};
     const bool succeeded = with_device(compute_and_download, &job);
     *value = job.value;

@@ -1,19 +1,22 @@
 #include "xerbla.h"
 
+#include "call.h"
+#include "notice.h"
 #include "system_blas.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void print_error(const char *name, size_t length, int argument)
 {
     while (length > 0 && name[length - 1] == ' ')
         length--;
     if (argument == NO_ARGUMENT)
-        fprintf(stderr, "anyblas: %.*s could not be run\n", (int)length, name);
+        print_notice("%.*s could not be run", (int)length, name);
     else
-        fprintf(stderr, "anyblas: argument %d of %.*s is invalid\n", argument, (int)length, name);
+        print_notice("argument %d of %.*s is invalid", argument, (int)length, name);
 }
 
 /* Preloading this library must not hide the handler of a library that the program links. */
@@ -44,7 +47,7 @@ void cblas_xerbla(int argument, const char *name, const char *format, ...)
         ((__typeof__(cblas_xerbla) *)next)(argument, name, "%s", detail);
     } else {
         print_error(name, strlen(name), argument);
-        fputs(detail, stderr);
+        write_all(STDERR_FILENO, detail, strlen(detail));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "blas_case.h"
 #include "spy.h"
 
+#include <anyblas/runtime.h>
 #include <criterion/criterion.h>
 #include <fenv.h>
 #include <pthread.h>
@@ -67,6 +68,14 @@ Test(processes, the_child_of_a_fresh_process_uses_the_device)
     cr_expect(call_in_child() == CHILD_USED_DEVICE);
 }
 
+Test(processes, the_child_of_a_user_of_the_api_forwards)
+{
+    anyblasHandle_t handle = NULL;
+    cr_assert(anyblasCreate(&handle) == ANYBLAS_STATUS_SUCCESS);
+    cr_expect(call_in_child() == CHILD_USED_DEVICE); /* only to ask for the list, and be refused */
+    anyblasDestroy(handle);
+}
+
 static void *call_until_stopped(void *unused)
 {
     while (!stopping)
@@ -95,6 +104,7 @@ Test(processes, floating_point_state_is_left_alone)
 {
     const float x[] = {1, -2, 3};
     feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     fesetround(FE_UPWARD);
     const float sum = cblas_sasum(3, x, 1);
     const int raised = fetestexcept(FE_ALL_EXCEPT);

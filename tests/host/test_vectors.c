@@ -1,4 +1,6 @@
 /* Level 1 where the reference differs from the API, or Netlib's programs do not look. */
+#include "spy.h"
+
 #include <complex.h>
 #include <criterion/criterion.h>
 #include <math.h>
@@ -53,6 +55,16 @@ Test(vectors, an_increment_of_zero_acts_as_in_a_loop)
     cr_expect(x[0] == 10 && x[1] == 1 && x[2] == 2 && y == 3);
     cblas_scopy(3, &y, 0, x, 1);
     cr_expect(x[0] == 3 && x[1] == 3 && x[2] == 3);
+}
+
+Test(vectors, an_increment_of_zero_takes_one_trip_to_the_device)
+{
+    enum { N = 300 };
+    float x = 1, y = 5;
+    cblas_saxpy(N, 2, &x, 0, &y, 0);
+    cr_expect(y == 5 + 2 * N && spy.downloads == 1);
+    cblas_saxpy(10, 1, &x, 0, &x, 0);
+    cr_expect(x == 1024);
 }
 
 Test(vectors, one_array_may_be_both_operands)

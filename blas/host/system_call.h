@@ -1,0 +1,12 @@
+/* A call of level 3, made on the system's BLAS. */
+#ifndef BLAS_HOST_SYSTEM_CALL_H
+#define BLAS_HOST_SYSTEM_CALL_H
+
+#include "call.h"
+#include "system_blas.h"
+
+/* Runs a column-major call on the BLAS that has `sibling`, which may be NULL. Returns false if
+ * there is no such routine. */
+bool run_on_system(system_function sibling, const blas_call *call);
+
+#endif
