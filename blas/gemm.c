@@ -1,7 +1,7 @@
 #include "gemm.h"
 
 #include "algorithm_name.h"
-#include "gemm_checks.h"
+#include "gemm_bounds.h"
 #include "gemm_types.h"
 #include "gram_plan.h"
 #include "handle.h"
@@ -38,17 +38,14 @@ static anyblasStatus_t take_scalar(anyblasHandle_t handle, gemm_call *call, int 
 
 static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
 {
-    static const char *const names[MATRICES][2] = {
-        {"A", "Aarray"}, {"B", "Barray"}, {"C", "Carray"}};
     const gemm_problem *p = &call->problem;
     const gemm_shape *shape = &p->shape;
     for (int which = scalar_equals(p, ALPHA, 0) ? MATRIX_C : SIDE_A; which < MATRICES; which++) {
         const int bytes = formats[which == MATRIX_C ? shape->output : shape->input].bytes;
         const bool may_be_unread = which != MATRIX_C && p->scalar[ALPHA].address != 0;
-        const bool is_d = which == MATRIX_C && call->has_source;
-        TRY(check_pointer(
-            call, is_d ? "D" : names[which][shape->pointer_arrays], p->matrix[which].address,
-            shape->pointer_arrays ? (int)sizeof(device_address) : bytes, may_be_unread));
+        TRY(check_pointer(call, matrix_name(call, which), p->matrix[which].address,
+                          shape->pointer_arrays ? (int)sizeof(device_address) : bytes,
+                          may_be_unread));
     }
     TRY(check_pointer(call, "scaleA", p->scale[SIDE_A], sizeof(float), true));
     TRY(check_pointer(call, "scaleB", p->scale[SIDE_B], sizeof(float), true));
@@ -136,7 +133,7 @@ static anyblasStatus_t check_call(anyblasHandle_t handle, gemm_call *call,
     if (call->has_source)
         TRY(settle_source(call));
     complete_shape(handle, call);
-    return ANYBLAS_STATUS_SUCCESS;
+    return check_gemm_bounds(handle, call);
 }
 
 /* Scaling C must succeed, and not every algorithm can run without A and B. */

@@ -10,6 +10,20 @@ int64_t operand_run_length(const gemm_call *call, int side)
                                                    : call->problem.shape.extent[side];
 }
 
+int64_t operand_runs(const gemm_call *call, int side)
+{
+    return is_k_major(side, call->operation[side]) ? call->problem.shape.extent[side]
+                                                   : call->problem.shape.k;
+}
+
+const char *matrix_name(const gemm_call *call, int which)
+{
+    static const char *const names[MATRICES][2] = {
+        {"A", "Aarray"}, {"B", "Barray"}, {"C", "Carray"}};
+    return which == MATRIX_C && call->has_source ? "D"
+                                                 : names[which][call->problem.shape.pointer_arrays];
+}
+
 static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64_t size)
 {
     if (size < 0)
@@ -66,8 +80,7 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
     TRY(check_size(call, "batchCount", shape->products));
     for (int side = 0; side < SIDES; side++)
         TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.matrix[side],
-                         operand_run_length(call, side),
-                         is_k_major(side, call->operation[side]) ? shape->extent[side] : shape->k));
+                         operand_run_length(call, side), operand_runs(call, side)));
     if (call->has_source && call->problem.source.address)
         TRY(check_matrix(call, 'C', &call->problem.source, shape->extent[SIDE_A],
                          shape->extent[SIDE_B]));

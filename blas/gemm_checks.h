@@ -19,6 +19,10 @@ static inline anyblasStatus_t refuse(const char *routine, const char *rule)
 
 /* The elements of one run of A or B, and so its least leading dimension. */
 int64_t operand_run_length(const gemm_call *call, int side);
+int64_t operand_runs(const gemm_call *call, int side);
+
+/* The caller's name for one of the problem's matrices. */
+const char *matrix_name(const gemm_call *call, int which);
 
 /* Whether the batch spans fewer than 2^63 bytes. */
 bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t products,

@@ -248,6 +248,8 @@ Test(vulkan, events_time_the_device_across_streams)
     REQUIRE(api->create_event(dev, &start));
     REQUIRE(api->create_event(dev, &stop));
     REQUIRE(api->record_event(dev, NULL, stop)); /* replaced below */
+    struct timespec before, after;
+    clock_gettime(CLOCK_MONOTONIC, &before);
     REQUIRE(api->record_event(dev, NULL, start));
     REQUIRE(api->synchronize(dev, NULL));
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
@@ -258,7 +260,9 @@ Test(vulkan, events_time_the_device_across_streams)
     float backward = 0;
     REQUIRE(api->elapsed_time(dev, start, stop, &forward));
     REQUIRE(api->elapsed_time(dev, stop, start, &backward));
-    cr_expect(forward > 45 && forward < 40000, "50 ms were timed as %g", (double)forward);
+    clock_gettime(CLOCK_MONOTONIC, &after);
+    cr_expect(forward > 45 && forward < 1000 * (float)(after.tv_sec - before.tv_sec + 1),
+              "50 ms were timed as %g", (double)forward);
     cr_expect_eq(backward, -forward);
 }
 

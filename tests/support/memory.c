@@ -4,6 +4,9 @@
 #include "handle.h"
 #include "numeric.h"
 #include "value.h"
+#ifdef ANYBLAS_HAVE_VULKAN
+#include "vulkan_device.h"
+#endif
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +38,36 @@ bool runs_on_cpu(anyblasHandle_t handle)
            info.kind == ANYBLAS_DEVICE_CPU;
 }
 
+#ifdef ANYBLAS_HAVE_VULKAN
+/* Vulkan refuses operands outside its allocations, so a fenced block poses as one. */
+typedef struct {
+    heap_span span;
+    vulkan_block memory;
+} posing_block;
+
+static anyblasStatus_t register_mapping(const device_block *block, size_t bytes)
+{
+    if (block->handle->dev->backend != &vulkan_backend || bytes == 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    posing_block *posing = host_array(1, sizeof *posing);
+    posing->span.block = &posing->memory;
+    posing->memory = (vulkan_block){
+        .address = address_of(block->address), .mapped = block->address, .is_cached = true};
+    return registry_add(&as_vulkan(block->handle->dev)->allocations, posing->memory.address, bytes,
+                        posing);
+}
+
+static void forget_mapping(const device_block *block)
+{
+    if (block->handle->dev->backend == &vulkan_backend)
+        free(registry_remove(&as_vulkan(block->handle->dev)->allocations,
+                             address_of(block->address)));
+}
+#else
+#define register_mapping(block, bytes) ANYBLAS_STATUS_SUCCESS
+#define forget_mapping(block) (void)0
+#endif
+
 static anyblasStatus_t map_between_fences(size_t bytes, device_block *block)
 {
     const size_t usable = ROUND_UP(bytes, (size_t)sysconf(_SC_PAGESIZE));
@@ -48,7 +81,7 @@ static anyblasStatus_t map_between_fences(size_t bytes, device_block *block)
     block->address = mapping + FENCE_BYTES + usable - ROUND_UP(bytes, ALIGNED_BYTES);
     if (mprotect(mapping + FENCE_BYTES, usable, PROT_READ | PROT_WRITE) != 0)
         return FAIL_OUT_OF_MEMORY();
-    return ANYBLAS_STATUS_SUCCESS;
+    return register_mapping(block, bytes);
 }
 
 anyblasStatus_t block_allocate(anyblasHandle_t handle, size_t bytes, bool fenced,
@@ -89,6 +122,7 @@ void block_free(device_block *block)
 {
     if (block->mapping) {
         anyblasSynchronize(block->handle);
+        forget_mapping(block);
         munmap(block->mapping, block->mapped_bytes);
     } else if (block->address) {
         anyblasFree(block->handle, block->address);
