@@ -17,6 +17,10 @@ typedef struct backend backend;
 /* The most that one call takes from a device's scratch pool. */
 enum { SCRATCH_POOL_CALL_BYTES = 32 << 20 };
 
+/* On CUDA a thread can take one block of up to this many bytes though the device's memory has
+ * filled up since its handle was made. Releasing that one may wait. */
+enum { SCRATCH_RESERVE_BYTES = 16 << 10 };
+
 /* A back end's own device struct starts with this one, which never changes after `open`. */
 typedef struct {
     const backend *backend;
@@ -31,6 +35,21 @@ static inline int64_t scratch_pool_bytes(const device *dev)
 {
     return dev->lacks_scratch_pool ? 0 : SCRATCH_POOL_CALL_BYTES;
 }
+
+#define NO_CONTEXT UINT64_MAX
+
+/* A stretch of calls, in the context that the caller's own work on the stream is ordered in. */
+typedef struct {
+    device *dev;
+    anyblasStream_t stream;
+    uint64_t home;     /* the context for a thread that has none on the device, or NO_CONTEXT */
+    bool prefers_home; /* even to one that the thread has */
+
+    /* Beginning fills these in. */
+    uint64_t context; /* one that can serve as a home */
+    int units;        /* that the work can run on; 0: all */
+    int switches;     /* of context, for ending to undo */
+} device_visit;
 
 typedef struct {
     device_kernel *kernel;
@@ -100,9 +119,22 @@ struct backend {
     /* A number that changes when the calling thread moves to another address space, so that
      * `current_device` or `open` could give another answer. May be NULL. */
     uint64_t (*current_context)(void);
-    /* Devices live until the process ends, and one address space is always the same `device`.
+    /* Devices live until the process ends, and an index always opens the same one.
      * `info` is the device's whole description. */
     anyblasStatus_t (*open)(int index, const anyblasDeviceInfo_t *info, device **opened);
+
+    /* These five are for a back end whose devices have contexts, and may be NULL. Outside a visit,
+     * a call is one of its own, on the default stream and with no home. */
+    anyblasStatus_t (*begin_visit)(device_visit *visit);
+    void (*end_visit)(const device_visit *visit);
+    /* The same device, with caps that have fewer units to plan for. */
+    anyblasStatus_t (*narrow)(device *dev, int units, device **narrowed);
+    /* Does now what the kernel's first launch in this context would, and could fail at. */
+    anyblasStatus_t (*prepare)(device *dev, device_kernel *kernel);
+    /* A handle is going: waits for all work in the context or, if that has ended, in the current
+     * one. It spoils no capture. */
+    void (*finish)(device *dev, uint64_t context);
+
     /* The last handle is gone: returns pooled memory to the driver. */
     void (*trim)(device *dev);
 

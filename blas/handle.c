@@ -24,18 +24,24 @@ static anyblasStatus_t read_environment(anyblasHandle_t handle)
 
 anyblasStatus_t handle_create(device *dev, anyblasHandle_t *handle)
 {
+    device_visit first = {dev, .home = NO_CONTEXT};
+    TRY(begin_visit(&first));
+    end_visit(&first);
     anyblasHandle_t created = calloc(1, sizeof *created);
     if (!created)
         return FAIL_OUT_OF_MEMORY();
     created->dev = dev;
+    created->home = first.context;
+    created->visit = first;
     anyblasStatus_t status = read_environment(created);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = dispatcher_attach(dev, &created->dispatcher);
+        status = dispatcher_attach(dev, &created->whole);
     if (status != ANYBLAS_STATUS_SUCCESS) {
         tuning_table_release(created->tuning);
         free(created);
         return status;
     }
+    created->dispatcher = created->whole;
     pthread_mutex_init(&created->lock, NULL);
     handle_switch_stream(created, NULL);
     *handle = created;
@@ -57,13 +63,46 @@ anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *devic
     return handle_create(dev, handle);
 }
 
+static void drop_narrow_dispatcher(anyblasHandle_t handle)
+{
+    if (handle->dispatcher != handle->whole)
+        dispatcher_detach(handle->dispatcher);
+    handle->dispatcher = handle->whole;
+}
+
 anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)
 {
     REQUIRE_HANDLE(handle);
-    dispatcher_detach(handle->dispatcher);
+    if (handle->dev->backend->finish)
+        handle->dev->backend->finish(handle->dev, handle->visit.context);
+    drop_narrow_dispatcher(handle);
+    dispatcher_detach(handle->whole);
     tuning_table_release(handle->tuning);
     pthread_mutex_destroy(&handle->lock);
     free(handle);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static int lower_limit(int units, int limit)
+{
+    return limit > 0 ? MIN(units, limit) : units;
+}
+
+static anyblasStatus_t choose_dispatcher(anyblasHandle_t handle)
+{
+    device *dev = handle->dev;
+    const int units =
+        lower_limit(lower_limit(dev->caps.units, handle->visit.units), handle->sm_count_target);
+    if (!dev->backend->narrow || units == handle->dispatcher->dev->caps.units)
+        return ANYBLAS_STATUS_SUCCESS;
+    drop_narrow_dispatcher(handle);
+    if (units == dev->caps.units)
+        return ANYBLAS_STATUS_SUCCESS;
+    device *narrowed = NULL;
+    dispatcher *attached = NULL;
+    TRY(dev->backend->narrow(dev, units, &narrowed));
+    TRY(dispatcher_attach(narrowed, &attached));
+    handle->dispatcher = attached;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -72,11 +111,18 @@ anyblasStatus_t handle_enter(anyblasHandle_t handle)
     TRY(refuse_forked_child("anyblas"));
     pthread_mutex_lock(&handle->lock);
     handle->callers_environment = float_environment_reset();
-    return ANYBLAS_STATUS_SUCCESS;
+    handle->visit = (device_visit){handle->dev, handle->stream, .home = handle->home};
+    anyblasStatus_t status = begin_visit(&handle->visit);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = choose_dispatcher(handle);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        handle_leave(handle);
+    return status;
 }
 
 void handle_leave(anyblasHandle_t handle)
 {
+    end_visit(&handle->visit);
     float_environment_restore(&handle->callers_environment);
     pthread_mutex_unlock(&handle->lock);
 }

@@ -5,16 +5,17 @@
 #include "dispatcher.h"
 #include "error.h"
 #include "process.h"
+#include "visit.h"
 
 struct anyblasContext {
     device *dev;
-    dispatcher *dispatcher;
+    uint64_t home; /* the context that it was made in */
+    dispatcher *whole;
     tuning_table *tuning;
 
     /* Guards the settings, and is held while a call queues its launches, which share a workspace.
      */
     pthread_mutex_t lock;
-    float_environment callers_environment; /* between handle_enter and handle_leave */
     anyblasStream_t stream;
     device_address workspace; /* 0: the device's pool */
     int64_t workspace_bytes;
@@ -23,6 +24,11 @@ struct anyblasContext {
     int sm_count_target; /* 0: all */
     bool has_algorithm;
     anyblasAlgorithm_t algorithm;
+
+    /* These are of the latest call to have entered. */
+    float_environment callers_environment;
+    device_visit visit;
+    dispatcher *dispatcher; /* `whole`, or one that plans for the units which the call may use */
 };
 
 /* Opens a public function that takes a handle. */
@@ -45,6 +51,11 @@ anyblasStatus_t handle_create(device *dev, anyblasHandle_t *handle);
  * if entering fails. */
 anyblasStatus_t handle_enter(anyblasHandle_t handle);
 void handle_leave(anyblasHandle_t handle);
+
+/* For calls that reach the device without the lock: to the end of the enclosing block they run in
+ * the context that queued work would, or in the handle's own. */
+#define VISIT_CONTEXT(handle, on) VISIT((handle)->dev, .stream = (on), .home = (handle)->home)
+#define VISIT_HOME(handle) VISIT((handle)->dev, .home = (handle)->home, .prefers_home = true)
 
 anyblasStream_t handle_stream(anyblasHandle_t handle);
 

@@ -9,6 +9,7 @@ anyblasStatus_t anyblasMalloc(anyblasHandle_t handle, void **pointer, size_t byt
     REQUIRE_POINTER(pointer);
     if (bytes > PTRDIFF_MAX)
         return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "anyblasMalloc: no device has %zu bytes", bytes);
+    VISIT_HOME(handle);
     device_address address = 0;
     if (bytes > 0)
         TRY(handle->dev->backend->allocate(handle->dev, bytes, &address));
@@ -58,6 +59,7 @@ anyblasStatus_t anyblasFree(anyblasHandle_t handle, void *pointer)
     REQUIRE_HANDLE(handle);
     if (!pointer)
         return ANYBLAS_STATUS_SUCCESS;
+    VISIT_HOME(handle);
     return handle->dev->backend->free(handle->dev, address_of(pointer));
 }
 
@@ -68,8 +70,9 @@ anyblasStatus_t anyblasUpload(anyblasHandle_t handle, void *dst, const void *src
         return ANYBLAS_STATUS_SUCCESS;
     REQUIRE_POINTER(dst);
     REQUIRE_POINTER(src);
-    return handle->dev->backend->upload(handle->dev, handle_stream(handle), address_of(dst), src,
-                                        bytes);
+    anyblasStream_t stream = handle_stream(handle);
+    VISIT_CONTEXT(handle, stream);
+    return handle->dev->backend->upload(handle->dev, stream, address_of(dst), src, bytes);
 }
 
 anyblasStatus_t anyblasDownload(anyblasHandle_t handle, void *dst, const void *src, size_t bytes)
@@ -79,6 +82,7 @@ anyblasStatus_t anyblasDownload(anyblasHandle_t handle, void *dst, const void *s
         return ANYBLAS_STATUS_SUCCESS;
     REQUIRE_POINTER(dst);
     REQUIRE_POINTER(src);
-    return handle->dev->backend->download(handle->dev, handle_stream(handle), dst, address_of(src),
-                                          bytes);
+    anyblasStream_t stream = handle_stream(handle);
+    VISIT_CONTEXT(handle, stream);
+    return handle->dev->backend->download(handle->dev, stream, dst, address_of(src), bytes);
 }

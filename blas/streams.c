@@ -7,6 +7,7 @@ anyblasStatus_t anyblasStreamCreate(anyblasHandle_t handle, anyblasStream_t *str
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(stream);
+    VISIT_CONTEXT(handle, NULL);
     return handle->dev->backend->create_stream(handle->dev, stream);
 }
 
@@ -14,6 +15,7 @@ anyblasStatus_t anyblasStreamDestroy(anyblasHandle_t handle, anyblasStream_t str
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(stream);
+    VISIT_CONTEXT(handle, stream);
     pthread_mutex_lock(&handle->lock);
     const anyblasStatus_t status = handle->dev->backend->destroy_stream(handle->dev, stream);
     if (status == ANYBLAS_STATUS_SUCCESS && handle->stream == stream)
@@ -25,13 +27,16 @@ anyblasStatus_t anyblasStreamDestroy(anyblasHandle_t handle, anyblasStream_t str
 anyblasStatus_t anyblasSynchronize(anyblasHandle_t handle)
 {
     REQUIRE_HANDLE(handle);
-    return handle->dev->backend->synchronize(handle->dev, handle_stream(handle));
+    anyblasStream_t stream = handle_stream(handle);
+    VISIT_CONTEXT(handle, stream);
+    return handle->dev->backend->synchronize(handle->dev, stream);
 }
 
 anyblasStatus_t anyblasEventCreate(anyblasHandle_t handle, anyblasEvent_t *event)
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(event);
+    VISIT_CONTEXT(handle, NULL);
     return handle->dev->backend->create_event(handle->dev, event);
 }
 
@@ -39,6 +44,7 @@ anyblasStatus_t anyblasEventDestroy(anyblasHandle_t handle, anyblasEvent_t event
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(event);
+    VISIT_CONTEXT(handle, NULL);
     return handle->dev->backend->destroy_event(handle->dev, event);
 }
 
@@ -46,7 +52,9 @@ anyblasStatus_t anyblasEventRecord(anyblasHandle_t handle, anyblasEvent_t event)
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(event);
-    return handle->dev->backend->record_event(handle->dev, handle_stream(handle), event);
+    anyblasStream_t stream = handle_stream(handle);
+    VISIT_CONTEXT(handle, stream);
+    return handle->dev->backend->record_event(handle->dev, stream, event);
 }
 
 anyblasStatus_t anyblasEventElapsedTime(anyblasHandle_t handle, float *milliseconds,
@@ -56,5 +64,6 @@ anyblasStatus_t anyblasEventElapsedTime(anyblasHandle_t handle, float *milliseco
     REQUIRE_POINTER(milliseconds);
     REQUIRE_POINTER(start);
     REQUIRE_POINTER(stop);
+    VISIT_CONTEXT(handle, NULL);
     return handle->dev->backend->elapsed_time(handle->dev, start, stop, milliseconds);
 }

@@ -28,20 +28,21 @@ typedef enum { TO_DEVICE, TO_HOST } direction;
 
 typedef struct {
     device *dev; /* NULL for the one that anyblasCreate would open */
+    uint64_t home;
     anyblasStream_t stream;
     bool may_return_early;
 } route;
 
-static const route blocking = {0};
+static const route blocking = {.home = NO_CONTEXT};
 
 static route queued_on(anyblasStream_t stream)
 {
-    return (route){.stream = stream, .may_return_early = true};
+    return (route){.home = NO_CONTEXT, .stream = stream, .may_return_early = true};
 }
 
 static route through(anyblasHandle_t handle)
 {
-    return (route){.dev = handle->dev, .stream = handle_stream(handle)};
+    return (route){.dev = handle->dev, .home = handle->home, .stream = handle_stream(handle)};
 }
 
 static anyblasStatus_t require_least(const char *routine, const char *name, int64_t value,
@@ -101,6 +102,7 @@ static anyblasStatus_t transfer(const char *routine, direction way, route by, co
     device *dev = by.dev;
     if (!dev)
         TRY(recall_usual_device(built_backends, &dev));
+    VISIT(dev, by.stream, .home = by.home);
     copy_layout layout = layout_of(c, way);
     layout.may_return_early = by.may_return_early;
     if (way == TO_DEVICE)

@@ -1,48 +1,10 @@
 /* The CUDA back end's table, and the entries that are little more than one driver call. */
 #include "cuda_device.h"
 
-static anyblasStatus_t allocate(device *dev, size_t bytes, device_address *address)
-{
-    CUdeviceptr pointer = 0;
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    if (CUDA_STEP(scope, cu.cuMemAlloc(&pointer, bytes)) == CUDA_SUCCESS)
-        *address = pointer;
-    return cuda_leave(scope, "allocating device memory");
-}
-
-static anyblasStatus_t free_memory(device *dev, device_address address)
-{
-    cuda_scope scope = cuda_enter(dev);
-    CUDA_STEP(scope, cu.cuCtxSynchronize());
-    CUDA_STEP(scope, cu.cuMemFree(address));
-    return cuda_leave(scope, "freeing device memory");
-}
-
-static anyblasStatus_t acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
-                                       device_address *address)
-{
-    CUdeviceptr pointer = 0;
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope,
-              cu.cuMemAllocFromPoolAsync(&pointer, bytes, cuda_device_of(dev)->pool, stream));
-    *address = pointer;
-    return cuda_leave(scope, "taking scratch memory from the pool");
-}
-
-static void release_scratch(device *dev, anyblasStream_t stream, device_address address)
-{
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuMemFreeAsync(address, stream));
-    (void)cuda_leave(scope, "returning scratch memory to the pool");
-}
-
+/* Finishing has done it, and had a context to do it in. */
 static void trim(device *dev)
 {
-    if (!cuda_device_of(dev)->pool)
-        return;
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuMemPoolTrimTo(cuda_device_of(dev)->pool, 0));
-    (void)cuda_leave(scope, "trimming the scratch pool");
+    (void)dev;
 }
 
 static anyblasStatus_t create_stream(device *dev, anyblasStream_t *stream)
@@ -66,7 +28,7 @@ static anyblasStatus_t synchronize(device *dev, anyblasStream_t stream)
     return cuda_leave(scope, "waiting for the stream");
 }
 
-static bool is_capturing(device *dev, anyblasStream_t stream)
+bool cuda_is_capturing(device *dev, anyblasStream_t stream)
 {
     if (!stream)
         return false; /* the default stream cannot be captured */
@@ -80,7 +42,7 @@ static bool is_capturing(device *dev, anyblasStream_t stream)
 static anyblasStatus_t create_event(device *dev, anyblasEvent_t *event)
 {
     CUevent created = NULL;
-    cuda_scope scope = cuda_enter(dev);
+    cuda_scope scope = cuda_enter_owner(dev);
     if (CUDA_STEP(scope, cu.cuEventCreate(&created, CU_EVENT_DEFAULT)) == CUDA_SUCCESS)
         *event = (anyblasEvent_t)created;
     return cuda_leave(scope, "creating an event");
@@ -117,19 +79,24 @@ const backend cuda_backend = {
     .current_device = cuda_current_device,
     .current_context = cuda_current_context,
     .open = cuda_open,
+    .begin_visit = cuda_begin_visit,
+    .end_visit = cuda_end_visit,
+    .narrow = cuda_narrow,
+    .prepare = cuda_prepare,
+    .finish = cuda_finish,
     .trim = trim,
-    .allocate = allocate,
-    .free = free_memory,
+    .allocate = cuda_allocate,
+    .free = cuda_free,
     .upload = cuda_upload,
     .download = cuda_download,
     .upload_runs = cuda_upload_runs,
     .download_runs = cuda_download_runs,
-    .acquire_scratch = acquire_scratch,
-    .release_scratch = release_scratch,
+    .acquire_scratch = cuda_acquire_scratch,
+    .release_scratch = cuda_release_scratch,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,
     .synchronize = synchronize,
-    .is_capturing = is_capturing,
+    .is_capturing = cuda_is_capturing,
     .create_event = create_event,
     .destroy_event = destroy_event,
     .record_event = record_event,

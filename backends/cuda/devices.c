@@ -1,4 +1,4 @@
-/* Describes CUDA devices and opens their contexts. */
+/* Describes CUDA devices and opens them. */
 #include "cuda_device.h"
 #include "error.h"
 #include "numeric.h"
@@ -76,23 +76,6 @@ anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-int cuda_current_device(void)
-{
-    CUcontext context = NULL;
-    CUdevice gpu = 0;
-    /* Asked in this order, having no context is no error for compute-sanitizer to report. */
-    const bool has_context = cu.cuCtxGetCurrent(&context) == CUDA_SUCCESS && context;
-    return has_context && cu.cuCtxGetDevice(&gpu) == CUDA_SUCCESS ? gpu : -1;
-}
-
-uint64_t cuda_current_context(void)
-{
-    CUcontext context = NULL;
-    unsigned long long id = 0;
-    const bool has_context = cu.cuCtxGetCurrent(&context) == CUDA_SUCCESS && context;
-    return has_context && cu.context_id(context, &id) == CUDA_SUCCESS ? id : UINT64_MAX;
-}
-
 /* The target decides which instructions are used; the card decides the rest. */
 static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_caps *caps)
 {
@@ -126,44 +109,43 @@ static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_cap
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-/* Our own pool, so that the program's default one keeps its settings. */
-static anyblasStatus_t create_pool(cuda_device *dev, CUdevice gpu)
+static device *find(CUdevice gpu, int units)
 {
-    if (!attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED))
-        return ANYBLAS_STATUS_SUCCESS;
-    const CUmemPoolProps properties = {
-        .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
-        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = gpu},
-    };
-    cuuint64_t kept_bytes = 2 * (cuuint64_t)SCRATCH_POOL_CALL_BYTES;
-    cuda_scope scope = cuda_enter_beside_capture(&dev->base);
-    CUDA_STEP(scope, cu.cuMemPoolCreate(&dev->pool, &properties));
-    CUDA_STEP(scope,
-              cu.cuMemPoolSetAttribute(dev->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes));
-    return cuda_leave(scope, "creating the scratch pool");
+    for (cuda_device *dev = opened_devices; dev; dev = dev->next)
+        if (dev->gpu == gpu && dev->base.caps.units == units)
+            return &dev->base;
+    return NULL;
 }
 
-static anyblasStatus_t find_or_add(const cuda_device *wanted, CUdevice gpu, device **opened)
+static anyblasStatus_t add(const cuda_device *model, device **added)
 {
-    for (cuda_device *dev = opened_devices; dev; dev = dev->next) {
-        if (dev->context_id == wanted->context_id) {
-            *opened = &dev->base;
-            return ANYBLAS_STATUS_SUCCESS;
-        }
-    }
-    cuda_device added = *wanted;
-    TRY(measure_caps(gpu, added.base.info.target, &added.base.caps));
-    TRY(create_pool(&added, gpu));
-    added.base.lacks_scratch_pool = !added.pool;
-    added.max_pitch = (size_t)attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_PITCH);
-    added.next = opened_devices;
     cuda_device *dev = malloc(sizeof *dev);
     if (!dev)
         return FAIL_OUT_OF_MEMORY();
-    *dev = added;
+    *dev = *model;
+    dev->next = opened_devices;
     opened_devices = dev;
-    *opened = &dev->base;
+    *added = &dev->base;
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t add_whole(CUdevice gpu, const anyblasDeviceInfo_t *info, device **added)
+{
+    cuda_device model = {.base = {.backend = &cuda_backend, .info = *info},
+                         .gpu = gpu,
+                         .max_pitch = (size_t)attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_PITCH)};
+    TRY(measure_caps(gpu, info->target, &model.base.caps));
+    if (attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED))
+        TRY(cuda_create_pool(&model));
+    model.base.lacks_scratch_pool = !model.pool;
+    return add(&model, added);
+}
+
+static anyblasStatus_t add_narrowed(const cuda_device *whole, int units, device **added)
+{
+    cuda_device model = {whole->base, whole->gpu, whole->pool, .max_pitch = whole->max_pitch};
+    model.base.caps.units = units;
+    return add(&model, added);
 }
 
 static anyblasStatus_t check_asked_target(const anyblasDeviceInfo_t *info)
@@ -181,14 +163,20 @@ anyblasStatus_t cuda_open(int index, const anyblasDeviceInfo_t *info, device **o
     TRY(check_asked_target(info));
     CUdevice gpu = 0;
     TRY(cuda_check(cu.cuDeviceGet(&gpu, index), "finding the device"));
-    cuda_device wanted = {.base = {.backend = &cuda_backend, .info = *info}};
-    /* The primary context is never released: memory and kernels outlive handles. */
-    TRY(cuda_check(cuda_current_device() == gpu ? cu.cuCtxGetCurrent(&wanted.context)
-                                                : cu.cuDevicePrimaryCtxRetain(&wanted.context, gpu),
-                   "opening the device's context"));
-    TRY(cuda_check(cu.context_id(wanted.context, &wanted.context_id), "identifying the context"));
     pthread_mutex_lock(&opened_lock);
-    const anyblasStatus_t status = find_or_add(&wanted, gpu, opened);
+    *opened = find(gpu, info->computeUnits);
+    const anyblasStatus_t status = *opened ? ANYBLAS_STATUS_SUCCESS : add_whole(gpu, info, opened);
+    pthread_mutex_unlock(&opened_lock);
+    return status;
+}
+
+anyblasStatus_t cuda_narrow(device *dev, int units, device **narrowed)
+{
+    const cuda_device *whole = cuda_device_of(dev);
+    pthread_mutex_lock(&opened_lock);
+    *narrowed = find(whole->gpu, units);
+    const anyblasStatus_t status =
+        *narrowed ? ANYBLAS_STATUS_SUCCESS : add_narrowed(whole, units, narrowed);
     pthread_mutex_unlock(&opened_lock);
     return status;
 }

@@ -13,13 +13,17 @@
 cuda_driver cu;
 
 #define QUOTE(name) #name
-#define SYMBOL(name) {QUOTE(name), offsetof(cuda_driver, name)},
+#define SYMBOL(name) {QUOTE(name), offsetof(cuda_driver, name), true},
 static const struct {
     const char *name;
     size_t offset;
-} symbols[] = {{"cuCtxGetId", offsetof(cuda_driver, context_id)},
-               {"cuEventElapsedTime", offsetof(cuda_driver, elapsed_time)},
-               {"cuTensorMapEncodeTiled", offsetof(cuda_driver, encode_tensor)},
+    bool is_required;
+} symbols[] = {{"cuCtxGetId", offsetof(cuda_driver, context_id), true},
+               {"cuEventElapsedTime", offsetof(cuda_driver, elapsed_time), true},
+               {"cuTensorMapEncodeTiled", offsetof(cuda_driver, encode_tensor), true},
+               {"cuStreamGetCtx", offsetof(cuda_driver, stream_context), false},
+               {"cuStreamGetGreenCtx", offsetof(cuda_driver, green_context), false},
+               {"cuCtxGetDevResource", offsetof(cuda_driver, context_resource), false},
                CUDA_FUNCTIONS(SYMBOL)};
 
 /* No function of the driver tells its build, but libcuda.so.1 links to a file that is named so. */
@@ -43,7 +47,7 @@ static anyblasStatus_t bind_driver(void)
                     dlerror());
     for (int i = 0; i < COUNT_OF(symbols); i++) {
         void *function = dlsym(library, symbols[i].name);
-        if (!function)
+        if (!function && symbols[i].is_required)
             return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
                         "NVIDIA's driver lacks %s; version 525 or later is needed",
                         symbols[i].name);

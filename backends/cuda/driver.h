@@ -54,6 +54,14 @@
     X(cuFuncSetAttribute)                \
     X(cuLaunchKernelEx)
 
+/* CUdevResource, written out so that a cuda.h from before 12.4 builds too. */
+enum { SM_RESOURCE = 1 };
+typedef struct {
+    _Alignas(8) char head[96];
+    unsigned sm_count;
+    char rest[156];
+} cuda_resource;
+
 #define CUDA_FUNCTION_POINTER(name) __typeof__(name) *(name);
 typedef struct {
     CUDA_FUNCTIONS(CUDA_FUNCTION_POINTER)
@@ -64,6 +72,10 @@ typedef struct {
                               const uint64_t *size, const uint64_t *stride, const uint32_t *box,
                               const uint32_t *step, int interleave, int swizzle, int promotion,
                               int fill);
+    /* Each is NULL where the driver lacks it. Green contexts came with 12.4. */
+    CUresult (*stream_context)(CUstream stream, CUcontext *context);
+    CUresult (*green_context)(CUstream stream, void **green);
+    CUresult (*context_resource)(CUcontext context, cuda_resource *resource, int type);
     int version;    /* 12030 for CUDA 12.3 */
     char build[32]; /* "580.65.06"; empty if unknown */
 } cuda_driver;
@@ -73,6 +85,14 @@ typedef struct {
 extern cuda_driver cu;
 
 anyblasStatus_t cuda_load_driver(void);
+
+/* Returns from the enclosing function if the call fails. */
+#define CUDA_TRY(call)                  \
+    do {                                \
+        const CUresult tried_ = (call); \
+        if (tried_ != CUDA_SUCCESS)     \
+            return tried_;              \
+    } while (0)
 
 /* Turns a result into a status, with a message that starts with `action`. */
 anyblasStatus_t cuda_check(CUresult result, const char *action);

@@ -1,6 +1,6 @@
 /* Compiles, loads and launches CUDA kernels. */
-#include "cuda_device.h"
 #include "error.h"
+#include "functions.h"
 #include "ptx_printer.h"
 
 #include <stdlib.h>
@@ -11,31 +11,10 @@ struct device_kernel {
     ir_signature signature;
 };
 
-enum { LOG_OPTIONS = 2 };
-
-typedef struct {
-    char text[768];
-    CUjit_option options[LOG_OPTIONS];
-    void *values[LOG_OPTIONS];
-} compiler_log;
-
-static void open_log(compiler_log *log)
-{
-    *log = (compiler_log){.options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES}};
-    log->values[0] = log->text;
-    log->values[1] = (void *)(sizeof log->text - 1); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static anyblasStatus_t with_log(anyblasStatus_t status, const compiler_log *log)
-{
-    return status == ANYBLAS_STATUS_SUCCESS ? status
-                                            : FAIL(status, "%s %s", error_message(), log->text);
-}
-
 static anyblasStatus_t link_cubin(device *dev, const buffer *source, buffer *binary)
 {
     compiler_log log;
-    open_log(&log);
+    cuda_open_log(&log);
     CUlinkState link = NULL;
     void *cubin = NULL;
     size_t cubin_bytes = 0;
@@ -48,7 +27,7 @@ static anyblasStatus_t link_cubin(device *dev, const buffer *source, buffer *bin
         buffer_append(binary, cubin, cubin_bytes);
     if (link)
         cu.cuLinkDestroy(link);
-    return with_log(cuda_leave(scope, "compiling PTX"), &log);
+    return cuda_with_log(cuda_leave(scope, "compiling PTX"), &log);
 }
 
 /* Only the linker hands its machine code over. What it cannot compile well stays PTX until it is
@@ -62,32 +41,6 @@ anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
     return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t cuda_load_function(device *dev, const void *image, const char *name,
-                                   int shared_bytes, cuda_function *loaded, CUresult *result)
-{
-    compiler_log log;
-    open_log(&log);
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope,
-              cu.cuModuleLoadDataEx(&loaded->module, image, LOG_OPTIONS, log.options, log.values));
-    CUDA_STEP(scope, cu.cuModuleGetFunction(&loaded->function, loaded->module, name));
-    CUDA_STEP(scope,
-              cu.cuFuncSetAttribute(loaded->function,
-                                    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes));
-    *result = scope.result;
-    return with_log(cuda_leave(scope, "loading a kernel"), &log);
-}
-
-/* The driver itself waits for the module's queued launches. */
-void cuda_unload_function(device *dev, cuda_function loaded)
-{
-    if (!loaded.module)
-        return;
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuModuleUnload(loaded.module));
-    (void)cuda_leave(scope, "unloading a kernel");
-}
-
 anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel)
 {
@@ -98,7 +51,7 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
     created->signature = *signature;
     CUresult result = CUDA_SUCCESS;
     const anyblasStatus_t status = cuda_load_function(
-        dev, binary->data, signature->name, signature->shared_bytes, &created->loaded, &result);
+        dev, binary, signature->name, signature->shared_bytes, &created->loaded, &result);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = created;
     else
@@ -106,9 +59,17 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
     return status;
 }
 
+anyblasStatus_t cuda_prepare(device *dev, device_kernel *kernel)
+{
+    cuda_scope scope = cuda_enter(dev);
+    (void)cuda_bind_function(&scope, &kernel->loaded);
+    return cuda_leave(scope, "loading a kernel");
+}
+
 void cuda_unload(device *dev, device_kernel *kernel)
 {
-    cuda_unload_function(dev, kernel->loaded);
+    (void)dev;
+    cuda_unload_function(&kernel->loaded);
     free(kernel);
 }
 
@@ -163,7 +124,8 @@ anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_la
     memcpy(&arguments, &launch->arguments, sizeof arguments);
 
     cuda_scope scope = cuda_enter(dev);
-    CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, launch->kernel->loaded.function,
+    CUfunction function = cuda_bind_function(&scope, &launch->kernel->loaded);
+    CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, function,
                                          signature->argument_bytes ? &arguments : NULL, NULL));
     return cuda_leave(scope, "launching a kernel");
 }

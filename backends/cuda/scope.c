@@ -1,30 +1,112 @@
+/* Chooses the context that driver calls run in, and puts the caller's own back. */
 #include "cuda_device.h"
+#include "error.h"
+
+static void make_current(cuda_scope *scope, CUcontext wanted)
+{
+    CUcontext current = NULL;
+    if (wanted && CUDA_STEP(*scope, cu.cuCtxGetCurrent(&current)) == CUDA_SUCCESS &&
+        current != wanted)
+        scope->pushes += CUDA_STEP(*scope, cu.cuCtxPushCurrent(wanted)) == CUDA_SUCCESS;
+}
+
+static void relax_capture(cuda_scope *scope)
+{
+    scope->capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    CUDA_STEP(*scope, cu.cuThreadExchangeStreamCaptureMode(&scope->capture_mode));
+    scope->relaxed = scope->result == CUDA_SUCCESS;
+}
+
+/* Stays in the current context if that is on the GPU. Else takes the home, else the primary one,
+ * which is never released: memory and kernels outlive handles. */
+static void settle(cuda_scope *scope, CUdevice gpu, uint64_t home)
+{
+    if (CUDA_STEP(*scope, cuda_find_place(gpu, &scope->place)) != CUDA_SUCCESS ||
+        scope->place.context)
+        return;
+    CUcontext other = cuda_living_context(home);
+    if (!other)
+        CUDA_STEP(*scope, cu.cuDevicePrimaryCtxRetain(&other, gpu));
+    make_current(scope, other);
+    if (CUDA_STEP(*scope, cuda_find_place(gpu, &scope->place)) == CUDA_SUCCESS &&
+        !scope->place.context)
+        scope->result = CUDA_ERROR_INVALID_CONTEXT;
+}
 
 cuda_scope cuda_enter(device *dev)
 {
-    CUcontext wanted = cuda_device_of(dev)->context;
-    CUcontext current = NULL;
-    cuda_scope scope = {.result = cu.cuCtxGetCurrent(&current)};
-    if (current != wanted)
-        scope.pushed = CUDA_STEP(scope, cu.cuCtxPushCurrent(wanted)) == CUDA_SUCCESS;
+    cuda_scope scope = {0};
+    settle(&scope, cuda_device_of(dev)->gpu, NO_CONTEXT);
     return scope;
 }
 
 cuda_scope cuda_enter_beside_capture(device *dev)
 {
     cuda_scope scope = cuda_enter(dev);
-    scope.capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    CUDA_STEP(scope, cu.cuThreadExchangeStreamCaptureMode(&scope.capture_mode));
-    scope.relaxed = scope.result == CUDA_SUCCESS;
+    relax_capture(&scope);
     return scope;
+}
+
+cuda_scope cuda_enter_context(CUcontext context)
+{
+    cuda_scope scope = {0};
+    make_current(&scope, context);
+    relax_capture(&scope);
+    return scope;
+}
+
+cuda_scope cuda_enter_owner(device *dev)
+{
+    cuda_scope scope = cuda_enter_beside_capture(dev);
+    if (scope.result == CUDA_SUCCESS)
+        make_current(&scope, scope.place.context->handle);
+    return scope;
+}
+
+static void pop_contexts(int count)
+{
+    for (CUcontext popped = NULL; count > 0; count--)
+        cu.cuCtxPopCurrent(&popped);
+}
+
+void cuda_restore(cuda_scope scope)
+{
+    if (scope.relaxed)
+        cu.cuThreadExchangeStreamCaptureMode(&scope.capture_mode);
+    pop_contexts(scope.pushes);
 }
 
 anyblasStatus_t cuda_leave(cuda_scope scope, const char *action)
 {
-    CUcontext popped = NULL;
-    if (scope.relaxed)
-        cu.cuThreadExchangeStreamCaptureMode(&scope.capture_mode);
-    if (scope.pushed)
-        cu.cuCtxPopCurrent(&popped);
+    cuda_restore(scope);
     return cuda_check(scope.result, action);
+}
+
+/* A default stream is that of whichever context is current. */
+static void follow_stream(cuda_scope *scope, CUstream stream)
+{
+    CUcontext context = NULL;
+    const bool is_default = !stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD;
+    if (!is_default && cu.stream_context && cu.stream_context(stream, &context) == CUDA_SUCCESS)
+        make_current(scope, context);
+}
+
+anyblasStatus_t cuda_begin_visit(device_visit *visit)
+{
+    cuda_scope scope = {0};
+    if (visit->prefers_home)
+        make_current(&scope, cuda_living_context(visit->home));
+    follow_stream(&scope, visit->stream);
+    settle(&scope, cuda_device_of(visit->dev)->gpu, visit->home);
+    if (scope.result != CUDA_SUCCESS)
+        return cuda_leave(scope, "entering the device's context");
+    visit->context = scope.place.context->id;
+    visit->units = scope.place.units;
+    visit->switches = scope.pushes;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+void cuda_end_visit(const device_visit *visit)
+{
+    pop_contexts(visit->switches);
 }

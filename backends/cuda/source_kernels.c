@@ -1,6 +1,6 @@
 /* Kernels from a user's PTX. */
-#include "cuda_device.h"
 #include "error.h"
+#include "functions.h"
 #include "numeric.h"
 #include "ptx_entry.h"
 
@@ -14,13 +14,14 @@ struct source_kernel {
     int parameter_count;
 };
 
-static anyblasStatus_t check_block(device *dev, const source_kernel *kernel)
+static anyblasStatus_t check_block(device *dev, source_kernel *kernel)
 {
     enum { MOST_ALONG_Z = 64 };
     int most = 0;
     cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuFuncGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                                           kernel->loaded.function));
+    CUfunction function = cuda_bind_function(&scope, &kernel->loaded);
+    CUDA_STEP(scope,
+              cu.cuFuncGetAttribute(&most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
     TRY(cuda_leave(scope, "asking about a kernel"));
     const unsigned *block = kernel->block;
     if ((double)block[0] * block[1] * block[2] > most || block[2] > MOST_ALONG_Z)
@@ -36,7 +37,7 @@ static anyblasStatus_t load(device *dev, const kernel_source *source,
 {
     CUresult result = CUDA_SUCCESS;
     const anyblasStatus_t status = cuda_load_function(
-        dev, source->code.data, source->entry, source->shared_bytes, &kernel->loaded, &result);
+        dev, &source->code, source->entry, source->shared_bytes, &kernel->loaded, &result);
     if (result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_FOUND)
         TRY(check_ptx_entry(source->code.data, source->entry, interface, kernel->block));
     const bool is_the_sources =
@@ -74,7 +75,8 @@ anyblasStatus_t cuda_load_source(device *dev, const kernel_source *source,
 
 void cuda_unload_source(device *dev, source_kernel *kernel)
 {
-    cuda_unload_function(dev, kernel->loaded);
+    (void)dev;
+    cuda_unload_function(&kernel->loaded);
     free(kernel);
 }
 
@@ -96,7 +98,8 @@ anyblasStatus_t cuda_launch_source(device *dev, anyblasStream_t stream, source_k
         arguments[i] = &copies[i];
     }
     cuda_scope scope = cuda_enter(dev);
-    CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, kernel->loaded.function,
+    CUfunction function = cuda_bind_function(&scope, &kernel->loaded);
+    CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, function,
                                          kernel->parameter_count ? arguments : NULL, NULL));
     return cuda_leave(scope, "launching a kernel");
 }

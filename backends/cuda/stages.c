@@ -1,4 +1,4 @@
-/* Lends out a device's pinned memory. It lasts as long as the context, since freeing it would wait
+/* Lends out a context's pinned memory. It lasts as long as the context, since freeing it would wait
  * for all of the program's work. */
 #include "cuda_device.h"
 
@@ -7,20 +7,13 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* A reset frees pinned memory, and leaves a new context at the old one's address. */
-static bool context_lives(const cuda_device *dev)
-{
-    unsigned long long id = 0;
-    return cu.context_id(dev->context, &id) == CUDA_SUCCESS && id == dev->context_id;
-}
-
-static cuda_stage *make_stage(cuda_device *dev)
+static cuda_stage *make_stage(cuda_context *context)
 {
     cuda_stage *stage = calloc(1, sizeof *stage);
     if (!stage)
         return NULL;
     void *memory = NULL;
-    cuda_scope scope = cuda_enter_beside_capture(&dev->base);
+    cuda_scope scope = cuda_enter_context(context->handle);
     for (int slot = 0; slot < STAGE_SLOTS; slot++)
         CUDA_STEP(scope, cu.cuEventCreate(&stage->copied[slot], CU_EVENT_DISABLE_TIMING));
     CUDA_STEP(scope, cu.cuMemHostAlloc(&memory, (size_t)STAGE_SLOTS * STAGE_SLOT_BYTES, 0));
@@ -33,27 +26,34 @@ static cuda_stage *make_stage(cuda_device *dev)
     return NULL;
 }
 
-cuda_stage *cuda_borrow_stage(cuda_device *dev)
+cuda_stage *cuda_borrow_stage(cuda_context *context)
 {
-    if (!context_lives(dev))
-        return NULL;
     pthread_mutex_lock(&lock);
-    cuda_stage *stage = dev->idle_stages;
+    cuda_stage *stage = context->idle_stages;
     if (stage)
-        dev->idle_stages = stage->next;
+        context->idle_stages = stage->next;
     pthread_mutex_unlock(&lock);
     if (stage)
         return stage;
-    stage = dev->stage_count++ < MAX_STAGES ? make_stage(dev) : NULL;
+    stage = context->stage_count++ < MAX_STAGES ? make_stage(context) : NULL;
     if (!stage)
-        dev->stage_count--;
+        context->stage_count--;
     return stage;
 }
 
-void cuda_return_stage(cuda_device *dev, cuda_stage *stage)
+void cuda_return_stage(cuda_context *context, cuda_stage *stage)
 {
     pthread_mutex_lock(&lock);
-    stage->next = dev->idle_stages;
-    dev->idle_stages = stage;
+    stage->next = context->idle_stages;
+    context->idle_stages = stage;
     pthread_mutex_unlock(&lock);
+}
+
+void cuda_forget_stages(cuda_context *context)
+{
+    while (context->idle_stages) {
+        cuda_stage *stage = context->idle_stages;
+        context->idle_stages = stage->next;
+        free(stage);
+    }
 }

@@ -26,14 +26,16 @@ ANYBLAS_API anyblasStatus_t anyblasGetDeviceCount(int *count);
 ANYBLAS_API anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t *info);
 
 /* Opens the device that ANYBLAS_DEVICE names, else the best one. On CUDA the handle stays with
- * the calling thread's current context or, if there is none, the device's primary context. */
+ * that GPU. Each call runs in its stream's context or, on a default stream, in the current one. If
+ * that is not on the GPU, it runs where the handle was made, or else in the primary context. */
 ANYBLAS_API anyblasStatus_t anyblasCreate(anyblasHandle_t *handle);
 
 /* `deviceName` is a back end ("cuda", "vulkan"), an id ("cuda:1"), or NULL for the default.
  * "cuda:current" is the CUDA runtime's device: the current context's, else the first. */
 ANYBLAS_API anyblasStatus_t anyblasCreateOnDevice(anyblasHandle_t *handle, const char *deviceName);
 
-/* Queued work still runs. Memory, streams and events belong to the device and stay valid. */
+/* Queued work still runs; on CUDA this waits for the device, and leaves captures alone. Memory,
+ * streams and events belong to the device and stay valid. */
 ANYBLAS_API anyblasStatus_t anyblasDestroy(anyblasHandle_t handle);
 
 ANYBLAS_API anyblasStatus_t anyblasGetDevice(anyblasHandle_t handle, anyblasDeviceInfo_t *info);

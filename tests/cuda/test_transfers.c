@@ -114,15 +114,17 @@ Test(cuda_transfers, a_failure_midway_leaves_no_copy_running_and_the_stage_usabl
 
 Test(cuda_transfers, the_driver_copies_while_every_stage_is_in_use)
 {
+    cuda_place place;
+    CUDA(cuda_find_place(0, &place));
     cuda_stage *stages[MAX_STAGES];
     for (int i = 0; i < MAX_STAGES; i++) {
-        stages[i] = cuda_borrow_stage(gpu);
+        stages[i] = cuda_borrow_stage(place.context);
         cr_assert_not_null(stages[i]);
     }
     expect_round_trip(&large_vector);
     cr_expect_eq(driver->pinned_copies, 0);
     for (int i = 0; i < MAX_STAGES; i++)
-        cuda_return_stage(gpu, stages[i]);
+        cuda_return_stage(place.context, stages[i]);
     expect_round_trip(&large_vector);
     cr_expect(driver->pinned_copies > 0 && pretend_count(PRETEND_PINNED) == MAX_STAGES);
 }
@@ -138,12 +140,12 @@ Test(cuda_transfers, the_driver_copies_while_nothing_can_be_pinned)
     cr_expect_gt(driver->pinned_copies, 0);
 }
 
-Test(cuda_transfers, stages_are_not_used_after_a_reset_of_the_context)
+Test(cuda_transfers, stages_are_made_anew_after_a_reset_of_the_context)
 {
     expect_round_trip(&large_vector);
     cr_expect_gt(driver->pinned_copies, 0);
     driver->pinned_copies = 0;
     CUDA(cuDevicePrimaryCtxReset(0));
     expect_round_trip(&large_vector);
-    cr_expect_eq(driver->pinned_copies, 0);
+    cr_expect(driver->pinned_copies > 0 && pretend_count(PRETEND_PINNED) == 1);
 }

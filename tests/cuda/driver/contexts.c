@@ -160,4 +160,20 @@ __attribute__((used)) static __typeof__(get_resource) *find_get_resource(void)
 }
 
 __typeof__(get_resource) cuCtxGetDevResource __attribute__((ifunc("find_get_resource")));
+
+static CUresult get_green(CUstream stream, CUgreenCtx *green)
+{
+    ENTER;
+    object *context = NULL;
+    CHECK(context_of_stream(stream, &context));
+    *green = context->is_green ? (CUgreenCtx)context : NULL;
+    return CUDA_SUCCESS;
+}
+
+__attribute__((used)) static __typeof__(get_green) *find_get_green(void)
+{
+    return state.version >= FIRST_WITH_GREEN_CONTEXTS ? get_green : NULL;
+}
+
+__typeof__(get_green) cuStreamGetGreenCtx __attribute__((ifunc("find_get_green")));
 #endif

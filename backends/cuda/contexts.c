@@ -1,0 +1,153 @@
+#include "contexts.h"
+
+#include "cuda_device.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cuda_context *contexts;
+
+/* Memory that has been freed has no id. */
+static CUresult identify_memory(CUdeviceptr address, unsigned long long *id)
+{
+    CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+    void *answer = id;
+    return cu.cuPointerGetAttributes(1, &asked, &answer, address);
+}
+
+/* The handle of a destroyed context dangles, so the question is put about its memory. */
+static bool lives(const cuda_context *context)
+{
+    unsigned long long id = 0;
+    if (context->reserve_id && identify_memory(context->reserve, &id) == CUDA_SUCCESS)
+        return id == context->reserve_id;
+    return cu.context_id(context->handle, &id) == CUDA_SUCCESS && id == context->id;
+}
+
+static cuda_context *find(uint64_t id)
+{
+    cuda_context *context = contexts;
+    while (context && context->id != id)
+        context = context->next;
+    return context;
+}
+
+CUcontext cuda_living_context(uint64_t id)
+{
+    pthread_mutex_lock(&lock);
+    const cuda_context *context = find(id);
+    CUcontext handle = context && lives(context) ? context->handle : NULL;
+    pthread_mutex_unlock(&lock);
+    return handle;
+}
+
+static void forget_ended_contexts(void)
+{
+    for (cuda_context **link = &contexts; *link;) {
+        cuda_context *context = *link;
+        if (lives(context)) {
+            link = &context->next;
+            continue;
+        }
+        *link = context->next;
+        cuda_forget_stages(context);
+        pthread_mutex_destroy(&context->reserve_lock);
+        free(context);
+    }
+}
+
+static void take_reserve(cuda_context *context)
+{
+    pthread_mutexattr_t refuses_its_holder;
+    pthread_mutexattr_init(&refuses_its_holder);
+    pthread_mutexattr_settype(&refuses_its_holder, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_init(&context->reserve_lock, &refuses_its_holder);
+    pthread_mutexattr_destroy(&refuses_its_holder);
+
+    cuda_scope scope = cuda_enter_context(context->handle);
+    CUDA_STEP(scope, cu.cuMemAlloc(&context->reserve, SCRATCH_RESERVE_BYTES));
+    CUDA_STEP(scope, identify_memory(context->reserve, &context->reserve_id));
+    cuda_restore(scope);
+}
+
+static cuda_context *add(CUcontext handle, unsigned long long id, CUdevice gpu)
+{
+    forget_ended_contexts();
+    cuda_context *context = malloc(sizeof *context);
+    if (!context)
+        return NULL;
+    *context = (cuda_context){handle, id, gpu, .next = contexts};
+    take_reserve(context);
+    contexts = context;
+    return context;
+}
+
+static CUresult find_or_add(CUcontext handle, CUdevice gpu, cuda_context **context)
+{
+    unsigned long long id = 0;
+    CUDA_TRY(cu.context_id(handle, &id));
+    pthread_mutex_lock(&lock);
+    *context = find(id);
+    if (!*context)
+        *context = add(handle, id, gpu);
+    pthread_mutex_unlock(&lock);
+    return *context ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+static int count_units(CUcontext context)
+{
+    cuda_resource resource = {0};
+    const bool is_known =
+        cu.context_resource && cu.context_resource(context, &resource, SM_RESOURCE) == CUDA_SUCCESS;
+    return is_known ? (int)resource.sm_count : 0;
+}
+
+static CUresult survey(CUcontext current, CUdevice gpu, cuda_place *place)
+{
+    void *green = NULL;
+    place->units = count_units(current);
+    CUcontext owner = current;
+    if (cu.green_context && cu.green_context(NULL, &green) == CUDA_SUCCESS && green)
+        CUDA_TRY(cu.cuDevicePrimaryCtxRetain(&owner, gpu));
+    return find_or_add(owner, gpu, &place->context);
+}
+
+CUresult cuda_find_place(CUdevice gpu, cuda_place *place)
+{
+    static _Thread_local struct {
+        uint64_t id;
+        CUdevice gpu;
+        cuda_place place;
+    } last = {.id = NO_CONTEXT};
+
+    *place = (cuda_place){0};
+    const uint64_t id = cuda_current_context();
+    if (id != NO_CONTEXT && id == last.id && gpu == last.gpu) {
+        *place = last.place;
+    } else if (id != NO_CONTEXT && cuda_current_device() == gpu) {
+        CUcontext current = NULL;
+        CUDA_TRY(cu.cuCtxGetCurrent(&current));
+        CUDA_TRY(survey(current, gpu, place));
+        last.id = id;
+        last.gpu = gpu;
+        last.place = *place;
+    }
+    return CUDA_SUCCESS;
+}
+
+int cuda_current_device(void)
+{
+    CUcontext context = NULL;
+    CUdevice gpu = 0;
+    /* Asked in this order, having no context is no error for compute-sanitizer to report. */
+    const bool has_context = cu.cuCtxGetCurrent(&context) == CUDA_SUCCESS && context;
+    return has_context && cu.cuCtxGetDevice(&gpu) == CUDA_SUCCESS ? gpu : -1;
+}
+
+uint64_t cuda_current_context(void)
+{
+    CUcontext context = NULL;
+    unsigned long long id = 0;
+    const bool has_context = cu.cuCtxGetCurrent(&context) == CUDA_SUCCESS && context;
+    return has_context && cu.context_id(context, &id) == CUDA_SUCCESS ? id : NO_CONTEXT;
+}

@@ -1,0 +1,38 @@
+/* The contexts that calls run in. They are the program's, which may end one at any time between
+ * calls, and the driver says nothing when it does. */
+#ifndef CUDA_CONTEXTS_H
+#define CUDA_CONTEXTS_H
+
+#include "backend.h"
+#include "driver.h"
+
+#include <pthread.h>
+
+/* What is kept for a primary or a user's context, and ends with it. A green context shares its
+ * primary one's modules and memory, so it has none of its own. */
+typedef struct cuda_context {
+    CUcontext handle;
+    unsigned long long id; /* unlike the handle, never reused */
+    CUdevice gpu;
+    CUdeviceptr reserve; /* SCRATCH_RESERVE_BYTES, or 0 if memory was full */
+    unsigned long long reserve_id;
+    pthread_mutex_t reserve_lock;
+    struct cuda_stage *idle_stages;
+    _Atomic int stage_count;
+    struct cuda_context *next;
+} cuda_context;
+
+/* Where a thread's calls run. */
+typedef struct {
+    cuda_context *context; /* NULL if the current one is on another GPU, or there is none */
+    int units;             /* 0 if the driver does not say */
+} cuda_place;
+
+int cuda_current_device(void);
+uint64_t cuda_current_context(void);
+CUresult cuda_find_place(CUdevice gpu, cuda_place *place);
+
+/* By its id. NULL if it has ended. */
+CUcontext cuda_living_context(uint64_t id);
+
+#endif
