@@ -111,13 +111,29 @@ static void pass_signal(int number, siginfo_t *origin, void *context)
         kill(child, number);
 }
 
-static int wait_for_child(void)
+static void pass_signals(void)
 {
     static const int passed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     const struct sigaction action = {.sa_sigaction = pass_signal,
                                      .sa_flags = SA_SIGINFO | SA_RESTART};
     for (size_t i = 0; i < sizeof passed / sizeof *passed; i++)
         sigaction(passed[i], &action, NULL);
+}
+
+/* Signals are held until they can be passed on. Returns the exit status. */
+static int run_as_child(char **started)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    (void)signal(SIGCHLD, SIG_DFL);
+    child = fork();
+    if (child > 0)
+        pass_signals();
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (child == 0)
+        _exit(become(started));
+    require(child > 0 || fail("cannot start %s: %s", started[0], strerror(errno)));
     int status = 0;
     require(waitpid(child, &status, 0) == child || fail("cannot wait: %s", strerror(errno)));
     return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
@@ -136,13 +152,8 @@ static int run_counted(char **started)
     close(file);
     set_variable(SILENCE_VARIABLE, silence);
     set_variable("ANYBLAS_STATS", "1");
-    (void)signal(SIGCHLD, SIG_DFL);
-    child = fork();
-    if (child == 0)
-        _exit(become(started));
-    require(child > 0 || fail("cannot start %s: %s", started[0], strerror(errno)));
-    const int status = wait_for_child();
-    if (unlink(silence) == 0)
+    const int status = run_as_child(started);
+    if (unlink(silence) == 0 && status != EXIT_NOT_STARTED)
         notice("nothing was served: no call of a cuBLAS routine reached anyblas. A program that "
                "links cuBLAS statically, or a release before 12, cannot be reached.");
     return status;

@@ -19,7 +19,7 @@ complains 'nothing was served'
 ANYBLAS_STATS=1 LD_LIBRARY_PATH=$BUILD/compat succeeds "$client" version
 complains 'nothing was served'
 # shellcheck disable=SC2016
-exits 5 "${run[@]}" --stats -- sh -c 'trap "exit 5" TERM; sleep 0.2; kill $PPID; while :; do sleep 0.1; done'
+exits 5 "${run[@]}" --stats -- sh -c 'trap "exit 5" TERM; kill $PPID; while :; do sleep 0.1; done'
 
 succeeds "$CMAKE" --install "$BUILD" --prefix "$scratch/first"
 mv first moved

@@ -48,7 +48,7 @@ static void expect_symmetric(const library *from, int parts, int batch, bool is_
             from->handle, is_first_transposed ? op : N, is_first_transposed ? N : op, n, n, k, &one,
             a, ld, in, a, ld, in, &zero, c, n, out, batch));
     REQUIRE(anyblasDownload(handle, product, c, bytes));
-    cr_expect_neq(product[1], 0);
+    cr_expect_neq(product[parts], 0);
     /* cuBLAS fuses a complex product's multiplies in an order that has no mirror image. */
     for (int i = 0; i < batch && (from == &ours || parts == 1); i++)
         cr_expect_eq(count_unlike_mirror(product + i * out * parts, n, parts), 0,
@@ -106,6 +106,57 @@ Test(arithmetic, a_quotient_by_infinity_is_zero)
     REQUIRE(CALL(&ours, cublasCtrsv_v2, ours.handle, LOWER, N, NON_UNIT, 1, a, 1, x, 1));
     REQUIRE(anyblasDownload(handle, &value, x, sizeof value));
     cr_expect(value.x == 0 && value.y == 0, "%g + %gi", value.x, value.y);
+}
+
+Test(arithmetic, gelu_of_minus_infinity_is_zero)
+{
+    enum { EPILOGUE = 7, GELU = 32 };
+    float value = -INFINITY;
+    void *a = on_device(&value, sizeof value), *b = on_device(&one, sizeof value);
+    void *c = on_device(&one, sizeof value), *operation = NULL, *layout = NULL;
+    REQUIRE(CALL(&ours, cublasLtMatmulDescCreate, &operation, ANYBLAS_COMPUTE_32F, ANYBLAS_R_32F));
+    REQUIRE(CALL(&ours, cublasLtMatmulDescSetAttribute, operation, EPILOGUE, &(int){GELU},
+                 sizeof(int)));
+    REQUIRE(CALL(&ours, cublasLtMatrixLayoutCreate, &layout, ANYBLAS_R_32F, INT64_C(1), INT64_C(1),
+                 INT64_C(1)));
+    REQUIRE(CALL(&ours, cublasLtMatmul, ours.handle, operation, &one, a, layout, b, layout, &zero,
+                 c, layout, c, layout, NULL, NULL, (size_t)0, NULL));
+    REQUIRE(anyblasDownload(handle, &value, c, sizeof value));
+    cr_expect_eq(value, 0, "%g", value);
+}
+
+enum { LONG_M = 768, LONG_N = 2048, LONG_K = 50257 };
+
+/* A and B lie in one array, which is `x` on the host. B starts one element later. */
+static double error_of_long_sums(const library *from, const float *x, const float *a, float *c)
+{
+    enum { PEDANTIC_MATH = 2 };
+    static float got[LONG_N][LONG_M];
+    REQUIRE(CALL(from, cublasSetMathMode, from->handle, PEDANTIC_MATH));
+    REQUIRE(CALL(from, cublasSgemm_v2, from->handle, N, N, LONG_M, LONG_N, LONG_K, &one, a, LONG_M,
+                 a + 1, LONG_K, &zero, c, LONG_M));
+    REQUIRE(anyblasDownload(handle, got, c, sizeof got));
+    double squares = 0;
+    for (int64_t i = 0; i < LONG_M; i++) {
+        const int64_t j = i * 37 % LONG_N;
+        double error = -got[j][i];
+        for (int64_t l = 0; l < LONG_K; l++)
+            error += (double)x[i + l * LONG_M] * x[1 + l + j * LONG_K];
+        squares += error * error;
+    }
+    return sqrt(squares / LONG_M);
+}
+
+Test(arithmetic, long_sums_of_fmas_are_about_as_accurate_as_nvidias)
+{
+    require_nvidias_handle();
+    const size_t count = (size_t)LONG_N * LONG_K + 1;
+    float *x = noise(count), *a = on_device(x, count * sizeof *x);
+    float *c = on_device(x, sizeof *x * LONG_M * LONG_N);
+    const double got = error_of_long_sums(&ours, x, a, c);
+    const double theirs = error_of_long_sums(&nvidias, x, a, c);
+    cr_expect_leq(got, 1.5 * theirs, "%g against %g", got, theirs);
+    free(x);
 }
 
 /* A device without TF32 does not round at all. */

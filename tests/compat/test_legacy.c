@@ -4,6 +4,7 @@
 COMPAT_SUITE(legacy);
 
 /* These pass floats and chars, so a call needs the prototype. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define AS(result, name, parameters) \
     ((result(*) parameters)(void (*)(void))function_of(from, #name))
 
