@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The program's own view of the driver. Symbols have their versions spelled out, because the
  * plain names change their meaning from one cuda.h to the next. */
@@ -13,6 +14,7 @@ static struct {
     CUresult (*create_context)(CUcontext *, unsigned, CUdevice);
     CUresult (*destroy_context)(CUcontext);
     CUresult (*retain_primary_context)(CUcontext *, CUdevice);
+    CUresult (*reset_primary_context)(CUdevice);
     CUresult (*get_context)(CUcontext *);
     CUresult (*set_context)(CUcontext);
     CUresult (*get_pointer_attribute)(void *, CUpointer_attribute, CUdeviceptr);
@@ -20,6 +22,9 @@ static struct {
     CUresult (*free)(CUdeviceptr);
     CUresult (*create_stream)(CUstream *, unsigned);
     CUresult (*synchronize_stream)(CUstream);
+    CUresult (*query_stream)(CUstream);
+    CUresult (*queue_function)(CUstream, CUhostFn, void *);
+    CUresult (*queue_fill)(CUdeviceptr, unsigned char, size_t, CUstream);
     CUresult (*begin_capture)(CUstream, CUstreamCaptureMode);
     CUresult (*end_capture)(CUstream, CUgraph *);
     CUresult (*instantiate)(CUgraphExec *, CUgraph, unsigned long long);
@@ -47,6 +52,7 @@ static void load_driver(void)
     bind_symbol(library, "cuCtxCreate_v2", &driver.create_context);
     bind_symbol(library, "cuCtxDestroy_v2", &driver.destroy_context);
     bind_symbol(library, "cuDevicePrimaryCtxRetain", &driver.retain_primary_context);
+    bind_symbol(library, "cuDevicePrimaryCtxReset_v2", &driver.reset_primary_context);
     bind_symbol(library, "cuCtxGetCurrent", &driver.get_context);
     bind_symbol(library, "cuCtxSetCurrent", &driver.set_context);
     bind_symbol(library, "cuPointerGetAttribute", &driver.get_pointer_attribute);
@@ -54,6 +60,9 @@ static void load_driver(void)
     bind_symbol(library, "cuMemFree_v2", &driver.free);
     bind_symbol(library, "cuStreamCreate", &driver.create_stream);
     bind_symbol(library, "cuStreamSynchronize", &driver.synchronize_stream);
+    bind_symbol(library, "cuStreamQuery", &driver.query_stream);
+    bind_symbol(library, "cuLaunchHostFunc", &driver.queue_function);
+    bind_symbol(library, "cuMemsetD8Async", &driver.queue_fill);
     bind_symbol(library, "cuStreamBeginCapture_v2", &driver.begin_capture);
     bind_symbol(library, "cuStreamEndCapture", &driver.end_capture);
     bind_symbol(library, "cuGraphInstantiateWithFlags", &driver.instantiate);
@@ -115,7 +124,7 @@ Test(cuda_contexts, with_none_current_the_primary_one_is_used)
     cr_expect_null(current_context());
 }
 
-Test(cuda_contexts, a_handle_stays_with_the_callers_and_leaves_others_current)
+Test(cuda_contexts, memory_is_of_the_handles_own_and_serves_in_the_others)
 {
     CUcontext mine = new_context();
     open_cuda_handle();
@@ -139,6 +148,112 @@ Test(cuda_contexts, kernels_of_a_destroyed_context_are_not_reused)
         CUDA(driver.destroy_context(context));
     }
 }
+
+Test(cuda_contexts, a_handle_outlives_its_context_and_a_reset)
+{
+    CUcontext context = new_context();
+    open_cuda_handle();
+    expect_gemm(&deep);
+    CUDA(driver.destroy_context(context));
+    expect_gemm(&deep);
+    CUDA(driver.reset_primary_context(0));
+    expect_gemm(&deep);
+}
+
+static void linger(void *unused)
+{
+    (void)unused;
+    usleep(100000);
+}
+
+/* Were the product not ordered after the fill, the fill would overwrite it. */
+static void expect_order_on(CUstream on, const gemm_case *c)
+{
+    gemm_run run;
+    REQUIRE(anyblasSetStream(handle, on));
+    REQUIRE(gemm_prepare(handle, c, &run));
+    REQUIRE(gemm_queue(handle, &run));
+    CUDA(driver.queue_function(on, linger, NULL));
+    CUDA(driver.queue_fill((CUdeviceptr)operand_address(&run.c), 0xFF, 64, on));
+    REQUIRE(gemm_queue(handle, &run));
+    CUDA(driver.synchronize_stream(on));
+    expect_result(&run);
+    gemm_release(&run);
+}
+
+Test(cuda_contexts, a_call_is_ordered_in_the_current_one)
+{
+    open_cuda_handle();
+    new_context();
+    expect_order_on(NULL, &deep);
+}
+
+#if CUDA_VERSION >= 12040
+#define NEWER(name) ((__typeof__(name) *)find_newer(#name))
+
+static void (*find_newer(const char *name))(void)
+{
+    void (*function)(void) = NULL;
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!dlsym(library, name))
+        cr_skip_test("there is no CUDA device with green contexts");
+    bind_symbol(library, name, &function);
+    return function;
+}
+
+/* Also makes it current. */
+static CUgreenCtx new_green_context(unsigned units)
+{
+    CUdevResource all;
+    CUdevResource part;
+    CUdevResourceDesc description = NULL;
+    CUgreenCtx green = NULL;
+    CUcontext context = NULL;
+    unsigned parts = 1;
+    CUDA(NEWER(cuDeviceGetDevResource)(0, &all, CU_DEV_RESOURCE_TYPE_SM));
+    CUDA(NEWER(cuDevSmResourceSplitByCount)(&part, &parts, &all, NULL, 0, units));
+    CUDA(NEWER(cuDevResourceGenerateDesc)(&description, &part, 1));
+    CUDA(NEWER(cuGreenCtxCreate)(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
+    CUDA(NEWER(cuCtxFromGreenCtx)(&context, green));
+    CUDA(driver.set_context(context));
+    return green;
+}
+
+Test(cuda_contexts, calls_are_ordered_in_green_ones_and_outlive_them)
+{
+    const gemm_case wide = {CASE_BF16, .m = 2048,  .n = 2048,
+                            .k = 512,  .alpha = 1, .periodic = true};
+    open_cuda_handle();
+    for (unsigned units = 8; units <= 16; units += 8) {
+        CUstream own = NULL;
+        CUgreenCtx green = new_green_context(units);
+        CUDA(driver.create_stream(&own, CU_STREAM_NON_BLOCKING));
+        expect_order_on(NULL, &deep);
+        expect_order_on(CU_STREAM_PER_THREAD, &wide);
+        CUDA(driver.set_context(primary_context()));
+        expect_order_on(own, &wide);
+        REQUIRE(anyblasStreamDestroy(handle, own));
+        CUDA(NEWER(cuGreenCtxDestroy)(green));
+        expect_gemm(&deep);
+    }
+}
+
+Test(cuda_contexts, destroying_a_handle_waits_for_a_green_one)
+{
+    gemm_run run;
+    open_cuda_handle();
+    new_green_context(8);
+    REQUIRE(gemm_prepare(handle, &deep, &run));
+    REQUIRE(gemm_queue(handle, &run));
+    CUDA(driver.queue_function(NULL, linger, NULL));
+    REQUIRE(gemm_queue(handle, &run));
+    close_handle();
+    cr_expect_eq(driver.query_stream(NULL), CUDA_SUCCESS);
+    open_cuda_handle();
+    gemm_hand_over(&run, handle);
+    gemm_release(&run);
+}
+#endif
 
 static CUstream stream, other_stream;
 
@@ -188,6 +303,24 @@ Test(cuda_programs, the_drivers_own_memory_works)
     expect_result(&borrowed);
     CUDA(driver.free(theirs));
     gemm_release(&run);
+}
+
+Test(cuda_programs, destroying_a_handle_waits_for_the_device)
+{
+    CUDA(driver.queue_function(other_stream, linger, NULL));
+    close_handle();
+    cr_expect_eq(driver.query_stream(other_stream), CUDA_SUCCESS);
+}
+
+Test(cuda_programs, an_sm_count_target_leaves_results_right)
+{
+    static const int targets[] = {1, 7, 100};
+    for (int i = 0; i < COUNT_OF(targets); i++) {
+        REQUIRE(anyblasSetSmCountTarget(handle, targets[i]));
+        expect_gemm(&deep);
+        expect_gemm(
+            &(gemm_case){CASE_BF16, .m = 2048, .n = 2048, .k = 512, .alpha = 1, .periodic = true});
+    }
 }
 
 Test(cuda_programs, a_first_call_with_no_workspace_can_be_captured)
