@@ -62,7 +62,8 @@ static void filter_rows(const shape_source *source, const shape *as, data_kind d
             continue;
         if (source->as)
             retype(&s, as);
-        if (shape_type(&s) && type_has_data(shape_type(&s), data))
+        if (shape_type(&s) && type_has_data(shape_type(&s), data) &&
+            type_has_beta(shape_type(&s), s.beta))
             shapes->at[kept++] = s;
         else
             chosen->skipped++;

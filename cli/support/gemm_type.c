@@ -1,5 +1,6 @@
 #include "gemm_type.h"
 
+#include <math.h>
 #include <string.h>
 
 /* clang-format off */
@@ -47,6 +48,12 @@ int64_t scalar_bytes(scalar which)
 bool has_fp8_factors(const gemm_type *type)
 {
     return type->input.scalar == SCALAR_E4M3 || type->input.scalar == SCALAR_E5M2;
+}
+
+/* An integer C must not overflow. */
+bool type_has_beta(const gemm_type *type, double beta)
+{
+    return type->sum != SCALAR_I32 || (fabs(beta) <= INT8_MAX && beta == (int)beta);
 }
 
 int64_t input_bytes(const gemm_type *type)

@@ -42,6 +42,7 @@ const gemm_type *find_gemm_type(const char *name);
 const char *scalar_name(scalar which);
 int64_t scalar_bytes(scalar which);
 bool has_fp8_factors(const gemm_type *type);
+bool type_has_beta(const gemm_type *type, double beta);
 
 /* The size of an element of A or B, and of C. */
 int64_t input_bytes(const gemm_type *type);

@@ -51,14 +51,11 @@ static bool parse_type(const char *text, shape *parsed)
 static bool parse_beta(const char *text, shape *parsed)
 {
     char *end = NULL;
-    parsed->beta = strtof(text, &end); /* which every type's beta holds exactly, but i8's */
-    const gemm_type *type = shape_type(parsed);
-    const bool is_integer = type && type->sum == SCALAR_I32;
-    if (end == text || *end || !isfinite(parsed->beta) ||
-        (is_integer && (fabs(parsed->beta) > INT8_MAX || parsed->beta != (int)parsed->beta)))
-        return fail("beta is '%.40s', but must be a %snumber", text,
-                    is_integer ? "small whole " : "");
-    return true;
+    parsed->beta = strtof(text, &end); /* which every floating-point type's beta holds exactly */
+    if (end == text || *end || !isfinite(parsed->beta))
+        return fail("beta is '%.40s', but must be a number", text);
+    return !shape_type(parsed) || type_has_beta(shape_type(parsed), parsed->beta) ||
+           fail("beta is '%.40s', but for i8 must be a whole number of up to 127 in size", text);
 }
 
 static bool parse_gram(const char *text, shape *parsed)
