@@ -2,7 +2,7 @@
 
 #include "error.h"
 #include "gram_plan.h"
-#include "launch.h"
+#include "steps.h"
 #include "updates.h"
 
 #include <stdlib.h>
@@ -45,41 +45,12 @@ void dispatcher_detach(dispatcher *d)
         d->dev->backend->trim(d->dev);
 }
 
-static anyblasStatus_t launch_with_scratch(const gemm_problem *problem, const gemm_plan *plan,
-                                           launch_resources *resources)
-{
-    if (plan->workspace_bytes == 0 || resources->workspace)
-        return launch_gemm(problem, plan, resources);
-    device *dev = resources->dev;
-    TRY(dev->backend->acquire_scratch(dev, resources->stream, (size_t)plan->workspace_bytes,
-                                      &resources->workspace));
-    const anyblasStatus_t status = launch_gemm(problem, plan, resources);
-    dev->backend->release_scratch(dev, resources->stream, resources->workspace);
-    return status;
-}
-
-/* Everything that can fail for want of resources comes before the first launch. */
 anyblasStatus_t dispatch_plan(dispatcher *d, const gemm_problem *problem,
                               const dispatch_options *options, const gemm_plan *plan)
 {
-    device *dev = d->dev;
-    const bool is_captured = is_capturing(dev, options->stream);
-    launch_resources resources = {
-        .dev = dev, .stream = options->stream, .workspace = options->workspace};
-    cached_kernel *held[PLAN_KERNELS] = {NULL};
-    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
-    for (int i = 0; i < PLAN_KERNELS && status == ANYBLAS_STATUS_SUCCESS; i++) {
-        kernel_spec spec;
-        if (specify_plan_kernel(&problem->shape, plan, i, &spec))
-            status = kernel_cache_acquire(&d->kernels, &spec, is_captured, &held[i]);
-        resources.kernels[i] = held[i] ? held[i]->kernel : NULL;
-    }
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = launch_with_scratch(problem, plan, &resources);
-    for (int i = 0; i < PLAN_KERNELS; i++)
-        if (held[i])
-            kernel_cache_release(&d->kernels, held[i]);
-    return status;
+    step_list list = {d, .stream = options->stream};
+    const gemm_step step = {*problem, *plan, .is_pinned = true, .workspace = options->workspace};
+    return run_steps(&list, add_gemm_step(&list, &step), NULL);
 }
 
 static view output_view(const gemm_shape *shape, const gemm_matrix *matrix)
@@ -92,10 +63,10 @@ static view output_view(const gemm_shape *shape, const gemm_matrix *matrix)
 }
 
 /* GEMM's kernels have no room in their arguments for a fourth matrix. */
-static anyblasStatus_t copy_source(dispatcher *d, const gemm_problem *problem,
+static anyblasStatus_t copy_source(step_list *list, const gemm_problem *problem,
                                    const dispatch_options *options)
 {
-    const routine_job job = {d, *options, problem->shape, 0};
+    const routine_job job = {list, *options, problem->shape, 0};
     const view from = output_view(&problem->shape, &problem->source);
     const view to = output_view(&problem->shape, &problem->matrix[MATRIX_C]);
     const gemm_scalar is_wanted =
@@ -103,20 +74,38 @@ static anyblasStatus_t copy_source(dispatcher *d, const gemm_problem *problem,
     return copy_matrix(&job, is_wanted, &from, &to);
 }
 
+anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
+                            const dispatch_options *options, anyblasAlgorithm_t *algorithm,
+                            gemm_plan *plan)
+{
+    const device *dev = d->dev;
+    /* Tuned plans were timed on the whole GPU. */
+    const bool is_tuned = options->tuning && dev->caps.units >= dev->info.computeUnits;
+    if (options->algorithm) {
+        *algorithm = *options->algorithm;
+        algorithm->tuned = 0;
+        TRY(plan_gemm(&problem->shape, &dev->caps, algorithm, plan));
+    } else if (!is_tuned || !tuning_table_find(options->tuning, &problem->shape, algorithm, plan)) {
+        TRY(plan_cache_get(&d->plans, &problem->shape, &dev->caps, algorithm, plan));
+    }
+    plan_gram(problem->gram, algorithm, plan);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t add_gemm(step_list *list, const gemm_problem *problem,
+                         const dispatch_options *options, anyblasAlgorithm_t *ran)
+{
+    gemm_step step = {*problem, .is_pinned = options->algorithm, .workspace = options->workspace};
+    TRY(choose_plan(list->dispatcher, problem, options, &step.algorithm, &step.plan));
+    *ran = step.algorithm;
+    if (problem->source.address)
+        TRY(copy_source(list, problem, options));
+    return add_gemm_step(list, &step);
+}
+
 anyblasStatus_t dispatch_gemm(dispatcher *d, const gemm_problem *problem,
                               const dispatch_options *options, anyblasAlgorithm_t *ran)
 {
-    gemm_plan plan;
-    if (options->algorithm) {
-        *ran = *options->algorithm;
-        ran->tuned = 0;
-        TRY(plan_gemm(&problem->shape, &d->dev->caps, ran, &plan));
-    } else if (!options->tuning ||
-               !tuning_table_find(options->tuning, &problem->shape, ran, &plan)) {
-        TRY(plan_cache_get(&d->plans, &problem->shape, &d->dev->caps, ran, &plan));
-    }
-    plan_gram(problem->gram, ran, &plan);
-    if (problem->source.address)
-        TRY(copy_source(d, problem, options));
-    return dispatch_plan(d, problem, options, &plan);
+    step_list list = {d, .stream = options->stream};
+    return run_steps(&list, add_gemm(&list, problem, options, ran), ran);
 }

@@ -15,6 +15,8 @@ typedef struct dispatcher {
     struct dispatcher *next;
 } dispatcher;
 
+typedef struct step_list step_list;
+
 typedef struct {
     anyblasStream_t stream;
     device_address workspace;            /* 0: scratch comes from the device's pool */
@@ -30,11 +32,19 @@ static inline bool is_capturing(device *dev, anyblasStream_t stream)
 anyblasStatus_t dispatcher_attach(device *dev, dispatcher **attached);
 void dispatcher_detach(dispatcher *d);
 
+anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
+                            const dispatch_options *options, anyblasAlgorithm_t *algorithm,
+                            gemm_plan *plan);
+
 /* The problem has been checked and is not empty. `ran` gets the algorithm. */
 anyblasStatus_t dispatch_gemm(dispatcher *d, const gemm_problem *problem,
                               const dispatch_options *options, anyblasAlgorithm_t *ran);
 
-/* The same with a plan for the problem's shape, whatever the options' algorithm and tuning. */
+/* The same as part of a longer call, which runs the list. */
+anyblasStatus_t add_gemm(step_list *list, const gemm_problem *problem,
+                         const dispatch_options *options, anyblasAlgorithm_t *ran);
+
+/* Queues it with a plan for the problem's shape, whatever the options' algorithm and tuning. */
 anyblasStatus_t dispatch_plan(dispatcher *d, const gemm_problem *problem,
                               const dispatch_options *options, const gemm_plan *plan);
 

@@ -233,3 +233,18 @@ anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
              step(&p.start.products, plan->piece.products, shape->products));
     return ANYBLAS_STATUS_SUCCESS;
 }
+
+anyblasStatus_t launch_routine(routine_launch *launch, const launch_resources *resources)
+{
+    device *dev = resources->dev;
+    const double block_us = moving_time(&dev->caps, launch->block_bytes);
+    const int64_t most = most_blocks_at_once(&dev->caps, block_us);
+    for (int64_t first = 0; first < launch->blocks; first += most) {
+        const int64_t blocks = MIN(most, launch->blocks - first);
+        const kernel_launch part = {resources->kernels[0], (uint32_t)blocks, &launch->arguments,
+                                    (double)blocks * block_us};
+        launch->arguments.first_block = (uint32_t)first;
+        TRY(dev->backend->launch(dev, resources->stream, &part));
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}

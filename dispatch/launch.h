@@ -1,8 +1,9 @@
-/* Queues a plan's launches. */
+/* Queues the launches of a GEMM's plan, or of one kernel of another routine. */
 #ifndef DISPATCH_LAUNCH_H
 #define DISPATCH_LAUNCH_H
 
 #include "plan.h"
+#include "routine_arguments.h"
 
 typedef struct {
     device *dev;
@@ -13,5 +14,15 @@ typedef struct {
 
 anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
                             const launch_resources *resources);
+
+typedef struct {
+    kernel_spec spec;
+    routine_arguments arguments;
+    int64_t blocks;
+    double block_bytes; /* that a block moves, at most */
+} routine_launch;
+
+/* In as many parts as the device's limits need. Its kernel is the first of the resources. */
+anyblasStatus_t launch_routine(routine_launch *launch, const launch_resources *resources);
 
 #endif

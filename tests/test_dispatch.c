@@ -176,7 +176,7 @@ Test(cold_dispatch, a_failure_in_the_back_end_is_a_status_and_is_not_remembered)
     } faults[] = {
         {&spy.compile_fault, ANYBLAS_STATUS_INTERNAL_ERROR},
         {&spy.load_fault, ANYBLAS_STATUS_ALLOC_FAILED},
-        {&spy.scratch_fault, ANYBLAS_STATUS_ALLOC_FAILED},
+        {&spy.scratch_fault, ANYBLAS_STATUS_EXECUTION_FAILED},
         {&spy.launch_fault, ANYBLAS_STATUS_EXECUTION_FAILED},
     };
     for (int i = 0; i < COUNT_OF(faults); i++) {

@@ -196,7 +196,7 @@ Test(routine_rotations, rotmg_gives_zeros_where_no_rotation_exists)
 }
 
 /* Netlib's loops that rescale never end on an Inf. */
-Test(routine_rotations, rotmg_returns_on_inf_and_nan, .timeout = 120)
+Test(routine_rotations, rotmg_returns_on_inf_and_nan)
 {
     for (int i = 0; i < 16; i++) {
         scalars in = rotmg_of(ANYBLAS_R_32F, i & 8, (double[]){2, 3, 5, 1});

@@ -16,8 +16,9 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
         handle ? handle_enter(handle)
                : FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);
     if (is_sound(call)) {
+        call->steps = (step_list){handle->dispatcher, .stream = handle->stream};
         call->job = (routine_job){
-            .dispatcher = handle->dispatcher,
+            .steps = &call->steps,
             .options = {.stream = handle->stream,
                         .workspace = handle->workspace,
                         .tuning = handle->tuning},
@@ -52,7 +53,7 @@ anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status)
     status = is_sound(call) ? status : call->status;
     if (!call->handle)
         return status;
-    end_job(&call->job);
+    status = end_job(&call->job, status);
     handle_leave(call->handle);
     if (log_is_on() && !log_takes_shapes()) {
         const bool failed = status != ANYBLAS_STATUS_SUCCESS;
@@ -60,6 +61,12 @@ anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status)
                  anyblasGetStatusName(status), failed ? ": " : "", failed ? error_message() : "");
     }
     return status;
+}
+
+void demand_bounds(routine_call *call, const char *name, operand_extent extent)
+{
+    if (is_sound(call))
+        call->status = check_bounds(call->handle, call->routine, name, extent);
 }
 
 bool demand(routine_call *call, bool condition, const char *rule, ...)

@@ -5,7 +5,7 @@
 #ifndef BLAS_CALL_H
 #define BLAS_CALL_H
 
-#include "handle.h"
+#include "bounds.h"
 #include "vectors.h"
 
 /* How an entry point differs from the others that share its code. */
@@ -26,7 +26,7 @@ typedef enum { WITH_ALPHA = ALPHA, WITH_BETA = BETA, ALWAYS } operand_use;
 
 typedef struct {
     const char *name;
-    device_address address;
+    operand_extent extent;
     operand_use use;
 } operand_pointer;
 
@@ -36,6 +36,7 @@ typedef struct {
     unsigned traits;
     anyblasStatus_t status;
     routine_job job;
+    step_list steps;
     routine_scalars scalars; /* alpha is 1 and beta 0 until they are taken */
     int64_t products;
     operand_pointer operands[VIEWS];
@@ -52,7 +53,7 @@ void set_formats(routine_call *call, format input, format output);
 /* After the checks: lets its products use the handle's math mode, in place of FMAs alone. */
 void allow_tensor_cores(routine_call *call);
 
-/* Returns the first mistake, or else `status`. */
+/* Runs the steps if there is no mistake and `status` is no failure. */
 anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status);
 
 static inline anyblasStatus_t end_idle_call(routine_call *call)
@@ -73,5 +74,8 @@ static inline bool is_sound(const routine_call *call)
 /* Refuses the call unless the condition holds, which it returns. */
 __attribute__((format(printf, 3, 4))) bool demand(routine_call *call, bool condition,
                                                   const char *rule, ...);
+
+/* Refuses it if the back end knows that the operand is not within an allocation. */
+void demand_bounds(routine_call *call, const char *name, operand_extent extent);
 
 #endif

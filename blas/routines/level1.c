@@ -1,6 +1,7 @@
 #include "level1.h"
 
 #include "operands.h"
+#include "type_name.h"
 
 #include <limits.h>
 
@@ -131,10 +132,10 @@ anyblasStatus_t run_typed_dot(routine_call *call, int64_t n, const void *x,
     if (!is_sound(call))
         return end_idle_call(call);
     return end_call(call, FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                               "%s: no dot product has xType %d, yType %d, resultType %d and "
-                               "executionType %d; level1.h lists each type that goes with another",
-                               call->routine, (int)x_type, (int)y_type, (int)result_type,
-                               (int)execution_type));
+                               "%s: no dot product has xType %s, yType %s, resultType %s and "
+                               "executionType %s; level1.h lists each type that goes with another",
+                               call->routine, name_type(x_type).text, name_type(y_type).text,
+                               name_type(result_type).text, name_type(execution_type).text));
 }
 
 anyblasStatus_t run_measure(routine_call *call, routine_operation operation, int64_t n,

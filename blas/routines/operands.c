@@ -83,8 +83,15 @@ static bool admit(routine_call *call, const operand *a, int64_t ld, int64_t run_
             "the size of %s overflows; it must span under 2^63 bytes, and have under 2^59 elements",
             a->name))
         return false;
-    call->operands[call->operand_count++] =
-        (operand_pointer){a->name, address_of(a->pointer), a->use};
+    const operand_extent extent = {address_of(a->pointer),
+                                   element_bytes(call),
+                                   run_length,
+                                   runs,
+                                   ld,
+                                   call->products,
+                                   a->stride,
+                                   has_trait(call, POINTER_ARRAYS)};
+    call->operands[call->operand_count++] = (operand_pointer){a->name, extent, a->use};
     return true;
 }
 
@@ -155,7 +162,13 @@ view take_triangle(routine_call *call, operand a, bool is_lower, int64_t n, int6
         return triangle_of(take_matrix(call, a, n, n), is_lower);
     a.name = "AP";
     a.ld = MAX(n, 1);
-    return as_packed(take_matrix(call, a, n, n), is_lower);
+    const view square = take_matrix(call, a, n, n);
+    if (is_sound(call)) {
+        operand_extent *stored = &call->operands[call->operand_count - 1].extent;
+        stored->rows = n * (n + 1) / 2;
+        stored->cols = 1;
+    }
+    return as_packed(square, is_lower);
 }
 
 /* Pointers */
@@ -177,6 +190,8 @@ result_place take_place(routine_call *call, const char *name, const void *pointe
     /* On the host, a complex number need only be aligned as its parts are. */
     const int part_bytes = ir_type_bytes(value_type(job_format(&call->job)));
     check_pointer(call, name, "", address_of(pointer), is_on_host ? MIN(bytes, part_bytes) : bytes);
+    if (!is_on_host)
+        demand_bounds(call, name, plain_bytes(address_of(pointer), (int64_t)bytes * count));
     return (result_place){(void *)(uintptr_t)pointer, bytes * count, is_on_host};
 }
 
@@ -211,9 +226,14 @@ bool is_ready(routine_call *call, bool has_work)
         const operand_pointer *p = &call->operands[i];
         const bool is_unread = p->use != ALWAYS && is_scalar(call, (int)p->use, 0);
         const bool may_be_unread = p->use != ALWAYS && call->scalars.value[p->use].address;
-        if (!is_unread && (p->address || !may_be_unread))
-            check_pointer(call, p->name, is_array ? "array" : "", p->address,
-                          is_array ? (int)sizeof(device_address) : element_bytes(call));
+        if (is_unread || (may_be_unread && !p->extent.address))
+            continue;
+        check_pointer(call, p->name, is_array ? "array" : "", p->extent.address,
+                      is_array ? (int)sizeof(device_address) : element_bytes(call));
+        demand_bounds(call, p->name, p->extent);
     }
+    if (has_work && call->job.options.workspace)
+        demand_bounds(call, "workspace",
+                      plain_bytes(call->job.options.workspace, call->job.shape.workspace_bytes));
     return has_work && is_sound(call);
 }

@@ -13,7 +13,7 @@ int64_t scratch_budget(const routine_job *job)
 
 anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *address)
 {
-    device *dev = job->dispatcher->dev;
+    device *dev = job_device(job);
     bytes = ROUND_UP(bytes, SCRATCH_ALIGNMENT);
     if (bytes == 0 || (job->options.workspace && bytes <= job->shape.workspace_bytes)) {
         *address = job->options.workspace;
@@ -28,14 +28,31 @@ anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *ad
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-void end_job(routine_job *job)
+int64_t fitting_rows(const routine_job *job, int64_t wanted)
 {
-    device *dev = job->dispatcher->dev;
+    while (square_bytes(job, wanted) > scratch_budget(job))
+        wanted = largest_power_of_two_below(wanted);
+    return wanted;
+}
+
+bool lowers_budget(routine_job *job, anyblasStatus_t status)
+{
+    if (status != ANYBLAS_STATUS_ALLOC_FAILED || job->shape.workspace_bytes == 0)
+        return false;
+    job->shape.workspace_bytes = 0;
+    return true;
+}
+
+anyblasStatus_t end_job(routine_job *job, anyblasStatus_t status)
+{
+    status = run_steps(job->steps, status, NULL);
+    device *dev = job_device(job);
     if (job->borrowed && dev->lacks_scratch_pool)
         (void)dev->backend->free(dev, job->borrowed);
     else if (job->borrowed)
         dev->backend->release_scratch(dev, job->options.stream, job->borrowed);
     job->borrowed = 0;
+    return status;
 }
 
 /* Launches */
@@ -88,36 +105,14 @@ void place_scalars(routine_launch *launch, const routine_scalars *scalars)
     add_form(launch, scalars->form);
 }
 
-static anyblasStatus_t launch_in_parts(const routine_job *job, routine_launch *launch,
-                                       device_kernel *kernel)
+anyblasStatus_t queue_launch(const routine_job *job, const routine_launch *launch)
 {
-    device *dev = job->dispatcher->dev;
-    const double block_us = moving_time(&dev->caps, launch->block_bytes);
-    const int64_t most = most_blocks_at_once(&dev->caps, block_us);
-    for (int64_t first = 0; first < launch->blocks; first += most) {
-        const int64_t blocks = MIN(most, launch->blocks - first);
-        const kernel_launch part = {kernel, (uint32_t)blocks, &launch->arguments,
-                                    (double)blocks * block_us};
-        launch->arguments.first_block = (uint32_t)first;
-        TRY(dev->backend->launch(dev, job->options.stream, &part));
-    }
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-anyblasStatus_t queue_launch(const routine_job *job, routine_launch *launch)
-{
-    dispatcher *d = job->dispatcher;
     const char *fault = launch->blocks > UINT32_MAX
                             ? "it needs more than 2^32 blocks"
-                            : kernel_fault(&launch->spec, &d->dev->caps.limits);
+                            : kernel_fault(&launch->spec, &job_caps(job)->limits);
     if (fault)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the routine cannot run: %s", fault);
-    cached_kernel *held = NULL;
-    TRY(kernel_cache_acquire(&d->kernels, &launch->spec, is_capturing(d->dev, job->options.stream),
-                             &held));
-    const anyblasStatus_t status = launch_in_parts(job, launch, held->kernel);
-    kernel_cache_release(&d->kernels, held);
-    return status;
+    return add_routine_step(job->steps, launch);
 }
 
 /* Scalars */

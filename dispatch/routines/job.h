@@ -3,11 +3,11 @@
 #ifndef DISPATCH_JOB_H
 #define DISPATCH_JOB_H
 
-#include "dispatcher.h"
+#include "steps.h"
 #include "view.h"
 
 typedef struct {
-    dispatcher *dispatcher;
+    step_list *steps;
     dispatch_options options;
     /* What its GEMMs start from: formats, math mode, and the workspace that is left for them. */
     gemm_shape shape;
@@ -25,9 +25,14 @@ static inline format job_format(const routine_job *job)
     return job->shape.output;
 }
 
+static inline device *job_device(const routine_job *job)
+{
+    return job->steps->dispatcher->dev;
+}
+
 static inline const device_caps *job_caps(const routine_job *job)
 {
-    return &job->dispatcher->dev->caps;
+    return &job_device(job)->caps;
 }
 
 /* The most scratch that a job should choose to take. It leaves some of a workspace to GEMM. */
@@ -35,6 +40,10 @@ int64_t scratch_budget(const routine_job *job);
 
 /* Once in a job. What the workspace cannot hold is borrowed from the device. */
 anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *address);
+
+/* Whether taking scratch failed for want of memory, and the job should ask again. It then has the
+ * least budget, which the device keeps in reserve. */
+bool lowers_budget(routine_job *job, anyblasStatus_t status);
 
 /* The columns of a matrix in scratch start on a line, or on half of one. */
 enum { SCRATCH_LD_UNIT = 16 };
@@ -50,15 +59,17 @@ static inline view scratch_view(const routine_job *job, device_address address, 
     return dense_view(job_format(job), address, rows, columns, scratch_ld(rows));
 }
 
-void end_job(routine_job *job);
+static inline int64_t square_bytes(const routine_job *job, int64_t rows)
+{
+    return scratch_ld(rows) * rows * formats[job_format(job)].bytes;
+}
 
-/* One launch, as the device's limits allow. */
-typedef struct {
-    kernel_spec spec;
-    routine_arguments arguments;
-    int64_t blocks;
-    double block_bytes; /* that a block moves, at most */
-} routine_launch;
+/* Of a square within the budget: all the rows that are wanted if they fit, and else a power of two.
+ */
+int64_t fitting_rows(const routine_job *job, int64_t wanted);
+
+/* Runs its steps unless `status` is a failure, and gives back what it borrowed. */
+anyblasStatus_t end_job(routine_job *job, anyblasStatus_t status);
 
 routine_launch describe_launch(const routine_job *job, kernel_kind kind,
                                routine_operation operation);
@@ -66,7 +77,8 @@ void place_view(routine_launch *launch, int which, const view *v);
 void place_band(routine_launch *launch, const view *v);
 void place_scalars(routine_launch *launch, const routine_scalars *scalars);
 
-anyblasStatus_t queue_launch(const routine_job *job, routine_launch *launch);
+/* Adds it to the job's steps. */
+anyblasStatus_t queue_launch(const routine_job *job, const routine_launch *launch);
 
 /* Fills in the DERIVED_SCALARS. Those on the device are written at `table`, which has
  * DERIVED_TABLE_BYTES, by a launch. */

@@ -111,7 +111,7 @@ anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a
         !read_gemm(&problem, transposed(b), transposed(a), transposed(c)))
         return multiply_vector(job, (routine_scalars){.value = {alpha, beta}}, &a, &b, &c);
     anyblasAlgorithm_t ran;
-    return dispatch_gemm(job->dispatcher, &problem, &job->options, &ran);
+    return add_gemm(job->steps, &problem, &job->options, &ran);
 }
 
 anyblasStatus_t add_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c)

@@ -12,30 +12,31 @@ typedef struct {
     const routine_job *job;
     bool is_hermitian, is_lower, is_mirrored;
     gemm_scalar scalar[DERIVED_SCALARS];
-    int form;            /* of the scalars as given */
-    int64_t block_rows;  /* the most, on the diagonal */
-    device_address room; /* for `room_blocks` of those */
+    int form;             /* of the scalars as given */
+    int64_t block_rows;   /* the most, on the diagonal */
+    device_address table; /* which room for `room_blocks` of those follows */
     int64_t room_blocks;
     view a, b, c;
 } symmetric_job;
 
-static int64_t block_bytes(const routine_job *job, int64_t rows)
+/* For the derived scalars, and then as many as `most_blocks` of the diagonal. */
+static anyblasStatus_t take_room(symmetric_job *s, routine_job *job, int64_t n, int64_t wanted_rows,
+                                 int64_t most_blocks)
 {
-    return scratch_ld(rows) * rows * formats[job_format(job)].bytes;
-}
-
-/* All n rows if they are wanted and fit, and else a power of two. */
-static int64_t fitting_rows(const routine_job *job, int64_t n, int64_t wanted)
-{
-    int64_t rows = MIN(n, wanted);
-    while (block_bytes(job, rows) > scratch_budget(job))
-        rows = largest_power_of_two_below(rows);
-    return rows;
+    anyblasStatus_t status;
+    do {
+        s->block_rows = fitting_rows(job, MIN(n, wanted_rows));
+        const int64_t bytes = square_bytes(job, s->block_rows);
+        s->room_blocks = MIN(MIN(most_blocks, n / s->block_rows), scratch_budget(job) / bytes);
+        status = take_scratch(job, DERIVED_TABLE_BYTES + s->room_blocks * bytes, &s->table);
+    } while (lowers_budget(job, status));
+    return status;
 }
 
 static view room_for(const symmetric_job *s, int64_t rows, int64_t products)
 {
-    return repeated(scratch_view(s->job, s->room, rows, rows), products, 0, rows);
+    return repeated(scratch_view(s->job, s->table + DERIVED_TABLE_BYTES, rows, rows), products, 0,
+                    rows);
 }
 
 /* The stored block between rows and columns [first, first + before) and the `after` next ones. */
@@ -84,12 +85,11 @@ anyblasStatus_t multiply_symmetric(routine_job *job, const routine_scalars *scal
         .is_hermitian = is_hermitian,
         .is_lower = a->above == 0,
         .scalar = {[DERIVED_ALPHA] = alpha, [DERIVED_BETA] = scalars->value[BETA]},
-        .block_rows = fitting_rows(job, a->extent[ROW], MOST_BLOCK_ROWS),
         .a = *a,
         .b = *b,
         .c = *c,
     };
-    TRY(take_scratch(job, block_bytes(job, s.block_rows), &s.room));
+    TRY(take_room(&s, job, a->extent[ROW], MOST_BLOCK_ROWS, 1));
     return multiply_rows(&s, 0, a->extent[ROW]);
 }
 
@@ -152,16 +152,11 @@ anyblasStatus_t update_symmetric(routine_job *job, bool is_mirrored, const routi
         .is_lower = c->above == 0,
         .is_mirrored = is_mirrored,
         .form = scalars->form & FORM_REAL_BETA,
-        .block_rows = fitting_rows(job, n, wanted_block_rows(n, a->extent[COLUMN])),
         .a = *a,
         .b = *b,
         .c = *c,
     };
-    const int64_t bytes = block_bytes(job, s.block_rows);
-    s.room_blocks = MIN(n / s.block_rows, scratch_budget(job) / bytes);
-    device_address table = 0;
-    TRY(take_scratch(job, DERIVED_TABLE_BYTES + s.room_blocks * bytes, &table));
-    s.room = table + DERIVED_TABLE_BYTES;
-    TRY(derive_scalars(job, scalars, table, s.scalar));
+    TRY(take_room(&s, job, n, wanted_block_rows(n, a->extent[COLUMN]), n));
+    TRY(derive_scalars(job, scalars, s.table, s.scalar));
     return update_blocks(&s);
 }

@@ -25,13 +25,17 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
         kernel_fault(&launch.spec, &job_caps(job)->limits))
         return read_twice(job, scalars, a, x, y);
 
+    device_address room = 0;
+    const anyblasStatus_t status = take_scratch(job, scratch_ld(n) * tiles * bytes, &room);
+    if (lowers_budget(job, status))
+        return read_twice(job, scalars, a, x, y);
+    TRY(status);
+
     if (a.above > 0) {
         a = reversed(a);
         x = upside_down(x);
         y = upside_down(y);
     }
-    device_address room = 0;
-    TRY(take_scratch(job, scratch_ld(n) * tiles * bytes, &room));
     const view sums = scratch_view(job, room, n, tiles);
     place_view(&launch, VIEW_A, &a);
     place_view(&launch, VIEW_B, &x);

@@ -15,6 +15,8 @@ typedef struct {
     /* Scratch for so many rows of B, which lets a product of that size be made out of place. */
     device_address copy;
     int64_t copy_rows;
+    /* Or, where A is also the result, for a triangle of so many rows. */
+    int64_t saved_rows;
 } triangle_job;
 
 typedef struct {
@@ -115,12 +117,30 @@ static anyblasStatus_t multiply_copy(const triangle_job *t, gemm_scalar alpha, t
     return multiply_apart(t, alpha, &p);
 }
 
+/* Where A is the result, a part overwrites its own triangle. */
+static anyblasStatus_t save_triangle(const triangle_job *t, gemm_scalar alpha, view *a)
+{
+    const view copy = scratch_view(t->job, t->copy, a->extent[ROW], a->extent[ROW]);
+    TRY(copy_matrix(t->job, alpha, a, &copy));
+    const diagonal_kind diagonal = a->diagonal;
+    *a = triangle_of(copy, t->is_lower);
+    a->diagonal = diagonal;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
 /* Halves the triangle. The order of the steps makes them work in place. */
 /* NOLINTNEXTLINE(misc-no-recursion): its depth is the logarithm of the size */
 static anyblasStatus_t apply_part(const triangle_job *t, gemm_scalar alpha, const triangle_part *p)
 {
     const int64_t n = p->a.extent[ROW];
-    if (n <= t->kernel_rows)
+    if (n <= t->saved_rows) {
+        triangle_job apart = *t;
+        triangle_part saved = *p;
+        apart.saved_rows = 0;
+        TRY(save_triangle(t, alpha, &saved.a));
+        return apply_part(&apart, alpha, &saved);
+    }
+    if (n <= t->kernel_rows && t->saved_rows == 0)
         return queue_triangle(t, alpha, *p);
     if (n <= t->copy_rows)
         return multiply_copy(t, alpha, *p);
@@ -146,15 +166,42 @@ static anyblasStatus_t apply_part(const triangle_job *t, gemm_scalar alpha, cons
 }
 
 /* A copy of only two of the kernel's blocks would save no launch. */
-static anyblasStatus_t take_copy(triangle_job *t, routine_job *job, const view *b)
+static int64_t choose_copy(triangle_job *t, const view *b)
 {
     const int64_t columns = b->extent[COLUMN];
     const int64_t row_bytes =
-        (columns > 1 ? scratch_ld(columns) : 1) * formats[job_format(job)].bytes;
-    const int64_t rows = MIN(scratch_ld(b->extent[ROW]),
-                             scratch_budget(job) / row_bytes / SCRATCH_LD_UNIT * SCRATCH_LD_UNIT);
+        (columns > 1 ? scratch_ld(columns) : 1) * formats[job_format(t->job)].bytes;
+    const int64_t rows = MIN(scratch_ld(b->extent[ROW]), scratch_budget(t->job) / row_bytes /
+                                                             SCRATCH_LD_UNIT * SCRATCH_LD_UNIT);
     t->copy_rows = rows > 2 * t->kernel_rows ? rows : 0;
-    return take_scratch(job, t->copy_rows * row_bytes, &t->copy);
+    return t->copy_rows * row_bytes;
+}
+
+/* Whether the first columns in memory of a whole triangle and of the result meet. */
+static bool is_in_result(const triangle_job *t, const view *a, const view *c)
+{
+    const int64_t bytes = formats[job_format(t->job)].bytes;
+    const int along = c->step[ROW] == (uint64_t)bytes ? ROW : COLUMN;
+    const int64_t distance = (int64_t)(c->address - a->address);
+    return !a->is_array && !is_packed(a) && band_width(a) == a->extent[ROW] &&
+           distance < a->extent[ROW] * bytes && -distance < c->extent[along] * bytes;
+}
+
+static anyblasStatus_t take_room(triangle_job *t, routine_job *job, const routine_scalars *scalars,
+                                 const triangle_part *p, bool saves_a)
+{
+    const int64_t table_bytes = t->solves && is_on_device(scalars) ? DERIVED_TABLE_BYTES : 0;
+    device_address table = 0;
+    anyblasStatus_t status;
+    do {
+        t->saved_rows = saves_a ? fitting_rows(job, p->a.extent[ROW]) : 0;
+        const int64_t bytes =
+            saves_a || t->solves ? square_bytes(job, t->saved_rows) : choose_copy(t, &p->b);
+        status = take_scratch(job, table_bytes + bytes, &table);
+    } while (lowers_budget(job, status));
+    TRY(status);
+    t->copy = table + (uint64_t)table_bytes;
+    return t->solves ? derive_scalars(job, scalars, table, t->scalar) : ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t apply_triangle(routine_job *job, bool solves, const routine_scalars *scalars,
@@ -167,16 +214,11 @@ anyblasStatus_t apply_triangle(routine_job *job, bool solves, const routine_scal
     const triangle_part whole = {*a, *b, *c};
     triangle_job t = {.job = job, .solves = solves, .is_lower = a->above == 0};
     t.kernel_rows = most_kernel_rows(&t, b->extent[COLUMN]);
-    if (a->extent[ROW] <= t.kernel_rows)
+    const bool saves_a = is_in_result(&t, a, c);
+    if (!saves_a && a->extent[ROW] <= t.kernel_rows)
         return queue_triangle(&t, alpha, whole);
-    if (solves) {
-        device_address table = 0;
-        TRY(take_scratch(job, is_on_device(scalars) ? DERIVED_TABLE_BYTES : 0, &table));
-        TRY(derive_scalars(job, scalars, table, t.scalar));
-    } else if (b->address != c->address) {
+    if (!saves_a && b->address != c->address)
         return multiply_apart(&t, alpha, &whole);
-    } else {
-        TRY(take_copy(&t, job, b));
-    }
+    TRY(take_room(&t, job, scalars, &whole, saves_a));
     return apply_part(&t, alpha, &whole);
 }

@@ -24,14 +24,20 @@ static int64_t place_vectors(routine_launch *launch, const view *x, const view *
     return CEIL_DIV(y->extent[ROW], walk_tile_elements(f));
 }
 
-/* Whether the one element of a vector with an increment of 0 is among another's. */
-static bool lies_in(const view *fixed, const view *v)
+/* Whether one of v's first or last two elements is w's at another index. That finds a vector that
+ * is the other shifted, reversed or thinned out, or is one element of it. */
+static bool ends_in(const view *v, const view *w)
 {
-    const int64_t distance = (int64_t)(fixed->address - v->address);
-    const int64_t step = (int64_t)v->step[ROW];
-    if (fixed->step[ROW] != 0 || step == 0)
-        return fixed->step[ROW] == 0 && distance == 0;
-    return distance % step == 0 && distance / step >= 0 && distance / step < v->extent[ROW];
+    const int64_t n = v->extent[ROW], step = (int64_t)w->step[ROW];
+    const int64_t ends[] = {0, 1, n - 2, n - 1};
+    for (int i = 0; i < COUNT_OF(ends) && n > 1; i++) {
+        const int64_t distance =
+            (int64_t)(v->address + (uint64_t)ends[i] * v->step[ROW] - w->address);
+        const int64_t index = step ? distance / step : ends[i] == 0;
+        if (index * step == distance && index >= 0 && index < n && index != ends[i])
+            return true;
+    }
+    return false;
 }
 
 /* Where loops or time are limited, so is a launch. */
@@ -44,10 +50,9 @@ static int64_t most_serial_trips(const device_caps *caps)
 }
 
 static anyblasStatus_t queue_serial_map(const routine_job *job, routine_launch *launch,
-                                        const view *x, const view *y)
+                                        const view *x, const view *y, int64_t at_once)
 {
     const int64_t n = y->extent[ROW];
-    const int64_t at_once = lies_in(x, y) || lies_in(y, x) ? 1 : SERIAL_ACCESSES;
     const int64_t most = most_serial_trips(job_caps(job)) * at_once;
     /* Of a copy only the last element stays, or the one before it if the last is y itself. */
     const int64_t start =
@@ -68,10 +73,11 @@ static anyblasStatus_t queue_serial_map(const routine_job *job, routine_launch *
 static anyblasStatus_t queue_map(const routine_job *job, routine_launch *launch, const view *x,
                                  const view *y)
 {
-    /* With an increment of 0, each element must see what the one before wrote. */
-    if (y->step[ROW] == 0 || (x->step[ROW] == 0 && map_writes_both(launch->spec.operation)) ||
-        lies_in(x, y))
-        return queue_serial_map(job, launch, x, y);
+    /* Where elements coincide, each must see what the one before wrote. */
+    if (ends_in(x, y) || ends_in(y, x))
+        return queue_serial_map(job, launch, x, y, 1);
+    if (y->step[ROW] == 0 || (x->step[ROW] == 0 && map_writes_both(launch->spec.operation)))
+        return queue_serial_map(job, launch, x, y, SERIAL_ACCESSES);
     launch->blocks = place_vectors(launch, x, y);
     return queue_launch(job, launch);
 }
@@ -101,7 +107,8 @@ anyblasStatus_t transform_vectors(const routine_job *job, const void *param, boo
 
 static anyblasStatus_t download(const routine_job *job, void *to, device_address from, size_t bytes)
 {
-    device *dev = job->dispatcher->dev;
+    device *dev = job_device(job);
+    TRY(run_steps(job->steps, ANYBLAS_STATUS_SUCCESS, NULL));
     return dev->backend->download(dev, job->options.stream, to, from, bytes);
 }
 
@@ -149,7 +156,7 @@ anyblasStatus_t make_plane_rotation(routine_job *job, routine_operation operatio
         return queue_launch(job, &launch);
 
     char slots[ROTM_PARAMETERS][4 * CHUNK_BYTES] = {{0}};
-    device *dev = job->dispatcher->dev;
+    device *dev = job_device(job);
     device_address scratch = 0;
     TRY(take_scratch(job, sizeof slots, &scratch));
     for (int i = 0; i < count; i++) {

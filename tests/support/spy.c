@@ -39,7 +39,8 @@ static anyblasStatus_t spy_free(device *dev, device_address address)
 static anyblasStatus_t spy_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
                                            device_address *address)
 {
-    TRY(inject(spy.scratch_fault));
+    if (bytes > spy.spared_scratch_bytes)
+        TRY(inject(spy.scratch_fault));
     return tally(real->acquire_scratch(dev, stream, bytes, address), &spy.scratch_blocks, 1);
 }
 
@@ -60,7 +61,8 @@ static anyblasStatus_t spy_compile(device *dev, const buffer *source, buffer *bi
 static anyblasStatus_t spy_load(device *dev, const ir_kernel *program, buffer *binary,
                                 device_kernel **kernel)
 {
-    TRY(inject(spy.load_fault));
+    if (spy.loads >= spy.spared_loads)
+        TRY(inject(spy.load_fault));
     TRY(tally(real->load(dev, program, binary, kernel), &spy.kernels, 1));
     spy.loads++;
     return ANYBLAS_STATUS_SUCCESS;

@@ -17,6 +17,8 @@ typedef struct {
 
     /* While one of these is set, its step fails with it. */
     anyblasStatus_t scratch_fault, compile_fault, load_fault, launch_fault;
+    size_t spared_scratch_bytes; /* a request of no more escapes its fault */
+    int spared_loads;            /* loads fail only once there have been so many */
 
     buffer *sources; /* if set, gets the text of every kernel compiled */
 } spy_state;

@@ -1,0 +1,303 @@
+/* Special values and aliased arguments, beside the reference BLAS. Where it has a number or an
+ * infinity, so must we. A case has one special value and no other zero, so that neither the order
+ * of a sum nor the reference's skipping of zeros decides the result. */
+#include "interpreter/interpreter.h"
+#include "routines/contract.h"
+#include "routines/netlib.h"
+#include "routines/routine_fixture.h"
+#include "routines/signatures.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void find_netlib(void)
+{
+    if (!netlib_is_installed())
+        cr_skip_test("the reference BLAS is not installed");
+}
+
+TestSuite(routine_netlib, .init = find_netlib, .fini = close_handle);
+
+enum { ON_DEVICE, ON_PTX, PLACES };
+
+static void open_place(int place)
+{
+    if (place == ON_DEVICE) {
+        open_handle();
+        return;
+    }
+    do_without_disk_cache();
+    const interpreter_options options = {.target = "sm_90a", .compute_units = 4};
+    REQUIRE(interpreter_create_handle(&options, &handle));
+}
+
+/* GEMM, as a routine. Its operands are square, and so are laid out as geam's. */
+
+#define GEMM() \
+    a->trans, a->transb, a->m, a->n, a->k, AT(ALPHA), STEPPED(A), STEPPED(B), AT(BETA), STEPPED(C)
+#define QUOTE(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
+static anyblasStatus_t call_gemm(anyblasHandle_t h, const call_arguments *a)
+{
+    return a->type == ANYBLAS_R_32F   ? anyblasSgemm(h, GEMM())
+           : a->type == ANYBLAS_R_64F ? anyblasDgemm(h, GEMM())
+           : a->type == ANYBLAS_C_32F ? anyblasCgemm(h, GEMM())
+                                      : anyblasZgemm(h, GEMM());
+}
+
+static const routine gemms[] = {
+    {"anyblasSgemm", call_gemm, NULL, TEXT_OF(GEMM()) ",", ANYBLAS_R_32F, DOES_GEAM, 0},
+    {"anyblasDgemm", call_gemm, NULL, TEXT_OF(GEMM()) ",", ANYBLAS_R_64F, DOES_GEAM, 0},
+    {"anyblasCgemm", call_gemm, NULL, TEXT_OF(GEMM()) ",", ANYBLAS_C_32F, DOES_GEAM, 0},
+    {"anyblasZgemm", call_gemm, NULL, TEXT_OF(GEMM()) ",", ANYBLAS_C_64F, DOES_GEAM, 0},
+};
+
+/* Comparing */
+
+/* One operand is passed in another's memory. */
+typedef struct {
+    role guest, host;
+    int64_t n, offset, step; /* if n is not 0, these replace the case's for a vector */
+} alias;
+
+static call_arguments with_alias(call_arguments a, alias shared)
+{
+    if (!shared.guest)
+        return a;
+    a.address[shared.guest] = (char *)a.address[shared.host] + shared.offset * value_bytes(a.type);
+    a.step[shared.guest] = shared.n ? shared.step : a.step[shared.host];
+    a.n = shared.n ? shared.n : a.n;
+    return a;
+}
+
+static bool works_by_element(const routine *r)
+{
+    return r->does <= DOES_SCAL;
+}
+
+static bool agrees(const routine *r, double got, double wanted, double bound)
+{
+    if (isnan(wanted))
+        return isnan(got) || value_parts(r->type) == 2;
+    if (wanted == 0 && works_by_element(r) && (value_parts(r->type) == 1 || r->does != DOES_SCAL))
+        return got == 0 && !signbit(got) == !signbit(wanted);
+    return got == wanted || fabs(got - wanted) <= bound;
+}
+
+/* Both sides round, so they may differ by a little of the largest result, or of the least number.
+ */
+static void expect_agreement(const routine_run *run, role which, const void *wanted,
+                             const char *what)
+{
+    const array *x = &run->arrays[which];
+    const routine *r = run->spec.routine;
+    const anyblasDataType_t type = x->form.type;
+    const int64_t parts = x->before.elements * value_parts(type);
+    const bool is_wide = routine_needs_float64(r);
+    double bound = 0;
+    for (int64_t i = 0; i < parts && type != ANYBLAS_R_32I; i++)
+        if (isfinite(value_read(type, wanted, i)))
+            bound = fmax(bound, fmax(ldexp(fabs(value_read(type, wanted, i)), is_wide ? -40 : -12),
+                                     is_wide ? 0x1p-1066 : 0x1p-141));
+    for (int64_t i = 0; i < parts; i++) {
+        const double got = value_read(type, x->after, i), expected = value_read(type, wanted, i);
+        if (agrees(r, got, expected, bound))
+            continue;
+        cr_expect_fail("%s: part %d of %s is %g, not %g: %s", what, (int)i, role_name(r, which),
+                       got, expected, describe_routine(&run->spec, NULL).text);
+        return;
+    }
+}
+
+/* Takes a run that has been prepared, and releases it. */
+static void compare(routine_run *run, alias shared, const char *what)
+{
+    REQUIRE(routine_send(handle, run));
+    const call_arguments ours = with_alias(call_arguments_of(run), shared);
+    REQUIRE(run->spec.routine->call(handle, &ours));
+    REQUIRE(routine_fetch(run));
+
+    call_arguments theirs = call_arguments_of(run);
+    for (role which = ROLE_A; which < ROLE_WORKSPACE; which++) {
+        const operand *x = &run->arrays[which].before;
+        theirs.address[which] = x->host ? (char *)x->host + operand_bytes(x, x->first) : NULL;
+    }
+    theirs = with_alias(theirs, shared);
+    netlib_call(run->spec.routine, &theirs);
+    for (role which = ROLE_A; which < ROLE_WORKSPACE; which++)
+        if (array_exists(&run->arrays[which]))
+            expect_agreement(run, which, run->arrays[which].before.host, what);
+    routine_release(handle, run);
+}
+
+static routine_case netlib_case(const routine *r, int64_t order, random_source *source)
+{
+    routine_case c = random_form(r, order, order, source);
+    c.batch = 1;
+    c.in_place = r->does == DOES_TRMM ? ROLE_B : ROLE_NONE;
+    c.device_scalars = random_between(source, 0, 1);
+    c.transb = (anyblasOperation_t)random_between(source, ANYBLAS_OP_N, ANYBLAS_OP_C);
+    make_legal(&c);
+    return c;
+}
+
+/* GEMM reads more than geam does, and an alias may make an input of copy's y. */
+static routine_run prepare(const routine_case *c)
+{
+    routine_run run = routine_prepare(c);
+    random_source source = random_start(3);
+    for (role which = ROLE_B; which <= ROLE_Y; which++) {
+        array *x = &run.arrays[which];
+        if (array_exists(x) && (c->routine->does == DOES_GEAM || c->routine->does == DOES_COPY))
+            for (cell at = BEFORE_FIRST_CELL; next_cell(x, &at);) {
+                const float real = random_float(&source);
+                array_set(x, at, CMPLX(real, random_float(&source)));
+            }
+    }
+    return run;
+}
+
+/* Special values */
+
+static role random_operand(const routine_run *run, random_source *source)
+{
+    role which;
+    do
+        which = (role)random_between(source, ROLE_A, ROLE_Y);
+    while (!array_exists(&run->arrays[which]));
+    return which;
+}
+
+/* In one part of one element, which is on the diagonal about half of the time. */
+static void plant(array *x, double special, random_source *source)
+{
+    const bool wants_diagonal =
+        x->form.columns > 1 && !x->form.unit_diagonal && random_between(source, 0, 1);
+    cell chosen = {0};
+    int seen = 0;
+    for (cell at = BEFORE_FIRST_CELL; next_cell(x, &at);)
+        if ((!wants_diagonal || at.row == at.column) && random_between(source, 0, seen++) == 0)
+            chosen = at;
+    const double complex old = (double complex)array_get_stored(x, x->before.host, chosen);
+    const bool is_imaginary = value_parts(x->form.type) == 2 && random_between(source, 0, 1);
+    array_set(x, chosen, is_imaginary ? CMPLX(creal(old), special) : CMPLX(special, cimag(old)));
+}
+
+static void scale(array *x, double factor)
+{
+    for (cell at = BEFORE_FIRST_CELL; array_exists(x) && next_cell(x, &at);)
+        array_set(x, at, array_get_stored(x, x->before.host, at) * (long double)factor);
+}
+
+/* Scales the result, by the operands that it is linear in. */
+static void scale_problem(routine_run *run, int exponent)
+{
+    const routine_task does = run->spec.routine->does;
+    const bool is_square = does == DOES_SYR || does == DOES_SYRK;
+    const role output = output_of(&run->spec);
+    const role factor = does == DOES_SYRK                    ? ROLE_A
+                        : array_exists(&run->arrays[ROLE_X]) ? ROLE_X
+                                                             : ROLE_B;
+    scale(&run->arrays[factor], ldexp(1, is_square ? exponent / 2 : exponent));
+    if (output != factor && output != ROLE_RESULT)
+        scale(&run->arrays[output], ldexp(1, exponent));
+}
+
+/* One case in three is large enough to be cut into blocks. */
+static int64_t random_order(const routine *r, random_source *source)
+{
+    static const int large[] = {5000, 260, 70};
+    const bool is_large = random_between(source, 0, 2) == 0;
+    return is_large ? large[level_of(r) - 1] : 5;
+}
+
+static void compare_specials(const routine *r, random_source *source)
+{
+    static const double specials[] = {INFINITY, -INFINITY, INFINITY, NAN, 0.0, -0.0};
+    static const double scalars[] = {1, 1, 1, -1, 0, 2};
+    for (int i = 0; i < COUNT_OF(specials) * (testing_in_full() ? 20 : 1); i++) {
+        routine_case c = netlib_case(r, random_order(r, source), source);
+        if (r->does != DOES_ROTM)
+            c.alpha = scalars[random_between(source, 0, COUNT_OF(scalars) - 1)];
+        c.beta = scalars[random_between(source, 0, COUNT_OF(scalars) - 1)];
+        routine_run run = prepare(&c);
+        const role which = random_operand(&run, source);
+        plant(&run.arrays[which], specials[i % COUNT_OF(specials)], source);
+        char what[64];
+        snprintf(what, sizeof what, "%g in %s", specials[i % COUNT_OF(specials)],
+                 role_name(r, which));
+        compare(&run, (alias){0}, what);
+    }
+}
+
+/* A Vulkan driver may flush subnormal numbers. */
+static void compare_extremes(const routine *r, random_source *source)
+{
+    const bool is_wide = routine_needs_float64(r);
+    const int exponents[] = {is_wide ? 1016 : 120, is_wide ? -1030 : -128};
+    for (int i = 0; i < 1 + is_ptx_target(caps_of(handle)->target); i++) {
+        const routine_case c = netlib_case(r, 5, source);
+        routine_run run = prepare(&c);
+        scale_problem(&run, exponents[i]);
+        compare(&run, (alias){0}, i == 0 ? "huge values" : "subnormal values");
+    }
+}
+
+SHARDED_TEST(routine_netlib, special_values, PLACES)
+{
+    open_place(part->index);
+    random_source source = random_start(1);
+    for (int i = 0; i < routine_count + COUNT_OF(gemms); i++) {
+        const routine *r = i < routine_count ? &routines[i] : &gemms[i - routine_count];
+        if (!netlib_has(r->name) || !can_run(r))
+            continue;
+        compare_specials(r, &source);
+        compare_extremes(r, &source);
+    }
+}
+
+/* Aliases */
+
+/* With increments of 1 the reference's compiler reorders its loops. */
+SHARDED_TEST(routine_netlib, vectors_that_meet, PLACES)
+{
+    enum { LENGTH = 2600, N = LENGTH / 2 };
+    static const alias aliases[] = {
+        {ROLE_Y, ROLE_X, N, 0, 2},  {ROLE_Y, ROLE_X, N, 2, 2},  {ROLE_X, ROLE_Y, N, 2, 2},
+        {ROLE_Y, ROLE_X, N, 0, -2}, {ROLE_X, ROLE_Y, N, 0, 4},  {ROLE_Y, ROLE_X, N, 2 * (N - 1), 0},
+        {ROLE_Y, ROLE_X, N, 14, 0}, {ROLE_X, ROLE_Y, N, 14, 0}, {ROLE_Y, ROLE_X, N, 2 * N, 0},
+    };
+    open_place(part->index);
+    for (const routine *r = routines; r < routines + routine_count; r++) {
+        if (level_of(r) > 1 || !routine_has_role(r, ROLE_Y) || !netlib_has(r->name) || !can_run(r))
+            continue;
+        for (int i = 0; i < COUNT_OF(aliases); i++) {
+            routine_case c = plain_case(r, LENGTH, LENGTH);
+            c.incx = c.incy = 2;
+            c.alpha = r->does == DOES_ROTM ? -1 : 0.6; /* no value grows without end */
+            routine_run run = prepare(&c);
+            char what[32];
+            snprintf(what, sizeof what, "alias %d", i);
+            compare(&run, aliases[i], what);
+        }
+    }
+}
+
+/* The reference reads each column of A before it writes it in just these forms. */
+SHARDED_TEST(routine_netlib, trmm_of_a_matrix_by_its_own_triangle, PLACES)
+{
+    open_place(part->index);
+    random_source source = random_start(2);
+    const int64_t orders[] = {20, part->index == ON_DEVICE ? 300 : 70};
+    for (const routine *r = routines; r < routines + routine_count; r++)
+        for (int form = 0; form < 6 && r->does == DOES_TRMM && can_run(r); form++) {
+            routine_case c = netlib_case(r, orders[form > 0], &source);
+            c.side = ANYBLAS_SIDE_RIGHT;
+            c.uplo = form % 2 ? ANYBLAS_FILL_MODE_UPPER : ANYBLAS_FILL_MODE_LOWER;
+            c.trans = random_between(&source, 0, 1) ? ANYBLAS_OP_T : ANYBLAS_OP_C;
+            c.workspace = (workspace_choice)(form / 2);
+            routine_run run = prepare(&c);
+            compare(&run, (alias){ROLE_A, .host = ROLE_B}, "A is B");
+        }
+}
