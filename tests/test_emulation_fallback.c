@@ -1,4 +1,4 @@
-/* Values that limbs cannot take, whose steps must go to FMAs. */
+/* Values at the ends of the range: those that limbs take, and those whose steps go to FMAs. */
 #include "f32_product.h"
 
 #include <float.h>
@@ -89,23 +89,70 @@ EMULATION_TEST(emulation, a_sum_at_flt_max_stays_finite)
     expect_product(&p, AS_PEDANTIC);
 }
 
+/* FMAs round otherwise than limbs, so a step that fell back to them would show in the bits. */
+EMULATION_TEST(emulation, tiny_and_large_values_stay_on_tensor_cores)
+{
+    /* A softmax, gradients near underflow, and values far above and below 1 together. */
+    static const struct {
+        int least, most, shift, other;
+    } ranges[] = {{-149, 0, 30, 0}, {-140, -115, 120, 20}, {95, 100, -100, -60}};
+    for (int i = 0; i < FACTORS * COUNT_OF(ranges) && !is_fast(kernel); i++) {
+        const int factor = i % FACTORS, shift = ranges[i / FACTORS].shift;
+        if (!has_turn(kernel, i, 3))
+            continue;
+        f32_product p = product_create(kernel, usual_call(kernel), "range %d", i);
+        fill_at_exponents(&p, factor, ranges[i / FACTORS].least, ranges[i / FACTORS].most);
+        fill_at_exponents(&p, 1 - factor, ranges[i / FACTORS].other, ranges[i / FACTORS].other);
+        float *extreme = multiply_emulated(&p);
+        for (int64_t j = 0; j < p.lines[factor] * p.length; j++)
+            p.values[factor][j] = ldexpf(p.values[factor][j], shift);
+        float *ordinary = multiply_emulated(&p);
+        int64_t differences = 0;
+        for (size_t j = 0; j < result_bytes(&p) / sizeof(float); j++)
+            differences += ldexpf(extreme[j], shift) != ordinary[j];
+        cr_expect_eq(differences, 0, "%s, %s", name_of(&kernel->algorithm).text, p.label);
+        free(extreme);
+        free(ordinary);
+        expect_product(&p, WITHIN_BOUND);
+    }
+}
+
+/* A huge value lowers its neighbours' scale, until limbs cannot hold the least of them. */
+EMULATION_TEST(emulation, a_tiny_value_beside_a_huge_one_keeps_its_bits)
+{
+    static const int pairs[][2] = {{36, -149}, {37, -126}, {37, -125},
+                                   {80, -83},  {80, -82},  {80, -120}};
+    for (int i = 0; i < FACTORS * COUNT_OF(pairs) && !is_fast(kernel); i++) {
+        const int factor = i % FACTORS, *exponents = pairs[i / FACTORS];
+        if (!has_turn(kernel, i, 4))
+            continue;
+        f32_product p = product_create(kernel, usual_call(kernel), "pair %d", i);
+        fill_at_exponents(&p, factor, exponents[1], exponents[1]);
+        for (int64_t line = 0; line < p.lines[factor]; line++)
+            line_of(&p, factor, line)[0] = random_at_exponent(&p, exponents[0]);
+        for (int64_t line = 0; line < p.lines[1 - factor]; line++)
+            line_of(&p, 1 - factor, line)[(1 + line % 8) * p.parts] = 1;
+        expect_product(&p, EXACT);
+    }
+}
+
 /* More tiles than the device has units, with steps of both kinds in most of them. */
-static f32_product with_scattered_denormals(const emulated_kernel *kernel)
+static f32_product with_scattered_huge_values(const emulated_kernel *kernel)
 {
     const anyblasAlgorithm_t *a = &kernel->algorithm;
     const int64_t tiles = caps_of(handle)->units + 1;
     const gemm_case call = sized_call(kernel, tiles * a->blockM, 8, usual_call(kernel).k);
-    f32_product p = product_create(kernel, call, "scattered denormals");
+    f32_product p = product_create(kernel, call, "scattered huge values");
     fill_at_exponents(&p, FACTOR_A, -2, 2);
     fill_at_exponents(&p, FACTOR_B, 28, 32);
     for (int64_t i = 0; i < 2 * tiles; i++)
-        plant(&p, FACTOR_A, random_at_exponent(&p, -130));
+        plant(&p, FACTOR_A, random_at_exponent(&p, 80));
     return p;
 }
 
 EMULATION_TEST(emulation, steps_of_both_kinds_mix_across_tiles)
 {
-    f32_product p = with_scattered_denormals(kernel);
+    f32_product p = with_scattered_huge_values(kernel);
     expect_product(&p, WITHIN_BOUND);
 }
 
@@ -113,7 +160,7 @@ EMULATION_TEST(emulation, results_repeat_bit_for_bit)
 {
     if (!has_turn(kernel, 0, 5))
         return;
-    f32_product p = with_scattered_denormals(kernel);
+    f32_product p = with_scattered_huge_values(kernel);
     float *first = multiply_emulated(&p);
     for (int i = 0; i < (kernel->is_interpreted ? 1 : 4); i++) {
         float *again = multiply_emulated(&p);
