@@ -70,6 +70,8 @@ static void make_and_destroy(int number)
     anyblasSelector_t selector = NULL;
     SUCCEEDS(anyblasCreate(&handle));
     SUCCEEDS(anyblasExpressionCreate(handle, "x * x + 1", 1, &x, &expression));
+    if (number % 4 == 0)
+        SUCCEEDS(anyblasExpressionRun(handle, expression, 1, (const void *[]){p.ones}, p.c));
     SUCCEEDS(anyblasStreamCreate(handle, &stream));
     SUCCEEDS(anyblasEventCreate(handle, &event));
     SUCCEEDS(anyblasSelectorCreateFromHandle(&selector, handle));
