@@ -143,7 +143,7 @@ static const anyblasAlgorithm_t *pinned_algorithm(anyblasHandle_t handle, const 
 }
 
 /* `ran` is left alone if there is nothing to do. */
-static anyblasStatus_t check_and_run(anyblasHandle_t handle, gemm_call *call,
+static anyblasStatus_t check_and_add(anyblasHandle_t handle, step_list *steps, gemm_call *call,
                                      const anyblasGemmDescriptor_t *d, anyblasAlgorithm_t *ran)
 {
     bool is_idle = false;
@@ -152,7 +152,7 @@ static anyblasStatus_t check_and_run(anyblasHandle_t handle, gemm_call *call,
         return ANYBLAS_STATUS_SUCCESS;
     const dispatch_options options = {handle->stream, handle->workspace,
                                       pinned_algorithm(handle, &call->problem), handle->tuning};
-    return dispatch_gemm(handle->dispatcher, &call->problem, &options, ran);
+    return add_gemm(steps, &call->problem, &options, ran);
 }
 
 static anyblasStatus_t check_alone(anyblasHandle_t handle, gemm_call *call,
@@ -218,7 +218,9 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
     gemm_call described = describe_call(routine, call, has_pointer_arrays);
     anyblasAlgorithm_t ran = {0};
     TRY(handle_enter(handle));
-    const anyblasStatus_t status = check_and_run(handle, &described, call, &ran);
+    step_list steps = {handle->dispatcher, .stream = handle->stream};
+    const anyblasStatus_t status =
+        run_steps(&steps, check_and_add(handle, &steps, &described, call, &ran), &ran);
     handle_leave(handle);
     return report(handle, &described, call, status, &ran);
 }
@@ -233,11 +235,11 @@ anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
                : report(handle, &described, call, status, &(anyblasAlgorithm_t){0});
 }
 
-anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle,
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays)
 {
     gemm_call described = describe_call(routine, call, has_pointer_arrays);
     anyblasAlgorithm_t ran = {0};
-    const anyblasStatus_t status = check_and_run(handle, &described, call, &ran);
+    const anyblasStatus_t status = check_and_add(handle, steps, &described, call, &ran);
     return report(handle, &described, call, status, &ran);
 }

@@ -2,6 +2,8 @@
 #ifndef BLAS_GEMM_H
 #define BLAS_GEMM_H
 
+#include "steps.h"
+
 #include <anyblas/gemm.h>
 #include <stdbool.h>
 
@@ -9,10 +11,10 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
                          const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 
 /* For a routine that makes several GEMMs, and holds the handle's lock. Once the first has accepted
- * a call, the second fails only for want of resources. */
+ * a call, the second adds it to the steps, which the routine then runs. */
 anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
-anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle,
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 
 #endif

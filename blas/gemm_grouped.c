@@ -16,8 +16,6 @@ typedef struct {
     const int64_t *groupSize;
 } grouped_call;
 
-typedef __typeof__(queue_gemm) gemm_step;
-
 static anyblasStatus_t check_lists(const grouped_call *g)
 {
     if (g->groupCount < 0)
@@ -53,8 +51,9 @@ static void *entry_of(device_address array, int64_t index, size_t entry_bytes)
     return array ? (void *)(uintptr_t)(array + (uint64_t)index * entry_bytes) : NULL;
 }
 
+/* With no steps to add to, it only checks. */
 static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call *g,
-                                      gemm_step *step)
+                                      step_list *steps)
 {
     gemm_problem typed = {0};
     TRY(resolve_types(g->routine, &g->types, handle->math, &typed));
@@ -80,7 +79,8 @@ static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call
             .computeType = g->types.compute,
             .batchCount = g->groupSize[i],
         };
-        const anyblasStatus_t status = step(g->routine, handle, &call, true);
+        const anyblasStatus_t status = steps ? queue_gemm(g->routine, handle, steps, &call, true)
+                                             : check_gemm(g->routine, handle, &call, true);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s (group %" PRId64 ")", error_message(), i);
     }
@@ -91,9 +91,10 @@ static anyblasStatus_t run_groups(anyblasHandle_t handle, const grouped_call *g)
 {
     TRY(check_lists(g));
     TRY(handle_enter(handle));
-    anyblasStatus_t status = for_each_group(handle, g, check_gemm);
+    step_list steps = {handle->dispatcher, .stream = handle->stream};
+    anyblasStatus_t status = for_each_group(handle, g, NULL);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = for_each_group(handle, g, queue_gemm);
+        status = run_steps(&steps, for_each_group(handle, g, &steps), NULL);
     handle_leave(handle);
     return status;
 }

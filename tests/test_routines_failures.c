@@ -97,6 +97,27 @@ Test(routine_failures, so_does_a_gemm_that_copies_c_to_d)
     cr_expect_gt(count_failures(attempt_gemm, &c), 1);
 }
 
+/* Its two groups need different kernels. */
+static anyblasStatus_t attempt_groups(const void *arrays)
+{
+    static const anyblasOperation_t operations[] = {ANYBLAS_OP_N, ANYBLAS_OP_T};
+    static const int64_t sizes[] = {40, 40}, counts[] = {1, 1};
+    static const float scalars[] = {1, 1};
+    float *const *pointers = arrays;
+    return anyblasSgemmGroupedBatched(handle, operations, operations, sizes, sizes, sizes, scalars,
+                                      arrays, sizes, arrays, sizes, scalars, pointers + 2, sizes, 2,
+                                      counts);
+}
+
+Test(routine_failures, so_does_a_grouped_gemm)
+{
+    operand matrices = operand_lay_out(ANYBLAS_R_32F, 40, 40, 4, (arrangement){0}, false);
+    REQUIRE(operand_send(handle, &matrices));
+    REQUIRE(operand_send_pointers(handle, &matrices));
+    cr_expect_gt(count_failures(attempt_groups, matrices.pointers.address), 1);
+    operand_free(&matrices);
+}
+
 Test(routine_failures, an_increment_of_0_takes_one_launch)
 {
     for (const routine *r = routines; r < routines + routine_count; r++) {
