@@ -104,12 +104,25 @@ static void discard(kernel_cache *cache, cached_kernel *entry)
     free(entry);
 }
 
+static anyblasStatus_t prepare(kernel_cache *cache, cached_kernel **acquired)
+{
+    device *dev = cache->dev;
+    const anyblasStatus_t status = dev->backend->prepare
+                                       ? dev->backend->prepare(dev, (*acquired)->kernel)
+                                       : ANYBLAS_STATUS_SUCCESS;
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        kernel_cache_release(cache, *acquired);
+        *acquired = NULL;
+    }
+    return status;
+}
+
 anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spec,
                                      bool is_capturing, cached_kernel **acquired)
 {
     *acquired = take(cache, spec, is_capturing, NULL);
     if (*acquired)
-        return ANYBLAS_STATUS_SUCCESS;
+        return prepare(cache, acquired);
 
     cached_kernel *built = calloc(1, sizeof *built);
     if (!built)
@@ -125,7 +138,7 @@ anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spe
         discard(cache, built); /* another thread was quicker */
     for (cached_kernel *old = NULL; !is_capturing && (old = remove_surplus(cache));)
         discard(cache, old);
-    return ANYBLAS_STATUS_SUCCESS;
+    return prepare(cache, acquired);
 }
 
 void kernel_cache_release(kernel_cache *cache, cached_kernel *acquired)

@@ -91,6 +91,8 @@ Test(vulkan_bounds, so_are_device_scalars_and_the_workspace)
     EXPECT_GEMM_REFUSED("alpha", d.beta = a);
     EXPECT_GEMM_REFUSED("beta", d.alpha = a);
     EXPECT_GEMM_REFUSED("A", d.alpha = d.beta = a, d.A = NULL);
+    EXPECT_INVALID(anyblasSscal(handle, N, freed, c, 1), "alpha");
+    EXPECT_INVALID(anyblasSnrm2(handle, N, a, 1, freed), "result");
     REQUIRE(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_HOST));
     void *workspace = allocate(1024);
     EXPECT_INVALID(anyblasSetWorkspace(handle, workspace, 1025), "workspace");
@@ -133,6 +135,15 @@ Test(vulkan_bounds, an_array_of_pointers_is_checked_with_each_of_its_matrices)
     expect_all(c, 1);
     REQUIRE(multiply_arrays(b, 2));
     expect_all(c, 2 * N);
+}
+
+Test(vulkan_bounds, routines_are_checked_too)
+{
+    EXPECT_INVALID(anyblasSscal(handle, 2 * COUNT, &two, b, 1), "x");
+    EXPECT_INVALID(anyblasSaxpy(handle, COUNT, &two, a, 1, b, -2), "y");
+    EXPECT_INVALID(anyblasSgemv(handle, ANYBLAS_OP_N, N, N, &two, a, N + 1, b, 1, &two, c, 1), "A");
+    expect_all(b, 1);
+    expect_all(c, 1);
 }
 
 Test(vulkan_bounds, an_expression_is_checked_along_strides_of_either_sign)

@@ -108,6 +108,7 @@ anyblasStatus_t anyblasKernelCreateFromBuilder(anyblasHandle_t handle, anyblasBu
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(builder);
     REQUIRE_POINTER(kernel);
+    VISIT_CONTEXT(handle, NULL);
     anyblasKernel_t created = calloc(1, sizeof *created);
     if (!created)
         return FAIL_OUT_OF_MEMORY();

@@ -77,6 +77,7 @@ anyblasStatus_t anyblasExpressionCreate(anyblasHandle_t handle, const char *form
     REQUIRE_POINTER(expression);
     REQUIRE(0 <= inputCount && inputCount <= ANYBLAS_MAX_INPUTS, "inputCount must be from 0 to 32");
     REQUIRE(inputs || inputCount == 0, "inputs must not be null");
+    VISIT_CONTEXT(handle, NULL);
     anyblasExpression_t created = calloc(1, sizeof *created);
     if (!created)
         return FAIL_OUT_OF_MEMORY();

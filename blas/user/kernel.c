@@ -86,6 +86,7 @@ anyblasStatus_t anyblasKernelCreate(anyblasHandle_t handle, const anyblasKernelS
             "language must be an anyblasLanguage_t");
     REQUIRE(source->sourceBytes || source->language != ANYBLAS_LANGUAGE_SPIRV,
             "SPIR-V needs its sourceBytes");
+    VISIT_CONTEXT(handle, NULL);
     anyblasKernel_t created = calloc(1, sizeof *created);
     if (!created)
         return FAIL_OUT_OF_MEMORY();
