@@ -6,6 +6,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cuda_context *contexts;
+static _Atomic uint64_t forgotten; /* how many have been */
 
 /* Memory that has been freed has no id. */
 static CUresult identify_memory(CUdeviceptr address, unsigned long long *id)
@@ -53,6 +54,7 @@ static void forget_ended_contexts(void)
         cuda_forget_stages(context);
         pthread_mutex_destroy(&context->reserve_lock);
         free(context);
+        forgotten++;
     }
 }
 
@@ -94,6 +96,22 @@ static CUresult find_or_add(CUcontext handle, CUdevice gpu, cuda_context **conte
     return *context ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
+CUresult cuda_primary_context(CUdevice gpu, cuda_context **primary)
+{
+    pthread_mutex_lock(&lock);
+    *primary = contexts;
+    while (*primary && !((*primary)->gpu == gpu && (*primary)->is_retained && lives(*primary)))
+        *primary = (*primary)->next;
+    pthread_mutex_unlock(&lock);
+    if (*primary)
+        return CUDA_SUCCESS;
+    CUcontext handle = NULL;
+    CUDA_TRY(cu.cuDevicePrimaryCtxRetain(&handle, gpu));
+    CUDA_TRY(find_or_add(handle, gpu, primary));
+    (*primary)->is_retained = true;
+    return CUDA_SUCCESS;
+}
+
 static int count_units(CUcontext context)
 {
     cuda_resource resource = {0};
@@ -106,29 +124,29 @@ static CUresult survey(CUcontext current, CUdevice gpu, cuda_place *place)
 {
     void *green = NULL;
     place->units = count_units(current);
-    CUcontext owner = current;
     if (cu.green_context && cu.green_context(NULL, &green) == CUDA_SUCCESS && green)
-        CUDA_TRY(cu.cuDevicePrimaryCtxRetain(&owner, gpu));
-    return find_or_add(owner, gpu, &place->context);
+        return cuda_primary_context(gpu, &place->context);
+    return find_or_add(current, gpu, &place->context);
 }
 
 CUresult cuda_find_place(CUdevice gpu, cuda_place *place)
 {
     static _Thread_local struct {
-        uint64_t id;
+        uint64_t id, forgotten;
         CUdevice gpu;
         cuda_place place;
     } last = {.id = NO_CONTEXT};
 
     *place = (cuda_place){0};
     const uint64_t id = cuda_current_context();
-    if (id != NO_CONTEXT && id == last.id && gpu == last.gpu) {
+    if (id != NO_CONTEXT && id == last.id && gpu == last.gpu && forgotten == last.forgotten) {
         *place = last.place;
     } else if (id != NO_CONTEXT && cuda_current_device() == gpu) {
         CUcontext current = NULL;
         CUDA_TRY(cu.cuCtxGetCurrent(&current));
         CUDA_TRY(survey(current, gpu, place));
         last.id = id;
+        last.forgotten = forgotten;
         last.gpu = gpu;
         last.place = *place;
     }

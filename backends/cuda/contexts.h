@@ -14,7 +14,8 @@ typedef struct cuda_context {
     CUcontext handle;
     unsigned long long id; /* unlike the handle, never reused */
     CUdevice gpu;
-    CUdeviceptr reserve; /* SCRATCH_RESERVE_BYTES, or 0 if memory was full */
+    _Atomic bool is_retained; /* a primary one, which we hold */
+    CUdeviceptr reserve;      /* SCRATCH_RESERVE_BYTES, or 0 if memory was full */
     unsigned long long reserve_id;
     pthread_mutex_t reserve_lock;
     struct cuda_stage *idle_stages;
@@ -31,6 +32,9 @@ typedef struct {
 int cuda_current_device(void);
 uint64_t cuda_current_context(void);
 CUresult cuda_find_place(CUdevice gpu, cuda_place *place);
+
+/* Starts it if need be. It is never released: memory and kernels outlive handles. */
+CUresult cuda_primary_context(CUdevice gpu, cuda_context **primary);
 
 /* By its id. NULL if it has ended. */
 CUcontext cuda_living_context(uint64_t id);

@@ -17,16 +17,16 @@ static void relax_capture(cuda_scope *scope)
     scope->relaxed = scope->result == CUDA_SUCCESS;
 }
 
-/* Stays in the current context if that is on the GPU. Else takes the home, else the primary one,
- * which is never released: memory and kernels outlive handles. */
+/* Stays in the current context if that is on the GPU. Else takes the home, else the primary one. */
 static void settle(cuda_scope *scope, CUdevice gpu, uint64_t home)
 {
     if (CUDA_STEP(*scope, cuda_find_place(gpu, &scope->place)) != CUDA_SUCCESS ||
         scope->place.context)
         return;
     CUcontext other = cuda_living_context(home);
-    if (!other)
-        CUDA_STEP(*scope, cu.cuDevicePrimaryCtxRetain(&other, gpu));
+    cuda_context *primary = NULL;
+    if (!other && CUDA_STEP(*scope, cuda_primary_context(gpu, &primary)) == CUDA_SUCCESS)
+        other = primary->handle;
     make_current(scope, other);
     if (CUDA_STEP(*scope, cuda_find_place(gpu, &scope->place)) == CUDA_SUCCESS &&
         !scope->place.context)
