@@ -250,11 +250,103 @@ SHARDED_TEST(routine_netlib, special_values, PLACES)
     random_source source = random_start(1);
     for (int i = 0; i < routine_count + COUNT_OF(gemms); i++) {
         const routine *r = i < routine_count ? &routines[i] : &gemms[i - routine_count];
-        if (!netlib_has(r->name) || !can_run(r))
+        if (!netlib_find(r->name) || !can_run(r))
             continue;
         compare_specials(r, &source);
         compare_extremes(r, &source);
     }
+}
+
+/* The reference multiplies by an alpha of 1, so here it has no value to compare with. */
+Test(routine_netlib, a_complex_alpha_of_1_leaves_the_finite_part_of_an_infinity)
+{
+    static const char *const names[] = {"anyblasCaxpy", "anyblasZscal", "anyblasCgeam",
+                                        "anyblasZtrmm", "anyblasChemv"};
+    open_handle();
+    for (int i = 0; i < 2 * COUNT_OF(names); i++) {
+        const routine *r = routine_named(names[i / 2]);
+        if (!can_run(r))
+            continue;
+        const int64_t order = r->does == DOES_SYMV ? 200 : 2;
+        routine_case c = plain_case(r, order, order);
+        c.alpha = c.beta = 1;
+        c.diag = ANYBLAS_DIAG_UNIT;
+        c.device_scalars = i % 2;
+        routine_run run = routine_prepare(&c);
+        array *input = &run.arrays[routine_has_role(r, ROLE_X) ? ROLE_X : ROLE_B];
+        array_set(input, (cell){0}, CMPLX(INFINITY, 3));
+        REQUIRE(routine_perform(handle, &run));
+        const array *output = &run.arrays[output_of(&c)];
+        const double complex got = (double complex)array_get(output, output->after, (cell){0});
+        cr_expect(isinf(creal(got)) && isfinite(cimag(got)), "%s: (%g, %g)", r->name, creal(got),
+                  cimag(got));
+        routine_release(handle, &run);
+    }
+}
+
+/* Rotations, whose arguments are all numbers in the host's memory */
+
+typedef struct {
+    const char *name;
+    anyblasDataType_t part_type;
+    int inputs; /* the parts that it reads, which fill its first arguments */
+    int parts;  /* in each of those */
+} rotation_maker;
+
+enum { ROTATION_ARGUMENTS = 5, ROTATION_PARTS = 5 };
+typedef double rotation_numbers[ROTATION_ARGUMENTS][ROTATION_PARTS];
+
+static anyblasStatus_t make_rotation(const rotation_maker *m, void *const *x)
+{
+    const bool is_wide = m->part_type == ANYBLAS_R_64F;
+    if (m->parts == 2)
+        return is_wide ? anyblasZrotg(handle, x[0], x[1], x[2], x[3])
+                       : anyblasCrotg(handle, x[0], x[1], x[2], x[3]);
+    if (m->inputs == 2)
+        return is_wide ? anyblasDrotg(handle, x[0], x[1], x[2], x[3])
+                       : anyblasSrotg(handle, x[0], x[1], x[2], x[3]);
+    return is_wide ? anyblasDrotmg(handle, x[0], x[1], x[2], x[3], x[4])
+                   : anyblasSrotmg(handle, x[0], x[1], x[2], x[3], x[4]);
+}
+
+static void compare_rotation(const rotation_maker *m, const double *inputs)
+{
+    rotation_numbers ours = {{0}}, theirs;
+    for (int i = 0; i < m->inputs; i++)
+        value_write(m->part_type, ours[i / m->parts], i % m->parts, inputs[i]);
+    memcpy(theirs, ours, sizeof ours);
+    REQUIRE(make_rotation(m, (void *[]){ours[0], ours[1], ours[2], ours[3], ours[4]}));
+    ((void (*)(void *, void *, void *, void *, void *))netlib_find(m->name))(
+        theirs[0], theirs[1], theirs[2], theirs[3], theirs[4]);
+    for (int i = 0; i < ROTATION_ARGUMENTS * ROTATION_PARTS; i++) {
+        const double got = value_read(m->part_type, ours[i / ROTATION_PARTS], i % ROTATION_PARTS);
+        const double wanted =
+            value_read(m->part_type, theirs[i / ROTATION_PARTS], i % ROTATION_PARTS);
+        cr_expect(isnan(wanted) || got == wanted || fabs(got - wanted) < 1e-5 * (1 + fabs(wanted)),
+                  "%s of %g, %g, %g, %g: number %d is %g, not %g", m->name, inputs[0], inputs[1],
+                  inputs[2], inputs[3], i, got, wanted);
+    }
+}
+
+Test(routine_netlib, rotations_of_special_values)
+{
+    static const rotation_maker makers[] = {
+        {"anyblasSrotg", ANYBLAS_R_32F, 2, 1},  {"anyblasDrotg", ANYBLAS_R_64F, 2, 1},
+        {"anyblasCrotg", ANYBLAS_R_32F, 4, 2},  {"anyblasZrotg", ANYBLAS_R_64F, 4, 2},
+        {"anyblasSrotmg", ANYBLAS_R_32F, 4, 1}, {"anyblasDrotmg", ANYBLAS_R_64F, 4, 1}};
+    static const double specials[] = {INFINITY, -INFINITY, 0.0, -0.0};
+    open_place(ON_PTX);
+    for (const rotation_maker *m = makers; m < makers + COUNT_OF(makers); m++)
+        for (int i = 0; i < m->inputs * COUNT_OF(specials) * 2; i++) {
+            const int place = i % m->inputs;
+            double inputs[] = {3, 4, 5, -7};
+            for (int other = 0; other < m->inputs && i >= m->inputs * COUNT_OF(specials); other++)
+                inputs[other] = 0;
+            inputs[place] = specials[i / m->inputs % COUNT_OF(specials)];
+            /* The reference's rotmg would rescale an infinite weight for ever. */
+            if (!(strstr(m->name, "rotmg") && place < 2 && isinf(inputs[place])))
+                compare_rotation(m, inputs);
+        }
 }
 
 /* Aliases */
@@ -270,7 +362,7 @@ SHARDED_TEST(routine_netlib, vectors_that_meet, PLACES)
     };
     open_place(part->index);
     for (const routine *r = routines; r < routines + routine_count; r++) {
-        if (level_of(r) > 1 || !routine_has_role(r, ROLE_Y) || !netlib_has(r->name) || !can_run(r))
+        if (level_of(r) > 1 || !routine_has_role(r, ROLE_Y) || !netlib_find(r->name) || !can_run(r))
             continue;
         for (int i = 0; i < COUNT_OF(aliases); i++) {
             routine_case c = plain_case(r, LENGTH, LENGTH);

@@ -2,7 +2,7 @@
 
 #include "error.h"
 
-enum { SCRATCH_ALIGNMENT = 256, LEAST_SCRATCH_BUDGET = 8 << 10 };
+enum { SCRATCH_ALIGNMENT = 256, LEAST_SCRATCH_BUDGET = SCRATCH_RESERVE_BYTES / 2 };
 
 /* Scratch */
 
@@ -21,9 +21,7 @@ anyblasStatus_t take_scratch(routine_job *job, int64_t bytes, device_address *ad
         job->shape.workspace_bytes -= bytes;
         return ANYBLAS_STATUS_SUCCESS;
     }
-    TRY(dev->lacks_scratch_pool
-            ? dev->backend->allocate(dev, (size_t)bytes, address)
-            : dev->backend->acquire_scratch(dev, job->options.stream, (size_t)bytes, address));
+    TRY(dev->backend->acquire_scratch(dev, job->options.stream, (size_t)bytes, address));
     job->borrowed = *address;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -47,9 +45,7 @@ anyblasStatus_t end_job(routine_job *job, anyblasStatus_t status)
 {
     status = run_steps(job->steps, status, NULL);
     device *dev = job_device(job);
-    if (job->borrowed && dev->lacks_scratch_pool)
-        (void)dev->backend->free(dev, job->borrowed);
-    else if (job->borrowed)
+    if (job->borrowed)
         dev->backend->release_scratch(dev, job->options.stream, job->borrowed);
     job->borrowed = 0;
     return status;

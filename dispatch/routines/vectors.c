@@ -3,6 +3,9 @@
 #include "error.h"
 #include "pieces.h"
 
+_Static_assert(CHUNK_BYTES + FOLD_BLOCKS * FOLD_PARTIAL_BYTES <= SCRATCH_RESERVE_BYTES,
+               "a fold must run with memory full");
+
 static bool takes_chunks(const view *v, format f)
 {
     const uint64_t bytes = (uint64_t)formats[f].bytes;
@@ -46,7 +49,7 @@ static int64_t most_serial_trips(const device_caps *caps)
     enum { LIMITED_TRIPS = 1 << 15 };
     if (caps->max_loop_trips)
         return caps->max_loop_trips / 2;
-    return limits_launches(caps) ? LIMITED_TRIPS : INT64_MAX / SERIAL_ACCESSES;
+    return limits_launches(caps) ? LIMITED_TRIPS : INT64_MAX / MAX_SERIAL_ACCESSES;
 }
 
 static anyblasStatus_t queue_serial_map(const routine_job *job, routine_launch *launch,
@@ -77,7 +80,8 @@ static anyblasStatus_t queue_map(const routine_job *job, routine_launch *launch,
     if (ends_in(x, y) || ends_in(y, x))
         return queue_serial_map(job, launch, x, y, 1);
     if (y->step[ROW] == 0 || (x->step[ROW] == 0 && map_writes_both(launch->spec.operation)))
-        return queue_serial_map(job, launch, x, y, SERIAL_ACCESSES);
+        return queue_serial_map(job, launch, x, y,
+                                serial_accesses(job_format(job), &job_caps(job)->limits));
     launch->blocks = place_vectors(launch, x, y);
     return queue_launch(job, launch);
 }

@@ -28,17 +28,15 @@ bool netlib_is_installed(void)
     return open_library();
 }
 
-static void *find_symbol(const char *name)
+netlib_function netlib_find(const char *name)
 {
     char symbol[64];
     snprintf(symbol, sizeof symbol, "%s_", name + strlen("anyblas"));
     symbol[0] = (char)tolower(symbol[0]);
-    return dlsym(open_library(), symbol);
-}
-
-bool netlib_has(const char *name)
-{
-    return find_symbol(name);
+    void *address = dlsym(open_library(), symbol);
+    netlib_function function;
+    memcpy(&function, &address, sizeof function);
+    return function;
 }
 
 /* Fortran takes everything by its address. A letter is the low byte of an int. */
@@ -105,9 +103,8 @@ void netlib_call(const routine *r, const call_arguments *a)
     for (const char *at = r->signature; (at = strstr(at, "a->"));)
         pass_field(&f, r, a, at += strlen("a->"));
     void *const *x = f.addresses;
-    void *symbol = find_symbol(r->name), *result = a->address[ROLE_RESULT];
-    void (*function)(void);
-    memcpy(&function, &symbol, sizeof function);
+    void *result = a->address[ROLE_RESULT];
+    const netlib_function function = netlib_find(r->name);
     if (!result)
         CALL_RETURNING(void);
     else if (a->result_type == ANYBLAS_R_32I)

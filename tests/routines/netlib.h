@@ -7,8 +7,9 @@
 /* From Debian's libblas3, whichever BLAS the system prefers. */
 bool netlib_is_installed(void);
 
-/* `name` is that of one of our entry points. */
-bool netlib_has(const char *name);
+/* Its form of one of our entry points, or NULL. To be cast to its true type. */
+typedef void (*netlib_function)(void);
+netlib_function netlib_find(const char *name);
 
 /* The signature is written as a routine's is, and the addresses are the host's. trmm works on B. */
 void netlib_call(const routine *r, const call_arguments *a);

@@ -19,13 +19,24 @@ typedef struct {
     ir_value is_zero;
 } polar;
 
+/* x / largest, where an infinity is all of itself. */
+static ir_value share_of(ir_builder *b, ir_value x, ir_value largest)
+{
+    const ir_value is_negative = ir_lt(b, x, ir_number(x.type, 0));
+    const ir_value sign = ir_select(b, is_negative, ir_number(x.type, -1), ir_number(x.type, 1));
+    const ir_value is_largest = ir_eq(b, ir_abs(b, x), largest);
+    return ir_select(b, is_largest, sign, ir_quotient(b, x, largest));
+}
+
 static polar read_polar(ir_builder *b, format f, int which)
 {
     polar p = {.x = load_number(b, ir_bool(true), parameter_at(b, which), f)};
     p.is_zero = number_equals(b, p.x, 0);
     p.scale = largest_part(b, p.x);
-    const number scaled =
-        number_select(b, p.is_zero, number_of(f, 1), number_divide(b, p.x, real_number(p.scale)));
+    number scaled = p.x;
+    for (int i = 0; i < scaled.parts; i++)
+        scaled.part[i] = share_of(b, scaled.part[i], p.scale);
+    scaled = number_select(b, p.is_zero, number_of(f, 1), scaled);
     p.length = scaled.parts > 1 ? ir_sqrt(b, squared_length(b, scaled)) : ir_abs(b, scaled.part[0]);
     p.phase = number_divide(b, scaled, real_number(p.length));
     return p;
@@ -46,8 +57,8 @@ void make_rotation(ir_builder *b, format f)
     const ir_value x_leads = ir_lt(b, y.scale, x.scale);
     const ir_value scale = ir_select(b, x_leads, x.scale, y.scale);
     number sides = {.parts = 2};
-    sides.part[0] = ir_mul(b, ir_quotient(b, x.scale, scale), x.length);
-    sides.part[1] = ir_mul(b, ir_quotient(b, y.scale, scale), y.length);
+    sides.part[0] = ir_mul(b, share_of(b, x.scale, scale), x.length);
+    sides.part[1] = ir_mul(b, share_of(b, y.scale, scale), y.length);
     const number length = real_number(ir_sqrt(b, squared_length(b, sides)));
     const number angle = number_divide(b, sides, length);
 
@@ -62,6 +73,7 @@ void make_rotation(ir_builder *b, format f)
     c = ir_select(b, x.is_zero, ir_number(c.type, 0), c);
     c = ir_select(b, y.is_zero, ir_number(c.type, 1), c);
     s = number_select(b, y.is_zero, number_of(f, 0), s);
+    r = real_part_if(b, x.is_zero, r);
     r = number_select(b, y.is_zero, x.x, r);
 
     store_number(b, ir_bool(true), parameter_at(b, ROTG_A), f, r);

@@ -66,7 +66,7 @@ enum {
     ROUTINE_THREAD_BITS = 8,
     ROUTINE_THREADS = 1 << ROUTINE_THREAD_BITS,
     WALK_ACCESSES = 4, /* that a thread has in flight to each vector */
-    SERIAL_ACCESSES = 8,
+    MAX_SERIAL_ACCESSES = 8,
     /* The same on every device, so that the order of a sum depends only on the vectors. */
     FOLD_BLOCKS = 512,
     FOLD_PARTIAL_BYTES = 24,
@@ -94,6 +94,12 @@ static inline bool fold_searches(routine_operation operation)
 static inline bool has_few_registers(const ir_limits *limits)
 {
     return limits->unroll == 1;
+}
+
+/* That a serial map loads at once. AMD's compiler keeps them in its few scalar registers. */
+static inline int serial_accesses(format f, const ir_limits *limits)
+{
+    return MAX_SERIAL_ACCESSES / (limits->unroll ? sum_registers(f) : 1);
 }
 
 /* The elements of a vector that a block takes at a time. */

@@ -35,7 +35,8 @@ static int shared_bytes(format f, int width)
 
 static int choose_width(format f, const ir_limits *limits)
 {
-    const int row_bytes = MAX_PANEL_ROW_BYTES / (has_few_registers(limits) ? 2 : 1);
+    /* AMD's and Intel's compilers spill a panel that is as wide as PTX's. */
+    const int row_bytes = MAX_PANEL_ROW_BYTES / (limits->unroll ? 2 : 1);
     int width = MIN(MAX_WIDTH, row_bytes / formats[f].bytes);
     while (width > 1 && shared_bytes(f, width) > limits->max_shared_bytes)
         width /= 2;

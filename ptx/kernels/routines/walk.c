@@ -67,9 +67,10 @@ static void take_serial_runs(ir_builder *b, const vector_walk *walk, const view_
                              ir_value first, ir_value end)
 {
     const format f = walk->spec->input;
-    vector_run runs[SERIAL_ACCESSES];
-    ir_address places[SERIAL_ACCESSES][VECTORS];
-    for (int i = 0; i < SERIAL_ACCESSES; i++) {
+    const int count = serial_accesses(f, &b->limits);
+    vector_run runs[MAX_SERIAL_ACCESSES];
+    ir_address places[MAX_SERIAL_ACCESSES][VECTORS];
+    for (int i = 0; i < count; i++) {
         runs[i] = (vector_run){.index = ir_add(b, first, ir_u64(i)), .count = 1};
         runs[i].guard = ir_lt(b, runs[i].index, end);
         for (int v = 0; v < VECTORS; v++) {
@@ -77,7 +78,7 @@ static void take_serial_runs(ir_builder *b, const vector_walk *walk, const view_
             runs[i].element[v][0] = load_number(b, runs[i].guard, places[i][v], f);
         }
     }
-    for (int i = 0; i < SERIAL_ACCESSES; i++) {
+    for (int i = 0; i < count; i++) {
         for (int v = 0; v < VECTORS && i > 0; v++)
             runs[i].element[v][0] = number_select(b, ir_eq(b, vectors[v].step[ROW], ir_u64(0)),
                                                   runs[i - 1].element[v][0], runs[i].element[v][0]);

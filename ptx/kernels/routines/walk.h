@@ -26,7 +26,7 @@ typedef struct vector_walk {
 void walk_tile(ir_builder *b, const vector_walk *walk, ir_value first_index);
 
 /* Takes one thread through the whole vectors, of which one with a step of 0 carries its value on.
- * It loads as many elements at a time as the extent of columns says, up to SERIAL_ACCESSES. */
+ * It loads as many elements at a time as the extent of columns says, up to serial_accesses. */
 void walk_serially(ir_builder *b, const vector_walk *walk);
 
 #endif
