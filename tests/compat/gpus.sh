@@ -46,3 +46,16 @@ alone 100 "${products[@]:0:5}"
 products_are "$on0" "$on0"
 ANYBLAS_STRICT=1 over 100 "${products[@]:0:5}"
 products_are "$on0" "$on0"
+
+# Persistent grids keep to the SMs that they are given.
+few='0 on gpu 0, 16 blocks' all='0 on gpu 0, 1[0-9][0-9] blocks'
+alone 90 gpu=0 create sms=16 gemm=$bf16 sms=0 gemm=$bf16 green=16 gemm=$bf16 end-green destroy
+products_are "$few" "$all" "$few"
+prints '^destroy: 0$'
+alone 90 gpu=0 create=1 green=16 matmul=$bf16 end-green matmul=$bf16 sms=16 matmul=$bf16
+products_are "$few" "$all" "$few"
+
+# With no room even for our kernel, NVIDIA gets the call.
+over 90 gpu=0 create fill gemm
+products_are $forwarded
+prints '^cublasGemmEx own handle'

@@ -159,6 +159,30 @@ Test(arithmetic, long_sums_of_fmas_are_about_as_accurate_as_nvidias)
     free(x);
 }
 
+/* U times its transpose, in place. Small integers make every sum exact. */
+ON_BOTH(arithmetic, trmm_may_overwrite_its_triangle)
+{
+    enum { ORDER = 300 };
+    static double u[ORDER][ORDER], got[ORDER][ORDER]; /* by columns */
+    if (!device_has_type(CASE_F64))
+        cr_skip_test("the device has no f64");
+    for (int j = 0; j < ORDER; j++)
+        for (int i = 0; i <= j; i++)
+            u[j][i] = (i * 7 + j * 3) % 5 - 2;
+    void *a = on_device(u, sizeof u);
+    REQUIRE(CALL(from, cublasDtrmm_v2, from->handle, RIGHT, UPPER, T, NON_UNIT, ORDER, ORDER,
+                 &(double){1}, a, ORDER, a, ORDER, a, ORDER));
+    REQUIRE(anyblasDownload(handle, got, a, sizeof got));
+    int wrong = 0;
+    for (int i = 0; i < ORDER * ORDER; i++) {
+        double sum = 0;
+        for (int l = 0; l < ORDER; l++)
+            sum += u[l][i % ORDER] * u[l][i / ORDER];
+        wrong += got[i / ORDER][i % ORDER] != sum;
+    }
+    cr_expect_eq(wrong, 0, "%s: %d are wrong", from->name, wrong);
+}
+
 /* A device without TF32 does not round at all. */
 ON_BOTH(arithmetic, tf32_ties_go_to_even)
 {
