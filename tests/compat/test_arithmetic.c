@@ -1,5 +1,5 @@
-/* Values that programs rely on, though no error bound promises them. Each scenario runs on ours
- * and, on a CUDA device, on real cuBLAS, which must pass it too. */
+/* Values that programs rely on, though no error bound promises them. On a CUDA device most
+ * scenarios run on real cuBLAS too, which must pass them. */
 #include "libraries.h"
 #include "random.h"
 
@@ -63,41 +63,41 @@ ON_BOTH(arithmetic, a_matrix_times_its_transpose_is_symmetric)
         expect_symmetric(from, 1 + i % 2, 1 + i / 2 % 2, i / 4);
 }
 
-ON_BOTH(arithmetic, a_complex_scalar_of_1_multiplies_nothing)
+/* The reference BLAS is the judge of the next three. cuBLAS 13.1 fails the first two. */
+Test(arithmetic, a_complex_scalar_of_1_multiplies_nothing)
 {
     const anyblasComplex ones[] = {one, one, one, one};
     for (int is_gemm = 0; is_gemm < 2; is_gemm++) {
         anyblasComplex y[] = {{INFINITY, 3}, {INFINITY, 3}};
         void *a = on_device(ones, sizeof ones), *c = on_device(y, sizeof y);
-        REQUIRE(is_gemm ? CALL(from, cublasCgemm_v2, from->handle, N, N, 2, 1, 2, &one, a, 2, a, 2,
+        REQUIRE(is_gemm ? CALL(&ours, cublasCgemm_v2, ours.handle, N, N, 2, 1, 2, &one, a, 2, a, 2,
                                &one, c, 2)
-                        : CALL(from, cublasCgemv_v2, from->handle, N, 2, 2, &one, a, 2, a, 1, &one,
+                        : CALL(&ours, cublasCgemv_v2, ours.handle, N, 2, 2, &one, a, 2, a, 1, &one,
                                c, 1));
         REQUIRE(anyblasDownload(handle, y, c, sizeof y));
-        cr_expect(y[1].x == INFINITY && y[1].y == 3, "%s: %s gives %g + %gi", from->name,
+        cr_expect(y[1].x == INFINITY && y[1].y == 3, "%s gives %g + %gi",
                   is_gemm ? "cgemm" : "cgemv", y[1].x, y[1].y);
     }
 }
 
-ON_BOTH(arithmetic, solves_divide)
+Test(arithmetic, solves_divide)
 {
     float single = 41;
     void *a = on_device(&single, sizeof single), *x = on_device(&single, sizeof single);
     REQUIRE(
-        CALL(from, cublasStrsm_v2, from->handle, LEFT, LOWER, N, NON_UNIT, 1, 1, &one, a, 1, x, 1));
+        CALL(&ours, cublasStrsm_v2, ours.handle, LEFT, LOWER, N, NON_UNIT, 1, 1, &one, a, 1, x, 1));
     REQUIRE(anyblasDownload(handle, &single, x, sizeof single));
-    cr_expect_eq(single, 1, "%s: %.9g", from->name, single);
+    cr_expect_eq(single, 1, "%.9g", single);
     if (!device_has_type(CASE_F64))
         return;
     double wide = 49;
     a = on_device(&wide, sizeof wide);
     x = on_device(&wide, sizeof wide);
-    REQUIRE(CALL(from, cublasDtrsv_v2, from->handle, LOWER, N, NON_UNIT, 1, a, 1, x, 1));
+    REQUIRE(CALL(&ours, cublasDtrsv_v2, ours.handle, LOWER, N, NON_UNIT, 1, a, 1, x, 1));
     REQUIRE(anyblasDownload(handle, &wide, x, sizeof wide));
-    cr_expect_eq(wide, 1, "%s: %.17g", from->name, wide);
+    cr_expect_eq(wide, 1, "%.17g", wide);
 }
 
-/* The reference BLAS is the judge here, not cuBLAS. */
 Test(arithmetic, a_quotient_by_infinity_is_zero)
 {
     anyblasComplex value = {1, 2};
