@@ -1,5 +1,7 @@
 #include "lt_matmul.h"
 
+#include "settings.h"
+
 static anyblasStatus_t use_workspace(anyblasHandle_t native, char *workspace, size_t bytes)
 {
     enum { ALIGNMENT = 256 };
@@ -21,7 +23,7 @@ static void use_settings(lt_gpu *gpu, lt_settings next)
     if (next.pointer_mode != last->pointer_mode)
         (void)anyblasSetPointerMode(gpu->native, (anyblasPointerMode_t)next.pointer_mode);
     if (next.sm_target != last->sm_target)
-        (void)anyblasSetSmCountTarget(gpu->native, next.sm_target);
+        limit_sms(gpu->native, next.sm_target);
     gpu->last = next;
 }
 

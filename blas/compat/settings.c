@@ -142,6 +142,12 @@ anyblasStatus_t compat_check_gemm(const compat_handle *handle, anyblasDataType_t
     return compat_check_current(handle);
 }
 
+void limit_sms(anyblasHandle_t native, int count)
+{
+    if (anyblasSetSmCountTarget(native, count) != ANYBLAS_STATUS_SUCCESS)
+        (void)anyblasSetSmCountTarget(native, 0);
+}
+
 static anyblasStatus_t set_mode(compat_handle *handle, int mode, int value)
 {
     if (value < 0 || value > modes[mode].most)
@@ -155,7 +161,7 @@ static anyblasStatus_t set_mode(compat_handle *handle, int mode, int value)
         if (mode == MATH_MODE)
             (void)anyblasSetMathMode(handle->native, native_math(handle, value));
         if (mode == SM_TARGET)
-            (void)anyblasSetSmCountTarget(handle->native, value);
+            limit_sms(handle->native, value);
     }
     pthread_mutex_unlock(&handle->lock);
     return status;

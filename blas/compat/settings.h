@@ -26,6 +26,9 @@ COMPAT_API anyblasStatus_t compat_get_emulation(compat_handle *handle, int *valu
 /* For a new twin. The caller holds the lock. */
 anyblasStatus_t copy_settings_to_twin(const compat_handle *handle);
 
+/* More than the GPU has means all. */
+void limit_sms(anyblasHandle_t native, int count);
+
 /* The nearest that we have to one of cuBLAS's. */
 anyblasComputeType_t native_compute_type(const compat_handle *handle, int compute);
 

@@ -52,8 +52,9 @@ few='0 on gpu 0, 16 blocks' all='0 on gpu 0, 1[0-9][0-9] blocks'
 alone 90 gpu=0 create sms=16 gemm=$bf16 sms=0 gemm=$bf16 green=16 gemm=$bf16 end-green destroy
 products_are "$few" "$all" "$few"
 prints '^destroy: 0$'
-alone 90 gpu=0 create=1 green=16 matmul=$bf16 end-green matmul=$bf16 sms=16 matmul=$bf16
-products_are "$few" "$all" "$few"
+alone 90 gpu=0 create=1 green=16 matmul=$bf16 end-green matmul=$bf16 sms=16 matmul=$bf16 \
+    sms=999 matmul=$bf16
+products_are "$few" "$all" "$few" "$all"
 
 # With no room even for our kernel, NVIDIA gets the call.
 over 90 gpu=0 create fill gemm
