@@ -225,6 +225,8 @@ anyblasStatus_t anyblasSetSmCountTarget(anyblasHandle_t handle, int smCountTarge
 {
     REQUIRE_HANDLE(handle);
     REQUIRE(smCountTarget >= 0, "smCountTarget must not be negative");
+    REQUIRE(!handle->dev->backend->narrow || smCountTarget <= handle->dev->caps.units,
+            "smCountTarget must not exceed the device's SMs");
     pthread_mutex_lock(&handle->lock);
     handle->sm_count_target = smCountTarget;
     pthread_mutex_unlock(&handle->lock);

@@ -229,7 +229,7 @@ Test(cuda_contexts, calls_are_ordered_in_green_ones_and_outlive_them)
         CUgreenCtx green = new_green_context(units);
         CUDA(driver.create_stream(&own, CU_STREAM_NON_BLOCKING));
         expect_order_on(NULL, &deep);
-        expect_order_on(CU_STREAM_PER_THREAD, &wide);
+        expect_order_on(NULL, &wide);
         CUDA(driver.set_context(primary_context()));
         expect_order_on(own, &wide);
         REQUIRE(anyblasStreamDestroy(handle, own));
@@ -398,6 +398,17 @@ Test(cuda_programs, a_graph_outlives_its_handle)
     gemm_hand_over(&run, handle);
     expect_replay(graph, &run);
     gemm_release(&run);
+}
+
+Test(cuda_programs, a_first_handle_in_a_context_leaves_a_blocking_streams_capture_whole)
+{
+    CUgraph graph = NULL;
+    close_handle();
+    new_context();
+    CUDA(driver.create_stream(&stream, CU_STREAM_DEFAULT));
+    CUDA(driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    open_cuda_handle();
+    CUDA(driver.end_capture(stream, &graph));
 }
 
 Test(cuda_programs, a_handle_can_come_and_go_during_a_capture)

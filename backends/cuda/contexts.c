@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+/* The driver takes memory for code in blocks of this size. */
+enum { CODE_ROOM_BYTES = 2 << 20 };
+
+typedef struct {
+    uint64_t id, forgotten;
+    CUdevice gpu;
+    cuda_place place;
+} remembered_place;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cuda_context *contexts;
 static _Atomic uint64_t forgotten; /* how many have been */
@@ -58,7 +67,7 @@ static void forget_ended_contexts(void)
     }
 }
 
-static void take_reserve(cuda_context *context)
+static void take_reserves(cuda_context *context)
 {
     pthread_mutexattr_t refuses_its_holder;
     pthread_mutexattr_init(&refuses_its_holder);
@@ -69,6 +78,9 @@ static void take_reserve(cuda_context *context)
     cuda_scope scope = cuda_enter_context(context->handle);
     CUDA_STEP(scope, cu.cuMemAlloc(&context->reserve, SCRATCH_RESERVE_BYTES));
     CUDA_STEP(scope, identify_memory(context->reserve, &context->reserve_id));
+    CUdeviceptr room = 0;
+    CUDA_STEP(scope, cu.cuMemAlloc(&room, CODE_ROOM_BYTES));
+    context->code_room = room;
     cuda_restore(scope);
 }
 
@@ -79,7 +91,7 @@ static cuda_context *add(CUcontext handle, unsigned long long id, CUdevice gpu)
     if (!context)
         return NULL;
     *context = (cuda_context){handle, id, gpu, .next = contexts};
-    take_reserve(context);
+    take_reserves(context);
     contexts = context;
     return context;
 }
@@ -120,35 +132,50 @@ static int count_units(CUcontext context)
     return is_known ? (int)resource.sm_count : 0;
 }
 
-static CUresult survey(CUcontext current, CUdevice gpu, cuda_place *place)
+/* Asking about the default stream would spoil the capture of any stream that blocks on it. */
+static CUresult ask_whether_green(bool *is_green)
 {
+    CUstream stream = NULL;
     void *green = NULL;
+    if (!cu.green_context)
+        return CUDA_SUCCESS;
+    cuda_scope scope = cuda_enter_context(NULL);
+    if (CUDA_STEP(scope, cu.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING)) == CUDA_SUCCESS) {
+        *is_green = cu.green_context(stream, &green) == CUDA_SUCCESS && green;
+        cu.cuStreamDestroy(stream);
+    }
+    cuda_restore(scope);
+    return scope.result;
+}
+
+static CUresult survey(CUdevice gpu, cuda_place *place)
+{
+    CUcontext current = NULL;
+    CUDA_TRY(cu.cuCtxGetCurrent(&current));
     place->units = count_units(current);
-    if (cu.green_context && cu.green_context(NULL, &green) == CUDA_SUCCESS && green)
-        return cuda_primary_context(gpu, &place->context);
-    return find_or_add(current, gpu, &place->context);
+    bool is_green = false;
+    if (!cuda_living_context(cuda_current_context()))
+        CUDA_TRY(ask_whether_green(&is_green));
+    return is_green ? cuda_primary_context(gpu, &place->context)
+                    : find_or_add(current, gpu, &place->context);
 }
 
 CUresult cuda_find_place(CUdevice gpu, cuda_place *place)
 {
-    static _Thread_local struct {
-        uint64_t id, forgotten;
-        CUdevice gpu;
-        cuda_place place;
-    } last = {.id = NO_CONTEXT};
+    enum { REMEMBERED = 16 };
+    static _Thread_local remembered_place places[REMEMBERED];
 
     *place = (cuda_place){0};
     const uint64_t id = cuda_current_context();
-    if (id != NO_CONTEXT && id == last.id && gpu == last.gpu && forgotten == last.forgotten) {
-        *place = last.place;
-    } else if (id != NO_CONTEXT && cuda_current_device() == gpu) {
-        CUcontext current = NULL;
-        CUDA_TRY(cu.cuCtxGetCurrent(&current));
-        CUDA_TRY(survey(current, gpu, place));
-        last.id = id;
-        last.forgotten = forgotten;
-        last.gpu = gpu;
-        last.place = *place;
+    if (id == NO_CONTEXT)
+        return CUDA_SUCCESS;
+    remembered_place *known = &places[id % REMEMBERED];
+    if (known->place.context && known->id == id && known->gpu == gpu &&
+        known->forgotten == forgotten) {
+        *place = known->place;
+    } else if (cuda_current_device() == gpu) {
+        CUDA_TRY(survey(gpu, place));
+        *known = (remembered_place){id, forgotten, gpu, *place};
     }
     return CUDA_SUCCESS;
 }

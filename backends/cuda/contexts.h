@@ -18,6 +18,7 @@ typedef struct cuda_context {
     CUdeviceptr reserve;      /* SCRATCH_RESERVE_BYTES, or 0 if memory was full */
     unsigned long long reserve_id;
     pthread_mutex_t reserve_lock;
+    _Atomic CUdeviceptr code_room; /* to be freed when a kernel finds memory full */
     struct cuda_stage *idle_stages;
     _Atomic int stage_count;
     struct cuda_context *next;

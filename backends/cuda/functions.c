@@ -2,6 +2,7 @@
 
 #include "error.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,10 +50,8 @@ static void forget_ended_modules(cuda_function *function)
     }
 }
 
-/* Puts it first in the list. */
-static CUresult add_module(cuda_function *function, const cuda_context *context, compiler_log *log)
+static CUresult try_module(cuda_function *function, const cuda_context *context, compiler_log *log)
 {
-    forget_ended_modules(function);
     loaded_module *loaded = malloc(sizeof *loaded);
     if (!loaded)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -71,6 +70,24 @@ static CUresult add_module(cuda_function *function, const cuda_context *context,
     if (scope.result != CUDA_SUCCESS)
         remove_module(&function->modules);
     return scope.result;
+}
+
+static bool give_up_code_room(cuda_context *context)
+{
+    const CUdeviceptr room = atomic_exchange(&context->code_room, 0);
+    cuda_scope scope = cuda_enter_context(context->handle);
+    CUDA_STEP(scope, room ? cu.cuMemFree(room) : CUDA_ERROR_OUT_OF_MEMORY);
+    cuda_restore(scope);
+    return scope.result == CUDA_SUCCESS;
+}
+
+/* Puts it first in the list. */
+static CUresult add_module(cuda_function *function, cuda_context *context, compiler_log *log)
+{
+    forget_ended_modules(function);
+    const CUresult result = try_module(function, context, log);
+    const bool has_more_room = result == CUDA_ERROR_OUT_OF_MEMORY && give_up_code_room(context);
+    return has_more_room ? try_module(function, context, log) : result;
 }
 
 anyblasStatus_t cuda_load_function(device *dev, const buffer *image, const char *name,

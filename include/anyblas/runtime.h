@@ -58,9 +58,9 @@ ANYBLAS_API anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle,
 ANYBLAS_API anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode);
 ANYBLAS_API anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMath_t *mode);
 
-/* On CUDA, plans calls as if the GPU had at most this many SMs, so that kernels which stay resident
- * leave the rest to other work, such as NCCL's. 0, the default, is all. Other back ends ignore it.
- */
+/* On CUDA, plans calls as if the GPU had only this many SMs, so that kernels which stay resident
+ * leave the rest to other work, such as NCCL's. 0, the default, is all, and more than all is
+ * refused. Other back ends ignore it. */
 ANYBLAS_API anyblasStatus_t anyblasSetSmCountTarget(anyblasHandle_t handle, int smCountTarget);
 ANYBLAS_API anyblasStatus_t anyblasGetSmCountTarget(anyblasHandle_t handle, int *smCountTarget);
 

@@ -10,7 +10,12 @@
 #include <cuda.h>
 #include <stdbool.h>
 
-enum { PRETEND_MAX_GPUS = 8, PRETEND_MAX_PITCH = 1 << 20, PRETEND_NAME_BYTES = 128 };
+enum {
+    PRETEND_MAX_GPUS = 8,
+    PRETEND_MAX_PITCH = 1 << 20,
+    PRETEND_NAME_BYTES = 128,
+    PRETEND_MODULE_BYTES = 64 << 10
+};
 
 typedef struct {
     int sm, units;

@@ -61,12 +61,13 @@ Test(cuda_contexts, with_none_current_the_primary_one_is_used)
 Test(cuda_contexts, default_streams_are_those_of_the_current_context)
 {
     open_handle();
-    const CUcontext contexts[] = {pretend_green_context(0, FEW_UNITS), pretend_user_context(0),
-                                  primary_context(0)};
+    const CUcontext contexts[] = {pretend_user_context(0), primary_context(0),
+                                  pretend_green_context(0, FEW_UNITS)};
     const CUstream streams[] = {NULL, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
     for (int i = 0; i < COUNT_OF(streams); i++) {
         REQUIRE(anyblasSetStream(handle, streams[i]));
-        for (int j = 0; j < COUNT_OF(contexts); j++)
+        /* A green context has no per-thread stream. */
+        for (int j = 0; j < COUNT_OF(contexts) - (streams[i] == CU_STREAM_PER_THREAD); j++)
             expect_calls_in(make_current(contexts[j]));
     }
 }
@@ -110,13 +111,14 @@ Test(cuda_contexts, grids_fit_the_green_context_and_the_sm_count_target)
     open_handle();
     REQUIRE(anyblasGetSmCountTarget(handle, &target));
     cr_expect_eq(target, 0);
-    static const int cases[][3] = {{0, 0, ALL_UNITS}, {0, 100, 100}, {0, 1000, ALL_UNITS},
+    static const int cases[][3] = {{0, 0, ALL_UNITS}, {0, 100, 100}, {0, ALL_UNITS, ALL_UNITS},
                                    {16, 0, 16},       {16, 100, 16}, {16, 8, 8},
                                    {0, 0, ALL_UNITS}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         make_current(cases[i][0] ? pretend_green_context(0, cases[i][0]) : NULL);
         REQUIRE(anyblasSetSmCountTarget(handle, cases[i][1]));
         EXPECT_INVALID(anyblasSetSmCountTarget(handle, -1), "smCountTarget");
+        EXPECT_INVALID(anyblasSetSmCountTarget(handle, ALL_UNITS + 1), "smCountTarget");
         REQUIRE(anyblasGetSmCountTarget(handle, &target));
         cr_expect_eq(target, cases[i][1]);
         cr_expect_eq(persistent_blocks(), (unsigned)cases[i][2], "case %d", i);
@@ -279,7 +281,8 @@ SHARDED_TEST(cuda_contexts, a_handle_can_come_and_go_during_a_capture, 2)
 {
     CUgraph graph = NULL;
     make_current(part->index ? pretend_green_context(0, FEW_UNITS) : primary_context(0));
-    CUstream stream = new_stream();
+    CUstream stream = NULL;
+    CUDA(cuStreamCreate(&stream, CU_STREAM_DEFAULT));
     CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
     open_handle();
     REQUIRE(anyblasSetStream(handle, stream));

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODULE_BYTES = 64 << 10, RECORD_LENGTH = 1 << 13, TENSOR_MAP_BYTES = 128 };
+enum { RECORD_LENGTH = 1 << 13, TENSOR_MAP_BYTES = 128 };
 
 static pretend_launch record[RECORD_LENGTH];
 
@@ -68,7 +68,7 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
     int version = 0;
     object *loaded = NULL;
     CHECK(check_ptx(image, &version));
-    CHECK(make_in_context(PRETEND_MODULE, MODULE_BYTES, &loaded));
+    CHECK(make_in_context(PRETEND_MODULE, PRETEND_MODULE_BYTES, &loaded));
     loaded->ptx_version = version;
     loaded->data = strdup(image);
     *module = (CUmodule)loaded;

@@ -17,6 +17,7 @@ typedef struct object {
     int units;                     /* of a context */
     bool is_green;                 /* likewise */
     CUstreamCaptureStatus capture; /* of a stream */
+    bool is_blocking;              /* likewise */
     int copies;                    /* queued before an event */
     int ptx_version;               /* of a module */
     char name[PRETEND_NAME_BYTES]; /* of its function */

@@ -8,10 +8,26 @@ static bool is_default(CUstream stream)
     return !stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD;
 }
 
+/* The legacy stream depends on those that block, and so cannot be used while one is captured. */
+static CUresult check_legacy_stream(const object *context)
+{
+    for (object *stream = NULL; (stream = next_object(stream, PRETEND_STREAM));) {
+        if (stream->context == context && stream->is_blocking && is_captured((CUstream)stream)) {
+            stream->capture = CU_STREAM_CAPTURE_STATUS_INVALIDATED;
+            return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
 CUresult context_of_stream(CUstream stream, object **context)
 {
-    if (is_default(stream))
-        return current_context(context);
+    if (is_default(stream)) {
+        CHECK(current_context(context));
+        if (stream != CU_STREAM_PER_THREAD)
+            return check_legacy_stream(*context);
+        return (*context)->is_green ? CUDA_ERROR_INVALID_HANDLE : CUDA_SUCCESS;
+    }
     CHECK(check_object(stream, PRETEND_STREAM));
     *context = ((object *)stream)->context;
     return CUDA_SUCCESS;
@@ -59,8 +75,9 @@ CUresult cuCtxSynchronize(void)
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
     ENTER;
-    (void)flags;
-    return make_in_context(PRETEND_STREAM, 0, (object **)stream);
+    CHECK(make_in_context(PRETEND_STREAM, 0, (object **)stream));
+    ((object *)*stream)->is_blocking = !(flags & CU_STREAM_NON_BLOCKING);
+    return CUDA_SUCCESS;
 }
 
 CUresult cuStreamDestroy(CUstream stream)
