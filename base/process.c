@@ -83,32 +83,31 @@ static bool could_map(size_t bytes)
     return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }
 
-static anyblasStatus_t check_compiler(size_t room)
+/* Counting comes first, so that an exit either waits for this thread or is seen by it. */
+static anyblasStatus_t join_compiling_threads(void)
 {
-    if (are_compilers_gone || (is_exiting && !is_exiting_thread))
+    compiling_threads++;
+    if (are_compilers_gone || (is_exiting && !is_exiting_thread)) {
+        compiling_threads--;
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
                     "the process is exiting, so no driver can start and no kernel can be compiled");
-    if (room > 0 && !could_map(room))
-        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED,
-                    "out of host memory: the driver and its compiler need %zu MiB to be free",
-                    room >> 20);
+    }
+    has_started_driver = true;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &own_cancellation);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t compiler_enter(size_t room)
 {
-    if (own_depth++ > 0)
-        return ANYBLAS_STATUS_SUCCESS;
-    compiling_threads++;
-    const anyblasStatus_t status = check_compiler(room);
-    if (status != ANYBLAS_STATUS_SUCCESS) {
-        compiling_threads--;
-        own_depth--;
-        return status;
-    }
-    has_started_driver = true;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &own_cancellation);
-    return ANYBLAS_STATUS_SUCCESS;
+    if (room > 0 && !could_map(room))
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED,
+                    "out of host memory: the driver and its compiler need %zu MiB to be free",
+                    room >> 20);
+    own_depth++;
+    const anyblasStatus_t status =
+        own_depth > 1 ? ANYBLAS_STATUS_SUCCESS : join_compiling_threads();
+    own_depth -= status != ANYBLAS_STATUS_SUCCESS;
+    return status;
 }
 
 void compiler_leave(void)

@@ -16,6 +16,9 @@ anyblasStatus_t refuse_forked_child(const char *routine);
     TRY(refuse_forked_child(__func__)); \
     USE_DEFAULT_FLOAT_ENVIRONMENT()
 
+/* The host memory that must be free to start a driver, and to compile the smallest kernel. */
+enum { DRIVER_ROOM = 384 << 20, COMPILER_ROOM = 96 << 20 };
+
 /* Around work that loads or uses a compiler. Compilers abort when memory runs out, and crash once
  * exit has destroyed their static objects. So entering fails unless `room` bytes could be mapped,
  * and when such objects may be gone; and an exit waits for those who have entered. They may nest.

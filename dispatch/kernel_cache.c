@@ -1,8 +1,8 @@
 #include "kernel_cache.h"
 
 #include "disk_cache.h"
-#include "error.h"
 #include "hash.h"
+#include "process.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,11 @@ anyblasStatus_t load_program(device *dev, ir_kernel *program, device_kernel **ke
 {
     buffer source = {0};
     buffer binary = {0};
-    const anyblasStatus_t status = print_and_load(dev, program, &source, &binary, kernel);
+    anyblasStatus_t status = compiler_enter(COMPILER_ROOM);
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        status = print_and_load(dev, program, &source, &binary, kernel);
+        compiler_leave();
+    }
     ir_kernel_free(program);
     buffer_free(&source);
     buffer_free(&binary);

@@ -2,7 +2,7 @@
 #ifndef VULKAN_LOADER_H
 #define VULKAN_LOADER_H
 
-#include "error.h"
+#include "process.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -77,13 +77,10 @@ typedef struct {
 
 enum { VULKAN_MAX_DEVICES = 32 };
 
-/* The host memory that must be free to start the drivers, or to open a device. */
-enum { DRIVER_ROOM = 384 << 20 };
-
-/* The same to compile so many bytes of GLSL or SPIR-V. */
+/* The host memory that must be free to compile so many bytes of GLSL or SPIR-V. */
 static inline size_t compiler_room(size_t bytes)
 {
-    return (96 << 20) + 256 * bytes;
+    return COMPILER_ROOM + 256 * bytes;
 }
 
 typedef struct {

@@ -65,12 +65,14 @@ static anyblasStatus_t load_source(const anyblasKernelSource_t *s, const char *e
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "this device takes no source");
     kernel_source source = {s->language, .entry = entry, .shared_bytes = s->sharedBytes};
     memcpy(source.block, s->blockSize, sizeof source.block);
+    TRY(compiler_enter(COMPILER_ROOM));
     buffer_append(&source.code, s->source, s->sourceBytes ? s->sourceBytes : strlen(s->source));
     const anyblasStatus_t status =
         source.code.failed
             ? FAIL_OUT_OF_MEMORY()
             : dev->backend->load_source(dev, &source, &kernel->interface, &kernel->from_source);
     buffer_free(&source.code);
+    compiler_leave();
     return status;
 }
 

@@ -21,8 +21,8 @@ static void try_cold_calls(void)
 {
     insist_on_result_or_refusal(multiply(&first));
     insist_on_result_or_refusal(run_new_expression(&first, 0));
-    SUCCEEDS(anyblasFree(first.handle, first.c));
-    SUCCEEDS(anyblasDestroy(first.handle));
+    insist_on_result_or_refusal(anyblasFree(first.handle, first.c));
+    insist_on_result_or_refusal(anyblasDestroy(first.handle));
 }
 
 static void must_multiply(void)
@@ -78,8 +78,8 @@ void first_call_in_destructor(void)
 
 void warm_call_in_older_handler(void)
 {
-    INSIST(atexit(must_multiply) == 0);
     first = prepare_product(ORDER);
+    INSIST(atexit(must_multiply) == 0);
     SUCCEEDS(queue_product(&first));
 }
 
@@ -102,7 +102,19 @@ static void *compile_until_refused(void *own)
     return NULL;
 }
 
-void exit_while_threads_compile(void)
+static void *multiply_until_refused(void *own)
+{
+    anyblasStatus_t status = multiply(own);
+    compiles_begun++;
+    while (status == ANYBLAS_STATUS_SUCCESS) {
+        status = queue_product(own);
+        if (status == ANYBLAS_STATUS_SUCCESS)
+            status = anyblasSynchronize(((const product *)own)->handle);
+    }
+    return NULL;
+}
+
+static void exit_among_threads(void *(*work)(void *))
 {
     static product products[THREADS];
     INSIST(atexit(linger) == 0);
@@ -110,10 +122,20 @@ void exit_while_threads_compile(void)
         products[i] = prepare_product(ORDER << i);
     for (int i = 0; i < THREADS; i++) {
         pthread_t thread;
-        INSIST(pthread_create(&thread, NULL, compile_until_refused, &products[i]) == 0);
+        INSIST(pthread_create(&thread, NULL, work, &products[i]) == 0);
         pthread_detach(thread);
     }
     while (compiles_begun < THREADS)
         pause_for(1);
     pause_for(150);
+}
+
+void exit_while_threads_compile(void)
+{
+    exit_among_threads(compile_until_refused);
+}
+
+void exit_while_threads_multiply(void)
+{
+    exit_among_threads(multiply_until_refused);
 }

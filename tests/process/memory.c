@@ -50,6 +50,7 @@ void compile_without_memory(void)
 static anyblasStatus_t create_handle(void)
 {
     const anyblasStatus_t status = anyblasCreate(&p.handle);
+    INSIST(!is_refusal(status, ANYBLAS_STATUS_NOT_INITIALIZED, "failed to map"));
     return status == ANYBLAS_STATUS_NOT_INITIALIZED ? ANYBLAS_STATUS_SUCCESS : status;
 }
 

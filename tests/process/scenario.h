@@ -42,6 +42,7 @@ anyblasStatus_t run_new_expression(const product *p, int number);
     X(warm_call_in_older_handler)  \
     X(exit_with_work_queued)       \
     X(exit_while_threads_compile)  \
+    X(exit_while_threads_multiply) \
     X(child_of_a_user_is_refused)  \
     X(child_of_a_stranger_works)   \
     X(traps_stay_silent)           \
