@@ -38,8 +38,8 @@ anyblasStatus_t refuse_forked_child(const char *routine)
 
 /* Exit */
 
-/* From here on only this thread may compile. The wait has an end, since a compile may be stuck
- * behind a kernel that has none. */
+/* Other threads finish their compiles, and start no more. The wait has an end, since a compile may
+ * be stuck behind a kernel that has none. */
 static void begin_exit(void *unused)
 {
     enum { MOST_MILLISECONDS = 60000 };
@@ -86,8 +86,10 @@ static bool could_map(size_t bytes)
 /* Counting comes first, so that an exit either waits for this thread or is seen by it. */
 static anyblasStatus_t join_compiling_threads(void)
 {
+    if (is_exiting_thread)
+        is_exiting = false; /* a handler that calls the library may have threads to help it */
     compiling_threads++;
-    if (are_compilers_gone || (is_exiting && !is_exiting_thread)) {
+    if (are_compilers_gone || is_exiting) {
         compiling_threads--;
         return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
                     "the process is exiting, so no driver can start and no kernel can be compiled");

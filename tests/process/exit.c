@@ -30,10 +30,18 @@ static void must_multiply(void)
     SUCCEEDS(multiply(&first));
 }
 
+static void *help_multiply(void *unused)
+{
+    must_multiply();
+    return unused;
+}
+
 static void prepare_and_multiply(void)
 {
     first = prepare_product(ORDER);
-    must_multiply();
+    pthread_t helper;
+    INSIST(pthread_create(&helper, NULL, help_multiply, NULL) == 0);
+    pthread_join(helper, NULL);
 }
 
 static void pause_for(long milliseconds)
