@@ -152,7 +152,7 @@ static routine_run prepare(const routine_case *c)
         if (array_exists(x) && (c->routine->does == DOES_GEAM || c->routine->does == DOES_COPY))
             for (cell at = BEFORE_FIRST_CELL; next_cell(x, &at);) {
                 const float real = random_float(&source);
-                array_set(x, at, CMPLX(real, random_float(&source)));
+                array_set(x, at, complex_of(real, random_float(&source)));
             }
     }
     return run;
@@ -181,7 +181,8 @@ static void plant(array *x, double special, random_source *source)
             chosen = at;
     const double complex old = (double complex)array_get_stored(x, x->before.host, chosen);
     const bool is_imaginary = value_parts(x->form.type) == 2 && random_between(source, 0, 1);
-    array_set(x, chosen, is_imaginary ? CMPLX(creal(old), special) : CMPLX(special, cimag(old)));
+    array_set(x, chosen,
+              is_imaginary ? complex_of(creal(old), special) : complex_of(special, cimag(old)));
 }
 
 static void scale(array *x, double factor)
@@ -274,7 +275,7 @@ Test(routine_netlib, a_complex_alpha_of_1_leaves_the_finite_part_of_an_infinity)
         c.device_scalars = i % 2;
         routine_run run = routine_prepare(&c);
         array *input = &run.arrays[routine_has_role(r, ROLE_X) ? ROLE_X : ROLE_B];
-        array_set(input, (cell){0}, CMPLX(INFINITY, 3));
+        array_set(input, (cell){0}, complex_of(INFINITY, 3));
         REQUIRE(routine_perform(handle, &run));
         const array *output = &run.arrays[output_of(&c)];
         const double complex got = (double complex)array_get(output, output->after, (cell){0});

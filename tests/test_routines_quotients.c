@@ -73,14 +73,14 @@ static division by_real(const routine *r, random_source *source)
 {
     const double bottom = random_real(r, source), real = random_real(r, source);
     const double imaginary = is_complex(r) ? random_real(r, source) : 0;
-    return (division){CMPLX(real, imaginary), bottom,
-                      CMPLX(rounded(r, real / bottom), rounded(r, imaginary / bottom))};
+    return (division){complex_of(real, imaginary), bottom,
+                      complex_of(rounded(r, real / bottom), rounded(r, imaginary / bottom))};
 }
 
 static double complex random_whole(const routine *r, int bits, random_source *source)
 {
     const int real = random_between(source, 1, 1 << bits);
-    return CMPLX(real, is_complex(r) ? random_between(source, -(1 << bits), 1 << bits) : 0);
+    return complex_of(real, is_complex(r) ? random_between(source, -(1 << bits), 1 << bits) : 0);
 }
 
 /* Its parts are whole multiples of 2^exponent, and fit the type. */
@@ -136,10 +136,11 @@ SHARDED_TEST(routine_quotients, reach_the_ends_of_the_range, PLACES)
             all[row] = exact(r, pair[0], pair[1], &source);
         }
         if (is_complex(r))
-            all[1] = (division){1 + 2 * I, CMPLX(3, -INFINITY), 0};
+            all[1] = (division){1 + 2 * I, complex_of(3, -INFINITY), 0};
         expect_divisions(r, all, ORDER);
         const double imaginary = is_complex(r) ? 3 : 0;
-        const division endless = {CMPLX(INFINITY, 2 * imaginary), 2, CMPLX(INFINITY, imaginary)};
+        const division endless = {complex_of(INFINITY, 2 * imaginary), 2,
+                                  complex_of(INFINITY, imaginary)};
         expect_divisions(r, &endless, 1);
     }
 }

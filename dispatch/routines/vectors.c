@@ -9,7 +9,7 @@ _Static_assert(CHUNK_BYTES + FOLD_BLOCKS * FOLD_PARTIAL_BYTES <= SCRATCH_RESERVE
 static bool takes_chunks(const view *v, format f)
 {
     const uint64_t bytes = (uint64_t)formats[f].bytes;
-    return v->step[ROW] == bytes && v->address % (bytes * (uint64_t)chunk_sums(f)) == 0;
+    return v->step[ROW] == bytes && (v->address & (bytes * (uint64_t)chunk_sums(f) - 1)) == 0;
 }
 
 /* Returns the number of tiles. */

@@ -115,7 +115,7 @@ ANYBLAS_API anyblasStatus_t anyblasZher2k(anyblasHandle_t handle, anyblasFillMod
                                           const double *beta, anyblasDoubleComplex *C, int64_t ldc);
 
 /* C = alpha * op(A) * B, or B * op(A) if A is on the right. C is m x n, and A is triangular. C may
- * be B, with the same leading dimension. */
+ * be B, with the same leading dimension. It may be A too, if A is on the right and transposed. */
 ANYBLAS_API anyblasStatus_t anyblasStrmm(anyblasHandle_t handle, anyblasSideMode_t side,
                                          anyblasFillMode_t uplo, anyblasOperation_t trans,
                                          anyblasDiagType_t diag, int64_t m, int64_t n,

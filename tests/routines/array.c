@@ -75,11 +75,7 @@ number array_get_stored(const array *x, const void *values, cell at)
     const int64_t place = place_of(x, at);
     if (value_parts(type) == 1)
         return value_read(type, values, place);
-    const union {
-        long double parts[2];
-        number whole;
-    } pair = {{value_read(type, values, 2 * place), value_read(type, values, 2 * place + 1)}};
-    return pair.whole;
+    return complex_of(value_read(type, values, 2 * place), value_read(type, values, 2 * place + 1));
 }
 
 number array_get(const array *x, const void *values, cell at)

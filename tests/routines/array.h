@@ -9,6 +9,12 @@
 
 typedef long double complex number;
 
+/* Unlike real + imaginary * I, it makes no NaN of an infinity. */
+static inline double complex complex_of(double real, double imaginary)
+{
+    return __builtin_complex(real, imaginary);
+}
+
 typedef enum { STORED_WHOLE, STORED_BANDED, STORED_PACKED, STORED_AS_VECTOR } storage;
 typedef enum { MIRROR_NONE, MIRROR_SYMMETRIC, MIRROR_HERMITIAN } mirror;
 

@@ -154,7 +154,7 @@ static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value 
 /* The same as a loop, in which the panel's rows move up a place in each trip. */
 static void take_panel_surely(ir_builder *b, const substitution *s, ir_value first, int panel)
 {
-    number x[MAX_WIDTH];
+    number x[MAX_WIDTH] = {0};
     load_top(b, s, first, panel + s->width, 0, x);
     for (int i = 0; i < s->width; i++)
         x[i] = number_variable(b, x[i]);
