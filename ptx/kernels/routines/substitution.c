@@ -113,20 +113,19 @@ static void place(ir_builder *b, const substitution *s, panel_cell cell, int pan
 
 /* Steps */
 
+static number subtract_term(ir_builder *b, number rest, number a, number x)
+{
+    return number_fma(b, number_negate(b, a), x, rest);
+}
+
 /* Outside the band the term is left out, since 0 times an infinite x is not 0. */
 static number take_away(ir_builder *b, ir_value is_taken, number rest, number a, number x)
 {
-    return number_select(b, is_taken, number_fma(b, number_negate(b, a), x, rest), rest);
+    return number_select(b, is_taken, subtract_term(b, rest, a, x), rest);
 }
 
-/* Takes a column off this thread's `rest`, which on its own row becomes the answer. */
-static number take_column(ir_builder *b, const substitution *s, ir_value column, number rest,
-                          number own, number x)
-{
-    rest = take_away(b, is_term(b, s, s->row, column), rest, own, x);
-    return number_select(b, ir_eq(b, s->row, column), x, rest);
-}
-
+/* Returns this thread's rest, or on the panel's own rows its answer. Sure quotients are finite, so
+ * the zeros outside the band do no harm. */
 static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value first, int panel,
                                  ir_value *is_sure)
 {
@@ -145,8 +144,9 @@ static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value 
             divisor.at[i] = divisors[i][j];
         x[j] = divide_quickly(b, x[j], &divisor, is_sure);
         for (int i = j + 1; i < s->width; i++)
-            x[i] = take_away(b, is_term(b, s, ir_u32(i), ir_u32(j)), x[i], a[i], x[j]);
-        rest = take_column(b, s, ir_add(b, first, ir_u32(j)), rest, own, x[j]);
+            x[i] = subtract_term(b, x[i], a[i], x[j]);
+        const ir_value is_own = ir_eq(b, ir_sub(b, s->row, first), ir_u32(j));
+        rest = number_select(b, is_own, x[j], subtract_term(b, rest, own, x[j]));
     }
     return rest;
 }
@@ -173,7 +173,8 @@ static void take_panel_surely(ir_builder *b, const substitution *s, ir_value fir
     }
     const ir_address at = cell_at(b, s, (panel_cell){s->row, j}, panel);
     const number own = load_number(b, ir_bool(true), at, s->format);
-    number_assign(b, s->rest, take_column(b, s, column.index, s->rest, own, solved));
+    const number rest = take_away(b, is_term(b, s, s->row, column.index), s->rest, own, solved);
+    number_assign(b, s->rest, number_select(b, ir_eq(b, s->row, column.index), solved, rest));
     ir_end_for(b, column);
 }
 

@@ -207,35 +207,65 @@ static int count_panel_moves(const triangle_arena *arena)
     return arena->capacity * TRIANGLE_COLUMNS / ROUTINE_THREADS;
 }
 
+/* A thread's elements, which are evenly spaced along the view's slower axis. */
+typedef struct {
+    ir_value shared, shared_step;
+    ir_value global, global_step;
+    ir_value count; /* of those in the matrix */
+} panel_walk;
+
 /* Neighbouring threads take neighbouring elements of the view. */
-static panel_move find_panel_move(ir_builder *b, const triangle_arena *arena,
-                                  const view_reader *view, ir_value first_column, int move)
+static panel_walk find_panel_walk(ir_builder *b, const triangle_arena *arena,
+                                  const view_reader *view, ir_value first_column)
 {
+    const int rows_on = ROUTINE_THREADS / TRIANGLE_COLUMNS;
+    const int columns_on = ROUTINE_THREADS / arena->capacity;
     const ir_value across = has_flag(b, B_RUNS_ACROSS);
-    ir_value row_down = ir_add(b, ir_thread_index(b), ir_u32(move * ROUTINE_THREADS));
+    ir_value row_down = ir_thread_index(b);
     ir_value column_across = row_down;
     const ir_value column_down = divide(b, &row_down, ir_u32(arena->capacity));
     const ir_value row_across = divide(b, &column_across, ir_u32(TRIANGLE_COLUMNS));
     const ir_value row = ir_select(b, across, row_across, row_down);
     const ir_value column = ir_select(b, across, column_across, column_down);
-    const ir_value far_column = ir_add(b, first_column, ir_resize(b, IR_U64, column));
 
-    panel_move m = {.shared = ir_at(panel_address(b, arena, row, column), 0)};
-    m.global = element_address(b, view, ir_resize(b, IR_U64, row), far_column);
-    const ir_value has_column = ir_lt(b, far_column, WIDE_ARGUMENT_AT(b, extent, COLUMN));
-    m.is_in_matrix = ir_and(b, has_column, ir_lt(b, row, arena->rows));
+    panel_walk w = {.shared = panel_address(b, arena, row, column)};
+    w.shared_step = ir_select(b, across, ir_u32(rows_on * formats[arena->format].bytes),
+                              ir_u32(columns_on * panel_pitch(arena->format, arena->capacity)));
+    const ir_value far_column = ir_add(b, first_column, ir_resize(b, IR_U64, column));
+    w.global = element_address(b, view, ir_resize(b, IR_U64, row), far_column).base;
+    const ir_value row_step = ir_mul(b, view->step[ROW], ir_u64(rows_on));
+    w.global_step =
+        ir_select(b, across, row_step, ir_mul(b, view->step[COLUMN], ir_u64(columns_on)));
+
+    const ir_value later = ir_sub(b, WIDE_ARGUMENT_AT(b, extent, COLUMN), first_column);
+    const ir_value columns = ir_resize(b, IR_U32, ir_min(b, later, ir_u64(TRIANGLE_COLUMNS)));
+    const ir_value rows_left = subtract_down_to_zero(b, arena->rows, row);
+    const ir_value columns_left = subtract_down_to_zero(b, columns, column);
+    const ir_value down = divide_up(b, columns_left, ir_u32(columns_on));
+    const ir_value count = ir_select(b, across, divide_up(b, rows_left, ir_u32(rows_on)), down);
+    w.count =
+        ir_select(b, ir_eq(b, ir_min(b, rows_left, columns_left), ir_u32(0)), ir_u32(0), count);
+    return w;
+}
+
+static panel_move find_panel_move(ir_builder *b, const panel_walk *w, int move)
+{
+    panel_move m = {.shared = ir_at(ir_fma(b, w->shared_step, ir_u32(move), w->shared), 0)};
+    m.global = ir_at(ir_fma(b, w->global_step, ir_u64(move), w->global), 0);
+    m.is_in_matrix = ir_lt(b, ir_u32(move), w->count);
     return m;
 }
 
 void stage_panel(ir_builder *b, const triangle_arena *arena, const view_reader *from,
                  ir_value first_column, number alpha)
 {
+    const panel_walk walk = find_panel_walk(b, arena, from, first_column);
     const int count = count_staged(arena, count_panel_moves(arena));
     for (int first = 0; first < count_panel_moves(arena); first += count) {
         panel_move moves[STAGED_REGISTERS];
         number staged[STAGED_REGISTERS];
         for (int i = 0; i < count; i++) {
-            moves[i] = find_panel_move(b, arena, from, first_column, first + i);
+            moves[i] = find_panel_move(b, &walk, first + i);
             staged[i] = load_number(b, moves[i].is_in_matrix, moves[i].global, arena->format);
         }
         for (int i = 0; i < count; i++)
@@ -247,8 +277,9 @@ void stage_panel(ir_builder *b, const triangle_arena *arena, const view_reader *
 void write_panel(ir_builder *b, const triangle_arena *arena, const view_reader *to,
                  ir_value first_column, ir_value is_filled)
 {
+    const panel_walk walk = find_panel_walk(b, arena, to, first_column);
     for (int i = 0; i < count_panel_moves(arena); i++) {
-        const panel_move m = find_panel_move(b, arena, to, first_column, i);
+        const panel_move m = find_panel_move(b, &walk, i);
         const number x = load_number(b, is_filled, m.shared, arena->format);
         store_number(b, m.is_in_matrix, m.global, arena->format, x);
     }
