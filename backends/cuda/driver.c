@@ -69,7 +69,7 @@ static anyblasStatus_t start_driver(void)
 anyblasStatus_t cuda_load_driver(void)
 {
     static start_record record = START_RECORD_INITIALIZER;
-    return start_once(&record, 0, start_driver);
+    return start_once(&record, DRIVER_ROOM, start_driver);
 }
 
 static anyblasStatus_t status_of(CUresult result)
@@ -100,7 +100,9 @@ anyblasStatus_t cuda_check(CUresult result, const char *action)
     if (result == CUDA_SUCCESS)
         return ANYBLAS_STATUS_SUCCESS;
     const char *reason = NULL;
-    if (cu.cuGetErrorString(result, &reason) != CUDA_SUCCESS)
+    if (result == CUDA_ERROR_DEINITIALIZED)
+        reason = "the process is exiting, and the driver has shut down";
+    else if (cu.cuGetErrorString(result, &reason) != CUDA_SUCCESS)
         reason = "unknown error";
     return FAIL(status_of(result), "%s: %s (CUDA error %d)", action, reason, (int)result);
 }

@@ -1,6 +1,7 @@
 #include "functions.h"
 
 #include "error.h"
+#include "process.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -116,6 +117,20 @@ void cuda_unload_function(cuda_function *function)
     buffer_free(&function->name);
 }
 
+/* An image that is PTX is compiled as it loads. */
+static CUresult load_again(cuda_function *function, cuda_context *context)
+{
+    const anyblasStatus_t status = compiler_enter(COMPILER_ROOM);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status == ANYBLAS_STATUS_ALLOC_FAILED ? CUDA_ERROR_OUT_OF_MEMORY
+                                                     : CUDA_ERROR_DEINITIALIZED;
+    compiler_log log;
+    cuda_open_log(&log);
+    const CUresult result = add_module(function, context, &log);
+    compiler_leave();
+    return result;
+}
+
 CUfunction cuda_bind_function(cuda_scope *scope, cuda_function *function)
 {
     if (scope->result != CUDA_SUCCESS)
@@ -124,12 +139,8 @@ CUfunction cuda_bind_function(cuda_scope *scope, cuda_function *function)
     const loaded_module *loaded = function->modules;
     while (loaded && loaded->context_id != scope->place.context->id)
         loaded = loaded->next;
-    if (!loaded) {
-        compiler_log log;
-        cuda_open_log(&log);
-        if (CUDA_STEP(*scope, add_module(function, scope->place.context, &log)) == CUDA_SUCCESS)
-            loaded = function->modules;
-    }
+    if (!loaded && CUDA_STEP(*scope, load_again(function, scope->place.context)) == CUDA_SUCCESS)
+        loaded = function->modules;
     CUfunction bound = loaded ? loaded->function : NULL;
     pthread_mutex_unlock(&function->lock);
     return bound;
