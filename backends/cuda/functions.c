@@ -117,17 +117,20 @@ void cuda_unload_function(cuda_function *function)
     buffer_free(&function->name);
 }
 
-/* An image that is PTX is compiled as it loads. */
+/* An image that is not machine code is compiled as it loads. */
 static CUresult load_again(cuda_function *function, cuda_context *context)
 {
-    const anyblasStatus_t status = compiler_enter(COMPILER_ROOM);
+    const bool compiles = strncmp(function->image.data, "\177ELF", 4) != 0;
+    const anyblasStatus_t status =
+        compiles ? compiler_enter(COMPILER_ROOM) : ANYBLAS_STATUS_SUCCESS;
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status == ANYBLAS_STATUS_ALLOC_FAILED ? CUDA_ERROR_OUT_OF_MEMORY
                                                      : CUDA_ERROR_DEINITIALIZED;
     compiler_log log;
     cuda_open_log(&log);
     const CUresult result = add_module(function, context, &log);
-    compiler_leave();
+    if (compiles)
+        compiler_leave();
     return result;
 }
 

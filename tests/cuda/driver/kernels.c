@@ -1,4 +1,5 @@
-/* Compiling, loading and launching. Machine code is the PTX itself, and a function is its module.
+/* Compiling, loading and launching. Machine code is the PTX with a mark, and a function is its
+ * module.
  */
 #include "objects.h"
 
@@ -55,7 +56,8 @@ CUresult cuLinkAddData(CUlinkState link, CUjitInputType type, void *ptx, size_t 
     ENTER;
     (void)type, (void)bytes, (void)name, (void)count, (void)options, (void)values;
     CHECK(check_ptx(ptx, &((object *)link)->ptx_version));
-    ((object *)link)->data = strdup(ptx);
+    if (asprintf(&((object *)link)->data, "\177ELF%s", (char *)ptx) < 0)
+        abort();
     state.compiles++;
     return CUDA_SUCCESS;
 }
