@@ -5,8 +5,8 @@
 host_library=${build:?}/libanyblas_host.so
 
 install_host_clients() {
-    install_packages libblas-test liblapack-test python3-numpy scalapack-mpi-test openmpi-bin \
-        libscalapack-openmpi-dev
+    install_packages libblas3 libblas-test liblapack-test python3-numpy scalapack-mpi-test \
+        openmpi-bin libscalapack-openmpi-dev
 }
 
 # packaged_file PACKAGE PATTERN
