@@ -1,5 +1,6 @@
 #include "pieces.h"
 
+#include "long_sums.h"
 #include "prefetch.h"
 #include "rates.h"
 
@@ -68,7 +69,8 @@ static int64_t max_block_k(const gemm_shape *shape, const device_caps *caps, con
 {
     const int64_t reachable = reachable_k(caps, &plan->kernel);
     const int64_t timely = timely_k(shape, caps, plan, plan->wave);
-    return MIN(reachable, timely);
+    const int64_t accurate = accurate_k(shape, &plan->kernel);
+    return MIN(accurate, MIN(reachable, timely));
 }
 
 int64_t invariant_piece_k(const gemm_shape *shape, const device_caps *caps)
@@ -97,7 +99,7 @@ static int64_t cut_k(const gemm_shape *shape, const device_caps *caps, const gem
 }
 
 /* A quick answer for nearly every shape, where only indices limit a launch. */
-static bool is_surely_one_piece(const gemm_shape *shape, const device_caps *caps)
+static bool fits_one_launch(const gemm_shape *shape, const device_caps *caps)
 {
     const double outputs =
         (double)shape->extent[SIDE_A] * (double)shape->extent[SIDE_B] * (double)shape->products;
@@ -105,11 +107,17 @@ static bool is_surely_one_piece(const gemm_shape *shape, const device_caps *caps
            outputs <= (double)MIN(caps->max_blocks, MAX_PIECE_BLOCKS);
 }
 
+static int64_t cut_long_sums(const gemm_shape *shape, const gemm_plan *plan, int splits)
+{
+    return share_evenly(shape->k, accurate_k(shape, &plan->kernel) * splits, plan->kernel.block_k);
+}
+
 gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
-    if (is_surely_one_piece(shape, caps))
-        return (gemm_piece){
-            {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->products};
+    if (fits_one_launch(shape, caps))
+        return (gemm_piece){{shape->extent[SIDE_A], shape->extent[SIDE_B]},
+                            cut_long_sums(shape, plan, 1),
+                            shape->products};
     const kernel_spec *kernel = &plan->kernel;
     gemm_piece piece = {.k = cut_k(shape, caps, plan)};
     /* Less than a wave would take no less time. */
@@ -133,8 +141,8 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
 int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                       int splits)
 {
-    if (is_surely_one_piece(shape, caps))
-        return shape->k;
+    if (fits_one_launch(shape, caps))
+        return cut_long_sums(shape, plan, splits);
     const int64_t by_blocks = MIN(max_block_k(shape, caps, plan) * splits, MAX_PIECE_EXTENT);
     const int64_t by_time = timely_k(shape, caps, plan, count_tiles(&plan->kernel, &plan->piece));
     return share_evenly(shape->k, MAX(plan->piece.k, MIN(by_blocks, by_time)),

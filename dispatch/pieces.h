@@ -1,5 +1,5 @@
 /* Cuts a problem into pieces that one launch may take: within the kernels' 32-bit indices, the
- * device's grid, its driver's limit on loops, and its watchdog. */
+ * device's grid, its driver's limit on loops, its watchdog, and the length of an accurate sum. */
 #ifndef DISPATCH_PIECES_H
 #define DISPATCH_PIECES_H
 

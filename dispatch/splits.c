@@ -1,10 +1,11 @@
 #include "splits.h"
 
 #include "limbs.h"
+#include "long_sums.h"
 
 /* Splits are worth weighing only where they bring the blocks just up to a whole number on each
  * compute unit. */
-static const int blocks_per_unit[MAX_SPLIT_OPTIONS - 1] = {1, 2, 3, 4, 6, 8};
+static const int blocks_per_unit[MAX_SPLIT_OPTIONS - 2] = {1, 2, 3, 4, 6, 8};
 
 enum { SMALL_C_UNIT_BYTES = 112 << 10, SHORT_SUM = 1024, MOST_SPLITS_FOR_ACCURACY = 4 };
 
@@ -32,7 +33,7 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
         least > 1, {least}, .last_wave_only = tiles >= plan->wave && least == 1};
     if (options.last_wave_only)
         tiles = tiles < MAX_WAVES_TO_SPLIT * plan->wave ? tiles % plan->wave : 0;
-    if (tiles == 0 || kernel->kind == KERNEL_PACKED || shape->invariant)
+    if (tiles == 0 || shape->k == 0 || kernel->kind == KERNEL_PACKED || shape->invariant)
         return options;
 
     const int64_t most =
@@ -54,5 +55,10 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
         if (splits > previous)
             options.splits[options.count++] = splits;
     }
+    /* More splits keep a long sum accurate for less than pieces do. */
+    const int accurate = (int)MIN(CEIL_DIV(shape->k, accurate_k(shape, kernel)), most);
+    if (!options.last_wave_only &&
+        accurate > (options.count ? options.splits[options.count - 1] : 1))
+        options.splits[options.count++] = accurate;
     return options;
 }

@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-enum { MAX_SPLIT_OPTIONS = 7, MIN_STEPS_PER_SPLIT = 2, MAX_WAVES_TO_SPLIT = 16 };
+enum { MAX_SPLIT_OPTIONS = 8, MIN_STEPS_PER_SPLIT = 2, MAX_WAVES_TO_SPLIT = 16 };
 
 typedef struct {
     int count;

@@ -137,6 +137,14 @@ static inline bool is_negative_term(const kernel_spec *spec, const int part[SIDE
     return (part[SIDE_A] * part[SIDE_B] + conjugated) % 2 != 0;
 }
 
+/* Whether a thread sums each step from zero, which errs less. A matrix times a vector has the
+ * registers to spare. */
+static inline bool sums_steps_apart(const kernel_spec *spec)
+{
+    return spec->kind == KERNEL_STREAMING && spec->slices > 1 &&
+           (spec->side[SIDE_A].block == 1 || spec->side[SIDE_B].block == 1);
+}
+
 /* Partials that a reducing thread loads at once. */
 static inline int reduce_loads(int slices)
 {

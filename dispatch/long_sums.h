@@ -1,0 +1,11 @@
+/* A sum's error grows as the root of the number of terms that one thread adds in a row. Where that
+ * would be too many, even with slices and splits, a plan cuts k into pieces. */
+#ifndef DISPATCH_LONG_SUMS_H
+#define DISPATCH_LONG_SUMS_H
+
+#include "plan.h"
+
+/* The most of k that one block may sum. */
+int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel);
+
+#endif

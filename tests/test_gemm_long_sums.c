@@ -1,0 +1,69 @@
+/* Long sums err no more than half as much again as cuBLAS's, which splits k. */
+#include "fixture.h"
+#include "plan.h"
+#include "problem_shape.h"
+#include "selector.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* `run` is the number of terms that, added in a row, give cuBLAS 13.1's error on an H100. */
+static const struct {
+    anyblasDataType_t type;
+    int64_t m, n, k;
+    double run;
+} measured[] = {
+    {ANYBLAS_R_32F, 1960, 1699, 21437, 687}, {ANYBLAS_R_32F, 4624, 1336, 8576, 556},
+    {ANYBLAS_R_32F, 352, 7936, 1280, 192},   {ANYBLAS_R_32F, 4291, 15, 67, 22},
+    {ANYBLAS_R_64F, 5448, 1, 288, 38},
+};
+
+Test(gemm_long_sums, no_plan_adds_more_terms_in_a_row_than_cublas_would)
+{
+    static const char *const targets[] = {"sm_90a", "nvidia-vulkan", "amd-rdna3"};
+    for (int i = 0; i < 2 * COUNT_OF(targets) * COUNT_OF(measured); i++) {
+        const int row = i / 2 / COUNT_OF(targets);
+        const anyblasGemmProblem_t problem = {.m = measured[row].m,
+                                              .n = measured[row].n,
+                                              .k = measured[row].k,
+                                              .type = measured[row].type,
+                                              .math = ANYBLAS_PEDANTIC_MATH};
+        device_caps caps;
+        gemm_shape shape;
+        gemm_plan plan;
+        anyblasAlgorithm_t algorithm;
+        REQUIRE(caps_for_target(targets[i / 2 % COUNT_OF(targets)], &caps));
+        REQUIRE(shape_of_problem(__func__, &problem, &caps, i % 2 * (32 << 20), &shape));
+        REQUIRE(choose_algorithm(&shape, &caps, &algorithm));
+        REQUIRE(plan_gemm(&shape, &caps, &algorithm, &plan));
+        const int sharers = plan.kernel.slices * (algorithm.splitsLastWave ? 1 : plan.splits);
+        cr_expect_leq((double)plan.piece.k / sharers, 1.5 * 1.5 * measured[row].run,
+                      "row %d on %s: %d threads share %d of k", row, caps.target, sharers,
+                      (int)plan.piece.k);
+    }
+}
+
+/* In a row, n random terms err by 0.3 sqrt(n) roundings. cuBLAS's runs are some 300 long here. */
+Test(gemm_long_sums, even_one_block_with_no_slices_is_accurate, .init = open_handle,
+     .fini = close_handle)
+{
+    const gemm_case c = {.m = 32, .n = 32, .k = 16384, .alpha = 1, .pedantic = true};
+    anyblasAlgorithm_t algorithm;
+    gemm_run run;
+    REQUIRE(anyblasParseAlgorithmName("tiled-32x32x16-w16x16-t4x2-s2", &algorithm));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    REQUIRE(gemm_queue_in_modes(handle, &run));
+    REQUIRE(block_read(&run.c.block, 0, run.c.host, operand_bytes(&run.c, run.c.elements)));
+    const float *a = (float *)run.a.host + run.a.first, *b = (float *)run.b.host + run.b.first;
+    double errors = 0, sizes = 0;
+    for (int64_t i = 0; i < c.m * c.n; i++) {
+        double exact = 0;
+        for (int64_t l = 0; l < c.k; l++)
+            exact += (double)a[i % c.m + l * c.m] * b[l + i / c.m * c.k];
+        errors += pow(value_read(run.c.type, run.c.host, run.c.first + i) - exact, 2);
+        sizes += exact * exact;
+    }
+    cr_expect_leq(sqrt(errors / sizes), 1.5 * 0.3 * sqrt(300) * 0x1p-24);
+    gemm_release(&run);
+}
