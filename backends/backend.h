@@ -183,6 +183,10 @@ struct backend {
     anyblasStatus_t (*map_tensor)(device *dev, const tensor_layout *layout, void *map);
     /* Runs after everything queued on the stream before it, and sees its writes. */
     anyblasStatus_t (*launch)(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+    /* The same, but never overlapping the launch before it, so that a graph gets a plain edge.
+     * May be NULL. */
+    anyblasStatus_t (*launch_plainly)(device *dev, anyblasStream_t stream,
+                                      const kernel_launch *launch);
 
     /* The same for a user's source, which loading checks against the interface, whose `max_grid` it
      * fills in. A value is a buffer's address, or has a scalar in its first bytes. May be NULL. */

@@ -80,12 +80,20 @@ static void place_piece(piece_launch *p)
     place_epilogue(p);
 }
 
+static anyblasStatus_t submit(const launch_resources *resources, const kernel_launch *launch)
+{
+    const backend *api = resources->dev->backend;
+    const bool is_plain = resources->needs_plain_edges && api->launch_plainly;
+    return (is_plain ? api->launch_plainly : api->launch)(resources->dev, resources->stream,
+                                                          launch);
+}
+
 static anyblasStatus_t queue(const piece_launch *p, int kernel, int64_t blocks, double microseconds)
 {
     const launch_resources *resources = p->resources;
     const kernel_launch launch = {resources->kernels[kernel], (uint32_t)blocks, &p->arguments,
                                   microseconds};
-    return resources->dev->backend->launch(resources->dev, resources->stream, &launch);
+    return submit(resources, &launch);
 }
 
 /* For a kernel that only moves the plan's workspace. */
@@ -244,7 +252,7 @@ anyblasStatus_t launch_routine(routine_launch *launch, const launch_resources *r
         const kernel_launch part = {resources->kernels[0], (uint32_t)blocks, &launch->arguments,
                                     (double)blocks * block_us};
         launch->arguments.first_block = (uint32_t)first;
-        TRY(dev->backend->launch(dev, resources->stream, &part));
+        TRY(submit(resources, &part));
     }
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -10,6 +10,7 @@ typedef struct {
     anyblasStream_t stream;
     device_kernel *kernels[PLAN_KERNELS]; /* those that the plan has */
     device_address workspace;
+    bool needs_plain_edges;
 } launch_resources;
 
 anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,

@@ -97,9 +97,12 @@ static void release_kernels(kernel_cache *cache, const call_step *step)
 
 /* Launches */
 
-static anyblasStatus_t launch_step(const step_list *list, call_step *step, device_address scratch)
+static anyblasStatus_t launch_step(const step_list *list, call_step *step, device_address scratch,
+                                   bool is_captured)
 {
-    launch_resources resources = {.dev = list->dispatcher->dev, .stream = list->stream};
+    launch_resources resources = {.dev = list->dispatcher->dev,
+                                  .stream = list->stream,
+                                  .needs_plain_edges = is_captured && list->keeps_edges_plain};
     for (int i = 0; i < PLAN_KERNELS; i++)
         resources.kernels[i] = step->held[i] ? step->held[i]->kernel : NULL;
     if (!step->is_gemm)
@@ -117,7 +120,7 @@ static anyblasStatus_t prepare_and_launch(const step_list *list, device_address 
     for (size_t i = 0; i < count_steps(list); i++)
         TRY(hold_kernels(&d->kernels, is_captured, &steps[i]));
     for (size_t i = 0; i < count_steps(list); i++)
-        TRY(launch_step(list, &steps[i], *scratch));
+        TRY(launch_step(list, &steps[i], *scratch, is_captured));
     return ANYBLAS_STATUS_SUCCESS;
 }
 

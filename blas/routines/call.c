@@ -16,7 +16,8 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
         handle ? handle_enter(handle)
                : FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);
     if (is_sound(call)) {
-        call->steps = (step_list){handle->dispatcher, .stream = handle->stream};
+        call->steps =
+            (step_list){handle->dispatcher, .stream = handle->stream, .keeps_edges_plain = true};
         call->job = (routine_job){
             .steps = &call->steps,
             .options = {.stream = handle->stream,
