@@ -152,6 +152,7 @@ static anyblasStatus_t check_and_add(anyblasHandle_t handle, step_list *steps, g
         return ANYBLAS_STATUS_SUCCESS;
     const dispatch_options options = {handle->stream, handle->workspace,
                                       pinned_algorithm(handle, &call->problem), handle->tuning};
+    steps->keeps_edges_plain |= needs_plain_edges(handle, call->problem.shape.input);
     return add_gemm(steps, &call->problem, &options, ran);
 }
 

@@ -242,3 +242,21 @@ anyblasStatus_t anyblasGetSmCountTarget(anyblasHandle_t handle, int *smCountTarg
     pthread_mutex_unlock(&handle->lock);
     return ANYBLAS_STATUS_SUCCESS;
 }
+
+anyblasStatus_t anyblasSetGraphOverlap(anyblasHandle_t handle, anyblasGraphOverlap_t overlap)
+{
+    REQUIRE_HANDLE(handle);
+    REQUIRE((unsigned)overlap <= ANYBLAS_GRAPH_OVERLAP_NONE,
+            "overlap must be an anyblasGraphOverlap_t");
+    pthread_mutex_lock(&handle->lock);
+    handle->graph_overlap = overlap;
+    pthread_mutex_unlock(&handle->lock);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+bool needs_plain_edges(anyblasHandle_t handle, format input)
+{
+    const bool is_narrow = is_fp8(input) || input == FORMAT_F16 || input == FORMAT_BF16;
+    return handle->graph_overlap == ANYBLAS_GRAPH_OVERLAP_NONE ||
+           (handle->graph_overlap == ANYBLAS_GRAPH_OVERLAP_NARROW_GEMM && !is_narrow);
+}

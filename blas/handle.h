@@ -22,6 +22,7 @@ struct anyblasContext {
     anyblasPointerMode_t pointer_mode;
     anyblasMath_t math;
     int sm_count_target; /* 0: all */
+    anyblasGraphOverlap_t graph_overlap;
     bool has_algorithm;
     anyblasAlgorithm_t algorithm;
 
@@ -61,6 +62,9 @@ anyblasStream_t handle_stream(anyblasHandle_t handle);
 
 /* The caller holds the lock. */
 void handle_switch_stream(anyblasHandle_t handle, anyblasStream_t stream);
+
+/* Of a GEMM on this type. The caller holds the lock. */
+bool needs_plain_edges(anyblasHandle_t handle, format input);
 
 bool is_math_mode(anyblasMath_t mode);
 

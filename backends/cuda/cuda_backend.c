@@ -106,6 +106,7 @@ const backend cuda_backend = {
     .unload = cuda_unload,
     .map_tensor = cuda_map_tensor,
     .launch = cuda_launch,
+    .launch_plainly = cuda_launch_plainly,
     .load_source = cuda_load_source,
     .unload_source = cuda_unload_source,
     .launch_source = cuda_launch_source,

@@ -102,6 +102,8 @@ anyblasStatus_t cuda_prepare(device *dev, device_kernel *kernel);
 void cuda_unload(device *dev, device_kernel *kernel);
 anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map);
 anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+anyblasStatus_t cuda_launch_plainly(device *dev, anyblasStream_t stream,
+                                    const kernel_launch *launch);
 
 /* source_kernels.c */
 anyblasStatus_t cuda_load_source(device *dev, const kernel_source *source,

@@ -102,7 +102,8 @@ anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *
     return cuda_leave(scope, "describing a tensor");
 }
 
-anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
+static anyblasStatus_t queue(device *dev, anyblasStream_t stream, const kernel_launch *launch,
+                             bool may_overlap)
 {
     const ir_signature *signature = &launch->kernel->signature;
     CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
@@ -117,7 +118,7 @@ anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_la
         .sharedMemBytes = (unsigned)signature->shared_bytes,
         .hStream = stream,
         .attrs = &overlap,
-        .numAttrs = (signature->features & IR_LAUNCH_OVERLAP) != 0,
+        .numAttrs = may_overlap && signature->features & IR_LAUNCH_OVERLAP,
     };
     /* The driver only reads the arguments, though its prototype does not say so. */
     void *arguments = NULL;
@@ -128,4 +129,15 @@ anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_la
     CUDA_STEP(scope, cu.cuLaunchKernelEx(&config, function,
                                          signature->argument_bytes ? &arguments : NULL, NULL));
     return cuda_leave(scope, "launching a kernel");
+}
+
+anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch)
+{
+    return queue(dev, stream, launch, true);
+}
+
+anyblasStatus_t cuda_launch_plainly(device *dev, anyblasStream_t stream,
+                                    const kernel_launch *launch)
+{
+    return queue(dev, stream, launch, false);
 }

@@ -49,6 +49,9 @@ anyblasStatus_t open_current_gpu(anyblasHandle_t *native)
     /* The program cannot ask why, and the cause may be a mistyped variable. */
     if (status != ANYBLAS_STATUS_SUCCESS && !atomic_exchange(&has_complained, true))
         print_notice("%s", anyblasGetLastError());
+    /* In other types cuBLAS leaves only plain edges, and programs count on that. */
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        (void)anyblasSetGraphOverlap(*native, ANYBLAS_GRAPH_OVERLAP_NARROW_GEMM);
     return status;
 }
 

@@ -79,6 +79,14 @@ typedef enum {
     ANYBLAS_MATH_BATCH_INVARIANT = 128, /* a column of C has the same bits for any n and batch */
 } anyblasMath_t;
 
+/* Which calls may overlap the kernel before them in a CUDA graph. That takes a programmatic edge,
+ * which cuGraphGetEdges refuses to list unless it is asked for the edges' data too. */
+typedef enum {
+    ANYBLAS_GRAPH_OVERLAP_GEMM = 0,
+    ANYBLAS_GRAPH_OVERLAP_NARROW_GEMM = 1, /* of 8- and 16-bit floats */
+    ANYBLAS_GRAPH_OVERLAP_NONE = 2,
+} anyblasGraphOverlap_t;
+
 typedef enum {
     ANYBLAS_R_32F = 0,
     ANYBLAS_R_64F = 1,

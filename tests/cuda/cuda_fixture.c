@@ -33,7 +33,7 @@ CUcontext current_context(void)
     return context;
 }
 
-static void *absent_operand(uintptr_t number)
+void *absent_operand(uintptr_t number)
 {
     return (void *)(number << 36);
 }

@@ -18,7 +18,10 @@ void stop_driver(void);
 CUcontext primary_context(int gpu);
 CUcontext current_context(void);
 
-/* Queues a TN product on `handle`, of operands that are not there: no kernel runs to miss them. */
+/* An address with no memory: no kernel runs to miss it. Each number gives another. */
+void *absent_operand(uintptr_t number);
+
+/* Queues a TN product of such operands on `handle`. */
 anyblasStatus_t multiply(case_type type, int64_t m, int64_t n, int64_t k);
 
 #define PRETEND_SUITE(name) TestSuite(name, .init = start_driver, .fini = stop_driver)

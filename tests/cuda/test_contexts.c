@@ -32,7 +32,7 @@ static void expect_calls_in(CUcontext context)
 {
     CUcontext before = current_context();
     const int first = driver->launches;
-    float *x = (float *)4096;
+    float *x = absent_operand(1);
     multiply_deeply();
     REQUIRE(anyblasSscal(handle, 100, &(float){2}, x, 1));
     for (int i = first; i < driver->launches; i++)
