@@ -56,7 +56,7 @@ alone 90 gpu=0 create=1 green=16 matmul=$bf16 end-green matmul=$bf16 sms=16 matm
     sms=999 matmul=$bf16
 products_are "$few" "$all" "$few" "$all"
 
-# With no room even for our kernel, NVIDIA gets the call.
-over 90 gpu=0 create fill gemm
-products_are $forwarded
+# With memory full, the first kernel loads into room that was kept. NVIDIA gets a call after that.
+over 90 gpu=0 create fill gemm fill gemm=$bf16
+products_are "$on0" $forwarded
 prints '^cublasGemmEx own handle'

@@ -4,9 +4,8 @@
 COMPAT_SUITE(legacy);
 
 /* These pass floats and chars, so a call needs the prototype. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define AS(result, name, parameters) \
-    ((result(*) parameters)(void (*)(void))function_of(from, #name))
+    ((result(*) parameters)(void (*)(void))function_of(from, #name)) /* NOLINT(bugprone-*) */
 
 static void *send(const library *from, int count, const float *values)
 {
