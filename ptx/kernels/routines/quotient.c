@@ -226,12 +226,13 @@ static ir_value finds_fma_fused(ir_builder *b, ir_value x)
 }
 
 /* A NaN, which leaves no quotient sure, for a divisor or a device that FMAs do not serve. */
-static ir_value quick_reciprocal(ir_builder *b, number scaled, ir_value bottom)
+static ir_value quick_reciprocal(ir_builder *b, ir_value scale, number scaled, ir_value bottom)
 {
     const ir_value size = largest_part(b, scaled);
     const ir_value one = ir_number(size.type, 1);
     const ir_value is_below_two = ir_lt(b, size, ir_number(size.type, 2));
     ir_value serves = ir_and(b, is_below_two, ir_not(b, ir_lt(b, size, one)));
+    serves = ir_and(b, serves, is_normal(b, ir_mul(b, scale, constant(size.type, 0.5))));
     if (!rounds_once(b))
         serves = ir_and(b, serves, finds_fma_fused(b, size));
     return ir_select(b, serves, divide_reals(b, one, bottom), constant(size.type, NAN));
@@ -247,7 +248,7 @@ ready_divisor prepare_divisor(ir_builder *b, number y)
     ready_divisor ready = {{[SCALE] = {{scale}, y.parts}, [SCALED] = times(b, scale, y)}};
     const number scaled = ready.at[SCALED];
     if (y.parts == 1) {
-        ready.at[RECIPROCAL] = real_number(quick_reciprocal(b, scaled, scaled.part[0]));
+        ready.at[RECIPROCAL] = real_number(quick_reciprocal(b, scale, scaled, scaled.part[0]));
         return ready;
     }
     /* A real divisor stands for its norm, so that each part is correctly rounded. */
@@ -255,7 +256,7 @@ ready_divisor prepare_divisor(ir_builder *b, number y)
     ready.at[SCALED].part[0] = ir_select(b, is_real, ir_number(zero.type, 1), scaled.part[0]);
     const double_word norm = dot_product(b, true, ready.at[SCALED], scaled);
     ready.at[NORM] = (number){{norm.high, norm.low}, 2};
-    ready.at[SCALE].part[1] = quick_reciprocal(b, scaled, norm.high);
+    ready.at[SCALE].part[1] = quick_reciprocal(b, scale, scaled, norm.high);
     return ready;
 }
 
@@ -281,7 +282,8 @@ number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value 
     number quotient = times(b, y->at[SCALE].part[0], x);
     if (x.parts == 1) {
         const ir_value reciprocal = y->at[RECIPROCAL].part[0];
-        const ir_value guess = ir_mul(b, quotient.part[0], reciprocal);
+        /* The guess need not wait for the scaling. */
+        const ir_value guess = ir_mul(b, x.part[0], ir_mul(b, y->at[SCALE].part[0], reciprocal));
         const ir_value over = excess(b, true, guess, y->at[SCALED].part[0], quotient.part[0]);
         quotient.part[0] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
     } else {
