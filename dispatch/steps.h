@@ -9,7 +9,7 @@
 struct step_list {
     dispatcher *dispatcher;
     anyblasStream_t stream;
-    bool keeps_edges_plain; /* in a graph, as cuBLAS does in all but GEMM */
+    bool keeps_edges_plain; /* in a graph */
     buffer steps;
 };
 

@@ -64,7 +64,7 @@ ANYBLAS_API anyblasStatus_t anyblasGetMathMode(anyblasHandle_t handle, anyblasMa
 ANYBLAS_API anyblasStatus_t anyblasSetSmCountTarget(anyblasHandle_t handle, int smCountTarget);
 ANYBLAS_API anyblasStatus_t anyblasGetSmCountTarget(anyblasHandle_t handle, int *smCountTarget);
 
-/* The default is ANYBLAS_GRAPH_OVERLAP_GEMM. Users' kernels and expressions are not affected. */
+/* The default is ANYBLAS_GRAPH_OVERLAP_PRODUCTS. */
 ANYBLAS_API anyblasStatus_t anyblasSetGraphOverlap(anyblasHandle_t handle,
                                                    anyblasGraphOverlap_t overlap);
 

@@ -25,32 +25,47 @@ static int count_overlaps(void)
     return overlaps;
 }
 
-static void call_each_level(void)
+enum { N = 1024 };
+static const float two = 2;
+
+static void call_levels_1_and_2(void)
 {
-    enum { N = 1024 };
-    const float two = 2;
     const float *a = absent_operand(1);
     float *x = absent_operand(2);
     float *y = absent_operand(3);
     REQUIRE(anyblasSaxpy(handle, N, &two, x, 1, y, 1));
     REQUIRE(anyblasSgemv(handle, ANYBLAS_OP_N, N, N, &two, a, N, x, 1, &two, y, 1));
-    REQUIRE(
-        anyblasSsyrk(handle, ANYBLAS_FILL_MODE_LOWER, ANYBLAS_OP_N, N, N, &two, a, N, &two, y, N));
 }
 
-Test(cuda_graph_edges, routines_overlap_only_outside_a_capture)
+static void call_level_3(void)
 {
-    call_each_level();
+    REQUIRE(anyblasSsyrk(handle, ANYBLAS_FILL_MODE_LOWER, ANYBLAS_OP_N, N, N, &two,
+                         absent_operand(1), N, &two, absent_operand(2), N));
+}
+
+Test(cuda_graph_edges, levels_1_and_2_overlap_only_outside_a_capture)
+{
+    call_levels_1_and_2();
     cr_expect_eq(count_overlaps(), driver->launches);
     CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    call_each_level();
+    call_levels_1_and_2();
+    cr_expect_eq(count_overlaps(), 0);
+}
+
+Test(cuda_graph_edges, a_captured_level_3_overlaps_where_gemm_in_its_type_does)
+{
+    CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    call_level_3();
+    cr_expect_eq(count_overlaps(), driver->launches);
+    REQUIRE(anyblasSetGraphOverlap(handle, ANYBLAS_GRAPH_OVERLAP_NARROW_GEMM));
+    call_level_3();
     cr_expect_eq(count_overlaps(), 0);
 }
 
 Test(cuda_graph_edges, a_captured_gemm_overlaps_as_the_handle_says)
 {
     static const case_type types[] = {CASE_F32, CASE_I8, CASE_C64, CASE_BF16, CASE_E4M3};
-    static const int first_to_overlap[] = {[ANYBLAS_GRAPH_OVERLAP_GEMM] = 0,
+    static const int first_to_overlap[] = {[ANYBLAS_GRAPH_OVERLAP_PRODUCTS] = 0,
                                            [ANYBLAS_GRAPH_OVERLAP_NARROW_GEMM] = 3,
                                            [ANYBLAS_GRAPH_OVERLAP_NONE] = COUNT_OF(types)};
     CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));

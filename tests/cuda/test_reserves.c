@@ -35,8 +35,9 @@ Test(cuda_reserves, a_call_that_cannot_load_all_its_kernels_in_a_new_context_lau
     cr_assert_gt(launches, 1);
     driver->gpus[0].free_bytes = SCRATCH_RESERVE_BYTES + PRETEND_MODULE_BYTES;
     CUDA(cuCtxSetCurrent(pretend_user_context(0)));
-    const anyblasStatus_t status = multiply(CASE_F32, 64, 64, 65536);
-    cr_expect(status == ANYBLAS_STATUS_SUCCESS || driver->launches == launches);
+    REQUIRE(anyblasSetWorkspace(handle, absent_operand(4), SCRATCH_POOL_CALL_BYTES));
+    EXPECT_REFUSAL(multiply(CASE_F32, 64, 64, 65536), ANYBLAS_STATUS_ALLOC_FAILED, "kernel");
+    cr_expect(driver->launches == launches && driver->gpus[0].free_bytes == 0);
 }
 
 Test(cuda_reserves, one_small_block_of_scratch_is_lent_at_a_time)
