@@ -136,16 +136,22 @@ const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_p
         return "with k = 0 there is nothing to repack";
     if (bytes > budget)
         return "the workspace is too small for the repacked operands";
+    gemm_piece one = plan->piece;
+    one.products = 1;
+    int64_t blocks = 0;
+    for (int side = 0; side < SIDES; side++)
+        blocks += plan->repack[side].is_needed ? count_repack_blocks(shape, side, &one) : 0;
+    if (blocks > caps->max_blocks)
+        return "repacking takes too many blocks";
     if (plan->piece.products > 1) {
-        const int64_t batches = CEIL_DIV(plan->piece.products, budget / bytes);
+        const int64_t fitting = MIN(budget / bytes, caps->max_blocks / MAX(blocks, 1));
+        const int64_t batches = CEIL_DIV(plan->piece.products, fitting);
         plan->piece.products = CEIL_DIV(plan->piece.products, batches);
     }
-    int64_t blocks = 0;
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side] = place_copy(plan, side, plan->repack_bytes);
         plan->repack_bytes += plan->repack[side].stride * plan->piece.products;
-        blocks += plan->repack[side].is_needed ? count_repack_blocks(shape, side, &plan->piece) : 0;
     }
     plan->workspace_bytes = plan->repack_bytes;
-    return blocks <= caps->max_blocks ? NULL : "repacking takes too many blocks";
+    return NULL;
 }

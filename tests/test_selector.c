@@ -247,6 +247,11 @@ Test(selector, an_algorithm_runs_with_the_workspace_that_it_reports_or_more)
         .m = 2182, .n = 436, .k = 21075, .transa = ANYBLAS_OP_T, .type = ANYBLAS_R_16BF};
     cr_expect_gt(expect_reported_workspaces_suffice(&both_in_panels, &source), 0);
 
+    select_for("amd-rdna3");
+    const anyblasGemmProblem_t many_blocks = {
+        .m = 1, .n = 30, .k = 7, .batchCount = 133051, .type = ANYBLAS_R_16F};
+    expect_reported_workspaces_suffice(&many_blocks, &source);
+
     static const char *const targets[] = {"sm_90a", "sm_80", "amd-rdna3"};
     int doing_both = 0;
     for (int i = 0; i < 6000; i++) {
