@@ -6,20 +6,25 @@
 enum { LARGE_C = 1 << 22 };
 
 /* The lower edge of the runs that cuBLAS's errors imply, as bench/long_sums.py lists them. It
- * splits k further the smaller C is, and most for a vector, but into short runs only where C is
- * thin. */
+ * splits k further the smaller C is, and furthest where C is thin and the long side is read along
+ * k. */
 static double shortest_run_of_cublas(const gemm_shape *shape)
 {
-    enum { THIN = 16 };
-    const int64_t m = shape->extent[SIDE_A], n = shape->extent[SIDE_B];
-    const double outputs = (double)m * (double)n * (double)shape->products;
+    enum { THIN = 16, FEW_VECTORS = 8 };
+    const int64_t *extent = shape->extent;
+    const int long_side = extent[SIDE_A] >= extent[SIDE_B] ? SIDE_A : SIDE_B;
+    const int64_t width = extent[1 - long_side];
+    const double outputs = (double)extent[long_side] * (double)width * (double)shape->products;
+    const double root = sqrt(sqrt(outputs)), root_of_k = sqrt((double)shape->k);
     if (outputs >= LARGE_C && shape->input != FORMAT_F32)
         return INFINITY;
-    const double root = sqrt(sqrt(outputs)), root_of_k = sqrt((double)shape->k);
-    const double of_blocks = MIN(m, n) <= THIN ? 0 : 3.5 * (root - 4) + 180 * outputs / LARGE_C;
-    if (value_type(shape->input) == IR_F64)
-        return MAX(3.5 * of_blocks, root_of_k * MAX(1.2, root / 6));
-    return MAX(of_blocks, root_of_k * (MIN(m, n) == 1 ? 0.33 : MAX(0.6, root / 10)));
+    const bool is_wide = value_type(shape->input) == IR_F64;
+    if (width <= (is_wide ? 2 : FEW_VECTORS) && shape->layout[long_side].k_major)
+        return root_of_k * (width == 1 ? 0.33 : 0.7);
+    const double least = width <= THIN ? 0
+                         : is_wide     ? 16.5 * (root - 4)
+                                       : 3.5 * (root - 4) + 180 * outputs / LARGE_C;
+    return MAX(least, root_of_k * (is_wide ? MAX(1.2, root / 6) : MAX(0.6, root / 10)));
 }
 
 int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)

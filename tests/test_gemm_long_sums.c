@@ -36,10 +36,11 @@ Test(gemm_long_sums, no_plan_adds_more_terms_in_a_row_than_cublas_would)
         REQUIRE(shape_of_problem(__func__, &problem, &caps, i % 2 * (32 << 20), &shape));
         REQUIRE(choose_algorithm(&shape, &caps, &algorithm));
         REQUIRE(plan_gemm(&shape, &caps, &algorithm, &plan));
-        const int sharers = plan.kernel.slices * (algorithm.splitsLastWave ? 1 : plan.splits);
-        cr_expect_leq((double)plan.piece.k / sharers, 1.5 * 1.5 * measured[row].run,
-                      "row %d on %s: %d threads share %d of k", row, caps.target, sharers,
-                      (int)plan.piece.k);
+        const kernel_spec *kernel = &plan.kernel;
+        const double k = (double)plan.piece.k / (algorithm.splitsLastWave ? 1 : plan.splits);
+        const double run = k / (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
+        cr_expect_leq(run, 1.5 * 1.5 * measured[row].run, "row %d on %s: %.0f terms", row,
+                      caps.target, run);
     }
 }
 

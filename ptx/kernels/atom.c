@@ -9,6 +9,21 @@ void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], 
         tile->sum[i] = ir_variable(b, ir_number(value_type(f), 0));
 }
 
+accumulators open_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile)
+{
+    accumulators step = *tile;
+    for (int i = 0; i < count_sums(tile) && sums_steps_apart(spec); i++)
+        step.sum[i] = ir_variable(b, ir_number(tile->sum[i].type, 0));
+    return step;
+}
+
+void close_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
+                const accumulators *step)
+{
+    for (int i = 0; i < count_sums(tile) && sums_steps_apart(spec); i++)
+        ir_increase(b, tile->sum[i], step->sum[i]);
+}
+
 /* Adds the products of one part of each side: for real numbers, that is all. */
 static void multiply_parts(ir_builder *b, const accumulators *tile,
                            const fragment *const sides[SIDES], int held, const int part[SIDES],

@@ -42,6 +42,11 @@ static inline int count_sums(const accumulators *tile)
 
 void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], accumulators *tile);
 
+/* Where a step's products go: to the tile's sums, or to its own, which close_step adds to those. */
+accumulators open_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile);
+void close_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
+                const accumulators *step);
+
 /* Adds the outer product of two fragments. Each value of the `held` side is used in consecutive
  * instructions, where NVIDIA GPUs reuse it without reading a register bank again. */
 void multiply_fragments(ir_builder *b, const kernel_spec *spec, const accumulators *tile,

@@ -151,7 +151,7 @@ static void turn_stage(ir_builder *b, mainloop *loop)
 }
 
 /* Reads what multiply k + 1 needs, then does multiply k. */
-static void multiply_k(ir_builder *b, mainloop *loop, int k)
+static void multiply_k(ir_builder *b, mainloop *loop, int k, const accumulators *step)
 {
     fragment now[SIDES];
     for (int side = 0; side < SIDES; side++) {
@@ -163,17 +163,18 @@ static void multiply_k(ir_builder *b, mainloop *loop, int k)
     for (int part = 0; part < loop->copy_parts; part++)
         if (k == part * (loop->depth - 1) / loop->copy_parts)
             start_copies(b, loop, loop->write_offset, part, loop->copy_parts);
-    loop->atom->multiply(b, loop->spec, &loop->sums,
-                         (const fragment *[]){&now[SIDE_A], &now[SIDE_B]});
+    loop->atom->multiply(b, loop->spec, step, (const fragment *[]){&now[SIDE_A], &now[SIDE_B]});
 }
 
 static void multiply_step(ir_builder *b, mainloop *loop)
 {
+    const accumulators step = open_step(b, loop->spec, &loop->sums);
     for (int k = 0; k < loop->depth; k++) {
         if (k == loop->depth - 1)
             turn_stage(b, loop);
-        multiply_k(b, loop, k);
+        multiply_k(b, loop, k, &step);
     }
+    close_step(b, loop->spec, &loop->sums, &step);
     for (const side_state *s = loop->side; s < loop->side + SIDES; s++)
         for (int k = 0; k < s->shape.fragments_per_read; k++)
             for (int i = 0; i < s->shape.fragment_values; i++)

@@ -33,7 +33,7 @@ static void open_sides(ir_builder *b, mainloop *loop, const block_work *work)
 }
 
 static void multiply_run(ir_builder *b, const mainloop *loop, const ir_value address[SIDES],
-                         int count)
+                         int count, const accumulators *step)
 {
     fragment fragments[SIDES][MAX_CHUNK_VALUES];
     for (int i = 0; i < count; i++) {
@@ -45,7 +45,7 @@ static void multiply_run(ir_builder *b, const mainloop *loop, const ir_value add
                                  fragments[side]);
             now[side] = &fragments[side][place];
         }
-        loop->atom->multiply(b, loop->spec, loop->sums, now);
+        loop->atom->multiply(b, loop->spec, step, now);
     }
 }
 
@@ -65,6 +65,7 @@ static void multiply_step(ir_builder *b, const mainloop *loop)
     const int depth = loop->atom->depth(loop->spec);
     const int unrolled = count_unrolled(b, loop, depth);
     const int slice_k = loop->spec->block_k / loop->spec->slices;
+    const accumulators step = open_step(b, loop->spec, loop->sums);
     ir_range k = {.index = ir_u32(0)};
     if (unrolled < depth)
         k = ir_for(b, ir_u32(0), ir_u32(slice_k), ir_u32(slice_k / depth * unrolled));
@@ -72,9 +73,10 @@ static void multiply_step(ir_builder *b, const mainloop *loop)
     for (int side = 0; side < SIDES; side++)
         address[side] =
             shared_address(b, &loop->shape[side].tile, loop->start[side], ir_u32(0), k.index);
-    multiply_run(b, loop, address, unrolled);
+    multiply_run(b, loop, address, unrolled, &step);
     if (unrolled < depth)
         ir_end_for(b, k);
+    close_step(b, loop->spec, loop->sums, &step);
 }
 
 static void load_step(ir_builder *b, mainloop *loop, copy_group *copies)

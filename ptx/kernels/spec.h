@@ -137,12 +137,13 @@ static inline bool is_negative_term(const kernel_spec *spec, const int part[SIDE
     return (part[SIDE_A] * part[SIDE_B] + conjugated) % 2 != 0;
 }
 
-/* Whether a thread sums each step from zero, which errs less. A matrix times a vector has the
- * registers to spare. */
+/* Whether a thread sums each step from zero, which errs less. With few sums it has the registers,
+ * and with slices its order is not one that batch-invariant math has to keep. */
 static inline bool sums_steps_apart(const kernel_spec *spec)
 {
-    return spec->kind == KERNEL_STREAMING && spec->slices > 1 &&
-           (spec->side[SIDE_A].block == 1 || spec->side[SIDE_B].block == 1);
+    const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    return !uses_tensor_cores(spec->kind) && spec->slices > 1 &&
+           sums * sum_registers(spec->input) <= 8;
 }
 
 /* Partials that a reducing thread loads at once. */

@@ -131,15 +131,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     for (int side = 0; side < SIDES; side++)
         load_fragments(b, &cursors[side], side_format(spec->input, side), spec->side[side].aligned,
                        fragments[side]);
-    accumulators step = sums;
-    if (sums_steps_apart(spec))
-        clear_accumulators(b, spec->output, place.side, &step);
+    const accumulators step = open_step(b, spec, &sums);
     for (int k = 0; k < ks.count; k++)
         multiply_fragments(b, spec, &step,
                            (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
                            spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
-    for (int i = 0; i < count_sums(&sums) && sums_steps_apart(spec); i++)
-        ir_increase(b, sums.sum[i], step.sum[i]);
+    close_step(b, spec, &sums, &step);
     ir_end_for(b, steps);
 
     const kernel_spec staged = after_shuffles(spec, &b->limits);
