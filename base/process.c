@@ -13,9 +13,9 @@
 static atomic_bool has_started_driver, is_forked_child;
 
 /* No lock guards these, since a signal handler may call exit. */
-static atomic_int compiling_threads;
-static atomic_bool is_exiting, are_compilers_gone;
-static _Thread_local int own_depth, own_cancellation;
+static atomic_int compiling_threads, driver_calls;
+static atomic_bool is_exiting, are_compilers_gone, is_driver_gone;
+static _Thread_local int own_depth, own_cancellation, own_driver_calls;
 static _Thread_local bool is_exiting_thread;
 
 /* Fork */
@@ -24,6 +24,7 @@ static void note_fork(void)
 {
     is_forked_child = has_started_driver;
     compiling_threads = own_depth > 0;
+    driver_calls = own_driver_calls;
 }
 
 anyblasStatus_t refuse_forked_child(const char *routine)
@@ -38,17 +39,21 @@ anyblasStatus_t refuse_forked_child(const char *routine)
 
 /* Exit */
 
-/* Other threads finish their compiles, and start no more. The wait has an end, since a compile may
- * be stuck behind a kernel that has none. */
-static void begin_exit(void *unused)
+/* The wait has an end, since a thread may be stuck behind a kernel that has none. */
+static void await_others(const atomic_int *count, int own)
 {
     enum { MOST_MILLISECONDS = 60000 };
+    for (int waited = 0; *count > own && waited < MOST_MILLISECONDS; waited++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
+/* Other threads finish their compiles, and start no more. */
+static void begin_exit(void *unused)
+{
     (void)unused;
     is_exiting_thread = true;
     is_exiting = true;
-    for (int waited = 0; compiling_threads > (own_depth > 0) && waited < MOST_MILLISECONDS;
-         waited++)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    await_others(&compiling_threads, own_depth > 0);
 }
 
 static void close_compilers(void)
@@ -73,6 +78,36 @@ __attribute__((constructor)) static void watch_process(void)
     if (syscall(SYS_gettid) == getpid())
         (void)__cxa_thread_atexit_impl(begin_exit, NULL, &in_this_library);
 #endif
+}
+
+/* Drivers */
+
+static void close_driver(void)
+{
+    if (!atomic_exchange(&is_driver_gone, true))
+        await_others(&driver_calls, own_driver_calls);
+}
+
+void close_driver_at_exit(void)
+{
+    (void)atexit(close_driver);
+}
+
+anyblasStatus_t driver_enter(void)
+{
+    own_driver_calls++;
+    driver_calls++;
+    if (!is_driver_gone)
+        return ANYBLAS_STATUS_SUCCESS;
+    driver_leave();
+    return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED,
+                "the process is exiting, and the driver has shut down");
+}
+
+void driver_leave(void)
+{
+    driver_calls--;
+    own_driver_calls--;
 }
 
 /* Compilers */

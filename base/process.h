@@ -26,6 +26,13 @@ enum { DRIVER_ROOM = 384 << 20, COMPILER_ROOM = 96 << 20 };
 anyblasStatus_t compiler_enter(size_t room);
 void compiler_leave(void);
 
+/* Around calls of a driver that an exit handler of its own takes apart. `close_driver_at_exit` must
+ * follow whatever may register that handler: exit then waits for those who have entered, and later
+ * ones fail. They may nest. */
+anyblasStatus_t driver_enter(void);
+void driver_leave(void);
+void close_driver_at_exit(void);
+
 typedef struct {
     pthread_mutex_t lock;
     atomic_bool is_settled;

@@ -21,9 +21,12 @@ static anyblasStatus_t count_devices(int *count)
 static anyblasStatus_t describe(int index, anyblasDeviceInfo_t *info)
 {
     vulkan_adapter adapter;
-    TRY(vulkan_query_adapter(index, &adapter));
-    vulkan_adapter_info(&adapter, info);
-    return ANYBLAS_STATUS_SUCCESS;
+    TRY(driver_enter());
+    const anyblasStatus_t status = vulkan_query_adapter(index, &adapter);
+    driver_leave();
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        vulkan_adapter_info(&adapter, info);
+    return status;
 }
 
 static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
@@ -55,6 +58,7 @@ static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
     anyblasStatus_t status = compiler_enter(DRIVER_ROOM);
     if (status == ANYBLAS_STATUS_SUCCESS) {
         status = start_device(index, vulkan);
+        vulkan_watch_exit();
         compiler_leave();
     }
     if (status == ANYBLAS_STATUS_SUCCESS) {
@@ -80,14 +84,30 @@ static anyblasStatus_t open_once(int index, const anyblasDeviceInfo_t *info, dev
     return status;
 }
 
+static anyblasStatus_t begin_visit(device_visit *visit)
+{
+    TRY(driver_enter());
+    visit->switches = 1;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static void end_visit(const device_visit *visit)
+{
+    (void)visit;
+    driver_leave();
+}
+
 static void trim(device *dev)
 {
     vulkan_device *vulkan = as_vulkan(dev);
+    if (driver_enter() != ANYBLAS_STATUS_SUCCESS)
+        return;
     /* The process may be about to end, and nobody is left to submit its work. */
     (void)queue_drain(&vulkan->queue);
     vulkan_trim_scratch(vulkan);
     vulkan_trim_staging(vulkan);
     heap_trim(&vulkan->heap);
+    driver_leave();
 }
 
 static anyblasStatus_t compile(device *dev, const buffer *source, buffer *binary)
@@ -100,6 +120,8 @@ const backend vulkan_backend = {
     .count_devices = count_devices,
     .describe = describe,
     .open = open_once,
+    .begin_visit = begin_visit,
+    .end_visit = end_visit,
     .trim = trim,
     .allocate = vulkan_allocate,
     .free = vulkan_free,

@@ -139,6 +139,16 @@ anyblasStatus_t vulkan_load_device_api(const vulkan_instance *instance, VkDevice
 
 static vulkan_instance only_instance;
 
+void vulkan_watch_exit(void)
+{
+    for (uint32_t i = 0; i < only_instance.device_count; i++) {
+        VkPhysicalDeviceProperties properties;
+        only_instance.api.GetPhysicalDeviceProperties(only_instance.devices[i], &properties);
+        if (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
+            close_driver_at_exit();
+    }
+}
+
 static anyblasStatus_t start(void)
 {
     vulkan_instance *instance = &only_instance;
@@ -150,7 +160,9 @@ static anyblasStatus_t start(void)
     instance->device_count = VULKAN_MAX_DEVICES;
     const VkResult listed = instance->api.EnumeratePhysicalDevices(
         instance->handle, &instance->device_count, instance->devices);
-    return vulkan_check(listed == VK_INCOMPLETE ? VK_SUCCESS : listed, "find a device");
+    TRY_VULKAN(listed == VK_INCOMPLETE ? VK_SUCCESS : listed, "find a device");
+    vulkan_watch_exit();
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t vulkan_get_instance(const vulkan_instance **instance)

@@ -94,6 +94,10 @@ typedef struct {
 /* The first call makes the instance, or finds out why there is none. */
 anyblasStatus_t vulkan_get_instance(const vulkan_instance **instance);
 
+/* Follows the making of an instance or a device. A GPU's driver may crash if it is called after its
+ * own exit handler, as NVIDIA's does. lavapipe goes on working. */
+void vulkan_watch_exit(void);
+
 anyblasStatus_t vulkan_load_device_api(const vulkan_instance *instance, VkDevice handle,
                                        vulkan_device_api *api);
 

@@ -153,6 +153,9 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
 
 void vulkan_unload(device *dev, device_kernel *kernel)
 {
-    vulkan_destroy_pipeline(as_vulkan(dev), &((vulkan_kernel *)kernel)->pipeline);
+    if (driver_enter() == ANYBLAS_STATUS_SUCCESS) {
+        vulkan_destroy_pipeline(as_vulkan(dev), &((vulkan_kernel *)kernel)->pipeline);
+        driver_leave();
+    }
     free(kernel);
 }

@@ -247,10 +247,13 @@ void vulkan_unload_source(device *dev, source_kernel *kernel)
     vulkan_device *vulkan = as_vulkan(dev);
     const vulkan_context *vk = &vulkan->context;
     vulkan_source_kernel *loaded = (vulkan_source_kernel *)kernel;
-    vulkan_destroy_pipeline(vulkan, &loaded->pipeline);
-    vk->api.DestroyDescriptorPool(vk->handle, loaded->pool, NULL);
-    vk->api.DestroyPipelineLayout(vk->handle, loaded->layout, NULL);
-    vk->api.DestroyDescriptorSetLayout(vk->handle, loaded->set_layout, NULL);
+    if (driver_enter() == ANYBLAS_STATUS_SUCCESS) {
+        vulkan_destroy_pipeline(vulkan, &loaded->pipeline);
+        vk->api.DestroyDescriptorPool(vk->handle, loaded->pool, NULL);
+        vk->api.DestroyPipelineLayout(vk->handle, loaded->layout, NULL);
+        vk->api.DestroyDescriptorSetLayout(vk->handle, loaded->set_layout, NULL);
+        driver_leave();
+    }
     pthread_mutex_destroy(&loaded->lock);
     free(loaded);
 }

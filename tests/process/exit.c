@@ -21,6 +21,8 @@ static void try_cold_calls(void)
 {
     insist_on_result_or_refusal(multiply(&first));
     insist_on_result_or_refusal(run_new_expression(&first, 0));
+    anyblasHandle_t another = NULL;
+    insist_on_result_or_refusal(anyblasCreate(&another));
     insist_on_result_or_refusal(anyblasFree(first.handle, first.c));
     insist_on_result_or_refusal(anyblasDestroy(first.handle));
 }
