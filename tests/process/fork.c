@@ -1,6 +1,7 @@
 #include "scenario.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@ enum { ORDER = 32 };
 
 static product inherited;
 static anyblasExpression_t expression;
+static anyblasDeviceInfo_t device;
 
 static void in_child(void (*body)(void))
 {
@@ -44,11 +46,15 @@ static void be_refused(void)
     REFUSED(anyblasGetVector(1, sizeof x, inherited.c, 1, &x, 1));
     REFUSED(anyblasFree(handle, inherited.c));
     REFUSED(anyblasDestroy(handle));
+    /* The exit handler of NVIDIA's own Vulkan driver crashes in a child. */
+    if (strcmp(device.backend, "vulkan") == 0 && strstr(device.name, "NVIDIA"))
+        _exit(EXIT_SUCCESS);
 }
 
 void child_of_a_user_is_refused(void)
 {
     inherited = prepare_product(ORDER);
+    SUCCEEDS(anyblasGetDevice(inherited.handle, &device));
     SUCCEEDS(anyblasExpressionCreate(inherited.handle, "1.5", 0, NULL, &expression));
     SUCCEEDS(queue_product(&inherited));
     in_child(be_refused);
