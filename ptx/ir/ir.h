@@ -149,6 +149,8 @@ enum {
     X(IR_UNPACK_HIGH_F16, "unpack_high_f16", "f", "w", 0, IR_PORTABLE)                             \
     X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX_WIDE)                                       \
     X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE_F64)                                \
+    /* The high halves of two words, the first's as the low half. */                               \
+    X(IR_HIGH_HALVES, "high_halves", "w", "ww", 0, IR_MATRIX_WIDE)                                 \
     /* A variable is a value that `assign` may change. An operand reads it at that moment. */      \
     X(IR_VARIABLE, "variable", "T", "T", IR_ANY, IR_PORTABLE)                                      \
     X(IR_ASSIGN, "assign", "", "vT", IR_ANY, IR_PORTABLE)                                          \

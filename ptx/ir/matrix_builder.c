@@ -17,6 +17,11 @@ ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high)
                    (ir_value[]){low, high});
 }
 
+ir_value ir_high_halves(ir_builder *b, ir_value low, ir_value high)
+{
+    return ir_emit(b, instruction(IR_HIGH_HALVES, 0), 2, (ir_value[]){low, high});
+}
+
 ir_value ir_round_tf32(ir_builder *b, ir_value x)
 {
     return ir_emit(b, instruction(IR_ROUND_TF32, 0), 1, &x);

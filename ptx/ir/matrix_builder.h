@@ -19,6 +19,7 @@ typedef struct {
 } ir_box;
 
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);
+ir_value ir_high_halves(ir_builder *b, ir_value low, ir_value high);
 ir_value ir_round_tf32(ir_builder *b, ir_value x);
 
 void ir_load_matrix(ir_builder *b, ir_address from, bool transposed, int count, ir_value *cores);

@@ -15,7 +15,7 @@ typedef struct {
     /* The last step, until it is added to the sums. */
     accumulators step;
     ir_value step_counts;
-    ir_value step_factor[GROUP_WARPS]; /* for the rows that each of the cutter's warps took */
+    ir_value own_factor; /* of the consumer's rows */
 } limb_consumer;
 
 /* A thread's share of the divided side, in one step. */
@@ -88,20 +88,23 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
     }
 }
 
-/* Judges the step that has just started. */
+static ir_value factors_address(ir_builder *b, const limb_consumer *c, ir_value slot)
+{
+    return in_arena(b, c->base.arena->factors, slot, sizeof(limb_factors));
+}
+
+/* Judges the step that has just started. Between them, the lanes hold the warp's factor against
+ * that of each warp of the cutter. */
 static void judge_step(ir_builder *b, const limb_consumer *c, int slot, ir_value own_factor)
 {
-    const ir_value address =
-        in_arena(b, c->base.arena->factors, ir_u32(slot), sizeof(limb_factors));
-    ir_value factors[GROUP_WARPS];
-    ir_load_vector(b, ir_bool(true), ir_at(address, 0), IR_F32, GROUP_WARPS, factors);
-    ir_value is_unsafe = ir_bool(false);
-    for (int i = 0; i < GROUP_WARPS; i++) {
-        ir_assign(b, c->step_factor[i], ir_mul(b, factors[i], own_factor));
-        is_unsafe = ir_or(b, is_unsafe, needs_fmas(b, c->base.spec, c->step_factor[i]));
-    }
-    /* The lanes agree, but only a vote tells ptxas so. */
-    ir_assign(b, c->step_counts, ir_not(b, ir_subgroup_any(b, is_unsafe)));
+    const ir_value factors = factors_address(b, c, ir_u32(slot));
+    const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(GROUP_WARPS));
+    const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), factors);
+    const ir_value factor =
+        ir_mul(b, ir_load(b, ir_bool(true), ir_at(address, 0), IR_F32), own_factor);
+    ir_assign(b, c->step_counts,
+              ir_not(b, ir_subgroup_any(b, needs_fmas(b, c->base.spec, factor))));
+    ir_assign(b, c->own_factor, own_factor);
 }
 
 static void multiply_by_fmas(ir_builder *b, const consumer *c)
@@ -145,12 +148,14 @@ static void start_limb_products(ir_builder *b, const limb_consumer *c, int slot,
     ir_wgmma_commit(b);
 }
 
-static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
+/* There is a factor for the rows that each of the cutter's warps took. */
+static void add_step_to_sums(ir_builder *b, const limb_consumer *c,
+                             const ir_value factors[GROUP_WARPS])
 {
     const int side = whole_side(c->base.spec);
     const thread_axis *rows = &c->base.place.side[side];
     for (int i = 0; i < rows->count; i++) {
-        const ir_value factor = c->step_factor[axis_offset(rows, i) / WARP];
+        const ir_value factor = factors[axis_offset(rows, i) / WARP];
         for (int row = 0; row < THREAD_ROWS; row++) {
             const ir_value sum = sum_in_core(&c->base.sums, side, i, row);
             const ir_value step = sum_in_core(&c->step, side, i, row);
@@ -161,10 +166,15 @@ static void add_step_to_sums(ir_builder *b, const limb_consumer *c)
 
 static void finish_step(ir_builder *b, const limb_consumer *c, ir_value slot, ir_value has_started)
 {
+    ir_value factors[GROUP_WARPS];
+    ir_load_vector(b, has_started, ir_at(factors_address(b, c, slot), 0), IR_F32, GROUP_WARPS,
+                   factors);
+    for (int warp = 0; warp < GROUP_WARPS; warp++)
+        factors[warp] = ir_mul(b, factors[warp], c->own_factor);
     ir_wgmma_wait(b, 0);
     ir_local_arrive(b, has_started, empty_barrier(b, (ring_place){c->slots[0].ring, slot, {0}}));
     ir_if(b, c->step_counts);
-    add_step_to_sums(b, c);
+    add_step_to_sums(b, c, factors);
     ir_end_if(b);
 }
 
@@ -198,8 +208,7 @@ static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
     limb_consumer *c = (limb_consumer *)base;
     clear_accumulators(b, base->spec->output, base->place.side, &c->step);
     c->step_counts = ir_variable(b, ir_bool(false));
-    for (int warp = 0; warp < GROUP_WARPS; warp++)
-        c->step_factor[warp] = ir_variable(b, ir_f32(0));
+    c->own_factor = ir_variable(b, ir_f32(0));
 
     const ir_value k = ir_variable(b, ir_u32(0));
     ir_loop(b);

@@ -38,17 +38,16 @@ limb_product nth_limb_product(const kernel_spec *spec, int n)
 }
 
 /* The first limb rounds down and the second up, so the third has the opposite sign, and so have the
- * products that are left out. On average that makes up for most of what tensor cores truncate. */
+ * products that are left out. On average that makes up for most of what tensor cores truncate. Each
+ * limb is the high half of a word. */
 static void cut_exactly(ir_builder *b, ir_value x, ir_value limbs[EXACT_LIMBS])
 {
     enum { DROPPED_BITS = 0xFFFF };
     for (int limb = 0; limb < 2; limb++) {
-        const ir_value bits =
-            ir_add(b, ir_bitcast(b, IR_U32, x), ir_u32(limb == 0 ? 0 : DROPPED_BITS));
-        limbs[limb] = ir_bitcast(b, IR_F32, ir_and(b, bits, ir_u32(~DROPPED_BITS)));
-        x = ir_sub(b, x, limbs[limb]);
+        limbs[limb] = ir_add(b, ir_bitcast(b, IR_U32, x), ir_u32(limb == 0 ? 0 : DROPPED_BITS));
+        x = ir_sub(b, x, ir_bitcast(b, IR_F32, ir_and(b, limbs[limb], ir_u32(~DROPPED_BITS))));
     }
-    limbs[2] = x;
+    limbs[2] = ir_bitcast(b, IR_U32, x);
 }
 
 void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value high,
@@ -65,16 +64,24 @@ void cut_pair(ir_builder *b, const kernel_spec *spec, ir_value low, ir_value hig
     cut_exactly(b, low, limbs[0]);
     cut_exactly(b, high, limbs[1]);
     for (int limb = 0; limb < EXACT_LIMBS; limb++)
-        words[limb] = pack_halves(b, FORMAT_BF16, limbs[0][limb], limbs[1][limb]);
+        words[limb] = ir_high_halves(b, limbs[0][limb], limbs[1][limb]);
 }
 
 /* The warp's greatest exponent, in its place in the bits. NaNs pass through limbs as they are. */
 static ir_value greatest_exponent(ir_builder *b, int least, const ir_value *values, int count)
 {
-    ir_value most = ir_f32(ldexpf(1, least));
-    for (int i = 0; i < count; i++)
-        most = ir_max(b, most, ir_abs(b, values[i]));
-    return ir_and(b, ir_subgroup_max(b, ir_bitcast(b, IR_U32, most)), ir_u32(-PLACED(1)));
+    /* Cutting waits for this, so it is found in several short chains. */
+    enum { CHAINS = 4 };
+    ir_value most[CHAINS] = {0};
+    for (int i = 0; i < count; i++) {
+        const ir_value magnitude = ir_abs(b, values[i]);
+        most[i % CHAINS] = i < CHAINS ? magnitude : ir_max(b, most[i % CHAINS], magnitude);
+    }
+    most[0] = ir_max(b, most[0], ir_f32(ldexpf(1, least)));
+    for (int gap = CHAINS / 2; gap > 0; gap /= 2)
+        for (int i = 0; i < gap; i++)
+            most[i] = ir_max(b, most[i], most[i + gap]);
+    return ir_and(b, ir_subgroup_max(b, ir_bitcast(b, IR_U32, most[0])), ir_u32(-PLACED(1)));
 }
 
 /* Taking the least subnormal from a magnitude leaves all but tiny ones as they are. It makes zero

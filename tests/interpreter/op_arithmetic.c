@@ -121,6 +121,7 @@ UNARY(neg_f64, uint64_t, bits_of_f64(-f64_from(x)))
 
 UNARY(unpack_f16, uint32_t, widen_f16(x))
 UNARY(unpack_high_f16, uint32_t, widen_f16(x >> 16))
+BINARY(high_halves, uint32_t, uint32_t, x >> 16 | y >> 16 << 16)
 UNARY(round_tf32, uint32_t, round_to_tf32(x))
 BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
 BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
@@ -169,6 +170,7 @@ const operation_row arithmetic_operations[] = {
 
     {IR_UNPACK_F16, TYPE(IR_VOID), unpack_f16},
     {IR_UNPACK_HIGH_F16, TYPE(IR_VOID), unpack_high_f16},
+    {IR_HIGH_HALVES, TYPE(IR_VOID), high_halves},
     {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
     {IR_PACK, TYPE(IR_F16), pack_f16},
     {IR_PACK, TYPE(IR_BF16), pack_bf16},
