@@ -282,8 +282,11 @@ number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value 
     number quotient = times(b, y->at[SCALE].part[0], x);
     if (x.parts == 1) {
         const ir_value reciprocal = y->at[RECIPROCAL].part[0];
-        /* The guess need not wait for the scaling. */
-        const ir_value guess = ir_mul(b, x.part[0], ir_mul(b, y->at[SCALE].part[0], reciprocal));
+        /* The same guess either way. In f64 a shorter chain is worth one more instruction. */
+        const ir_value guess =
+            reciprocal.type == IR_F64
+                ? ir_mul(b, x.part[0], ir_mul(b, y->at[SCALE].part[0], reciprocal))
+                : ir_mul(b, quotient.part[0], reciprocal);
         const ir_value over = excess(b, true, guess, y->at[SCALED].part[0], quotient.part[0]);
         quotient.part[0] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
     } else {

@@ -105,11 +105,13 @@ static ir_value meets_band(ir_builder *b, ir_value row, ir_value first_column, i
     return ir_lt(b, place, ir_add(b, WIDE_ARGUMENT(b, band_width), span));
 }
 
-/* As many elements as keep about 32 registers of loads in flight. */
+/* As many elements as keep about 32 registers of loads in flight. Eight of c32 are slower than
+ * four, as their scaling takes registers too. */
 static int count_accesses(const kernel_spec *spec)
 {
     const int loads = spec->form & FORM_MIRRORED ? 4 : 2;
-    return MIN(UPDATE_ACCESSES, 32 / (loads * sum_registers(spec->input)));
+    const int most = UPDATE_ACCESSES / formats[spec->input].parts;
+    return MIN(most, 32 / (loads * sum_registers(spec->input)));
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
