@@ -77,6 +77,7 @@ static void complete_shape(anyblasHandle_t handle, gemm_call *call)
     gemm_problem *p = &call->problem;
     if (scalar_equals(p, ALPHA, 0))
         p->shape.k = 0;
+    p->shape.has_infinite_alpha = scalar_is_infinite(p->scalar[ALPHA], p->shape.output);
     p->shape.workspace_bytes = handle->workspace_bytes;
     for (int side = 0; side < SIDES; side++)
         shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
@@ -92,7 +93,7 @@ static gemm_call describe_call(const char *routine, const anyblasGemmDescriptor_
                   .k = d->k,
                   .products = d->batchCount,
                   .pointer_arrays = has_pointer_arrays,
-                  .fused = (int16_t)(d->bias || d->activation != ANYBLAS_ACTIVATION_NONE)},
+                  .fused = d->bias || d->activation != ANYBLAS_ACTIVATION_NONE},
         .matrix = {{address_of(d->A), d->lda, d->strideA},
                    {address_of(d->B), d->ldb, d->strideB},
                    d->D ? (gemm_matrix){address_of(d->D), d->ldd, d->strideD} : c},

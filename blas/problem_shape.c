@@ -49,7 +49,7 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
                                : pool_bytes,
         .pointer_arrays = problem->pointerArrays != 0,
-        .fused = (int16_t)problem->fused,
+        .fused = problem->fused,
     };
     const gemm_types types = usual_types(problem->type, problem->wideOutput);
     TRY(resolve_types(routine, &types, problem->math, &call->problem));

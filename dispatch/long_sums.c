@@ -33,7 +33,8 @@ int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
     const double error_ratio = 1.5;
     /* Narrow inputs err far more than their sums do, and limbs are summed in short steps. */
     const bool is_rounded_by_sums = shape->input == formats[shape->input].sum && !kernel->limbs;
-    if (!is_rounded_by_sums || shape->invariant || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
+    if (!is_rounded_by_sums || shape->invariant || !can_cut_k(shape) ||
+        shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
     const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */

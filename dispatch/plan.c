@@ -10,7 +10,7 @@
 /* Bounds that keep every index in a kernel within 32 bits. */
 enum { MAX_WORKSPACE_BYTES = 1 << 30, MAX_SPLITS = 4096 };
 
-static const char k_too_long[] = "k is too long for a 16-bit C";
+static const char k_too_long[] = "k is too long to take in one piece";
 static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
 
 const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
@@ -100,9 +100,9 @@ static bool split_smaller_panels(const gemm_shape *shape, const device_caps *cap
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest)
 {
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                "k is %" PRId64 ", but with a 16-bit C %s takes at most %" PRId64
-                "; an f32 C has no limit",
-                shape->k, limiter, longest);
+                "k is %" PRId64 ", but with %s %s takes at most %" PRId64 "; %s has no limit",
+                shape->k, shape->has_infinite_alpha ? "an infinite alpha" : "a 16-bit C", limiter,
+                longest, shape->has_infinite_alpha ? "a finite one" : "an f32 C");
 }
 
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,

@@ -1,5 +1,7 @@
 #include "problem.h"
 
+#include <math.h>
+
 void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
                       const gemm_matrix *matrix)
 {
@@ -28,19 +30,30 @@ gemm_scalar whole_scalar(format f, int x)
     return (gemm_scalar){.bits = {ir_number(value_type(f), x).bits}};
 }
 
+/* A real scalar's imaginary part has been left as zeros. */
+static double float_part(gemm_scalar scalar, ir_type type, int part)
+{
+    const union {
+        uint64_t bits[2];
+        double doubles[MAX_PARTS];
+        float floats[MAX_PARTS];
+    } value = {{scalar.bits[0], scalar.bits[1]}};
+    return type == IR_F64 ? value.doubles[part] : value.floats[part];
+}
+
 bool scalar_is(gemm_scalar scalar, format f, int value)
 {
     const ir_type type = value_type(f);
     if (scalar.address)
         return false;
-    /* A real scalar's imaginary part has been left as zeros. */
-    if (type == IR_F64) {
-        double parts[MAX_PARTS];
-        memcpy(parts, scalar.bits, sizeof parts);
-        return parts[0] == value && parts[1] == 0;
-    }
-    float parts[MAX_PARTS];
-    memcpy(parts, scalar.bits, sizeof parts);
-    return type == IR_U32 ? scalar.bits[0] == (uint32_t)value
-                          : parts[0] == (float)value && parts[1] == 0;
+    return type == IR_U32
+               ? scalar.bits[0] == (uint32_t)value
+               : float_part(scalar, type, 0) == value && float_part(scalar, type, 1) == 0;
+}
+
+bool scalar_is_infinite(gemm_scalar scalar, format f)
+{
+    const ir_type type = value_type(f);
+    return !scalar.address && type != IR_U32 &&
+           (isinf(float_part(scalar, type, 0)) || isinf(float_part(scalar, type, 1)));
 }

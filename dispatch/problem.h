@@ -26,7 +26,7 @@ typedef struct {
     int64_t workspace_bytes;
     format input, output;
     operand_layout layout[SIDES];
-    int16_t fused;
+    bool fused, has_infinite_alpha;
     bool pointer_arrays;
     bool pedantic, fast, invariant; /* the math mode */
 } gemm_shape;
@@ -36,10 +36,11 @@ static inline uint64_t hash_shape(const gemm_shape *shape)
     return hash_words(shape, sizeof *shape);
 }
 
-/* Pieces of k meet in C, where a narrow type would round each, or overflow on the way. */
+/* Pieces of k meet in C, where a narrow type would round each, or overflow on the way, and where
+ * infinities of either sign would make a NaN. */
 static inline bool can_cut_k(const gemm_shape *shape)
 {
-    return shape->output == formats[shape->output].sum;
+    return shape->output == formats[shape->output].sum && !shape->has_infinite_alpha;
 }
 
 /* Distances count elements. With pointer arrays, `address` is the array's, and `stride` is added
@@ -87,5 +88,8 @@ gemm_scalar whole_scalar(format f, int x);
 
 /* Whether the host knows that the scalar equals a small whole number. */
 bool scalar_is(gemm_scalar scalar, format f, int value);
+
+/* Whether it knows that a part of the scalar is infinite. */
+bool scalar_is_infinite(gemm_scalar scalar, format f);
 
 #endif

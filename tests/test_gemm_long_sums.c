@@ -68,3 +68,23 @@ Test(gemm_long_sums, even_one_block_with_no_slices_is_accurate, .init = open_han
     cr_expect_leq(sqrt(errors / sizes), 1.5 * 0.3 * sqrt(300) * 0x1p-24);
     gemm_release(&run);
 }
+
+/* The first half of k sums to 3 times its length, and the second to -1 times. */
+Test(gemm_long_sums, an_infinite_alpha_meets_the_whole_sum, .init = open_handle,
+     .fini = close_handle)
+{
+    const gemm_case c = {.m = 8, .n = 8, .k = 4096, .alpha = INFINITY, .data = DATA_ONES};
+    anyblasAlgorithm_t algorithm;
+    gemm_run run;
+    float got = 0;
+    REQUIRE(anyblasParseAlgorithmName("tiled-32x32x16-w16x16-t4x2-s2", &algorithm));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    for (int64_t l = 0; l < c.k; l++)
+        operand_set(&run.a, 0, l, l < c.k / 2 ? 3 : -1);
+    REQUIRE(operand_send(handle, &run.a));
+    REQUIRE(gemm_queue(handle, &run));
+    REQUIRE(block_read(&run.c.block, operand_bytes(&run.c, run.c.first), &got, sizeof got));
+    cr_expect_eq(got, INFINITY);
+    gemm_release(&run);
+}
