@@ -14,8 +14,9 @@ static inline anyblasStatus_t begin_visit(device_visit *visit)
 /* It may follow a failure to begin. */
 static inline void end_visit(const device_visit *visit)
 {
-    if (visit->switches > 0)
-        visit->dev->backend->end_visit(visit);
+    const backend *api = visit->dev->backend;
+    if (api->end_visit)
+        api->end_visit(visit);
 }
 
 /* The two of them, from here to the end of the enclosing block, which returns if beginning fails.

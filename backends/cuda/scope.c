@@ -2,6 +2,10 @@
 #include "cuda_device.h"
 #include "error.h"
 
+/* The context of the thread's visit, so that the steps of a call need not ask the driver again.
+ * Once a visit inside another has ended, they do ask. */
+static _Thread_local cuda_context *visited;
+
 static void make_current(cuda_scope *scope, CUcontext wanted)
 {
     CUcontext current = NULL;
@@ -35,8 +39,10 @@ static void settle(cuda_scope *scope, CUdevice gpu, uint64_t home)
 
 cuda_scope cuda_enter(device *dev)
 {
-    cuda_scope scope = {0};
-    settle(&scope, cuda_device_of(dev)->gpu, NO_CONTEXT);
+    const CUdevice gpu = cuda_device_of(dev)->gpu;
+    cuda_scope scope = {.place.context = visited};
+    if (!visited || visited->gpu != gpu)
+        settle(&scope, gpu, NO_CONTEXT);
     return scope;
 }
 
@@ -100,7 +106,8 @@ anyblasStatus_t cuda_begin_visit(device_visit *visit)
     settle(&scope, cuda_device_of(visit->dev)->gpu, visit->home);
     if (scope.result != CUDA_SUCCESS)
         return cuda_leave(scope, "entering the device's context");
-    visit->context = scope.place.context->id;
+    visited = scope.place.context;
+    visit->context = visited->id;
     visit->units = scope.place.units;
     visit->switches = scope.pushes;
     return ANYBLAS_STATUS_SUCCESS;
@@ -108,5 +115,6 @@ anyblasStatus_t cuda_begin_visit(device_visit *visit)
 
 void cuda_end_visit(const device_visit *visit)
 {
+    visited = NULL;
     pop_contexts(visit->switches);
 }

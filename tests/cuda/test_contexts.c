@@ -157,6 +157,16 @@ Test(cuda_contexts, copies_and_events_follow_the_current_context)
     REQUIRE(anyblasFree(handle, memory));
 }
 
+Test(cuda_contexts, a_warm_call_finds_its_context_once)
+{
+    make_current(primary_context(0));
+    open_handle();
+    multiply_deeply();
+    driver->context_queries = 0;
+    multiply_deeply();
+    cr_expect_eq(driver->context_queries, 2);
+}
+
 /* Outliving */
 
 SHARDED_TEST(cuda_contexts, a_handle_outlives_the_context_that_it_was_made_in, 2)

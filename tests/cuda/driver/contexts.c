@@ -96,6 +96,8 @@ CUresult cuCtxDestroy(CUcontext context)
 
 CUresult cuCtxGetCurrent(CUcontext *context)
 {
+    ENTER;
+    state.context_queries++;
     *context = (CUcontext)stack[top];
     return CUDA_SUCCESS;
 }
@@ -138,6 +140,7 @@ CUresult cuCtxGetDevice(CUdevice *gpu)
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
     ENTER;
+    state.context_queries++;
     const object *asked = context ? (object *)context : stack[top];
     CHECK(check_object(asked, PRETEND_CONTEXT));
     *id = asked->id;
