@@ -26,6 +26,9 @@ typedef struct lt_gpu {
 /* Makes it on first use. It lasts as long as the handle. */
 anyblasStatus_t current_lt_gpu(compat_handle *handle, lt_gpu **gpu);
 
+/* The caller holds the handle's lock. */
+void use_settings(lt_gpu *gpu, lt_settings next);
+
 void close_lt_gpus(lt_gpu *first);
 
 #endif

@@ -1,32 +1,5 @@
 #include "lt_matmul.h"
 
-#include "settings.h"
-
-static anyblasStatus_t use_workspace(anyblasHandle_t native, char *workspace, size_t bytes)
-{
-    enum { ALIGNMENT = 256 };
-    const size_t skipped = -(uintptr_t)workspace % ALIGNMENT;
-    return workspace && bytes > skipped
-               ? anyblasSetWorkspace(native, workspace + skipped, bytes - skipped)
-               : anyblasSetWorkspace(native, NULL, 0);
-}
-
-/* Each setter takes a lock, and most calls bring what the last one did. */
-static void use_settings(lt_gpu *gpu, lt_settings next)
-{
-    const lt_settings *last = &gpu->last;
-    if (next.stream != last->stream)
-        (void)anyblasSetStream(gpu->native, next.stream);
-    if (next.workspace != last->workspace || next.workspace_bytes != last->workspace_bytes ||
-        next.stream != last->stream)
-        (void)use_workspace(gpu->native, next.workspace, next.workspace_bytes);
-    if (next.pointer_mode != last->pointer_mode)
-        (void)anyblasSetPointerMode(gpu->native, (anyblasPointerMode_t)next.pointer_mode);
-    if (next.sm_target != last->sm_target)
-        limit_sms(gpu->native, next.sm_target);
-    gpu->last = next;
-}
-
 static anyblasStatus_t multiply(anyblasHandle_t native, const anyblasGemmDescriptor_t *gemm,
                                 const lt_algorithm *algorithm)
 {

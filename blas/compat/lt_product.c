@@ -191,12 +191,18 @@ anyblasStatus_t describe_product(compat_handle *handle, const lt_product *produc
 }
 
 /* The selector is told too little of the types to judge them, but an empty batch is. */
-static anyblasStatus_t check_types(const lt_gpu *gpu, anyblasGemmDescriptor_t gemm)
+static anyblasStatus_t check_types(compat_handle *handle, lt_gpu *gpu, anyblasGemmDescriptor_t gemm)
 {
     static const anyblasDoubleComplex unread_scalar;
     empty_the_batch(&gemm);
     gemm.alpha = gemm.beta = &unread_scalar;
-    return anyblasGemmFused(gpu->native, &gemm);
+    pthread_mutex_lock(&handle->lock);
+    lt_settings settings = gpu->last;
+    settings.stream = NULL; /* the program may have destroyed the last call's */
+    use_settings(gpu, settings);
+    const anyblasStatus_t status = anyblasGemmFused(gpu->native, &gemm);
+    pthread_mutex_unlock(&handle->lock);
+    return status;
 }
 
 static anyblasMath_t math_of(const compat_handle *handle, const anyblasGemmDescriptor_t *gemm)
@@ -230,7 +236,7 @@ anyblasStatus_t describe_problem(compat_handle *handle, const lt_product *produc
     anyblasGemmDescriptor_t g;
     anyblasStatus_t status = describe_product(handle, product, &g, gpu);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = check_types(*gpu, g);
+        status = check_types(handle, *gpu, g);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     const int first = first_factor(product);

@@ -24,11 +24,16 @@ int cublasLtMatrixLayoutCreate(void **layout, int type, int64_t rows, int64_t co
 int cublasLtMatmul(void *handle, void *operation, const void *alpha, const void *A, void *a,
                    const void *B, void *b, const void *beta, const void *C, void *c, void *D,
                    void *d, const void *algorithm, void *workspace, size_t bytes, void *stream);
+int cublasLtMatmulPreferenceCreate(void **preference);
+int cublasLtMatmulAlgoGetHeuristic(void *handle, void *operation, void *a, void *b, void *c,
+                                   void *d, void *preference, int capacity, void *results,
+                                   int *count);
 
 enum { ORDER = 4096, BYTES = ORDER * ORDER * 4, COMPUTE_32F = 68, SM_COUNT_TARGET = 15 };
 
-static void *handle, *lt, *operation, *layout;
+static void *handle, *lt, *operation, *layout, *preference;
 static CUcontext green;
+static CUstream stream;
 static char *a, *b, *c;
 static const float one = 1, zero = 0;
 
@@ -54,7 +59,13 @@ static int push_green(int units)
 static int end_green(int unused)
 {
     (void)unused;
+    stream = NULL;
     return cuCtxPopCurrent(&green) || cuCtxDestroy(green);
+}
+
+static int make_stream(int flags)
+{
+    return (int)cuStreamCreate(&stream, (unsigned)flags);
 }
 
 static int create(int is_lt)
@@ -91,7 +102,18 @@ static int matmul(int type)
     if (cublasLtMatrixLayoutCreate(&layout, type, ORDER, ORDER, ORDER))
         return -1;
     return cublasLtMatmul(lt, operation, &one, a, layout, b, layout, &zero, c, layout, c, layout,
-                          NULL, NULL, 0, NULL);
+                          NULL, NULL, 0, stream);
+}
+
+/* Of the last matmul. */
+static int get_heuristic(int unused)
+{
+    (void)unused;
+    uint64_t result[12];
+    int count = 0;
+    return cublasLtMatmulPreferenceCreate(&preference) ||
+           cublasLtMatmulAlgoGetHeuristic(lt, operation, layout, layout, layout, layout, preference,
+                                          1, result, &count);
 }
 
 static int copy(int count)
@@ -116,10 +138,13 @@ static void take(const char *step)
     static const struct {
         const char *name;
         int (*run)(int);
-    } steps[] = {{"gpu", use_gpu},   {"green", push_green}, {"end-green", end_green},
-                 {"create", create}, {"destroy", destroy},  {"math", set_math},
-                 {"sms", set_sms},   {"gemm", gemm},        {"matmul", matmul},
-                 {"copy", copy},     {"scal", legacy_scal}, {"fill", fill_memory}};
+    } steps[] = {{"gpu", use_gpu},         {"green", push_green},
+                 {"end-green", end_green}, {"create", create},
+                 {"destroy", destroy},     {"math", set_math},
+                 {"sms", set_sms},         {"gemm", gemm},
+                 {"matmul", matmul},       {"copy", copy},
+                 {"scal", legacy_scal},    {"fill", fill_memory},
+                 {"stream", make_stream},  {"heuristic", get_heuristic}};
     const size_t length = strcspn(step, "=");
     const int launches = pretend_driver()->launches;
     int status = -1;

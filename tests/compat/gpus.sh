@@ -56,6 +56,11 @@ alone 90 gpu=0 create=1 green=16 matmul=$bf16 end-green matmul=$bf16 sms=16 matm
     sms=999 matmul=$bf16
 products_are "$few" "$all" "$few" "$all"
 
+# The stream of an Lt handle's last call may be gone by the next.
+alone 90 gpu=0 create=1 green=16 stream matmul=$bf16 end-green heuristic stream matmul=$bf16
+products_are "$few" "$all"
+prints '^heuristic: 0$'
+
 # With memory full, the first kernel loads into room that was kept. NVIDIA gets a call after that.
 over 90 gpu=0 create fill gemm fill gemm=$bf16
 products_are "$on0" $forwarded
