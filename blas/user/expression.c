@@ -149,9 +149,9 @@ static anyblasStatus_t run(anyblasHandle_t handle, anyblasExpression_t x, int co
     const char *broken = take_address(x->dev, result, &x->output, &arguments.result, &arguments);
     if (broken)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "result %s", broken);
-    note_capture(handle, &x->is_captured);
-    return launch_blocks(handle, x->kernel, CEIL_DIV(x->elements, ELEMENTWISE_BLOCK_ELEMENTS),
-                         x->block_microseconds, &arguments.first_block);
+    return launch_blocks(handle, x->kernel, &x->is_captured,
+                         CEIL_DIV(x->elements, ELEMENTWISE_BLOCK_ELEMENTS), x->block_microseconds,
+                         &arguments.first_block);
 }
 
 anyblasStatus_t anyblasExpressionRun(anyblasHandle_t handle, anyblasExpression_t expression,

@@ -119,19 +119,22 @@ anyblasStatus_t anyblasKernelDestroy(anyblasKernel_t kernel)
 
 /* Launching */
 
-void note_capture(anyblasHandle_t handle, atomic_bool *is_captured)
+static anyblasStatus_t enter_to_launch(anyblasHandle_t handle, atomic_bool *is_captured)
 {
-    if (!*is_captured && is_capturing(handle->dev, handle_stream(handle)))
+    TRY(handle_enter(handle));
+    if (!*is_captured && is_capturing(handle->dev, handle->stream))
         *is_captured = true;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t launch_blocks(anyblasHandle_t handle, device_kernel *kernel, int64_t blocks,
-                              double block_microseconds, uint32_t *arguments)
+anyblasStatus_t launch_blocks(anyblasHandle_t handle, device_kernel *kernel,
+                              atomic_bool *is_captured, int64_t blocks, double block_microseconds,
+                              uint32_t *arguments)
 {
     device *dev = handle->dev;
     const int64_t most = most_blocks_at_once(&dev->caps, block_microseconds);
     anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
-    TRY(handle_enter(handle));
+    TRY(enter_to_launch(handle, is_captured));
     for (int64_t first = 0; first < blocks && status == ANYBLAS_STATUS_SUCCESS; first += most) {
         const int64_t count = MIN(most, blocks - first);
         const kernel_launch part = {kernel, (uint32_t)count, arguments,
@@ -197,11 +200,10 @@ static anyblasStatus_t launch(anyblasHandle_t handle, anyblasKernel_t kernel,
         return ANYBLAS_STATUS_SUCCESS;
     TRY(take_arguments(dev, &kernel->interface, arguments, packed.values));
     packed.values[count] = dev->cut_loop_flag;
-    note_capture(handle, &kernel->is_captured);
     if (kernel->portable)
-        return launch_blocks(handle, kernel->portable, blocks[0] * blocks[1] * blocks[2], 0,
-                             &packed.first_block);
-    TRY(handle_enter(handle));
+        return launch_blocks(handle, kernel->portable, &kernel->is_captured,
+                             blocks[0] * blocks[1] * blocks[2], 0, &packed.first_block);
+    TRY(enter_to_launch(handle, &kernel->is_captured));
     const anyblasStatus_t status = dev->backend->launch_source(
         dev, handle->stream, kernel->from_source, packed.grid, packed.values);
     handle_leave(handle);

@@ -192,14 +192,20 @@ Test(cuda_contexts, a_handle_outlives_a_reset_and_compiles_nothing_again)
     cr_expect_eq(driver->compiles, compiles);
 }
 
-Test(cuda_contexts, a_users_kernel_follows_too)
+static anyblasKernel_t idle_kernel(void)
 {
     const anyblasKernelSource_t source = {
         .language = ANYBLAS_LANGUAGE_PTX,
         .source = ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry main() { ret; }"};
     anyblasKernel_t kernel = NULL;
-    open_handle();
     REQUIRE(anyblasKernelCreate(handle, &source, &kernel));
+    return kernel;
+}
+
+Test(cuda_contexts, a_users_kernel_follows_too)
+{
+    open_handle();
+    anyblasKernel_t kernel = idle_kernel();
     for (int i = 0; i < 3; i++) {
         CUcontext context = make_current(pretend_user_context(0));
         REQUIRE(anyblasKernelLaunch(handle, kernel, 1, 1, 1, 0, NULL));
@@ -209,6 +215,18 @@ Test(cuda_contexts, a_users_kernel_follows_too)
     }
     REQUIRE(anyblasKernelDestroy(kernel));
     cr_expect_eq(pretend_count(PRETEND_MODULE), 0);
+}
+
+Test(cuda_contexts, a_users_kernel_starts_no_other_context)
+{
+    make_current(pretend_user_context(0));
+    open_handle();
+    REQUIRE(anyblasSetStream(handle, new_stream()));
+    make_current(NULL);
+    anyblasKernel_t kernel = idle_kernel();
+    REQUIRE(anyblasKernelLaunch(handle, kernel, 1, 1, 1, 0, NULL));
+    REQUIRE(anyblasKernelDestroy(kernel));
+    cr_expect_eq(pretend_count(PRETEND_CONTEXT), 1);
 }
 
 static void live_briefly(bool is_green)
