@@ -1,6 +1,8 @@
 /* Users' loops whose bounds come at run time, which old lavapipe ends early. */
 #include "interpreter/interpreter.h"
 #include "user_fixture.h"
+#include "vulkan_compiler.h"
+#include "vulkan_device.h"
 
 static void open_vulkan(void)
 {
@@ -55,14 +57,35 @@ Test(vulkan_loops, a_built_kernel_counts_all_its_trips_or_fails_the_next_wait)
     "layout(push_constant) uniform N { uint n; };\n"       \
     "void " entry "() { uint count = 0u; for (uint i = 0u; i < n; i++) count++; y = count; }"
 
+static const anyblasParameter_t parameters[] = {
+    {.kind = ANYBLAS_PARAMETER_WRITABLE},
+    {.kind = ANYBLAS_PARAMETER_SCALAR, .type = ANYBLAS_R_32U}};
+
+static anyblasKernel_t make_spirv_counter(void)
+{
+    const vulkan_adapter *adapter = &as_vulkan(interpreter_device(handle))->context.adapter;
+    buffer text = {0}, module = {0};
+    buffer_printf(&text, "%s", COUNTER("450", "main"));
+    REQUIRE(vulkan_compile(adapter, &text, &module));
+    const anyblasKernelSource_t source = {ANYBLAS_LANGUAGE_SPIRV, 2, parameters, module.data,
+                                          .sourceBytes = module.size};
+    anyblasKernel_t kernel = NULL;
+    REQUIRE(anyblasKernelCreate(handle, &source, &kernel));
+    buffer_free(&text);
+    buffer_free(&module);
+    return kernel;
+}
+
+Test(vulkan_loops, so_does_spirv)
+{
+    expect_count_or_error(make_spirv_counter());
+}
+
 Test(vulkan_loops, so_does_glsl_of_any_version)
 {
     static const char *const shaders[][2] = {{COUNTER("450", "main"), "main"},
                                              {COUNTER("430", "count_up"), "count_up"},
                                              {COUNTER("310 es", "main"), "main"}};
-    const anyblasParameter_t parameters[] = {
-        {.kind = ANYBLAS_PARAMETER_WRITABLE},
-        {.kind = ANYBLAS_PARAMETER_SCALAR, .type = ANYBLAS_R_32U}};
     for (int i = 0; i < COUNT_OF(shaders); i++) {
         const anyblasKernelSource_t source = {ANYBLAS_LANGUAGE_GLSL, 2, parameters, shaders[i][0],
                                               .entryPoint = shaders[i][1]};

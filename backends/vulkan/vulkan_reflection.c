@@ -1,34 +1,13 @@
 #include "vulkan_reflection.h"
 
-#include "numeric.h"
+#include "spirv_words.h"
 #include "vulkan_spirv.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Numbers from the SPIR-V specification. */
-enum { VERSION_1_5 = 0x10500, HEADER_WORDS = 5, MOST_IDS = 0x3FFFFF };
-enum {
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE,
-    OP_CAPABILITY,
-    OP_TYPE_BOOL = 20,
-    OP_TYPE_INT,
-    OP_TYPE_FLOAT,
-    OP_TYPE_VECTOR,
-    OP_TYPE_MATRIX,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_STRUCT = 30,
-    OP_TYPE_POINTER = 32,
-    OP_CONSTANT = 43,
-    OP_CONSTANT_COMPOSITE,
-    OP_SPEC_CONSTANT = 50,
-    OP_SPEC_CONSTANT_COMPOSITE,
-    OP_SPEC_CONSTANT_OP,
-    OP_VARIABLE = 59,
-    OP_DECORATE = 71,
-    OP_MEMBER_DECORATE,
-};
+enum { VERSION_1_5 = 0x10500, MOST_IDS = 0x3FFFFF };
 enum { BUFFER_BLOCK = 3, BUILT_IN = 11, BINDING = 33, DESCRIPTOR_SET, OFFSET };
 enum { UNIFORM_CONSTANT = 0, UNIFORM = 2, WORKGROUP = 4, PUSH_CONSTANT = 9, STORAGE_BUFFER = 12 };
 enum { GL_COMPUTE = 5, LOCAL_SIZE = 17, WORKGROUP_SIZE = 25 };
@@ -47,31 +26,20 @@ typedef struct {
 typedef struct {
     const vulkan_adapter *adapter;
     const char *entry;
-    uint32_t entry_function;
     id_facts *ids; /* 0 stands in for any that is out of range */
     uint32_t id_count;
     const uint32_t *first, *instruction;
     shader_needs *needs;
 } reflection;
 
-static uint32_t length_of(const reflection *r)
-{
-    return r->instruction[0] >> 16;
-}
-
-static uint32_t opcode_of(const reflection *r)
-{
-    return r->instruction[0] & 0xFFFF;
-}
-
 static void advance(reflection *r)
 {
-    r->instruction += MAX(length_of(r), 1);
+    r->instruction += MAX(length_of(r->instruction), 1);
 }
 
 static uint32_t word(const reflection *r, uint32_t index)
 {
-    return index < length_of(r) ? r->instruction[index] : 0;
+    return word_of(r->instruction, index);
 }
 
 static id_facts *facts_of(const reflection *r, uint32_t id)
@@ -90,29 +58,24 @@ static anyblasStatus_t check_capability(const vulkan_adapter *adapter, uint32_t 
     enum {
         SHADER = 1,
         FLOAT16 = 9,
-        FLOAT64,
-        INT64,
         INT16 = 22,
         INT8 = 39,
         FIRST_OF_SUBGROUPS = 61,
         SUBGROUP_KINDS = 8,
         STORAGE_16 = 4433,
-        KEEPS_SUBNORMALS = 4464,
-        KEEPS_SPECIAL_VALUES = 4466,
-        ADDRESSES = 5347
     };
     const bool keeps_subnormals = adapter->core_1_2.shaderDenormPreserveFloat32 ||
                                   adapter->core_1_2.shaderDenormPreserveFloat64;
     const uint32_t subgroup_kind = capability - FIRST_OF_SUBGROUPS;
-    if (capability <= SHADER || capability == INT64 || capability == STORAGE_16 ||
-        capability == KEEPS_SPECIAL_VALUES || capability == ADDRESSES ||
-        (capability == KEEPS_SUBNORMALS && keeps_subnormals) ||
-        (capability == FLOAT64 && adapter->has_float64) ||
+    if (capability <= SHADER || capability == CAN_USE_INT64 || capability == STORAGE_16 ||
+        capability == CAN_PRESERVE_SPECIAL_VALUES || capability == CAN_USE_ADDRESSES ||
+        (capability == CAN_PRESERVE_SUBNORMALS && keeps_subnormals) ||
+        (capability == CAN_USE_FLOAT64 && adapter->has_float64) ||
         (subgroup_kind < SUBGROUP_KINDS &&
          adapter->core_1_1.subgroupSupportedOperations >> subgroup_kind & 1))
         return ANYBLAS_STATUS_SUCCESS;
     static const char *const names[] = {[FLOAT16] = " (f16 arithmetic)",
-                                        [FLOAT64] = " (f64)",
+                                        [CAN_USE_FLOAT64] = " (f64)",
                                         [INT16] = " (i16 arithmetic)",
                                         [INT8] = " (i8 arithmetic)"};
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
@@ -124,9 +87,9 @@ static void note_entry_point(reflection *r)
 {
     const size_t bytes = strlen(r->entry) + 1;
     if (word(r, 1) == GL_COMPUTE &&
-        3 * sizeof(uint32_t) + bytes <= length_of(r) * sizeof(uint32_t) &&
+        3 * sizeof(uint32_t) + bytes <= length_of(r->instruction) * sizeof(uint32_t) &&
         memcmp(r->instruction + 3, r->entry, bytes) == 0)
-        r->entry_function = word(r, 2);
+        r->needs->entry_function = word(r, 2);
 }
 
 static void note_decoration(const reflection *r)
@@ -158,7 +121,7 @@ static void note_struct(const reflection *r)
 {
     id_facts *whole = id_at(r, 1);
     uint64_t packed = 0;
-    for (uint32_t i = 2; i < length_of(r); i++)
+    for (uint32_t i = 2; i < length_of(r->instruction); i++)
         packed += MIN(id_at(r, i)->size, UINT32_MAX);
     whole->definition = r->instruction;
     whole->first_bytes = id_at(r, 2)->first_bytes;
@@ -171,7 +134,7 @@ static void note_pushed_members(const reflection *r, const id_facts *block)
     reflection earlier = *r, members = *r;
     members.instruction = block->definition;
     for (earlier.instruction = r->first; earlier.instruction < r->instruction; advance(&earlier))
-        if (opcode_of(&earlier) == OP_MEMBER_DECORATE && id_at(&earlier, 1) == block &&
+        if (opcode_of(earlier.instruction) == OP_MEMBER_DECORATE && id_at(&earlier, 1) == block &&
             word(&earlier, 3) == OFFSET && word(&earlier, 4) < GLSL_PUSHED_BYTES)
             r->needs->pushed_members[word(&earlier, 4)] =
                 id_at(&members, 2 + word(&earlier, 2))->first_bytes;
@@ -231,7 +194,7 @@ static anyblasStatus_t note_variable(const reflection *r)
 
 static anyblasStatus_t note_instruction(reflection *r)
 {
-    const uint32_t opcode = opcode_of(r);
+    const uint32_t opcode = opcode_of(r->instruction);
     switch (opcode) {
     case OP_CAPABILITY:
         return check_capability(r->adapter, word(r, 1));
@@ -242,8 +205,11 @@ static anyblasStatus_t note_instruction(reflection *r)
         break;
     case OP_EXECUTION_MODE:
         for (uint32_t axis = 0;
-             axis < 3 && word(r, 1) == r->entry_function && word(r, 2) == LOCAL_SIZE; axis++)
+             axis < 3 && word(r, 1) == r->needs->entry_function && word(r, 2) == LOCAL_SIZE; axis++)
             r->needs->block[axis] = word(r, 3 + axis);
+        break;
+    case OP_LOOP_MERGE:
+        r->needs->has_loops = true;
         break;
     case OP_DECORATE:
         note_decoration(r);
@@ -293,15 +259,15 @@ anyblasStatus_t reflect_shader(const vulkan_adapter *adapter, const buffer *modu
                                const char *entry, shader_needs *needs)
 {
     const uint32_t *words = (const void *)module->data;
-    if (!spirv_is_whole(words, module->size) || words[3] > MOST_IDS)
+    if (!spirv_is_whole(words, module->size) || words[ID_BOUND_WORD] > MOST_IDS)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the source is not a whole SPIR-V module");
     if (words[1] > VERSION_1_5)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the SPIR-V is of a version after 1.5");
     *needs = (shader_needs){0};
     reflection r = {adapter,
                     entry,
-                    .ids = calloc(words[3] + 1, sizeof *r.ids),
-                    .id_count = words[3],
+                    .ids = calloc(words[ID_BOUND_WORD] + 1, sizeof *r.ids),
+                    .id_count = words[ID_BOUND_WORD],
                     .first = words + HEADER_WORDS,
                     .needs = needs};
     if (!r.ids)
@@ -311,7 +277,7 @@ anyblasStatus_t reflect_shader(const vulkan_adapter *adapter, const buffer *modu
     for (r.instruction = r.first; r.instruction < end && !status; advance(&r))
         status = note_instruction(&r);
     free(r.ids);
-    if (status == ANYBLAS_STATUS_SUCCESS && !r.entry_function)
+    if (status == ANYBLAS_STATUS_SUCCESS && !needs->entry_function)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the module has no compute entry point named %s",
                     entry);
     return status;

@@ -6,6 +6,8 @@
 #include "vulkan_adapter.h"
 
 typedef struct {
+    uint32_t entry_function; /* its id */
+    bool has_loops;
     uint32_t block[3];
     uint64_t buffers; /* one more than the highest binding */
     uint64_t pushed_bytes, shared_bytes;

@@ -5,9 +5,9 @@
 #include "glsl/glsl_printer.h"
 #include "numeric.h"
 #include "vulkan_compiler.h"
+#include "vulkan_loop_watch.h"
 #include "vulkan_reflection.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,54 +28,18 @@ static const char *skip_version(const char *glsl)
     return version >= (is_embedded ? 310 : 420) ? at + strcspn(at, "\n") : NULL;
 }
 
-/* Leaves room for a main of ours, by renaming the source's. */
-static void add_body(const char *glsl, const char *body, const char *extensions, buffer *text)
+/* GLSL starts at main, so another entry point is called from one, and the source's is renamed. */
+static void add_main(const char *glsl, const char *body, const char *entry, buffer *text)
 {
     int lines = 1;
     for (const char *c = glsl; c < body; c++)
         lines += *c == '\n';
     buffer_append(text, glsl, (size_t)(body - glsl));
-    buffer_printf(text, "\n%s#define main anyblas_other_main\n#line %d%s\n#undef main\n",
-                  extensions, lines + 1, body);
+    buffer_printf(text, "\n#define main anyblas_other_main\n#line %d%s", lines + 1, body);
+    buffer_printf(text, "\n#undef main\nvoid main() { %s(); }\n", entry);
 }
 
-/* GLSL starts at main, so another entry point is called from one. */
-static void add_main(const char *glsl, const char *body, const char *entry, buffer *text)
-{
-    add_body(glsl, body, "", text);
-    buffer_printf(text, "void main() { %s(); }\n", entry);
-}
-
-static bool may_loop(const char *glsl)
-{
-    for (const char *at = strstr(glsl, "for"); at; at = strstr(at + 1, "for"))
-        if (!isalnum((unsigned char)at[strlen("for")]))
-            return true;
-    return strstr(glsl, "while") != NULL;
-}
-
-/* The same, with portable.c's test for a driver that has cut loops short. */
-static void add_watching_main(const char *glsl, const char *body, const char *entry,
-                              device_address flag, buffer *text)
-{
-    add_body(glsl, body,
-             "#extension GL_EXT_buffer_reference_uvec2 : require\n"
-             "#extension GL_EXT_buffer_reference : require\n",
-             text);
-    buffer_printf(
-        text,
-        "layout(buffer_reference, buffer_reference_align = 4) buffer anyblas_flag {\n"
-        "    uint is_set;\n};\n"
-        "void main() {\n    %s();\n"
-        "    uint anyblas_trips = 0u, anyblas_two = 2u + uint(gl_NumWorkGroups.x == 0u);\n"
-        "    uvec2 anyblas_at = uvec2(%uu, %uu);\n"
-        "    while (anyblas_trips < anyblas_two) anyblas_trips++;\n"
-        "    if (anyblas_trips != anyblas_two) anyblas_flag(anyblas_at).is_set = 1u;\n}\n",
-        strcmp(entry, "main") == 0 ? "anyblas_other_main" : entry, (unsigned)flag,
-        (unsigned)(flag >> 32));
-}
-
-static anyblasStatus_t compile_glsl(const vulkan_device *vulkan, const kernel_source *source,
+static anyblasStatus_t compile_glsl(const vulkan_adapter *adapter, const kernel_source *source,
                                     buffer *module)
 {
     const char *glsl = source->code.data, *body = skip_version(glsl);
@@ -83,15 +47,12 @@ static anyblasStatus_t compile_glsl(const vulkan_device *vulkan, const kernel_so
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "the GLSL must start with a #version that has compute shaders, such as 450");
     buffer text = {0};
-    if (vulkan->base.cut_loop_flag && may_loop(body))
-        add_watching_main(glsl, body, source->entry, vulkan->base.cut_loop_flag, &text);
-    else if (strcmp(source->entry, "main") == 0)
+    if (strcmp(source->entry, "main") == 0)
         buffer_append(&text, glsl, strlen(glsl));
     else
         add_main(glsl, body, source->entry, &text);
-    const anyblasStatus_t status = text.failed
-                                       ? FAIL_OUT_OF_MEMORY()
-                                       : vulkan_compile(&vulkan->context.adapter, &text, module);
+    const anyblasStatus_t status =
+        text.failed ? FAIL_OUT_OF_MEMORY() : vulkan_compile(adapter, &text, module);
     buffer_free(&text);
     return status == ANYBLAS_STATUS_INTERNAL_ERROR ? ANYBLAS_STATUS_INVALID_VALUE : status;
 }
@@ -195,6 +156,24 @@ static anyblasStatus_t create_pool(const vulkan_context *vk, vulkan_source_kerne
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer *module,
+                                       const char *entry, const shader_needs *needs,
+                                       vulkan_source_kernel *kernel)
+{
+    buffer watched = {0};
+    if (vulkan->base.cut_loop_flag && needs->has_loops) {
+        spirv_append_watched(&watched, module, needs->entry_function, vulkan->base.cut_loop_flag);
+        module = &watched;
+    }
+    const pipeline_recipe recipe = {(const void *)module->data, module->size, entry,
+                                    .layout = kernel->layout};
+    const anyblasStatus_t status =
+        watched.failed ? FAIL_OUT_OF_MEMORY()
+                       : vulkan_create_pipeline(&vulkan->context, &recipe, &kernel->pipeline);
+    buffer_free(&watched);
+    return status;
+}
+
 static anyblasStatus_t load(const vulkan_device *vulkan, const kernel_source *source,
                             buffer *compiled, vulkan_source_kernel *kernel)
 {
@@ -204,16 +183,14 @@ static anyblasStatus_t load(const vulkan_device *vulkan, const kernel_source *so
     const char *entry = is_glsl ? "main" : source->entry;
     shader_needs needs;
     if (is_glsl)
-        TRY(compile_glsl(vulkan, source, compiled));
+        TRY(compile_glsl(&vk->adapter, source, compiled));
     TRY(reflect_shader(&vk->adapter, module, entry, &needs));
     TRY(check_block(&vk->adapter.core.limits, source, &needs));
     TRY(check_parameters(&vk->adapter.core.limits, kernel, &needs));
     TRY(create_layouts(vk, kernel));
     if (kernel->buffers > 0)
         TRY(create_pool(vk, kernel));
-    const pipeline_recipe recipe = {(const void *)module->data, module->size, entry,
-                                    .layout = kernel->layout};
-    return vulkan_create_pipeline(vk, &recipe, &kernel->pipeline);
+    return create_pipeline(vulkan, module, entry, &needs, kernel);
 }
 
 anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,

@@ -1,36 +1,15 @@
 #include "vulkan_spirv.h"
 
-#include "numeric.h"
+#include "spirv_words.h"
 
 /* Numbers from the SPIR-V and GLSL.std.450 specifications. */
 enum {
     MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-    OP_EXT_INST = 12,    /* result type, result, instruction set, instruction, operands... */
-    OP_ENTRY_POINT = 15, /* model, function, name... */
-    OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17,
-    OP_TYPE_VOID = 19,
-    OP_FUNCTION_END = 56,
-    OP_DECORATE = 71,
-    FLOAT64 = 10, /* the capability */
     NO_CONTRACTION = 42,
-    PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve, the mode and its capability */
-    CAN_PRESERVE_SPECIAL_VALUES = 4466,
-    PRESERVE_SUBNORMALS = 4459, /* DenormPreserve */
-    CAN_PRESERVE_SUBNORMALS = 4464,
+    PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve */
+    PRESERVE_SUBNORMALS = 4459,     /* DenormPreserve */
     GLSL_FMA = 50,
 };
-
-static uint32_t opcode_of(const uint32_t *instruction)
-{
-    return instruction[0] & 0xffff;
-}
-
-static uint32_t length_of(const uint32_t *instruction)
-{
-    return instruction[0] >> 16;
-}
 
 bool spirv_is_whole(const uint32_t *words, size_t bytes)
 {
@@ -42,13 +21,6 @@ bool spirv_is_whole(const uint32_t *words, size_t bytes)
         at += length_of(words + at);
     return at == count - 1 && opcode_of(words + at) == OP_FUNCTION_END;
 }
-
-#define APPEND_INSTRUCTION(out, opcode, ...)           \
-    do {                                               \
-        uint32_t words_[] = {opcode, __VA_ARGS__};     \
-        words_[0] |= (uint32_t)COUNT_OF(words_) << 16; \
-        buffer_append(out, words_, sizeof words_);     \
-    } while (0)
 
 /* GLSL.std.450 is the only instruction set that the printer's shaders import. */
 static void append_fma_marks(buffer *out, const uint32_t *from, const uint32_t *end)
@@ -63,7 +35,7 @@ static bool uses_float64(const uint32_t *words)
 {
     for (const uint32_t *in = words + HEADER_WORDS; opcode_of(in) == OP_CAPABILITY;
          in += length_of(in))
-        if (in[1] == FLOAT64)
+        if (in[1] == CAN_USE_FLOAT64)
             return true;
     return false;
 }
