@@ -94,3 +94,34 @@ Test(vulkan_loops, so_does_glsl_of_any_version)
         expect_count_or_error(kernel);
     }
 }
+
+/* Returns what a wait for it must give. */
+static anyblasStatus_t launch_long_loop(anyblasKernel_t kernel, const void *count)
+{
+    REQUIRE(anyblasKernelLaunch(handle, kernel, 1, 1, 1, 2,
+                                (const void *[]){count, &(uint32_t){128256}}));
+    return interpreter_device(handle)->caps.max_loop_trips > 0 ? ANYBLAS_STATUS_EXECUTION_FAILED
+                                                               : ANYBLAS_STATUS_SUCCESS;
+}
+
+Test(vulkan_loops, no_way_to_wait_hides_a_cut)
+{
+    anyblasKernel_t kernel = make_spirv_counter();
+    const void *count = put_numbers(ANYBLAS_R_32U, &(double){0}, 1);
+    anyblasStream_t stream = NULL;
+    REQUIRE(anyblasStreamCreate(handle, &stream));
+    REQUIRE(anyblasSetStream(handle, stream));
+    anyblasStatus_t expected = launch_long_loop(kernel, count);
+    REQUIRE(anyblasStreamDestroy(handle, stream));
+    cr_expect_eq(anyblasDownload(handle, &(uint32_t){0}, count, sizeof(uint32_t)), expected);
+    REQUIRE(anyblasSynchronize(handle));
+
+    anyblasEvent_t event = NULL;
+    REQUIRE(anyblasEventCreate(handle, &event));
+    expected = launch_long_loop(kernel, count);
+    REQUIRE(anyblasEventRecord(handle, event));
+    cr_expect_eq(anyblasEventElapsedTime(handle, &(float){0}, event, event), expected);
+    cr_expect_eq(anyblasSynchronize(handle), expected);
+    REQUIRE(anyblasEventDestroy(handle, event));
+    REQUIRE(anyblasKernelDestroy(kernel));
+}

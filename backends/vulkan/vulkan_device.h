@@ -103,6 +103,8 @@ void vulkan_trim_scratch(vulkan_device *vulkan);
 anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
 anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream);
 anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream);
+/* Follows a wait. Fails if the driver may have cut a loop short since the batch `first_awaited`. */
+anyblasStatus_t vulkan_check_loops(vulkan_device *vulkan, batch_number first_awaited);
 /* queue_begin_command, for a command that the stream then waits for. */
 anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
                                      queue_command *command);

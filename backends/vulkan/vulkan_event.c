@@ -5,7 +5,8 @@
 
 typedef struct {
     VkQueryPool query;
-    _Atomic batch_number last_batch; /* 0 until recorded */
+    _Atomic batch_number last_batch;      /* 0 until recorded */
+    _Atomic batch_number first_unawaited; /* its stream's, at that time */
 } vulkan_event;
 
 static anyblasStatus_t refuse_event(void)
@@ -70,17 +71,19 @@ anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblas
     api->CmdResetQueryPool(command.buffer, found->query, 0, 1);
     api->CmdWriteTimestamp(command.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, found->query, 0);
     found->last_batch = command.batch;
+    found->first_unawaited = command.first_unawaited;
     return queue_end_command(&vulkan->queue);
 }
 
 static anyblasStatus_t read_ticks(vulkan_device *vulkan, anyblasEvent_t event, uint64_t *ticks)
 {
-    const vulkan_event *found = registry_find(&vulkan->events, (uintptr_t)event, 1);
+    vulkan_event *found = registry_find(&vulkan->events, (uintptr_t)event, 1);
     if (!found)
         return refuse_event();
     if (found->last_batch == 0)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the event was never recorded");
     TRY(queue_wait(&vulkan->queue, found->last_batch));
+    TRY(vulkan_check_loops(vulkan, atomic_exchange(&found->first_unawaited, 0)));
 
     /* lavapipe uses the queue to answer, so nobody else may. */
     const vulkan_context *vk = &vulkan->context;

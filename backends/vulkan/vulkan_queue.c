@@ -115,7 +115,7 @@ static void note_result(vulkan_queue *queue, VkResult result)
 static queue_command next_command(const vulkan_queue *queue)
 {
     const batch_number batch = queue->submitted + 1;
-    return (queue_command){queue->buffers[batch % QUEUE_BATCHES], batch};
+    return (queue_command){.buffer = queue->buffers[batch % QUEUE_BATCHES], .batch = batch};
 }
 
 /* A barrier reaches back over earlier submissions too. */

@@ -53,6 +53,7 @@ typedef struct {
 typedef struct {
     VkCommandBuffer buffer;
     batch_number batch;
+    batch_number first_unawaited; /* of its stream, if it has one */
 } queue_command;
 
 void queue_init(vulkan_queue *queue, const vulkan_context *context, const device_caps *caps);

@@ -27,6 +27,16 @@ anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream)
     return status;
 }
 
+/* A failure in work that nobody has waited for must still be reported. */
+static void leave_to_default_stream(vulkan_device *vulkan, batch_number first_unawaited)
+{
+    _Atomic batch_number *own = &vulkan->default_stream.first_unawaited;
+    pthread_mutex_lock(&vulkan->queue.lock);
+    if (first_unawaited > 0 && (*own == 0 || first_unawaited < *own))
+        *own = first_unawaited;
+    pthread_mutex_unlock(&vulkan->queue.lock);
+}
+
 anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream)
 {
     vulkan_device *vulkan = as_vulkan(dev);
@@ -35,13 +45,16 @@ anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream)
         return refuse_stream();
     /* Nothing can wait for the stream after this, and copies of mapped memory bypass the queue. */
     const anyblasStatus_t status = queue_wait(&vulkan->queue, removed->last_batch);
+    leave_to_default_stream(vulkan, removed->first_unawaited);
     free(removed);
     return status;
 }
 
 /* The flag does not say which launch set it, so each stream whose work may have is told, once. */
-static anyblasStatus_t check_loops(vulkan_device *vulkan, batch_number first_awaited)
+anyblasStatus_t vulkan_check_loops(vulkan_device *vulkan, batch_number first_awaited)
 {
+    if (!vulkan->base.cut_loop_flag)
+        return ANYBLAS_STATUS_SUCCESS;
     pthread_mutex_lock(&vulkan->queue.lock);
     if (atomic_exchange(&vulkan->cut_loop, 0))
         vulkan->last_cut_batch = vulkan->queue.submitted;
@@ -63,7 +76,7 @@ anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream)
         return refuse_stream();
     const batch_number first_awaited = atomic_exchange(&found->first_unawaited, 0);
     TRY(queue_wait(&vulkan->queue, found->last_batch));
-    return dev->cut_loop_flag ? check_loops(vulkan, first_awaited) : ANYBLAS_STATUS_SUCCESS;
+    return vulkan_check_loops(vulkan, first_awaited);
 }
 
 anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
@@ -76,5 +89,6 @@ anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stre
     found->last_batch = command->batch;
     if (found->first_unawaited == 0)
         found->first_unawaited = command->batch;
+    command->first_unawaited = found->first_unawaited;
     return ANYBLAS_STATUS_SUCCESS;
 }
