@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static pthread_once_t chosen_once = PTHREAD_ONCE_INIT;
+static atomic_bool is_settled; /* whether `exists` and `device` are known */
 static anyblasDeviceInfo_t device;
 static bool exists;
 static atomic_bool inherited;
@@ -44,22 +44,35 @@ static void mark_inherited(void)
 }
 
 /* Even listing the devices starts drivers, whose threads and locks do not survive a fork. */
+static void watch_forks(void)
+{
+    is_settled = pthread_atfork(NULL, NULL, mark_inherited) != 0;
+}
+
+/* Memory may be free by the next call. */
 static void choose(void)
 {
-    thread_state saved;
-    shield(&saved);
-    const anyblasStatus_t status = pthread_atfork(NULL, NULL, mark_inherited) == 0
-                                       ? choose_device(&device)
-                                       : ANYBLAS_STATUS_ALLOC_FAILED;
+    const anyblasStatus_t status = choose_device(&device);
     exists = status == ANYBLAS_STATUS_SUCCESS;
     if (status == ANYBLAS_STATUS_NOT_INITIALIZED)
         mark_inherited();
-    restore(&saved);
+    is_settled = status != ANYBLAS_STATUS_ALLOC_FAILED;
 }
 
 static bool has_device(void)
 {
-    return !inherited && pthread_once(&chosen_once, choose) == 0 && exists;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!inherited && !is_settled) {
+        thread_state saved;
+        shield(&saved);
+        pthread_once(&once, watch_forks);
+        pthread_mutex_lock(&turn);
+        if (!is_settled)
+            choose();
+        pthread_mutex_unlock(&turn);
+        restore(&saved);
+    }
+    return !inherited && is_settled && exists;
 }
 
 bool device_is_inherited(void)

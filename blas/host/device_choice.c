@@ -4,6 +4,7 @@
 #include "settings.h"
 
 #include <anyblas/runtime.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,10 @@ static anyblasStatus_t list_equals(anyblasDeviceInfo_t equals[MAX_EQUALS], int *
 /* To have no device is no news, unless one was asked for. */
 static void explain_absence(anyblasStatus_t status)
 {
+    static atomic_flag noticed = ATOMIC_FLAG_INIT;
     const char *name = getenv("ANYBLAS_DEVICE");
+    if (atomic_flag_test_and_set(&noticed))
+        return;
     if (status != ANYBLAS_STATUS_SUCCESS)
         print_notice("the devices cannot be listed: %s", anyblasGetLastError());
     else if (name && name[0])

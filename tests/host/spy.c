@@ -51,6 +51,8 @@ __attribute__((constructor)) static void clear_environment(void)
 anyblasStatus_t anyblasGetDeviceCount(int *count)
 {
     spy.listings++;
+    if (spy.lacks_memory_to_list)
+        return ANYBLAS_STATUS_ALLOC_FAILED;
     if (!spy.pretended_ids)
         return REAL(anyblasGetDeviceCount)(count);
     if (!spy.keeps_device_name)

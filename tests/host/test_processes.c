@@ -47,6 +47,15 @@ Test(processes, threads_race_to_the_first_call)
     cr_expect(spy.listings == 1 && spy.downloads >= THREADS * CALLS);
 }
 
+Test(processes, a_device_that_memory_was_too_short_to_find_is_found_later)
+{
+    spy.lacks_memory_to_list = true;
+    run_case(&gemm);
+    cr_expect(spy.errors == 1 && spy.downloads == 0);
+    spy.lacks_memory_to_list = false;
+    cr_expect(run_case(&gemm).wrong == 0 && spy.downloads > 0);
+}
+
 enum { CHILD_USED_DEVICE = 1, CHILD_WAS_WRONG = 2, CHILD_DIED = -1 };
 
 static int call_in_child(void)
