@@ -83,21 +83,35 @@ static anyblasStatus_t edit(tuning_table *table, const tuning_source *old, tunin
     return edited->failed ? FAIL_OUT_OF_MEMORY() : status;
 }
 
+static void add_headings(buffer *bytes)
+{
+    const text_encoding encoding = encoding_of(bytes);
+    const size_t unit = code_unit_bytes(encoding);
+    buffer line = {0};
+    if (bytes->size > byte_order_mark_bytes(bytes) &&
+        code_unit(encoding, bytes->data + bytes->size - unit) != '\n')
+        buffer_append(&line, "\n", 1);
+    append_headings(&line, tuning_columns.headings, TUNING_FIELDS);
+    buffer_append(&line, "\n", 1);
+    if (!line.failed)
+        append_encoded(bytes, encoding, line.data);
+    bytes->failed |= line.failed;
+    buffer_free(&line);
+}
+
 /* A new file starts as a copy of the one that was loaded, so that moving it there loses nothing. */
 static anyblasStatus_t find_start(tuning_table *table, const held_file *held, tuning_source *start)
 {
     if (held->file >= 0)
         TRY(read_text_file(held->path.data, &start->bytes));
-    if (start->bytes.size > 0) {
+    if (start->bytes.size == 0)
+        tuning_table_copy_source(table, start);
+    if (start->bytes.failed)
+        return FAIL_OUT_OF_MEMORY();
+    if (!start->file)
         start->file = identify_file(held->path.data);
-        return ANYBLAS_STATUS_SUCCESS;
-    }
-    tuning_table_copy_source(table, start);
-    if (start->bytes.size == 0) {
-        append_headings(&start->bytes, tuning_columns.headings, TUNING_FIELDS);
-        buffer_append(&start->bytes, "\n", 1);
-        start->file = identify_file(held->path.data);
-    }
+    if (has_only_comments(&start->bytes))
+        add_headings(&start->bytes);
     return ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -314,6 +314,25 @@ Test(tuning_file, saving_keeps_what_another_has_saved_since_loading)
     expect_file_holds(path.text, users_file_saved);
 }
 
+Test(tuning_file, a_file_of_comments_and_blank_lines_gains_headings)
+{
+    static const char *const texts[] = {"\n", " ", "# mine", "# mine\r\n\r\n#\r\n"};
+    const file_path target = path_join(folder.text, "target.csv");
+    REQUIRE(load_text(HEADINGS GOOD_ROW));
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        for (int encoding = 0; encoding < 3; encoding++) {
+            buffer before = encoded(texts[i], encoding);
+            save_over(before.data, before.size);
+            buffer saved = read_file(target.text);
+            cr_expect(saved.size > before.size && !memcmp(saved.data, before.data, before.size));
+            REQUIRE(anyblasLoadTuning(handle, target.text, &counts));
+            cr_expect_eq(counts.loaded, 1);
+            buffer_free(&before);
+            buffer_free(&saved);
+        }
+    }
+}
+
 Test(tuning_file, saving_leaves_alone_a_file_that_it_cannot_read)
 {
     static const char *const texts[] = {"a letter", "m,n,k\n1,2,3\n", HEADINGS "2,x,y,z\n"};

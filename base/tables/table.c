@@ -153,6 +153,28 @@ static bool is_comment(const char *line)
     return line[0] == '#' && (line[1] == ' ' || line[1] == '\0');
 }
 
+/* Ends the first line in place, and moves `*text` to the next or to NULL. */
+static char *cut_line(char **text)
+{
+    char *line = *text;
+    *text = strchr(line, '\n');
+    if (*text)
+        *(*text)++ = '\0';
+    return line;
+}
+
+bool has_only_comments(const buffer *bytes)
+{
+    char *text = NULL;
+    bool has_more = decode_text(bytes, &text) != ANYBLAS_STATUS_SUCCESS;
+    for (char *rest = text; rest && !has_more;) {
+        const char *line = cut_line(&rest);
+        has_more = !is_comment(line) && line[strspn(line, " \t")];
+    }
+    free(text);
+    return !has_more;
+}
+
 static anyblasStatus_t read_line(char *line, int number, reading *table)
 {
     if (is_comment(line))
@@ -166,11 +188,7 @@ static anyblasStatus_t read_line(char *line, int number, reading *table)
 static anyblasStatus_t read_lines(const char *path, char *text, reading *table)
 {
     for (int number = 1; text; number++) {
-        char *line = text;
-        text = strchr(line, '\n');
-        if (text)
-            *text++ = '\0';
-        const anyblasStatus_t status = read_line(line, number, table);
+        const anyblasStatus_t status = read_line(cut_line(&text), number, table);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s:%d: %s", path, number, error_message());
     }

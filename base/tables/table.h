@@ -33,4 +33,7 @@ anyblasStatus_t read_table(const char *path, const table_reader *reader);
 anyblasStatus_t parse_table(const char *path, const buffer *bytes, const table_reader *reader,
                             table_layout *found);
 
+/* Whether the file is still to get its headings: each of its lines is blank or a comment. */
+bool has_only_comments(const buffer *bytes);
+
 #endif

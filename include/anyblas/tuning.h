@@ -50,9 +50,10 @@ ANYBLAS_API anyblasStatus_t anyblasSelectorLoadTuning(anyblasSelector_t selector
                                                       anyblasTuningCounts_t *counts);
 
 /* Writes the table's choices into the file, and keeps all else that it holds: other rows, comments
- * and columns. A new file starts as a copy of the one that was loaded last. A file that loading
- * would refuse gives ANYBLAS_STATUS_INVALID_VALUE, and is left alone. Processes may save at once,
- * and a reader finds the old file or all of the new, even if the process is killed. */
+ * and columns. A new file starts as a copy of the one that was loaded last. A file with more than
+ * comments that loading would refuse gives ANYBLAS_STATUS_INVALID_VALUE, and is left alone.
+ * Processes may save at once, and a reader finds the old file or all of the new, even if the
+ * process is killed. */
 ANYBLAS_API anyblasStatus_t anyblasSaveTuning(anyblasHandle_t handle, const char *path);
 
 #endif
