@@ -12,6 +12,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 enum { EXIT_NOT_STARTED = 127, EXIT_BY_SIGNAL = 128 };
 
@@ -120,6 +123,14 @@ static void pass_signals(void)
         sigaction(passed[i], &action, NULL);
 }
 
+/* SIGKILL cannot be passed on. */
+static void die_with_parent(void)
+{
+#ifdef __linux__
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
 /* Signals are held until they can be passed on. Returns the exit status. */
 static int run_as_child(char **started)
 {
@@ -130,6 +141,8 @@ static int run_as_child(char **started)
     child = fork();
     if (child > 0)
         pass_signals();
+    if (child == 0)
+        die_with_parent();
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (child == 0)
         _exit(become(started));
@@ -147,11 +160,12 @@ static int run_counted(char **started)
     char silence[PATH_MAX];
     snprintf(silence, sizeof silence, "%s/anyblas-XXXXXX",
              folder && folder[0] == '/' ? folder : "/tmp");
+    set_variable("ANYBLAS_STATS", "1");
     const int file = mkstemp(silence);
-    require(file >= 0 || fail("cannot make %s: %s", silence, strerror(errno)));
+    if (file < 0)
+        return become(started);
     close(file);
     set_variable(SILENCE_VARIABLE, silence);
-    set_variable("ANYBLAS_STATS", "1");
     const int status = run_as_child(started);
     if (unlink(silence) == 0 && status != EXIT_NOT_STARTED)
         notice("nothing was served: no call of a cuBLAS routine reached anyblas. A program that "

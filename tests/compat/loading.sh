@@ -20,6 +20,11 @@ ANYBLAS_STATS=1 LD_LIBRARY_PATH=$BUILD/compat succeeds "$client" version
 complains 'nothing was served'
 # shellcheck disable=SC2016
 exits 5 "${run[@]}" --stats -- sh -c 'trap "exit 5" TERM; kill $PPID; while :; do sleep 0.1; done'
+# A program that outlived the kill would keep the pipe open, and then write to it.
+# shellcheck disable=SC2016
+[[ -z $(TMPDIR=$scratch "${run[@]}" --stats -- sh -c 'kill -KILL $PPID; sleep 1; echo alive') ]] ||
+    die "the program outlived anyblas run"
+TMPDIR=/absent exits 3 "${run[@]}" --stats -- sh -c 'exit 3'
 
 succeeds "$CMAKE" --install "$BUILD" --prefix "$scratch/first"
 mv first moved
