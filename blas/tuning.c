@@ -36,15 +36,20 @@ anyblasStatus_t anyblasTuneGemm(anyblasHandle_t handle, const anyblasGemmProblem
     gemm_problem imagined;
     TRY(imagine_problem(__func__, problem, &dev->caps, scratch_pool_bytes(dev), &imagined));
     REQUIRE(problem->m > 0 && problem->n > 0 && problem->k > 0, "m, n and k must be at least 1");
-    VISIT_CONTEXT(handle, NULL);
-    if (dev->backend->is_capturing && dev->backend->is_capturing(dev, handle_stream(handle)))
+    TRY(handle_enter(handle));
+    dispatcher *d = handle->dispatcher;
+    anyblasStream_t stream = handle->stream;
+    handle_leave(handle);
+    VISIT_CONTEXT(handle, stream);
+    if (is_capturing(dev, stream))
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                     "anyblasTuneGemm: it must wait for the device, so not during a capture");
 
     anyblasTuneResult_t found;
-    TRY(search_algorithms(handle->whole, &imagined,
-                          chosen.candidates ? chosen.candidates : USUAL_CANDIDATES, &found));
-    TRY(keep_winner(handle, problem, &imagined.shape, &found));
+    TRY(search_algorithms(d, &imagined, chosen.candidates ? chosen.candidates : USUAL_CANDIDATES,
+                          &found));
+    if (d == handle->whole)
+        TRY(keep_winner(handle, problem, &imagined.shape, &found));
     if (result)
         *result = found;
     return ANYBLAS_STATUS_SUCCESS;

@@ -88,7 +88,7 @@ static anyblasStatus_t run_search(search *s, dispatcher *d, const gemm_problem *
     TRY(list_candidates(s, &imagined->shape, &d->dev->caps, most));
     TRY(tuning_rig_open(d, imagined, largest_workspace(s), &s->rig));
     TRY(tuning_timer_open(&s->rig, &s->timer));
-    compile_plans(&d->kernels, &imagined->shape, s->plans, s->count);
+    TRY(compile_plans(&d->kernels, &imagined->shape, s->plans, s->count));
     tuning_reference_compute(&s->rig, &s->reference);
 
     const int listed = s->count;

@@ -323,6 +323,18 @@ Test(cuda_programs, an_sm_count_target_leaves_results_right)
     }
 }
 
+Test(cuda_programs, only_a_winner_on_all_sms_is_kept)
+{
+    const anyblasGemmProblem_t problem = {.m = 256, .n = 256, .k = 256};
+    anyblasTuneResult_t result;
+    for (int target = 8; target >= 0; target -= 8) {
+        REQUIRE(anyblasSetSmCountTarget(handle, target));
+        REQUIRE(
+            anyblasTuneGemm(handle, &problem, &(anyblasTuneOptions_t){.candidates = 2}, &result));
+        cr_expect_eq(result.algorithm.tuned, target == 0);
+    }
+}
+
 Test(cuda_programs, a_first_call_with_no_workspace_can_be_captured)
 {
     setenv("ANYBLAS_CACHE_DIR", scratch_folder().text, 1);

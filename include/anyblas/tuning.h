@@ -34,7 +34,8 @@ typedef struct {
 /* Compiles the candidates on all cores, checks and times them on random operands of its own, and
  * puts the winner in the table. The selector's choice stays unless another is clearly faster.
  * It waits for the device, which should be otherwise idle. The math mode and the workspace are the
- * problem's, not the handle's. `options` and `result` may be NULL. */
+ * problem's, not the handle's. A winner on only some of a GPU's SMs is not kept. `options` and
+ * `result` may be NULL. */
 ANYBLAS_API anyblasStatus_t anyblasTuneGemm(anyblasHandle_t handle,
                                             const anyblasGemmProblem_t *problem,
                                             const anyblasTuneOptions_t *options,

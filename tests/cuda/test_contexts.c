@@ -167,6 +167,21 @@ Test(cuda_contexts, a_warm_call_finds_its_context_once)
     cr_expect_eq(driver->context_queries, 2);
 }
 
+/* No kernel runs here, so each candidate is launched and then rejected. */
+SHARDED_TEST(cuda_contexts, tuning_keeps_to_the_calls_context_and_sms, 2)
+{
+    const anyblasGemmProblem_t problem = {2048, 2048, 1024, .type = ANYBLAS_R_16BF};
+    CUcontext context =
+        make_current(part->index ? pretend_green_context(0, FEW_UNITS) : pretend_user_context(0));
+    open_handle();
+    REQUIRE(anyblasSetSmCountTarget(handle, part->index ? 0 : FEW_UNITS));
+    EXPECT_REFUSAL(anyblasTuneGemm(handle, &problem, NULL, NULL), ANYBLAS_STATUS_EXECUTION_FAILED,
+                   "rejected");
+    cr_expect_eq(pretend_launched(0).context, context);
+    cr_expect_leq(pretend_launched(0).blocks, FEW_UNITS);
+    cr_expect_eq(pretend_count(PRETEND_CONTEXT), 1 + part->index);
+}
+
 /* Outliving */
 
 SHARDED_TEST(cuda_contexts, a_handle_outlives_the_context_that_it_was_made_in, 2)
