@@ -13,12 +13,22 @@ static compat_function *driver_function(compat_function *_Atomic *kept, const ch
 
 typedef int exchanger(int *);
 
+static bool has_context(void)
+{
+    typedef int getter(void **);
+    static compat_function *_Atomic kept;
+    getter *get = (getter *)driver_function(&kept, "cuCtxGetCurrent");
+    void *context = NULL;
+    return get && get(&context) == 0 && context;
+}
+
+/* With no context the question is an error, which is slow, and which compute-sanitizer reports. */
 int gpu_of_context(void)
 {
     static compat_function *_Atomic kept;
     exchanger *get = (exchanger *)driver_function(&kept, "cuCtxGetDevice");
     int gpu = NO_GPU;
-    return get && get(&gpu) == 0 ? gpu : NO_GPU;
+    return get && has_context() && get(&gpu) == 0 ? gpu : NO_GPU;
 }
 
 int gpu_generation(int gpu)

@@ -165,5 +165,6 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     for (int i = 1; i < argc; i++)
         take(argv[i]);
-    return pretend_driver()->stale_uses ? EXIT_FAILURE : EXIT_SUCCESS;
+    return pretend_driver()->stale_uses || pretend_driver()->refused_queries ? EXIT_FAILURE
+                                                                             : EXIT_SUCCESS;
 }

@@ -36,6 +36,7 @@ typedef struct {
 
     /* What has happened. */
     int launches, compiles, stream_waits;
+    int refused_queries; /* for the current GPU, with no context */
     int context_queries; /* which is current, and for an id */
     int queued_copies, finished_copies, flat_copies, pitched_copies, pinned_copies;
     int unfinished_launches; /* that nothing has waited for */

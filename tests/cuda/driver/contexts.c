@@ -132,6 +132,7 @@ CUresult cuCtxGetDevice(CUdevice *gpu)
 {
     ENTER;
     object *context = NULL;
+    state.refused_queries += !stack[top];
     CHECK(current_context(&context));
     *gpu = context->gpu;
     return CUDA_SUCCESS;
