@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "gram_plan.h"
+#include "long_sums.h"
 #include "steps.h"
 #include "updates.h"
 
@@ -89,6 +90,7 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
         TRY(plan_cache_get(&d->plans, &problem->shape, &dev->caps, algorithm, plan));
     }
     plan_gram(problem->gram, algorithm, plan);
+    keep_pieces_out_of_c(problem, &dev->caps, plan);
     return ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -36,18 +36,25 @@ static void place_scalar(gemm_arguments *arguments, int which, gemm_scalar scala
         arguments->flags |= which == ALPHA ? ALPHA_ON_DEVICE : BETA_ON_DEVICE;
 }
 
+static bool ends_k(const piece_launch *p)
+{
+    return p->start.k + p->size.k >= p->problem->shape.k;
+}
+
 static void place_epilogue(piece_launch *p)
 {
     const gemm_problem *problem = p->problem;
     gemm_arguments *arguments = &p->arguments;
     place_scalar(arguments, ALPHA, problem->scalar[ALPHA]);
     /* Later pieces of k add to what the first one wrote, and the last one finishes it. */
+    const bool adds_to_c = p->start.k > 0 && !p->plan->adds_to_partials;
     place_scalar(arguments, BETA,
-                 p->start.k == 0 ? problem->scalar[BETA] : whole_scalar(problem->shape.output, 1));
+                 adds_to_c ? whole_scalar(problem->shape.output, 1) : problem->scalar[BETA]);
+    arguments->flags |= p->start.k > 0 && !adds_to_c ? ADDS_TO_PARTIALS : 0U;
     if (is_fp8(problem->shape.input) && problem->shape.k > 0)
         memcpy(arguments->scale, problem->scale, sizeof arguments->scale);
     arguments->flags |= problem->has_half_scalars ? HALF_SCALARS : 0U;
-    if (!problem->shape.fused || p->start.k + p->size.k < problem->shape.k)
+    if (!problem->shape.fused || !ends_k(p))
         return;
     const int64_t first = p->start.extent[p->plan->kernel.gram ? SIDE_B : SIDE_A];
     arguments->bias = problem->bias + (uint64_t)(first * formats[problem->shape.output].bytes);
@@ -211,8 +218,11 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
     const device_caps *caps = &p->resources->dev->caps;
     TRY(queue(p, PLAN_MULTIPLY, blocks,
               caps->max_launch_us > 0 ? rough_microseconds(caps, plan, tiles, p->size.k) : 0));
-    if (split_tiles == 0)
+    if (split_tiles == 0 || (plan->adds_to_partials && !ends_k(p)))
         return ANYBLAS_STATUS_SUCCESS;
+    /* A short last piece may have had fewer splits than those before it. */
+    if (plan->adds_to_partials)
+        arguments->flags += (uint32_t)(plan->splits - splits) * ONE_SPLIT;
     arguments->tile_shape =
         (uint32_t)(plan->kernel.side[SIDE_B].block * TILE_COLUMN + plan->kernel.side[SIDE_A].block);
     return queue(p, PLAN_REDUCE, count_reduce_blocks(plan, split_tiles), moving_microseconds(p));

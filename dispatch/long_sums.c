@@ -31,13 +31,37 @@ int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
 {
     enum { SHORT_RUN = 32 };
     const double error_ratio = 1.5;
-    /* Narrow inputs err far more than their sums do, and limbs are summed in short steps. */
-    const bool is_rounded_by_sums = shape->input == formats[shape->input].sum && !kernel->limbs;
-    if (!is_rounded_by_sums || shape->invariant || !can_cut_k(shape) ||
-        shape->k <= (int64_t)SHORT_RUN * kernel->slices)
+    if (!errs_in_sums(kernel) || shape->input == FORMAT_TF32 || shape->invariant ||
+        shape->k_cuts != CUT_LONG_SUMS || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
     const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */
     const double k = run * (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
     return k < (double)shape->k ? MAX(1, (int64_t)k / kernel->block_k) * kernel->block_k : shape->k;
+}
+
+/* Gives every tile one partial tile, if that fits. */
+static bool use_partial_tiles(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan)
+{
+    gemm_plan with = *plan;
+    with.split_tiles = count_tiles(&plan->kernel, &plan->piece);
+    with.splits = with.reduce_slices = 1;
+    with.workspace_bytes = with.split_tiles * partial_tile_bytes(&plan->kernel);
+    if (with.workspace_bytes > usable_workspace(shape) ||
+        caps->limits.max_threads < REDUCE_THREADS ||
+        count_reduce_blocks(&with, with.split_tiles) > caps->max_blocks)
+        return false;
+    *plan = with;
+    return true;
+}
+
+void keep_pieces_out_of_c(const gemm_problem *problem, const device_caps *caps, gemm_plan *plan)
+{
+    const gemm_shape *shape = &problem->shape;
+    if (plan->piece.k >= shape->k || !errs_in_sums(&plan->kernel) || shape->invariant)
+        return;
+    const bool stores_sums = scalar_is(problem->scalar[ALPHA], shape->output, 1) &&
+                             scalar_is(problem->scalar[BETA], shape->output, 0);
+    plan->adds_to_partials = plan->split_tiles == count_tiles(&plan->kernel, &plan->piece) ||
+                             (!stores_sums && use_partial_tiles(shape, caps, plan));
 }

@@ -8,4 +8,8 @@
 /* The most of k that one block may sum. */
 int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel);
 
+/* Pieces that meet in C are each scaled by alpha, and rounded at the size of beta * C. So wherever
+ * the workspace has room, this makes them meet in partial tiles. */
+void keep_pieces_out_of_c(const gemm_problem *problem, const device_caps *caps, gemm_plan *plan);
+
 #endif

@@ -99,10 +99,11 @@ static bool split_smaller_panels(const gemm_shape *shape, const device_caps *cap
 
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest)
 {
+    const bool is_alpha = shape->k_cuts == CUT_NEVER;
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                 "k is %" PRId64 ", but with %s %s takes at most %" PRId64 "; %s has no limit",
-                shape->k, shape->has_infinite_alpha ? "an infinite alpha" : "a 16-bit C", limiter,
-                longest, shape->has_infinite_alpha ? "a finite one" : "an f32 C");
+                shape->k, is_alpha ? "an infinite alpha" : "a 16-bit C", limiter, longest,
+                is_alpha ? "a finite one" : "an f32 C");
 }
 
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,

@@ -32,6 +32,7 @@ typedef struct {
     int64_t split_tiles;  /* the last ones of a piece; 0 without split-K */
     int splits;
     int reduce_slices;
+    bool adds_to_partials; /* pieces of k meet there, and not in C */
     int64_t workspace_bytes;
 } gemm_plan;
 

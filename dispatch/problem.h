@@ -18,6 +18,12 @@ typedef struct {
     uint8_t runs;  /* a run_alignment */
 } operand_layout;
 
+enum {
+    CUT_LONG_SUMS,
+    CUT_ONLY_TO_FIT, /* the device's limits: the shape is one block of a larger product */
+    CUT_NEVER,       /* alpha is infinite, and pieces of either sign would make a NaN */
+};
+
 /* All that the choice of algorithm depends on. No padding, so it can be hashed as bytes. */
 typedef struct {
     int64_t extent[SIDES]; /* m and n */
@@ -26,7 +32,8 @@ typedef struct {
     int64_t workspace_bytes;
     format input, output;
     operand_layout layout[SIDES];
-    bool fused, has_infinite_alpha;
+    uint8_t k_cuts; /* when a plan may cut k into pieces */
+    bool fused;
     bool pointer_arrays;
     bool pedantic, fast, invariant; /* the math mode */
 } gemm_shape;
@@ -36,11 +43,10 @@ static inline uint64_t hash_shape(const gemm_shape *shape)
     return hash_words(shape, sizeof *shape);
 }
 
-/* Pieces of k meet in C, where a narrow type would round each, or overflow on the way, and where
- * infinities of either sign would make a NaN. */
+/* Pieces of k may meet in C, where a narrow type would round each, or overflow on the way. */
 static inline bool can_cut_k(const gemm_shape *shape)
 {
-    return shape->output == formats[shape->output].sum && !shape->has_infinite_alpha;
+    return shape->output == formats[shape->output].sum && shape->k_cuts != CUT_NEVER;
 }
 
 /* Distances count elements. With pointer arrays, `address` is the array's, and `stride` is added

@@ -47,12 +47,13 @@ void tuning_table_release(tuning_table *table)
 }
 
 /* Drops what no plan can use, and a problem cannot always say: fast math where nothing is
- * emulated, and a workspace's only byte. */
+ * emulated, a workspace's only byte, and that the shape is a block of level 3. */
 static gemm_shape key_of(const gemm_shape *shape)
 {
     gemm_shape key = *shape;
     key.fast &= !key.pedantic && (key.input == FORMAT_F32 || key.input == FORMAT_C32);
     key.workspace_bytes = key.workspace_bytes > 1 ? usable_workspace(shape) : 0;
+    key.k_cuts = key.k_cuts == CUT_NEVER ? CUT_NEVER : CUT_LONG_SUMS;
     return key;
 }
 

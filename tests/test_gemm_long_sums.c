@@ -88,3 +88,31 @@ Test(gemm_long_sums, an_infinite_alpha_meets_the_whole_sum, .init = open_handle,
     cr_expect_eq(got, INFINITY);
     gemm_release(&run);
 }
+
+/* Every sum is exact, so only scaling it and adding C may round, and only once each. */
+Test(gemm_long_sums, alpha_and_beta_meet_the_pieces_once, .init = open_handle, .fini = close_handle)
+{
+    static const char *const names[] = {"tiled-32x32x16-w16x16-t4x2-s2",
+                                        "tiled-32x32x16-w16x16-t4x2-s2-split7"};
+    for (int i = 0; i < 2 * COUNT_OF(names); i++) {
+        const gemm_case c = {.m = 40,
+                             .n = 40,
+                             .k = 5000,
+                             .alpha = 1.0 / 5000,
+                             .beta = i % 2,
+                             .c_fill = 4096,
+                             .data = DATA_ONES,
+                             .device_scalars = i == 0};
+        anyblasAlgorithm_t algorithm;
+        gemm_run run;
+        float got = 0;
+        REQUIRE(anyblasParseAlgorithmName(names[i / 2], &algorithm));
+        REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+        REQUIRE(gemm_prepare(handle, &c, &run));
+        REQUIRE(gemm_queue_in_modes(handle, &run));
+        const size_t last = operand_bytes(&run.c, run.c.first + c.m * c.n - 1);
+        REQUIRE(block_read(&run.c.block, last, &got, sizeof got));
+        cr_expect_eq(got, c.beta != 0 ? 4097 : 1, "%s, beta %g: %a", names[i / 2], c.beta, got);
+        gemm_release(&run);
+    }
+}

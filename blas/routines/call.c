@@ -47,6 +47,7 @@ void set_formats(routine_call *call, format input, format output)
 void allow_tensor_cores(routine_call *call)
 {
     apply_math_mode(&call->job.shape, without_flags(call->handle->math), false);
+    call->job.shape.k_cuts = CUT_ONLY_TO_FIT;
     /* These routines are chains of GEMMs, and overlap where those do. */
     call->steps.keeps_edges_plain = needs_plain_edges(call->handle, call->job.shape.input);
 }

@@ -56,6 +56,8 @@ anyblasStatus_t run_syrk(routine_call *call, anyblasFillMode_t uplo, anyblasOper
     if (!is_ready(call, n > 0 && changes_result(call)))
         return end_idle_call(call);
     allow_tensor_cores(call);
+    if (k > n)
+        call->job.shape.k_cuts = CUT_LONG_SUMS;
     return end_call(
         call, update_symmetric(&call->job, has_trait(call, RANK_TWO), &call->scalars, &a, &b, &c));
 }

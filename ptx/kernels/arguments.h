@@ -8,7 +8,8 @@
 enum {
     ALPHA_ON_DEVICE = 1 << 0,
     BETA_ON_DEVICE = 1 << 1,
-    HALF_SCALARS = 1 << 2, /* those on the device are f16 */
+    HALF_SCALARS = 1 << 2,     /* those on the device are f16 */
+    ADDS_TO_PARTIALS = 1 << 3, /* only where errs_in_sums */
     ADDS_BIAS = 1 << 4,
     APPLIES_RELU = 1 << 5,
     APPLIES_GELU = 1 << 6,

@@ -19,9 +19,12 @@ epilogue load_epilogue(ir_builder *b, const kernel_spec *spec)
     return ep;
 }
 
-epilogue partial_epilogue(const kernel_spec *spec)
+epilogue partial_epilogue(ir_builder *b, const kernel_spec *spec)
 {
-    return (epilogue){.output = formats[spec->output].sum, .stores_sums = true};
+    return (epilogue){.output = formats[spec->output].sum,
+                      .stores_sums = true,
+                      .reads_c =
+                          errs_in_sums(spec) ? has_flag(b, ADDS_TO_PARTIALS) : ir_bool(false)};
 }
 
 ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int width)
@@ -161,10 +164,28 @@ static void finish_sums(ir_builder *b, const epilogue *ep, output_run *runs, int
         fuse_runs(b, ep->output, runs, count);
 }
 
+static void add_old_sums(ir_builder *b, const epilogue *ep, output_run *runs, int count)
+{
+    const int parts = formats[ep->output].parts;
+    for (output_run *run = runs; run < runs + count; run++)
+        for (int i = 0; i < run->width * parts; i++)
+            run->sums[i] = ir_variable(b, run->sums[i]);
+    ir_if(b, ep->reads_c);
+    for (const output_run *run = runs; run < runs + count; run++) {
+        ir_value old[MAX_CHUNK_VALUES];
+        load_elements(b, run->inside, run->address, ep->output, run->width, old);
+        for (int i = 0; i < run->width * parts; i++)
+            ir_increase(b, run->sums[i], old[i]);
+    }
+    ir_end_if(b);
+}
+
 void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count)
 {
     if (!ep->stores_sums)
         finish_sums(b, ep, runs, count);
+    else if (!ir_is_constant(ep->reads_c))
+        add_old_sums(b, ep, runs, count);
     for (const output_run *run = runs; run < runs + count; run++)
         store_elements(b, run->inside, run->address, ep->output, run->width, run->sums);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     format output;
-    bool stores_sums; /* as they are, into a partial tile */
+    bool stores_sums; /* unscaled, into a partial tile, which then stands for C */
     bool fused;
     scalar alpha, beta;
     ir_value reads_c; /* tested, because 0 * NaN is NaN and beta may live in device memory */
@@ -23,7 +23,7 @@ typedef struct {
 } output_run;
 
 epilogue load_epilogue(ir_builder *b, const kernel_spec *spec);
-epilogue partial_epilogue(const kernel_spec *spec);
+epilogue partial_epilogue(ir_builder *b, const kernel_spec *spec);
 
 /* Whether a matrix with this many rows can be stored `width` rows at a time. */
 ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int width);

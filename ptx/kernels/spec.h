@@ -137,6 +137,13 @@ static inline bool is_negative_term(const kernel_spec *spec, const int part[SIDE
     return (part[SIDE_A] * part[SIDE_B] + conjugated) % 2 != 0;
 }
 
+/* Whether its error is that of its long sums. Narrow inputs err far more than their sums do, and
+ * limbs are summed in short steps. */
+static inline bool errs_in_sums(const kernel_spec *spec)
+{
+    return spec->input == formats[spec->input].sum && !spec->limbs;
+}
+
 /* Whether a thread sums each step from zero, which errs less. With few sums it has the registers,
  * and with slices its order is not one that batch-invariant math has to keep. */
 static inline bool sums_steps_apart(const kernel_spec *spec)

@@ -266,7 +266,7 @@ static void drain_to_partial(ir_builder *b, drain d, const block_work *work, ir_
 {
     const kernel_spec *spec = d.stage->spec;
     const ir_value partials = ARGUMENT(b, IR_U64, partials);
-    d.ep = partial_epilogue(spec);
+    d.ep = partial_epilogue(b, spec);
     d.matrix =
         (matrix_view){ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
                       ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
