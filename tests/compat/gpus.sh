@@ -22,6 +22,10 @@ on0='0 on gpu 0, [0-9]+ blocks' on1='0 on gpu 1, [0-9]+ blocks' mismatch=8 forwa
 alone 80,86 gpu=0 create=1 matmul scal=9 gpu=1 matmul scal=9 gpu=0 matmul
 products_are "$on0" "$on0" "$on1" "$on1" "$on0"
 
+# With no context, the driver is asked nothing that it would refuse.
+alone 90 create scal=0
+products_are 0
+
 # A GPU that we cannot use, with a context and with none.
 alone 61,86 create gpu=0 create copy=1
 [[ $(grep -c "^create: $mismatch$" stdout) == 2 ]] || die "a handle was made"
