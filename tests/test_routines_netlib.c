@@ -394,3 +394,47 @@ SHARDED_TEST(routine_netlib, trmm_of_a_matrix_by_its_own_triangle, PLACES)
             compare(&run, (alias){ROLE_A, .host = ROLE_B}, "A is B");
         }
 }
+
+/* Where the array has no element of A, it needs values for the guest. */
+static routine_run prepare_whole_a(const routine_case *c)
+{
+    routine_run run = prepare(c);
+    array whole = run.arrays[ROLE_A];
+    whole.form.below = whole.form.above = whole.form.rows - 1;
+    whole.form.unit_diagonal = false;
+    for (cell at = BEFORE_FIRST_CELL; next_cell(&whole, &at);)
+        if (isnan(creall(array_get_stored(&whole, whole.before.host, at))))
+            array_set(&whole, at, (number)(1 + at.column % 7));
+    return run;
+}
+
+SHARDED_TEST(routine_netlib, one_row_of_the_triangles_own_array, PLACES)
+{
+    open_place(part->index);
+    const int64_t orders[] = {1, 4, 70, 150};
+    for (const routine *r = routines; r < routines + routine_count; r++) {
+        const bool is_vector = r->does == DOES_TRMV || r->does == DOES_TRSV;
+        if ((r->does != DOES_TRMM && !is_vector) || !can_run(r))
+            continue;
+        for (int i = 0; i < COUNT_OF(orders); i++) {
+            const int64_t n = orders[i];
+            routine_case c = plain_case(r, n, n);
+            c.uplo = ANYBLAS_FILL_MODE_UPPER;
+            c.side = ANYBLAS_SIDE_RIGHT;
+            c.trans = is_vector ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+            c.diag = is_vector ? ANYBLAS_DIAG_UNIT : ANYBLAS_DIAG_NON_UNIT;
+            c.in_place = is_vector ? ROLE_NONE : ROLE_B;
+            c.workspace = (workspace_choice)(i % 2);
+            routine_run run = prepare_whole_a(&c);
+            const array *a = &run.arrays[ROLE_A];
+            if (a->form.storage != STORED_WHOLE) {
+                routine_release(handle, &run);
+            } else if (is_vector) {
+                compare(&run, (alias){ROLE_X, ROLE_A, n, n - 1, array_step(a)}, "x is unread");
+            } else {
+                run.spec.m = 1;
+                compare(&run, (alias){ROLE_A, .host = ROLE_B}, "B is A's first row");
+            }
+        }
+    }
+}

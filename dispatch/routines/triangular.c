@@ -27,7 +27,7 @@ typedef struct {
 
 static routine_launch describe_triangle(const triangle_job *t, int64_t rows, int64_t columns)
 {
-    if (columns == 1)
+    if (columns == 1 && t->solves)
         return describe_launch(t->job, KERNEL_SUBSTITUTION, SUBSTITUTE);
     routine_launch launch =
         describe_launch(t->job, KERNEL_TRIANGLE, t->solves ? TRIANGLE_SOLVE : TRIANGLE_MULTIPLY);
@@ -38,11 +38,13 @@ static routine_launch describe_triangle(const triangle_job *t, int64_t rows, int
 }
 
 /* A solve waits for each block, so it wants few of them. A product's blocks are batched, and those
- * of a vector's product are left to matvec. */
-static int64_t most_kernel_rows(const triangle_job *t, int64_t columns)
+ * of a vector's product are left to matvec, unless A has the scratch that its copy would need. */
+static int64_t most_kernel_rows(const triangle_job *t, int64_t columns, bool saves_a)
 {
-    if (columns == 1)
-        return t->solves ? SUBSTITUTION_ROWS : 0;
+    if (columns == 1 && t->solves)
+        return SUBSTITUTION_ROWS;
+    if (columns == 1 && !saves_a)
+        return 0;
     int64_t rows = t->solves ? MOST_TRIANGLE_ROWS : MOST_TRIANGLE_ROWS / 2;
     for (; rows > LEAST_TRIANGLE_ROWS; rows /= 2) {
         const routine_launch launch = describe_triangle(t, rows, columns);
@@ -213,8 +215,8 @@ anyblasStatus_t apply_triangle(routine_job *job, bool solves, const routine_scal
 
     const triangle_part whole = {*a, *b, *c};
     triangle_job t = {.job = job, .solves = solves, .is_lower = a->above == 0};
-    t.kernel_rows = most_kernel_rows(&t, b->extent[COLUMN]);
     const bool saves_a = is_in_result(&t, a, c);
+    t.kernel_rows = most_kernel_rows(&t, b->extent[COLUMN], saves_a);
     if (!saves_a && a->extent[ROW] <= t.kernel_rows)
         return queue_triangle(&t, alpha, whole);
     if (!saves_a && b->address != c->address)
