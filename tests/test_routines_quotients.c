@@ -144,3 +144,22 @@ SHARDED_TEST(routine_quotients, reach_the_ends_of_the_range, PLACES)
         expect_divisions(r, &endless, 1);
     }
 }
+
+/* Scaled with its divisor, the dividend overflows. No row follows the last of a panel to show it.
+ */
+SHARDED_TEST(routine_quotients, stay_finite_in_any_row, PLACES)
+{
+    enum { ROWS = 8 };
+    open_place(part->index);
+    for (int i = 0; i < COUNT_OF(solves); i++) {
+        const routine *r = routine_named(solves[i]);
+        const double huge = routine_needs_float64(r) ? 0x1p1023 : 0x1p127;
+        for (int place = 0; place < ROWS && can_run(r); place++) {
+            division all[ROWS];
+            for (int row = 0; row < ROWS; row++)
+                all[row] = (division){3, 0.75, 4};
+            all[place] = (division){1.125 * huge, 0.75, 1.5 * huge};
+            expect_divisions(r, all, ROWS);
+        }
+    }
+}

@@ -29,11 +29,16 @@ static ir_value bits_of(ir_builder *b, ir_value x)
     return ir_bitcast(b, x.type == IR_F64 ? IR_U64 : IR_U32, x);
 }
 
+static ir_value is_finite(ir_builder *b, ir_value x)
+{
+    return ir_lt(b, ir_abs(b, x), constant(x.type, INFINITY));
+}
+
 static ir_value is_normal(ir_builder *b, ir_value x)
 {
-    const ir_value size = ir_abs(b, x);
-    const ir_value is_finite = ir_lt(b, size, constant(x.type, INFINITY));
-    return ir_and(b, is_finite, ir_not(b, ir_lt(b, size, constant(x.type, least_normal(x.type)))));
+    const ir_value is_tiny = ir_lt(b, ir_abs(b, x), constant(x.type, least_normal(x.type)));
+    const ir_value is_not_tiny = ir_not(b, is_tiny);
+    return ir_and(b, is_finite(b, x), is_not_tiny);
 }
 
 /* Scaling */
@@ -295,4 +300,11 @@ number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value 
     }
     *is_sure = ir_and(b, *is_sure, is_ordinary(b, x, quotient));
     return quotient;
+}
+
+ir_value are_all_sure(ir_builder *b, ir_value is_sure, number last)
+{
+    for (int p = 0; p < last.parts; p++)
+        is_sure = ir_and(b, is_sure, is_finite(b, last.part[p]));
+    return is_sure;
 }

@@ -21,4 +21,8 @@ ready_divisor prepare_divisor(ir_builder *b, number y);
  * becomes false, and the caller must use number_divide. */
 number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value *is_sure);
 
+/* Whether all the quick quotients of a substitution are sure. One that overflowed on the way makes
+ * NaNs of those after it, so only the last needs a test for that. */
+ir_value are_all_sure(ir_builder *b, ir_value is_sure, number last);
+
 #endif

@@ -148,6 +148,7 @@ static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value 
         const ir_value is_own = ir_eq(b, ir_sub(b, s->row, first), ir_u32(j));
         rest = number_select(b, is_own, x[j], subtract_term(b, rest, own, x[j]));
     }
+    *is_sure = are_all_sure(b, *is_sure, x[s->width - 1]);
     return rest;
 }
 

@@ -61,7 +61,7 @@ static ir_value finish_quickly(ir_builder *b, const solver *s)
             x[i] = number_fma(b, number_negate(b, a.at[j][i]), x[j], x[i]);
     }
     store_strip(b, s->arena, strip_at(b, s, s->place, s->column), x);
-    return is_sure;
+    return are_all_sure(b, is_sure, x[SQUARE_ROWS - 1]);
 }
 
 /* The same as a loop, in which the rows move up a place in each trip. */
