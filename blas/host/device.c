@@ -138,10 +138,23 @@ void notice_failure(anyblasStatus_t status)
                      anyblasGetLastError());
 }
 
+static void notice_absence(void)
+{
+    static atomic_flag noticed = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&noticed))
+        print_notice(
+            "a call needs a device, but %s",
+            inherited
+                ? "this process was forked from one that had looked for one; fork first, or exec"
+                : "none was found");
+}
+
 bool with_device(anyblasStatus_t (*work)(void *context), void *context)
 {
-    if (!has_device())
+    if (!has_device()) {
+        notice_absence();
         return false;
+    }
     thread_state saved;
     shield(&saved);
     pthread_mutex_lock(&turn);

@@ -49,8 +49,6 @@ static void explain_absence(anyblasStatus_t status)
         print_notice("the devices cannot be listed: %s", anyblasGetLastError());
     else if (name && name[0])
         print_notice("ANYBLAS_DEVICE is '%.40s', but 'anyblas devices' lists no such device", name);
-    else if (settings()->strict)
-        print_notice("ANYBLAS_STRICT is 1, but there is no device");
 }
 
 static int compare_ids(const void *a, const void *b)
