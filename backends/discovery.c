@@ -60,17 +60,23 @@ static anyblasStatus_t rank_devices(const backend *owner, int ranked[MAX_DEVICES
     return *usable > 0 ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_NOT_INITIALIZED;
 }
 
-int discover_devices(const backend *const *backends, anyblasDeviceInfo_t devices[MAX_DEVICES])
+anyblasStatus_t discover_devices(const backend *const *backends,
+                                 anyblasDeviceInfo_t devices[MAX_DEVICES], int *found)
 {
     int count = 0;
+    bool lacked_memory = false;
     for (; *backends; backends++) {
         int ranked[MAX_DEVICES];
         int usable = 0;
-        (void)rank_devices(*backends, ranked, &usable);
+        lacked_memory |= rank_devices(*backends, ranked, &usable) == ANYBLAS_STATUS_ALLOC_FAILED;
         for (int i = 0; i < usable && count < MAX_DEVICES; i++)
             count += describe(*backends, ranked[i], &devices[count]) == ANYBLAS_STATUS_SUCCESS;
     }
-    return count;
+    if (count == 0 && lacked_memory)
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED,
+                    "there is too little host memory to start a driver");
+    *found = count;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t open_index(const backend *owner, int index, device **opened)

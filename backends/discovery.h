@@ -9,8 +9,10 @@ enum { MAX_DEVICES = 64 };
 /* The back ends of this build, preferred first, ending in NULL. */
 extern const backend *const built_backends[];
 
-/* Writes the usable devices, best first, and returns how many there are. */
-int discover_devices(const backend *const *backends, anyblasDeviceInfo_t devices[MAX_DEVICES]);
+/* Writes the usable devices, best first, and how many there are. Fails if it finds none, and a
+ * back end lacked the memory to look. */
+anyblasStatus_t discover_devices(const backend *const *backends,
+                                 anyblasDeviceInfo_t devices[MAX_DEVICES], int *found);
 
 /* `choice` is "cuda", "vulkan:1", "cuda:current" or the like, or NULL for the best device. A back
  * end is not started if an earlier one has a device. The caller's memory is on the device that it

@@ -8,8 +8,7 @@ anyblasStatus_t anyblasGetDeviceCount(int *count)
     ENTER_LIBRARY();
     REQUIRE_POINTER(count);
     anyblasDeviceInfo_t devices[MAX_DEVICES];
-    *count = discover_devices(built_backends, devices);
-    return ANYBLAS_STATUS_SUCCESS;
+    return discover_devices(built_backends, devices, count);
 }
 
 anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t *info)
@@ -17,7 +16,8 @@ anyblasStatus_t anyblasGetDeviceInfo(int index, anyblasDeviceInfo_t *info)
     ENTER_LIBRARY();
     REQUIRE_POINTER(info);
     anyblasDeviceInfo_t devices[MAX_DEVICES];
-    const int count = discover_devices(built_backends, devices);
+    int count = 0;
+    TRY(discover_devices(built_backends, devices, &count));
     REQUIRE(index >= 0 && index < count, "index must be below the device count");
     *info = devices[index];
     return ANYBLAS_STATUS_SUCCESS;

@@ -110,7 +110,8 @@ Test(discovery, the_discrete_gpu_wins_in_every_order)
         cr_expect_eq(chosen("vulkan")->kind, ANYBLAS_DEVICE_DISCRETE_GPU, "order %d", i);
 
         anyblasDeviceInfo_t listed[MAX_DEVICES];
-        cr_assert_eq(discover_devices(mocks, listed), 3);
+        int count = 0;
+        cr_assert(discover_devices(mocks, listed, &count) == ANYBLAS_STATUS_SUCCESS && count == 3);
         cr_expect(listed[0].kind < listed[1].kind && listed[1].kind < listed[2].kind);
         cr_expect_str_eq(listed[0].id, chosen(NULL)->id);
     }

@@ -61,6 +61,20 @@ void start_without_memory(void)
     SUCCEEDS(multiply(&p));
 }
 
+static int listed;
+
+static anyblasStatus_t list_devices(void)
+{
+    return anyblasGetDeviceCount(&listed);
+}
+
+void listing_without_memory(void)
+{
+    starve(list_devices);
+    p = prepare_product(ORDER);
+    INSIST(listed > 0);
+}
+
 static void make_and_destroy(int number)
 {
     const anyblasTensor_t x = {.name = "x", .type = ANYBLAS_R_32F, .rank = 1, .shape = {number}};

@@ -49,6 +49,7 @@ anyblasStatus_t run_new_expression(const product *p, int number);
     X(modes_change_no_result)      \
     X(compile_without_memory)      \
     X(start_without_memory)        \
+    X(listing_without_memory)      \
     X(destroyed_objects_hold_no_memory)
 
 #define DECLARE_SCENARIO(name) void name(void);
