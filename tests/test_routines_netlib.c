@@ -438,3 +438,26 @@ SHARDED_TEST(routine_netlib, one_row_of_the_triangles_own_array, PLACES)
         }
     }
 }
+
+/* The reference reads each element of a row, or of the last column, before it writes it. */
+SHARDED_TEST(routine_netlib, rank_updates_from_their_own_matrix, PLACES)
+{
+    enum { N = 150 };
+    open_place(part->index);
+    for (const routine *r = routines; r < routines + routine_count; r++) {
+        if (r->does < DOES_GER || r->does > DOES_SYR2 || !netlib_find(r->name) || !can_run(r))
+            continue;
+        routine_case c = plain_case(r, N, N);
+        c.uplo = ANYBLAS_FILL_MODE_UPPER;
+        routine_run run = prepare(&c);
+        const array *a = &run.arrays[ROLE_A];
+        const int64_t ld = array_step(a);
+        const int64_t last = (N - 1) * (a->form.storage == STORED_PACKED ? N : 2 * ld) / 2;
+        compare(&run, (alias){ROLE_X, ROLE_A, N, last, 1}, "x is the last column");
+        for (int row = 0; row < N && r->does == DOES_GER; row += N - 1) {
+            c.workspace = row ? WORKSPACE_EMPTY : WORKSPACE_16_KIB;
+            run = prepare(&c);
+            compare(&run, (alias){ROLE_Y, ROLE_A, N, row, ld}, "y is a row");
+        }
+    }
+}

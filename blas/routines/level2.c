@@ -88,6 +88,9 @@ static anyblasStatus_t add_outer_product(routine_call *call, const void *alpha, 
     take_scalar(call, ALPHA, "alpha", alpha);
     if (!is_ready(call, x.extent[ROW] > 0 && y.extent[ROW] > 0 && !is_scalar(call, ALPHA, 0)))
         return end_idle_call(call);
+    const anyblasStatus_t status = move_out_of(&call->job, a, &x, &y);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return end_call(call, status);
     const view columns = spread(x, y.extent[ROW]);
     const view rows = adjoint(spread(y, x.extent[ROW]), has_trait(call, CONJUGATES));
     call->scalars.value[BETA] = whole_scalar(job_format(&call->job), 1);

@@ -1,5 +1,7 @@
 #include "updates.h"
 
+#include "error.h"
+
 /* Where one view is read across, a warp takes a sector of each of a few columns. */
 enum { ROW_BITS = 6, MIXED_ROW_BITS = 3 };
 
@@ -69,6 +71,41 @@ static anyblasStatus_t join(const routine_job *job, gemm_scalar alpha,
 anyblasStatus_t copy_matrix(const routine_job *job, gemm_scalar alpha, const view *a, const view *c)
 {
     return join(job, alpha, (const view *[]){a, a, c});
+}
+
+static bool holds(const view *matrix, device_address element)
+{
+    const uint64_t offset = element - matrix->address;
+    if (offset > reversed(*matrix).address - matrix->address)
+        return false;
+    return is_packed(matrix) ||
+           offset % matrix->step[COLUMN] < (uint64_t)matrix->extent[ROW] * matrix->step[ROW];
+}
+
+/* A vector is as long as a side of the matrix, so a row or column that meets it has an end in it.
+ */
+static int64_t bytes_to_move(const view *matrix, const view *vector)
+{
+    const bool meets =
+        holds(matrix, vector->address) || holds(matrix, upside_down(*vector).address);
+    return meets ? scratch_ld(vector->extent[ROW]) * (int64_t)matrix->step[ROW] : 0;
+}
+
+static anyblasStatus_t move_vector(const routine_job *job, view *vector, device_address to)
+{
+    const view from = *vector;
+    *vector = scratch_view(job, to, from.extent[ROW], 1);
+    return copy_matrix(job, whole_scalar(job_format(job), 1), &from, vector);
+}
+
+anyblasStatus_t move_out_of(routine_job *job, const view *matrix, view *x, view *y)
+{
+    const int64_t x_bytes = bytes_to_move(matrix, x), y_bytes = bytes_to_move(matrix, y);
+    device_address scratch = 0;
+    TRY(take_scratch(job, x_bytes + y_bytes, &scratch));
+    if (x_bytes)
+        TRY(move_vector(job, x, scratch));
+    return y_bytes ? move_vector(job, y, scratch + (uint64_t)x_bytes) : ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t expand_triangle(const routine_job *job, gemm_scalar alpha, const view *a,

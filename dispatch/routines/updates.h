@@ -16,6 +16,10 @@ anyblasStatus_t scale_matrix(const routine_job *job, const routine_scalars *scal
 anyblasStatus_t copy_matrix(const routine_job *job, gemm_scalar alpha, const view *a,
                             const view *c);
 
+/* Moves each of two vectors to the job's scratch if it lies in the matrix, which is to be updated
+ * from them. */
+anyblasStatus_t move_out_of(routine_job *job, const view *matrix, view *x, view *y);
+
 /* Writes all of the symmetric or Hermitian matrix of which `a` is a triangle, unless alpha is 0. */
 anyblasStatus_t expand_triangle(const routine_job *job, gemm_scalar alpha, const view *a,
                                 const view *c);
