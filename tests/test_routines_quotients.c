@@ -138,7 +138,12 @@ SHARDED_TEST(routine_quotients, reach_the_ends_of_the_range, PLACES)
         if (is_complex(r))
             all[1] = (division){1 + 2 * I, complex_of(3, -INFINITY), 0};
         expect_divisions(r, all, ORDER);
+        const double tiny = ldexp(1, least);
+        if (is_ptx_target(caps_of(handle)->target))
+            expect_divisions(r, &(division){tiny, 1.875, tiny}, 1);
         const double imaginary = is_complex(r) ? 3 : 0;
+        const double complex lopsided = complex_of(ldexp(1, most), ldexp(imaginary, most / 2));
+        expect_divisions(r, &(division){4 * lopsided, lopsided, 4}, 1);
         const division endless = {complex_of(INFINITY, 2 * imaginary), 2,
                                   complex_of(INFINITY, imaginary)};
         expect_divisions(r, &endless, 1);

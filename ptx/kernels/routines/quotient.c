@@ -92,11 +92,9 @@ static double_word split(ir_builder *b, ir_value x)
     return (double_word){high, ir_sub(b, x, high)};
 }
 
-static double_word exact_product(ir_builder *b, bool fuses, ir_value x, ir_value y)
+static double_word exact_product(ir_builder *b, ir_value x, ir_value y)
 {
     const ir_value high = ir_mul(b, x, y);
-    if (fuses)
-        return (double_word){high, ir_fma(b, x, y, ir_neg(b, high))};
     const double_word u = split(b, x);
     const double_word v = split(b, y);
     ir_value low = ir_fma(b, u.high, v.high, ir_neg(b, high));
@@ -105,25 +103,25 @@ static double_word exact_product(ir_builder *b, bool fuses, ir_value x, ir_value
     return (double_word){high, ir_fma(b, u.low, v.low, low)};
 }
 
-/* quotient * y - x, which is exact when the quotient is close. */
-static ir_value excess(ir_builder *b, bool fuses, ir_value quotient, ir_value y, ir_value x)
+/* x * y - near, which is exact when the two are close. */
+static ir_value excess(ir_builder *b, bool fuses, ir_value x, ir_value y, ir_value near)
 {
     if (fuses)
-        return ir_fma(b, quotient, y, ir_neg(b, x));
-    const double_word product = exact_product(b, false, quotient, y);
-    return ir_add(b, ir_sub(b, product.high, x), product.low);
+        return ir_fma(b, x, y, ir_neg(b, near));
+    const double_word product = exact_product(b, x, y);
+    return ir_add(b, ir_sub(b, product.high, near), product.low);
 }
 
-/* The real part of x * conjugate(y), summed as in Knuth's TwoSum. */
+/* The real part of x * conjugate(y). Knuth's TwoSum finds each product's share of the sum, and what
+ * the product has beyond that share includes its own rounding error. */
 static double_word dot_product(ir_builder *b, bool fuses, number x, number y)
 {
-    const double_word first = exact_product(b, fuses, x.part[0], y.part[0]);
-    const double_word second = exact_product(b, fuses, x.part[1], y.part[1]);
-    const ir_value high = ir_add(b, first.high, second.high);
-    const ir_value share = ir_sub(b, high, first.high);
-    const ir_value first_error = ir_sub(b, first.high, ir_sub(b, high, share));
-    const ir_value error = ir_add(b, first_error, ir_sub(b, second.high, share));
-    return (double_word){high, ir_add(b, error, ir_add(b, first.low, second.low))};
+    const ir_value first = ir_mul(b, x.part[0], y.part[0]);
+    const ir_value high = ir_add(b, first, ir_mul(b, x.part[1], y.part[1]));
+    const ir_value share = ir_sub(b, high, first);
+    const ir_value second_error = excess(b, fuses, x.part[1], y.part[1], share);
+    const ir_value first_error = excess(b, fuses, x.part[0], y.part[0], ir_sub(b, high, share));
+    return (double_word){high, ir_add(b, first_error, second_error)};
 }
 
 static number over_i(ir_builder *b, number x)
@@ -131,19 +129,24 @@ static number over_i(ir_builder *b, number x)
     return (number){{x.part[1], ir_neg(b, x.part[0])}, 2};
 }
 
+typedef struct {
+    number guess, quotient;
+} estimate;
+
 /* x * conjugate(y) / norm. Before its last rounding each part is right to twice the precision. */
-static number divide_by_norm(ir_builder *b, bool fuses, number x, number y, double_word norm,
-                             ir_value reciprocal)
+static estimate divide_by_norm(ir_builder *b, bool fuses, number x, number y, double_word norm,
+                               ir_value reciprocal)
 {
-    number quotient = x;
+    estimate found = {x, x};
     for (int p = 0; p < x.parts; p++) {
         const double_word top = dot_product(b, fuses, p == 0 ? x : over_i(b, x), y);
-        const ir_value guess = ir_mul(b, ir_add(b, top.high, top.low), reciprocal);
+        const ir_value guess = ir_fma(b, top.low, reciprocal, ir_mul(b, top.high, reciprocal));
         const ir_value high = excess(b, fuses, guess, norm.high, top.high);
         const ir_value over = ir_add(b, high, ir_fma(b, guess, norm.low, ir_neg(b, top.low)));
-        quotient.part[p] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
+        found.guess.part[p] = guess;
+        found.quotient.part[p] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
     }
-    return quotient;
+    return found;
 }
 
 /* Any numbers */
@@ -189,7 +192,8 @@ static number divide_finite(ir_builder *b, number x, number y)
     y = times(b, of_y.inverse, y);
     const double_word norm = dot_product(b, rounds_once(b), y, y);
     const ir_value reciprocal = ir_quotient(b, ir_number(norm.high.type, 1), norm.high);
-    return undo_scaling(b, divide_by_norm(b, rounds_once(b), x, y, norm, reciprocal), of_x, of_y);
+    const estimate found = divide_by_norm(b, rounds_once(b), x, y, norm, reciprocal);
+    return undo_scaling(b, found.quotient, of_x, of_y);
 }
 
 /* Smith's method, as Fortran's, has a value for infinities. It divides each part by a divisor that
@@ -218,16 +222,16 @@ number number_divide(ir_builder *b, number x, number y)
 
 /* Ordinary numbers */
 
-/* SCALE takes the divisor's size into [1, 2), as SCALED. If that is complex, SCALE has the
- * reciprocal beside it, and the norm takes its place. */
-enum { SCALE, SCALED, RECIPROCAL, NORM = RECIPROCAL };
+/* SCALE takes the divisor's size into [1, 2), as SCALED. A complex divisor keeps their product,
+ * as FACTOR, which spares scaling the dividend, and the norm of SCALED with its reciprocal. */
+enum { SCALE, SCALED, RECIPROCAL, FACTOR = SCALE, NORM = SCALED };
 
 /* The square of a number whose last bit is set is never exact. */
 static ir_value finds_fma_fused(ir_builder *b, ir_value x)
 {
     const ir_value bits = bits_of(b, x);
     const ir_value odd = ir_bitcast(b, x.type, ir_or(b, bits, ir_number(bits.type, 1)));
-    return ir_ne(b, exact_product(b, true, odd, odd).low, ir_number(x.type, 0));
+    return ir_ne(b, excess(b, true, odd, odd, ir_mul(b, odd, odd)), ir_number(x.type, 0));
 }
 
 /* A NaN, which leaves no quotient sure, for a divisor or a device that FMAs do not serve. */
@@ -243,6 +247,26 @@ static ir_value quick_reciprocal(ir_builder *b, ir_value scale, number scaled, i
     return ir_select(b, serves, divide_reals(b, one, bottom), constant(size.type, NAN));
 }
 
+static ready_divisor prepare_complex(ir_builder *b, number y, ir_value scale, number scaled)
+{
+    const ir_value zero = ir_number(scale.type, 0);
+    /* A real divisor stands for its norm, so that each part is correctly rounded. */
+    number turn = scaled;
+    turn.part[0] = ir_select(b, ir_eq(b, y.part[1], zero), ir_number(zero.type, 1), scaled.part[0]);
+    const double_word norm = dot_product(b, true, turn, scaled);
+    const number factor = times(b, scale, turn);
+    ir_value reciprocal = quick_reciprocal(b, scale, scaled, norm.high);
+    /* Nor is any quotient sure if a part of the factor underflowed. */
+    for (int p = 0; p < y.parts; p++) {
+        const ir_value is_zero = ir_eq(b, y.part[p], zero);
+        const ir_value is_exact = ir_or(b, is_zero, is_normal(b, factor.part[p]));
+        reciprocal = ir_select(b, is_exact, reciprocal, constant(zero.type, NAN));
+    }
+    return (ready_divisor){{[FACTOR] = factor,
+                            [NORM] = {{norm.high, norm.low}, 2},
+                            [RECIPROCAL] = {{reciprocal, zero}, 2}}};
+}
+
 ready_divisor prepare_divisor(ir_builder *b, number y)
 {
     const ir_value zero = ir_number(y.part[0].type, 0);
@@ -250,56 +274,43 @@ ready_divisor prepare_divisor(ir_builder *b, number y)
     /* A positive divisor keeps the sign of a zero. */
     const ir_value is_negative = ir_lt(b, y.part[0], zero);
     const ir_value scale = ir_select(b, is_negative, ir_neg(b, inverse), inverse);
-    ready_divisor ready = {{[SCALE] = {{scale}, y.parts}, [SCALED] = times(b, scale, y)}};
-    const number scaled = ready.at[SCALED];
-    if (y.parts == 1) {
-        ready.at[RECIPROCAL] = real_number(quick_reciprocal(b, scale, scaled, scaled.part[0]));
-        return ready;
-    }
-    /* A real divisor stands for its norm, so that each part is correctly rounded. */
-    const ir_value is_real = ir_eq(b, y.part[1], zero);
-    ready.at[SCALED].part[0] = ir_select(b, is_real, ir_number(zero.type, 1), scaled.part[0]);
-    const double_word norm = dot_product(b, true, ready.at[SCALED], scaled);
-    ready.at[NORM] = (number){{norm.high, norm.low}, 2};
-    ready.at[SCALE].part[1] = quick_reciprocal(b, scale, scaled, norm.high);
-    return ready;
+    const number scaled = times(b, scale, y);
+    if (y.parts > 1)
+        return prepare_complex(b, y, scale, scaled);
+    const number reciprocal = real_number(quick_reciprocal(b, scale, scaled, scaled.part[0]));
+    return (ready_divisor){
+        {[SCALE] = real_number(scale), [SCALED] = scaled, [RECIPROCAL] = reciprocal}};
 }
 
-/* Whether no remainder underflowed, and nothing became a NaN. */
-static ir_value is_ordinary(ir_builder *b, number x, number quotient)
+/* Whether no remainder underflows. It takes a number from before the correction, which may take the
+ * least quotient to zero. */
+static ir_value is_ordinary(ir_builder *b, ir_value x)
 {
-    const ir_type type = x.part[0].type;
-    const ir_value least = constant(type, ldexp(least_normal(type), 2 * precision(type)));
-    ir_value holds = ir_bool(true);
-    for (int p = 0; p < x.parts; p++) {
-        const ir_value is_zero = ir_eq(b, quotient.part[p], ir_number(type, 0));
-        holds = ir_and(b, holds, ir_or(b, is_zero, ir_lt(b, least, ir_abs(b, quotient.part[p]))));
-    }
-    if (x.parts == 1)
-        return holds;
-    const ir_value remains = ir_not(b, number_equals(b, quotient, 0));
-    return ir_and(b, holds, ir_or(b, remains, number_equals(b, x, 0)));
+    const ir_value least = constant(x.type, ldexp(least_normal(x.type), 2 * precision(x.type)));
+    const ir_value is_zero = ir_eq(b, x, ir_number(x.type, 0));
+    return ir_or(b, is_zero, ir_lt(b, least, ir_abs(b, x)));
 }
 
 /* One correction rounds correctly if the reciprocal does (Brisebarre, Muller and Raina, 2004). */
 number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value *is_sure)
 {
-    number quotient = times(b, y->at[SCALE].part[0], x);
-    if (x.parts == 1) {
-        const ir_value reciprocal = y->at[RECIPROCAL].part[0];
-        /* The same guess either way. In f64 a shorter chain is worth one more instruction. */
-        const ir_value guess =
-            reciprocal.type == IR_F64
-                ? ir_mul(b, x.part[0], ir_mul(b, y->at[SCALE].part[0], reciprocal))
-                : ir_mul(b, quotient.part[0], reciprocal);
-        const ir_value over = excess(b, true, guess, y->at[SCALED].part[0], quotient.part[0]);
-        quotient.part[0] = ir_fma(b, ir_neg(b, over), reciprocal, guess);
-    } else {
+    const ir_value reciprocal = y->at[RECIPROCAL].part[0];
+    if (x.parts > 1) {
         const double_word norm = {y->at[NORM].part[0], y->at[NORM].part[1]};
-        quotient = divide_by_norm(b, true, quotient, y->at[SCALED], norm, y->at[SCALE].part[1]);
+        const estimate found = divide_by_norm(b, true, x, y->at[FACTOR], norm, reciprocal);
+        for (int p = 0; p < x.parts; p++)
+            *is_sure = ir_and(b, *is_sure, is_ordinary(b, found.guess.part[p]));
+        return found.quotient;
     }
-    *is_sure = ir_and(b, *is_sure, is_ordinary(b, x, quotient));
-    return quotient;
+    const ir_value scale = y->at[SCALE].part[0];
+    const ir_value top = ir_mul(b, scale, x.part[0]);
+    /* The same guess either way. In f64 a shorter chain is worth one more instruction. */
+    const ir_value guess = reciprocal.type == IR_F64
+                               ? ir_mul(b, x.part[0], ir_mul(b, scale, reciprocal))
+                               : ir_mul(b, top, reciprocal);
+    const ir_value over = excess(b, true, guess, y->at[SCALED].part[0], top);
+    *is_sure = ir_and(b, *is_sure, is_ordinary(b, top));
+    return real_number(ir_fma(b, ir_neg(b, over), reciprocal, guess));
 }
 
 ir_value are_all_sure(ir_builder *b, ir_value is_sure, number last)

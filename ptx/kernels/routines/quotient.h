@@ -17,12 +17,13 @@ typedef struct {
 
 ready_divisor prepare_divisor(ir_builder *b, number y);
 
-/* The quotient by a few FMAs. Where they may not reach it, as near the ends of the range, `is_sure`
- * becomes false, and the caller must use number_divide. */
+/* The quotient by a few FMAs. Where they may not reach it, `is_sure` becomes false or the quotient
+ * is not finite. */
 number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value *is_sure);
 
-/* Whether all the quick quotients of a substitution are sure. One that overflowed on the way makes
- * NaNs of those after it, so only the last needs a test for that. */
+/* Whether all the quick quotients of a substitution are sure; if not, the caller must use
+ * number_divide. One that is not finite makes NaNs of those after it, so only the last is tested.
+ */
 ir_value are_all_sure(ir_builder *b, ir_value is_sure, number last);
 
 #endif
