@@ -132,3 +132,21 @@ Test(routine_failures, an_increment_of_0_takes_one_launch)
         routine_release(handle, &run);
     }
 }
+
+/* A step of LAPACK's getf2, whose x and y border the block that they update. */
+Test(routine_failures, vectors_beside_their_matrix_need_no_copy)
+{
+    enum { N = 40 };
+    const routine_case c = plain_case(routine_named("anyblasSger"), N, N);
+    routine_run run = routine_prepare(&c);
+    REQUIRE(routine_send(handle, &run));
+    const call_arguments given = call_arguments_of(&run);
+    float *a = given.address[ROLE_A];
+    const int64_t ld = given.step[ROLE_A];
+    const float alpha = -1;
+    const int launches = spy.launches;
+    REQUIRE(anyblasSger(handle, N - 1, N - 1, &alpha, a + 1, 1, a + ld, ld, a + ld + 1, ld));
+    cr_expect_eq(spy.launches, launches + 1);
+    REQUIRE(routine_fetch(&run));
+    routine_release(handle, &run);
+}
