@@ -2,39 +2,44 @@
 
 #include "error.h"
 
-typedef struct {
-    bool is_gemm;
-    union {
-        gemm_step gemm;
-        routine_launch routine;
-    };
-    cached_kernel *held[PLAN_KERNELS];
-} call_step;
+#include <string.h>
 
-static call_step *first_step(const step_list *list)
+static call_step *step_at(step_list *list, size_t index)
 {
-    return (void *)list->steps.data;
+    call_step *later = (void *)list->later.data;
+    return index == 0 ? &list->first : &later[index - 1];
 }
 
-static size_t count_steps(const step_list *list)
+/* NULL for want of memory. */
+static call_step *add_step(step_list *list, bool is_gemm)
 {
-    return list->steps.size / sizeof(call_step);
-}
-
-static anyblasStatus_t add_step(step_list *list, const call_step *step)
-{
-    buffer_append(&list->steps, step, sizeof *step);
-    return list->steps.failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
+    static const call_step blank;
+    if (list->count > 0)
+        buffer_append(&list->later, &blank, sizeof blank);
+    if (list->later.failed)
+        return NULL;
+    call_step *step = step_at(list, list->count++);
+    step->is_gemm = is_gemm;
+    memset(step->held, 0, sizeof step->held);
+    return step;
 }
 
 anyblasStatus_t add_gemm_step(step_list *list, const gemm_step *gemm)
 {
-    return add_step(list, &(call_step){true, .gemm = *gemm});
+    call_step *step = add_step(list, true);
+    if (!step)
+        return FAIL_OUT_OF_MEMORY();
+    step->gemm = *gemm;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t add_routine_step(step_list *list, const routine_launch *launch)
 {
-    return add_step(list, &(call_step){false, .routine = *launch});
+    call_step *step = add_step(list, false);
+    if (!step)
+        return FAIL_OUT_OF_MEMORY();
+    step->routine = *launch;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 /* Scratch */
@@ -52,12 +57,11 @@ static bool plan_without_scratch(dispatcher *d, gemm_step *gemm)
 }
 
 /* The steps run in turn, so one block serves them all. */
-static anyblasStatus_t borrow_scratch(const step_list *list, device_address *scratch)
+static anyblasStatus_t borrow_scratch(step_list *list, device_address *scratch)
 {
-    call_step *steps = first_step(list);
     int64_t bytes = 0;
-    for (size_t i = 0; i < count_steps(list); i++)
-        bytes = MAX(bytes, pooled_bytes(&steps[i]));
+    for (size_t i = 0; i < list->count; i++)
+        bytes = MAX(bytes, pooled_bytes(step_at(list, i)));
     if (bytes == 0)
         return ANYBLAS_STATUS_SUCCESS;
     device *dev = list->dispatcher->dev;
@@ -68,8 +72,9 @@ static anyblasStatus_t borrow_scratch(const step_list *list, device_address *scr
     *scratch = 0;
     if (status != ANYBLAS_STATUS_ALLOC_FAILED)
         return status;
-    for (size_t i = 0; i < count_steps(list); i++)
-        if (pooled_bytes(&steps[i]) > 0 && !plan_without_scratch(list->dispatcher, &steps[i].gemm))
+    for (size_t i = 0; i < list->count; i++)
+        if (pooled_bytes(step_at(list, i)) > 0 &&
+            !plan_without_scratch(list->dispatcher, &step_at(list, i)->gemm))
             return status;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -111,16 +116,15 @@ static anyblasStatus_t launch_step(const step_list *list, call_step *step, devic
     return launch_gemm(&step->gemm.problem, &step->gemm.plan, &resources);
 }
 
-static anyblasStatus_t prepare_and_launch(const step_list *list, device_address *scratch)
+static anyblasStatus_t prepare_and_launch(step_list *list, device_address *scratch)
 {
     dispatcher *d = list->dispatcher;
-    call_step *steps = first_step(list);
     TRY(borrow_scratch(list, scratch));
     const bool is_captured = is_capturing(d->dev, list->stream);
-    for (size_t i = 0; i < count_steps(list); i++)
-        TRY(hold_kernels(&d->kernels, is_captured, &steps[i]));
-    for (size_t i = 0; i < count_steps(list); i++)
-        TRY(launch_step(list, &steps[i], *scratch, is_captured));
+    for (size_t i = 0; i < list->count; i++)
+        TRY(hold_kernels(&d->kernels, is_captured, step_at(list, i)));
+    for (size_t i = 0; i < list->count; i++)
+        TRY(launch_step(list, step_at(list, i), *scratch, is_captured));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -128,16 +132,17 @@ anyblasStatus_t run_steps(step_list *list, anyblasStatus_t status, anyblasAlgori
 {
     dispatcher *d = list->dispatcher;
     device_address scratch = 0;
-    if (status == ANYBLAS_STATUS_SUCCESS && count_steps(list) > 0)
+    if (status == ANYBLAS_STATUS_SUCCESS && list->count > 0)
         status = prepare_and_launch(list, &scratch);
     if (scratch)
         d->dev->backend->release_scratch(d->dev, list->stream, scratch);
-    for (size_t i = 0; i < count_steps(list); i++) {
-        const call_step *step = first_step(list) + i;
+    for (size_t i = 0; i < list->count; i++) {
+        const call_step *step = step_at(list, i);
         release_kernels(&d->kernels, step);
         if (ran && step->is_gemm)
             *ran = step->gemm.algorithm;
     }
-    buffer_free(&list->steps);
+    list->count = 0;
+    buffer_free(&list->later);
     return status;
 }

@@ -6,13 +6,6 @@
 #include "dispatcher.h"
 #include "launch.h"
 
-struct step_list {
-    dispatcher *dispatcher;
-    anyblasStream_t stream;
-    bool keeps_edges_plain; /* in a graph */
-    buffer steps;
-};
-
 typedef struct {
     gemm_problem problem;
     gemm_plan plan;
@@ -20,6 +13,24 @@ typedef struct {
     bool is_pinned;           /* no other plan may stand in */
     device_address workspace; /* 0: scratch comes from the device's pool */
 } gemm_step;
+
+typedef struct {
+    bool is_gemm;
+    union {
+        gemm_step gemm;
+        routine_launch routine;
+    };
+    cached_kernel *held[PLAN_KERNELS];
+} call_step;
+
+struct step_list {
+    dispatcher *dispatcher;
+    anyblasStream_t stream;
+    bool keeps_edges_plain; /* in a graph */
+    size_t count;
+    call_step first; /* most calls have no other, and so allocate nothing */
+    buffer later;
+};
 
 anyblasStatus_t add_gemm_step(step_list *list, const gemm_step *gemm);
 anyblasStatus_t add_routine_step(step_list *list, const routine_launch *launch);
