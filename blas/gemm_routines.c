@@ -247,7 +247,7 @@ static bool omits_batch_count(const anyblasGemmDescriptor_t *d)
 
 anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescriptor_t *descriptor)
 {
-    REQUIRE_HANDLE(handle);
+    REFUSE_NULL_HANDLE(handle);
     REQUIRE_POINTER(descriptor);
     REQUIRE(descriptor->reservedWord == 0 &&
                 all_zero(descriptor->reserved, COUNT_OF(descriptor->reserved)),

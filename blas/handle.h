@@ -32,10 +32,13 @@ struct anyblasContext {
     dispatcher *dispatcher; /* `whole`, or one that plans for the units which the call may use */
 };
 
-/* Opens a public function that takes a handle. */
-#define REQUIRE_HANDLE(handle)                                                           \
-    if (!(handle))                                                                       \
-        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", __func__); \
+#define REFUSE_NULL_HANDLE(handle) \
+    if (!(handle))                 \
+    return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", __func__)
+
+/* Opens a public function that takes a handle, and does work outside `handle_enter`. */
+#define REQUIRE_HANDLE(handle)  \
+    REFUSE_NULL_HANDLE(handle); \
     ENTER_LIBRARY()
 
 /* Each returns from the enclosing function if its check fails. */
