@@ -77,8 +77,8 @@ static void complete_shape(anyblasHandle_t handle, gemm_call *call)
     gemm_problem *p = &call->problem;
     if (scalar_equals(p, ALPHA, 0))
         p->shape.k = 0;
-    if (scalar_is_infinite(p->scalar[ALPHA], p->shape.output))
-        p->shape.k_cuts = CUT_NEVER;
+    const bool has_infinite_alpha = scalar_is_infinite(p->scalar[ALPHA], p->shape.output);
+    p->shape.k_cuts = has_infinite_alpha ? (uint8_t)CUT_NEVER : handle->k_cuts;
     p->shape.workspace_bytes = handle->workspace_bytes;
     for (int side = 0; side < SIDES; side++)
         shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);

@@ -25,6 +25,7 @@ struct anyblasContext {
     anyblasGraphOverlap_t graph_overlap;
     bool has_algorithm;
     anyblasAlgorithm_t algorithm;
+    uint8_t k_cuts; /* tests of one kernel turn off the cuts that would keep its stages empty */
 
     /* These are of the latest call to have entered. */
     float_environment callers_environment;

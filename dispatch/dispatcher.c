@@ -85,9 +85,7 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
     if (options->algorithm) {
         *algorithm = *options->algorithm;
         algorithm->tuned = 0;
-        gemm_shape shape = problem->shape;
-        shape.k_cuts = MAX(shape.k_cuts, (uint8_t)CUT_LONGER_SUMS);
-        TRY(plan_gemm(&shape, &dev->caps, algorithm, plan));
+        TRY(plan_gemm(&problem->shape, &dev->caps, algorithm, plan));
     } else if (!is_tuned || !tuning_table_find(options->tuning, &problem->shape, algorithm, plan)) {
         TRY(plan_cache_get(&d->plans, &problem->shape, &dev->caps, algorithm, plan));
     }

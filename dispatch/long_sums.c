@@ -29,13 +29,12 @@ static double shortest_run_of_cublas(const gemm_shape *shape)
 
 int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
 {
-    const int64_t short_run = shape->k_cuts == CUT_LONGER_SUMS ? 256 : 32;
+    enum { SHORT_RUN = 32 };
     const double error_ratio = 1.5;
     if (!errs_in_sums(kernel) || shape->input == FORMAT_TF32 || shape->invariant ||
-        shape->k_cuts >= CUT_ONLY_TO_FIT || shape->k <= short_run * kernel->slices)
+        shape->k_cuts != CUT_LONG_SUMS || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
-    const double run =
-        MAX((double)short_run, error_ratio * error_ratio * shortest_run_of_cublas(shape));
+    const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */
     const double k = run * (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
     return k < (double)shape->k ? MAX(1, (int64_t)k / kernel->block_k) * kernel->block_k : shape->k;

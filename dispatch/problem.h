@@ -20,7 +20,6 @@ typedef struct {
 
 enum {
     CUT_LONG_SUMS,
-    CUT_LONGER_SUMS, /* the caller chose the algorithm, so short pieces cannot steer the choice */
     CUT_ONLY_TO_FIT, /* the device's limits: the shape is one block of a larger product */
     CUT_NEVER,       /* alpha is infinite, and pieces of either sign would make a NaN */
 };

@@ -2,6 +2,7 @@
 
 #include "interpreter.h"
 #include "listed.h"
+#include "sweep.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,7 @@ verdict run_mutant(const subject *s, mutation *mutate, int site)
     surgery.sites = 0;
     REQUIRE(interpreter_create_handle(&options, &handle));
     REQUIRE(anyblasSetGemmAlgorithm(handle, &s->algorithm));
-    verdict v = {.got = run_gemm_case(handle, &s->problem)};
+    verdict v = {.got = run_uncut_case(handle, &s->problem)};
     v.report = describe_gemm(&s->problem, &v.got);
     v.sites = surgery.sites;
     close_handle();

@@ -30,7 +30,8 @@ random_source random_start(uint64_t stream)
 
 int random_between(random_source *source, int low, int high)
 {
-    return low + (int)((uint64_t)next(source) * (uint64_t)(high - low + 1) >> 32);
+    const uint64_t count = (uint64_t)((int64_t)high - low + 1);
+    return (int)(low + (int64_t)(next(source) * count >> 32));
 }
 
 float random_float(random_source *source)

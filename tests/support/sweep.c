@@ -1,6 +1,5 @@
 #include "sweep.h"
 
-#include "gemm_case.h"
 #include "handle.h"
 #include "numeric.h"
 #include "plan.h"
@@ -91,6 +90,14 @@ static gemm_case varied(const sweep *s, gemm_case c)
     return s->kernel->problem.fused ? with_epilogue(c, turn) : c;
 }
 
+gemm_outcome run_uncut_case(anyblasHandle_t handle, const gemm_case *c)
+{
+    handle->k_cuts = CUT_ONLY_TO_FIT;
+    const gemm_outcome got = run_gemm_case(handle, c);
+    handle->k_cuts = CUT_LONG_SUMS;
+    return got;
+}
+
 static void run(sweep *s, pinning how, gemm_case shape)
 {
     const gemm_case c = varied(s, in_kernels_layout(s, shape));
@@ -104,7 +111,7 @@ static void run(sweep *s, pinning how, gemm_case shape)
                 describe_gemm(&c, NULL).text);
     gemm_outcome got = {.status = anyblasSetGemmAlgorithm(s->handle, &pinned.algorithm)};
     if (got.status == ANYBLAS_STATUS_SUCCESS)
-        got = run_gemm_case(s->handle, &c);
+        got = run_uncut_case(s->handle, &c);
     if (gemm_is_right(&got))
         return;
     const gemm_report report = describe_gemm(&c, &got);

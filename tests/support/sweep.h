@@ -3,6 +3,7 @@
 #define TESTS_SWEEP_H
 
 #include "catalogue.h"
+#include "gemm_case.h"
 
 typedef struct {
     bool fenced;  /* operands end where their allocations do; otherwise guards surround them */
@@ -14,5 +15,8 @@ typedef struct {
 int sweep_kernel_with(anyblasHandle_t handle, const kernel_variant *kernel, sweep_options options);
 
 int sweep_kernel(anyblasHandle_t handle, const kernel_variant *kernel, bool fenced);
+
+/* A small C has its sums cut into pieces too short to fill a kernel's stages. This cuts none. */
+gemm_outcome run_uncut_case(anyblasHandle_t handle, const gemm_case *c);
 
 #endif
