@@ -5,7 +5,7 @@
 #ifndef BACKENDS_BACKEND_H
 #define BACKENDS_BACKEND_H
 
-#include "caps.h"
+#include "backends/caps.h"
 
 #include <anyblas/kernels.h>
 

@@ -1,10 +1,10 @@
-#include "caps.h"
+#include "backends/caps.h"
 
-#include "error.h"
-#include "glsl_printer.h"
-#include "numeric.h"
-#include "profiles.h"
-#include "ptx_printer.h"
+#include "backends/profiles.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/ptx/printer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -55,7 +55,6 @@ static void describe_ptx(const sm_target *sm, device_caps *caps)
     caps->sm = sm->sm;
     caps->limits = sm->limits;
     caps->tiles = TILES_PTX;
-    caps->costs = &ptx_costs;
     caps->max_blocks = INT32_MAX;
     caps->launch_us = sm->limits.features & IR_LAUNCH_OVERLAP ? 0.6 : 1.1;
 }
@@ -73,7 +72,6 @@ static void describe_glsl(const machine *m, const glsl_profile *profile, device_
     };
     memcpy(caps->limits.matrices, profile->matrices, sizeof profile->matrices);
     caps->tiles = profile->tiles;
-    caps->costs = &glsl_costs;
     caps->max_blocks = GLSL_MAX_BLOCKS;
     caps->max_launch_us = GLSL_MAX_LAUNCH_US;
     caps->launch_us = profile->launch_us;

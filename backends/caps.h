@@ -2,9 +2,8 @@
 #ifndef BACKENDS_CAPS_H
 #define BACKENDS_CAPS_H
 
-#include "buffer.h"
-#include "cost_profile.h"
-#include "ir.h"
+#include "base/buffer.h"
+#include "ptx/ir/ir.h"
 
 /* Whose tiles a device takes. */
 typedef enum {
@@ -42,7 +41,6 @@ typedef struct {
     double clock_ghz;
     double memory_gb_per_s;
     double launch_us; /* what one more dependent launch adds on the device */
-    const cost_profile *costs;
 } device_caps;
 
 /* From index 0 until NULL. */

@@ -1,8 +1,8 @@
-#include "discovery.h"
+#include "backends/discovery.h"
 
-#include "error.h"
-#include "notice.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/notice.h"
+#include "base/numeric.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

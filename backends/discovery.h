@@ -2,7 +2,7 @@
 #ifndef BACKENDS_DISCOVERY_H
 #define BACKENDS_DISCOVERY_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 enum { MAX_DEVICES = 64 };
 

@@ -1,6 +1,6 @@
-#include "profiles.h"
+#include "backends/profiles.h"
 
-#include "numeric.h"
+#include "base/numeric.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BACKENDS_PROFILES_H
 #define BACKENDS_PROFILES_H
 
-#include "caps.h"
+#include "backends/caps.h"
 
 /* A typical device, from its vendor's data sheet. The fields are those of device_caps. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef BACKENDS_VISIT_H
 #define BACKENDS_VISIT_H
 
-#include "backend.h"
-#include "error.h"
+#include "backends/backend.h"
+#include "base/error.h"
 
 static inline anyblasStatus_t begin_visit(device_visit *visit)
 {

@@ -1,4 +1,4 @@
-#include "float_environment.h"
+#include "base/float_environment.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
-#include "held_file.h"
+#include "base/held_file.h"
 
-#include "notice.h"
-#include "whole_file.h"
+#include "base/notice.h"
+#include "base/whole_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

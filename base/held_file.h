@@ -3,7 +3,7 @@
 #ifndef BASE_HELD_FILE_H
 #define BASE_HELD_FILE_H
 
-#include "buffer.h"
+#include "base/buffer.h"
 
 typedef struct {
     buffer path; /* at the end of any symbolic links */

@@ -1,4 +1,4 @@
-#include "notice.h"
+#include "base/notice.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* for MAP_ANONYMOUS and syscall */
-#include "process.h"
+#include "base/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
-#include "error.h"
-#include "float_environment.h"
+#include "base/error.h"
+#include "base/float_environment.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

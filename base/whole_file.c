@@ -1,7 +1,7 @@
-#include "whole_file.h"
+#include "base/whole_file.h"
 
-#include "hash.h"
-#include "notice.h"
+#include "base/hash.h"
+#include "base/notice.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef BASE_WHOLE_FILE_H
 #define BASE_WHOLE_FILE_H
 
-#include "buffer.h"
+#include "base/buffer.h"
 
 #include <sys/types.h>
 

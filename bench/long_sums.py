@@ -3,7 +3,7 @@
     python3 bench/long_sums.py > cublas.csv
     ANYBLAS_MATH=pedantic build/anyblas run -- python3 bench/long_sums.py --beside cublas.csv
 
-`run` is the number of terms that, added in a row, would give the error. dispatch/long_sums.c
+`run` is the number of terms that, added in a row, would give the error. dispatch/plan/long_sums.c
 follows the lower edge of cuBLAS's.
 """
 

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "command_line.h"
+#include "cli/support/command_line.h"
 
 int devices_command(words arguments);
 int explain_command(words arguments);

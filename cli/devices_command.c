@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "failure.h"
+#include "cli/commands.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

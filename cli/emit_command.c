@@ -1,6 +1,6 @@
-#include "commands.h"
-#include "failure.h"
-#include "query.h"
+#include "cli/commands.h"
+#include "cli/query.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "commands.h"
-#include "explanation.h"
-#include "failure.h"
+#include "cli/commands.h"
+#include "cli/explanation.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

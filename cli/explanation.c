@@ -1,7 +1,7 @@
-#include "explanation.h"
+#include "cli/explanation.h"
 
-#include "json.h"
-#include "math_name.h"
+#include "base/tables/math_name.h"
+#include "cli/support/json.h"
 
 #include <stdio.h>
 

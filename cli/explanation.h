@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLANATION_H
 #define CLI_EXPLANATION_H
 
-#include "query.h"
+#include "cli/query.h"
 
 typedef struct {
     const query *query;

@@ -1,6 +1,6 @@
-#include "commands.h"
-#include "gemm_type.h"
-#include "math_name.h"
+#include "base/tables/math_name.h"
+#include "cli/commands.h"
+#include "cli/support/gemm_type.h"
 
 static const char help[] =
     "usage: anyblas devices\n"

@@ -1,6 +1,6 @@
-#include "query.h"
+#include "cli/query.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_QUERY_H
 #define CLI_QUERY_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 typedef struct {
     anyblasSelector_t selector; /* for the caller to destroy */

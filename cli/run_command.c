@@ -1,7 +1,7 @@
 /* anyblas run: starts a program with the stand-ins for cuBLAS ahead of NVIDIA's libraries. */
-#include "../blas/counts/call_counts.h"
-#include "commands.h"
-#include "failure.h"
+#include "blas/counts/call_counts.h"
+#include "cli/commands.h"
+#include "cli/support/failure.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
-#include "commands.h"
-#include "progress.h"
-#include "selftest/report.h"
-#include "statistics.h"
+#include "bench/measure/progress.h"
+#include "bench/measure/statistics.h"
+#include "cli/commands.h"
+#include "cli/selftest/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>

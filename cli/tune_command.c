@@ -1,9 +1,9 @@
-#include "commands.h"
-#include "failure.h"
-#include "problem_row.h"
-#include "progress.h"
-#include "shape.h"
-#include "tune_list.h"
+#include "base/tables/problem_row.h"
+#include "bench/measure/progress.h"
+#include "cli/commands.h"
+#include "cli/support/failure.h"
+#include "cli/support/shape.h"
+#include "cli/tune_list.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
-#include "tune_list.h"
+#include "cli/tune_list.h"
 
-#include "failure.h"
-#include "math_name.h"
-#include "problem_row.h"
-#include "table.h"
+#include "base/tables/math_name.h"
+#include "base/tables/problem_row.h"
+#include "base/tables/table.h"
+#include "cli/support/failure.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@ find_path(ANYBLAS_CUDA_INCLUDE_DIR cuda.h
 set(ANYBLAS_HAVE_CUDA OFF)
 if(ANYBLAS_CUDA AND ANYBLAS_CUDA_INCLUDE_DIR)
     set(ANYBLAS_HAVE_CUDA ON)
-    anyblas_layer(cuda backends/cuda backends emit)
+    anyblas_layer(cuda backends/cuda)
     target_include_directories(anyblas_cuda SYSTEM PUBLIC ${ANYBLAS_CUDA_INCLUDE_DIR})
     target_compile_definitions(anyblas_backends PUBLIC ANYBLAS_HAVE_CUDA)
 endif()

@@ -1,32 +1,28 @@
-# The library, layer by layer. A layer sees only the headers of the layers that it names, so an
-# include that points upward fails to build.
+# The library, layer by layer. scripts/lib/includes.py keeps each from including those above it.
 
-# anyblas_layer(NAME FOLDER [LOWER_LAYER...]) builds FOLDER/*.c, and those of its subfolders routines and user.
-function(anyblas_layer name folder)
-    set(top ${PROJECT_SOURCE_DIR}/${folder})
-    file(GLOB folders ${top} ${top}/routines ${top}/user)
-    list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-    add_library(anyblas_${name} OBJECT ${sources})
-    target_include_directories(anyblas_${name} PUBLIC ${folders} ${PROJECT_SOURCE_DIR}/include)
-    list(TRANSFORM ARGN PREPEND anyblas_)
-    target_link_libraries(anyblas_${name} PUBLIC ${ARGN})
+# anyblas_layer(NAME SOURCE...), where a source is a pattern, or a folder with all below it.
+function(anyblas_layer name)
+    add_library(anyblas_${name} OBJECT)
+    foreach(source IN LISTS ARGN)
+        if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${source})
+            file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${source}/*.c)
+        else()
+            file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${source})
+        endif()
+        target_sources(anyblas_${name} PRIVATE ${files})
+    endforeach()
+    target_include_directories(anyblas_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
     anyblas_strict_warnings(anyblas_${name})
     set_property(GLOBAL APPEND PROPERTY ANYBLAS_LAYERS anyblas_${name})
 endfunction()
 
 anyblas_layer(base base)
-anyblas_layer(tables base/tables base)
-anyblas_layer(ir ptx/ir base)
-anyblas_layer(emit ptx/emit ir)
-anyblas_layer(kernels ptx/kernels ir)
-anyblas_layer(glsl backends/vulkan/glsl ir)
-anyblas_layer(backends backends ir)
-target_link_libraries(anyblas_backends PRIVATE anyblas_emit anyblas_glsl)
-anyblas_layer(dispatch dispatch kernels backends)
+anyblas_layer(ptx ptx)
+anyblas_layer(backends backends/*.c)
+anyblas_layer(dispatch dispatch)
 # The cost model reads no errno and no floating-point flags. Saying so lets its loops be vectorised.
 target_compile_options(anyblas_dispatch PRIVATE -fno-math-errno -fno-trapping-math)
-anyblas_layer(blas blas dispatch tables)
+anyblas_layer(blas blas/runtime blas/gemm blas/routines blas/selector blas/user)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Vulkan.cmake)
@@ -65,6 +61,6 @@ foreach(library anyblas anyblas_static)
     target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
 
-# Every layer with its private headers, for the tests.
+# Every layer with its hidden names, for the tests.
 add_library(anyblas_internals STATIC EXCLUDE_FROM_ALL ${objects})
 target_link_libraries(anyblas_internals PUBLIC ${system_libraries} INTERFACE ${layers})

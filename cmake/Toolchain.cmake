@@ -14,6 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+# An include names its folder from here.
+add_compile_options(-iquote${PROJECT_SOURCE_DIR})
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 if(APPLE)
     # There, asking for POSIX hides dladdr and the number of processors.

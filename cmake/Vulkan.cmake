@@ -58,7 +58,6 @@ endfunction()
 
 function(anyblas_add_shaderc_plugin)
     add_library(anyblas_shaderc MODULE ${PROJECT_SOURCE_DIR}/backends/vulkan/plugin/shaderc_plugin.c)
-    target_include_directories(anyblas_shaderc PRIVATE ${PROJECT_SOURCE_DIR}/backends/vulkan)
     target_include_directories(anyblas_shaderc SYSTEM PRIVATE ${vulkan_headers})
     target_link_libraries(anyblas_shaderc PRIVATE ${ARGN})
     # A driver or a layer may hold another version of glslang or SPIRV-Tools.
@@ -94,7 +93,7 @@ else()
 endif()
 
 set(ANYBLAS_HAVE_VULKAN ON)
-anyblas_layer(vulkan backends/vulkan backends)
+anyblas_layer(vulkan backends/vulkan/device backends/vulkan/memory backends/vulkan/shader)
 target_include_directories(anyblas_vulkan SYSTEM PUBLIC ${vulkan_headers})
 target_compile_definitions(anyblas_vulkan PRIVATE ANYBLAS_SHADERC_PATH="${ANYBLAS_SHADERC_PATH}")
 target_compile_definitions(anyblas_backends PUBLIC ANYBLAS_HAVE_VULKAN)

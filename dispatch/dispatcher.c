@@ -1,10 +1,10 @@
-#include "dispatcher.h"
+#include "dispatch/dispatcher.h"
 
-#include "error.h"
-#include "gram_plan.h"
-#include "long_sums.h"
-#include "steps.h"
-#include "updates.h"
+#include "base/error.h"
+#include "dispatch/plan/gram.h"
+#include "dispatch/plan/long_sums.h"
+#include "dispatch/routines/updates.h"
+#include "dispatch/steps.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef DISPATCH_DISPATCHER_H
 #define DISPATCH_DISPATCHER_H
 
-#include "kernel_cache.h"
-#include "plan_cache.h"
-#include "tuning_table.h"
+#include "dispatch/cache/kernels.h"
+#include "dispatch/cache/plans.h"
+#include "dispatch/tune/table.h"
 
 /* All handles on a device share one, and its caches outlive them. */
 typedef struct dispatcher {

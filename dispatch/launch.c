@@ -1,7 +1,7 @@
-#include "launch.h"
+#include "dispatch/launch.h"
 
-#include "error.h"
-#include "pieces.h"
+#include "base/error.h"
+#include "dispatch/plan/pieces.h"
 
 typedef struct {
     const gemm_problem *problem;

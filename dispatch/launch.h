@@ -2,8 +2,8 @@
 #ifndef DISPATCH_LAUNCH_H
 #define DISPATCH_LAUNCH_H
 
-#include "plan.h"
-#include "routine_arguments.h"
+#include "dispatch/plan/plan.h"
+#include "ptx/routines/arguments.h"
 
 typedef struct {
     device *dev;

@@ -1,4 +1,4 @@
-#include "problem.h"
+#include "dispatch/problem.h"
 
 #include <math.h>
 

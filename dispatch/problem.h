@@ -2,11 +2,15 @@
 #ifndef DISPATCH_PROBLEM_H
 #define DISPATCH_PROBLEM_H
 
-#include "arguments.h"
-#include "backend.h"
-#include "hash.h"
+#include "backends/backend.h"
+#include "base/hash.h"
+#include "ptx/gemm/arguments.h"
 
 #include <anyblas/gemm.h>
+
+/* What the starts of an operand's runs are aligned to. A kernel that reads elements sees no more.
+ */
+typedef enum { ON_LINES, ON_SECTORS, ON_CHUNKS, ON_ELEMENTS, RUN_ALIGNMENTS } run_alignment;
 
 /* How an operand is stored. */
 typedef struct {

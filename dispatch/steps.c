@@ -1,6 +1,6 @@
-#include "steps.h"
+#include "dispatch/steps.h"
 
-#include "error.h"
+#include "base/error.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef DISPATCH_STEPS_H
 #define DISPATCH_STEPS_H
 
-#include "dispatcher.h"
-#include "launch.h"
+#include "dispatch/dispatcher.h"
+#include "dispatch/launch.h"
 
 typedef struct {
     gemm_problem problem;

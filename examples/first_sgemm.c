@@ -1,5 +1,5 @@
 /* Multiplies two matrices on the best device, checks the product and times it. */
-#include "check.h"
+#include "examples/check.h"
 
 #include <anyblas/anyblas.h>
 

@@ -1,5 +1,5 @@
 /* Compiles a + b - c to one kernel, runs it, changes a and b, and runs it again. */
-#include "check.h"
+#include "examples/check.h"
 
 #include <anyblas/anyblas.h>
 #include <anyblas/expressions.h>

@@ -1,5 +1,5 @@
 /* Asks how a few GEMMs would run on an A100. It needs no GPU. */
-#include "check.h"
+#include "examples/check.h"
 
 #include <anyblas/anyblas.h>
 

@@ -1,5 +1,5 @@
 /* Scales a 4x4 matrix by a value in device memory, with a kernel from source on a 2-D grid. */
-#include "check.h"
+#include "examples/check.h"
 
 #include <anyblas/anyblas.h>
 #include <anyblas/kernels.h>

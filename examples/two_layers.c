@@ -1,6 +1,6 @@
 /* A network of two layers that computes XOR, on any back end. A layer is an SGEMM, and then one
  * fused kernel for its bias and its activation. */
-#include "check.h"
+#include "examples/check.h"
 
 #include <anyblas/anyblas.h>
 #include <anyblas/expressions.h>

@@ -1,6 +1,6 @@
-#include "contexts.h"
+#include "backends/cuda/contexts.h"
 
-#include "cuda_device.h"
+#include "backends/cuda/device.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* The contexts that calls run in. They are the program's, which may end one at any time between
  * calls, and the driver says nothing when it does. */
-#ifndef CUDA_CONTEXTS_H
-#define CUDA_CONTEXTS_H
+#ifndef BACKENDS_CUDA_CONTEXTS_H
+#define BACKENDS_CUDA_CONTEXTS_H
 
-#include "backend.h"
-#include "driver.h"
+#include "backends/backend.h"
+#include "backends/cuda/driver.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 /* Describes CUDA devices and opens them. */
-#include "cuda_device.h"
-#include "error.h"
-#include "numeric.h"
-#include "sm_target.h"
+#include "backends/cuda/device.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "ptx/emit/ptx/sm_target.h"
 
 #include <limits.h>
 #include <pthread.h>

@@ -1,9 +1,9 @@
 #define _GNU_SOURCE /* for dladdr */
-#include "driver.h"
+#include "backends/cuda/driver.h"
 
-#include "error.h"
-#include "numeric.h"
-#include "process.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "base/process.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

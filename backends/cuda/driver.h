@@ -1,6 +1,6 @@
 /* NVIDIA's driver, opened at run time. */
-#ifndef CUDA_DRIVER_H
-#define CUDA_DRIVER_H
+#ifndef BACKENDS_CUDA_DRIVER_H
+#define BACKENDS_CUDA_DRIVER_H
 
 #include <anyblas/types.h>
 #include <cuda.h>

@@ -1,7 +1,7 @@
-#include "functions.h"
+#include "backends/cuda/functions.h"
 
-#include "error.h"
-#include "process.h"
+#include "base/error.h"
+#include "base/process.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A kernel's code, which is loaded into each context as it is first needed there. */
-#ifndef CUDA_FUNCTIONS_H
-#define CUDA_FUNCTIONS_H
+#ifndef BACKENDS_CUDA_FUNCTIONS_H
+#define BACKENDS_CUDA_FUNCTIONS_H
 
-#include "cuda_device.h"
+#include "backends/cuda/device.h"
 
 typedef struct {
     buffer image, name;

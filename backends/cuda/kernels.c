@@ -1,7 +1,7 @@
 /* Compiles, loads and launches CUDA kernels. */
-#include "error.h"
-#include "functions.h"
-#include "ptx_printer.h"
+#include "backends/cuda/functions.h"
+#include "base/error.h"
+#include "ptx/emit/ptx/printer.h"
 
 #include <stdlib.h>
 #include <string.h>

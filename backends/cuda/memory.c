@@ -1,5 +1,5 @@
 /* Device memory: the program's, and scratch. */
-#include "cuda_device.h"
+#include "backends/cuda/device.h"
 
 anyblasStatus_t cuda_allocate(device *dev, size_t bytes, device_address *address)
 {

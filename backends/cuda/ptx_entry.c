@@ -1,7 +1,7 @@
-#include "ptx_entry.h"
+#include "backends/cuda/ptx_entry.h"
 
-#include "comments.h"
-#include "error.h"
+#include "base/comments.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Reads an entry's parameters from a user's PTX. The driver would take whatever it was passed. */
-#ifndef CUDA_PTX_ENTRY_H
-#define CUDA_PTX_ENTRY_H
+#ifndef BACKENDS_CUDA_PTX_ENTRY_H
+#define BACKENDS_CUDA_PTX_ENTRY_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 /* Fails unless the entry exists, its parameters are as many and as large as the interface's, and
  * any block that it requires is this one. */

@@ -1,6 +1,6 @@
 /* Chooses the context that driver calls run in, and puts the caller's own back. */
-#include "cuda_device.h"
-#include "error.h"
+#include "backends/cuda/device.h"
+#include "base/error.h"
 
 /* The context of the thread's visit, so that the steps of a call need not ask the driver again.
  * Once a visit inside another has ended, they do ask. */

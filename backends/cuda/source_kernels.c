@@ -1,8 +1,8 @@
 /* Kernels from a user's PTX. */
-#include "error.h"
-#include "functions.h"
-#include "numeric.h"
-#include "ptx_entry.h"
+#include "backends/cuda/functions.h"
+#include "backends/cuda/ptx_entry.h"
+#include "base/error.h"
+#include "base/numeric.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Lends out a context's pinned memory. It lasts as long as the context, since freeing it would wait
  * for all of the program's work. */
-#include "cuda_device.h"
+#include "backends/cuda/device.h"
 
 #include <pthread.h>
 #include <stdlib.h>

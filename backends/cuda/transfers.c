@@ -1,8 +1,8 @@
 /* Copies between host and device. The driver copies pageable memory for one thread at a time, so
  * a large copy that finds another under way passes through pinned memory of our own. Alone, the
  * driver's is faster. */
-#include "cuda_device.h"
-#include "numeric.h"
+#include "backends/cuda/device.h"
+#include "base/numeric.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "cells.h"
+#include "base/tables/cells.h"
 
 #include <inttypes.h>
 #include <string.h>

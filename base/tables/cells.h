@@ -1,9 +1,9 @@
 /* The values in a table's cells. Nothing here depends on the C locale. */
-#ifndef TABLES_CELLS_H
-#define TABLES_CELLS_H
+#ifndef BASE_TABLES_CELLS_H
+#define BASE_TABLES_CELLS_H
 
-#include "buffer.h"
-#include "error.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 #define MALFORMED(...) FAIL(ANYBLAS_STATUS_INVALID_VALUE, __VA_ARGS__)
 

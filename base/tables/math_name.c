@@ -1,7 +1,7 @@
-#include "math_name.h"
+#include "base/tables/math_name.h"
 
-#include "cells.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "base/tables/cells.h"
 
 static const struct {
     const char *name;

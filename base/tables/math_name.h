@@ -1,6 +1,6 @@
 /* Math modes by name, in ANYBLAS_MATH and in tables. */
-#ifndef TABLES_MATH_NAME_H
-#define TABLES_MATH_NAME_H
+#ifndef BASE_TABLES_MATH_NAME_H
+#define BASE_TABLES_MATH_NAME_H
 
 #include <anyblas/types.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
-#include "problem_row.h"
+#include "base/tables/problem_row.h"
 
-#include "math_name.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "base/tables/math_name.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* A selector's problem as the cells of a row, in recorded shapes files and in tuning files.
  * Users keep those, so a heading never changes its meaning. docs/tuning.md lists them. */
-#ifndef TABLES_PROBLEM_ROW_H
-#define TABLES_PROBLEM_ROW_H
+#ifndef BASE_TABLES_PROBLEM_ROW_H
+#define BASE_TABLES_PROBLEM_ROW_H
 
-#include "cells.h"
+#include "base/tables/cells.h"
 
 #include <anyblas/selector.h>
 

@@ -1,4 +1,4 @@
-#include "sheet.h"
+#include "base/tables/sheet.h"
 
 /* A place in some text, which moves by code units. */
 typedef struct {

@@ -1,10 +1,10 @@
 /* A table being edited. Whatever is not set keeps its bytes, and what is set is written with the
  * file's own encoding, separator and line ends. */
-#ifndef TABLES_SHEET_H
-#define TABLES_SHEET_H
+#ifndef BASE_TABLES_SHEET_H
+#define BASE_TABLES_SHEET_H
 
-#include "table.h"
-#include "text_file.h"
+#include "base/tables/table.h"
+#include "base/tables/text_file.h"
 
 typedef struct {
     const table_reader *reader;

@@ -1,7 +1,7 @@
-#include "table.h"
+#include "base/tables/table.h"
 
-#include "cells.h"
-#include "text_file.h"
+#include "base/tables/cells.h"
+#include "base/tables/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>

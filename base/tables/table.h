@@ -1,10 +1,10 @@
 /* The reader of shapes files and tuning files: rows under headings, as people save them.
  * The library and the programs each hold a copy. docs/programs.md has the rules. */
-#ifndef TABLES_TABLE_H
-#define TABLES_TABLE_H
+#ifndef BASE_TABLES_TABLE_H
+#define BASE_TABLES_TABLE_H
 
-#include "buffer.h"
-#include "error.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 enum { MAX_TABLE_FIELDS = 32, MAX_TABLE_ROWS = 100000, NO_COLUMN = -1 };
 

@@ -1,6 +1,6 @@
-#include "text_file.h"
+#include "base/tables/text_file.h"
 
-#include "cells.h"
+#include "base/tables/cells.h"
 
 #include <errno.h>
 #include <stdio.h>

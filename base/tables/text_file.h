@@ -1,10 +1,10 @@
 /* Text files as editors and spreadsheets save them: UTF-8, UTF-16 with a byte-order mark, or else
  * Latin-1, with any line ends. */
-#ifndef TABLES_TEXT_FILE_H
-#define TABLES_TEXT_FILE_H
+#ifndef BASE_TABLES_TEXT_FILE_H
+#define BASE_TABLES_TEXT_FILE_H
 
-#include "buffer.h"
-#include "error.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 enum { TEXT_FILE_MAX_MIB = 4, TEXT_FILE_MAX_BYTES = TEXT_FILE_MAX_MIB << 20 };
 

@@ -1,6 +1,6 @@
-#include "comparison.h"
+#include "bench/cpu/comparison.h"
 
-#include "timing.h"
+#include "bench/measure/timing.h"
 
 #include <stdlib.h>
 #include <string.h>

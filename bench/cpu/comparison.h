@@ -1,9 +1,9 @@
 /* One SGEMM, checked and timed on the device and on the CPU. */
-#ifndef BENCH_COMPARISON_H
-#define BENCH_COMPARISON_H
+#ifndef BENCH_CPU_COMPARISON_H
+#define BENCH_CPU_COMPARISON_H
 
-#include "host_sgemm.h"
-#include "workload.h"
+#include "bench/measure/host_sgemm.h"
+#include "bench/measure/workload.h"
 
 typedef enum {
     WAY_DEVICE,

@@ -1,11 +1,11 @@
-#include "comparison_report.h"
+#include "bench/cpu/comparison_report.h"
 
-#include "comparison.h"
-#include "json.h"
-#include "progress.h"
-#include "rig_run.h"
-#include "system_sgemm.h"
-#include "table.h"
+#include "bench/commands/rig_run.h"
+#include "bench/cpu/comparison.h"
+#include "bench/cpu/system_sgemm.h"
+#include "bench/measure/progress.h"
+#include "bench/report/table.h"
+#include "cli/support/json.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #define _GNU_SOURCE /* dladdr */
-#include "system_sgemm.h"
+#include "bench/cpu/system_sgemm.h"
 
-#include "failure.h"
-#include "shared_library.h"
+#include "bench/measure/shared_library.h"
+#include "cli/support/failure.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

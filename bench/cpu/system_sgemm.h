@@ -1,8 +1,8 @@
 /* The CPU's own BLAS, if the system has one. */
-#ifndef BENCH_SYSTEM_SGEMM_H
-#define BENCH_SYSTEM_SGEMM_H
+#ifndef BENCH_CPU_SYSTEM_SGEMM_H
+#define BENCH_CPU_SYSTEM_SGEMM_H
 
-#include "host_sgemm.h"
+#include "bench/measure/host_sgemm.h"
 
 #include <limits.h>
 

@@ -1,8 +1,8 @@
 /* The benchmarks of `kernels`. Each computes a vector or a square from up to two others. */
-#ifndef BENCH_BENCHMARK_H
-#define BENCH_BENCHMARK_H
+#ifndef BENCH_KERNELS_BENCHMARK_H
+#define BENCH_KERNELS_BENCHMARK_H
 
-#include "frame.h"
+#include "bench/kernels/frame.h"
 
 #include <anyblas/anyblas.h>
 

@@ -1,8 +1,8 @@
-#include "benchmark_report.h"
+#include "bench/kernels/benchmark_report.h"
 
-#include "json.h"
-#include "parallel.h"
-#include "table.h"
+#include "bench/measure/parallel.h"
+#include "bench/report/table.h"
+#include "cli/support/json.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "benchmark_trial.h"
+#include "bench/kernels/benchmark_trial.h"
 
-#include "arithmetic.h"
-#include "device_code.h"
-#include "parallel.h"
-#include "timing.h"
+#include "bench/kernels/device_code.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/timing.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 /* One benchmark, on the device and on the CPU. Only a right result is timed. */
-#ifndef BENCH_BENCHMARK_TRIAL_H
-#define BENCH_BENCHMARK_TRIAL_H
+#ifndef BENCH_KERNELS_BENCHMARK_TRIAL_H
+#define BENCH_KERNELS_BENCHMARK_TRIAL_H
 
-#include "elements.h"
+#include "bench/kernels/elements.h"
 
 typedef enum { BY_DEVICE, BY_YARDSTICK, BY_ONE_THREAD, BY_ALL_THREADS, RUNNER_COUNT } runner;
 

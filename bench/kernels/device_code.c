@@ -1,6 +1,6 @@
-#include "device_code.h"
+#include "bench/kernels/device_code.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 static bool build_kernel(device_code *code, int64_t size)
 {

@@ -1,8 +1,8 @@
 /* A benchmark, ready to run on a device. */
-#ifndef BENCH_DEVICE_CODE_H
-#define BENCH_DEVICE_CODE_H
+#ifndef BENCH_KERNELS_DEVICE_CODE_H
+#define BENCH_KERNELS_DEVICE_CODE_H
 
-#include "benchmark.h"
+#include "bench/kernels/benchmark.h"
 
 #include <anyblas/expressions.h>
 

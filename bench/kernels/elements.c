@@ -1,6 +1,6 @@
-#include "elements.h"
+#include "bench/kernels/elements.h"
 
-#include "parallel.h"
+#include "bench/measure/parallel.h"
 
 #include <inttypes.h>
 #include <math.h>

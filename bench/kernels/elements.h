@@ -1,9 +1,9 @@
 /* Compares every element of a benchmark's result with what is expected of it. */
-#ifndef BENCH_ELEMENTS_H
-#define BENCH_ELEMENTS_H
+#ifndef BENCH_KERNELS_ELEMENTS_H
+#define BENCH_KERNELS_ELEMENTS_H
 
-#include "benchmark.h"
-#include "workload.h"
+#include "bench/kernels/benchmark.h"
+#include "bench/measure/workload.h"
 
 typedef struct {
     outcome outcome; /* whose relative error is the largest of any element */

@@ -1,7 +1,7 @@
-#include "frame.h"
+#include "bench/kernels/frame.h"
 
-#include "arithmetic.h"
-#include "failure.h"
+#include "bench/measure/arithmetic.h"
+#include "cli/support/failure.h"
 
 /* Every device takes these blocks. */
 enum { THREADS = 128, SQUARE_ROWS = 32, SQUARE_COLUMNS = THREADS / SQUARE_ROWS };

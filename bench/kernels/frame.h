@@ -1,6 +1,6 @@
 /* What the benchmarks' kernels share: their parameters, and how their threads cover the result. */
-#ifndef BENCH_FRAME_H
-#define BENCH_FRAME_H
+#ifndef BENCH_KERNELS_FRAME_H
+#define BENCH_KERNELS_FRAME_H
 
 #include <anyblas/builder.h>
 #include <stdbool.h>

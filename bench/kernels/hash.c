@@ -1,5 +1,5 @@
 /* Mixes the bits of each element of x, in rounds of a shift, an XOR, a product and a sum. */
-#include "benchmark.h"
+#include "bench/kernels/benchmark.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  *
  * Near the set's edge one rounding changes the count, so no bound holds against float64. The device
  * and the CPU make the same f32 operations in the same order, and must agree exactly. */
-#include "benchmark.h"
+#include "bench/kernels/benchmark.h"
 
 enum { MAX_STEPS = 256 };
 static const float least_re = -2, least_im = -1.5F, span = 3;

@@ -1,8 +1,8 @@
 /* A matrix product with one thread for each entry, and the SGEMM that it is measured against. */
-#include "benchmark.h"
-#include "error_bound.h"
-#include "host_sgemm.h"
-#include "planes.h"
+#include "bench/kernels/benchmark.h"
+#include "bench/measure/error_bound.h"
+#include "bench/measure/host_sgemm.h"
+#include "bench/measure/planes.h"
 
 static shape shape_of(const operands *on)
 {

@@ -1,6 +1,6 @@
 /* The benchmarks that memory bounds, and the copy that they are measured against. */
-#include "arithmetic.h"
-#include "benchmark.h"
+#include "bench/kernels/benchmark.h"
+#include "bench/measure/arithmetic.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * Its parameters are all integers or pointers. The 64-bit ABIs that have cuBLAS give each of those
  * a whole register or stack slot, low bytes first, and ignore arguments past the last. So one list
  * serves anyblas, whose sizes are int64_t, and cuBLAS, whose sizes are int. */
-#ifndef BENCH_ANY_CALL_H
-#define BENCH_ANY_CALL_H
+#ifndef BENCH_MEASURE_ANY_CALL_H
+#define BENCH_MEASURE_ANY_CALL_H
 
 #include <anyblas/anyblas.h>
 

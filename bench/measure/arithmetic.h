@@ -1,6 +1,6 @@
 /* Small integer helpers. */
-#ifndef BENCH_ARITHMETIC_H
-#define BENCH_ARITHMETIC_H
+#ifndef BENCH_MEASURE_ARITHMETIC_H
+#define BENCH_MEASURE_ARITHMETIC_H
 
 #include <stdint.h>
 

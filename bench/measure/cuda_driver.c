@@ -1,7 +1,7 @@
-#include "cuda_driver.h"
+#include "bench/measure/cuda_driver.h"
 
-#include "failure.h"
-#include "shared_library.h"
+#include "bench/measure/shared_library.h"
+#include "cli/support/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

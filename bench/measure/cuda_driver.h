@@ -1,7 +1,7 @@
 /* The part of the CUDA Driver API that the bench needs, declared here so that it builds without
  * CUDA's headers. */
-#ifndef BENCH_CUDA_DRIVER_H
-#define BENCH_CUDA_DRIVER_H
+#ifndef BENCH_MEASURE_CUDA_DRIVER_H
+#define BENCH_MEASURE_CUDA_DRIVER_H
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
-#include "error_bound.h"
+#include "bench/measure/error_bound.h"
 
-#include "error_terms.h"
+#include "base/error_terms.h"
 
 /* A running sum of size sqrt(energy) is rounded up to 16 times, or any number of smaller parts
  * once. */

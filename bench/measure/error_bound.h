@@ -1,8 +1,8 @@
 /* How far an honest result may lie from the exact one, for random operands. */
-#ifndef BENCH_ERROR_BOUND_H
-#define BENCH_ERROR_BOUND_H
+#ifndef BENCH_MEASURE_ERROR_BOUND_H
+#define BENCH_MEASURE_ERROR_BOUND_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 typedef enum {
     PARTIALS_WIDE,  /* a result is rounded to C's type once */

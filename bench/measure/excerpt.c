@@ -1,8 +1,8 @@
-#include "excerpt.h"
+#include "bench/measure/excerpt.h"
 
-#include "arithmetic.h"
-#include "failure.h"
-#include "random.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/random.h"
+#include "cli/support/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The part of C that a check looks at, with its reference: all of C, or a few columns of a large
  * one. Those, laid side by side, are the product of A and the same columns of B. */
-#ifndef BENCH_EXCERPT_H
-#define BENCH_EXCERPT_H
+#ifndef BENCH_MEASURE_EXCERPT_H
+#define BENCH_MEASURE_EXCERPT_H
 
-#include "reference.h"
+#include "bench/measure/reference.h"
 
 enum { MAX_SPANS = 16 };
 

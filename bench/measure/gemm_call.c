@@ -1,7 +1,7 @@
-#include "gemm_call.h"
+#include "bench/measure/gemm_call.h"
 
-#include "failure.h"
-#include "scalars.h"
+#include "bench/measure/scalars.h"
+#include "cli/support/failure.h"
 
 bool operand_extents(const shape *s, extents *sizes)
 {

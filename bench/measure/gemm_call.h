@@ -1,8 +1,8 @@
 /* One GEMM, C = op(A) * op(B) + beta * C, as either side is asked to run it. */
-#ifndef BENCH_GEMM_CALL_H
-#define BENCH_GEMM_CALL_H
+#ifndef BENCH_MEASURE_GEMM_CALL_H
+#define BENCH_MEASURE_GEMM_CALL_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 typedef struct {
     char *a, *b, *c;

@@ -1,4 +1,4 @@
-#include "host_sgemm.h"
+#include "bench/measure/host_sgemm.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* C = A * B in f32 on host memory, with no transposes and no batch. */
-#ifndef BENCH_HOST_SGEMM_H
-#define BENCH_HOST_SGEMM_H
+#ifndef BENCH_MEASURE_HOST_SGEMM_H
+#define BENCH_MEASURE_HOST_SGEMM_H
 
-#include "gemm_call.h"
+#include "bench/measure/gemm_call.h"
 
 /* The last two are the lengths of the first two, which Fortran passes unseen. */
 typedef void fortran_sgemm(const char *transa, const char *transb, const int *m, const int *n,

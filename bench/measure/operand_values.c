@@ -1,7 +1,7 @@
-#include "operand_values.h"
+#include "bench/measure/operand_values.h"
 
-#include "parallel.h"
-#include "random.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/random.h"
 
 #include <float.h>
 #include <math.h>

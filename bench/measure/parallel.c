@@ -1,6 +1,6 @@
-#include "parallel.h"
+#include "bench/measure/parallel.h"
 
-#include "arithmetic.h"
+#include "bench/measure/arithmetic.h"
 
 #include <pthread.h>
 #include <stdbool.h>

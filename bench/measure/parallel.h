@@ -1,6 +1,6 @@
 /* Loops over all cores. */
-#ifndef BENCH_PARALLEL_H
-#define BENCH_PARALLEL_H
+#ifndef BENCH_MEASURE_PARALLEL_H
+#define BENCH_MEASURE_PARALLEL_H
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
-#include "peer.h"
+#include "bench/measure/peer.h"
 
-#include "failure.h"
-#include "peer_lt.h"
-#include "shared_library.h"
+#include "bench/measure/peer_lt.h"
+#include "bench/measure/shared_library.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* cuBLAS, the library that anyblas is measured beside. */
-#ifndef BENCH_PEER_H
-#define BENCH_PEER_H
+#ifndef BENCH_MEASURE_PEER_H
+#define BENCH_MEASURE_PEER_H
 
-#include "any_call.h"
-#include "gemm_call.h"
+#include "bench/measure/any_call.h"
+#include "bench/measure/gemm_call.h"
 
 typedef struct cublasContext *peer_handle;
 

@@ -1,6 +1,6 @@
-#include "peer_lt.h"
+#include "bench/measure/peer_lt.h"
 
-#include "shared_library.h"
+#include "bench/measure/shared_library.h"
 
 /* The numbers of cublasLt.h. */
 enum { TRANSA = 3, TRANSB };

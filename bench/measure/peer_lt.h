@@ -1,8 +1,8 @@
 /* cuBLASLt, for fp8, which cuBLAS itself does not multiply. */
-#ifndef BENCH_PEER_LT_H
-#define BENCH_PEER_LT_H
+#ifndef BENCH_MEASURE_PEER_LT_H
+#define BENCH_MEASURE_PEER_LT_H
 
-#include "peer.h"
+#include "bench/measure/peer.h"
 
 /* What a cuBLAS handle keeps, and each call of cuBLASLt brings. */
 typedef struct {

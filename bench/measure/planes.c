@@ -1,8 +1,8 @@
-#include "planes.h"
+#include "bench/measure/planes.h"
 
-#include "arithmetic.h"
-#include "parallel.h"
-#include "scalars.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/scalars.h"
 
 #include <stdbool.h>
 

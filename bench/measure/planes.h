@@ -1,8 +1,8 @@
 /* Sums of products over matrices of any type, more accurate than float64 arithmetic alone. */
-#ifndef BENCH_PLANES_H
-#define BENCH_PLANES_H
+#ifndef BENCH_MEASURE_PLANES_H
+#define BENCH_MEASURE_PLANES_H
 
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 /* One part, real or imaginary, of a batch of matrices. Indices and strides count scalars. */
 typedef struct {

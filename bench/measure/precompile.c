@@ -1,8 +1,8 @@
-#include "precompile.h"
+#include "bench/measure/precompile.h"
 
-#include "arithmetic.h"
-#include "parallel.h"
-#include "progress.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/progress.h"
 
 #include <stdatomic.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 /* Fills the device's kernel cache on all cores, by running each kernel on a tiny problem. The few
  * kernels that sum splits are left to their first use, and failures to the checks. */
-#ifndef BENCH_PRECOMPILE_H
-#define BENCH_PRECOMPILE_H
+#ifndef BENCH_MEASURE_PRECOMPILE_H
+#define BENCH_MEASURE_PRECOMPILE_H
 
-#include "rig.h"
+#include "bench/measure/rig.h"
 
 typedef struct {
     shape shape;

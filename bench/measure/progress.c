@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "bench/measure/progress.h"
 
 #include <stdarg.h>
 #include <stdio.h>

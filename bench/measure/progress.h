@@ -1,8 +1,8 @@
 /* One line of progress on standard error, shown only if that is a terminal. */
-#ifndef BENCH_PROGRESS_H
-#define BENCH_PROGRESS_H
+#ifndef BENCH_MEASURE_PROGRESS_H
+#define BENCH_MEASURE_PROGRESS_H
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 PRINTF_LIKE(1) void show_progress(const char *format, ...);
 void clear_progress(void);

@@ -1,7 +1,7 @@
-#include "random.h"
+#include "bench/measure/random.h"
 
-#include "parallel.h"
-#include "scalars.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/scalars.h"
 
 /* The SplitMix64 generator (Steele, Lea and Flood, 2014), with each seed far along its sequence. */
 uint64_t random_bits(random_seed seed, int64_t index)

@@ -1,8 +1,8 @@
 /* Random numbers as a function of a seed and an index, so that threads need share no state. */
-#ifndef BENCH_RANDOM_H
-#define BENCH_RANDOM_H
+#ifndef BENCH_MEASURE_RANDOM_H
+#define BENCH_MEASURE_RANDOM_H
 
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 typedef enum {
     SEED_A = 1,

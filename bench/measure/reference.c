@@ -1,10 +1,10 @@
-#include "reference.h"
+#include "bench/measure/reference.h"
 
-#include "arithmetic.h"
-#include "failure.h"
-#include "parallel.h"
-#include "random.h"
-#include "scalars.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/random.h"
+#include "bench/measure/scalars.h"
+#include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,11 +3,11 @@
  * A small product is compared entry by entry. A large one is compared on sampled entries, edges
  * included, and as C * x with op(A) * (op(B) * x) for a random x, which touches every entry in
  * O(n^2). The operands must be random: the error bound relies on it. */
-#ifndef BENCH_REFERENCE_H
-#define BENCH_REFERENCE_H
+#ifndef BENCH_MEASURE_REFERENCE_H
+#define BENCH_MEASURE_REFERENCE_H
 
-#include "error_bound.h"
-#include "planes.h"
+#include "bench/measure/error_bound.h"
+#include "bench/measure/planes.h"
 
 enum { MAX_PARTS = 2 };
 

@@ -1,9 +1,9 @@
-#include "rig.h"
+#include "bench/measure/rig.h"
 
-#include "arithmetic.h"
-#include "cuda_driver.h"
-#include "failure.h"
-#include "random.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/cuda_driver.h"
+#include "bench/measure/random.h"
+#include "cli/support/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

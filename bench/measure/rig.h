@@ -1,9 +1,9 @@
 /* What a run keeps from shape to shape: the device, both sides' handles, and operand memory. */
-#ifndef BENCH_RIG_H
-#define BENCH_RIG_H
+#ifndef BENCH_MEASURE_RIG_H
+#define BENCH_MEASURE_RIG_H
 
-#include "peer.h"
-#include "station.h"
+#include "bench/measure/peer.h"
+#include "bench/measure/station.h"
 
 typedef enum { SIDE_ANYBLAS, SIDE_PEER, SIDE_COUNT } side;
 

@@ -1,4 +1,4 @@
-#include "scalars.h"
+#include "bench/measure/scalars.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Arrays of each scalar type in host memory, read and written as doubles. */
-#ifndef BENCH_SCALARS_H
-#define BENCH_SCALARS_H
+#ifndef BENCH_MEASURE_SCALARS_H
+#define BENCH_MEASURE_SCALARS_H
 
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 /* Reads `count` scalars, `stride` apart, from index `first` on. */
 void read_scalars(scalar type, const void *data, int64_t first, int64_t stride, int64_t count,

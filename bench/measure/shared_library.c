@@ -1,6 +1,6 @@
-#include "shared_library.h"
+#include "bench/measure/shared_library.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Libraries that are opened at run time, so that the bench builds and runs without them. */
-#ifndef BENCH_SHARED_LIBRARY_H
-#define BENCH_SHARED_LIBRARY_H
+#ifndef BENCH_MEASURE_SHARED_LIBRARY_H
+#define BENCH_MEASURE_SHARED_LIBRARY_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
-#include "station.h"
+#include "bench/measure/station.h"
 
-#include "cuda_driver.h"
-#include "failure.h"
+#include "bench/measure/cuda_driver.h"
+#include "cli/support/failure.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A device as one side uses it: a handle, with a stream of its own and events to time it. */
-#ifndef BENCH_STATION_H
-#define BENCH_STATION_H
+#ifndef BENCH_MEASURE_STATION_H
+#define BENCH_MEASURE_STATION_H
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "statistics.h"
+#include "bench/measure/statistics.h"
 
 #include <stdlib.h>
 #include <time.h>

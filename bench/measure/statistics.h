@@ -1,6 +1,6 @@
 /* The host's clock, and summaries of samples. */
-#ifndef BENCH_STATISTICS_H
-#define BENCH_STATISTICS_H
+#ifndef BENCH_MEASURE_STATISTICS_H
+#define BENCH_MEASURE_STATISTICS_H
 
 /* Microseconds since some fixed moment. */
 double now_us(void);

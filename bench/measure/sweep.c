@@ -1,7 +1,7 @@
-#include "sweep.h"
+#include "bench/measure/sweep.h"
 
-#include "progress.h"
-#include "trial.h"
+#include "bench/measure/progress.h"
+#include "bench/measure/trial.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Finds the best of a shape's algorithms: each is checked and timed briefly, and then the first
  * choice, its nearest rivals and cuBLAS are timed with care, in turns. */
-#ifndef BENCH_SWEEP_H
-#define BENCH_SWEEP_H
+#ifndef BENCH_MEASURE_SWEEP_H
+#define BENCH_MEASURE_SWEEP_H
 
-#include "workload.h"
+#include "bench/measure/workload.h"
 
 typedef struct {
     anyblasAlgorithm_t algorithm;

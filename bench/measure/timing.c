@@ -1,8 +1,8 @@
-#include "timing.h"
+#include "bench/measure/timing.h"
 
-#include "arithmetic.h"
-#include "cuda_driver.h"
-#include "statistics.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/cuda_driver.h"
+#include "bench/measure/statistics.h"
 
 #include <math.h>
 

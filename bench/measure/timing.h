@@ -1,9 +1,9 @@
 /* Device and host time per call. Those whose result is right are timed, in turns, and are marked as
  * failed if they cannot be. */
-#ifndef BENCH_TIMING_H
-#define BENCH_TIMING_H
+#ifndef BENCH_MEASURE_TIMING_H
+#define BENCH_MEASURE_TIMING_H
 
-#include "workload.h"
+#include "bench/measure/workload.h"
 
 typedef struct {
     int repeats;      /* samples of each, up to MAX_REPEATS; the median counts */

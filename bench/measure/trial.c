@@ -1,4 +1,4 @@
-#include "trial.h"
+#include "bench/measure/trial.h"
 
 outcome check_anyblas(workload *work, const anyblasAlgorithm_t *algorithm)
 {

@@ -6,10 +6,10 @@
  *     workload_close(&work);
  *     rig_close(&rig);
  */
-#ifndef BENCH_TRIAL_H
-#define BENCH_TRIAL_H
+#ifndef BENCH_MEASURE_TRIAL_H
+#define BENCH_MEASURE_TRIAL_H
 
-#include "timing.h"
+#include "bench/measure/timing.h"
 
 /* Checks all of C. A NULL algorithm is the selector's choice. */
 outcome check_anyblas(workload *work, const anyblasAlgorithm_t *algorithm);

@@ -1,8 +1,8 @@
-#include "workload.h"
+#include "bench/measure/workload.h"
 
-#include "arithmetic.h"
-#include "operand_values.h"
-#include "random.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/operand_values.h"
+#include "bench/measure/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* One shape set up on a rig: its operand sets and its reference. */
-#ifndef BENCH_WORKLOAD_H
-#define BENCH_WORKLOAD_H
+#ifndef BENCH_MEASURE_WORKLOAD_H
+#define BENCH_MEASURE_WORKLOAD_H
 
-#include "excerpt.h"
-#include "failure.h"
-#include "rig.h"
+#include "bench/measure/excerpt.h"
+#include "bench/measure/rig.h"
+#include "cli/support/failure.h"
 
 typedef struct {
     rig *rig;

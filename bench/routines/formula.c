@@ -1,6 +1,6 @@
-#include "formula.h"
+#include "bench/routines/formula.h"
 
-#include "routine.h"
+#include "bench/routines/routine.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  * A ' transposes, a * transposes and conjugates, and "real" takes the real part of the scalar after
  * it. The operand just before the = is the result, and every other is as it was before the call, so
  * "A x = x" is a solve. A semicolon separates two equations. */
-#ifndef BENCH_FORMULA_H
-#define BENCH_FORMULA_H
+#ifndef BENCH_ROUTINES_FORMULA_H
+#define BENCH_ROUTINES_FORMULA_H
 
-#include "matrix.h"
+#include "bench/routines/matrix.h"
 
 typedef enum {
     OPERAND_A,

@@ -1,10 +1,10 @@
-#include "host_gemm.h"
+#include "bench/routines/host_gemm.h"
 
-#include "math_name.h"
-#include "nvblas.h"
-#include "random.h"
-#include "shared_library.h"
-#include "statistics.h"
+#include "base/tables/math_name.h"
+#include "bench/measure/random.h"
+#include "bench/measure/shared_library.h"
+#include "bench/measure/statistics.h"
+#include "bench/routines/nvblas.h"
 
 #include <stdlib.h>
 #include <string.h>

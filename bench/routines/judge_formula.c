@@ -1,12 +1,12 @@
 /* Both sides of an equation are multiplied by a random vector, which takes O(n^2) and touches every
  * entry of a row. A large result is compared on sampled rows, with the first and the last. */
-#include "judgement.h"
+#include "bench/routines/judgement.h"
 
-#include "arithmetic.h"
-#include "error_terms.h"
-#include "failure.h"
-#include "parallel.h"
-#include "random.h"
+#include "base/error_terms.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/random.h"
+#include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* The routines that make one number of a vector. */
-#include "judgement.h"
+#include "bench/routines/judgement.h"
 
-#include "error_terms.h"
-#include "failure.h"
-#include "parallel.h"
-#include "scalars.h"
+#include "base/error_terms.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/scalars.h"
+#include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "judgement.h"
+#include "bench/routines/judgement.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Whether a call's result is right, by float64. If not, the last failure says where. */
-#ifndef BENCH_JUDGEMENT_H
-#define BENCH_JUDGEMENT_H
+#ifndef BENCH_ROUTINES_JUDGEMENT_H
+#define BENCH_ROUTINES_JUDGEMENT_H
 
-#include "operand_layout.h"
+#include "bench/routines/operand_layout.h"
 
 typedef struct {
     const task *task;

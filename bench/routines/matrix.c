@@ -1,7 +1,7 @@
-#include "matrix.h"
+#include "bench/routines/matrix.h"
 
-#include "arithmetic.h"
-#include "scalars.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/scalars.h"
 
 #include <math.h>
 

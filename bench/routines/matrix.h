@@ -1,8 +1,8 @@
 /* An operand as BLAS stores it, and its elements in float64. A vector is a matrix of one column. */
-#ifndef BENCH_MATRIX_H
-#define BENCH_MATRIX_H
+#ifndef BENCH_ROUTINES_MATRIX_H
+#define BENCH_ROUTINES_MATRIX_H
 
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 #include <complex.h>
 #include <stdbool.h>

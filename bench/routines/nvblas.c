@@ -1,8 +1,8 @@
 #define _GNU_SOURCE /* for dladdr */
-#include "nvblas.h"
+#include "bench/routines/nvblas.h"
 
-#include "failure.h"
-#include "shared_library.h"
+#include "bench/measure/shared_library.h"
+#include "cli/support/failure.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* NVBLAS, NVIDIA's BLAS for host memory, which reads a configuration file at its first call. */
-#ifndef BENCH_NVBLAS_H
-#define BENCH_NVBLAS_H
+#ifndef BENCH_ROUTINES_NVBLAS_H
+#define BENCH_ROUTINES_NVBLAS_H
 
-#include "host_sgemm.h"
+#include "bench/measure/host_sgemm.h"
 
 #include <stdio.h>
 

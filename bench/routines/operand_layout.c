@@ -1,8 +1,8 @@
-#include "operand_layout.h"
+#include "bench/routines/operand_layout.h"
 
-#include "arithmetic.h"
-#include "failure.h"
-#include "random.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/random.h"
+#include "cli/support/failure.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Where a task's operands lie in one set of them, and the values that they start with. */
-#ifndef BENCH_OPERAND_LAYOUT_H
-#define BENCH_OPERAND_LAYOUT_H
+#ifndef BENCH_ROUTINES_OPERAND_LAYOUT_H
+#define BENCH_ROUTINES_OPERAND_LAYOUT_H
 
-#include "rig.h"
-#include "task.h"
+#include "bench/measure/rig.h"
+#include "bench/routines/task.h"
 
 typedef struct {
     int64_t offsets[OPERANDS], bytes[OPERANDS]; /* a batch lies end to end */

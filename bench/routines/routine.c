@@ -1,4 +1,4 @@
-#include "routine.h"
+#include "bench/routines/routine.h"
 
 #include <stdio.h>
 #include <string.h>

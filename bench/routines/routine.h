@@ -1,9 +1,9 @@
 /* The routines of levels 1 to 3 as data: how each is called, and what it must compute. */
-#ifndef BENCH_ROUTINE_H
-#define BENCH_ROUTINE_H
+#ifndef BENCH_ROUTINES_ROUTINE_H
+#define BENCH_ROUTINES_ROUTINE_H
 
-#include "any_call.h"
-#include "matrix.h"
+#include "bench/measure/any_call.h"
+#include "bench/routines/matrix.h"
 
 enum { ROUTINE_TYPES = 4, HOST_LEVEL = 4 };
 

@@ -1,4 +1,4 @@
-#include "task.h"
+#include "bench/routines/task.h"
 
 #include <inttypes.h>
 #include <stdio.h>

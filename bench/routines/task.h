@@ -1,10 +1,10 @@
 /* One row of the report: a routine in one type, variant and size, and the operands that follow. */
-#ifndef BENCH_TASK_H
-#define BENCH_TASK_H
+#ifndef BENCH_ROUTINES_TASK_H
+#define BENCH_ROUTINES_TASK_H
 
-#include "formula.h"
-#include "routine.h"
-#include "shape.h"
+#include "bench/routines/formula.h"
+#include "bench/routines/routine.h"
+#include "cli/support/shape.h"
 
 typedef enum { OPTION_SIDE, OPTION_UPLO, OPTION_TRANS, OPTION_DIAG, OPTIONS } variant_option;
 

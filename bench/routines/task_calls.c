@@ -1,6 +1,6 @@
-#include "task_calls.h"
+#include "bench/routines/task_calls.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <ctype.h>
 #include <stdlib.h>

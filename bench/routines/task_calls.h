@@ -1,8 +1,8 @@
 /* A task's call on each set of its operands. */
-#ifndef BENCH_TASK_CALLS_H
-#define BENCH_TASK_CALLS_H
+#ifndef BENCH_ROUTINES_TASK_CALLS_H
+#define BENCH_ROUTINES_TASK_CALLS_H
 
-#include "operand_layout.h"
+#include "bench/routines/operand_layout.h"
 
 typedef struct {
     anyblasHandle_t owner;

@@ -1,8 +1,8 @@
-#include "task_choice.h"
+#include "bench/routines/task_choice.h"
 
-#include "arithmetic.h"
-#include "failure.h"
-#include "shape_source.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/shapes/source.h"
+#include "cli/support/failure.h"
 
 #include <ctype.h>
 #include <stdlib.h>

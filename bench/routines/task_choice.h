@@ -1,8 +1,8 @@
 /* From the command line's filters, variants and sizes to tasks. */
-#ifndef BENCH_TASK_CHOICE_H
-#define BENCH_TASK_CHOICE_H
+#ifndef BENCH_ROUTINES_TASK_CHOICE_H
+#define BENCH_ROUTINES_TASK_CHOICE_H
 
-#include "task.h"
+#include "bench/routines/task.h"
 
 /* Each is as it was typed, or NULL. */
 typedef struct {

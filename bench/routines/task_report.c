@@ -1,7 +1,7 @@
-#include "task_report.h"
+#include "bench/routines/task_report.h"
 
-#include "json.h"
-#include "table.h"
+#include "bench/report/table.h"
+#include "cli/support/json.h"
 
 #include <math.h>
 #include <stdio.h>

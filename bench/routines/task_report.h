@@ -1,9 +1,9 @@
 /* The report of `routines`, as a table or as JSON. Each row is written when it is done. */
-#ifndef BENCH_TASK_REPORT_H
-#define BENCH_TASK_REPORT_H
+#ifndef BENCH_ROUTINES_TASK_REPORT_H
+#define BENCH_ROUTINES_TASK_REPORT_H
 
-#include "task.h"
-#include "workload.h"
+#include "bench/measure/workload.h"
+#include "bench/routines/task.h"
 
 typedef struct {
     int count;

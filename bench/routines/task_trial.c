@@ -1,10 +1,10 @@
-#include "task_trial.h"
+#include "bench/routines/task_trial.h"
 
-#include "arithmetic.h"
-#include "cuda_driver.h"
-#include "judgement.h"
-#include "scalars.h"
-#include "task_calls.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/cuda_driver.h"
+#include "bench/measure/scalars.h"
+#include "bench/routines/judgement.h"
+#include "bench/routines/task_calls.h"
 
 #include <float.h>
 #include <math.h>

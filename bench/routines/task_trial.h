@@ -1,10 +1,10 @@
 /* A task on both sides: checked first, and timed only if it is right. Its sets of operands lie in
  * the rig's C, and the first of them in that arena's host copy too. */
-#ifndef BENCH_TASK_TRIAL_H
-#define BENCH_TASK_TRIAL_H
+#ifndef BENCH_ROUTINES_TASK_TRIAL_H
+#define BENCH_ROUTINES_TASK_TRIAL_H
 
-#include "task_choice.h"
-#include "timing.h"
+#include "bench/measure/timing.h"
+#include "bench/routines/task_choice.h"
 
 typedef struct {
     rig *rig;

@@ -1,10 +1,10 @@
-#include "warm_up.h"
+#include "bench/routines/warm_up.h"
 
-#include "arithmetic.h"
-#include "parallel.h"
-#include "precompile.h"
-#include "progress.h"
-#include "task_calls.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/parallel.h"
+#include "bench/measure/precompile.h"
+#include "bench/measure/progress.h"
+#include "bench/routines/task_calls.h"
 
 #include <stdatomic.h>
 

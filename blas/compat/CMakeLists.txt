@@ -11,7 +11,7 @@ add_custom_target(anyblas_entry_points DEPENDS cublas.c cublasLt.c)
 foreach(name cublas cublasLt)
     add_library(anyblas_${name}_entries OBJECT ${generated}/${name}.c)
     add_dependencies(anyblas_${name}_entries anyblas_entry_points)
-    target_include_directories(anyblas_${name}_entries PRIVATE . ../counts ../../include)
+    target_include_directories(anyblas_${name}_entries PRIVATE ${PROJECT_SOURCE_DIR}/include)
     anyblas_strict_warnings(anyblas_${name}_entries)
     # They are declared by NVIDIA's headers, and take enums as ints.
     target_compile_options(anyblas_${name}_entries PRIVATE
@@ -41,7 +41,6 @@ foreach(major 12 13)
     set(shared anyblas_compat_${major})
     anyblas_compat_library(${shared} anyblas_compat ${major} ${sources}
         ../counts/call_counts.c ../../base/notice.c)
-    target_include_directories(${shared} PRIVATE ../counts ../../base)
     target_compile_definitions(${shared} PRIVATE
         _GNU_SOURCE COMPAT_MAJOR=${major} COMPAT_MAJOR_TEXT="${major}")
     target_link_libraries(${shared} PRIVATE anyblas Threads::Threads ${CMAKE_DL_LIBS} m)

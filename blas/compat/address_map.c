@@ -1,4 +1,4 @@
-#include "address_map.h"
+#include "blas/compat/address_map.h"
 
 #include <pthread.h>
 #include <stdint.h>

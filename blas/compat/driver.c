@@ -1,6 +1,6 @@
-#include "driver.h"
+#include "blas/compat/driver.h"
 
-#include "loaded_objects.h"
+#include "blas/compat/loaded_objects.h"
 
 #include <dlfcn.h>
 

@@ -1,4 +1,4 @@
-#include "elf_symbols.h"
+#include "blas/compat/elf_symbols.h"
 
 #include <fcntl.h>
 #include <link.h>

@@ -1,8 +1,8 @@
-#include "entry.h"
+#include "blas/compat/entry.h"
 
-#include "handles.h"
-#include "notice.h"
-#include "nvidia.h"
+#include "base/notice.h"
+#include "blas/compat/handles.h"
+#include "blas/compat/nvidia.h"
 
 #include <pthread.h>
 

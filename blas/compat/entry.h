@@ -3,7 +3,7 @@
 #ifndef BLAS_COMPAT_ENTRY_H
 #define BLAS_COMPAT_ENTRY_H
 
-#include "call_counts.h"
+#include "blas/counts/call_counts.h"
 
 #include <anyblas/anyblas.h>
 

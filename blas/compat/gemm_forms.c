@@ -1,6 +1,6 @@
-#include "gemm_forms.h"
+#include "blas/compat/gemm_forms.h"
 
-#include "settings.h"
+#include "blas/compat/settings.h"
 
 #include <stdlib.h>
 

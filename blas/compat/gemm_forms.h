@@ -2,7 +2,7 @@
 #ifndef BLAS_COMPAT_GEMM_FORMS_H
 #define BLAS_COMPAT_GEMM_FORMS_H
 
-#include "handles.h"
+#include "blas/compat/handles.h"
 
 COMPAT_API anyblasStatus_t compat_gemm(compat_handle *handle, anyblasOperation_t transa,
                                        anyblasOperation_t transb, int64_t m, int64_t n, int64_t k,

@@ -177,8 +177,9 @@ foreach(line IN LISTS lines)
 endforeach()
 end_section()
 
-file(WRITE ${OUTPUT}/cublas.c "#include \"legacy/legacy.h\"\n#include \"stand_in.h\"\n\n${blas_code}")
-file(WRITE ${OUTPUT}/cublasLt.c "#include \"stand_in.h\"\n\n${lt_code}")
+set(stand_in "#include \"blas/compat/stand_in.h\"\n\n")
+file(WRITE ${OUTPUT}/cublas.c "#include \"blas/compat/legacy/legacy.h\"\n${stand_in}${blas_code}")
+file(WRITE ${OUTPUT}/cublasLt.c "${stand_in}${lt_code}")
 file(WRITE ${OUTPUT}/coverage.md "# cuBLAS coverage
 
 What [the stand-ins](porting.md) serve themselves, and what needs NVIDIA's library. Names lack `cublas` and `_v2`, and a `+`

@@ -1,7 +1,7 @@
-#include "gpus.h"
+#include "blas/compat/gpus.h"
 
-#include "notice.h"
-#include "nvidia.h"
+#include "base/notice.h"
+#include "blas/compat/nvidia.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef BLAS_COMPAT_GPUS_H
 #define BLAS_COMPAT_GPUS_H
 
-#include "driver.h"
-#include "entry.h"
+#include "blas/compat/driver.h"
+#include "blas/compat/entry.h"
 
 enum { MOST_GPUS = 256 };
 

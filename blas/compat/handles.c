@@ -1,9 +1,9 @@
-#include "handles.h"
+#include "blas/compat/handles.h"
 
-#include "address_map.h"
-#include "lt_gpus.h"
-#include "nvidia.h"
-#include "settings.h"
+#include "blas/compat/address_map.h"
+#include "blas/compat/lt_gpus.h"
+#include "blas/compat/nvidia.h"
+#include "blas/compat/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

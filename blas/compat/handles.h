@@ -3,7 +3,7 @@
 #ifndef BLAS_COMPAT_HANDLES_H
 #define BLAS_COMPAT_HANDLES_H
 
-#include "gpus.h"
+#include "blas/compat/gpus.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
-#include "later_release.h"
+#include "blas/compat/later_release.h"
 
-#include "elf_symbols.h"
-#include "loaded_objects.h"
-#include "nvidia.h"
+#include "blas/compat/elf_symbols.h"
+#include "blas/compat/loaded_objects.h"
+#include "blas/compat/nvidia.h"
 
 #include <fcntl.h>
 #include <glob.h>

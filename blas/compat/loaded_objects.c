@@ -1,4 +1,4 @@
-#include "loaded_objects.h"
+#include "blas/compat/loaded_objects.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -2,7 +2,7 @@
 #ifndef BLAS_COMPAT_LOADED_OBJECTS_H
 #define BLAS_COMPAT_LOADED_OBJECTS_H
 
-#include "entry.h"
+#include "blas/compat/entry.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef BLAS_COMPAT_LT_ALGORITHMS_H
 #define BLAS_COMPAT_LT_ALGORITHMS_H
 
-#include "lt_configuration.h"
-#include "lt_product.h"
+#include "blas/compat/lt_configuration.h"
+#include "blas/compat/lt_product.h"
 
 typedef struct {
     lt_algorithm algorithm;

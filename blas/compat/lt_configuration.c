@@ -1,6 +1,6 @@
-#include "lt_configuration.h"
+#include "blas/compat/lt_configuration.h"
 
-#include "nvidia.h"
+#include "blas/compat/nvidia.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef BLAS_COMPAT_LT_CONFIGURATION_H
 #define BLAS_COMPAT_LT_CONFIGURATION_H
 
-#include "handles.h"
-#include "lt_objects.h"
+#include "blas/compat/handles.h"
+#include "blas/compat/lt_objects.h"
 
 enum { LT_CONFIGURATION_ATTRIBUTES = 9, REDUCES_IN_COMPUTE_TYPE = 2 };
 

@@ -1,6 +1,6 @@
-#include "lt_gpus.h"
+#include "blas/compat/lt_gpus.h"
 
-#include "settings.h"
+#include "blas/compat/settings.h"
 
 #include <stdlib.h>
 

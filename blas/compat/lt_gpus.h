@@ -3,7 +3,7 @@
 #ifndef BLAS_COMPAT_LT_GPUS_H
 #define BLAS_COMPAT_LT_GPUS_H
 
-#include "handles.h"
+#include "blas/compat/handles.h"
 
 /* What each call brings. */
 typedef struct {

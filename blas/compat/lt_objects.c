@@ -1,7 +1,7 @@
-#include "lt_objects.h"
+#include "blas/compat/lt_objects.h"
 
-#include "address_map.h"
-#include "nvidia.h"
+#include "blas/compat/address_map.h"
+#include "blas/compat/nvidia.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #ifndef BLAS_COMPAT_LT_OBJECTS_H
 #define BLAS_COMPAT_LT_OBJECTS_H
 
-#include "entry.h"
+#include "blas/compat/entry.h"
 
 typedef enum { LT_OPERATION, LT_LAYOUT, LT_PREFERENCE, LT_ALGORITHM, LT_FOREIGN } lt_kind;
 

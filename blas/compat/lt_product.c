@@ -1,6 +1,6 @@
-#include "lt_product.h"
+#include "blas/compat/lt_product.h"
 
-#include "settings.h"
+#include "blas/compat/settings.h"
 
 enum { ORDER_ROW = 1, FILL_FULL = 2, AS_OUTPUT = -1 };
 enum { EPILOGUE_NONE = 1, EPILOGUE_RELU = 2, EPILOGUE_BIAS = 4, EPILOGUE_GELU = 32 };

@@ -2,8 +2,8 @@
 #ifndef BLAS_COMPAT_LT_PRODUCT_H
 #define BLAS_COMPAT_LT_PRODUCT_H
 
-#include "lt_gpus.h"
-#include "lt_objects.h"
+#include "blas/compat/lt_gpus.h"
+#include "blas/compat/lt_objects.h"
 
 enum { LT_A, LT_B, LT_C, LT_D, LT_MATRICES };
 

@@ -1,8 +1,8 @@
-#include "nvidia.h"
+#include "blas/compat/nvidia.h"
 
-#include "elf_symbols.h"
-#include "loaded_objects.h"
-#include "notice.h"
+#include "base/notice.h"
+#include "blas/compat/elf_symbols.h"
+#include "blas/compat/loaded_objects.h"
 
 #include <dlfcn.h>
 #include <limits.h>

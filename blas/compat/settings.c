@@ -1,6 +1,6 @@
-#include "settings.h"
+#include "blas/compat/settings.h"
 
-#include "nvidia.h"
+#include "blas/compat/nvidia.h"
 
 #include <limits.h>
 

@@ -4,7 +4,7 @@
 #ifndef BLAS_COMPAT_SETTINGS_H
 #define BLAS_COMPAT_SETTINGS_H
 
-#include "handles.h"
+#include "blas/compat/handles.h"
 
 COMPAT_API anyblasStatus_t compat_set_stream(compat_handle *handle, anyblasStream_t stream);
 COMPAT_API anyblasStatus_t compat_get_stream(compat_handle *handle, anyblasStream_t *stream);

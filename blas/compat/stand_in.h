@@ -2,11 +2,11 @@
 #ifndef BLAS_COMPAT_STAND_IN_H
 #define BLAS_COMPAT_STAND_IN_H
 
-#include "gemm_forms.h"
-#include "lt_matmul.h"
-#include "settings.h"
-#include "trampoline.h"
-#include "versions.h"
+#include "blas/compat/gemm_forms.h"
+#include "blas/compat/lt_matmul.h"
+#include "blas/compat/settings.h"
+#include "blas/compat/trampoline.h"
+#include "blas/compat/versions.h"
 
 /* The compiler cannot see the trampolines use their entries. */
 #define USED __attribute__((used))

@@ -1,6 +1,6 @@
-#include "versions.h"
+#include "blas/compat/versions.h"
 
-#include "nvidia.h"
+#include "blas/compat/nvidia.h"
 
 static size_t nvidias_or(const char *name, size_t ours)
 {

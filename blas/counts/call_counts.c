@@ -1,6 +1,6 @@
-#include "call_counts.h"
+#include "blas/counts/call_counts.h"
 
-#include "notice.h"
+#include "base/notice.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

@@ -3,7 +3,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(anyblas_host SHARED ${sources} ../counts/call_counts.c ../../base/notice.c)
 add_library(anyblas::anyblas_host ALIAS anyblas_host)
-target_include_directories(anyblas_host PRIVATE ../counts ../../base)
 target_compile_definitions(anyblas_host PRIVATE _GNU_SOURCE)
 target_link_libraries(anyblas_host PRIVATE anyblas Threads::Threads ${CMAKE_DL_LIBS} m)
 anyblas_strict_warnings(anyblas_host)

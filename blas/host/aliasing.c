@@ -1,6 +1,6 @@
-#include "aliasing.h"
+#include "blas/host/aliasing.h"
 
-#include "operands.h"
+#include "blas/host/operands.h"
 
 #include <stdlib.h>
 

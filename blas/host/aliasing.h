@@ -3,7 +3,7 @@
 #ifndef BLAS_HOST_ALIASING_H
 #define BLAS_HOST_ALIASING_H
 
-#include "call.h"
+#include "blas/host/call.h"
 
 /* Blocks of one array that only interleave, as LAPACK's do, share nothing. */
 bool overwrites_a_factor(const blas_call *call);

@@ -1,6 +1,6 @@
 /* Functions of one or two values, which other BLASes call in their inner loops. They are neither
  * forwarded nor counted. */
-#include "entry.h"
+#include "blas/host/entry.h"
 
 #include <math.h>
 

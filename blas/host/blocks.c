@@ -1,4 +1,4 @@
-#include "blocks.h"
+#include "blas/host/blocks.h"
 
 #include <pthread.h>
 

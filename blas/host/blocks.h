@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_BLOCKS_H
 #define BLAS_HOST_BLOCKS_H
 
-#include "worker.h"
+#include "blas/host/worker.h"
 
 enum { MAX_BLOCKS = 1024 };
 

@@ -1,4 +1,4 @@
-#include "call.h"
+#include "blas/host/call.h"
 
 element element_from(element_type type, double complex value)
 {

@@ -1,6 +1,6 @@
-#include "checks.h"
+#include "blas/host/checks.h"
 
-#include "operands.h"
+#include "blas/host/operands.h"
 
 #include <limits.h>
 #include <string.h>

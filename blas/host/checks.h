@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_CHECKS_H
 #define BLAS_HOST_CHECKS_H
 
-#include "call.h"
+#include "blas/host/call.h"
 
 /* For each of a routine's arguments in order, the offset of its field in a blas_call. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "device.h"
+#include "blas/host/device.h"
 
-#include "blocks.h"
-#include "device_choice.h"
-#include "notice.h"
-#include "settings.h"
+#include "base/notice.h"
+#include "blas/host/blocks.h"
+#include "blas/host/device_choice.h"
+#include "blas/host/settings.h"
 
 #include <fenv.h>
 #include <pthread.h>

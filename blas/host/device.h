@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_DEVICE_H
 #define BLAS_HOST_DEVICE_H
 
-#include "worker.h"
+#include "blas/host/worker.h"
 
 /* Whether this is the forked child of a process that used a driver. It must not use one.
  * Asking looks for the device. */

@@ -1,7 +1,7 @@
-#include "device_choice.h"
+#include "blas/host/device_choice.h"
 
-#include "notice.h"
-#include "settings.h"
+#include "base/notice.h"
+#include "blas/host/settings.h"
 
 #include <anyblas/runtime.h>
 #include <stdatomic.h>

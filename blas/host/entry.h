@@ -6,7 +6,7 @@
 #ifndef BLAS_HOST_ENTRY_H
 #define BLAS_HOST_ENTRY_H
 
-#include "routing.h"
+#include "blas/host/routing.h"
 
 #include <anyblas/types.h>
 

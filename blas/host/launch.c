@@ -1,4 +1,4 @@
-#include "launch.h"
+#include "blas/host/launch.h"
 
 #include <anyblas/anyblas.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_LAUNCH_H
 #define BLAS_HOST_LAUNCH_H
 
-#include "worker.h"
+#include "blas/host/worker.h"
 
 /* Queues a column-major call on copies of its operands, which `upload` laid out. If the call has a
  * value, this waits for it. */

@@ -1,6 +1,6 @@
 /* A matrix stored in rows is its transpose stored in columns, so a row-major call is the
  * column-major call for the transposed equation. */
-#include "call.h"
+#include "blas/host/call.h"
 
 static char other_of(char letter, const char pair[2])
 {

@@ -1,4 +1,4 @@
-#include "loaded_object.h"
+#include "blas/host/loaded_object.h"
 
 #include <link.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "operands.h"
+#include "blas/host/operands.h"
 
 #include <math.h>
 #include <string.h>

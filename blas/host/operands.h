@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_OPERANDS_H
 #define BLAS_HOST_OPERANDS_H
 
-#include "call.h"
+#include "blas/host/call.h"
 
 typedef enum { UNUSED = 0, READ = 1, WRITTEN = 2, UPDATED = READ | WRITTEN } operand_use;
 

@@ -1,13 +1,13 @@
-#include "routing.h"
+#include "blas/host/routing.h"
 
-#include "aliasing.h"
-#include "device.h"
-#include "operands.h"
-#include "settings.h"
-#include "symmetry.h"
-#include "tiled_call.h"
-#include "whole_call.h"
-#include "xerbla.h"
+#include "blas/host/aliasing.h"
+#include "blas/host/device.h"
+#include "blas/host/operands.h"
+#include "blas/host/settings.h"
+#include "blas/host/symmetry.h"
+#include "blas/host/tiled_call.h"
+#include "blas/host/whole_call.h"
+#include "blas/host/xerbla.h"
 
 #include <fenv.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 #ifndef BLAS_HOST_ROUTING_H
 #define BLAS_HOST_ROUTING_H
 
-#include "call_counts.h"
-#include "checks.h"
-#include "system_blas.h"
+#include "blas/counts/call_counts.h"
+#include "blas/host/checks.h"
+#include "blas/host/system_blas.h"
 
 /* One for each exported routine, with only the name and the arguments set. */
 typedef struct {

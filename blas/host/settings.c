@@ -1,7 +1,7 @@
-#include "settings.h"
+#include "blas/host/settings.h"
 
-#include "call_counts.h"
-#include "notice.h"
+#include "base/notice.h"
+#include "blas/counts/call_counts.h"
 
 #include <ctype.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* The steps that make a tile. One on the diagonal of a special matrix is the routine itself, and
  * any other is a GEMM. */
-#include "tiling.h"
+#include "blas/host/tiling.h"
 
 #include <sys/param.h>
 

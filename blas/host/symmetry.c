@@ -1,4 +1,4 @@
-#include "symmetry.h"
+#include "blas/host/symmetry.h"
 
 #include <math.h>
 #include <string.h>

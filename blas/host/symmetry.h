@@ -3,7 +3,7 @@
 #ifndef BLAS_HOST_SYMMETRY_H
 #define BLAS_HOST_SYMMETRY_H
 
-#include "tiling.h"
+#include "blas/host/tiling.h"
 
 /* Whether this column-major call is such a GEMM, with an exact result that is symmetric or
  * Hermitian. With a beta, that takes a look at C. */

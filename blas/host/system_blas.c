@@ -1,7 +1,7 @@
-#include "system_blas.h"
+#include "blas/host/system_blas.h"
 
-#include "loaded_object.h"
-#include "notice.h"
+#include "base/notice.h"
+#include "blas/host/loaded_object.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>

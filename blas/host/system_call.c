@@ -1,4 +1,4 @@
-#include "system_call.h"
+#include "blas/host/system_call.h"
 
 #include <stdio.h>
 

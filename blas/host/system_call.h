@@ -2,8 +2,8 @@
 #ifndef BLAS_HOST_SYSTEM_CALL_H
 #define BLAS_HOST_SYSTEM_CALL_H
 
-#include "call.h"
-#include "system_blas.h"
+#include "blas/host/call.h"
+#include "blas/host/system_blas.h"
 
 /* Runs a column-major call on the BLAS that has `sibling`, which may be NULL. Returns false if
  * there is no such routine. */

@@ -1,10 +1,10 @@
-#include "tiled_call.h"
+#include "blas/host/tiled_call.h"
 
-#include "blocks.h"
-#include "device.h"
-#include "symmetry.h"
-#include "system_call.h"
-#include "whole_call.h"
+#include "blas/host/blocks.h"
+#include "blas/host/device.h"
+#include "blas/host/symmetry.h"
+#include "blas/host/system_call.h"
+#include "blas/host/whole_call.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -3,9 +3,9 @@
 #ifndef BLAS_HOST_TILED_CALL_H
 #define BLAS_HOST_TILED_CALL_H
 
-#include "system_blas.h"
-#include "tiling.h"
-#include "worker.h"
+#include "blas/host/system_blas.h"
+#include "blas/host/tiling.h"
+#include "blas/host/worker.h"
 
 typedef struct {
     int64_t chain;

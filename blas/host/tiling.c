@@ -1,7 +1,7 @@
 /* The size of tiles, and their order. */
-#include "tiling.h"
+#include "blas/host/tiling.h"
 
-#include "blocks.h"
+#include "blas/host/blocks.h"
 
 #include <sys/param.h>
 

@@ -6,7 +6,7 @@
 #ifndef BLAS_HOST_TILING_H
 #define BLAS_HOST_TILING_H
 
-#include "call.h"
+#include "blas/host/call.h"
 
 typedef struct {
     blas_call call;

@@ -1,8 +1,8 @@
-#include "whole_call.h"
+#include "blas/host/whole_call.h"
 
-#include "blocks.h"
-#include "device.h"
-#include "launch.h"
+#include "blas/host/blocks.h"
+#include "blas/host/device.h"
+#include "blas/host/launch.h"
 
 typedef struct {
     operand_list operands;

@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_WHOLE_CALL_H
 #define BLAS_HOST_WHOLE_CALL_H
 
-#include "worker.h"
+#include "blas/host/worker.h"
 
 /* Runs a call of level 1 or 2. Returns false if the device could not. */
 bool run_whole(const blas_call *call, double complex *value);

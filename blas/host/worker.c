@@ -1,4 +1,4 @@
-#include "worker.h"
+#include "blas/host/worker.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -2,7 +2,7 @@
 #ifndef BLAS_HOST_WORKER_H
 #define BLAS_HOST_WORKER_H
 
-#include "operands.h"
+#include "blas/host/operands.h"
 
 #include <anyblas/runtime.h>
 

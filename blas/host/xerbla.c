@@ -1,8 +1,8 @@
-#include "xerbla.h"
+#include "blas/host/xerbla.h"
 
-#include "call.h"
-#include "notice.h"
-#include "system_blas.h"
+#include "base/notice.h"
+#include "blas/host/call.h"
+#include "blas/host/system_blas.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "call.h"
+#include "blas/routines/call.h"
 
-#include "gemm_types.h"
-#include "log.h"
+#include "blas/gemm/types.h"
+#include "blas/runtime/log.h"
 
 #include <anyblas/runtime.h>
 #include <stdarg.h>

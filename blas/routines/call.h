@@ -2,11 +2,11 @@
  *
  * As with the IR's builder, the first mistake sticks and later steps do nothing, so a routine reads
  * as a list of its arguments, in the order in which they are checked. */
-#ifndef BLAS_CALL_H
-#define BLAS_CALL_H
+#ifndef BLAS_ROUTINES_CALL_H
+#define BLAS_ROUTINES_CALL_H
 
-#include "bounds.h"
-#include "vectors.h"
+#include "blas/runtime/bounds.h"
+#include "dispatch/routines/vectors.h"
 
 /* How an entry point differs from the others that share its code. */
 enum {

@@ -1,7 +1,7 @@
-#include "level1.h"
+#include "blas/routines/level1.h"
 
-#include "operands.h"
-#include "type_name.h"
+#include "blas/routines/operands.h"
+#include "blas/runtime/type_name.h"
 
 #include <limits.h>
 

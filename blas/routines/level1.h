@@ -1,8 +1,8 @@
 /* Level 1 for every type. Each function ends the call that it is given. */
-#ifndef BLAS_LEVEL1_H
-#define BLAS_LEVEL1_H
+#ifndef BLAS_ROUTINES_LEVEL1_H
+#define BLAS_ROUTINES_LEVEL1_H
 
-#include "call.h"
+#include "blas/routines/call.h"
 
 anyblasStatus_t run_copy(routine_call *call, int64_t n, const void *x, int64_t incx, void *y,
                          int64_t incy);

@@ -1,5 +1,5 @@
 /* The entry points of level 1. */
-#include "level1.h"
+#include "blas/routines/level1.h"
 
 #include <anyblas/level1.h>
 

@@ -1,10 +1,10 @@
-#include "level2.h"
+#include "blas/routines/level2.h"
 
-#include "operands.h"
-#include "products.h"
-#include "symmetric.h"
-#include "triangular.h"
-#include "updates.h"
+#include "blas/routines/operands.h"
+#include "dispatch/routines/products.h"
+#include "dispatch/routines/symmetric.h"
+#include "dispatch/routines/triangular.h"
+#include "dispatch/routines/updates.h"
 
 static view take_x(routine_call *call, operand x, int64_t length)
 {

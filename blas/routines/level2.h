@@ -1,8 +1,8 @@
 /* Level 2 for every type and storage. Each function ends the call that it is given. */
-#ifndef BLAS_LEVEL2_H
-#define BLAS_LEVEL2_H
+#ifndef BLAS_ROUTINES_LEVEL2_H
+#define BLAS_ROUTINES_LEVEL2_H
 
-#include "call.h"
+#include "blas/routines/call.h"
 
 anyblasStatus_t run_gemv(routine_call *call, anyblasOperation_t trans, int64_t m, int64_t n,
                          int64_t kl, int64_t ku, const void *alpha, const void *A, int64_t lda,

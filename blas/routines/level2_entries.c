@@ -1,5 +1,5 @@
 /* The entry points of level 2. */
-#include "level2.h"
+#include "blas/routines/level2.h"
 
 #include <anyblas/level2.h>
 

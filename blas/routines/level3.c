@@ -1,10 +1,10 @@
 /* A matrix on the right becomes one on the left by transposing the whole product. */
-#include "level3.h"
+#include "blas/routines/level3.h"
 
-#include "operands.h"
-#include "symmetric.h"
-#include "triangular.h"
-#include "updates.h"
+#include "blas/routines/operands.h"
+#include "dispatch/routines/symmetric.h"
+#include "dispatch/routines/triangular.h"
+#include "dispatch/routines/updates.h"
 
 static view from_side(view v, bool is_left)
 {

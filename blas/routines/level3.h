@@ -1,8 +1,8 @@
 /* Level 3 for every type and storage. Each function ends the call that it is given. */
-#ifndef BLAS_LEVEL3_H
-#define BLAS_LEVEL3_H
+#ifndef BLAS_ROUTINES_LEVEL3_H
+#define BLAS_ROUTINES_LEVEL3_H
 
-#include "call.h"
+#include "blas/routines/call.h"
 
 anyblasStatus_t run_symm(routine_call *call, anyblasSideMode_t side, anyblasFillMode_t uplo,
                          int64_t m, int64_t n, const void *alpha, const void *A, int64_t lda,

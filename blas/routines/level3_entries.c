@@ -1,5 +1,5 @@
 /* The entry points of level 3. */
-#include "level3.h"
+#include "blas/routines/level3.h"
 
 #include <anyblas/level3.h>
 

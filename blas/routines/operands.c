@@ -1,6 +1,6 @@
-#include "operands.h"
+#include "blas/routines/operands.h"
 
-#include "gemm_checks.h"
+#include "blas/gemm/checks.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 /* Checks a routine's arguments, and turns them into views and scalars. Once the call has been
  * refused, what these return is harmless and means nothing. */
-#ifndef BLAS_OPERANDS_H
-#define BLAS_OPERANDS_H
+#ifndef BLAS_ROUTINES_OPERANDS_H
+#define BLAS_ROUTINES_OPERANDS_H
 
-#include "call.h"
+#include "blas/routines/call.h"
 
 void check_size(routine_call *call, const char *name, int64_t size);
 void check_operation(routine_call *call, const char *name, anyblasOperation_t operation);

@@ -1,7 +1,7 @@
-#include "broadcast.h"
+#include "blas/user/broadcast.h"
 
-#include "error.h"
-#include "handle.h"
+#include "base/error.h"
+#include "blas/runtime/handle.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef BLAS_USER_BROADCAST_H
 #define BLAS_USER_BROADCAST_H
 
-#include "elementwise.h"
+#include "ptx/user/elementwise.h"
 
 /* Checks the inputs' layouts, and fills in the rank and shape of a zeroed result. */
 anyblasStatus_t broadcast_inputs(const anyblasTensor_t *inputs, int count, anyblasTensor_t *result,

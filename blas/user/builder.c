@@ -1,6 +1,6 @@
 /* The public builder, which writes a recipe. */
-#include "kernel.h"
-#include "kernel_text.h"
+#include "blas/runtime/kernel_text.h"
+#include "blas/user/kernel.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The public face of expressions. */
-#include "broadcast.h"
-#include "formula.h"
-#include "kernel.h"
+#include "blas/user/broadcast.h"
+#include "blas/user/formula.h"
+#include "blas/user/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "formula.h"
+#include "blas/user/formula.h"
 
-#include "error.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef BLAS_USER_FORMULA_H
 #define BLAS_USER_FORMULA_H
 
-#include "terms.h"
+#include "blas/user/terms.h"
 
 #include <anyblas/expressions.h>
 

@@ -1,6 +1,6 @@
-#include "kernel.h"
+#include "blas/user/kernel.h"
 
-#include "log.h"
+#include "blas/runtime/log.h"
 
 #include <inttypes.h>
 #include <stdio.h>

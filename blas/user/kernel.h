@@ -2,9 +2,9 @@
 #ifndef BLAS_USER_KERNEL_H
 #define BLAS_USER_KERNEL_H
 
-#include "bounds.h"
-#include "portable.h"
-#include "process.h"
+#include "base/process.h"
+#include "blas/runtime/bounds.h"
+#include "ptx/user/portable.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
-#include "terms.h"
+#include "blas/user/terms.h"
 
-#include "numeric.h"
+#include "base/numeric.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef BLAS_USER_TERMS_H
 #define BLAS_USER_TERMS_H
 
-#include "recipe.h"
+#include "ptx/user/recipe.h"
 
 /* Where two meet, the later one wins. */
 typedef enum { TERM_BOOL, TERM_I32, TERM_F16, TERM_BF16, TERM_F32, TERM_F64, TERM_TYPES } term_type;

@@ -1,9 +1,9 @@
 /* One check of the self-test, and what became of it. */
-#ifndef SELFTEST_CHECK_H
-#define SELFTEST_CHECK_H
+#ifndef CLI_SELFTEST_CHECK_H
+#define CLI_SELFTEST_CHECK_H
 
-#include "failure.h"
-#include "storage.h"
+#include "cli/selftest/storage.h"
+#include "cli/support/failure.h"
 
 typedef enum {
     CHECK_TRANSFERS,

@@ -1,9 +1,9 @@
 /* A GEMM check makes three calls, which share a kernel: compiling it is most of the cost. */
-#include "check.h"
-#include "random.h"
-#include "reference.h"
-#include "scalars.h"
-#include "specials.h"
+#include "bench/measure/random.h"
+#include "bench/measure/reference.h"
+#include "bench/measure/scalars.h"
+#include "cli/selftest/check.h"
+#include "cli/selftest/specials.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Uploads and downloads of odd sizes at odd addresses, from one byte to many megabytes. */
-#include "check.h"
-#include "random.h"
+#include "bench/measure/random.h"
+#include "cli/selftest/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "checklist.h"
+#include "cli/selftest/checklist.h"
 
 #include <stdio.h>
 #include <stdlib.h>

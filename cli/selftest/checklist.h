@@ -1,8 +1,8 @@
 /* The checks for a device, the most important first. The same device always gets the same list. */
-#ifndef SELFTEST_CHECKLIST_H
-#define SELFTEST_CHECKLIST_H
+#ifndef CLI_SELFTEST_CHECKLIST_H
+#define CLI_SELFTEST_CHECKLIST_H
 
-#include "check.h"
+#include "cli/selftest/check.h"
 
 enum { GROUP_COUNT = 5 };
 extern const char *const group_names[GROUP_COUNT];

@@ -1,6 +1,6 @@
-#include "report.h"
+#include "cli/selftest/report.h"
 
-#include "math_name.h"
+#include "base/tables/math_name.h"
 
 #include <stdio.h>
 #include <string.h>

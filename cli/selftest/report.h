@@ -1,8 +1,8 @@
 /* The self-test's report: plain text on standard output, to paste into a bug. */
-#ifndef SELFTEST_REPORT_H
-#define SELFTEST_REPORT_H
+#ifndef CLI_SELFTEST_REPORT_H
+#define CLI_SELFTEST_REPORT_H
 
-#include "checklist.h"
+#include "cli/selftest/checklist.h"
 
 void report_system(void);
 void report_device(const anyblasDeviceInfo_t *device);

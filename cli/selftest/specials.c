@@ -1,7 +1,7 @@
-#include "specials.h"
+#include "cli/selftest/specials.h"
 
-#include "failure.h"
-#include "scalars.h"
+#include "bench/measure/scalars.h"
+#include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <math.h>

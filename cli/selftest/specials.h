@@ -1,10 +1,10 @@
 /* A NaN in a row of op(A) and an infinity in a column of op(B), in the first product. They must
  * reach that row and that column of C, and nothing else. e4m3 has no infinity, and gets a second
  * NaN. All the matrices here are tight. */
-#ifndef SELFTEST_SPECIALS_H
-#define SELFTEST_SPECIALS_H
+#ifndef CLI_SELFTEST_SPECIALS_H
+#define CLI_SELFTEST_SPECIALS_H
 
-#include "gemm_call.h"
+#include "bench/measure/gemm_call.h"
 
 /* Zeroes the row and the column. Make the reference between these two calls. */
 void make_room_for_specials(const shape *s, operand_set host);

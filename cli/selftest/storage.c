@@ -1,8 +1,8 @@
-#include "storage.h"
+#include "cli/selftest/storage.h"
 
-#include "arithmetic.h"
-#include "failure.h"
-#include "gemm_call.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/gemm_call.h"
+#include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A batch of matrices in device memory, with filler before, between and after its columns. */
-#ifndef SELFTEST_STORAGE_H
-#define SELFTEST_STORAGE_H
+#ifndef CLI_SELFTEST_STORAGE_H
+#define CLI_SELFTEST_STORAGE_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 typedef enum {
     LAYOUT_PADDED,  /* every column is aligned, however ragged the sizes */

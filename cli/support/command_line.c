@@ -1,6 +1,6 @@
-#include "command_line.h"
+#include "cli/support/command_line.h"
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Subcommands and options. Every mistake ends the program with a usage error. */
-#ifndef SUPPORT_COMMAND_LINE_H
-#define SUPPORT_COMMAND_LINE_H
+#ifndef CLI_SUPPORT_COMMAND_LINE_H
+#define CLI_SUPPORT_COMMAND_LINE_H
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "data_kind.h"
+#include "cli/support/data_kind.h"
 
 #include <strings.h>
 

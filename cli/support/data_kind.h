@@ -1,8 +1,8 @@
 /* The kinds of data on which speed and accuracy are measured. */
-#ifndef SUPPORT_DATA_KIND_H
-#define SUPPORT_DATA_KIND_H
+#ifndef CLI_SUPPORT_DATA_KIND_H
+#define CLI_SUPPORT_DATA_KIND_H
 
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 #define DATA_KIND_NAMES                                                                    \
     "uniform, normal, positive, wide, cancelling, denormal, softmax, kernel, relu, mask, " \

@@ -1,6 +1,6 @@
-#include "failure.h"
+#include "cli/support/failure.h"
 
-#include "error.h"
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* How the programs report trouble. */
-#ifndef SUPPORT_FAILURE_H
-#define SUPPORT_FAILURE_H
+#ifndef CLI_SUPPORT_FAILURE_H
+#define CLI_SUPPORT_FAILURE_H
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "gemm_type.h"
+#include "cli/support/gemm_type.h"
 
 #include <math.h>
 #include <string.h>

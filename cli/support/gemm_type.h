@@ -1,6 +1,6 @@
 /* The types that the programs know by name, each a combination that anyblasGemmEx takes. */
-#ifndef SUPPORT_GEMM_TYPE_H
-#define SUPPORT_GEMM_TYPE_H
+#ifndef CLI_SUPPORT_GEMM_TYPE_H
+#define CLI_SUPPORT_GEMM_TYPE_H
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "json.h"
+#include "cli/support/json.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* JSON, written to standard output as it is made. `key` is NULL for the document and inside an
  * array. Each object in an array starts a line. */
-#ifndef SUPPORT_JSON_H
-#define SUPPORT_JSON_H
+#ifndef CLI_SUPPORT_JSON_H
+#define CLI_SUPPORT_JSON_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 void json_begin_object(const char *key);
 void json_end_object(void);

@@ -1,8 +1,8 @@
-#include "shape.h"
+#include "cli/support/shape.h"
 
-#include "cells.h"
-#include "failure.h"
-#include "math_name.h"
+#include "base/tables/cells.h"
+#include "base/tables/math_name.h"
+#include "cli/support/failure.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 /* A GEMM as people write it: on a command line, or as a row of a shapes file. */
-#ifndef SUPPORT_SHAPE_H
-#define SUPPORT_SHAPE_H
+#ifndef CLI_SUPPORT_SHAPE_H
+#define CLI_SUPPORT_SHAPE_H
 
-#include "command_line.h"
-#include "data_kind.h"
+#include "cli/support/command_line.h"
+#include "cli/support/data_kind.h"
 
 enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
 

@@ -1,8 +1,8 @@
-#include "shapes_file.h"
+#include "cli/support/shapes_file.h"
 
-#include "cells.h"
-#include "failure.h"
-#include "table.h"
+#include "base/tables/cells.h"
+#include "base/tables/table.h"
+#include "cli/support/failure.h"
 
 #include <stdlib.h>
 

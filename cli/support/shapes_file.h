@@ -1,9 +1,9 @@
 /* Shapes files: a table with the headings m, n and k, and optionally batch, trans, type, group,
  * beta and gram. docs/programs.md has the rules. */
-#ifndef SUPPORT_SHAPES_FILE_H
-#define SUPPORT_SHAPES_FILE_H
+#ifndef CLI_SUPPORT_SHAPES_FILE_H
+#define CLI_SUPPORT_SHAPES_FILE_H
 
-#include "shape.h"
+#include "cli/support/shape.h"
 
 typedef struct {
     shape *at; /* for the caller to free */

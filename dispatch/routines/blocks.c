@@ -1,4 +1,4 @@
-#include "blocks.h"
+#include "dispatch/routines/blocks.h"
 
 bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t most_products)
 {

@@ -1,9 +1,9 @@
 /* Cuts a triangle into blocks on its diagonal and the links between them. Blocks of one size make
  * one batch, so there are about log(n) batches. */
-#ifndef DISPATCH_BLOCKS_H
-#define DISPATCH_BLOCKS_H
+#ifndef DISPATCH_ROUTINES_BLOCKS_H
+#define DISPATCH_ROUTINES_BLOCKS_H
 
-#include "view.h"
+#include "dispatch/routines/view.h"
 
 /* Blocks that are `pitch` apart along the diagonal. */
 typedef struct {

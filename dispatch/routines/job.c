@@ -1,6 +1,6 @@
-#include "job.h"
+#include "dispatch/routines/job.h"
 
-#include "error.h"
+#include "base/error.h"
 
 enum { SCRATCH_ALIGNMENT = 256, LEAST_SCRATCH_BUDGET = SCRATCH_RESERVE_BYTES / 2 };
 

@@ -1,10 +1,10 @@
 /* One call of a routine beyond GEMM: where its launches go, and the scratch memory that they share.
  * Its arguments have been checked. */
-#ifndef DISPATCH_JOB_H
-#define DISPATCH_JOB_H
+#ifndef DISPATCH_ROUTINES_JOB_H
+#define DISPATCH_ROUTINES_JOB_H
 
-#include "steps.h"
-#include "view.h"
+#include "dispatch/routines/view.h"
+#include "dispatch/steps.h"
 
 typedef struct {
     step_list *steps;

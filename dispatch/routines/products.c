@@ -1,7 +1,7 @@
-#include "products.h"
+#include "dispatch/routines/products.h"
 
-#include "error.h"
-#include "pieces.h"
+#include "base/error.h"
+#include "dispatch/plan/pieces.h"
 
 /* As a GEMM */
 

@@ -1,8 +1,8 @@
 /* Queues the product of two views: as a GEMM if they are dense, and else as a matvec. */
-#ifndef DISPATCH_PRODUCTS_H
-#define DISPATCH_PRODUCTS_H
+#ifndef DISPATCH_ROUTINES_PRODUCTS_H
+#define DISPATCH_ROUTINES_PRODUCTS_H
 
-#include "job.h"
+#include "dispatch/routines/job.h"
 
 /* C = alpha * A * B + beta * C. None is empty. B and C are dense, and either are vectors or were
  * given as BLAS's matrices, as A then was too. */

@@ -1,12 +1,12 @@
 /* Blocks off the diagonal are plain products, made where they lie. Those on it pass through scratch
  * memory, whole. */
-#include "symmetric.h"
+#include "dispatch/routines/symmetric.h"
 
-#include "blocks.h"
-#include "error.h"
-#include "products.h"
-#include "symmetric_vector.h"
-#include "updates.h"
+#include "base/error.h"
+#include "dispatch/routines/blocks.h"
+#include "dispatch/routines/products.h"
+#include "dispatch/routines/symmetric_vector.h"
+#include "dispatch/routines/updates.h"
 
 typedef struct {
     const routine_job *job;

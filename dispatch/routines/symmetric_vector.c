@@ -1,7 +1,7 @@
-#include "symmetric_vector.h"
+#include "dispatch/routines/symmetric_vector.h"
 
-#include "error.h"
-#include "products.h"
+#include "base/error.h"
+#include "dispatch/routines/products.h"
 
 static anyblasStatus_t read_twice(const routine_job *job, const routine_scalars *scalars, view a,
                                   view x, view y)

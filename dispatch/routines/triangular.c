@@ -1,11 +1,11 @@
 /* A kernel takes the triangle's diagonal blocks. What lies between them is plain products, which
  * are nearly all of the work. */
-#include "triangular.h"
+#include "dispatch/routines/triangular.h"
 
-#include "blocks.h"
-#include "error.h"
-#include "products.h"
-#include "updates.h"
+#include "base/error.h"
+#include "dispatch/routines/blocks.h"
+#include "dispatch/routines/products.h"
+#include "dispatch/routines/updates.h"
 
 typedef struct {
     const routine_job *job;

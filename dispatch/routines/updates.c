@@ -1,6 +1,6 @@
-#include "updates.h"
+#include "dispatch/routines/updates.h"
 
-#include "error.h"
+#include "base/error.h"
 
 /* Where one view is read across, a warp takes a sector of each of a few columns. */
 enum { ROW_BITS = 6, MIXED_ROW_BITS = 3 };

@@ -1,8 +1,8 @@
 /* Queues element-by-element writes of a matrix that is not empty. They keep within C's band. */
-#ifndef DISPATCH_UPDATES_H
-#define DISPATCH_UPDATES_H
+#ifndef DISPATCH_ROUTINES_UPDATES_H
+#define DISPATCH_ROUTINES_UPDATES_H
 
-#include "job.h"
+#include "dispatch/routines/job.h"
 
 /* The operation is UPDATE_SUM or UPDATE_PRODUCT. */
 anyblasStatus_t update_matrix(const routine_job *job, routine_operation operation, bool is_mirrored,

@@ -1,7 +1,7 @@
-#include "vectors.h"
+#include "dispatch/routines/vectors.h"
 
-#include "error.h"
-#include "pieces.h"
+#include "base/error.h"
+#include "dispatch/plan/pieces.h"
 
 _Static_assert(CHUNK_BYTES + FOLD_BLOCKS * FOLD_PARTIAL_BYTES <= SCRATCH_RESERVE_BYTES,
                "a fold must run with memory full");

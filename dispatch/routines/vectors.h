@@ -1,9 +1,9 @@
 /* Queues level 1. Results and the numbers of rotations are on the device or on the host, as
  * `is_on_host` says; on the host they are waited for. */
-#ifndef DISPATCH_VECTORS_H
-#define DISPATCH_VECTORS_H
+#ifndef DISPATCH_ROUTINES_VECTORS_H
+#define DISPATCH_ROUTINES_VECTORS_H
 
-#include "job.h"
+#include "dispatch/routines/job.h"
 
 typedef struct {
     void *pointer;

@@ -1,4 +1,4 @@
-#include "view.h"
+#include "dispatch/routines/view.h"
 
 static view with_band(view v, int64_t below, int64_t above)
 {

@@ -1,10 +1,10 @@
 /* A matrix, a vector or a batch of either, in device memory. One description serves dense, banded,
  * triangular and packed storage, and stays true of a block or a transpose. */
-#ifndef DISPATCH_VIEW_H
-#define DISPATCH_VIEW_H
+#ifndef DISPATCH_ROUTINES_VIEW_H
+#define DISPATCH_ROUTINES_VIEW_H
 
-#include "backend.h"
-#include "routine_arguments.h"
+#include "backends/backend.h"
+#include "ptx/routines/arguments.h"
 
 typedef enum {
     DIAGONAL_PLAIN,

@@ -1,7 +1,7 @@
-#include "builder.h"
+#include "ptx/ir/builder.h"
 
-#include "error.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
 
 void ir_begin(ir_builder *b, const ir_signature *signature, const ir_limits *limits)
 {

@@ -2,11 +2,11 @@
  *
  * Never pass two calls that take the builder as sibling arguments. C leaves their order open, so
  * the kernel would depend on the host's compiler. */
-#ifndef IR_BUILDER_H
-#define IR_BUILDER_H
+#ifndef PTX_IR_BUILDER_H
+#define PTX_IR_BUILDER_H
 
-#include "buffer.h"
-#include "ir.h"
+#include "base/buffer.h"
+#include "ptx/ir/ir.h"
 
 #include <string.h>
 

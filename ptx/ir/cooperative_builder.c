@@ -1,4 +1,4 @@
-#include "cooperative_builder.h"
+#include "ptx/ir/cooperative_builder.h"
 
 static ir_instruction instruction(ir_opcode opcode, ir_type type, int32_t offset, int pitch)
 {

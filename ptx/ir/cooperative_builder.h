@@ -1,8 +1,8 @@
 /* Writes the instructions of cooperative_opcodes.h, which says what each does. */
-#ifndef IR_COOPERATIVE_BUILDER_H
-#define IR_COOPERATIVE_BUILDER_H
+#ifndef PTX_IR_COOPERATIVE_BUILDER_H
+#define PTX_IR_COOPERATIVE_BUILDER_H
 
-#include "builder.h"
+#include "ptx/ir/builder.h"
 
 /* Gives the kernel the device's matrices of this type. It must precede the rest. */
 void ir_use_matrices(ir_builder *b, ir_type element);

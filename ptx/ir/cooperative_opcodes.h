@@ -1,8 +1,8 @@
 /* The rows of ir.h's table for cooperative matrices: values that a whole subgroup holds, in a
  * layout that only the driver knows. All those of one kernel have its signature's `matrix` shape.
  * Every lane must be active, and give the same address. */
-#ifndef IR_COOPERATIVE_OPCODES_H
-#define IR_COOPERATIVE_OPCODES_H
+#ifndef PTX_IR_COOPERATIVE_OPCODES_H
+#define PTX_IR_COOPERATIVE_OPCODES_H
 
 #define IR_COOPERATIVE_OPCODES(X)                                                               \
     /* Reads shared memory at the address + `offset`, in runs that are `source_offset` bytes    \

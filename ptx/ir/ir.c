@@ -1,6 +1,6 @@
-#include "ir.h"
+#include "ptx/ir/ir.h"
 
-#include "numeric.h"
+#include "base/numeric.h"
 
 #include <stdlib.h>
 

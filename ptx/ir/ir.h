@@ -4,11 +4,11 @@
  * An address's type names its space. A u64 points into device memory. A u32 is a byte address in
  * the block's one arena of shared memory, which the phases of a kernel reuse as they please. It
  * must lie in the arena even before an instruction's offset is added. */
-#ifndef IR_H
-#define IR_H
+#ifndef PTX_IR_IR_H
+#define PTX_IR_IR_H
 
-#include "cooperative_opcodes.h"
-#include "matrix_opcodes.h"
+#include "ptx/ir/cooperative_opcodes.h"
+#include "ptx/ir/matrix_opcodes.h"
 
 #include <anyblas/types.h>
 #include <stdbool.h>

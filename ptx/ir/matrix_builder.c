@@ -1,4 +1,4 @@
-#include "matrix_builder.h"
+#include "ptx/ir/matrix_builder.h"
 
 static ir_instruction instruction(ir_opcode opcode, int32_t offset)
 {

@@ -1,8 +1,8 @@
 /* Writes the instructions of matrix_opcodes.h, which says what each does. */
-#ifndef IR_MATRIX_BUILDER_H
-#define IR_MATRIX_BUILDER_H
+#ifndef PTX_IR_MATRIX_BUILDER_H
+#define PTX_IR_MATRIX_BUILDER_H
 
-#include "builder.h"
+#include "ptx/ir/builder.h"
 
 /* In the variant of ir_wgmma: B has the other 8-bit float type. */
 enum { IR_MIXED = 1 << 3 };

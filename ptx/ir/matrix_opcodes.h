@@ -7,8 +7,8 @@
  *
  * In a multiply of 8-bit floats, an `offset` of 1 gives B the other such type. Their sums keep only
  * 13 bits after the point. */
-#ifndef IR_MATRIX_OPCODES_H
-#define IR_MATRIX_OPCODES_H
+#ifndef PTX_IR_MATRIX_OPCODES_H
+#define PTX_IR_MATRIX_OPCODES_H
 
 enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1 << 2 };
 

@@ -1,6 +1,6 @@
-#include "error.h"
-#include "ir.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "ptx/ir/ir.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -57,8 +57,6 @@ endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 add_executable(anyblas-compat-tests ${test_sources} libraries.c ${objects})
-target_include_directories(anyblas-compat-tests PRIVATE
-    ${PROJECT_SOURCE_DIR}/blas/compat ${PROJECT_SOURCE_DIR}/blas/counts)
 target_link_libraries(anyblas-compat-tests PRIVATE anyblas_test_support ${CRITERION_LIBRARY})
 set_target_properties(anyblas-compat-tests PROPERTIES ENABLE_EXPORTS ON)
 target_compile_options(anyblas-compat-tests PRIVATE -O0)

@@ -1,6 +1,6 @@
 /* A program for cuBLAS on the pretend driver. Each argument is a step, NAME or NAME=NUMBER, which
  * prints its status and where its last kernel went. */
-#include "pretend_driver.h"
+#include "tests/cuda/pretend_driver.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "libraries.h"
+#include "tests/compat/libraries.h"
 
 #include <dlfcn.h>
 #include <libgen.h>

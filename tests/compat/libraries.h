@@ -3,8 +3,8 @@
 #ifndef TESTS_COMPAT_LIBRARIES_H
 #define TESTS_COMPAT_LIBRARIES_H
 
-#include "../routines/contract.h"
-#include "fixture.h"
+#include "tests/support/fixture.h"
+#include "tests/support/routines/contract.h"
 
 typedef struct {
     void *blas, *lt; /* NULL if it is not there */

@@ -1,7 +1,7 @@
 /* Values that programs rely on, though no error bound promises them. On a CUDA device most
  * scenarios run on real cuBLAS too, which must pass them. */
-#include "libraries.h"
-#include "random.h"
+#include "tests/compat/libraries.h"
+#include "tests/support/random.h"
 
 #include <math.h>
 #include <stdlib.h>

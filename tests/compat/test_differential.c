@@ -1,9 +1,9 @@
 /* Every routine through the stand-in, in both widths: its results are within their error bounds,
  * and its statuses are the native API's and, on a CUDA device, real cuBLAS's. */
-#include "../routines/contract.h"
-#include "../routines/routine_sample.h"
-#include "common_cases.h"
-#include "libraries.h"
+#include "tests/compat/libraries.h"
+#include "tests/support/gemm/common_cases.h"
+#include "tests/support/routines/contract.h"
+#include "tests/support/routines/sample.h"
 
 #include <stdio.h>
 #include <stdlib.h>

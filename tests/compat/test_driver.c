@@ -1,7 +1,7 @@
 /* cuBLAS's contract with CUDA's driver: contexts, memory and graphs. Each scenario runs on ours and
  * on real cuBLAS, which must pass it too. */
-#include "../routines/contract.h"
-#include "libraries.h"
+#include "tests/compat/libraries.h"
+#include "tests/support/routines/contract.h"
 
 #include <criterion/options.h>
 #include <dlfcn.h>

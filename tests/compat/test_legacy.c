@@ -1,5 +1,5 @@
 /* The API of cublas.h, with no NVIDIA library behind ours. exports.sh checks every prototype. */
-#include "libraries.h"
+#include "tests/compat/libraries.h"
 
 COMPAT_SUITE(legacy);
 

@@ -1,5 +1,5 @@
 /* cuBLASLt: its objects, its heuristic and its products. */
-#include "libraries.h"
+#include "tests/compat/libraries.h"
 
 #include <stdlib.h>
 

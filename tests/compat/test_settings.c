@@ -1,6 +1,6 @@
 /* A stand-in's handle and its settings. */
-#include "handles.h"
-#include "libraries.h"
+#include "blas/compat/handles.h"
+#include "tests/compat/libraries.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,6 @@ set_target_properties(pretend_cuda PROPERTIES
     C_VISIBILITY_PRESET default)
 file(CONFIGURE OUTPUT driver.map CONTENT "{ global: cu[A-Z]*; pretend_*; local: *; };\n")
 target_link_options(pretend_cuda PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/driver.map)
-target_include_directories(pretend_cuda PUBLIC .)
 target_include_directories(pretend_cuda SYSTEM PUBLIC ${ANYBLAS_CUDA_INCLUDE_DIR})
 target_compile_definitions(pretend_cuda PRIVATE _GNU_SOURCE)
 target_link_libraries(pretend_cuda PRIVATE Threads::Threads)
@@ -16,7 +15,6 @@ target_compile_options(pretend_cuda PRIVATE -Wno-missing-prototypes -fno-strict-
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.c)
 add_executable(anyblas-cuda-tests ${test_sources})
-target_include_directories(anyblas-cuda-tests PRIVATE ..)
 target_link_libraries(anyblas-cuda-tests PRIVATE pretend_cuda anyblas_test_support ${CRITERION_LIBRARY})
 # Unlike a run path, the older kind comes before LD_LIBRARY_PATH, where a real driver may be.
 target_link_options(anyblas-cuda-tests PRIVATE LINKER:--disable-new-dtags)

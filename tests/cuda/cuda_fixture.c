@@ -1,4 +1,4 @@
-#include "cuda_fixture.h"
+#include "tests/cuda/cuda_fixture.h"
 
 #include <stdlib.h>
 

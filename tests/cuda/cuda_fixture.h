@@ -1,9 +1,9 @@
 /* What the tests on the pretend driver share. */
-#ifndef TESTS_CUDA_FIXTURE_H
-#define TESTS_CUDA_FIXTURE_H
+#ifndef TESTS_CUDA_CUDA_FIXTURE_H
+#define TESTS_CUDA_CUDA_FIXTURE_H
 
-#include "fixture.h"
-#include "pretend_driver.h"
+#include "tests/cuda/pretend_driver.h"
+#include "tests/support/fixture.h"
 
 #define CUDA(call) cr_assert_eq((call), CUDA_SUCCESS, "%s failed", #call)
 

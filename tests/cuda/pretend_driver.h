@@ -4,8 +4,8 @@
  * A program that links it gets it from dlopen too. Any other finds it by LD_LIBRARY_PATH, and is
  * set up by PRETEND_CUDA_GPUS ("61,86"; by default one sm_90) and PRETEND_CUDA_VERSION (12020).
  * With PRETEND_CUDA_TRACE set, each launch prints "launch gpu=0 units=132 blocks=4 NAME". */
-#ifndef TESTS_PRETEND_DRIVER_H
-#define TESTS_PRETEND_DRIVER_H
+#ifndef TESTS_CUDA_PRETEND_DRIVER_H
+#define TESTS_CUDA_PRETEND_DRIVER_H
 
 #include <cuda.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 /* Where calls run as a program's contexts come and go, and what is left behind. */
-#include "cuda_fixture.h"
+#include "tests/cuda/cuda_fixture.h"
 
 #include <anyblas/kernels.h>
 #include <malloc.h>

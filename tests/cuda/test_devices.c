@@ -1,5 +1,5 @@
 /* Which GPU is opened, and which PTX its driver is given. */
-#include "cuda_fixture.h"
+#include "tests/cuda/cuda_fixture.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* A captured launch that overlaps the one before it gives the graph a programmatic edge. */
-#include "cuda_fixture.h"
+#include "tests/cuda/cuda_fixture.h"
 
 static CUstream stream;
 

@@ -1,8 +1,8 @@
 /* What each context keeps back for calls that find the device's memory full. */
-#include "cuda_device.h"
-#include "handle.h"
+#include "backends/cuda/device.h"
+#include "blas/runtime/handle.h"
 #undef REQUIRE /* the tests have their own */
-#include "cuda_fixture.h"
+#include "tests/cuda/cuda_fixture.h"
 
 static void fill_memory(void)
 {

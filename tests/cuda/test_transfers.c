@@ -1,9 +1,9 @@
 /* What the CUDA back end asks of its driver to copy. */
-#include "cuda_device.h"
-#include "handle.h"
+#include "backends/cuda/device.h"
+#include "blas/runtime/handle.h"
 #undef REQUIRE /* the tests have their own */
-#include "cuda_fixture.h"
-#include "strided_copies.h"
+#include "tests/cuda/cuda_fixture.h"
+#include "tests/support/strided_copies.h"
 
 enum { LARGE = 5 * STAGE_SLOT_BYTES + 3 };
 

@@ -1,4 +1,4 @@
-#include "blas_case.h"
+#include "tests/host/blas_case.h"
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-#include "spy.h"
+#include "tests/host/spy.h"
 
 #include <anyblas/runtime.h>
 #include <dlfcn.h>

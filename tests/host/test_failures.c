@@ -1,6 +1,6 @@
 /* Invalid calls, and devices that fail. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>

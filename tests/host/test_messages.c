@@ -1,6 +1,6 @@
 /* A mistyped variable, or another cause of failure, is named once. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

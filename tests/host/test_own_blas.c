@@ -1,6 +1,6 @@
 /* Forwarded calls reach the BLAS that their caller brought, whatever its conventions. */
-#include "extension/extension.h"
-#include "spy.h"
+#include "tests/host/extension/extension.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 /* The library among a program's threads, children and floating-point state. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <anyblas/runtime.h>
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 /* Which calls reach a device, and which device. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

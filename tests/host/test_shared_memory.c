@@ -1,6 +1,6 @@
 /* Calls of level 3 whose matrices share memory, across many tiles. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <fenv.h>

@@ -1,6 +1,6 @@
 /* Level 3 on matrices that are larger than the device memory allowed. */
-#include "blas_case.h"
-#include "spy.h"
+#include "tests/host/blas_case.h"
+#include "tests/host/spy.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

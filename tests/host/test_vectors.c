@@ -1,5 +1,5 @@
 /* Level 1 where the reference differs from the API, or Netlib's programs do not look. */
-#include "spy.h"
+#include "tests/host/spy.h"
 
 #include <complex.h>
 #include <criterion/criterion.h>

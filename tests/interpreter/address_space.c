@@ -1,8 +1,8 @@
-#include "address_space.h"
+#include "tests/interpreter/address_space.h"
 
-#include "error.h"
-#include "memory.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "tests/support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

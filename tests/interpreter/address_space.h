@@ -1,8 +1,8 @@
 /* Device memory. Allocations lie far apart, and a page takes no room until it is touched. */
-#ifndef INTERPRETER_ADDRESS_SPACE_H
-#define INTERPRETER_ADDRESS_SPACE_H
+#ifndef TESTS_INTERPRETER_ADDRESS_SPACE_H
+#define TESTS_INTERPRETER_ADDRESS_SPACE_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 #define MAX_ALLOCATION_BYTES (UINT64_C(1) << 38)
 

@@ -1,7 +1,7 @@
 /* The host memory of a running cluster. */
-#include "machine.h"
-#include "memory.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "tests/interpreter/machine.h"
+#include "tests/support/memory.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "error.h"
-#include "operations.h"
-#include "tensor_core.h"
+#include "base/error.h"
+#include "tests/interpreter/operations.h"
+#include "tests/interpreter/tensor_core.h"
 
 #include <stdarg.h>
 #include <stdio.h>

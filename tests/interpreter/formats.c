@@ -1,4 +1,4 @@
-#include "formats.h"
+#include "tests/interpreter/formats.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The float formats that tensor cores read, as bits. */
-#ifndef INTERPRETER_FORMATS_H
-#define INTERPRETER_FORMATS_H
+#ifndef TESTS_INTERPRETER_FORMATS_H
+#define TESTS_INTERPRETER_FORMATS_H
 
 #include <stdint.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Without x86's FMA extension, which a compiler may not assume, fma is a call for each lane. So
  * code that fuses is compiled twice, and the copy marked FMA_IN_HARDWARE runs where it can. */
-#ifndef INTERPRETER_HOST_FMA_H
-#define INTERPRETER_HOST_FMA_H
+#ifndef TESTS_INTERPRETER_HOST_FMA_H
+#define TESTS_INTERPRETER_HOST_FMA_H
 
 #ifdef __x86_64__
 #define FMA_IN_HARDWARE __attribute__((target("fma")))

@@ -1,11 +1,11 @@
 /* The back end. All work is done at once under the device's lock, so streams order nothing. */
-#include "interpreter.h"
+#include "tests/interpreter/interpreter.h"
 
-#include "handle.h"
-#include "machine.h"
-#include "memory.h"
-#include "numeric.h"
-#include "tensor_map.h"
+#include "base/numeric.h"
+#include "blas/runtime/handle.h"
+#include "tests/interpreter/machine.h"
+#include "tests/interpreter/tensor_map.h"
+#include "tests/support/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,10 +4,10 @@
  * ANYBLAS_STATUS_EXECUTION_FAILED, and a message such as
  *
  *     kernel NAME, block 0, thread 33, instruction 412 (load f32): race: ... */
-#ifndef INTERPRETER_H
-#define INTERPRETER_H
+#ifndef TESTS_INTERPRETER_INTERPRETER_H
+#define TESTS_INTERPRETER_INTERPRETER_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 enum { MAX_LANES = 128 }; /* the largest subgroup that Vulkan allows */
 

@@ -1,6 +1,6 @@
-#include "machine.h"
+#include "tests/interpreter/machine.h"
 
-#include "operations.h"
+#include "tests/interpreter/operations.h"
 
 static const step *end_of(const program *code)
 {

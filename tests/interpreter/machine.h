@@ -1,13 +1,13 @@
 /* A running cluster, which for most kernels is one block. Each of its subgroups runs on its own
  * until it blocks, and executes every instruction for all its lanes at once. */
-#ifndef INTERPRETER_MACHINE_H
-#define INTERPRETER_MACHINE_H
+#ifndef TESTS_INTERPRETER_MACHINE_H
+#define TESTS_INTERPRETER_MACHINE_H
 
-#include "address_space.h"
-#include "mbarrier.h"
-#include "ordering.h"
-#include "program.h"
-#include "shared_memory.h"
+#include "tests/interpreter/address_space.h"
+#include "tests/interpreter/mbarrier.h"
+#include "tests/interpreter/ordering.h"
+#include "tests/interpreter/program.h"
+#include "tests/interpreter/shared_memory.h"
 
 typedef struct thread_block thread_block;
 typedef struct cluster cluster;

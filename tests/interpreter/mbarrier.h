@@ -2,11 +2,11 @@
  *
  * Bytes are counted as soon as their copy starts. That hides no mistake, since whoever signals or
  * awaits an mbarrier must be ordered so that no other schedule would find it in another phase. */
-#ifndef INTERPRETER_MBARRIER_H
-#define INTERPRETER_MBARRIER_H
+#ifndef TESTS_INTERPRETER_MBARRIER_H
+#define TESTS_INTERPRETER_MBARRIER_H
 
-#include "ordering.h"
-#include "program.h"
+#include "tests/interpreter/ordering.h"
+#include "tests/interpreter/program.h"
 
 enum { MAX_MBARRIERS = 64 };
 

@@ -1,8 +1,8 @@
-#include "mutation.h"
+#include "tests/interpreter/mutation.h"
 
-#include "interpreter.h"
-#include "listed.h"
-#include "sweep.h"
+#include "tests/interpreter/interpreter.h"
+#include "tests/support/kernels/listed.h"
+#include "tests/support/kernels/sweep.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* Runs a GEMM on the interpreter with one of its kernel's instructions changed. */
-#ifndef INTERPRETER_MUTATION_H
-#define INTERPRETER_MUTATION_H
+#ifndef TESTS_INTERPRETER_MUTATION_H
+#define TESTS_INTERPRETER_MUTATION_H
 
-#include "builder.h"
-#include "catalogue.h"
-#include "fixture.h"
+#include "ptx/ir/builder.h"
+#include "tests/support/fixture.h"
+#include "tests/support/kernels/catalogue.h"
 
 /* A mutation changes an instruction and returns true, or returns false if it does not apply. */
 typedef bool mutation(ir_instruction *in, ir_value *operands);

@@ -1,6 +1,6 @@
-#include "operations.h"
+#include "tests/interpreter/operations.h"
 
-#include "numeric.h"
+#include "base/numeric.h"
 
 operation *find_operation(ir_opcode opcode, ir_type type)
 {

@@ -2,10 +2,10 @@
  *
  * A result may be written in every lane, padding included: a lane that is inactive where a value
  * is defined stays so while the value is in scope. Any other effect is for active lanes alone. */
-#ifndef INTERPRETER_OPERATIONS_H
-#define INTERPRETER_OPERATIONS_H
+#ifndef TESTS_INTERPRETER_OPERATIONS_H
+#define TESTS_INTERPRETER_OPERATIONS_H
 
-#include "machine.h"
+#include "tests/interpreter/machine.h"
 
 #include <string.h>
 

@@ -6,8 +6,8 @@
  *
  * A thing that threads meet at keeps an epoch for each agent. Arriving there is a release, and
  * getting past it is an acquire. */
-#ifndef INTERPRETER_ORDERING_H
-#define INTERPRETER_ORDERING_H
+#ifndef TESTS_INTERPRETER_ORDERING_H
+#define TESTS_INTERPRETER_ORDERING_H
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
-#include "program.h"
+#include "tests/interpreter/program.h"
 
-#include "error.h"
-#include "memory.h"
-#include "numeric.h"
-#include "operations.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "tests/interpreter/operations.h"
+#include "tests/support/memory.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* A kernel made ready to run: each instruction has its function, and each value its register. */
-#ifndef INTERPRETER_PROGRAM_H
-#define INTERPRETER_PROGRAM_H
+#ifndef TESTS_INTERPRETER_PROGRAM_H
+#define TESTS_INTERPRETER_PROGRAM_H
 
-#include "buffer.h"
-#include "interpreter.h"
+#include "base/buffer.h"
+#include "tests/interpreter/interpreter.h"
 
 typedef struct subgroup subgroup;
 typedef struct step step;

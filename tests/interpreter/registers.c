@@ -1,7 +1,7 @@
 /* A value's register is reused after its last use, which keeps a subgroup's file in the cache. */
-#include "memory.h"
-#include "numeric.h"
-#include "program.h"
+#include "base/numeric.h"
+#include "tests/interpreter/program.h"
+#include "tests/support/memory.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Shared memory as tensor copies, wgmma and mbarriers use it. */
-#include "shared_history.h"
+#include "tests/interpreter/shared_history.h"
 
 unsigned char *shared_fill(subgroup *g, int lane, const thread_block *target, uint32_t address,
                            int bytes, action landing)

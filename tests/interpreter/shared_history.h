@@ -1,9 +1,9 @@
 /* What shared memory remembers, for the files that implement it. */
-#ifndef INTERPRETER_SHARED_HISTORY_H
-#define INTERPRETER_SHARED_HISTORY_H
+#ifndef TESTS_INTERPRETER_SHARED_HISTORY_H
+#define TESTS_INTERPRETER_SHARED_HISTORY_H
 
-#include "machine.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "tests/interpreter/machine.h"
 
 typedef struct cell {
     action write;      /* at NEVER while a copy is in flight, and under an mbarrier */

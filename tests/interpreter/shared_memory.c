@@ -1,5 +1,5 @@
-#include "memory.h"
-#include "shared_history.h"
+#include "tests/interpreter/shared_history.h"
+#include "tests/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A block's shared memory, which remembers who touched each part of it, and when. */
-#ifndef INTERPRETER_SHARED_MEMORY_H
-#define INTERPRETER_SHARED_MEMORY_H
+#ifndef TESTS_INTERPRETER_SHARED_MEMORY_H
+#define TESTS_INTERPRETER_SHARED_MEMORY_H
 
-#include "ordering.h"
-#include "program.h"
+#include "tests/interpreter/ordering.h"
+#include "tests/interpreter/program.h"
 
 /* Not 0, so that an address made without `shared_base` goes wrong. */
 enum { SHARED_BASE = 1024 };

@@ -1,5 +1,5 @@
 /* Says what raced with what. */
-#include "shared_history.h"
+#include "tests/interpreter/shared_history.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "small_kernel.h"
+#include "tests/interpreter/small_kernel.h"
 
 typedef struct {
     device_address memory;

@@ -1,10 +1,10 @@
 /* Builds and runs the kernels of the interpreter's own tests, on the fixture's handle. */
-#ifndef INTERPRETER_SMALL_KERNEL_H
-#define INTERPRETER_SMALL_KERNEL_H
+#ifndef TESTS_INTERPRETER_SMALL_KERNEL_H
+#define TESTS_INTERPRETER_SMALL_KERNEL_H
 
-#include "fixture.h"
-#include "interpreter.h"
-#include "matrix_builder.h"
+#include "ptx/ir/matrix_builder.h"
+#include "tests/interpreter/interpreter.h"
+#include "tests/support/fixture.h"
 
 enum { WORD = sizeof(uint32_t), WARP_THREADS = 32, MAP_ARGUMENT = 64 };
 

@@ -1,8 +1,8 @@
-#include "tensor_core.h"
+#include "tests/interpreter/tensor_core.h"
 
-#include "formats.h"
-#include "host_fma.h"
-#include "truncated_sums.h"
+#include "tests/interpreter/formats.h"
+#include "tests/interpreter/host_fma.h"
+#include "tests/interpreter/truncated_sums.h"
 
 #include <math.h>
 

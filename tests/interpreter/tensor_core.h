@@ -1,9 +1,9 @@
 /* The arithmetic that mma and wgmma share. A core in a register is its 8 rows, one after another.
  */
-#ifndef INTERPRETER_TENSOR_CORE_H
-#define INTERPRETER_TENSOR_CORE_H
+#ifndef TESTS_INTERPRETER_TENSOR_CORE_H
+#define TESTS_INTERPRETER_TENSOR_CORE_H
 
-#include "interpreter.h"
+#include "tests/interpreter/interpreter.h"
 
 enum { WARP_LANES = 32, CORE_ROWS = 8, CORE_ROW_BYTES = 16, MAX_PANEL_DEPTH = 32 };
 

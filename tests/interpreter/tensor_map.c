@@ -1,7 +1,7 @@
-#include "tensor_map.h"
+#include "tests/interpreter/tensor_map.h"
 
-#include "error.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The interpreter's tensor maps, which hold the layout itself. */
-#ifndef INTERPRETER_TENSOR_MAP_H
-#define INTERPRETER_TENSOR_MAP_H
+#ifndef TESTS_INTERPRETER_TENSOR_MAP_H
+#define TESTS_INTERPRETER_TENSOR_MAP_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 enum { RUN_BYTES = 128, MAX_BOX_RUNS = 256 };
 

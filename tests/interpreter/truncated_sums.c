@@ -1,7 +1,7 @@
-#include "truncated_sums.h"
+#include "tests/interpreter/truncated_sums.h"
 
-#include "host_fma.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "tests/interpreter/host_fma.h"
 
 #include <float.h>
 #include <math.h>

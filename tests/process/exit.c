@@ -1,5 +1,5 @@
 /* Calls during exit end in a result or a refusal, and the exit is clean. */
-#include "scenario.h"
+#include "tests/process/scenario.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* The caller's floating-point environment neither reaches the library nor is changed by it. */
 #define _GNU_SOURCE /* for feenableexcept */
-#include "scenario.h"
+#include "tests/process/scenario.h"
 
 #include <fenv.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The host's memory: calls that lack it, and objects that must give it back. */
-#include "scenario.h"
+#include "tests/process/scenario.h"
 
 #include <malloc.h>
 #include <stdio.h>

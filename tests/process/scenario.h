@@ -1,7 +1,7 @@
 /* Each scenario is a whole process, from main to exit, on the default device and with cold caches.
  * A test framework would stand between it and the C library's exit and fork. */
-#ifndef TESTS_SCENARIO_H
-#define TESTS_SCENARIO_H
+#ifndef TESTS_PROCESS_SCENARIO_H
+#define TESTS_PROCESS_SCENARIO_H
 
 #include <anyblas/anyblas.h>
 #include <anyblas/builder.h>

@@ -1,10 +1,10 @@
 /* For every type, the bench's check passes honest results and catches each kind of fault. */
-#include "arithmetic.h"
-#include "expect.h"
-#include "gemm_call.h"
-#include "random.h"
-#include "reference.h"
-#include "scalars.h"
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/gemm_call.h"
+#include "bench/measure/random.h"
+#include "bench/measure/reference.h"
+#include "bench/measure/scalars.h"
+#include "tests/programs/expect.h"
 
 #include <complex.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Each kind of data is what its name says, and the check passes plain f32 sums of it. */
-#include "expect.h"
-#include "operand_values.h"
-#include "reference.h"
+#include "bench/measure/operand_values.h"
+#include "bench/measure/reference.h"
+#include "tests/programs/expect.h"
 
 #include <math.h>
 

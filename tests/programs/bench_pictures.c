@@ -1,7 +1,7 @@
 /* The HTML report and the SVG chart, from times that are made up. */
-#include "expect.h"
-#include "picture/markup.h"
-#include "picture/page.h"
+#include "bench/report/picture/markup.h"
+#include "bench/report/picture/page.h"
+#include "tests/programs/expect.h"
 
 #include <math.h>
 #include <stdlib.h>

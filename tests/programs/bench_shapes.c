@@ -1,7 +1,7 @@
 /* Random shapes, and the stand-ins on which their kernels are compiled. */
-#include "expect.h"
-#include "precompile.h"
-#include "random_shapes.h"
+#include "bench/measure/precompile.h"
+#include "bench/shapes/random.h"
+#include "tests/programs/expect.h"
 
 #include <stdlib.h>
 #include <string.h>

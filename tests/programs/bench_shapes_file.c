@@ -1,8 +1,8 @@
 /* Shapes files open as people save them, or are refused with the line and the cause. */
-#include "../support/mangle.h"
-#include "expect.h"
-#include "shapes_file.h"
-#include "text_file.h"
+#include "base/tables/text_file.h"
+#include "cli/support/shapes_file.h"
+#include "tests/programs/expect.h"
+#include "tests/support/mangle.h"
 
 #include <stdlib.h>
 #include <string.h>

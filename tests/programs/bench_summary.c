@@ -1,6 +1,6 @@
 /* Ratios, geometric means and worst cases, from times that are made up. */
-#include "expect.h"
-#include "summary.h"
+#include "bench/report/summary.h"
+#include "tests/programs/expect.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The sweep, on a Vulkan device whose clock and faults follow a script. Linked with --wrap. */
-#include "expect.h"
-#include "results.h"
+#include "bench/report/results.h"
+#include "tests/programs/expect.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_PROGRAMS_EXPECT_H
 #define TESTS_PROGRAMS_EXPECT_H
 
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 

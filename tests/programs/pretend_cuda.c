@@ -1,11 +1,11 @@
 /* Stands in for cuda_driver.c, peer.c and first_call.c, so that the bench's two contexts run with
  * no GPU. It lists TWINS more devices, "cuda:7" and up, which are the first Vulkan device under
  * another id. It aborts if the bench mixes up the two sides. */
-#include "cuda_driver.h"
-#include "failure.h"
-#include "first_call.h"
-#include "peer.h"
-#include "shared_library.h"
+#include "bench/commands/first_call.h"
+#include "bench/measure/cuda_driver.h"
+#include "bench/measure/peer.h"
+#include "bench/measure/shared_library.h"
+#include "cli/support/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A program to record and tune: GEMMs that differ in each thing that a choice depends on. Several
  * threads make them all. It prints how many are distinct. */
-#include "failure.h"
+#include "cli/support/failure.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Scratch folders and whole files. */
-#ifndef TESTS_FILES_H
-#define TESTS_FILES_H
+#ifndef TESTS_SUPPORT_FILES_H
+#define TESTS_SUPPORT_FILES_H
 
-#include "buffer.h"
+#include "base/buffer.h"
 
 typedef struct {
     char text[1024];

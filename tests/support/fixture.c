@@ -1,7 +1,7 @@
-#include "fixture.h"
+#include "tests/support/fixture.h"
 
-#include "catalogue.h"
-#include "error.h"
+#include "base/error.h"
+#include "tests/support/kernels/catalogue.h"
 
 #include <criterion/hooks.h>
 #include <ctype.h>

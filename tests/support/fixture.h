@@ -1,11 +1,11 @@
 /* What the Criterion tests share. Each test is a process of its own. */
-#ifndef TESTS_FIXTURE_H
-#define TESTS_FIXTURE_H
+#ifndef TESTS_SUPPORT_FIXTURE_H
+#define TESTS_SUPPORT_FIXTURE_H
 
-#include "distinct.h"
-#include "files.h"
-#include "gemm_case.h"
-#include "numeric.h"
+#include "base/numeric.h"
+#include "tests/support/files.h"
+#include "tests/support/gemm/case.h"
+#include "tests/support/kernels/distinct.h"
 
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>

@@ -1,6 +1,6 @@
-#include "ir_harness.h"
+#include "tests/support/ir_harness.h"
 
-#include "discovery.h"
+#include "backends/discovery.h"
 
 #include <inttypes.h>
 #include <math.h>

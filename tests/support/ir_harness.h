@@ -1,10 +1,10 @@
 /* Runs a few lines of IR in every thread of a small grid, for the suite `ir_execution`. */
-#ifndef TESTS_IR_HARNESS_H
-#define TESTS_IR_HARNESS_H
+#ifndef TESTS_SUPPORT_IR_HARNESS_H
+#define TESTS_SUPPORT_IR_HARNESS_H
 
-#include "backend.h"
-#include "builder.h"
-#include "fixture.h"
+#include "backends/backend.h"
+#include "ptx/ir/builder.h"
+#include "tests/support/fixture.h"
 
 enum { THREADS = 64, BLOCKS = 2, ALL_THREADS = THREADS * BLOCKS };
 enum { SLOTS = 16, ROW_BYTES = SLOTS * sizeof(uint64_t), SHARED_BYTES = THREADS * ROW_BYTES };

@@ -1,4 +1,4 @@
-#include "mangle.h"
+#include "tests/support/mangle.h"
 
 #include <string.h>
 

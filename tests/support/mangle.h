@@ -1,6 +1,6 @@
 /* Damages a text at random, to fuzz the readers of tables. */
-#ifndef TESTS_MANGLE_H
-#define TESTS_MANGLE_H
+#ifndef TESTS_SUPPORT_MANGLE_H
+#define TESTS_SUPPORT_MANGLE_H
 
 #include <stddef.h>
 #include <stdint.h>

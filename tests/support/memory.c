@@ -1,11 +1,11 @@
-#include "memory.h"
+#include "tests/support/memory.h"
 
-#include "error.h"
-#include "handle.h"
-#include "numeric.h"
-#include "value.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "blas/runtime/handle.h"
+#include "tests/support/value.h"
 #ifdef ANYBLAS_HAVE_VULKAN
-#include "vulkan_device.h"
+#include "backends/vulkan/device/device.h"
 #endif
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Host and device memory for tests. */
-#ifndef TESTS_MEMORY_H
-#define TESTS_MEMORY_H
+#ifndef TESTS_SUPPORT_MEMORY_H
+#define TESTS_SUPPORT_MEMORY_H
 
-#include "caps.h"
+#include "backends/caps.h"
 
 #include <anyblas/anyblas.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "operator_kernel.h"
+#include "tests/support/operator_kernel.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* Portable kernels that apply every operator and conversion to each pair from two arrays. */
-#ifndef TESTS_OPERATOR_KERNEL_H
-#define TESTS_OPERATOR_KERNEL_H
+#ifndef TESTS_SUPPORT_OPERATOR_KERNEL_H
+#define TESTS_SUPPORT_OPERATOR_KERNEL_H
 
 #include <anyblas/builder.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
-#include "races.h"
+#include "tests/support/races.h"
 
-#include "error.h"
-#include "files.h"
-#include "gemm_case.h"
-#include "handle.h"
-#include "numeric.h"
+#include "base/error.h"
+#include "base/numeric.h"
+#include "blas/runtime/handle.h"
+#include "tests/support/files.h"
+#include "tests/support/gemm/case.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Threads that use the library at once. Criterion cannot start under ThreadSanitizer, so these
  * are plain functions, which anyblas-solo runs too. Each prints its failures and counts them. */
-#ifndef TESTS_RACES_H
-#define TESTS_RACES_H
+#ifndef TESTS_SUPPORT_RACES_H
+#define TESTS_SUPPORT_RACES_H
 
 /* Eight threads start the library, each with its own handle, and want the same kernels. */
 int race_to_start(void);

@@ -1,4 +1,4 @@
-#include "selector_fixture.h"
+#include "tests/support/selector_fixture.h"
 
 anyblasSelector_t selector;
 const char *target;

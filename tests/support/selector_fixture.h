@@ -1,9 +1,9 @@
 /* What the tests of the selector share: one selector, for a named target. */
-#ifndef TESTS_SELECTOR_FIXTURE_H
-#define TESTS_SELECTOR_FIXTURE_H
+#ifndef TESTS_SUPPORT_SELECTOR_FIXTURE_H
+#define TESTS_SUPPORT_SELECTOR_FIXTURE_H
 
-#include "catalogue.h"
-#include "fixture.h"
+#include "tests/support/fixture.h"
+#include "tests/support/kernels/catalogue.h"
 
 extern anyblasSelector_t selector;
 extern const char *target;

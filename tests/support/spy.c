@@ -1,7 +1,7 @@
-#include "spy.h"
+#include "tests/support/spy.h"
 
-#include "discovery.h"
-#include "error.h"
+#include "backends/discovery.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Stands between the library and the real back end, to count what passes and to make it fail. */
-#ifndef TESTS_SPY_H
-#define TESTS_SPY_H
+#ifndef TESTS_SUPPORT_SPY_H
+#define TESTS_SUPPORT_SPY_H
 
-#include "backend.h"
+#include "backends/backend.h"
 
 #include <stdatomic.h>
 

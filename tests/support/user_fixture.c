@@ -1,6 +1,6 @@
-#include "user_fixture.h"
+#include "tests/support/user_fixture.h"
 
-#include "../interpreter/interpreter.h"
+#include "tests/interpreter/interpreter.h"
 
 #include <stdlib.h>
 

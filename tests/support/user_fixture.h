@@ -1,8 +1,8 @@
 /* What the tests of users' kernels and expressions share. All of it uses the fixture's `handle`. */
-#ifndef TESTS_USER_FIXTURE_H
-#define TESTS_USER_FIXTURE_H
+#ifndef TESTS_SUPPORT_USER_FIXTURE_H
+#define TESTS_SUPPORT_USER_FIXTURE_H
 
-#include "fixture.h"
+#include "tests/support/fixture.h"
 
 #include <anyblas/builder.h>
 #include <anyblas/expressions.h>

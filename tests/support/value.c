@@ -1,6 +1,6 @@
-#include "value.h"
+#include "tests/support/value.h"
 
-#include "numeric.h"
+#include "base/numeric.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The API's data types on the host, converted with no help from the library. */
-#ifndef TESTS_VALUE_H
-#define TESTS_VALUE_H
+#ifndef TESTS_SUPPORT_VALUE_H
+#define TESTS_SUPPORT_VALUE_H
 
 #include <anyblas/anyblas.h>
 

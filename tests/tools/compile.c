@@ -1,13 +1,13 @@
 /* Builds kernels with a Vulkan driver's compiler, runs none, and fails if any spills. */
-#include "../routines/routine_kernels.h"
-#include "builder.h"
-#include "distinct.h"
-#include "files.h"
-#include "handle.h"
-#include "kernel_choice.h"
-#include "pipeline_statistics.h"
-#include "planned_kernels.h"
-#include "require.h"
+#include "blas/runtime/handle.h"
+#include "ptx/ir/builder.h"
+#include "tests/support/files.h"
+#include "tests/support/kernels/choice.h"
+#include "tests/support/kernels/distinct.h"
+#include "tests/support/kernels/planned.h"
+#include "tests/support/routines/kernels.h"
+#include "tests/tools/pipeline_statistics.h"
+#include "tests/tools/require.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
-#include "pipeline_statistics.h"
+#include "tests/tools/pipeline_statistics.h"
 
-#include "handle.h"
-#include "memory.h"
-#include "numeric.h"
-#include "vulkan_device.h"
+#include "backends/vulkan/device/device.h"
+#include "base/numeric.h"
+#include "blas/runtime/handle.h"
+#include "tests/support/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* What a driver's compiler says of the back end's pipelines, by way of
  * VK_KHR_pipeline_executable_properties. The back end does not ask for that extension, so entries
  * in its tables of functions are replaced. */
-#ifndef TESTS_PIPELINE_STATISTICS_H
-#define TESTS_PIPELINE_STATISTICS_H
+#ifndef TESTS_TOOLS_PIPELINE_STATISTICS_H
+#define TESTS_TOOLS_PIPELINE_STATISTICS_H
 
-#include "buffer.h"
+#include "base/buffer.h"
 
 #include <anyblas/anyblas.h>
 

@@ -1,13 +1,13 @@
 /* Parts of the suite in one process, for tools that Criterion's child processes defeat. */
-#include "../interpreter/interpreter.h"
-#include "distinct.h"
-#include "files.h"
-#include "kernel_choice.h"
-#include "memory.h"
-#include "races.h"
-#include "require.h"
-#include "solo_routines.h"
-#include "sweep.h"
+#include "tests/interpreter/interpreter.h"
+#include "tests/support/files.h"
+#include "tests/support/kernels/choice.h"
+#include "tests/support/kernels/distinct.h"
+#include "tests/support/kernels/sweep.h"
+#include "tests/support/memory.h"
+#include "tests/support/races.h"
+#include "tests/tools/require.h"
+#include "tests/tools/solo_routines.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "solo_routines.h"
+#include "tests/tools/solo_routines.h"
 
-#include "../routines/contract.h"
-#include "../routines/routine_sample.h"
+#include "tests/support/routines/contract.h"
+#include "tests/support/routines/sample.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TESTS_TOOLS_SOLO_ROUTINES_H
 #define TESTS_TOOLS_SOLO_ROUTINES_H
 
-#include "kernel_choice.h"
-#include "sweep.h"
+#include "tests/support/kernels/choice.h"
+#include "tests/support/kernels/sweep.h"
 
 /* Runs the chosen cases of levels 1 to 3, and counts the failures. Names are matched against a
  * case's description. `list` only prints them. */

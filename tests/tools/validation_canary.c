@@ -1,6 +1,6 @@
 /* Breaks a rule of Vulkan that no driver minds. If the validation layers do not report it, their
  * silence about the suite means nothing. */
-#include "vulkan_loader.h"
+#include "backends/vulkan/device/loader.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* Makes a loadable module of shaderc's static archives, whose own symbols are hidden. It keeps
  * their megabytes and their C++ run time out of libanyblas. */
-#include "vulkan_shaderc.h"
+#include "backends/vulkan/shader/shaderc.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "legacy.h"
+#include "blas/compat/legacy/legacy.h"
 
-#include "handles.h"
-#include "versions.h"
+#include "blas/compat/handles.h"
+#include "blas/compat/versions.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The API of cublas.h, which has no handles. Each of its routines calls the _v2 form on a handle
  * that is kept for the current GPU, so it is served or forwarded as that is. */
-#ifndef BLAS_COMPAT_LEGACY_H
-#define BLAS_COMPAT_LEGACY_H
+#ifndef BLAS_COMPAT_LEGACY_LEGACY_H
+#define BLAS_COMPAT_LEGACY_LEGACY_H
 
-#include "entry.h"
+#include "blas/compat/entry.h"
 
 /* NULL if it cannot be made. */
 void *legacy_handle(void);

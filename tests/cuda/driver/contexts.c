@@ -1,4 +1,4 @@
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 enum { MAX_DEPTH = 16, FIRST_WITH_GREEN_CONTEXTS = 12040 };
 

@@ -1,5 +1,5 @@
 /* Copies, in one queue. Those of pinned memory are made as late as the rules allow. */
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The machine: its driver's version and its GPUs. */
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Compiling, loading and launching. Machine code is the PTX with a mark, and a function is its
  * module.
  */
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Device memory, pinned memory and pools. */
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 #include <pthread.h>
 #include <stdlib.h>

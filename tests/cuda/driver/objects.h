@@ -1,8 +1,8 @@
 /* Every handle that the pretend driver gives out is the address of an object. */
-#ifndef TESTS_PRETEND_OBJECTS_H
-#define TESTS_PRETEND_OBJECTS_H
+#ifndef TESTS_CUDA_DRIVER_OBJECTS_H
+#define TESTS_CUDA_DRIVER_OBJECTS_H
 
-#include "pretend_driver.h"
+#include "tests/cuda/pretend_driver.h"
 
 typedef struct object {
     pretend_kind kind;      /* 0 once it is destroyed */

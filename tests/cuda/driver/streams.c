@@ -1,5 +1,5 @@
 /* Streams, their captures, and events. */
-#include "objects.h"
+#include "tests/cuda/driver/objects.h"
 
 static _Thread_local CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 

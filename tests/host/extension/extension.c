@@ -1,6 +1,6 @@
-#include "extension.h"
+#include "tests/host/extension/extension.h"
 
-#include "pretend_blas.h"
+#include "tests/host/extension/pretend_blas.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* A plug-in that links a BLAS of its own, as a Python extension does. */
-#ifndef TESTS_HOST_EXTENSION_H
-#define TESTS_HOST_EXTENSION_H
+#ifndef TESTS_HOST_EXTENSION_EXTENSION_H
+#define TESTS_HOST_EXTENSION_EXTENSION_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "pretend_blas.h"
+#include "tests/host/extension/pretend_blas.h"
 
 #ifndef MARK
 #define MARK 0

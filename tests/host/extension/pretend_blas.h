@@ -1,6 +1,6 @@
 /* A BLAS that only signs its results with MARK. Its integers are of the type INTEGER. */
-#ifndef TESTS_HOST_PRETEND_BLAS_H
-#define TESTS_HOST_PRETEND_BLAS_H
+#ifndef TESTS_HOST_EXTENSION_PRETEND_BLAS_H
+#define TESTS_HOST_EXTENSION_PRETEND_BLAS_H
 
 #include <stdint.h>
 

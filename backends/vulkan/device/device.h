@@ -1,0 +1,162 @@
+/* An open Vulkan device, and the functions that make up `vulkan_backend`, by the file that holds
+ * them. backend.h says what each must do. */
+#ifndef BACKENDS_VULKAN_DEVICE_DEVICE_H
+#define BACKENDS_VULKAN_DEVICE_DEVICE_H
+
+#include "backends/vulkan/device/queue.h"
+#include "backends/vulkan/memory/heap.h"
+#include "backends/vulkan/memory/registry.h"
+#include "base/process.h"
+
+enum { STAGING_CHUNK_BYTES = 4 << 20, STAGING_SLOTS = 2, STAGING_CHUNK_RUNS = 8192 };
+
+/* One is for a call's least scratch, and one for its launches' arguments. */
+enum { RESERVED_BLOCKS = 2 };
+
+/* Streams share the queue, so all that one needs is to know what to wait for. */
+typedef struct {
+    _Atomic batch_number last_batch;
+    _Atomic batch_number first_unawaited; /* 0 if nothing was queued since the last wait */
+} vulkan_stream;
+
+typedef struct {
+    VkPipeline handle;
+    size_t spirv_bytes;
+    _Atomic batch_number last_batch; /* 0 until it is launched */
+} vulkan_pipeline;
+
+typedef struct {
+    vulkan_pipeline pipeline;
+    ir_signature signature;
+} vulkan_kernel;
+
+/* The host fills or empties one slot while the device copies the other. */
+typedef struct {
+    pthread_mutex_t lock;
+    vulkan_block *block; /* made on first use */
+    batch_number last_batch[STAGING_SLOTS];
+} staging_area;
+
+typedef struct {
+    pthread_mutex_t lock;
+    struct scratch_block *blocks; /* a list, smallest first */
+} scratch_pool;
+
+typedef struct {
+    device base;
+    vulkan_context context;
+    vulkan_queue queue;
+    VkPipelineLayout layout; /* of every kernel of ours */
+    block_allocator allocator;
+    vulkan_heap heap;
+    staging_area staging;
+    scratch_pool scratch;
+    vulkan_stream default_stream;
+    registry allocations, streams, events;
+    atomic_uint cut_loop;        /* base.cut_loop_flag */
+    batch_number last_cut_batch; /* the latest that may have set it; under the queue's lock */
+} vulkan_device;
+
+static inline vulkan_device *as_vulkan(device *dev)
+{
+    return (vulkan_device *)dev;
+}
+
+/* lavapipe compiles a pipeline at its first launch, and frees it after a later submission, both on
+ * a thread of its own. */
+static inline bool compiles_late(const vulkan_device *vulkan)
+{
+    return vulkan->context.adapter.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+/* vulkan_memory.c */
+anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address);
+anyblasStatus_t vulkan_free(device *dev, device_address address);
+uint64_t vulkan_bytes_from(device *dev, device_address address);
+
+/* vulkan_transfer.c */
+anyblasStatus_t vulkan_upload(device *dev, anyblasStream_t stream, device_address to,
+                              const void *from, size_t bytes);
+anyblasStatus_t vulkan_download(device *dev, anyblasStream_t stream, void *to, device_address from,
+                                size_t bytes);
+anyblasStatus_t vulkan_upload_runs(device *dev, anyblasStream_t stream, device_address to,
+                                   const void *from, const copy_layout *layout);
+anyblasStatus_t vulkan_download_runs(device *dev, anyblasStream_t stream, void *to,
+                                     device_address from, const copy_layout *layout);
+void vulkan_trim_staging(vulkan_device *vulkan);
+
+/* vulkan_scratch.c */
+/* Makes the blocks that calls need even when the caller has taken all other memory. */
+anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan);
+anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address);
+/* The same, for a caller that records commands on the block itself. */
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes,
+                                    const vulkan_block **block);
+/* The lent block that holds these bytes, or NULL. */
+const vulkan_block *vulkan_find_scratch(vulkan_device *vulkan, device_address address,
+                                        size_t bytes);
+void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address);
+void vulkan_trim_scratch(vulkan_device *vulkan);
+
+/* vulkan_stream.c */
+anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
+anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream);
+anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream);
+/* Follows a wait. Fails if the driver may have cut a loop short since the batch `first_awaited`. */
+anyblasStatus_t vulkan_check_loops(vulkan_device *vulkan, batch_number first_awaited);
+/* queue_begin_command, for a command that the stream then waits for. */
+anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
+                                     queue_command *command);
+
+/* vulkan_event.c */
+anyblasStatus_t vulkan_create_event(device *dev, anyblasEvent_t *event);
+anyblasStatus_t vulkan_destroy_event(device *dev, anyblasEvent_t event);
+anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblasEvent_t event);
+anyblasStatus_t vulkan_elapsed_time(device *dev, anyblasEvent_t start, anyblasEvent_t stop,
+                                    float *milliseconds);
+
+/* vulkan_pipeline.c */
+typedef struct {
+    const uint32_t *spirv;
+    size_t spirv_bytes;
+    const char *entry;
+    VkPipelineLayout layout;
+    VkPipelineCache cache; /* this and the rest may be left out */
+    int subgroup_lanes;
+    bool needs_full_subgroups;
+} pipeline_recipe;
+
+/* With room for GLSL_PUSHED_BYTES, and with one set if that is given. */
+anyblasStatus_t vulkan_create_layout(const vulkan_context *vk, VkDescriptorSetLayout set,
+                                     VkPipelineLayout *layout);
+anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
+                                       vulkan_pipeline *pipeline);
+/* Waits for its launches. It need not have been created. */
+void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline);
+anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
+                            device_kernel **kernel);
+void vulkan_unload(device *dev, device_kernel *kernel);
+
+/* vulkan_launch.c */
+typedef struct {
+    vulkan_pipeline *pipeline;
+    VkPipelineLayout layout;
+    VkDescriptorSet set; /* may be left out */
+    const char *pushed;  /* GLSL_PUSHED_BYTES */
+    uint32_t grid[3];
+    double microseconds;
+} vulkan_dispatch;
+
+anyblasStatus_t vulkan_queue_dispatch(vulkan_device *vulkan, anyblasStream_t stream,
+                                      const vulkan_dispatch *dispatch);
+anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
+
+/* vulkan_source.c and vulkan_source_launch.c */
+anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,
+                                   kernel_interface *interface, source_kernel **kernel);
+void vulkan_unload_source(device *dev, source_kernel *kernel);
+anyblasStatus_t vulkan_launch_source(device *dev, anyblasStream_t stream, source_kernel *kernel,
+                                     const uint32_t grid[3], const uint64_t *values);
+
+#endif

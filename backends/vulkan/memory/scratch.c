@@ -1,0 +1,143 @@
+/* The scratch pool. The queue runs the launches of all streams in order, so a block may be lent
+ * again as soon as its launches are recorded. The pool therefore grows only with the number of
+ * threads that are inside a call at once; for each, its blocks add up to at most twice the
+ * largest, since sizes are powers of two and a launch's arguments take the smallest. */
+#include "backends/vulkan/device/device.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_BLOCK_BYTES = 16 << 10 };
+
+typedef struct scratch_block {
+    struct scratch_block *next;
+    vulkan_block *block;
+    bool is_lent;
+} scratch_block;
+
+static anyblasStatus_t insert_block(vulkan_device *vulkan, size_t bytes, scratch_block **place)
+{
+    scratch_block *added = calloc(1, sizeof *added);
+    if (!added)
+        return FAIL_OUT_OF_MEMORY();
+    const anyblasStatus_t status =
+        block_create(&vulkan->allocator, BLOCK_FOR_KERNELS, bytes, &added->block);
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        free(added);
+        return status;
+    }
+    added->next = *place;
+    *place = added;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan)
+{
+    scratch_pool *pool = &vulkan->scratch;
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    pthread_mutex_lock(&pool->lock);
+    int count = 0;
+    for (const scratch_block *each = pool->blocks; each; each = each->next)
+        count += each->block->bytes == SMALLEST_BLOCK_BYTES;
+    for (; count < RESERVED_BLOCKS && status == ANYBLAS_STATUS_SUCCESS; count++)
+        status = insert_block(vulkan, SMALLEST_BLOCK_BYTES, &pool->blocks);
+    pthread_mutex_unlock(&pool->lock);
+    return status;
+}
+
+static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
+{
+    scratch_block **place = &vulkan->scratch.blocks;
+    while (*place && (*place)->block->bytes < bytes)
+        place = &(*place)->next;
+    scratch_block *found = *place;
+    while (found && found->is_lent)
+        found = found->next;
+    if (!found) {
+        TRY(insert_block(vulkan, bytes, place));
+        found = *place;
+    }
+    found->is_lent = true;
+    *block = found->block;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
+{
+    if (bytes > SCRATCH_POOL_CALL_BYTES)
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "%zu bytes are more than the scratch pool lends",
+                    bytes);
+    size_t block_bytes = SMALLEST_BLOCK_BYTES;
+    while (block_bytes < bytes)
+        block_bytes *= 2;
+
+    pthread_mutex_lock(&vulkan->scratch.lock);
+    const anyblasStatus_t status = lend(vulkan, block_bytes, block);
+    pthread_mutex_unlock(&vulkan->scratch.lock);
+    return status;
+}
+
+anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
+                                       device_address *address)
+{
+    (void)stream;
+    const vulkan_block *block = NULL;
+    TRY(vulkan_borrow_block(as_vulkan(dev), bytes, &block));
+    *address = block->address;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+const vulkan_block *vulkan_find_scratch(vulkan_device *vulkan, device_address address, size_t bytes)
+{
+    const vulkan_block *found = NULL;
+    pthread_mutex_lock(&vulkan->scratch.lock);
+    for (const scratch_block *each = vulkan->scratch.blocks; each; each = each->next) {
+        const vulkan_block *block = each->block;
+        if (each->is_lent && bytes <= block->bytes &&
+            address - block->address <= block->bytes - bytes)
+            found = block;
+    }
+    pthread_mutex_unlock(&vulkan->scratch.lock);
+    return found;
+}
+
+void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address)
+{
+    (void)stream;
+    scratch_pool *pool = &as_vulkan(dev)->scratch;
+    pthread_mutex_lock(&pool->lock);
+    for (scratch_block *each = pool->blocks; each; each = each->next)
+        if (each->block->address == address)
+            each->is_lent = false;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static scratch_block *take_idle_blocks(scratch_pool *pool)
+{
+    scratch_block *idle = NULL;
+    pthread_mutex_lock(&pool->lock);
+    for (scratch_block **place = &pool->blocks; *place;) {
+        scratch_block *each = *place;
+        if (each->is_lent) {
+            place = &each->next;
+        } else {
+            *place = each->next;
+            each->next = idle;
+            idle = each;
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return idle;
+}
+
+void vulkan_trim_scratch(vulkan_device *vulkan)
+{
+    scratch_block *idle = take_idle_blocks(&vulkan->scratch);
+    if (idle)
+        (void)queue_drain(&vulkan->queue);
+    while (idle) {
+        scratch_block *next = idle->next;
+        block_destroy(&vulkan->allocator, idle->block);
+        free(idle);
+        idle = next;
+    }
+}

@@ -1,0 +1,65 @@
+#include "bench/commands/commands.h"
+#include "bench/commands/first_call.h"
+#include "bench/commands/run.h"
+#include "bench/cpu/comparison_report.h"
+#include "cli/support/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static side first_call_side(const request *r, const char *library)
+{
+    const shape *s = r->chosen.shapes.at;
+    if (r->chosen.shapes.count != 1 || s->beta != 0 || s->gram)
+        usage_error("--first-call takes one shape, with no beta and no --gram");
+    if (r->check_only || r->rig.data != DATA_UNIFORM || r->html || r->svg || r->algorithm)
+        usage_error(
+            "--first-call does not go with --algorithm, --check-only, --data, --html or --svg");
+    if (strcasecmp(library, "anyblas") == 0)
+        return SIDE_ANYBLAS;
+    if (strcasecmp(library, "cublas") != 0)
+        usage_error("--first-call is '%s', but must be anyblas or cublas", library);
+    return SIDE_PEER;
+}
+
+static void expect_cpu_can_run(const request *r, const char *first_call)
+{
+    if (r->algorithm || r->check_only || first_call || r->html || r->svg)
+        usage_error(
+            "--cpu does not go with --algorithm, --check-only, --first-call, --html or --svg");
+    const shape_list shapes = r->chosen.shapes;
+    for (const shape *s = shapes.at; s < shapes.at + shapes.count; s++)
+        if (strcmp(s->type, "f32") != 0 || strcmp(shape_trans(s), "NN") != 0 || s->batch != 1 ||
+            s->beta != 0)
+            usage_error("--cpu takes f32 NN shapes with no batch or beta, and not %s",
+                        shape_label(s).text);
+}
+
+static bool run_as_asked(const request *r, bool cpu, const char *first_call)
+{
+    if (cpu) {
+        expect_cpu_can_run(r, first_call);
+        return report_cpu_comparisons(r);
+    }
+    return first_call ? run_first_call(r->chosen.shapes.at, first_call_side(r, first_call), r)
+                      : run_shapes(r);
+}
+
+int gemm_command(words arguments)
+{
+    const char *first_call = NULL, *name = NULL;
+    bool cpu = false;
+    const option own[] = {{"--first-call", .value = &first_call},
+                          {"--algorithm", .value = &name},
+                          {"--cpu", .flag = &cpu},
+                          {0}};
+    request r = parse_request(arguments, own, &cpu);
+    anyblasAlgorithm_t algorithm;
+    if (name && !succeeded(anyblasParseAlgorithmName(name, &algorithm)))
+        usage_error("%s", last_failure());
+    r.algorithm = name ? &algorithm : NULL;
+    const bool right = run_as_asked(&r, cpu, first_call);
+    free(r.chosen.shapes.at);
+    return right ? EXIT_SUCCESS : EXIT_FAILURE;
+}

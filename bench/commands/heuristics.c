@@ -1,0 +1,30 @@
+#include "bench/commands/commands.h"
+#include "bench/commands/run.h"
+#include "cli/support/failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double parse_factor(const char *text)
+{
+    char *end = NULL;
+    const double factor = strtod(text, &end);
+    if (*end || !isfinite(factor) || factor < 1)
+        usage_error("--within is '%.40s', but must be a number that is at least 1", text);
+    return factor;
+}
+
+int heuristics_command(words arguments)
+{
+    const char *top = NULL, *within = NULL;
+    const option own[] = {{"--top", .value = &top}, {"--within", .value = &within}, {0}};
+    request r = parse_request(arguments, own, NULL);
+    r.sweeps = true;
+    r.within = within ? parse_factor(within) : INFINITY;
+    r.top = INT32_MAX;
+    if (top && !parse_count("--top", top, &r.top))
+        usage_error("%s", last_failure());
+    const bool right = run_shapes(&r);
+    free(r.chosen.shapes.at);
+    return right ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,77 @@
+#include "bench/commands/commands.h"
+#include "bench/commands/request.h"
+#include "bench/kernels/benchmark_report.h"
+#include "bench/measure/progress.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const benchmark *const benchmarks[] = {&saxpy_benchmark,      &product_benchmark,
+                                              &mandelbrot_benchmark, &stencil_benchmark,
+                                              &hash_benchmark,       &expression_benchmark};
+
+enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks, DEFAULT_LENGTH = 4 << 20 };
+
+typedef struct {
+    rig_options rig;
+    bool json;
+    int64_t sizes[BENCHMARK_COUNT]; /* 0 for one that is left out */
+} kernels_request;
+
+static int find_benchmark(const char *name)
+{
+    for (int i = 0; i < BENCHMARK_COUNT; i++)
+        if (strcasecmp(benchmarks[i]->name, name) == 0)
+            return i;
+    usage_error("unknown benchmark '%s'", name);
+}
+
+static kernels_request parse(words arguments)
+{
+    kernels_request r = {.rig.no_peer = true};
+    const char *length = NULL, *square_side = NULL;
+    const option options[] = {
+        {"--length", .value = &length},
+        {"--size", .value = &square_side},
+        {"--device", .value = &r.rig.device},
+        {"--json", .flag = &r.json},
+        {0},
+    };
+    const words names = parse_options(arguments, options);
+    r.rig.math = choose_math(NULL);
+    bool named[BENCHMARK_COUNT] = {0};
+    for (int i = 0; i < names.count; i++)
+        named[find_benchmark(names.at[i])] = true;
+    for (int i = 0; i < BENCHMARK_COUNT; i++) {
+        const benchmark *b = benchmarks[i];
+        const int64_t size = is_square(b) ? count_option("--size", square_side, b->default_side)
+                                          : count_option("--length", length, DEFAULT_LENGTH);
+        r.sizes[i] = named[i] || names.count == 0 ? size : 0;
+    }
+    return r;
+}
+
+static bool run_benchmarks(rig *r, const void *context)
+{
+    const kernels_request *asked = context;
+    trouble_count troubles = {0};
+    begin_benchmark_report(r, asked->json);
+    for (int i = 0; i < BENCHMARK_COUNT && can_go_on(r, troubles.failed); i++) {
+        if (asked->sizes[i] == 0)
+            continue;
+        fflush(stdout);
+        show_progress("%s", benchmarks[i]->name);
+        const benchmark_result result = run_benchmark(r, benchmarks[i], asked->sizes[i]);
+        clear_progress();
+        report_benchmark(&result, asked->json, &troubles);
+    }
+    return end_with_troubles(troubles, asked->json);
+}
+
+int kernels_command(words arguments)
+{
+    const kernels_request asked = parse(arguments);
+    const bool right = run_with_rig(&asked.rig, asked.json, run_benchmarks, &asked);
+    return right ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,85 @@
+#include "bench/commands/request.h"
+
+#include "base/tables/math_name.h"
+#include "bench/report/picture_files.h"
+#include "cli/support/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static anyblasMath_t parse_math(const char *source, const char *name)
+{
+    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
+    if (!math_named(name, &math) ||
+        (math != ANYBLAS_DEFAULT_MATH && math != ANYBLAS_PEDANTIC_MATH &&
+         math != ANYBLAS_FAST_MATH && math != ANYBLAS_MATH_BATCH_INVARIANT))
+        usage_error("%s is '%s', but must be default, pedantic, fast or invariant; for TF32, use "
+                    "--type tf32",
+                    source, name);
+    return math;
+}
+
+/* The report names the mode, so the environment may supply it but not contradict it. */
+anyblasMath_t choose_math(const char *asked)
+{
+    const char *inherited = getenv("ANYBLAS_MATH");
+    if (!inherited || !*inherited)
+        return asked ? parse_math("--math", asked) : ANYBLAS_DEFAULT_MATH;
+    const anyblasMath_t math = parse_math("ANYBLAS_MATH", inherited);
+    if (asked && parse_math("--math", asked) != math)
+        usage_error("--math is '%s', but ANYBLAS_MATH is '%s'", asked, inherited);
+    return math;
+}
+
+static words parse_both(words arguments, const option *shared, size_t count, const option *own)
+{
+    size_t own_count = 0;
+    while (own[own_count].name)
+        own_count++;
+    option *all = allocate(count + own_count + 1, sizeof *all);
+    memcpy(all, shared, count * sizeof *all);
+    memcpy(all + count, own, own_count * sizeof *all);
+    const words rest = parse_options(arguments, all);
+    free(all);
+    return rest;
+}
+
+request parse_request(words arguments, const option *own, const bool *squares_by_default)
+{
+    request r = {0};
+    shape_source source = {0};
+    const char *math = NULL, *data = NULL;
+    bool gram = false;
+    const option shared[] = {
+        {"--trans", .value = &source.fields[FIELD_TRANS]},
+        {"--batch", .value = &source.fields[FIELD_BATCH]},
+        {"--beta", .value = &source.fields[FIELD_BETA]},
+        {"--gram", .flag = &gram},
+        {"--type", .value = &source.fields[FIELD_TYPE]},
+        {"--group", .value = &source.fields[FIELD_GROUP]},
+        {"--as", .value = &source.as},
+        {"--random", .value = &source.random},
+        {"--seed", .value = &source.seed},
+        {"--multiple", .value = &source.multiple},
+        {"--device", .value = &r.rig.device},
+        {"--math", .value = &math},
+        {"--data", .value = &data},
+        {"--no-workspace", .flag = &r.rig.no_workspace},
+        {"--no-peer", .flag = &r.rig.no_peer},
+        {"--check-only", .flag = &r.check_only},
+        {"--json", .flag = &r.json},
+        {"--html", .value = &r.html},
+        {"--svg", .value = &r.svg},
+    };
+    source.rest = parse_both(arguments, shared, sizeof shared / sizeof *shared, own);
+    source.fields[FIELD_GRAM] = gram ? "1" : NULL;
+    r.rig.math = choose_math(math);
+    if (data && !find_data_kind(data, &r.rig.data))
+        usage_error("--data is '%s', but must be " DATA_KIND_NAMES, data);
+    if (r.check_only && (r.html || r.svg))
+        usage_error("--html and --svg draw times, so they do not go with --check-only");
+    require(can_write_pictures(&r, source.rest.count == 1 ? source.rest.at[0] : NULL));
+    source.squares_by_default = squares_by_default && *squares_by_default;
+    r.chosen = choose_shapes(&source, r.rig.data);
+    return r;
+}

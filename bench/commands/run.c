@@ -1,0 +1,154 @@
+#include "bench/commands/run.h"
+
+#include "bench/commands/rig_run.h"
+#include "bench/measure/precompile.h"
+#include "bench/measure/progress.h"
+#include "bench/measure/trial.h"
+#include "bench/report/picture_files.h"
+#include "bench/report/report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool list_candidates(const rig *r, const request *asked, const anyblasGemmProblem_t *problem,
+                            shape_result *result)
+{
+    int count = 0;
+    anyblasAlgorithm_t *listed =
+        list_algorithms(anyblasSelectorListAllAlgorithms, r->selector, problem, &count);
+    if (!listed)
+        return false;
+    const double limit = asked->within * listed->predictedMicroseconds;
+    int kept = 1;
+    while (kept < count && kept < asked->top && listed[kept].predictedMicroseconds <= limit)
+        kept++;
+    result->candidates = (candidate_list){allocate((size_t)kept, sizeof(candidate)), kept};
+    for (int i = 0; i < kept; i++)
+        result->candidates.at[i].algorithm = listed[i];
+    result->left_out = count - kept;
+    free(listed);
+    return true;
+}
+
+static bool choose(const rig *r, const request *asked, const anyblasGemmProblem_t *problem,
+                   anyblasAlgorithm_t *choice)
+{
+    if (!asked->algorithm)
+        return succeeded(anyblasSelectorGetHeuristic(r->selector, problem, choice));
+    *choice = *asked->algorithm;
+    return succeeded(anyblasSelectorCheckAlgorithm(r->selector, problem, choice));
+}
+
+static void ask_selector(const rig *r, const request *asked, shape_result *result)
+{
+    const anyblasGemmProblem_t problem = shape_problem_in_mode(&result->shape, r->options.math);
+    result->has_choice =
+        succeeded(anyblasSelectorClassify(r->selector, &problem, &result->family)) &&
+        choose(r, asked, &problem, &result->choice) &&
+        (!asked->sweeps || list_candidates(r, asked, &problem, result));
+    if (!result->has_choice)
+        condemn(&result->sides[SIDE_ANYBLAS], VERDICT_FAILED);
+}
+
+/* Settles what each shape will run, and compiles all of it. */
+static shape_result *prepare(const rig *r, const request *asked)
+{
+    const shape_list shapes = asked->chosen.shapes;
+    shape_result *results = allocate((size_t)shapes.count, sizeof *results);
+    kernel_jobs jobs = {0};
+    for (int i = 0; i < shapes.count; i++) {
+        shape_result *result = &results[i];
+        result->shape = shapes.at[i];
+        ask_selector(r, asked, result);
+        if (result->has_choice)
+            want_kernel(&jobs, &result->shape, &result->choice);
+        for (int j = 1; j < result->candidates.count; j++)
+            want_kernel(&jobs, &result->shape, &result->candidates.at[j].algorithm);
+    }
+    precompile(r, &jobs);
+    return results;
+}
+
+static void measure(rig *r, const request *asked, shape_result *result)
+{
+    workload work;
+    if (!workload_open(&work, r, &result->shape)) {
+        condemn(&result->sides[SIDE_ANYBLAS], VERDICT_FAILED);
+        return;
+    }
+    if (!asked->sweeps)
+        compare_sides(&work, asked->check_only ? NULL : &careful_timing, asked->algorithm,
+                      result->sides);
+    else if (asked->check_only)
+        check_algorithms(&work, result->candidates, result->sides);
+    else
+        sweep_algorithms(&work, result->candidates, result->sides);
+    workload_close(&work);
+}
+
+static void explain_troubles(const shape_result *result)
+{
+    const label name = shape_label(&result->shape);
+    if (!was_swept(result))
+        explain_trouble(name.text, "anyblas", &result->sides[SIDE_ANYBLAS]);
+    explain_trouble(name.text, "cuBLAS", &result->sides[SIDE_PEER]);
+    for (int i = 0; i < result->candidates.count; i++) {
+        const candidate *c = &result->candidates.at[i];
+        explain_trouble(name.text, algorithm_label(&c->algorithm).text, &c->brief);
+    }
+}
+
+static const report_format *format_of(const request *asked)
+{
+    if (asked->json)
+        return &json_report;
+    return asked->sweeps ? &heuristics_table : &gemm_table;
+}
+
+static void run_in_order(rig *r, run_record *run)
+{
+    const int count = run->asked->chosen.shapes.count;
+    while (run->count < count) {
+        shape_result *result = &run->results[run->count++];
+        show_progress("%d of %d: %s", run->count, count, shape_label(&result->shape).text);
+        if (result->has_choice)
+            measure(r, run->asked, result);
+        clear_progress();
+        format_of(run->asked)->add(run, result);
+        fflush(stdout);
+        explain_troubles(result);
+        tally_add(&run->tally, result);
+        if (!can_go_on(r, run->tally.failed))
+            return;
+    }
+}
+
+static bool run_on(rig *r, const void *context)
+{
+    const request *asked = context;
+    const shape_list shapes = asked->chosen.shapes;
+    if (asked->svg && !r->peer)
+        notice("without cuBLAS, %s will show speeds and not ratios", asked->svg);
+    run_record run = {.asked = asked, .rig = r, .results = prepare(r, asked)};
+    /* If they do not all fit, each shape finds out for itself. */
+    reserve_for_shapes(r, shapes.at, shapes.count);
+    format_of(asked)->begin(&run);
+    fflush(stdout);
+    run_in_order(r, &run);
+    format_of(asked)->end(&run);
+    const bool drawn = write_pictures(&run);
+    if (!drawn)
+        notice("%s", last_failure());
+    for (int i = 0; i < shapes.count; i++)
+        free(run.results[i].candidates.at);
+    free(run.results);
+    return drawn && run.tally.wrong == 0 && run.tally.failed == 0;
+}
+
+bool run_shapes(const request *asked)
+{
+    /* It holds all of a shape's report, so that a run that is killed ends between two shapes. */
+    static char buffer[1 << 20];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    return run_with_rig(&asked->rig, asked->json, run_on, asked);
+}

@@ -1,0 +1,108 @@
+#include "bench/report/table.h"
+
+#include "base/tables/math_name.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+void print_device(const rig *r)
+{
+    printf("device: %s, %s (%s), %s\n", r->home.device.id, r->home.device.name,
+           r->home.device.target, r->home.device.driver);
+}
+
+void print_rig(const rig *r)
+{
+    print_device(r);
+    printf("peer: %s%s%s\n", r->peer ? peer_label().text : "none", has_twin(r) ? " on " : "",
+           r->twin.device.id);
+    printf("math: %s%s\n", name_of_math(r->options.math), r->peer ? " (cuBLAS: default)" : "");
+    printf("data: %s\n", data_kind_name(r->options.data));
+    printf("workspace: %s\n\n", r->options.no_workspace ? "none set" : "32 MiB");
+}
+
+void print_preamble(const run_record *run)
+{
+    print_rig(run->rig);
+    printf("%-10s %-4s %-5s %7s %7s %7s %7s", "group", "type", "trans", "m", "n", "k", "batch");
+}
+
+void print_shape(const shape *s)
+{
+    printf("%-10s %-4s %-5s %7" PRId64 " %7" PRId64 " %7" PRId64 " %7" PRId64, s->group, s->type,
+           shape_trans(s), s->m, s->n, s->k, s->batch);
+}
+
+void print_figure(int width, int decimals, double value)
+{
+    if (isnan(value))
+        printf(" %*s", width, "-");
+    else
+        printf(" %*.*f", width, decimals, value);
+}
+
+void print_error(const outcome *result)
+{
+    if (result->verdict == VERDICT_RIGHT)
+        printf(" %7.1e", result->relative_error);
+    else if (result->verdict == VERDICT_NOT_RUN)
+        printf(" %7s", "-");
+    else
+        printf(" %7s", result->verdict == VERDICT_WRONG ? "WRONG" : "FAILED");
+}
+
+void print_choice(const shape_result *result)
+{
+    printf("  %s%s%s%s", result->has_choice ? algorithm_label(&result->choice).text : "-",
+           shape_traits(&result->shape).text, result->choice.tuned ? "  tuned" : "",
+           is_imprecise(result) ? "  IMPRECISE" : "");
+}
+
+static void print_group_name(const group_summary *group)
+{
+    printf("%-22s %-4s", *group->name ? group->name : "all", group->type);
+}
+
+void print_figure_by_group(const summary *total, figure which)
+{
+    if (total->all.figures[which].count < 2)
+        return;
+    printf("\n%-27s %6s %10s %10s\n", figure_title(which), "shapes", "geomean", "worst");
+    for (int i = 0; i < summary_rows(total); i++) {
+        const figure_summary *sum = &summary_row(total, i)->figures[which];
+        if (sum->count == 0)
+            continue;
+        print_group_name(summary_row(total, i));
+        printf(" %6d %10.3f %10.3f  %s\n", sum->count, geometric_mean(sum), sum->worst,
+               shape_label(&sum->worst_shape).text);
+    }
+}
+
+void print_predictions(const summary *total, prediction_set which)
+{
+    if (total->all.predictions[which].count < 2)
+        return;
+    printf("\n%-27s %6s %10s %10s %10s\n", prediction_title(which), "times", "bias", "off by",
+           "at worst");
+    for (int i = 0; i < summary_rows(total); i++) {
+        const prediction_summary *sum = &summary_row(total, i)->predictions[which];
+        if (sum->count == 0)
+            continue;
+        const prediction_error error = prediction_error_of(sum);
+        print_group_name(summary_row(total, i));
+        printf(" %6d %9.3fx %9.3fx %9.3fx\n", sum->count, error.bias, error.typical, error.worst);
+    }
+}
+
+void print_tally(const run_record *run)
+{
+    const run_tally *tally = &run->tally;
+    printf("\nshapes: %d run, %d skipped; results: %d wrong, %d failed\n", run->count,
+           run->asked->chosen.skipped, tally->wrong, tally->failed);
+    if (tally->imprecise > 0)
+        printf("%d marked IMPRECISE: the error is over twice cuBLAS's\n", tally->imprecise);
+    if (tally->tuned > 0)
+        printf("%d marked tuned: a tuning file made the choice, and not the cost model\n",
+               tally->tuned);
+}

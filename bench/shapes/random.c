@@ -1,0 +1,27 @@
+#include "bench/shapes/random.h"
+
+#include "bench/measure/arithmetic.h"
+#include "bench/measure/random.h"
+
+#include <math.h>
+
+enum { DRAWS_PER_SHAPE = 4 };
+
+static int64_t random_size(int64_t draw, int64_t multiple)
+{
+    const double fraction = (double)(random_bits(SEED_PROBLEMS, draw) >> 32) * 0x1p-32;
+    return round_up(llround(exp2(2 + 13 * fraction)), multiple);
+}
+
+shape random_shape(const shape *model, int64_t seed, int index, int64_t multiple)
+{
+    const int64_t draw = (seed * MAX_RANDOM_SHAPES + index) * DRAWS_PER_SHAPE;
+    const uint64_t bits = random_bits(SEED_PROBLEMS, draw + 3);
+    shape s = *model;
+    s.m = random_size(draw, multiple);
+    s.n = random_size(draw + 1, multiple);
+    s.k = random_size(draw + 2, multiple);
+    s.transa = bits & 1 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
+    s.transb = bits & 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
+    return s;
+}

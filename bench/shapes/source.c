@@ -1,0 +1,196 @@
+#include "bench/shapes/source.h"
+
+#include "bench/shapes/random.h"
+#include "cli/support/failure.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static shape shape_of_type(const char *type, const char *group)
+{
+    char one[] = "1";
+    const char *fields[FIELD_COUNT] = {[FIELD_TYPE] = type, [FIELD_GROUP] = group};
+    return shape_from_words((words){3, (char *[]){one, one, one}}, fields);
+}
+
+static const char *named_type(const shape_source *source)
+{
+    if (source->as && source->fields[FIELD_TYPE])
+        usage_error("--type and --as go together only with a shapes file");
+    return source->as ? source->as : source->fields[FIELD_TYPE];
+}
+
+shape model_shape(const shape_source *source)
+{
+    const char *group = source->fields[FIELD_GROUP];
+    return shape_of_type(named_type(source), group ? group : "random");
+}
+
+static void expect_data(const shape *s, data_kind data)
+{
+    if (!type_has_data(shape_type(s), data))
+        usage_error("--data %s needs the type f32 or c32", data_kind_name(data));
+}
+
+static void retype(shape *s, const shape *model)
+{
+    memcpy(s->type, model->type, sizeof s->type);
+    if (shape_type(s)->parts == 2)
+        return;
+    s->transa = s->transa == ANYBLAS_OP_N ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+    s->transb = s->transb == ANYBLAS_OP_N ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+}
+
+static bool passes(const char *filter, const char *value)
+{
+    return !filter || strcasecmp(filter, value) == 0;
+}
+
+/* Keeps the rows that pass the filters and can run. */
+static void filter_rows(const shape_source *source, const shape *as, data_kind data,
+                        chosen_shapes *chosen)
+{
+    shape_list *shapes = &chosen->shapes;
+    int kept = 0;
+    for (int i = 0; i < shapes->count; i++) {
+        shape s = shapes->at[i];
+        if (!passes(source->fields[FIELD_GROUP], s.group) ||
+            !passes(source->fields[FIELD_TYPE], s.type))
+            continue;
+        if (source->as)
+            retype(&s, as);
+        if (shape_type(&s) && type_has_data(shape_type(&s), data) &&
+            type_has_beta(shape_type(&s), s.beta))
+            shapes->at[kept++] = s;
+        else
+            chosen->skipped++;
+    }
+    shapes->count = kept;
+}
+
+static chosen_shapes read_file(const shape_source *source, data_kind data)
+{
+    const shape as = shape_of_type(source->as, NULL);
+    const char *path = source->rest.at[0];
+    chosen_shapes chosen = {0};
+    require(read_shapes_file(path, &chosen.shapes));
+    filter_rows(source, &as, data, &chosen);
+    snprintf(chosen.origin, sizeof chosen.origin, "%s%s%s", path, source->as ? " as " : "",
+             source->as ? as.type : "");
+    if (chosen.shapes.count > 0)
+        return chosen;
+    free(chosen.shapes.at);
+    if (chosen.skipped > 0)
+        fail("%s: nothing to run: a type must be %s", path,
+             data == DATA_UNIFORM ? GEMM_TYPE_NAMES : "f32 or c32, for this data");
+    else
+        fail("%s: no shape has the group and type asked for", path);
+    exit_with_last_failure();
+}
+
+int64_t count_option(const char *name, const char *text, int64_t fallback)
+{
+    int64_t count = fallback;
+    if (text && !parse_count(name, text, &count))
+        usage_error("%s", last_failure());
+    return count;
+}
+
+static chosen_shapes draw(const shape_source *source, data_kind data)
+{
+    if (source->rest.count > 0)
+        usage_error("--random takes the place of a shapes file or of M N K");
+    const int64_t count = count_option("--random", source->random, 1);
+    if (count > MAX_RANDOM_SHAPES)
+        usage_error("--random is %" PRId64 ", but must be at most %d", count, MAX_RANDOM_SHAPES);
+    const int64_t seed = count_option("--seed", source->seed, 1);
+    const int64_t multiple = count_option("--multiple", source->multiple, 1);
+    const shape model = model_shape(source);
+    expect_data(&model, data);
+    chosen_shapes chosen = {.shapes = {allocate((size_t)count, sizeof model), (int)count}};
+    for (int i = 0; i < count; i++)
+        chosen.shapes.at[i] = random_shape(&model, seed, i, multiple);
+    snprintf(chosen.origin, sizeof chosen.origin,
+             "--random %" PRId64 " --seed %" PRId64 " --multiple %" PRId64, count, seed, multiple);
+    return chosen;
+}
+
+static shape named_shape(const shape_source *source, data_kind data)
+{
+    const char *fields[FIELD_COUNT];
+    memcpy(fields, source->fields, sizeof fields);
+    fields[FIELD_TYPE] = named_type(source);
+    const shape s = shape_from_words(source->rest, fields);
+    expect_data(&s, data);
+    return s;
+}
+
+static chosen_shapes one_shape(const shape_source *source, data_kind data)
+{
+    const shape s = named_shape(source, data);
+    chosen_shapes chosen = {.shapes = {allocate(1, sizeof s), 1}};
+    *chosen.shapes.at = s;
+    snprintf(chosen.origin, sizeof chosen.origin, "%s", shape_label(&s).text);
+    return chosen;
+}
+
+static chosen_shapes squares(const shape_source *source, data_kind data)
+{
+    enum { SMALLEST = 64, COUNT = 5 };
+    shape_source unit = *source;
+    char one[] = "1";
+    unit.rest = (words){3, (char *[]){one, one, one}};
+    shape s = named_shape(&unit, data);
+    chosen_shapes chosen = {.shapes = {allocate(COUNT, sizeof s), COUNT}, .origin = "squares"};
+    for (int i = 0; i < COUNT; i++) {
+        s.m = s.n = s.k = SMALLEST << i;
+        chosen.shapes.at[i] = s;
+    }
+    return chosen;
+}
+
+static chosen_shapes find_shapes(const shape_source *source, data_kind data)
+{
+    if (!source->random && (source->seed || source->multiple))
+        usage_error("--seed and --multiple go with --random");
+    if (!source->random && source->rest.count == 3)
+        return one_shape(source, data);
+    if (!source->random && source->rest.count == 0 && source->squares_by_default)
+        return squares(source, data);
+    if (!source->random && source->rest.count != 1)
+        usage_error("expected a shapes file, or the three sizes M N K, or --random N");
+    if (source->fields[FIELD_TRANS] || source->fields[FIELD_BATCH])
+        usage_error("--trans and --batch go with M N K, not with a shapes file or --random");
+    if (source->fields[FIELD_GRAM] || source->fields[FIELD_BETA])
+        usage_error("--beta and --gram go with M N K; a shapes file has columns for them");
+    return source->random ? draw(source, data) : read_file(source, data);
+}
+
+/* A shape's kinds follow each other, and take the place of its group. */
+static shape_list on_every_kind(shape_list shapes)
+{
+    shape_list all = {allocate((size_t)shapes.count, DATA_KIND_COUNT * sizeof(shape)),
+                      shapes.count * DATA_KIND_COUNT};
+    for (int i = 0; i < all.count; i++) {
+        shape *s = &all.at[i];
+        *s = shapes.at[i / DATA_KIND_COUNT];
+        s->data = (data_kind)(i % DATA_KIND_COUNT);
+        snprintf(s->group, sizeof s->group, "%s", data_kind_name(s->data));
+    }
+    free(shapes.at);
+    return all;
+}
+
+chosen_shapes choose_shapes(const shape_source *source, data_kind data)
+{
+    chosen_shapes chosen = find_shapes(source, data);
+    if (data == DATA_ALL)
+        chosen.shapes = on_every_kind(chosen.shapes);
+    else
+        for (int i = 0; i < chosen.shapes.count; i++)
+            chosen.shapes.at[i].data = data;
+    return chosen;
+}

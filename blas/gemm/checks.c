@@ -1,0 +1,115 @@
+#include "blas/gemm/checks.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+int64_t operand_run_length(const gemm_call *call, int side)
+{
+    return is_k_major(side, call->operation[side]) ? call->problem.shape.k
+                                                   : call->problem.shape.extent[side];
+}
+
+int64_t operand_runs(const gemm_call *call, int side)
+{
+    return is_k_major(side, call->operation[side]) ? call->problem.shape.extent[side]
+                                                   : call->problem.shape.k;
+}
+
+const char *matrix_name(const gemm_call *call, int which)
+{
+    static const char *const names[MATRICES][2] = {
+        {"A", "Aarray"}, {"B", "Barray"}, {"C", "Carray"}};
+    return which == MATRIX_C && call->has_source ? "D"
+                                                 : names[which][call->problem.shape.pointer_arrays];
+}
+
+static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64_t size)
+{
+    if (size < 0)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s is %" PRId64 ", and must not be negative",
+                    call->routine, name, size);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t products,
+                    int bytes)
+{
+    if (run_length == 0 || runs == 0 || products == 0)
+        return true;
+    const uint64_t stride =
+        matrix->stride < 0 ? 0 - (uint64_t)matrix->stride : (uint64_t)matrix->stride;
+    int64_t within = 0;
+    int64_t between = 0;
+    return !__builtin_mul_overflow(matrix->ld, runs - 1, &within) &&
+           !__builtin_add_overflow(within, run_length, &within) &&
+           !__builtin_mul_overflow(stride, products - 1, &between) &&
+           !__builtin_add_overflow(within, between, &within) &&
+           !__builtin_mul_overflow(within, bytes, &within);
+}
+
+static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm_matrix *matrix,
+                                    int64_t run_length, int64_t runs)
+{
+    const gemm_shape *shape = &call->problem.shape;
+    const int bytes = formats[name >= 'C' ? shape->output : shape->input].bytes;
+    const int ld_name = name - 'A' + 'a';
+    if (matrix->ld < MAX(run_length, 1))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "%s: ld%c is %" PRId64 ", and must be at least %" PRId64, call->routine,
+                    ld_name, matrix->ld, MAX(run_length, 1));
+    if (!is_addressable(matrix, run_length, runs, shape->products, bytes))
+        return FAIL(
+            ANYBLAS_STATUS_INVALID_VALUE,
+            "%s: the size of %c overflows; its sizes, ld%c and stride must span under 2^63 bytes",
+            call->routine, name, ld_name);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t check_gemm_layout(const gemm_call *call)
+{
+    const gemm_shape *shape = &call->problem.shape;
+    for (int side = 0; side < SIDES; side++)
+        if ((unsigned)call->operation[side] > ANYBLAS_OP_C)
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                        "%s: trans%c is %d, and must be ANYBLAS_OP_N, _T or _C", call->routine,
+                        'a' + side, (int)call->operation[side]);
+    TRY(check_size(call, "m", shape->extent[SIDE_A]));
+    TRY(check_size(call, "n", shape->extent[SIDE_B]));
+    TRY(check_size(call, "k", shape->k));
+    TRY(check_size(call, "batchCount", shape->products));
+    for (int side = 0; side < SIDES; side++)
+        TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.matrix[side],
+                         operand_run_length(call, side), operand_runs(call, side)));
+    if (call->has_source && call->problem.source.address)
+        TRY(check_matrix(call, 'C', &call->problem.source, shape->extent[SIDE_A],
+                         shape->extent[SIDE_B]));
+    TRY(check_matrix(call, call->has_source ? 'D' : 'C', &call->problem.matrix[MATRIX_C],
+                     shape->extent[SIDE_A], shape->extent[SIDE_B]));
+
+    int64_t outputs = 0;
+    if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->products ? shape->extent[SIDE_B] : 0,
+                               &outputs) ||
+        __builtin_mul_overflow(outputs, shape->products, &outputs) ||
+        __builtin_mul_overflow(outputs, sum_bytes(shape->output), &outputs))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: m * n * batchCount overflows",
+                    call->routine);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *caps)
+{
+    const gemm_problem *p = &call->problem;
+    const ir_type type = value_type(p->shape.output);
+    const char *lack = NULL;
+    if (type == IR_F64 && !(caps->limits.features & IR_FLOAT64))
+        lack = "the device has no f64 arithmetic";
+    else if (p->shape.fused && !is_real_float(p->shape.output))
+        lack = "a bias or an activation needs a real floating-point type";
+    else if (p->activation == ANYBLAS_ACTIVATION_GELU && type != IR_F32)
+        lack = "the GELU activation needs a type that is summed in f32";
+    else if ((p->scale[SIDE_A] || p->scale[SIDE_B]) && !is_fp8(p->shape.input))
+        lack = "scaleA and scaleB need 8-bit floats";
+    return lack ? FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s: %s", call->routine, lack)
+                : ANYBLAS_STATUS_SUCCESS;
+}

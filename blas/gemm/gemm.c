@@ -1,0 +1,248 @@
+#include "blas/gemm/gemm.h"
+
+#include "blas/gemm/bounds.h"
+#include "blas/gemm/types.h"
+#include "blas/runtime/handle.h"
+#include "blas/runtime/log.h"
+#include "blas/selector/algorithm_name.h"
+#include "blas/selector/problem_shape.h"
+#include "dispatch/plan/gram.h"
+
+#include <anyblas/runtime.h>
+#include <inttypes.h>
+
+static anyblasStatus_t check_pointer(const gemm_call *call, const char *name,
+                                     device_address address, int alignment, bool may_be_null)
+{
+    if (!address && !may_be_null)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s must not be null", call->routine, name);
+    if (address % (unsigned)alignment != 0)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s must be aligned to %d bytes",
+                    call->routine, name, alignment);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t take_scalar(anyblasHandle_t handle, gemm_call *call, int which,
+                                   const void *pointer)
+{
+    gemm_problem *p = &call->problem;
+    const bool on_device = handle->pointer_mode == ANYBLAS_POINTER_MODE_DEVICE;
+    /* On the host, a complex number need only be aligned as its parts are. */
+    const int alignment = scalar_bytes(p) / (on_device ? 1 : formats[p->shape.output].parts);
+    TRY(check_pointer(call, which == ALPHA ? "alpha" : "beta", address_of(pointer), alignment,
+                      false));
+    p->scalar[which] =
+        on_device ? (gemm_scalar){.address = address_of(pointer)} : read_host_scalar(p, pointer);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
+{
+    const gemm_problem *p = &call->problem;
+    const gemm_shape *shape = &p->shape;
+    for (int which = scalar_equals(p, ALPHA, 0) ? MATRIX_C : SIDE_A; which < MATRICES; which++) {
+        const int bytes = formats[which == MATRIX_C ? shape->output : shape->input].bytes;
+        const bool may_be_unread = which != MATRIX_C && p->scalar[ALPHA].address != 0;
+        TRY(check_pointer(call, matrix_name(call, which), p->matrix[which].address,
+                          shape->pointer_arrays ? (int)sizeof(device_address) : bytes,
+                          may_be_unread));
+    }
+    TRY(check_pointer(call, "scaleA", p->scale[SIDE_A], sizeof(float), true));
+    TRY(check_pointer(call, "scaleB", p->scale[SIDE_B], sizeof(float), true));
+    return check_pointer(call, "bias", p->bias, formats[shape->output].bytes, true);
+}
+
+/* Leaves the source only if it must be copied. */
+static anyblasStatus_t settle_source(gemm_call *call)
+{
+    gemm_problem *p = &call->problem;
+    const gemm_matrix *d = &p->matrix[MATRIX_C];
+    if (p->source.address == d->address) {
+        p->source.address = 0;
+        const bool is_same =
+            p->source.ld == d->ld && (p->shape.products == 1 || p->source.stride == d->stride);
+        return is_same ? ANYBLAS_STATUS_SUCCESS
+                       : refuse(call->routine, "a D that is C must have its ldc and strideC");
+    }
+    if (scalar_equals(p, BETA, 0) || (!p->source.address && p->scalar[BETA].address)) {
+        p->source.address = 0;
+        p->scalar[BETA] = (gemm_scalar){0};
+        return ANYBLAS_STATUS_SUCCESS;
+    }
+    return check_pointer(call, "C", p->source.address, formats[p->shape.output].bytes, false);
+}
+
+static void complete_shape(anyblasHandle_t handle, gemm_call *call)
+{
+    gemm_problem *p = &call->problem;
+    if (scalar_equals(p, ALPHA, 0))
+        p->shape.k = 0;
+    const bool has_infinite_alpha = scalar_is_infinite(p->scalar[ALPHA], p->shape.output);
+    p->shape.k_cuts = has_infinite_alpha ? (uint8_t)CUT_NEVER : handle->k_cuts;
+    p->shape.workspace_bytes = handle->workspace_bytes;
+    for (int side = 0; side < SIDES; side++)
+        shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
+    p->gram = find_gram_kind(p);
+}
+
+static gemm_call describe_call(const char *routine, const anyblasGemmDescriptor_t *d,
+                               bool has_pointer_arrays)
+{
+    const gemm_matrix c = {address_of(d->C), d->ldc, d->strideC};
+    const gemm_problem problem = {
+        .shape = {.extent = {d->m, d->n},
+                  .k = d->k,
+                  .products = d->batchCount,
+                  .pointer_arrays = has_pointer_arrays,
+                  .fused = d->bias || d->activation != ANYBLAS_ACTIVATION_NONE},
+        .matrix = {{address_of(d->A), d->lda, d->strideA},
+                   {address_of(d->B), d->ldb, d->strideB},
+                   d->D ? (gemm_matrix){address_of(d->D), d->ldd, d->strideD} : c},
+        .source = d->D ? c : (gemm_matrix){0},
+        .scale = {address_of(d->scaleA), address_of(d->scaleB)},
+        .bias = address_of(d->bias),
+        .activation = d->activation,
+    };
+    return (gemm_call){routine, {d->transa, d->transb}, problem, d->D != NULL};
+}
+
+static bool has_work(const gemm_call *call)
+{
+    const gemm_problem *p = &call->problem;
+    const bool keeps_c = scalar_equals(p, ALPHA, 0) && scalar_equals(p, BETA, 1) &&
+                         !p->shape.fused && !call->has_source;
+    return p->shape.extent[SIDE_A] > 0 && p->shape.extent[SIDE_B] > 0 && p->shape.products > 0 &&
+           !keeps_c;
+}
+
+/* Also completes the problem, if it has work. */
+static anyblasStatus_t check_call(anyblasHandle_t handle, gemm_call *call,
+                                  const anyblasGemmDescriptor_t *d, bool *is_idle)
+{
+    gemm_problem *p = &call->problem;
+    const gemm_types types = {{d->Atype, d->Btype, d->Ctype}, d->computeType};
+    TRY(resolve_types(call->routine, &types, handle->math, p));
+    TRY(check_gemm_support(call, &handle->dev->caps));
+    TRY(check_gemm_layout(call));
+    TRY(take_scalar(handle, call, ALPHA, d->alpha));
+    TRY(take_scalar(handle, call, BETA, d->beta));
+    if (p->shape.k == 0)
+        p->scalar[ALPHA] = (gemm_scalar){0}; /* an infinite alpha times the empty sum is no NaN */
+    *is_idle = !has_work(call);
+    if (*is_idle)
+        return ANYBLAS_STATUS_SUCCESS;
+    TRY(check_matrix_pointers(call));
+    if (call->has_source)
+        TRY(settle_source(call));
+    complete_shape(handle, call);
+    return check_gemm_bounds(handle, call);
+}
+
+/* Scaling C must succeed, and not every algorithm can run without A and B. */
+static const anyblasAlgorithm_t *pinned_algorithm(anyblasHandle_t handle, const gemm_problem *p)
+{
+    return handle->has_algorithm && p->shape.k > 0 ? &handle->algorithm : NULL;
+}
+
+/* `ran` is left alone if there is nothing to do. */
+static anyblasStatus_t check_and_add(anyblasHandle_t handle, step_list *steps, gemm_call *call,
+                                     const anyblasGemmDescriptor_t *d, anyblasAlgorithm_t *ran)
+{
+    bool is_idle = false;
+    TRY(check_call(handle, call, d, &is_idle));
+    if (is_idle)
+        return ANYBLAS_STATUS_SUCCESS;
+    const dispatch_options options = {handle->stream, handle->workspace,
+                                      pinned_algorithm(handle, &call->problem), handle->tuning};
+    steps->keeps_edges_plain |= needs_plain_edges(handle, call->problem.shape.input);
+    return add_gemm(steps, &call->problem, &options, ran);
+}
+
+static anyblasStatus_t check_alone(anyblasHandle_t handle, gemm_call *call,
+                                   const anyblasGemmDescriptor_t *d)
+{
+    bool is_idle = false;
+    TRY(check_call(handle, call, d, &is_idle));
+    if (is_idle || !pinned_algorithm(handle, &call->problem))
+        return ANYBLAS_STATUS_SUCCESS;
+    anyblasAlgorithm_t algorithm = handle->algorithm;
+    gemm_plan plan;
+    return plan_gemm(&call->problem.shape, &handle->dev->caps, &algorithm, &plan);
+}
+
+static void log_call(anyblasHandle_t handle, const gemm_call *call,
+                     const anyblasGemmDescriptor_t *d, anyblasStatus_t status,
+                     const anyblasAlgorithm_t *ran)
+{
+    char algorithm[ALGORITHM_NAME_BYTES] = "nothing to do";
+    if (status == ANYBLAS_STATUS_SUCCESS && ran->splits > 0)
+        name_algorithm(ran, algorithm);
+    char trans[SIDES + 1] = "";
+    for (int side = 0; side < SIDES; side++)
+        trans[side] = "NTC?"[MIN((unsigned)call->operation[side], 3U)];
+    log_line("%s device=%s type=%s trans=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
+             " batch=%" PRId64 " lda=%" PRId64 " ldb=%" PRId64 " ldc=%" PRId64 " -> %s: %s%s",
+             call->routine, handle->dev->info.id, formats[call->problem.shape.input].name, trans,
+             d->m, d->n, d->k, d->batchCount, d->lda, d->ldb, d->ldc, anyblasGetStatusName(status),
+             status == ANYBLAS_STATUS_SUCCESS ? algorithm : error_message(),
+             ran->tuned ? " (tuned)" : "");
+}
+
+/* Only calls that multiplied something can be tuned. */
+static void record_call(anyblasHandle_t handle, const gemm_call *call, anyblasDataType_t type,
+                        anyblasStatus_t status, const anyblasAlgorithm_t *ran)
+{
+    if (status != ANYBLAS_STATUS_SUCCESS || ran->splits == 0 || call->problem.shape.k == 0)
+        return;
+    const anyblasGemmProblem_t problem =
+        problem_of_call(call, type, scratch_pool_bytes(handle->dev));
+    log_shape(&problem);
+}
+
+/* Yields the status. */
+static anyblasStatus_t report(anyblasHandle_t handle, const gemm_call *call,
+                              const anyblasGemmDescriptor_t *d, anyblasStatus_t status,
+                              const anyblasAlgorithm_t *ran)
+{
+    if (!log_is_on())
+        return status;
+    if (log_takes_shapes())
+        record_call(handle, call, d->Atype, status, ran);
+    else
+        log_call(handle, call, d, status, ran);
+    return status;
+}
+
+anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
+                         const anyblasGemmDescriptor_t *call, bool has_pointer_arrays)
+{
+    if (!handle)
+        return FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", routine);
+    gemm_call described = describe_call(routine, call, has_pointer_arrays);
+    anyblasAlgorithm_t ran = {0};
+    TRY(handle_enter(handle));
+    step_list steps = {handle->dispatcher, .stream = handle->stream};
+    const anyblasStatus_t status =
+        run_steps(&steps, check_and_add(handle, &steps, &described, call, &ran), &ran);
+    handle_leave(handle);
+    return report(handle, &described, call, status, &ran);
+}
+
+anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
+                           const anyblasGemmDescriptor_t *call, bool has_pointer_arrays)
+{
+    gemm_call described = describe_call(routine, call, has_pointer_arrays);
+    const anyblasStatus_t status = check_alone(handle, &described, call);
+    return status == ANYBLAS_STATUS_SUCCESS
+               ? status
+               : report(handle, &described, call, status, &(anyblasAlgorithm_t){0});
+}
+
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
+                           const anyblasGemmDescriptor_t *call, bool has_pointer_arrays)
+{
+    gemm_call described = describe_call(routine, call, has_pointer_arrays);
+    anyblasAlgorithm_t ran = {0};
+    const anyblasStatus_t status = check_and_add(handle, steps, &described, call, &ran);
+    return report(handle, &described, call, status, &ran);
+}

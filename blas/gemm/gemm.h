@@ -1,0 +1,20 @@
+/* Every GEMM entry point describes its call, and this checks it and runs it. */
+#ifndef BLAS_GEMM_GEMM_H
+#define BLAS_GEMM_GEMM_H
+
+#include "dispatch/steps.h"
+
+#include <anyblas/gemm.h>
+#include <stdbool.h>
+
+anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
+                         const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
+
+/* For a routine that makes several GEMMs, and holds the handle's lock. Once the first has accepted
+ * a call, the second adds it to the steps, which the routine then runs. */
+anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
+                           const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
+                           const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
+
+#endif

@@ -1,0 +1,139 @@
+#include "blas/selector/problem_shape.h"
+
+#include "base/numeric.h"
+#include "blas/gemm/checks.h"
+#include "blas/gemm/types.h"
+#include "blas/runtime/handle.h"
+
+static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProblem_t *problem)
+{
+    if (!all_zero(problem->reserved, COUNT_OF(problem->reserved)))
+        return refuse(routine, "the problem's reserved words must be 0");
+    if ((uint64_t)(problem->pointerArrays | problem->wideOutput | problem->fused) > 1)
+        return refuse(routine, "pointerArrays, wideOutput and fused must be 0 or 1");
+    if (problem->pointerArrays && (problem->strideA || problem->strideB))
+        return refuse(routine, "strideA and strideB must be 0 with pointerArrays");
+    if (!is_math_mode(problem->math))
+        return refuse(routine, "math must be an anyblasMath_t");
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Stands in for an operand: its address has just the alignment that was given. */
+static anyblasStatus_t imagine_operand(gemm_call *call, int side, int32_t alignment, int64_t ld,
+                                       int64_t stride)
+{
+    if (alignment != 0 &&
+        (!is_power_of_two(alignment) || alignment < formats[call->problem.shape.input].bytes))
+        return refuse(
+            call->routine,
+            "alignmentA and alignmentB must be 0, or powers of two from an element's size up");
+    call->problem.matrix[side] =
+        (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
+                      ld ? ld : MAX(operand_run_length(call, side), 1), stride};
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGemmProblem_t *problem,
+                                           const device_caps *caps, int64_t pool_bytes,
+                                           gemm_call *call)
+{
+    TRY(check_problem(routine, problem));
+    *call = (gemm_call){routine,
+                        {problem->transa, problem->transb},
+                        .problem = {.matrix[MATRIX_C].ld = MAX(problem->m, 1)}};
+    call->problem.shape = (gemm_shape){
+        .extent = {problem->m, problem->n},
+        .k = problem->k,
+        .products = problem->batchCount ? problem->batchCount : 1,
+        .workspace_bytes = problem->workspaceBytes
+                               ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
+                               : pool_bytes,
+        .pointer_arrays = problem->pointerArrays != 0,
+        .fused = problem->fused,
+    };
+    const gemm_types types = usual_types(problem->type, problem->wideOutput);
+    TRY(resolve_types(routine, &types, problem->math, &call->problem));
+    TRY(check_gemm_support(call, caps));
+    TRY(imagine_operand(call, SIDE_A, problem->alignmentA, problem->lda, problem->strideA));
+    TRY(imagine_operand(call, SIDE_B, problem->alignmentB, problem->ldb, problem->strideB));
+    return check_gemm_layout(call);
+}
+
+/* An empty problem launches nothing, and is answered as the smallest that does. */
+static void complete_shape(const gemm_call *call, gemm_shape *shape)
+{
+    *shape = call->problem.shape;
+    for (int side = 0; side < SIDES; side++) {
+        shape->extent[side] = MAX(shape->extent[side], 1);
+        shape_set_layout(shape, side, call->operation[side], &call->problem.matrix[side]);
+    }
+}
+
+anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t *problem,
+                                 const device_caps *caps, int64_t pool_bytes, gemm_shape *shape)
+{
+    gemm_call call;
+    TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
+    complete_shape(&call, shape);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t imagine_problem(const char *routine, const anyblasGemmProblem_t *problem,
+                                const device_caps *caps, int64_t pool_bytes, gemm_problem *imagined)
+{
+    gemm_call call;
+    TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
+    *imagined = call.problem;
+    complete_shape(&call, &imagined->shape);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasMath_t math_of_shape(const gemm_shape *shape)
+{
+    const unsigned mode = shape->pedantic               ? ANYBLAS_PEDANTIC_MATH
+                          : shape->input == FORMAT_TF32 ? ANYBLAS_TF32_TENSOR_OP_MATH
+                          : shape->fast                 ? ANYBLAS_FAST_MATH
+                                                        : ANYBLAS_DEFAULT_MATH;
+    return (anyblasMath_t)(mode | (shape->invariant ? ANYBLAS_MATH_BATCH_INVARIANT : 0));
+}
+
+static int32_t alignment_of(const gemm_problem *p, int side)
+{
+    const int32_t offset = (int32_t)(p->matrix[side].address % CHUNK_BYTES);
+    return p->shape.pointer_arrays ? 0 : offset & -offset;
+}
+
+static anyblasOperation_t operation_of(const gemm_call *call, int side)
+{
+    if (call->problem.shape.layout[side].conjugate)
+        return ANYBLAS_OP_C;
+    return call->operation[side] == ANYBLAS_OP_N ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+}
+
+anyblasGemmProblem_t problem_of_call(const gemm_call *call, anyblasDataType_t type,
+                                     int64_t pool_bytes)
+{
+    const gemm_problem *p = &call->problem;
+    const gemm_shape *shape = &p->shape;
+    return (anyblasGemmProblem_t){
+        .m = shape->extent[SIDE_A],
+        .n = shape->extent[SIDE_B],
+        .k = shape->k,
+        .batchCount = shape->products,
+        .lda = p->matrix[SIDE_A].ld,
+        .ldb = p->matrix[SIDE_B].ld,
+        .workspaceBytes =
+            shape->workspace_bytes == pool_bytes ? 0 : (size_t)MAX(shape->workspace_bytes, 1),
+        .transa = operation_of(call, SIDE_A),
+        .transb = operation_of(call, SIDE_B),
+        .type = type,
+        .math = math_of_shape(shape),
+        .alignmentA = alignment_of(p, SIDE_A),
+        .alignmentB = alignment_of(p, SIDE_B),
+        .pointerArrays = shape->pointer_arrays,
+        .wideOutput = formats[shape->input].bytes <= 2 && shape->output == FORMAT_F32,
+        .fused = shape->fused,
+        .strideA = p->matrix[SIDE_A].stride,
+        .strideB = p->matrix[SIDE_B].stride,
+    };
+}

@@ -1,0 +1,214 @@
+/* The part of a plan that no size changes: which kernels it has, and whether the device can run
+ * them. */
+#include "dispatch/plan/plan.h"
+
+#include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/mainloop/prefetch.h"
+
+/* Whether a tensor-core kernel would read the operand an element at a time, or not at all. */
+static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
+{
+    const operand_layout *layout = &shape->layout[side];
+    const int bytes = formats[shape->input].bytes;
+    const bool is_divided = divides_side(algorithm, side);
+    if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
+        return !layout->mappable || (!layout->k_major && bytes == WORD_BYTES && !is_divided);
+    return uses_tensor_cores((kernel_kind)algorithm->kernel) && layout->unit < CHUNK_BYTES &&
+           bytes < WORD_BYTES;
+}
+
+static bool gains_by_repacking(const gemm_shape *shape, int side,
+                               const anyblasAlgorithm_t *algorithm)
+{
+    return is_unfit(shape, side, algorithm) ||
+           (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation &&
+            shape->layout[side].runs != ON_LINES);
+}
+
+/* Drops what makes no difference to the code, so that fewer kernels are compiled. */
+static void specify_side(const gemm_shape *shape, const ir_limits *limits, int side,
+                         gemm_plan *plan)
+{
+    const kernel_kind kind = plan->kernel.kind;
+    const operand_layout *layout = &shape->layout[side];
+    side_spec *s = &plan->kernel.side[side];
+    s->k_major = layout->k_major;
+    s->conjugate = layout->conjugate;
+    s->aligned = kind == KERNEL_WARPGROUP
+                     ? layout->mappable
+                     : layout->unit == CHUNK_BYTES &&
+                           (s->k_major || s->block % chunk_sums(shape->input) == 0);
+    if (plan->repack[side].is_needed) {
+        s->aligned = true;
+        s->k_major |= formats[shape->input].bytes == 4;
+    }
+    if (kind == KERNEL_TILED && !s->k_major && (s->fragment == 2 || s->fragment == 4))
+        s->fragment = 1;
+    if (kind == KERNEL_TILED && s->k_major && s->fragment == 1 && !prefetches(limits))
+        s->aligned = false; /* it is transposed one element at a time */
+}
+
+static int count_limbs(anyblasEmulation_t emulation)
+{
+    return emulation == ANYBLAS_EMULATION_BF16X6  ? EXACT_LIMBS
+           : emulation == ANYBLAS_EMULATION_F16X3 ? FAST_LIMBS
+                                                  : 0;
+}
+
+/* Most kernels test for a bias and an activation as they run, which halves their number. It would
+ * slow these two, for which storing is much of the work. */
+static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
+{
+    return kind == KERNEL_PACKED || kind == KERNEL_WARPGROUP ? shape->fused
+                                                             : is_real_float(shape->output);
+}
+
+/* One flag serves both sides: a kernel that gathers either gains little by copying the other. */
+static bool copies_words(const gemm_shape *shape, const ir_limits *limits,
+                         const kernel_spec *kernel)
+{
+    int unaligned = 0;
+    int in_words = 0;
+    for (int side = 0; side < SIDES; side++) {
+        unaligned += !kernel->side[side].aligned;
+        in_words += !kernel->side[side].aligned && shape->layout[side].unit >= WORD_BYTES;
+    }
+    return unaligned > 0 && in_words == unaligned && formats[shape->input].bytes == 2 &&
+           uses_tensor_cores(kernel->kind) && limits->features & IR_ASYNC_COPY;
+}
+
+static void specify(const gemm_shape *shape, const ir_limits *limits,
+                    const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    const kernel_kind kind = (kernel_kind)algorithm->kernel;
+    const bool rounds = uses_tensor_cores(kind) && !algorithm->emulation;
+    plan->kernel = (kernel_spec){
+        .kind = kind,
+        .input = shape->input == FORMAT_TF32 && !rounds ? FORMAT_F32 : shape->input,
+        .output = shape->output,
+        .side = {{.block = algorithm->blockM,
+                  .warp = algorithm->warpM,
+                  .thread = algorithm->threadM,
+                  .fragment = algorithm->fragmentA},
+                 {.block = algorithm->blockN,
+                  .warp = algorithm->warpN,
+                  .thread = algorithm->threadN,
+                  .fragment = algorithm->fragmentB}},
+        .block_k = algorithm->blockK,
+        .slices = algorithm->slices,
+        .stages = algorithm->stages,
+        .products = algorithm->products,
+        .cluster = algorithm->cluster,
+        .limbs = count_limbs(algorithm->emulation),
+        .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
+        .fused = has_fused_epilogue(shape, kind),
+    };
+    if (kind == KERNEL_COOPERATIVE) {
+        plan->kernel.matrix = ir_find_matrix(limits, formats[shape->input].part_type);
+        plan->kernel.lanes = limits->subgroup_lanes;
+    }
+    for (int side = 0; side < SIDES; side++) {
+        plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
+                                       gains_by_repacking(shape, side, algorithm);
+        specify_side(shape, limits, side, plan);
+    }
+    plan->kernel.in_words = copies_words(shape, limits, &plan->kernel);
+}
+
+int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm)
+{
+    return (is_unfit(shape, SIDE_A, algorithm) ? ANYBLAS_REPACK_A : 0) |
+           (is_unfit(shape, SIDE_B, algorithm) ? ANYBLAS_REPACK_B : 0);
+}
+
+static int count_resident_blocks(const kernel_footprint *block, const device_caps *caps)
+{
+    const int threads = ROUND_UP(block->threads, WARP);
+    const int shared_bytes = block->shared_bytes + (caps->sm >= 80 ? 1024 : 0); /* the driver's */
+    int blocks = MIN(caps->unit_blocks, caps->unit_threads / threads);
+    blocks = MIN(blocks, caps->unit_registers / (threads * ROUND_UP(block->registers, 8)));
+    blocks = MIN(blocks, caps->unit_shared_bytes / MAX(shared_bytes, 1));
+    return MAX(blocks, 1);
+}
+
+/* Vulkan leaves the order of a cooperative multiply open, and NVIDIA's kernels for the other types
+ * differ in how they round or group. */
+static bool has_invariant_tensor_cores(format input, const ir_limits *limits)
+{
+    return formats[input].bytes == 2 &&
+           limits->features & (input == FORMAT_F16 ? IR_MATRIX : IR_MATRIX_WIDE);
+}
+
+/* Kernels give the same bits if they run straight through k with the same kind of instruction. */
+static const char *invariance_fault(const gemm_shape *shape, const ir_limits *limits,
+                                    const kernel_spec *kernel)
+{
+    if (kernel->slices != 1)
+        return "batch-invariant math rules out slices";
+    const bool must_use = !shape->pedantic && has_invariant_tensor_cores(shape->input, limits);
+    return uses_tensor_cores(kernel->kind) == must_use ? NULL
+           : must_use ? "batch-invariant math keeps 16-bit types on tensor cores"
+                      : "batch-invariant math keeps this type off tensor cores";
+}
+
+static const char *problem_fault(const gemm_shape *shape, const ir_limits *limits,
+                                 const kernel_spec *kernel)
+{
+    if (shape->pedantic && uses_tensor_cores(kernel->kind))
+        return "pedantic math rules out tensor cores";
+    if (limbs_are_fast(kernel) && !shape->fast)
+        return "f16x3 emulation needs ANYBLAS_FAST_MATH";
+    if (kernel->kind == KERNEL_PACKED &&
+        (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
+         kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))
+        return "a packed kernel's block sizes must be m, n and k";
+    return shape->invariant ? invariance_fault(shape, limits, kernel) : NULL;
+}
+
+const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
+                        const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    *plan = (gemm_plan){.splits = 1};
+    specify(shape, &caps->limits, algorithm, plan);
+    const char *fault = problem_fault(shape, &caps->limits, &plan->kernel);
+    fault = fault ? fault : kernel_fault(&plan->kernel, &caps->limits);
+    if (fault)
+        return fault;
+    /* Registers hold only one step in flight. */
+    if (!(caps->limits.features & IR_ASYNC_COPY))
+        plan->kernel.stages = MIN(plan->kernel.stages, prefetches(&caps->limits) ? 1 : 2);
+    plan->footprint = kernel_measure(&plan->kernel, &caps->limits);
+    if (plan->footprint.threads > caps->limits.max_threads)
+        return "the device cannot run that many threads in a block";
+    if (plan->footprint.shared_bytes > caps->limits.max_shared_bytes)
+        return "the device does not have that much shared memory";
+    if (plan->footprint.registers >
+        MIN(caps->max_registers, caps->unit_registers / plan->footprint.threads))
+        return "the device does not have that many registers";
+    plan->resident_blocks =
+        plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
+    plan->wave =
+        MAX(1, (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1));
+    return NULL;
+}
+
+bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
+                         kernel_spec *spec)
+{
+    if (which == PLAN_MULTIPLY) {
+        *spec = plan->kernel;
+        return true;
+    }
+    if (which == PLAN_REDUCE) {
+        *spec = (kernel_spec){.kind = KERNEL_REDUCE,
+                              .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
+                              .output = shape->output,
+                              .slices = plan->reduce_slices,
+                              .fused = has_fused_epilogue(shape, KERNEL_REDUCE),
+                              .gram = plan->kernel.gram};
+        return plan->split_tiles > 0;
+    }
+    const format copied = is_fp8(shape->input) ? FORMAT_S8 : shape->input;
+    *spec = (kernel_spec){.kind = KERNEL_REPACK, .input = copied, .output = shape->output};
+    return plan->repack_bytes > 0;
+}

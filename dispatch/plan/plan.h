@@ -1,0 +1,86 @@
+/* A plan is an algorithm worked out for one shape on one device: kernels, grids and scratch. */
+#ifndef DISPATCH_PLAN_PLAN_H
+#define DISPATCH_PLAN_PLAN_H
+
+#include "dispatch/problem.h"
+
+/* In a shorter sum, what tensor cores truncate is more than FMAs round away. */
+enum { MIN_EMULATED_K = 64 };
+
+/* The part of a problem that one launch takes. Nearly always that is all of it; else launches
+ * repeat, so that none passes the device's limits or the kernels' 32-bit indices. */
+typedef struct {
+    int64_t extent[SIDES];
+    int64_t k;
+    int64_t products;
+} gemm_piece;
+
+/* An operand's copy in the workspace. Distances are in bytes. */
+typedef struct {
+    bool is_needed;
+    int64_t offset, ld, stride;
+} repack_plan;
+
+typedef struct {
+    kernel_spec kernel;
+    kernel_footprint footprint;
+    int resident_blocks; /* on one compute unit */
+    int64_t wave;        /* tiles that the device works on at once */
+    gemm_piece piece;
+    repack_plan repack[SIDES];
+    int64_t repack_bytes; /* the partial tiles follow them */
+    int64_t split_tiles;  /* the last ones of a piece; 0 without split-K */
+    int splits;
+    int reduce_slices;
+    bool adds_to_partials; /* pieces of k meet there, and not in C */
+    int64_t workspace_bytes;
+} gemm_plan;
+
+enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK, PLAN_KERNELS };
+
+/* Each returns why the algorithm cannot run the shape on the device, or NULL. */
+
+/* The kernel, its footprint and its wave. Only a packed kernel looks at the sizes. */
+const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
+                        const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+/* Adds the pieces and the repacked operands. */
+const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan);
+/* Adds split-K to such a plan. `splits` is lowered if k is too short for it. */
+const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int splits,
+                        bool last_wave_only, gemm_plan *plan);
+
+/* All three steps. Fails with ANYBLAS_STATUS_NOT_SUPPORTED. */
+anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
+                          const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
+/* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
+anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
+
+/* Whether a warpgroup algorithm for a real type, as all that repack are, divides this side. */
+static inline bool divides_side(const anyblasAlgorithm_t *algorithm, int side)
+{
+    return (algorithm->warpM == GROUP_WARP_ROWS) == (side == SIDE_A);
+}
+
+/* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */
+int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
+
+/* Blocks, before any splitting. */
+int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
+
+/* Those of `splits` that get any of k. Each takes whole steps, and so is as aligned as the first.
+ */
+int usable_splits(const kernel_spec *kernel, int64_t k, int splits);
+
+int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles);
+
+int64_t count_repack_blocks(const gemm_shape *shape, int side, const gemm_piece *piece);
+
+/* As much as 32-bit indices can reach. */
+int64_t usable_workspace(const gemm_shape *shape);
+
+/* Whether the plan has that one of its PLAN_KERNELS. */
+bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
+                         kernel_spec *spec);
+
+#endif

@@ -1,0 +1,255 @@
+#include "dispatch/select/catalogue.h"
+
+#include "dispatch/select/classifier.h"
+#include "dispatch/select/tiles.h"
+#include "ptx/gemm/emulation/limbs.h"
+
+/* Thread tiles for packed products. */
+static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {2, 2}, {2, 4},
+                                          {4, 1}, {4, 2}, {4, 4}, {4, 8}};
+
+enum { MAX_THIN_SIZE = 48, MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 8 << 10 };
+
+typedef struct {
+    gemm_shape shape;
+    const device_caps *caps;
+    tile_visitor *visit;
+    void *context;
+    int visited;
+} tour;
+
+static void offer(tour *t, const anyblasAlgorithm_t *algorithm, const tile_terms *terms)
+{
+    catalogue_tile tile = {.algorithm = *algorithm};
+    if (plan_kernel(&t->shape, t->caps, algorithm, &tile.plan))
+        return;
+    tile.algorithm.stages = tile.plan.kernel.stages;
+    t->visit(t->context, &tile, terms);
+    t->visited++;
+}
+
+void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
+                        void *context)
+{
+    if (shape->products < MIN_PACKED_PRODUCTS || shape->k < 1 ||
+        MAX(shape->k, MAX(shape->extent[SIDE_A], shape->extent[SIDE_B])) > MAX_PACKED_SIZE)
+        return;
+    const int m = (int)shape->extent[SIDE_A];
+    const int n = (int)shape->extent[SIDE_B];
+    const int k = (int)shape->k;
+    const int chunk = chunk_sums(shape->input);
+    const int product_bytes =
+        (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);
+    tour t = {*shape, caps, visit, context, 0};
+    bool is_offered[MAX_THREAD_ROWS][MAX_THREAD_ROWS] = {{false}};
+    for (int i = 0; i < COUNT_OF(packed_tiles); i++) {
+        const int rows = MIN(packed_tiles[i][SIDE_A], m);
+        const int columns = MIN(packed_tiles[i][SIDE_B], n);
+        const int at_once = PACKED_THREADS / (CEIL_DIV(m, rows) * CEIL_DIV(n, columns));
+        if (at_once == 0 || is_offered[rows][columns])
+            continue;
+        is_offered[rows][columns] = true;
+        const anyblasAlgorithm_t algorithm = {
+            .kernel = ANYBLAS_KERNEL_PACKED,
+            .blockM = m,
+            .blockN = n,
+            .blockK = k,
+            .threadM = rows,
+            .threadN = columns,
+            .slices = 1,
+            .stages = 1,
+            .fragmentA = 1,
+            .fragmentB = 1,
+            .products = at_once * MAX(1, MIN(4, PACKED_BLOCK_BYTES / (at_once * product_bytes))),
+            .splits = 1,
+        };
+        offer(&t, &algorithm, &(tile_terms){.families = ALL});
+    }
+}
+
+typedef struct {
+    const tile_entry *entries;
+    tile_set set;
+    int k_scale; /* twice the factor on block_k */
+    int needs;   /* what an entry's `uses` must have */
+    anyblasEmulation_t emulation;
+    bool thin_only;
+} tile_table;
+
+static anyblasAlgorithm_t from_entry(tile_table table, const tile_entry *e, int a)
+{
+    const int b = 1 - a;
+    return (anyblasAlgorithm_t){
+        .kernel = e->kernel,
+        .blockM = e->block[a],
+        .blockN = e->block[b],
+        .blockK = e->block_k * table.k_scale / 2,
+        .warpM = e->warp[a],
+        .warpN = e->warp[b],
+        .threadM = e->thread[a],
+        .threadN = e->thread[b],
+        .slices = e->slices,
+        .stages = e->stages,
+        .fragmentA = e->fragment[a],
+        .fragmentB = e->fragment[b],
+        .products = 1,
+        .emulation = table.emulation,
+        .splits = 1,
+        .cluster = e->cluster,
+    };
+}
+
+/* A tile far larger than the problem multiplies mostly padding. */
+static int least_extent(const tile_entry *e, int side)
+{
+    const int block = e->block[side];
+    if (side == SIDE_B && e->uses & NOT_GEMV)
+        return 2;
+    return block <= (uses_tensor_cores((kernel_kind)e->kernel) ? 16 : 4) ? 0 : block / 4 + 1;
+}
+
+/* Offers the tile as it repacks what it must and as it repacks all that it reads slowly. A
+ * warpgroup also reads an operand off lines slowly, and the smaller one can be worth a copy. */
+static void offer_repacking(tour *t, const tile_entry *e, anyblasAlgorithm_t tile,
+                            const tile_terms *terms)
+{
+    const int unfit = find_unfit_operands(&t->shape, &tile);
+    const bool is_group = e->kernel == ANYBLAS_KERNEL_WARPGROUP;
+    const int divided = divides_side(&tile, SIDE_A) ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
+    tile.repacks = !is_group ? 0 : e->uses & COPIES ? unfit & ~divided : unfit;
+    offer(t, &tile, terms);
+    /* Where there are warpgroups, they read a copy faster. */
+    if (tile.repacks != unfit && (is_group || !(t->caps->limits.features & IR_WARPGROUP))) {
+        tile.repacks = unfit;
+        offer(t, &tile, terms);
+    }
+    for (int side = 0; side < SIDES && is_group && !tile.emulation; side++) {
+        tile.repacks = unfit | ANYBLAS_REPACK_A << side;
+        if (tile.repacks != unfit && t->shape.layout[side].runs != ON_LINES)
+            offer(t, &tile, terms);
+    }
+}
+
+static void offer_table(tour *t, tile_table table)
+{
+    for (const tile_entry *e = table.entries; e->uses; e++) {
+        if (!(e->sets & table.set) || (e->uses & table.needs) != table.needs)
+            continue;
+        for (int a = 0; a < (e->uses & MIRRORED ? SIDES : 1); a++) {
+            const tile_terms terms = {.families = e->uses & ALL,
+                                      .least = {least_extent(e, a), least_extent(e, 1 - a)},
+                                      .thin_only = table.thin_only};
+            if (!(e->uses & (t->shape.layout[a].k_major ? ALONG_ROWS : ALONG_K)))
+                offer_repacking(t, e, from_entry(table, e, a), &terms);
+        }
+    }
+}
+
+/* On GeForce cards, six products on tensor cores take longer than one FMA. */
+static bool is_worth_emulating(const device_caps *caps)
+{
+    return caps->unit_half_lanes > count_limb_products(EXACT_LIMBS) * caps->unit_fma_lanes;
+}
+
+static void offer_tensor_core_tiles(tour *t)
+{
+    const format_facts *input = &formats[t->shape.input];
+    tile_table table = {.set = t->caps->tiles, .k_scale = 2};
+    if (input->part_type == IR_F64) {
+        table.entries = input->parts > 1 ? c64_tiles : f64_tiles;
+        offer_table(t, table);
+    } else if (input->part_type != IR_F32) {
+        table.entries = t->caps->tiles == TILES_PTX ? packed_type_tiles : cooperative_tiles;
+        table.k_scale = 4 / input->bytes;
+        offer_table(t, table);
+    } else if (is_worth_emulating(t->caps)) {
+        table.entries = input->parts > 1 ? c32_tiles : f32_tiles;
+        for (table.emulation = ANYBLAS_EMULATION_BF16X6; table.emulation <= ANYBLAS_EMULATION_F16X3;
+             table.emulation++)
+            offer_table(t, table);
+    }
+}
+
+/* Beside tensor cores, FMAs can win at any size in f32 and f64, where they are not far behind, and
+ * against cooperative matrices, whose tiles are few. Elsewhere they can win only on thin shapes. */
+static void offer_fma_tiles(tour *t)
+{
+    const format input = t->shape.input;
+    const int bytes = sum_bytes(input);
+    const bool are_close =
+        IR_FLOATS & 1 << formats[input].part_type || t->caps->limits.features & IR_COOPERATIVE;
+    offer_table(t, (tile_table){.entries = bytes == 4   ? fma_tiles_4
+                                           : bytes == 8 ? fma_tiles_8
+                                                        : fma_tiles_16,
+                                .set = t->caps->tiles,
+                                .k_scale = 2,
+                                .needs = formats[input].bytes < WORD_BYTES ? WIDENS : 0,
+                                .thin_only = t->visited > 0 && !are_close});
+}
+
+gemm_shape without_sizes(const gemm_shape *shape)
+{
+    gemm_shape bare = *shape;
+    bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.k = bare.products = bare.workspace_bytes = 0;
+    for (int side = 0; side < SIDES; side++) {
+        const operand_layout *layout = &shape->layout[side];
+        const bool may_copy = layout->runs != ON_LINES && layout->mappable &&
+                              shape->extent[side] < shape->extent[1 - side] &&
+                              !(IR_FLOATS & 1 << formats[shape->input].part_type);
+        bare.layout[side].runs = may_copy ? ON_CHUNKS : ON_LINES;
+    }
+    return bare;
+}
+
+void visit_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
+                 void *context)
+{
+    tour t = {without_sizes(shape), caps, visit, context, 0};
+    offer_tensor_core_tiles(&t);
+    offer_fma_tiles(&t);
+}
+
+const tile_terms all_terms = {ALL, {INT32_MAX, INT32_MAX}, true};
+
+tile_terms terms_met_by(const gemm_shape *shape, const device_caps *caps)
+{
+    /* So few tiles are batch-invariant that every shape needs them all. */
+    if (shape->invariant)
+        return all_terms;
+    const int64_t *extent = shape->extent;
+    tile_terms met = {.families = 1 << classify_gemm(shape, caps),
+                      .thin_only =
+                          MIN(shape->k, MIN(extent[SIDE_A], extent[SIDE_B])) <= MAX_THIN_SIZE};
+    for (int side = 0; side < SIDES; side++)
+        met.least[side] = (int)MIN(extent[side], INT32_MAX);
+    return met;
+}
+
+static void add_if_new(void *context, const catalogue_tile *tile, const tile_terms *terms)
+{
+    (void)terms;
+    buffer *seen = context;
+    anyblasAlgorithm_t plain = tile->algorithm;
+    plain.repacks = 0;
+    for (size_t at = 0; at < seen->size; at += sizeof plain)
+        if (memcmp(seen->data + at, &plain, offsetof(anyblasAlgorithm_t, threads)) == 0)
+            return;
+    buffer_append(seen, &plain, sizeof plain);
+}
+
+int catalogue_size(const device_caps *caps)
+{
+    buffer seen = {0};
+    for (format input = 0; input < FORMAT_COUNT; input++) {
+        gemm_shape shape = {.input = input, .output = formats[input].sum, .fast = true};
+        for (int layout = 0; layout < 1 << SIDES; layout++) {
+            for (int side = 0; side < SIDES; side++)
+                shape.layout[side] = (operand_layout){
+                    .k_major = layout >> side & 1, .unit = CHUNK_BYTES, .mappable = true};
+            visit_tiles(&shape, caps, add_if_new, &seen);
+        }
+    }
+    const int count = (int)(seen.size / sizeof(anyblasAlgorithm_t));
+    buffer_free(&seen);
+    return count;
+}

@@ -1,0 +1,211 @@
+#include "dispatch/select/selector.h"
+
+#include "base/error.h"
+#include "dispatch/select/cost.h"
+#include "dispatch/select/splits.h"
+
+#include <string.h>
+
+typedef struct {
+    const gemm_shape *shape;
+    const device_caps *caps;
+    tile_terms met;
+    anyblasAlgorithm_t *ranked;
+    int capacity;
+    int count;
+    gemm_plan first_plan;
+} ranking;
+
+static void describe(const gemm_plan *plan, prediction predicted, anyblasAlgorithm_t *algorithm)
+{
+    algorithm->threads = plan->footprint.threads;
+    algorithm->sharedBytes = (size_t)plan->footprint.shared_bytes;
+    algorithm->workspaceBytes = (size_t)plan->workspace_bytes;
+    algorithm->predictedMicroseconds = predicted.microseconds;
+    algorithm->bound = predicted.bound;
+}
+
+void describe_algorithm(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                        anyblasAlgorithm_t *algorithm)
+{
+    const kernel_rates rates = rate_kernel(caps, plan);
+    describe(plan, predict(shape, caps, plan, &rates), algorithm);
+}
+
+/* Ties go by the parameters, so that the order of weighing does not matter. */
+static bool is_ahead(const anyblasAlgorithm_t *tile, double microseconds,
+                     const anyblasAlgorithm_t *other)
+{
+    if (microseconds != other->predictedMicroseconds)
+        return microseconds < other->predictedMicroseconds;
+    const int order = memcmp(tile, other, offsetof(anyblasAlgorithm_t, splits));
+    return order != 0 ? order < 0 : tile->repacks < other->repacks;
+}
+
+static void enter(ranking *r, const candidate *c, const gemm_plan *plan, bool last_wave_only)
+{
+    const prediction predicted = predict(r->shape, r->caps, plan, &c->rates);
+    const int kept = MIN(r->count, r->capacity);
+    r->count++;
+    int place = kept;
+    while (place > 0 && is_ahead(&c->tile.algorithm, predicted.microseconds, &r->ranked[place - 1]))
+        place--;
+    if (place == r->capacity)
+        return;
+    anyblasAlgorithm_t *entered = &r->ranked[place];
+    memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
+    *entered = c->tile.algorithm;
+    entered->splits = plan->splits;
+    entered->splitsLastWave = last_wave_only;
+    describe(plan, predicted, entered);
+    if (place == 0)
+        r->first_plan = *plan;
+}
+
+static bool may_enter(const ranking *r, float floor)
+{
+    return r->count == 0 || floor <= r->ranked[0].predictedMicroseconds;
+}
+
+typedef struct {
+    float unsplit, fewest_splits;
+    float split, partial; /* with no partial tiles, and for each */
+} tile_floor;
+
+/* With a floor, it leaves out what cannot come first. */
+static void weigh(ranking *r, const candidate *c, const tile_floor *floor)
+{
+    gemm_plan plan = c->tile.plan;
+    if (plan_sizes(r->shape, r->caps, &plan))
+        return;
+    const int least = least_splits(r->shape, r->caps, &plan);
+    if (least == 1 && (!floor || may_enter(r, floor->unsplit)))
+        enter(r, c, &plan, false);
+    if (floor && !may_enter(r, floor->fewest_splits))
+        return;
+
+    const split_options options = list_splits(r->shape, &plan, least);
+    const int64_t unsplit_k = plan.piece.k;
+    for (int i = 0, previous = 1; i < options.count; i++) {
+        plan.piece.k = unsplit_k;
+        plan.splits = 1;
+        if (plan_splits(r->shape, r->caps, options.splits[i], options.last_wave_only, &plan) ||
+            plan.splits <= previous)
+            continue;
+        previous = plan.splits;
+        if (floor &&
+            !may_enter(r, floor->split + floor->partial * (float)(plan.split_tiles * plan.splits)))
+            return;
+        enter(r, c, &plan, options.last_wave_only);
+    }
+}
+
+static void weigh_tile(void *context, const catalogue_tile *tile, const tile_terms *terms)
+{
+    ranking *r = context;
+    if (meets_terms(&r->met, terms))
+        weigh(r, &(candidate){*tile, rate_kernel(r->caps, &tile->plan)}, NULL);
+}
+
+static int rank(ranking *r)
+{
+    visit_packed_tiles(r->shape, r->caps, weigh_tile, r);
+    visit_tiles(r->shape, r->caps, weigh_tile, r);
+    return r->count;
+}
+
+int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *ranked,
+                    int capacity)
+{
+    return rank(&(ranking){shape, caps, terms_met_by(shape, caps), ranked, .capacity = capacity});
+}
+
+int rank_all_algorithms(const gemm_shape *shape, const device_caps *caps,
+                        anyblasAlgorithm_t *ranked, int capacity)
+{
+    return rank(&(ranking){shape, caps, all_terms, ranked, .capacity = capacity});
+}
+
+/* For a shape that no algorithm takes. 0 if a shorter k would not help. */
+static int64_t find_longest_k(gemm_shape shape, const device_caps *caps)
+{
+    int64_t taken = 0;
+    for (int64_t refused = shape.k; refused - taken > 1;) {
+        shape.k = taken + (refused - taken) / 2;
+        if (rank_algorithms(&shape, caps, NULL, 0) > 0)
+            taken = shape.k;
+        else
+            refused = shape.k;
+    }
+    return taken;
+}
+
+static anyblasStatus_t refuse_shape(const gemm_shape *shape, const device_caps *caps)
+{
+    const int64_t longest = find_longest_k(*shape, caps);
+    if (longest > 0 && !can_cut_k(shape))
+        return refuse_long_k(shape, "this device", longest);
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "no algorithm fits the limits of this %s device",
+                caps->target);
+}
+
+anyblasStatus_t choose_algorithm(const gemm_shape *shape, const device_caps *caps,
+                                 anyblasAlgorithm_t *chosen)
+{
+    return rank_algorithms(shape, caps, chosen, 1) > 0 ? ANYBLAS_STATUS_SUCCESS
+                                                       : refuse_shape(shape, caps);
+}
+
+enum { INDEX_MASK = 0xFF, NOT_QUEUED = INT32_MAX };
+_Static_assert((int)MAX_CANDIDATES < (int)INDEX_MASK,
+               "an index takes the place of a floor's lowest bits");
+
+/* Positive floats order as their bits do, so the least key has the lowest floor and its index. */
+static int32_t queue_key(float lowest, int index)
+{
+    int32_t bits = 0;
+    memcpy(&bits, &lowest, sizeof bits);
+    return (bits & ~INDEX_MASK) | index;
+}
+
+static int32_t least_key(const int32_t *queue, int count)
+{
+    int32_t least = NOT_QUEUED;
+    for (int i = 0; i < count; i++)
+        least = MIN(least, queue[i]);
+    return least;
+}
+
+/* Weighs candidates from the lowest floor up, until the next floor is over the best time. */
+static void weigh_promising(ranking *r, const candidate_list *list)
+{
+    time_floors floors;
+    find_floors(r->shape, r->caps, &list->floors, list->count, &floors);
+    int32_t queue[MAX_CANDIDATES];
+    for (int i = 0; i < list->count; i++) {
+        const int32_t key = queue_key(MIN(floors.unsplit[i], floors.fewest[i]), i);
+        queue[i] = meets_terms(&r->met, &list->terms[i]) ? key : NOT_QUEUED;
+    }
+    int32_t limit = NOT_QUEUED;
+    for (int32_t next = 0; (next = least_key(queue, list->count)) < limit;) {
+        const int i = next & INDEX_MASK;
+        queue[i] = NOT_QUEUED;
+        weigh(r, &list->candidates[i],
+              &(tile_floor){floors.unsplit[i], floors.fewest[i], floors.split[i],
+                            list->floors.partial[i]});
+        if (r->count > 0)
+            limit = queue_key((float)r->ranked[0].predictedMicroseconds, INDEX_MASK);
+    }
+}
+
+anyblasStatus_t choose_among(const candidate_list *list, const gemm_shape *shape,
+                             const device_caps *caps, anyblasAlgorithm_t *chosen, gemm_plan *plan)
+{
+    ranking r = {shape, caps, terms_met_by(shape, caps), chosen, .capacity = 1};
+    visit_packed_tiles(shape, caps, weigh_tile, &r);
+    weigh_promising(&r, list);
+    if (r.count == 0)
+        return refuse_shape(shape, caps);
+    *plan = r.first_plan;
+    return ANYBLAS_STATUS_SUCCESS;
+}

@@ -1,0 +1,171 @@
+#include "dispatch/tune/rig.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_SETS = 64,
+    SET_ALIGNMENT = 256,
+    USUAL_CACHE_BYTES = 64 << 20,
+    MOST_SPARE_BYTES = 1 << 30, /* in the sets beyond the first */
+};
+
+static int element_bytes(const gemm_shape *shape, int which)
+{
+    return formats[which == MATRIX_C ? shape->output : shape->input].bytes;
+}
+
+/* Sets the stride and the size of a set, and leaves in the address only its offset in the set. */
+static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes)
+{
+    const gemm_shape *shape = &rig->problem.shape;
+    gemm_matrix *matrix = &rig->problem.matrix[which];
+    const int64_t bytes = element_bytes(shape, which);
+    const int64_t rows = shape->extent[which == MATRIX_C ? SIDE_A : which];
+    const int64_t columns = which == MATRIX_C ? shape->extent[SIDE_B] : shape->k;
+    const bool k_major = which != MATRIX_C && shape->layout[which].k_major;
+    const int64_t runs = k_major ? rows : columns;
+    if ((double)matrix->ld * (double)runs * (double)shape->products > 0x1p48 ||
+        fabs((double)matrix->stride) * (double)(shape->products - 1) > 0x1p48)
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "no device can hold the problem's matrices");
+
+    const int64_t offset = matrix->address < LINE_BYTES ? (int64_t)matrix->address : 0;
+    /* With no stride given, the matrices are as close as their alignment lets them be. */
+    const bool keeps_chunks =
+        which != MATRIX_C && !shape->pointer_arrays && offset % CHUNK_BYTES == 0;
+    const int64_t step = keeps_chunks ? CHUNK_BYTES / bytes : 1;
+    matrix->stride = matrix->stride && shape->products > 1 ? llabs(matrix->stride)
+                                                           : ROUND_UP(matrix->ld * runs, step);
+    matrix->address = (device_address)offset;
+    const int64_t span = (shape->products - 1) * matrix->stride + matrix->ld * (runs - 1) +
+                         (k_major ? columns : rows);
+    rig->set_bytes[which] = ROUND_UP(offset + span * bytes, SET_ALIGNMENT);
+    *touched_bytes += (double)(MIN(rows * columns * shape->products, span) * bytes);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static int count_sets(const tuning_rig *rig, double touched_bytes)
+{
+    const uint64_t cache_bytes = rig->dev->info.cacheBytes;
+    const double wanted =
+        ceil(2 * (cache_bytes ? (double)cache_bytes : USUAL_CACHE_BYTES) / touched_bytes);
+    const int64_t affordable =
+        1 + MOST_SPARE_BYTES /
+                (rig->set_bytes[SIDE_A] + rig->set_bytes[SIDE_B] + rig->set_bytes[MATRIX_C]);
+    return (int)fmin(wanted, (double)MIN(affordable, MAX_SETS));
+}
+
+anyblasStatus_t tuning_rig_allocate(tuning_rig *rig, int block, int64_t bytes)
+{
+    device_address address = 0;
+    if (bytes > 0)
+        TRY(rig->dev->backend->allocate(rig->dev, (size_t)bytes, &address));
+    rig->blocks[block] = address;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t fill_operand(tuning_rig *rig, int side)
+{
+    const gemm_problem *p = &rig->problem;
+    const device_address first = p->matrix[side].address;
+    const int64_t count =
+        (rig->sets * rig->set_bytes[side] - (int64_t)(first - rig->blocks[side])) /
+        element_bytes(&p->shape, side);
+    TRY(pattern_create(p->shape.input, side, count, &rig->operand[side]));
+    return pattern_upload(&rig->operand[side], rig->dev, rig->stream, first, count);
+}
+
+static anyblasStatus_t make_bias(tuning_rig *rig)
+{
+    const gemm_shape *shape = &rig->problem.shape;
+    const int64_t count = shape->extent[SIDE_A];
+    TRY(tuning_rig_allocate(rig, RIG_BIAS, count * element_bytes(shape, MATRIX_C)));
+    rig->problem.bias = rig->blocks[RIG_BIAS];
+    TRY(pattern_create(shape->output, SIDES, count, &rig->bias));
+    return pattern_upload(&rig->bias, rig->dev, rig->stream, rig->problem.bias, count);
+}
+
+static device_address matrix_in_set(const tuning_rig *rig, int which, int64_t set)
+{
+    return rig->problem.matrix[which].address + (device_address)(set * rig->set_bytes[which]);
+}
+
+/* For each set in turn, the arrays of A, B and C. */
+static anyblasStatus_t make_arrays(tuning_rig *rig)
+{
+    const gemm_problem *p = &rig->problem;
+    const int64_t count = p->shape.products * rig->sets * MATRICES;
+    const size_t bytes = (size_t)count * sizeof(device_address);
+    TRY(tuning_rig_allocate(rig, RIG_ARRAYS, count * (int64_t)sizeof(device_address)));
+    device_address *pointers = calloc((size_t)count, sizeof *pointers);
+    if (!pointers)
+        return FAIL_OUT_OF_MEMORY();
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t array = i / p->shape.products;
+        const int which = (int)(array % MATRICES);
+        const int64_t distance = i % p->shape.products * p->matrix[which].stride;
+        pointers[i] = matrix_in_set(rig, which, array / MATRICES) +
+                      (device_address)(distance * element_bytes(&p->shape, which));
+    }
+    const anyblasStatus_t status =
+        rig->dev->backend->upload(rig->dev, rig->stream, rig->blocks[RIG_ARRAYS], pointers, bytes);
+    free(pointers);
+    return status;
+}
+
+anyblasStatus_t tuning_rig_open(dispatcher *d, const gemm_problem *imagined,
+                                int64_t workspace_bytes, tuning_rig *rig)
+{
+    *rig = (tuning_rig){.dispatcher = d, .dev = d->dev, .problem = *imagined};
+    gemm_problem *p = &rig->problem;
+    p->scalar[ALPHA] = whole_scalar(p->shape.output, 1);
+    double touched_bytes = 0;
+    for (int which = 0; which < MATRICES; which++)
+        TRY(lay_out(rig, which, &touched_bytes));
+    rig->sets = count_sets(rig, touched_bytes);
+    for (int which = 0; which < MATRICES; which++) {
+        TRY(tuning_rig_allocate(rig, which, rig->sets * rig->set_bytes[which]));
+        p->matrix[which].address += rig->blocks[which];
+    }
+    TRY(tuning_rig_allocate(rig, RIG_WORKSPACE, workspace_bytes));
+    TRY(rig->dev->backend->create_stream(rig->dev, &rig->stream));
+    for (int side = 0; side < SIDES; side++)
+        TRY(fill_operand(rig, side));
+    if (p->shape.fused)
+        TRY(make_bias(rig));
+    return p->shape.pointer_arrays ? make_arrays(rig) : ANYBLAS_STATUS_SUCCESS;
+}
+
+void tuning_rig_close(tuning_rig *rig)
+{
+    device *dev = rig->dev;
+    for (int i = 0; i < RIG_BLOCKS; i++)
+        if (rig->blocks[i])
+            (void)dev->backend->free(dev, rig->blocks[i]);
+    if (rig->stream)
+        (void)dev->backend->destroy_stream(dev, rig->stream);
+    for (int side = 0; side < SIDES; side++)
+        pattern_free(&rig->operand[side]);
+    pattern_free(&rig->bias);
+}
+
+anyblasStatus_t tuning_rig_run(tuning_rig *rig, const gemm_plan *plan)
+{
+    const int64_t set = rig->next_set;
+    rig->next_set = (rig->next_set + 1) % rig->sets;
+    gemm_problem call = rig->problem;
+    for (int which = 0; which < MATRICES; which++) {
+        gemm_matrix *matrix = &call.matrix[which];
+        const uint64_t pointers_before = (uint64_t)((set * MATRICES + which) * call.shape.products);
+        if (call.shape.pointer_arrays)
+            *matrix = (gemm_matrix){
+                rig->blocks[RIG_ARRAYS] + pointers_before * sizeof(device_address), matrix->ld, 0};
+        else
+            matrix->address = matrix_in_set(rig, which, set);
+    }
+    const dispatch_options options = {.stream = rig->stream,
+                                      .workspace = rig->blocks[RIG_WORKSPACE]};
+    return dispatch_plan(rig->dispatcher, &call, &options, plan);
+}

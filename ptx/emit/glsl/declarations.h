@@ -1,0 +1,13 @@
+/* What a shader declares before `main`: only what it uses, since a device may lack the rest. */
+#ifndef PTX_EMIT_GLSL_DECLARATIONS_H
+#define PTX_EMIT_GLSL_DECLARATIONS_H
+
+#include "base/buffer.h"
+#include "ptx/ir/ir.h"
+
+/* The words in an element of `arena`. Drivers keep an access whole only if it is one element. */
+int arena_words(const ir_kernel *kernel);
+
+void print_declarations(const ir_kernel *kernel, bool hoists_loads, buffer *out);
+
+#endif

@@ -1,0 +1,149 @@
+#include "ptx/format.h"
+
+#include "ptx/ir/matrix_builder.h"
+
+const format_facts formats[FORMAT_COUNT] = {
+    [FORMAT_F32] = {"f32", 4, 1, IR_F32, FORMAT_F32},
+    [FORMAT_TF32] = {"tf32", 4, 1, IR_TF32, FORMAT_F32},
+    [FORMAT_F16] = {"f16", 2, 1, IR_F16, FORMAT_F32},
+    [FORMAT_BF16] = {"bf16", 2, 1, IR_BF16, FORMAT_F32},
+    [FORMAT_S8] = {"i8", 1, 1, IR_S8, FORMAT_S32},
+    [FORMAT_S32] = {"i32", 4, 1, IR_U32, FORMAT_S32},
+    [FORMAT_F64] = {"f64", 8, 1, IR_F64, FORMAT_F64},
+    [FORMAT_C32] = {"c32", 8, 2, IR_F32, FORMAT_C32},
+    [FORMAT_C64] = {"c64", 16, 2, IR_F64, FORMAT_C64},
+    [FORMAT_E4M3] = {"e4m3", 1, 1, IR_E4M3, FORMAT_F32},
+    [FORMAT_E5M2] = {"e5m2", 1, 1, IR_E5M2, FORMAT_F32},
+    [FORMAT_E4M3_E5M2] = {"e4m3_e5m2", 1, 1, IR_E4M3, FORMAT_F32},
+    [FORMAT_E5M2_E4M3] = {"e5m2_e4m3", 1, 1, IR_E5M2, FORMAT_F32},
+};
+
+enum { HALF = 1 << 16 };
+
+/* Moved into a half's fields, an e4m3 is 2^8 too small, whether normal or subnormal. */
+static ir_value widen_e4m3(ir_builder *b, ir_value byte)
+{
+    enum { SIGN = 0x80, NOT_A_NUMBER = 0x7F };
+    const ir_value magnitude = ir_and(b, byte, ir_u32(SIGN - 1));
+    const ir_value fields =
+        ir_select(b, ir_eq(b, magnitude, ir_u32(NOT_A_NUMBER)), ir_u32(0xFF), magnitude);
+    const ir_value sign = ir_mul(b, ir_and(b, byte, ir_u32(SIGN)), ir_u32(1 << 8));
+    return ir_mul(b, ir_unpack_f16(b, ir_fma(b, fields, ir_u32(1 << 7), sign)), ir_f32(0x1p8F));
+}
+
+/* Element `place` of a word, counting from its low end. */
+static ir_value widen(ir_builder *b, format f, ir_value word, int place)
+{
+    if (f == FORMAT_BF16)
+        return ir_bitcast(
+            b, IR_F32, place == 0 ? ir_mul(b, word, ir_u32(HALF)) : ir_and(b, word, ir_u32(-HALF)));
+    if (f == FORMAT_F16)
+        return place == 0 ? ir_unpack_f16(b, word) : ir_unpack_high_f16(b, word);
+    const ir_value low = ir_div(b, word, ir_u32(1 << 8 * place));
+    if (f == FORMAT_E4M3)
+        return widen_e4m3(b, low);
+    if (f == FORMAT_E5M2)
+        return ir_unpack_f16(b, ir_mul(b, low, ir_u32(1 << 8)));
+    return ir_sub(b, ir_xor(b, ir_and(b, low, ir_u32(0xFF)), ir_u32(0x80)), ir_u32(0x80));
+}
+
+void load_words(ir_builder *b, ir_value guard, ir_address from, int bytes, ir_value *words)
+{
+    if (bytes < WORD_BYTES)
+        words[0] = ir_load_narrow(b, guard, from, bytes);
+    else
+        ir_load_vector(b, guard, from, IR_U32, bytes / WORD_BYTES, words);
+}
+
+void widen_elements(ir_builder *b, format f, const ir_value *words, int count, ir_value *values)
+{
+    const int per_word = WORD_BYTES / formats[f].bytes;
+    for (int i = 0; i < count; i++)
+        values[i] = widen(b, f, words[i / per_word], i % per_word);
+}
+
+void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int count,
+                   ir_value *values)
+{
+    const int bytes = formats[f].bytes;
+    if (bytes >= WORD_BYTES) {
+        ir_load_vector(b, guard, from, value_type(f), count * formats[f].parts, values);
+        return;
+    }
+    ir_value words[MAX_CHUNK_VALUES];
+    load_words(b, guard, from, count * bytes, words);
+    widen_elements(b, f, words, count, values);
+}
+
+/* Adds what makes dropping the low bits of x round it to nearest even. */
+static ir_value carry_rounding(ir_builder *b, ir_value x, int bits)
+{
+    const ir_value is_odd = ir_rem(b, ir_div(b, x, ir_u32(1 << bits)), ir_u32(2));
+    return ir_add(b, ir_add(b, x, ir_u32((1 << (bits - 1)) - 1)), is_odd);
+}
+
+static ir_value shift_rounding(ir_builder *b, ir_value x, int bits)
+{
+    return ir_div(b, carry_rounding(b, x, bits), ir_u32(1 << bits));
+}
+
+static ir_value round_magnitude_to_f16(ir_builder *b, ir_value magnitude)
+{
+    enum { LEAST_NORMAL = 0x38800000, EXPONENT_GAP = (127 - 15) << 23, INFINITE = 0x7C00 };
+    const ir_value rebiased = ir_sub(b, magnitude, ir_u32(EXPONENT_GAP));
+    const ir_value normal = ir_min(b, shift_rounding(b, rebiased, 13), ir_u32(INFINITE));
+    /* One half has f16's least subnormal as its last bit, so adding it does the rounding. */
+    const ir_value half = ir_f32(0.5F);
+    const ir_value shifted = ir_add(b, ir_bitcast(b, IR_F32, magnitude), half);
+    const ir_value subnormal =
+        ir_sub(b, ir_bitcast(b, IR_U32, shifted), ir_u32((int64_t)half.bits));
+    return ir_select(b, ir_lt(b, magnitude, ir_u32(LEAST_NORMAL)), subnormal, normal);
+}
+
+/* For devices that lack the conversion, or may round it any way they like. */
+static ir_value round_with_integers(ir_builder *b, format f, ir_value x)
+{
+    enum { SIGN = 0x8000, QUIET_NAN = 0x7FFF, INFINITE = 0x7F800000 };
+    const ir_value bits = ir_bitcast(b, IR_U32, x);
+    const ir_value magnitude = ir_and(b, bits, ir_u32(INT32_MAX));
+    const ir_value sign = ir_and(b, ir_div(b, bits, ir_u32(HALF)), ir_u32(SIGN));
+    const ir_value rounded =
+        f == FORMAT_F16 ? round_magnitude_to_f16(b, magnitude) : shift_rounding(b, magnitude, 16);
+    const ir_value is_nan = ir_lt(b, ir_u32(INFINITE), magnitude);
+    return ir_select(b, is_nan, ir_u32(QUIET_NAN), ir_or(b, sign, rounded));
+}
+
+ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high)
+{
+    if (ir_has(b, IR_MATRIX_WIDE))
+        return ir_pack(b, formats[f].part_type, low, high);
+    const ir_value word = round_with_integers(b, f, low);
+    return ir_is_constant(high) && high.bits == 0
+               ? word
+               : ir_fma(b, round_with_integers(b, f, high), ir_u32(HALF), word);
+}
+
+ir_value round_word_to_tf32(ir_builder *b, ir_value word)
+{
+    enum { DROPPED_BITS = 13 };
+    if (ir_has(b, IR_MATRIX_WIDE_F64))
+        return ir_round_tf32(b, word);
+    const ir_value x = ir_bitcast(b, IR_F32, word);
+    const ir_value is_nan = ir_ne(b, x, x);
+    return ir_select(b, is_nan, ir_u32(INT32_MAX), carry_rounding(b, word, DROPPED_BITS));
+}
+
+void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
+                    const ir_value *values)
+{
+    if (formats[f].bytes >= WORD_BYTES) {
+        ir_store_vector(b, guard, to, count * formats[f].parts, values);
+    } else if (count == 1) {
+        ir_store_narrow(b, guard, to, formats[f].bytes, pack_halves(b, f, values[0], ir_f32(0)));
+    } else {
+        ir_value words[MAX_CHUNK_VALUES];
+        for (int i = 0; i < count; i += 2)
+            words[i / 2] = pack_halves(b, f, values[i], values[i + 1]);
+        ir_store_vector(b, guard, to, count / 2, words);
+    }
+}

@@ -1,0 +1,412 @@
+#include "ptx/gemm/epilogue/staging.h"
+
+#include "base/numeric.h"
+#include "ptx/gemm/mainloop/prefetch.h"
+#include "ptx/gemm/mainloop/wgmma/smem.h"
+#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/ir/cooperative_builder.h"
+#include "ptx/ir/matrix_builder.h"
+
+enum {
+    FREE_BYTES = 36 << 10,     /* taken without asking: so little rarely limits occupancy */
+    FREE_GLSL_BYTES = 8 << 10, /* the same, where a unit has 64 KiB or less for all its blocks */
+    MAX_RUNS = 16,             /* in one trip of a thread */
+    MAX_SLICES_READ = 16,      /* by one thread, if others are free to sum the rest first */
+};
+
+/* The tile goes through in passes of `columns` columns, with room for each slice. */
+typedef struct {
+    const kernel_spec *spec;
+    const staging_team *team;
+    format sum;
+    int columns;
+    int chunks;      /* in a column */
+    int pitch;       /* bytes between columns */
+    int slice_pitch; /* bytes between slices */
+    bool swaps_pairs;
+} staging;
+
+/* Where a pass goes, and one thread's walk over it: it takes a chunk's worth of rows from every
+ * `column_step`th column. */
+typedef struct {
+    const staging *stage;
+    int slices;
+    int column_step;
+    ir_value row_thread, first_column, end_column;
+    epilogue ep;
+    matrix_view matrix;
+    ir_value first_row, rows;
+} drain;
+
+static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int budget)
+{
+    const int bytes = ROUND_UP(size[SIDE_A] * sum_bytes(spec->output), CHUNK_BYTES);
+    /* Tensor cores leave eight adjacent rows with four threads, and the next column with the next.
+     */
+    const int unit = uses_tensor_cores(spec->kind)
+                         ? MIN(8 * sum_bytes(spec->output), LINE_BYTES / 2)
+                         : CHUNK_BYTES;
+    staging s = {.spec = spec,
+                 .sum = formats[spec->output].sum,
+                 .columns = size[SIDE_B],
+                 .chunks = bytes / CHUNK_BYTES};
+    s.pitch = (CEIL_DIV(bytes, unit) | 1) * unit;
+    for (;; s.columns /= 2) {
+        s.slice_pitch = conflict_free_pitch(s.columns * s.pitch);
+        if (s.slice_pitch * spec->slices <= budget || s.columns % 2 != 0 ||
+            s.columns == spec->matrix.n)
+            return s;
+    }
+}
+
+int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
+{
+    return shape_staging(spec, size, budget).slice_pitch * spec->slices;
+}
+
+int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
+{
+    const int free_bytes = prefetches(limits) ? FREE_GLSL_BYTES : FREE_BYTES;
+    const int budget = MAX(mainloop_bytes, MIN(free_bytes, limits->max_shared_bytes));
+    const int size[SIDES] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block};
+    const int bytes = staging_bytes(spec, size, budget);
+    return MAX(mainloop_bytes, bytes);
+}
+
+void team_barrier(ir_builder *b, const staging_team *team)
+{
+    if (ir_is_constant(team->barrier) && team->barrier.bits == 0)
+        ir_barrier(b);
+    else
+        ir_team_barrier(b, team->barrier, team->threads);
+}
+
+ir_value team_extent(ir_builder *b, const staging_team *team, const tile_position *tile, int side)
+{
+    if (ir_is_constant(team->first[side]))
+        return tile->extent[side];
+    return ir_min(b, subtract_down_to_zero(b, tile->extent[side], team->first[side]),
+                  ir_u32(team->size[side]));
+}
+
+static void swap_pairs(ir_value *values, int count)
+{
+    for (int i = 0; i + 1 < count; i += 2) {
+        const ir_value first = values[i];
+        values[i] = values[i + 1];
+        values[i + 1] = first;
+    }
+}
+
+static void stage_column(ir_builder *b, const staging *s, const thread_axis *rows,
+                         const ir_value *sums, ir_value in_pass, ir_value address)
+{
+    const int parts = formats[s->sum].parts;
+    const int width = widest_vector(s->sum, rows->vector);
+    for (int i = 0; i < rows->count; i += width) {
+        ir_value values[MAX_CHUNK_VALUES];
+        memcpy(values, &sums[(ptrdiff_t)i * parts], (size_t)width * (size_t)parts * sizeof *sums);
+        if (s->swaps_pairs)
+            swap_pairs(values, width);
+        store_elements(b, in_pass, ir_at(address, axis_offset(rows, i) * formats[s->sum].bytes),
+                       s->sum, width, values);
+    }
+}
+
+static void stage_matrices(ir_builder *b, const staging *s, const thread_axis *rows,
+                           const ir_value *sums, ir_value in_pass, ir_value address)
+{
+    ir_if(b, in_pass);
+    for (int i = 0; i < rows->count; i++)
+        ir_cooperative_store(b, ir_at(address, axis_offset(rows, i) * formats[s->sum].bytes),
+                             s->pitch, sums[i]);
+    ir_end_if(b);
+}
+
+static void stage_sums(ir_builder *b, const staging *s, const thread_place *place,
+                       const accumulators *tile, ir_value first_column)
+{
+    const thread_axis *rows = &place->side[SIDE_A];
+    const thread_axis *columns = &place->side[SIDE_B];
+    const ir_value slice = ir_fma(b, place->slice, ir_u32(s->slice_pitch), s->team->area);
+    const ir_value start = ir_fma(b, rows->first, ir_u32(formats[s->sum].bytes), slice);
+    const ir_value first = ir_sub(b, columns->first, first_column);
+    const ir_value has_sums =
+        ir_is_constant(place->is_idle) ? ir_bool(true) : ir_not(b, place->is_idle);
+    const bool is_only_pass = s->columns == s->team->size[SIDE_B];
+    for (int j = 0; j < columns->count; j++) {
+        /* A column before the pass wraps around, and so fails the test too. */
+        const ir_value column = ir_add(b, first, ir_u32(axis_offset(columns, j)));
+        const ir_value in_pass =
+            is_only_pass ? has_sums : ir_and(b, has_sums, ir_lt(b, column, ir_u32(s->columns)));
+        const ir_value address = ir_fma(b, column, ir_u32(s->pitch), start);
+        if (s->spec->kind == KERNEL_COOPERATIVE)
+            stage_matrices(b, s, rows, sum_at(tile, 0, j), in_pass, address);
+        else
+            stage_column(b, s, rows, sum_at(tile, 0, j), in_pass, address);
+    }
+}
+
+/* Sums `count` runs that lie `pitch` bytes apart. */
+static void sum_runs(ir_builder *b, format sum, guarded_address first, int pitch, int count,
+                     int width, ir_value *sums)
+{
+    load_elements(b, first.guard, first.address, sum, width, sums);
+    for (int run = 1; run < count; run++) {
+        ir_value values[MAX_CHUNK_VALUES];
+        load_elements(b, first.guard, ir_at(first.address.base, first.address.offset + run * pitch),
+                      sum, width, values);
+        for (int i = 0; i < width * formats[sum].parts; i++)
+            sums[i] = ir_add(b, sums[i], values[i]);
+    }
+}
+
+/* With many slices of a small tile, the threads that would be idle first fold them into fewer.
+ * Returns how many are left. */
+static int fold_slices(ir_builder *b, const staging *s)
+{
+    const int slices = s->spec->slices;
+    const int chunks = s->columns * s->chunks;
+    int left = MIN(MAX_SLICES_READ, slices / 8);
+    while (left > 1 && (left * chunks > s->team->threads || slices % left != 0))
+        left--;
+    if (slices <= MAX_SLICES_READ || left * chunks > s->team->threads)
+        return slices;
+
+    ir_value slice = s->team->thread;
+    ir_if(b, ir_lt(b, slice, ir_u32((int64_t)left * chunks)));
+    ir_value chunk = divide(b, &slice, ir_u32(left));
+    const ir_value column = divide(b, &chunk, ir_u32(s->chunks));
+    ir_value address = ir_fma(b, slice, ir_u32(s->slice_pitch), s->team->area);
+    address = ir_fma(b, column, ir_u32(s->pitch), address);
+    const guarded_address own = {ir_bool(true),
+                                 ir_at(ir_fma(b, chunk, ir_u32(CHUNK_BYTES), address), 0)};
+    ir_value sums[MAX_CHUNK_VALUES];
+    sum_runs(b, s->sum, own, left * s->slice_pitch, slices / left, chunk_sums(s->sum), sums);
+    store_elements(b, own.guard, own.address, s->sum, chunk_sums(s->sum), sums);
+    ir_end_if(b);
+    team_barrier(b, s->team);
+    return left;
+}
+
+static ir_value staged_row_address(ir_builder *b, const staging *s, const thread_axis *rows)
+{
+    const bool is_swapped = s->swaps_pairs && rows->vector == 1;
+    return ir_fma(b, ir_xor(b, rows->first, ir_u32(is_swapped)), ir_u32(formats[s->sum].bytes),
+                  s->team->area);
+}
+
+/* Reads a thread's rows of one column as runs, and returns how many they are. */
+static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
+                       guarded_address staged, ir_value output, output_run *runs)
+{
+    const staging *s = d->stage;
+    const ir_value row = ir_add(b, d->first_row, rows->first);
+    for (int i = 0; i < rows->count; i += rows->vector) {
+        const int distance = axis_offset(rows, i);
+        output_run *run = &runs[i / rows->vector];
+        run->inside =
+            ir_and(b, ir_lt(b, ir_add(b, rows->first, ir_u32(distance)), d->rows), staged.guard);
+        run->address = ir_at(output, distance * d->matrix.element_bytes);
+        run->row = ir_at(row, distance);
+        run->width = rows->vector;
+        guarded_address from = staged;
+        from.address.offset += distance * formats[s->sum].bytes;
+        sum_runs(b, s->sum, from, s->slice_pitch, d->slices, run->width, run->sums);
+        if (s->swaps_pairs)
+            swap_pairs(run->sums, run->width);
+    }
+    return rows->count / rows->vector;
+}
+
+/* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
+ * activation needs the registers, or limbs have made it slow to compile and its stores rare. Three
+ * consumers have the fewest registers to spare. */
+static int most_runs(const kernel_spec *spec, int width)
+{
+    if (spec->kind == KERNEL_WARPGROUP && spec->fused && width > 1 && count_consumers(spec) > 2)
+        return MAX_CHUNK_VALUES / 2;
+    if (spec->kind != KERNEL_WARPGROUP || spec->fused || spec->limbs)
+        return MAX_CHUNK_VALUES;
+    return width > 1 ? MAX_RUNS / 2 : MAX_RUNS;
+}
+
+/* A thread's rows are adjacent, or if `width` is 1 spread out, so that adjacent threads still store
+ * adjacent rows. */
+static void drain_columns(ir_builder *b, const drain *d, int width)
+{
+    const staging *s = d->stage;
+    const thread_axis rows =
+        axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
+    const int most_at_once = most_runs(s->spec, width) * width / rows.count / d->slices;
+    const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
+    const ir_value staged = staged_row_address(b, s, &rows);
+    const ir_value next = ir_variable(b, matrix_address(b, d->matrix, rows.first, d->first_column));
+    const ir_value step = ir_mul(b, d->matrix.ld, ir_u64(d->column_step));
+
+    const ir_range loop =
+        ir_for(b, d->first_column, d->end_column, ir_u32((int64_t)at_once * d->column_step));
+    const ir_value from = ir_fma(b, loop.index, ir_u32(s->pitch), staged);
+    const ir_value columns_left = ir_sub(b, d->end_column, loop.index);
+    output_run runs[MAX_RUNS];
+    int count = 0;
+    for (int j = 0; j < at_once; j++) {
+        const int distance = j * d->column_step;
+        const guarded_address column = {j == 0 ? ir_bool(true)
+                                               : ir_lt(b, ir_u32(distance), columns_left),
+                                        ir_at(from, distance * s->pitch)};
+        count += read_column(b, d, &rows, column, ir_fma(b, step, ir_u64(j), next), runs + count);
+    }
+    store_outputs(b, &d->ep, runs, count);
+    ir_assign(b, next, ir_fma(b, step, ir_u64(at_once), next));
+    ir_end_for(b, loop);
+}
+
+static void drain_to_partial(ir_builder *b, drain d, const block_work *work, ir_value column)
+{
+    const kernel_spec *spec = d.stage->spec;
+    const ir_value partials = ARGUMENT(b, IR_U64, partials);
+    d.ep = partial_epilogue(b, spec);
+    d.matrix =
+        (matrix_view){ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
+                      ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
+    d.matrix.address = matrix_address(b, d.matrix, d.stage->team->first[SIDE_A], column);
+    d.rows = ir_u32(d.stage->team->size[SIDE_A]);
+    drain_columns(b, &d, chunk_sums(d.stage->sum));
+}
+
+static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value column)
+{
+    const tile_position *tile = &work->tile;
+    const int width = chunk_sums(d.stage->sum);
+    d.ep = load_epilogue(b, d.stage->spec);
+    d.matrix = find_matrix(b, d.stage->spec, MATRIX_C, tile->product, ir_bool(true));
+    d.matrix.address =
+        matrix_address(b, d.matrix, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
+    d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
+    if (width > 1) {
+        ir_if(b, takes_vectors(b, d.matrix, d.rows, width));
+        drain_columns(b, &d, width);
+        ir_else(b);
+    }
+    drain_columns(b, &d, 1);
+    if (width > 1)
+        ir_end_if(b);
+}
+
+/* Adjacent threads take sums whose entries in the triangle are adjacent. */
+static gram_sum read_gram_sum(ir_builder *b, const drain *d, c_triangle triangle, ir_value index,
+                              const ir_value corner[SIDES], const ir_value extent[SIDES])
+{
+    const staging *s = d->stage;
+    const int along = triangle == LOWER_TRIANGLE ? SIDE_A : SIDE_B;
+    ir_value at[SIDES] = {index, index};
+    at[1 - along] =
+        divide(b, &at[along], ir_u32(along == SIDE_A ? s->team->size[SIDE_A] : s->columns));
+    gram_sum sum = {.inside = ir_bool(true)};
+    for (int side = 0; side < SIDES; side++) {
+        sum.inside = ir_and(b, sum.inside, ir_lt(b, at[side], extent[side]));
+        sum.at[side] = ir_add(b, corner[side], at[side]);
+    }
+    const ir_value row = staged_row_address(b, s, &(thread_axis){at[SIDE_A], .vector = 1});
+    const guarded_address from = {sum.inside,
+                                  ir_at(ir_fma(b, at[SIDE_B], ir_u32(s->pitch), row), 0)};
+    sum_runs(b, s->sum, from, s->slice_pitch, d->slices, 1, sum.parts);
+    return sum;
+}
+
+static void drain_to_triangles(ir_builder *b, const drain *d, const tile_position *tile,
+                               ir_value column, ir_value columns)
+{
+    const staging *s = d->stage;
+    const int threads = s->team->threads, values = s->team->size[SIDE_A] * s->columns;
+    const int most_at_once = MAX(1, MAX_GRAM_SUMS / sum_registers(s->sum) / d->slices);
+    const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
+    const ir_value corner[SIDES] = {d->first_row, ir_add(b, tile->origin[SIDE_B], column)};
+    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), columns};
+    const ir_value last_row = ir_add(b, corner[SIDE_A], ir_u32(s->team->size[SIDE_A] - 1));
+
+    ir_if(b, is_on_or_below_diagonal(b, last_row, corner[SIDE_B]));
+    const epilogue ep = load_epilogue(b, s->spec);
+    const matrix_view c = find_matrix(b, s->spec, MATRIX_C, tile->product, ir_bool(true));
+    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++) {
+        const ir_range loop =
+            ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
+        gram_sum sums[MAX_GRAM_SUMS];
+        for (int i = 0; i < at_once; i++) {
+            const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
+            sums[i] = read_gram_sum(b, d, triangle, index, corner, extent);
+        }
+        store_gram_sums(b, s->spec, &ep, c, triangle, sums, at_once);
+        ir_end_for(b, loop);
+    }
+    ir_end_if(b);
+}
+
+/* `first` and `end` count the team's columns. */
+static void drain_pass(ir_builder *b, const staging *s, const block_work *work, ir_value first,
+                       ir_value end)
+{
+    drain d = {.stage = s,
+               .column_step = s->team->threads / s->chunks,
+               .row_thread = s->team->thread,
+               .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
+    d.slices = fold_slices(b, s);
+    d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
+    const ir_value columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
+    d.end_column = columns;
+    if (s->team->threads % s->chunks != 0) {
+        const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
+        d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
+    }
+    const ir_value column = ir_add(b, s->team->first[SIDE_B], first);
+    ir_if(b, work->is_split);
+    drain_to_partial(b, d, work, column);
+    ir_else(b);
+    if (s->spec->gram) {
+        ir_if(b, is_gram_product(b, s->spec, work->tile.product));
+        drain_to_triangles(b, &d, &work->tile, column, columns);
+        ir_else(b);
+    }
+    drain_to_c(b, d, work, column);
+    if (s->spec->gram)
+        ir_end_if(b);
+    ir_end_if(b);
+}
+
+void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
+                const block_work *work, const thread_place *place, const accumulators *tile)
+{
+    staging s = shape_staging(spec, team->size, team->area_bytes);
+    s.team = team;
+    /* A vector store puts its values in consecutive registers, as the loads of A did. In the same
+     * order, each sum would share a register bank with its row of A, and every FMA would stall. */
+    s.swaps_pairs = !uses_tensor_cores(spec->kind) && sum_registers(s.sum) == 1 &&
+                    place->side[SIDE_A].vector > 1 && s.chunks % 2 == 0;
+    const ir_value end = team_extent(b, team, &work->tile, SIDE_B);
+    if (s.columns == team->size[SIDE_B]) {
+        stage_sums(b, &s, place, tile, ir_u32(0));
+        team_barrier(b, team);
+        drain_pass(b, &s, work, ir_u32(0), end);
+        return;
+    }
+    const ir_range pass = ir_for(b, ir_u32(0), end, ir_u32(s.columns));
+    stage_sums(b, &s, place, tile, pass.index);
+    team_barrier(b, team);
+    drain_pass(b, &s, work, pass.index, end);
+    team_barrier(b, team);
+    ir_end_for(b, pass);
+}
+
+void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
+                      const thread_place *place, const accumulators *tile)
+{
+    staging_team block = {.threads = b->signature.threads,
+                          .size = {spec->side[SIDE_A].block, spec->side[SIDE_B].block},
+                          .first = {ir_u32(0), ir_u32(0)},
+                          .area_bytes = b->signature.shared_bytes,
+                          .barrier = ir_u32(0)};
+    block.thread = ir_thread_index(b);
+    block.area = ir_shared_base(b);
+    store_tile(b, spec, &block, work, place, tile);
+}

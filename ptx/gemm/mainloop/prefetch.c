@@ -1,0 +1,109 @@
+#include "ptx/gemm/mainloop/prefetch.h"
+
+#include "base/numeric.h"
+#include "ptx/gemm/operand/loader.h"
+
+typedef struct {
+    const kernel_spec *spec;
+    const pipeline_atom *atom;
+    const thread_place *place;
+    const accumulators *sums;
+    side_shape shape[SIDES];
+    tile_loader loader[SIDES];
+    ir_value start[SIDES]; /* the thread's first addresses */
+} mainloop;
+
+int count_step_trips(const kernel_spec *spec, const ir_limits *limits)
+{
+    const bool has_inner_loop =
+        prefetches(limits) && (spec->kind == KERNEL_TILED || spec->kind == KERNEL_COOPERATIVE);
+    return has_inner_loop ? 2 + spec->block_k / spec->slices / limits->unroll : 1;
+}
+
+static void open_sides(ir_builder *b, mainloop *loop, const block_work *work)
+{
+    ir_value start = ir_shared_base(b);
+    for (int side = 0; side < SIDES; side++) {
+        const shared_tile *tile = &loop->shape[side].tile;
+        loop->shape[side] = loop->atom->shape_side(loop->spec, side);
+        loop->start[side] = loop->atom->first_address(b, loop->spec, side, loop->place, start);
+        open_loader(b, &loop->loader[side], loop->spec, side, work, tile, start);
+        start = ir_add(b, start, ir_u32(shared_tile_bytes(tile)));
+    }
+}
+
+static void multiply_run(ir_builder *b, const mainloop *loop, const ir_value address[SIDES],
+                         int count, const accumulators *step)
+{
+    fragment fragments[SIDES][MAX_CHUNK_VALUES];
+    for (int i = 0; i < count; i++) {
+        const fragment *now[SIDES];
+        for (int side = 0; side < SIDES; side++) {
+            const int place = i % loop->shape[side].fragments_per_read;
+            if (place == 0)
+                loop->atom->read(b, loop->spec, side, loop->place, address[side], i,
+                                 fragments[side]);
+            now[side] = &fragments[side][place];
+        }
+        loop->atom->multiply(b, loop->spec, step, now);
+    }
+}
+
+/* The multiplies in one trip: whole reads, which divide the step. */
+static int count_unrolled(const ir_builder *b, const mainloop *loop, int depth)
+{
+    const int k_each = loop->spec->block_k / loop->spec->slices / depth;
+    int count = MAX(loop->shape[SIDE_A].fragments_per_read, loop->shape[SIDE_B].fragments_per_read);
+    const int unit = count;
+    while (count < depth && (count * k_each < b->limits.unroll || depth % count != 0))
+        count += unit;
+    return count;
+}
+
+static void multiply_step(ir_builder *b, const mainloop *loop)
+{
+    const int depth = loop->atom->depth(loop->spec);
+    const int unrolled = count_unrolled(b, loop, depth);
+    const int slice_k = loop->spec->block_k / loop->spec->slices;
+    const accumulators step = open_step(b, loop->spec, loop->sums);
+    ir_range k = {.index = ir_u32(0)};
+    if (unrolled < depth)
+        k = ir_for(b, ir_u32(0), ir_u32(slice_k), ir_u32(slice_k / depth * unrolled));
+    ir_value address[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        address[side] =
+            shared_address(b, &loop->shape[side].tile, loop->start[side], ir_u32(0), k.index);
+    multiply_run(b, loop, address, unrolled, &step);
+    if (unrolled < depth)
+        ir_end_for(b, k);
+    close_step(b, loop->spec, loop->sums, &step);
+}
+
+static void load_step(ir_builder *b, mainloop *loop, copy_group *copies)
+{
+    for (int side = 0; side < SIDES; side++)
+        load_tile_part(b, &loop->loader[side], copies, ir_u32(0), 0, 1);
+}
+
+/* The last trip loads zeros, and leaves before it stores them. */
+void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
+                         const thread_place *place, const block_work *work,
+                         const accumulators *sums)
+{
+    mainloop loop = {.spec = spec, .atom = atom, .place = place, .sums = sums};
+    copy_group copies = {0};
+    open_sides(b, &loop, work);
+    load_step(b, &loop, &copies);
+    store_deferred(b, &copies);
+    const ir_value k = ir_variable(b, ir_u32(0));
+
+    ir_loop(b);
+    ir_barrier(b);
+    load_step(b, &loop, &copies);
+    multiply_step(b, &loop);
+    ir_barrier(b);
+    ir_increase(b, k, ir_u32(spec->block_k));
+    ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
+    store_deferred(b, &copies);
+    ir_end_loop(b);
+}

@@ -1,0 +1,148 @@
+/* The streaming kernel, for products bound by memory or by latency. Each thread loads its operands
+ * straight into registers, many loads at a time, and no barrier holds it up. The long operand is
+ * read once; the cache serves the short one. */
+#include "base/numeric.h"
+#include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/operand/cursor.h"
+#include "ptx/generators.h"
+
+enum { MAX_THREAD_DEPTH = 16, MAX_SHUFFLED_SUMS = 16 };
+
+static int thread_depth(const kernel_spec *spec)
+{
+    return spec->block_k / spec->slices;
+}
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    (void)limits;
+    const char *why = layout_fault(spec);
+    if (why)
+        return why;
+    if (thread_depth(spec) > MAX_THREAD_DEPTH)
+        return "blockK / slices is at most 16";
+    const bool is_plain =
+        spec->stages == 1 && spec->side[SIDE_A].fragment == 1 && spec->side[SIDE_B].fragment == 1;
+    return is_plain ? NULL : "stages, fragmentA and fragmentB must be 1";
+}
+
+/* Adjacent lanes take adjacent memory, and a thread takes as much at once as alignment allows. */
+static lane_order choose_lane_order(const kernel_spec *spec)
+{
+    const int long_side = spec->side[SIDE_A].block >= spec->side[SIDE_B].block ? SIDE_A : SIDE_B;
+    return spec->side[long_side].k_major ? LANES_K_FIRST : LANES_ROWS_FIRST;
+}
+
+/* The threads of a warp that have the same slice. */
+static int count_tile_lanes(const kernel_spec *spec)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const side_spec *b = &spec->side[SIDE_B];
+    return a->warp / a->thread * (b->warp / b->thread);
+}
+
+/* The spec as staging sees it, once each subgroup has summed its own slices by shuffles. */
+static kernel_spec after_shuffles(const kernel_spec *spec, const ir_limits *limits)
+{
+    kernel_spec left = *spec;
+    const int values =
+        spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * formats[spec->input].parts;
+    if (!(limits->features & IR_FULL_SUBGROUPS) ||
+        layout_threads(spec) % limits->subgroup_lanes != 0 || value_type(spec->input) == IR_F64 ||
+        values > MAX_SHUFFLED_SUMS)
+        return left;
+    const int lanes = MIN(WARP, limits->subgroup_lanes);
+    left.slices /= choose_lane_order(spec) == LANES_K_FIRST
+                       ? MIN(lanes, WARP / count_tile_lanes(spec))
+                       : MAX(1, lanes / count_tile_lanes(spec));
+    return left;
+}
+
+/* Sums each run of `count` slices, and leaves its first thread to stage the result. */
+static void sum_by_shuffles(ir_builder *b, const kernel_spec *spec, int count, thread_place *place,
+                            accumulators *sums)
+{
+    const int spacing = choose_lane_order(spec) == LANES_K_FIRST ? 1 : count_tile_lanes(spec);
+    ir_require_full_subgroups(b);
+    for (int mask = spacing; mask < count * spacing; mask *= 2)
+        for (ir_value *sum = sums->sum; sum < sums->sum + count_sums(sums); sum++)
+            *sum = ir_add(b, *sum, ir_shuffle_xor(b, *sum, ir_u32(mask)));
+    ir_value within = place->slice;
+    place->slice = divide(b, &within, ir_u32(count));
+    place->is_idle = ir_ne(b, within, ir_u32(0));
+}
+
+static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    int registers =
+        24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * sum_registers(spec->input);
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
+                     2 * (s->k_major ? s->thread : 2);
+    const kernel_spec staged = after_shuffles(spec, limits);
+    return (kernel_footprint){layout_threads(spec), block_staging_bytes(&staged, limits, 0),
+                              registers, false};
+}
+
+static int choose_k_vector(const kernel_spec *spec)
+{
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        if (s->k_major && s->aligned)
+            return widest_vector(spec->input, thread_depth(spec));
+    return 1;
+}
+
+static void load_fragments(ir_builder *b, operand_cursor *cursor, format input, bool aligned,
+                           fragment *fragments)
+{
+    const int k_width = aligned && cursor->k_major ? cursor->ks.vector : 1;
+    const int width = cursor->k_major ? k_width : cursor->rows.vector;
+    for (int j = 0; j < cursor->ks.count; j += k_width) {
+        for (int i = 0; i < cursor->rows.count; i += cursor->rows.vector) {
+            const guarded_address from = cursor_at(b, cursor, i, j);
+            ir_value values[MAX_CHUNK_VALUES];
+            load_elements(b, from.guard, from.address, input, width, values);
+            scatter_elements(values, width, formats[input].parts, cursor->k_major, &fragments[j],
+                             i);
+        }
+    }
+    advance_cursor(b, cursor);
+}
+
+static void generate(ir_builder *b, const kernel_spec *spec)
+{
+    int vector[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        const side_spec *s = &spec->side[side];
+        vector[side] = s->aligned && !s->k_major ? widest_vector(spec->input, s->thread) : 1;
+    }
+    thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
+    const thread_axis ks =
+        axis_for_thread(b, place.slice, spec->slices, thread_depth(spec), choose_k_vector(spec));
+    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    operand_cursor cursors[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        open_cursor(b, &cursors[side], spec, side, &work, place.side[side], ks);
+    accumulators sums;
+    clear_accumulators(b, spec->output, place.side, &sums);
+
+    const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
+    fragment fragments[SIDES][MAX_THREAD_DEPTH];
+    for (int side = 0; side < SIDES; side++)
+        load_fragments(b, &cursors[side], side_format(spec->input, side), spec->side[side].aligned,
+                       fragments[side]);
+    const accumulators step = open_step(b, spec, &sums);
+    for (int k = 0; k < ks.count; k++)
+        multiply_fragments(b, spec, &step,
+                           (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
+                           spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
+    close_step(b, spec, &sums, &step);
+    ir_end_for(b, steps);
+
+    const kernel_spec staged = after_shuffles(spec, &b->limits);
+    if (staged.slices < spec->slices)
+        sum_by_shuffles(b, spec, spec->slices / staged.slices, &place, &sums);
+    store_block_tile(b, &staged, &work, &place, &sums);
+}
+
+const generator streaming_generator = {"streaming", fault, measure, generate};

@@ -1,0 +1,110 @@
+/* The tiled kernel, for products bound by arithmetic: either mainloop, with FMAs on register tiles.
+ * Narrow elements are widened on their way to shared memory. */
+#include "base/numeric.h"
+#include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/prefetch.h"
+#include "ptx/gemm/operand/copy.h"
+#include "ptx/generators.h"
+
+static int depth(const kernel_spec *spec)
+{
+    return spec->block_k / spec->slices;
+}
+
+static bool transposes(const side_spec *s)
+{
+    return s->k_major && s->fragment == 1;
+}
+
+static side_shape shape_side(const kernel_spec *spec, int side)
+{
+    const side_spec *s = &spec->side[side];
+    const bool stays_k_major = s->fragment > 1;
+    const int run_bytes = (stays_k_major ? spec->block_k : s->block) * sum_bytes(spec->input);
+    const shared_tile tile = {
+        .element = formats[spec->input].sum,
+        .k_major = stays_k_major,
+        .runs = stays_k_major ? s->block : spec->block_k,
+        .pitch = s->k_major ? conflict_free_pitch(run_bytes) : ROUND_UP(run_bytes, CHUNK_BYTES),
+    };
+    return (side_shape){tile, s->thread * formats[spec->input].parts, s->fragment};
+}
+
+static ir_value first_address(ir_builder *b, const kernel_spec *spec, int side,
+                              const thread_place *place, ir_value start)
+{
+    const side_shape shape = shape_side(spec, side);
+    return slice_address(b, spec, &shape.tile, side, place, start);
+}
+
+static void read(ir_builder *b, const kernel_spec *spec, int side, const thread_place *place,
+                 ir_value address, int first, fragment *fragments)
+{
+    const side_shape shape = shape_side(spec, side);
+    read_fragments(b, &shape.tile, &place->side[side], address, first, shape.fragments_per_read,
+                   fragments);
+}
+
+static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
+                     const fragment *const sides[SIDES])
+{
+    /* The values of a k-major fragment alternate between register banks, so it must be held. */
+    multiply_fragments(b, spec, sums, sides, spec->side[SIDE_A].fragment > 1 ? SIDE_A : SIDE_B);
+}
+
+static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, multiply};
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    const char *why = layout_fault(spec);
+    if (why)
+        return why;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        if (!is_power_of_two(s->fragment) || s->fragment > chunk_sums(spec->input) ||
+            depth(spec) % s->fragment != 0)
+            return "fragmentA and fragmentB must be 1, 2 or 4, fit 16 bytes, and divide blockK / "
+                   "slices";
+    return pipeline_fault(spec, &fma_atom, limits);
+}
+
+static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    int elements = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
+        elements += s->thread * (s->fragment + !prefetches(limits));
+    return measure_pipeline(spec, &fma_atom, limits, 34 + elements * sum_registers(spec->input));
+}
+
+/* Transposing copies are slow to issue, and stall a thread less if spread over the step. Any other
+ * kind is faster in one burst, since ptxas moves no read of shared memory across a copy. */
+static int count_copy_parts(const ir_builder *b, const kernel_spec *spec)
+{
+    bool any_transposes = false;
+    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
+        if (!s->k_major && !s->aligned)
+            return 1;
+        any_transposes |= transposes(s);
+    }
+    return any_transposes && copies_directly(&b->limits, spec->input, formats[spec->input].sum) ? 4
+                                                                                                : 1;
+}
+
+static void generate(ir_builder *b, const kernel_spec *spec)
+{
+    int vector[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        vector[side] =
+            spec->side[side].fragment > 1 ? 1 : widest_vector(spec->input, spec->side[side].thread);
+    const thread_place place = place_thread(b, spec, LANES_INTERLEAVED, vector);
+    if (!prefetches(&b->limits)) {
+        generate_pipeline(b, spec, &fma_atom, &place, count_copy_parts(b, spec));
+        return;
+    }
+    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    accumulators sums;
+    clear_accumulators(b, spec->output, place.side, &sums);
+    multiply_prefetched(b, spec, &fma_atom, &place, &work, &sums);
+    store_block_tile(b, spec, &work, &place, &sums);
+}
+
+const generator tiled_generator = {"tiled", fault, measure, generate};

@@ -1,0 +1,43 @@
+/* A warpgroup that multiplies from the ring of stages, and stores its share of each tile. The
+ * divided side is the instruction's A. */
+#ifndef PTX_GEMM_MAINLOOP_WGMMA_CONSUMER_H
+#define PTX_GEMM_MAINLOOP_WGMMA_CONSUMER_H
+
+#include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/wgmma/smem.h"
+
+typedef struct {
+    const kernel_spec *spec;
+    const group_arena *arena;
+    ir_value group;
+    staging_team team;
+    thread_place place;
+    ring_place stage;
+    accumulators sums;
+} consumer;
+
+consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
+                       ir_value group);
+
+/* Where the group's rows of a side start in the current stage. */
+ir_value consumer_tile(ir_builder *b, const consumer *c, int side);
+
+/* A wgmma descriptor. */
+ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address);
+
+typedef struct {
+    ir_type type;
+    int variant;
+    ir_value descriptors[2]; /* of A and B */
+    const ir_value *cores;   /* with IR_A_IN_REGISTERS, A's four */
+    bool overwrites;
+} group_multiply;
+
+void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply *multiply,
+                    const accumulators *sums);
+
+/* Takes the block's tiles in turn. `multiply_tile` adds one's range of k to the sums. */
+typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);
+void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile);
+
+#endif

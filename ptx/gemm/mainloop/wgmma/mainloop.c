@@ -1,0 +1,145 @@
+#include "ptx/gemm/mainloop/wgmma/mainloop.h"
+
+#include "ptx/gemm/mainloop/wgmma/producer.h"
+#include "ptx/ir/matrix_builder.h"
+
+enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
+
+/* The instruction transposes only 16-bit operands, and only tensor copies round to TF32. */
+static bool passes_through_registers(const kernel_spec *spec)
+{
+    const side_spec *divided = &spec->side[divided_side(spec)];
+    return spec->input == FORMAT_TF32 && !(divided->k_major && divided->aligned);
+}
+
+/* Reads the 2 by 2 cores of TF32 that one multiply takes from the divided side. */
+static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, ir_value cores[4])
+{
+    const int side = divided_side(c->spec);
+    const shared_tile tile = stage_tile(c->spec, side);
+    ir_value lane = c->team.thread;
+    if (tile.k_major) {
+        ir_value half = divide(b, &lane, ir_u32(GROUP_WARP_ROWS));
+        const ir_value row = ir_fma(b, divide(b, &half, ir_u32(2)), ir_u32(GROUP_WARP_ROWS), lane);
+        const ir_value address =
+            shared_address(b, &tile, start, row, ir_mul(b, half, ir_u32(CORE_LANES)));
+        ir_load_matrix(b, shared_at(b, &tile, address, 0, k), false, 4, cores);
+    } else {
+        const ir_value address = shared_address(b, &tile, start, c->place.side[side].first,
+                                                ir_rem(b, lane, ir_u32(CORE_LANES)));
+        for (int i = 0; i < 4; i += 2)
+            ir_load_vector(b, ir_bool(true),
+                           shared_at(b, &tile, address, 0, k + i / 2 * CORE_LANES), IR_U32, 2,
+                           &cores[i]);
+    }
+    for (int i = 0; i < 4 && !c->spec->side[side].aligned; i++)
+        cores[i] = round_word_to_tf32(b, cores[i]);
+}
+
+/* Starts `count` of a stage's multiplies as one group. Sums other than the tile's start anew. */
+static void start_part(ir_builder *b, const consumer *c, const accumulators *sums, int first,
+                       int count)
+{
+    const kernel_spec *spec = c->spec;
+    const int sides[] = {divided_side(spec), whole_side(spec)}; /* the instruction's A and B */
+    const int multiply_k = MULTIPLY_BYTES / formats[spec->input].bytes;
+    group_multiply multiply = {.type = formats[side_format(spec->input, sides[0])].part_type,
+                               .variant = (is_mixed(spec->input) ? IR_MIXED : 0) |
+                                          (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
+                                          (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B)};
+    ir_value tiles[SIDES];
+    ir_value descriptors[SIDES];
+    for (int operand = 0; operand < SIDES; operand++) {
+        tiles[operand] = consumer_tile(b, c, sides[operand]);
+        descriptors[operand] = describe_tile(b, spec, tiles[operand]);
+    }
+    ir_value cores[MULTIPLIES][4] = {0};
+    for (int i = first; i < first + count && passes_through_registers(spec); i++) {
+        multiply.variant = IR_A_IN_REGISTERS;
+        read_cores(b, c, tiles[0], i * multiply_k, cores[i]);
+    }
+
+    ir_wgmma_fence(b);
+    for (int i = first; i < first + count; i++) {
+        for (int operand = 0; operand < SIDES; operand++) {
+            const int step =
+                spec->side[sides[operand]].k_major ? MULTIPLY_BYTES : multiply_k * LINE_BYTES;
+            multiply.descriptors[operand] =
+                ir_add(b, descriptors[operand], ir_u64(i * step / CHUNK_BYTES));
+        }
+        multiply.cores = cores[i];
+        multiply.overwrites = sums != &c->sums && i == first;
+        start_multiply(b, spec, &multiply, sums);
+    }
+    ir_wgmma_commit(b);
+}
+
+/* Also waits for the group before. */
+static void multiply_part(ir_builder *b, const consumer *c, int first, int count)
+{
+    start_part(b, c, &c->sums, first, count);
+    ir_wgmma_wait(b, 1);
+}
+
+static bool threads_may_read_copies(const kernel_spec *spec)
+{
+    return spec->input == FORMAT_TF32 && producer_copies(spec);
+}
+
+int arrivals_to_release_stage(const kernel_spec *spec)
+{
+    const int per_warp = spec->cluster + (threads_may_read_copies(spec) ? WARP : 0);
+    return count_consumers(spec) * GROUP_WARPS * per_warp;
+}
+
+/* To every block of the cluster. */
+static void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
+{
+    if (threads_may_read_copies(spec))
+        ir_local_arrive(b, guard, empty);
+    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
+    ir_mbarrier_arrive(b, ir_and(b, ir_lt(b, lane, ir_u32(spec->cluster)), guard), empty, lane);
+}
+
+/* A stage is given back one group late, so that the tensor cores always have the next one queued.
+ * With an operand in registers a stage makes two groups: one is read while the other is in use. */
+static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
+{
+    const int part = passes_through_registers(c->spec) ? MULTIPLIES / 2 : MULTIPLIES;
+    const ir_value previous = ir_variable(b, ir_u32(0));
+    const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
+    await_full(b, c->stage);
+    if (c->spec->in_words)
+        ir_async_fence(b); /* for the producer, which does not wait for its copies to land */
+    multiply_part(b, c, 0, part);
+    release_stage(b, c->spec, ir_ne(b, k.index, ir_u32(0)), previous);
+    if (part < MULTIPLIES)
+        multiply_part(b, c, part, part);
+    ir_assign(b, previous, empty_barrier(b, c->stage));
+    advance_ring(b, c->stage);
+    ir_end_for(b, k);
+    ir_wgmma_wait(b, 0);
+    release_stage(b, c->spec, ir_ne(b, k_count, ir_u32(0)), previous);
+}
+
+/* A sum of 8-bit floats keeps few bits, so each stage's is added to the tile's in f32. Meanwhile
+ * the other consumer has the tensor cores. */
+static void multiply_tile_by_stages(ir_builder *b, consumer *c, ir_value k_count)
+{
+    accumulators stage;
+    clear_accumulators(b, c->spec->output, c->place.side, &stage);
+    const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
+    await_full(b, c->stage);
+    start_part(b, c, &stage, 0, MULTIPLIES);
+    ir_wgmma_wait(b, 0);
+    release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
+    advance_ring(b, c->stage);
+    for (int i = 0; i < count_sums(&stage); i++)
+        ir_increase(b, c->sums.sum[i], stage.sum[i]);
+    ir_end_for(b, k);
+}
+
+void consume_stages(ir_builder *b, consumer *c)
+{
+    consume_tiles(b, c, is_fp8(c->spec->input) ? multiply_tile_by_stages : multiply_tile);
+}

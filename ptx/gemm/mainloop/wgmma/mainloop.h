@@ -1,0 +1,11 @@
+/* A consumer's loop for the types that tensor cores take as they are. */
+#ifndef PTX_GEMM_MAINLOOP_WGMMA_MAINLOOP_H
+#define PTX_GEMM_MAINLOOP_WGMMA_MAINLOOP_H
+
+#include "ptx/gemm/mainloop/wgmma/consumer.h"
+
+int arrivals_to_release_stage(const kernel_spec *spec);
+
+void consume_stages(ir_builder *b, consumer *c);
+
+#endif

@@ -1,0 +1,140 @@
+#include "ptx/gemm/operand/loader.h"
+
+#include "base/numeric.h"
+#include "ptx/gemm/mainloop/prefetch.h"
+
+static int power_of_two_in(int x)
+{
+    return x & -x;
+}
+
+static int loading_threads(const kernel_spec *spec)
+{
+    return spec->kind == KERNEL_WARPGROUP ? GROUP_THREADS : layout_threads(spec);
+}
+
+loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile)
+{
+    const side_spec *s = &spec->side[side];
+    const int threads = loading_threads(spec);
+    const int rows = block_rows(spec, side);
+    const int bytes = formats[tile->element].bytes;
+    loader_shape shape = {.width = s->aligned ? CHUNK_BYTES / bytes : MAX(1, WORD_BYTES / bytes),
+                          .gathers =
+                              is_gathered(spec, side) && bytes < WORD_BYTES, /* not if widened */
+                          .runs = s->k_major ? rows : spec->block_k};
+    const int pieces = (s->k_major ? spec->block_k : rows) / shape.width;
+
+    /* Few threads to a run mean few addresses to a thread. The fewest that still make full use of
+     * the memory system cover a line, or eight elements where the copy scatters them over the
+     * banks. */
+    const bool transposes = s->k_major && !tile->k_major;
+    int wanted = transposes ? 8 / shape.width : LINE_BYTES / (shape.width * bytes);
+    while (wanted * shape.runs < threads)
+        wanted *= 2;
+    shape.run_threads = MIN(wanted, MIN(power_of_two_in(pieces), power_of_two_in(threads)));
+    shape.run_copies = pieces / shape.run_threads;
+    shape.thread_runs = CEIL_DIV(shape.runs, threads / shape.run_threads);
+    return shape;
+}
+
+bool loads_directly(const kernel_spec *spec, int side, const shared_tile *tile,
+                    const ir_limits *limits)
+{
+    return !shape_loader(spec, side, tile).gathers &&
+           copies_directly(limits, spec->input, tile->element);
+}
+
+int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
+                     const ir_limits *limits)
+{
+    const loader_shape shape = shape_loader(spec, side, tile);
+    const int addresses = clamps_rows(spec, side) ? shape.thread_runs : 1;
+    /* Intel's compiler works out every copy's address ahead. */
+    const int registers =
+        prefetches(limits) ? 2 * loader_copies(&shape) : addresses + 2 * MAX(0, addresses - 8);
+    if (shape.gathers)
+        return registers + loader_copies(&shape) * (shape.width + 2);
+    if (copies_directly(limits, spec->input, tile->element))
+        return registers;
+    return registers +
+           loader_copies(&shape) * shape.width * formats[tile->element].bytes / WORD_BYTES;
+}
+
+void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, int side,
+                 const block_work *work, const shared_tile *tile, ir_value start)
+{
+    const loader_shape shape = shape_loader(spec, side, tile);
+    const int runs_at_once = loading_threads(spec) / shape.run_threads;
+    ir_value thread = ir_thread_index(b);
+    if (spec->kind == KERNEL_WARPGROUP)
+        thread = ir_rem(b, thread, ir_u32(GROUP_THREADS));
+    const thread_axis along =
+        axis_for_thread(b, ir_rem(b, thread, ir_u32(shape.run_threads)), shape.run_threads,
+                        shape.run_copies * shape.width, shape.width);
+    const thread_axis across = axis_for_thread(b, ir_div(b, thread, ir_u32(shape.run_threads)),
+                                               runs_at_once, shape.thread_runs, 1);
+    const thread_axis rows = spec->side[side].k_major ? across : along;
+    const thread_axis ks = spec->side[side].k_major ? along : across;
+    const int last_runs = shape.runs - (shape.thread_runs - 1) * runs_at_once;
+
+    loader->shape = shape;
+    loader->input = side_format(spec->input, side);
+    loader->tile = tile;
+    loader->destination = shared_address(b, tile, start, rows.first, ks.first);
+    loader->last_run_exists =
+        last_runs == runs_at_once ? ir_bool(true) : ir_lt(b, across.first, ir_u32(last_runs));
+    open_cursor(b, &loader->cursor, spec, side, work, rows, ks);
+}
+
+static ir_value gather_word(ir_builder *b, const tile_loader *loader, ir_value active, int i, int j)
+{
+    const operand_cursor *cursor = &loader->cursor;
+    const int bytes = formats[loader->input].bytes;
+    ir_value word = ir_u32(0);
+    for (int e = 0; e < loader->shape.width; e++) {
+        const guarded_address from =
+            cursor_at(b, cursor, cursor->k_major ? i : i + e, cursor->k_major ? j + e : j);
+        const ir_value element =
+            ir_load_narrow(b, ir_and(b, from.guard, active), from.address, bytes);
+        word = ir_fma(b, element, ir_u32(1 << 8 * bytes * e), word);
+    }
+    return word;
+}
+
+static void start_tile_copy(ir_builder *b, const tile_loader *loader, copy_group *group,
+                            ir_value destination, int copy)
+{
+    const loader_shape *shape = &loader->shape;
+    const operand_cursor *cursor = &loader->cursor;
+    const int run = copy / shape->run_copies;
+    const int within = copy % shape->run_copies * shape->width;
+    const int i = cursor->k_major ? run : within;
+    const int j = cursor->k_major ? within : run;
+    const ir_value active = run == shape->thread_runs - 1 ? loader->last_run_exists : ir_bool(true);
+    const ir_address to = shared_at(b, loader->tile, destination, axis_offset(&cursor->rows, i),
+                                    axis_offset(&cursor->ks, j));
+    if (shape->gathers) {
+        const pending_store store = {.active = active,
+                                     .to = to,
+                                     .width = 1,
+                                     .values = {gather_word(b, loader, active, i, j)}};
+        defer_store(b, group, &store);
+        return;
+    }
+    const bool scatters = cursor->k_major && !loader->tile->k_major && shape->width > 1;
+    const copy_target target = {to, loader->tile->element, scatters ? loader->tile->pitch : 0};
+    start_copy(b, group, active, target, cursor_at(b, cursor, i, j), loader->input, shape->width);
+}
+
+void load_tile_part(ir_builder *b, tile_loader *loader, copy_group *group, ir_value stage_offset,
+                    int part, int parts)
+{
+    const int copies = loader_copies(&loader->shape);
+    const ir_value destination = ir_add(b, loader->destination, stage_offset);
+    for (int copy = CEIL_DIV(part * copies, parts); copy < CEIL_DIV((part + 1) * copies, parts);
+         copy++)
+        start_tile_copy(b, loader, group, destination, copy);
+    if (part == parts - 1)
+        advance_cursor(b, &loader->cursor);
+}

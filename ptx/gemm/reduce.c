@@ -1,0 +1,199 @@
+/* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
+ * only on the numbers of splits and slices, so the result is the same on every run. */
+#include "base/numeric.h"
+#include "ptx/gemm/mainloop/prefetch.h"
+#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/generators.h"
+
+/* A thread sums one chunk of one tile, over every `slices`th partial. */
+typedef struct {
+    ir_value slice;
+    ir_value chunk;       /* counted through all split tiles */
+    ir_value chunk_count; /* of all split tiles: one split's worth */
+    ir_value inside;
+    ir_value product, row, column, rows;
+} chunk_work;
+
+typedef struct {
+    ir_type type;
+    int count;
+    ir_value value[MAX_CHUNK_VALUES];
+} chunk_sum;
+
+static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    (void)limits;
+    const bool fits = is_power_of_two(spec->slices) && spec->slices <= WARP;
+    return fits ? NULL : "slices must be a power of two, up to 32";
+}
+
+static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    (void)limits;
+    return (kernel_footprint){REDUCE_THREADS, spec->slices > 1 ? REDUCE_THREADS * CHUNK_BYTES : 0,
+                              64, false};
+}
+
+static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
+{
+    const ir_value block_chunks = ir_u32(REDUCE_THREADS / spec->slices);
+    const ir_value width = ir_u32(chunk_sums(spec->output));
+    ir_value block[SIDES] = {ARGUMENT(b, IR_U32, tile_shape)};
+    block[SIDE_B] = divide(b, &block[SIDE_A], ir_u32(TILE_COLUMN));
+    const ir_value column_chunks = divide_up(b, block[SIDE_A], width);
+    const ir_value tile_chunks = ir_mul(b, column_chunks, block[SIDE_B]);
+
+    chunk_work work;
+    ir_value lane = ir_thread_index(b);
+    work.slice = divide(b, &lane, block_chunks);
+    work.chunk = ir_fma(b, ir_block_index(b), block_chunks, lane);
+    work.chunk_count = ir_mul(b, count_split_tiles(b, block), tile_chunks);
+    work.inside = ir_lt(b, work.chunk, work.chunk_count);
+    ir_value chunk = ir_select(b, work.inside, work.chunk, ir_u32(0));
+    const ir_value split_tile = divide(b, &chunk, tile_chunks);
+    const tile_position tile =
+        locate_tile(b, block, ir_add(b, ARGUMENT(b, IR_U32, whole_tiles), split_tile));
+    const ir_value column = divide(b, &chunk, column_chunks);
+    const ir_value row = ir_mul(b, chunk, width);
+    work.inside = ir_and(b, work.inside, ir_lt(b, row, tile.extent[SIDE_A]));
+    work.inside = ir_and(b, work.inside, ir_lt(b, column, tile.extent[SIDE_B]));
+    work.product = tile.product;
+    work.row = ir_add(b, tile.origin[SIDE_A], row);
+    work.column = ir_add(b, tile.origin[SIDE_B], column);
+    work.rows = ir_min(b, ir_sub(b, tile.extent[SIDE_A], row), width);
+    return work;
+}
+
+/* Adds the chunks to each other in pairs, and only then to the sum, which loses least. */
+static void add_chunks(ir_builder *b, const guarded_address *from, int count, const chunk_sum *sum)
+{
+    ir_value values[WARP][MAX_CHUNK_VALUES];
+    for (int chunk = 0; chunk < count; chunk++)
+        ir_load_vector(b, from[chunk].guard, from[chunk].address, sum->type, sum->count,
+                       values[chunk]);
+    for (int i = 0; i < sum->count; i++) {
+        for (int gap = 1; gap < count; gap *= 2)
+            for (int chunk = 0; chunk + gap < count; chunk += 2 * gap)
+                values[chunk][i] = ir_add(b, values[chunk][i], values[chunk + gap][i]);
+        ir_increase(b, sum->value[i], values[0][i]);
+    }
+}
+
+static void sum_partials(ir_builder *b, const chunk_work *work, int slices, const chunk_sum *sum)
+{
+    const int at_once = reduce_loads(slices);
+    const ir_value splits = ir_select(b, work->inside, count_splits(b), ir_u32(0));
+    const ir_value partials = ARGUMENT(b, IR_U64, partials);
+    const ir_range loop = ir_for(b, work->slice, splits, ir_u32((int64_t)at_once * slices));
+    guarded_address from[WARP];
+    for (int i = 0; i < at_once; i++) {
+        const ir_value split = ir_add(b, loop.index, ir_u32((int64_t)i * slices));
+        const ir_value chunk = ir_fma(b, split, work->chunk_count, work->chunk);
+        const ir_value address = ir_fma_wide(b, chunk, ir_u32(CHUNK_BYTES), partials);
+        from[i] = (guarded_address){ir_lt(b, split, splits), ir_at(address, 0)};
+    }
+    add_chunks(b, from, at_once, sum);
+    ir_end_for(b, loop);
+}
+
+static void add_slices(ir_builder *b, ir_value slot, int first, int end, int pitch,
+                       const chunk_sum *sum)
+{
+    guarded_address from[WARP];
+    for (int slice = first; slice < end; slice++)
+        from[slice - first] = (guarded_address){ir_bool(true), ir_at(slot, slice * pitch)};
+    add_chunks(b, from, end - first, sum);
+}
+
+/* Intel's compiler would read them all before it adds any, and spill, but for a loop. */
+static void add_other_slices(ir_builder *b, ir_value slot, int slices, const chunk_sum *sum)
+{
+    const int pitch = REDUCE_THREADS / slices * CHUNK_BYTES;
+    const int at_once = prefetches(&b->limits) ? MIN(slices, 8) : slices;
+    add_slices(b, slot, 1, at_once, pitch, sum);
+    if (at_once == slices)
+        return;
+    const ir_value step = ir_u32((int64_t)at_once * pitch);
+    const ir_range rest = ir_for(b, step, ir_u32((int64_t)slices * pitch), step);
+    add_slices(b, ir_add(b, slot, rest.index), 0, at_once, pitch, sum);
+    ir_end_for(b, rest);
+}
+
+static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work, matrix_view c,
+                       const chunk_sum *sum, int width)
+{
+    const int parts = formats[ep->output].parts;
+    output_run runs[MAX_CHUNK_VALUES];
+    int count = 0;
+    for (int i = 0; i < chunk_sums(ep->output); i += width) {
+        output_run *run = &runs[count++];
+        *run = (output_run){ir_lt(b, ir_u32(i), work->rows),
+                            ir_at(c.address, i * c.element_bytes),
+                            ir_at(work->row, i),
+                            width,
+                            {{0}}};
+        memcpy(run->sums, &sum->value[(ptrdiff_t)i * parts],
+               (size_t)width * (size_t)parts * sizeof *run->sums);
+    }
+    store_outputs(b, ep, runs, count);
+}
+
+static void store_in_triangles(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
+                               const chunk_work *work, matrix_view c, const chunk_sum *sum)
+{
+    const int parts = formats[spec->output].parts, count = chunk_sums(spec->output);
+    gram_sum sums[MAX_CHUNK_VALUES] = {0};
+    for (int i = 0; i < count; i++) {
+        sums[i].inside = ir_lt(b, ir_u32(i), work->rows);
+        sums[i].at[SIDE_A] = ir_add(b, work->row, ir_u32(i));
+        sums[i].at[SIDE_B] = work->column;
+        for (int part = 0; part < parts; part++)
+            sums[i].parts[part] = sum->value[i * parts + part];
+    }
+    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++)
+        store_gram_sums(b, spec, ep, c, triangle, sums, count);
+}
+
+static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
+                        const chunk_sum *sum)
+{
+    const epilogue ep = load_epilogue(b, spec);
+    matrix_view c = find_matrix(b, spec, MATRIX_C, work->product, ir_bool(true));
+    if (spec->gram) {
+        ir_if(b, is_gram_product(b, spec, work->product));
+        store_in_triangles(b, spec, &ep, work, c, sum);
+        ir_else(b);
+    }
+    c.address = matrix_address(b, c, work->row, work->column);
+    ir_if(b, takes_vectors(b, c, work->rows, chunk_sums(spec->output)));
+    store_rows(b, &ep, work, c, sum, chunk_sums(spec->output));
+    ir_else(b);
+    store_rows(b, &ep, work, c, sum, 1);
+    ir_end_if(b);
+    if (spec->gram)
+        ir_end_if(b);
+}
+
+static void generate(ir_builder *b, const kernel_spec *spec)
+{
+    const chunk_work work = schedule_chunk(b, spec);
+    chunk_sum sum = {.type = value_type(spec->output)};
+    for (; sum.count < CHUNK_BYTES / ir_type_bytes(sum.type); sum.count++)
+        sum.value[sum.count] = ir_variable(b, ir_number(sum.type, 0));
+    await_inputs(b);
+    sum_partials(b, &work, spec->slices, &sum);
+
+    const ir_value arena = ir_shared_base(b);
+    const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(CHUNK_BYTES), arena);
+    if (spec->slices > 1) {
+        ir_store_vector(b, ir_bool(true), ir_at(slot, 0), sum.count, sum.value);
+        ir_barrier(b);
+    }
+    ir_if(b, ir_and(b, work.inside, ir_eq(b, work.slice, ir_u32(0))));
+    if (spec->slices > 1)
+        add_other_slices(b, slot, spec->slices, &sum);
+    store_chunk(b, spec, &work, &sum);
+    ir_end_if(b);
+}
+
+const generator reduce_generator = {"reduce", fault, measure, generate};

@@ -1,0 +1,34 @@
+/* Gives each block its tile of C and its range of k. Split-K starts here. */
+#ifndef PTX_GEMM_SCHEDULER_SCHEDULER_H
+#define PTX_GEMM_SCHEDULER_SCHEDULER_H
+
+#include "ptx/inputs.h"
+
+typedef struct {
+    ir_value product;
+    ir_value origin[SIDES]; /* the tile's first row and column */
+    ir_value extent[SIDES]; /* how much of it lies inside C */
+} tile_position;
+
+typedef struct {
+    tile_position tile;
+    ir_value k_start, k_count;
+    ir_value is_split;
+    ir_value partial; /* which partial tile a split block writes */
+} block_work;
+
+/* How many tiles are split, over the whole batch. */
+ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES]);
+
+tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value tile);
+
+/* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
+ * So it is above a Gram product's diagonal. */
+block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
+
+/* For persistent blocks: one's place in its cluster, and the loop over the cluster's share of the
+ * whole and partial tiles. */
+ir_value block_rank(ir_builder *b, const kernel_spec *spec);
+ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec);
+
+#endif

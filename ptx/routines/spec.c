@@ -1,0 +1,39 @@
+#include "ptx/routines/spec.h"
+
+const char *routine_operation_name(int operation)
+{
+    static const char *const names[ROUTINE_OPERATIONS] = {
+        [MAP_COPY] = "copy",          [MAP_SWAP] = "swap",        [MAP_SCALE] = "scal",
+        [MAP_AXPY] = "axpy",          [MAP_ROTATE] = "rot",       [MAP_TRANSFORM] = "rotm",
+        [FOLD_DOT] = "dot",           [FOLD_MAGNITUDES] = "asum", [FOLD_NORM] = "nrm2",
+        [FOLD_LARGEST] = "amax",      [FOLD_SMALLEST] = "amin",   [MATVEC_DOWN] = "down",
+        [MATVEC_ACROSS] = "across",   [MIRROR_MULTIPLY] = "symv", [UPDATE_SUM] = "sum",
+        [UPDATE_PRODUCT] = "product", [UPDATE_JOIN] = "join",     [TRIANGLE_MULTIPLY] = "multiply",
+        [TRIANGLE_SOLVE] = "solve",   [SUBSTITUTE] = "trsv",      [SCALAR_ROTG] = "rotg",
+        [SCALAR_ROTMG] = "rotmg",     [SCALAR_DERIVE] = "derive",
+    };
+    return names[operation];
+}
+
+const char *routine_fault(const kernel_spec *spec, const ir_limits *limits)
+{
+    const kernel_footprint footprint = kernel_measure(spec, limits);
+    if (footprint.threads > limits->max_threads)
+        return "the device's blocks have too few threads";
+    return footprint.shared_bytes > limits->max_shared_bytes
+               ? "the device's blocks have too little shared memory"
+               : NULL;
+}
+
+/* They save no registers: more loads in flight are worth more than more blocks. */
+kernel_footprint routine_footprint(int shared_bytes)
+{
+    return (kernel_footprint){.threads = ROUTINE_THREADS, .shared_bytes = shared_bytes};
+}
+
+kernel_footprint measure_unshared(const kernel_spec *spec, const ir_limits *limits)
+{
+    (void)spec;
+    (void)limits;
+    return routine_footprint(0);
+}

@@ -1,0 +1,179 @@
+/* A kernel spec is everything that changes a kernel's code, and so the key of the kernel cache.
+ * It holds no sizes, but for those of packed products. */
+#ifndef PTX_SPEC_H
+#define PTX_SPEC_H
+
+#include "ptx/format.h"
+
+#include <anyblas/selector.h>
+
+typedef enum {
+    KERNEL_TILED = ANYBLAS_KERNEL_TILED,
+    KERNEL_STREAMING = ANYBLAS_KERNEL_STREAMING,
+    KERNEL_PACKED = ANYBLAS_KERNEL_PACKED,
+    KERNEL_MMA = ANYBLAS_KERNEL_MMA,
+    KERNEL_WARPGROUP = ANYBLAS_KERNEL_WARPGROUP,
+    KERNEL_COOPERATIVE = ANYBLAS_KERNEL_COOPERATIVE,
+    KERNEL_REDUCE, /* sums split-K's partial tiles */
+    KERNEL_REPACK, /* copies operands to aligned runs */
+    /* The rest serve the routines beyond GEMM: routine_spec.h. */
+    KERNEL_MAP,
+    KERNEL_FOLD,
+    KERNEL_MATVEC,
+    KERNEL_MIRROR,
+    KERNEL_UPDATE,
+    KERNEL_TRIANGLE,
+    KERNEL_SUBSTITUTION,
+    KERNEL_SCALAR,
+} kernel_kind;
+
+/* op(A) is m x k and the transpose of op(B) is n x k, so both are "rows by k" and the same code
+ * serves either side. */
+enum { SIDE_A, SIDE_B, SIDES };
+
+enum {
+    WARP = 32,
+    LINE_BYTES = 128, /* of the caches, and across the banks of shared memory */
+    SECTOR_BYTES = 32,
+    MAX_THREAD_ROWS = 16,
+    MAX_THREAD_VALUES = 128, /* in a thread's tile of sums */
+    MAX_PACKED_SIZE = 32,
+    PACKED_THREADS = 128,
+    REDUCE_THREADS = 256,
+    REPACK_THREADS = 256,
+    REPACK_RUNS = 64, /* a block copies one line of each */
+    GROUP_ROWS = 64,  /* of a warpgroup's tile, on the side that warpgroups divide */
+    GROUP_WARP_ROWS = 16,
+    GROUP_WARPS = 4,
+    GROUP_THREADS = GROUP_WARPS * WARP,
+};
+
+typedef struct {
+    int32_t block, warp, thread; /* rows in each one's tile */
+    /* Tiled: above 1, the tile stays k-major in shared memory. MMA on f64: cores in an instruction.
+     */
+    int32_t fragment;
+    int32_t k_major; /* k, not the row, is contiguous in memory */
+    int32_t aligned; /* every contiguous run is made of whole, aligned chunks */
+    int32_t conjugate;
+} side_spec;
+
+/* A matrix times its own transpose: gram.h. */
+typedef enum { NOT_GRAM, GRAM_SYMMETRIC, GRAM_HERMITIAN } gram_kind;
+
+/* No padding, so it can be hashed and compared as bytes. */
+typedef struct {
+    kernel_kind kind;
+    format input, output;
+    side_spec side[SIDES];
+    int32_t block_k;
+    int32_t slices; /* thread groups that divide k; in a reduction, the partials */
+    int32_t stages;
+    int32_t products;
+    int32_t cluster;
+    int32_t limbs;    /* above 0, tensor cores take each f32 as so many 16-bit values */
+    int32_t in_words; /* 16-bit sides that are not aligned are at least made of aligned words */
+    int32_t pointer_arrays; /* packed only: the others test it as they run */
+    int32_t fused;          /* the epilogue may have a bias and an activation */
+    gram_kind gram;
+    ir_matrix_shape matrix;  /* cooperative only: the device's */
+    int32_t lanes;           /* likewise, those of a subgroup */
+    int16_t operation, form; /* routine kernels only */
+} kernel_spec;
+
+static inline bool uses_tensor_cores(kernel_kind kind)
+{
+    return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP || kind == KERNEL_COOPERATIVE;
+}
+
+/* Whether a side's elements are too narrow to copy, and must be put together in registers. */
+static inline bool is_gathered(const kernel_spec *spec, int side)
+{
+    return !spec->side[side].aligned && formats[spec->input].bytes < WORD_BYTES && !spec->in_words;
+}
+
+static inline int matrix_rows(const kernel_spec *spec, int side)
+{
+    return side == SIDE_A ? spec->matrix.m : spec->matrix.n;
+}
+
+/* A complex row takes two of the instruction's. */
+static inline int group_warp_rows(const kernel_spec *spec)
+{
+    return GROUP_WARP_ROWS / formats[spec->input].parts;
+}
+
+/* The side that a warpgroup kernel divides among warpgroups and warps. Each takes the whole of the
+ * block's other side. */
+static inline int divided_side(const kernel_spec *spec)
+{
+    return spec->side[SIDE_A].warp == group_warp_rows(spec) ? SIDE_A : SIDE_B;
+}
+
+static inline int whole_side(const kernel_spec *spec)
+{
+    return 1 - divided_side(spec);
+}
+
+/* The side that it divides among the blocks of a cluster, which share the other. */
+static inline int clustered_side(const kernel_spec *spec)
+{
+    const side_spec *whole = &spec->side[whole_side(spec)];
+    return whole->warp == whole->block ? divided_side(spec) : whole_side(spec);
+}
+
+/* Of the tile, in one block. */
+static inline int block_rows(const kernel_spec *spec, int side)
+{
+    const bool is_cut = spec->cluster > 1 && side == clustered_side(spec);
+    return spec->side[side].block / (is_cut ? spec->cluster : 1);
+}
+
+/* Whether the product of these parts of a complex A and B is subtracted. Part 1 is imaginary. */
+static inline bool is_negative_term(const kernel_spec *spec, const int part[SIDES])
+{
+    const int conjugated =
+        part[SIDE_A] * spec->side[SIDE_A].conjugate + part[SIDE_B] * spec->side[SIDE_B].conjugate;
+    return (part[SIDE_A] * part[SIDE_B] + conjugated) % 2 != 0;
+}
+
+/* Whether its error is that of its long sums. Narrow inputs err far more than their sums do, and
+ * limbs are summed in short steps. */
+static inline bool errs_in_sums(const kernel_spec *spec)
+{
+    return spec->input == formats[spec->input].sum && !spec->limbs;
+}
+
+/* Whether a thread sums each step from zero, which errs less. With few sums it has the registers,
+ * and with slices its order is not one that batch-invariant math has to keep. */
+static inline bool sums_steps_apart(const kernel_spec *spec)
+{
+    const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    return !uses_tensor_cores(spec->kind) && spec->slices > 1 &&
+           sums * sum_registers(spec->input) <= 8;
+}
+
+/* Partials that a reducing thread loads at once. */
+static inline int reduce_loads(int slices)
+{
+    return slices == WARP ? 8 : 4;
+}
+
+/* What one block of a kernel occupies. */
+typedef struct {
+    int threads;
+    int shared_bytes;
+    int registers;        /* an estimate, for each thread */
+    bool saves_registers; /* the compiler may, for the sake of occupancy */
+} kernel_footprint;
+
+/* Why the device has no kernel with this spec, or NULL. The functions below need one that passes.
+ */
+const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits);
+
+kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits);
+
+anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits,
+                                ir_kernel *kernel);
+
+#endif

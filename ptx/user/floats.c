@@ -1,0 +1,37 @@
+#include "ptx/user/floats.h"
+
+ir_value high_half(ir_builder *b, ir_value wide)
+{
+    return ir_resize(b, IR_U32, ir_shift_right(b, ir_shift_right(b, wide, ir_u32(16)), ir_u32(16)));
+}
+
+ir_value leading_word(ir_builder *b, ir_value x)
+{
+    return x.type == IR_F64 ? high_half(b, ir_bitcast(b, IR_U64, x)) : ir_bitcast(b, IR_U32, x);
+}
+
+ir_value has_minus_sign(ir_builder *b, ir_value x)
+{
+    return ir_lt(b, ir_u32(INT32_MAX), leading_word(b, x));
+}
+
+ir_value negate_if(ir_builder *b, ir_value condition, ir_value x)
+{
+    return ir_select(b, condition, x.type == IR_U32 ? ir_sub(b, ir_u32(0), x) : ir_neg(b, x), x);
+}
+
+ir_value sum_series(ir_builder *b, ir_value x, double (*coefficient)(int), int terms)
+{
+    ir_value sum = real_number(x.type, coefficient(terms - 1));
+    for (int i = terms - 2; i >= 0; i--)
+        sum = ir_fma(b, sum, x, real_number(x.type, coefficient(i)));
+    return sum;
+}
+
+double inverse_factorial(int n)
+{
+    double product = 1;
+    while (n > 1)
+        product *= n--;
+    return 1 / product;
+}

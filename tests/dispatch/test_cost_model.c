@@ -1,0 +1,138 @@
+/* The cost model's answers, and the selector's short cut through them. */
+#include "tests/support/fixture.h"
+#include "tests/support/kernels/catalogue.h"
+#include "tests/support/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int64_t random_size(random_source *random, int most_bits)
+{
+    const int64_t size = llround(exp2(random_between(random, 0, 100 * most_bits) / 100.0));
+    const int multiple = 1 << random_between(random, 0, 1) * random_between(random, 2, 6);
+    return ROUND_UP(size, multiple);
+}
+
+static anyblasGemmProblem_t random_problem(random_source *random, case_type type)
+{
+    static const anyblasMath_t modes[] = {ANYBLAS_PEDANTIC_MATH, ANYBLAS_FAST_MATH,
+                                          ANYBLAS_MATH_BATCH_INVARIANT};
+    const bool is_batch = random_between(random, 0, 3) == 0;
+    anyblasGemmProblem_t p = problem_in_type((anyblasGemmProblem_t){0}, type);
+    p.m = random_size(random, is_batch ? 7 : 16);
+    p.n = random_size(random, is_batch ? 7 : 16);
+    p.k = random_size(random, is_batch ? 7 : 20) * (random_between(random, 0, 50) > 0);
+    p.batchCount = is_batch ? random_size(random, 18) : 1;
+    p.pointerArrays = is_batch && random_between(random, 0, 3) == 0;
+    p.transa = (anyblasOperation_t)random_between(random, 0, 1);
+    p.transb = (anyblasOperation_t)random_between(random, 0, 1);
+    if (random_between(random, 0, 3) == 0)
+        p.workspaceBytes = (size_t)random_size(random, 30);
+    if (random_between(random, 0, 3) == 0)
+        p.math = modes[random_between(random, 0, COUNT_OF(modes) - 1)];
+    return p;
+}
+
+/* The heuristic passes over tiles by their floors, and the list predicts them all. */
+Test(cost_model, no_floor_hides_the_fastest_algorithm)
+{
+    random_source random = random_start(0);
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        anyblasSelector_t selector = NULL;
+        REQUIRE(anyblasSelectorCreate(&selector, anyblasGetTargetName(t)));
+        for (int i = 0; i < (testing_in_full() ? 20000 : 1500); i++) {
+            const case_type type = (case_type)(i % CASE_TYPES);
+            const anyblasGemmProblem_t p = random_problem(&random, type);
+            if (!selector_has_type(selector, type))
+                continue;
+            anyblasAlgorithm_t chosen, first;
+            int count = 0;
+            REQUIRE(anyblasSelectorGetHeuristic(selector, &p, &chosen));
+            REQUIRE(anyblasSelectorListAlgorithms(selector, &p, &first, 1, &count));
+            if (strcmp(name_of(&chosen).text, name_of(&first).text) != 0 ||
+                chosen.predictedMicroseconds != first.predictedMicroseconds ||
+                !isfinite(first.predictedMicroseconds))
+                cr_assert_fail("%s, problem %d: %s at %g us, but %s at %g", anyblasGetTargetName(t),
+                               i, name_of(&chosen).text, chosen.predictedMicroseconds,
+                               name_of(&first).text, first.predictedMicroseconds);
+        }
+        anyblasSelectorDestroy(selector);
+    }
+}
+
+Test(cost_model, names_what_bounds_an_algorithm)
+{
+    static const struct {
+        int m, n, k;
+        const char *algorithm, *bound;
+    } cases[] = {
+        {8192, 8192, 8192, "warpgroup-256x256x64-w256x16-s4-c2", "arithmetic"},
+        {65536, 8, 8192, "mma-64x16x128-w32x16-s4-slice2", "memory"},
+        {16, 16, 16, "mma-16x16x64-w16x16-s3-slice2", "launch"},
+        {16, 16, 65536, "mma-16x16x64-w16x16-s3-slice2", "latency"},
+        {4104, 4104, 4104, "warpgroup-64x64x64-w64x16-s12", "cache"},
+        {4097, 4096, 8, "warpgroup-128x128x64-w16x128-s6", "stores"},
+        {8191, 8, 1023, "mma-64x16x128-w32x16-s4-slice2-repackAB", "repacking"},
+        {32, 32, 512, "mma-16x16x64-w16x16-s3-slice2-split8", "reduction"},
+    };
+    anyblasSelector_t selector = NULL;
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const anyblasGemmProblem_t problem = {
+            .m = cases[i].m, .n = cases[i].n, .k = cases[i].k, .type = ANYBLAS_R_16BF};
+        anyblasAlgorithm_t algorithm;
+        REQUIRE(anyblasParseAlgorithmName(cases[i].algorithm, &algorithm));
+        REQUIRE(anyblasSelectorCheckAlgorithm(selector, &problem, &algorithm));
+        cr_expect_str_eq(anyblasGetBoundName(algorithm.bound), cases[i].bound, "case %d: %s", i,
+                         anyblasGetBoundName(algorithm.bound));
+    }
+    anyblasSelectorDestroy(selector);
+}
+
+Test(cost_model, the_whole_list_starts_with_the_heuristics_choice_and_adds_tiles)
+{
+    static anyblasAlgorithm_t all[1024];
+    const anyblasGemmProblem_t problem = {.m = 4096, .n = 2, .k = 512};
+    anyblasSelector_t selector = NULL;
+    algorithm_list weighed;
+    int count = 0;
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    REQUIRE(list_algorithms(selector, &problem, &weighed));
+    REQUIRE(anyblasSelectorListAllAlgorithms(selector, &problem, all, COUNT_OF(all), &count));
+    cr_assert(count > weighed.count && count <= COUNT_OF(all));
+    cr_expect_str_eq(name_of(&all[0]).text, name_of(&weighed.items[0]).text);
+    for (int i = 0; i < weighed.count; i++) {
+        int found = 0;
+        for (int j = 0; j < count; j++)
+            found += memcmp(&all[j], &weighed.items[i], offsetof(anyblasAlgorithm_t, threads)) == 0;
+        cr_expect_eq(found, 1, "%s", name_of(&weighed.items[i]).text);
+    }
+    free(weighed.items);
+    anyblasSelectorDestroy(selector);
+}
+
+/* Constants that are fitted on one device must make sense on the others. */
+Test(cost_model, no_fma_kernel_is_predicted_to_beat_the_data_sheet)
+{
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        anyblasSelector_t selector = NULL;
+        device_caps caps;
+        REQUIRE(anyblasSelectorCreate(&selector, anyblasGetTargetName(t)));
+        REQUIRE(caps_for_target(anyblasGetTargetName(t), &caps));
+        for (int is_double = 0; is_double <= selector_has_type(selector, CASE_F64); is_double++) {
+            const anyblasGemmProblem_t problem = {.m = 8192,
+                                                  .n = 8192,
+                                                  .k = 8192,
+                                                  .type = is_double ? ANYBLAS_R_64F : ANYBLAS_R_32F,
+                                                  .math = ANYBLAS_PEDANTIC_MATH};
+            anyblasAlgorithm_t chosen;
+            REQUIRE(anyblasSelectorGetHeuristic(selector, &problem, &chosen));
+            const int lanes = is_double ? caps.unit_f64_lanes : caps.unit_fma_lanes;
+            cr_expect_geq(chosen.predictedMicroseconds,
+                          pow(8192, 3) / (1e3 * caps.clock_ghz * lanes * caps.units), "%s",
+                          caps.target);
+            cr_expect_eq(chosen.kernel, ANYBLAS_KERNEL_TILED, "%s", caps.target);
+        }
+        anyblasSelectorDestroy(selector);
+    }
+}

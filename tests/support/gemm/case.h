@@ -1,0 +1,116 @@
+/* One GEMM call, described as data, run on a device and judged against a more precise result. */
+#ifndef TESTS_SUPPORT_GEMM_CASE_H
+#define TESTS_SUPPORT_GEMM_CASE_H
+
+#include "tests/support/gemm/case_type.h"
+#include "tests/support/gemm/entry_points.h"
+#include "tests/support/gemm/operand.h"
+
+/* The rounding bound grows as k squared, and from a k of a few thousand it would hide a lost term.
+ * With integers or ones, and scalars that are small powers of two, every order of summation is
+ * exact, and the only error allowed is one rounding to C's type. */
+typedef enum { DATA_RANDOM, DATA_INTEGERS, DATA_ONES } gemm_data;
+
+static inline gemm_data data_for(case_type type, int64_t k)
+{
+    return k <= (has_fp8_inputs(type) ? 32
+                 : type == CASE_TF32  ? 128
+                                      : 512)
+               ? DATA_RANDOM
+               : DATA_INTEGERS;
+}
+
+enum { CASE_PERIOD = 61 };
+
+typedef struct {
+    case_type type;
+    gemm_routine routine;
+    bool ex; /* use the Ex form even if the type has routines of its own */
+    bool
+        pedantic; /* like TF32, asked for by the compute type if there is one, else the math mode */
+    bool fast;    /* ANYBLAS_FAST_MATH */
+    anyblasOperation_t transa, transb;
+    int64_t m, n, k;
+    int64_t batch; /* 0: one product */
+    /* Rounded to their type, integers away from zero. Real types ignore the imaginary parts. */
+    double alpha, beta, alpha_imaginary, beta_imaginary;
+    bool device_scalars;
+    bool bias; /* these two need GEMM_FUSED; the bias is as far from alignment as C */
+    anyblasActivation_t activation;
+    bool scaled; /* so do these: powers of two of alpha are passed as the scales of 8-bit floats */
+    bool apart;  /* C is read from another matrix, in another layout */
+    gemm_data data; /* with alpha == 0, A and B hold NaN instead */
+    /* The data repeats every CASE_PERIOD rows and columns of C, so a large product is cheap to
+     * judge. The period is prime, so a misplaced tile still shows. */
+    bool periodic;
+    float c_fill;    /* 0: C holds data or, with beta == 0, NaN */
+    bool yields_nan; /* a NaN is right where the reference has one */
+    arrangement a, b, c;
+    bool fenced;      /* allocations end where the operands do: see block_allocate */
+    size_t workspace; /* if not 0, run_gemm_case sets one of this many bytes */
+} gemm_case;
+
+typedef struct {
+    anyblasStatus_t status;
+    /* Of the element that is furthest over, or least under, its own bound. A NaN errs infinitely.
+     */
+    double error, error_bound;
+    double value, expected;
+    int64_t product, row, column;
+    int64_t wrong_values;
+    size_t guard_bytes_changed; /* around C, and in its padding */
+    uint64_t result_hash;
+} gemm_outcome;
+
+gemm_outcome run_gemm_case(anyblasHandle_t handle, const gemm_case *c);
+
+bool gemm_is_right(const gemm_outcome *got);
+
+/* What the selector would be asked about the case, if its operands are tight and aligned. */
+anyblasGemmProblem_t problem_of_case(const gemm_case *c);
+
+/* The letter of the typed routine that the case calls, or 0. */
+char case_letter(const gemm_case *c);
+
+/* Alpha and then beta, in their own type. */
+value_room case_scalars(const gemm_case *c);
+
+typedef struct {
+    char text[1024];
+} gemm_report;
+
+/* All that is needed to repeat a failure. Call it before the library's last error changes.
+ * `got` is NULL for a case that has not run. */
+gemm_report describe_gemm(const gemm_case *c, const gemm_outcome *got);
+
+/* run_gemm_case in steps, for tests that do something between them. */
+
+typedef struct {
+    gemm_case spec;
+    operand a, b, c, bias, source;
+    device_block scalars, scales;
+} gemm_run;
+
+/* Call gemm_release even if this fails. */
+anyblasStatus_t gemm_prepare(anyblasHandle_t handle, const gemm_case *c, gemm_run *run);
+
+/* The arguments of the call. Host scalars are put in `scalars`. */
+anyblasGemmDescriptor_t gemm_arguments_of(const gemm_run *run, value_room *scalars);
+
+/* Makes the BLAS call and no other, so the handle's modes must already suit the case. */
+anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run);
+
+/* Sets the modes that the case needs, makes the call, and puts the modes back. */
+anyblasStatus_t gemm_queue_in_modes(anyblasHandle_t handle, const gemm_run *run);
+
+/* Changes the scalars, on the device too. */
+anyblasStatus_t gemm_set_scalars(gemm_run *run, double alpha, double beta);
+
+/* Makes the functions below use another handle than the one that prepared the run. */
+void gemm_hand_over(gemm_run *run, anyblasHandle_t handle);
+
+gemm_outcome gemm_judge(const gemm_run *run);
+
+void gemm_release(gemm_run *run);
+
+#endif

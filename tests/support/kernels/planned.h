@@ -1,0 +1,24 @@
+/* The specs of all the kernels that plans launch, for tests that compile them and run nothing. */
+#ifndef TESTS_SUPPORT_KERNELS_PLANNED_H
+#define TESTS_SUPPORT_KERNELS_PLANNED_H
+
+#include "backends/caps.h"
+#include "ptx/spec.h"
+#include "tests/support/kernels/catalogue.h"
+
+typedef struct {
+    kernel_spec spec;
+    kernel_name name;
+} planned_kernel;
+
+typedef struct {
+    planned_kernel *items;
+    int count;
+} planned_list;
+
+/* Lists each variant's kernel, its forms for pointer arrays and Gram products, and the kernels
+ * that reduce and repack for it. No spec is listed twice. The caller frees the array. */
+anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,
+                                     planned_list *list);
+
+#endif

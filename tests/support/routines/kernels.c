@@ -1,0 +1,85 @@
+#include "tests/support/routines/kernels.h"
+
+#include "base/error.h"
+#include "blas/runtime/handle.h"
+#include "ptx/routines/spec.h"
+#include "tests/interpreter/interpreter.h"
+#include "tests/support/memory.h"
+#include "tests/support/routines/contract.h"
+#include "tests/support/routines/sample.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static anyblasStatus_t skip_launch(device *dev, anyblasStream_t stream, const kernel_launch *grid)
+{
+    (void)dev, (void)stream, (void)grid;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t call_family(anyblasHandle_t handle, routine_family family, bool in_full)
+{
+    case_list cases = {0};
+    add_sampled_cases(&cases, family, SCALE_INTERPRETER, in_full);
+    add_trivial_cases(&cases, family);
+    anyblasStatus_t status = ANYBLAS_STATUS_SUCCESS;
+    for (int i = 0; i < cases.count && status == ANYBLAS_STATUS_SUCCESS; i++) {
+        if (!device_can_run(handle, cases.items[i].routine))
+            continue;
+        routine_run run = routine_prepare(&cases.items[i]);
+        status = routine_perform(handle, &run);
+        routine_release(handle, &run);
+    }
+    free(cases.items);
+    return status;
+}
+
+static anyblasStatus_t call_rotations(anyblasHandle_t handle)
+{
+    float s[5] = {0};
+    double d[5] = {0};
+    anyblasComplex c = {0};
+    anyblasDoubleComplex z = {0};
+    TRY(anyblasSrotg(handle, s, s, s, s));
+    TRY(anyblasCrotg(handle, &c, &c, s, &c));
+    TRY(anyblasSrotmg(handle, s, s, s, s, s));
+    if (!(handle->dev->caps.limits.features & IR_FLOAT64))
+        return ANYBLAS_STATUS_SUCCESS;
+    TRY(anyblasDrotg(handle, d, d, d, d));
+    TRY(anyblasZrotg(handle, &z, &z, d, &z));
+    return anyblasDrotmg(handle, d, d, d, d, d);
+}
+
+static void add_if_routine(planned_list *list, const kernel_spec *spec)
+{
+    if (spec->kind < KERNEL_MAP)
+        return;
+    planned_kernel *kernel = &list->items[list->count++];
+    kernel->spec = *spec;
+    snprintf(kernel->name.text, sizeof kernel->name.text,
+             "%s routine %s, form %#x, block %d, result in %s", formats[spec->input].name,
+             routine_operation_name(spec->operation), (unsigned)spec->form,
+             spec->side[SIDE_A].block, formats[spec->output].name);
+}
+
+anyblasStatus_t list_routine_kernels(const char *target, bool in_full, planned_list *list)
+{
+    anyblasHandle_t handle = NULL;
+    TRY(interpreter_create_handle(&(interpreter_options){.target = target}, &handle));
+    static backend idle;
+    idle = *handle->dev->backend;
+    idle.launch = skip_launch;
+    handle->dev->backend = &idle;
+    kernel_cache *loaded = &handle->dispatcher->kernels;
+    loaded->capacity = INT_MAX;
+
+    TRY(call_rotations(handle));
+    for (int i = 0; i < count_families(); i++)
+        TRY(call_family(handle, family_at(i), in_full));
+    *list = (planned_list){host_array(loaded->count, sizeof *list->items), 0};
+    for (int i = 0; i < KERNEL_CACHE_BUCKETS; i++)
+        for (const cached_kernel *kernel = loaded->buckets[i]; kernel; kernel = kernel->next)
+            add_if_routine(list, &kernel->spec);
+    return anyblasDestroy(handle);
+}
