@@ -58,16 +58,16 @@ typedef struct {
     double microseconds;   /* a rough estimate, where caps.max_launch_us is set; 0 if short */
 } kernel_launch;
 
-/* A tensor of three dimensions for IR_TENSOR_LOAD and _STORE, x contiguous. In shared memory a box
+/* A tensor of three dimensions for IR_TMA_LOAD and _STORE, x contiguous. In shared memory a box
  * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
- * outside the tensor load as zeros, and are not stored. */
+ * outside the TMA load as zeros, and are not stored. */
 typedef struct {
     device_address address; /* this and the strides are multiples of 16 bytes */
     ir_type type;           /* IR_TF32 is f32, rounded to nearest as it is loaded */
     int64_t size[3];
     int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
-    int box_runs;      /* a box is 128 bytes by this, up to 256, by 1 */
-} tensor_layout;
+    int tma_box_runs;  /* a box is 128 bytes by this, up to 256, by 1 */
+} tma_layout;
 
 /* A copy of `runs` stretches of bytes, such as a matrix's columns. A pitch is the distance between
  * their starts, and is at least `run_bytes`. The bytes between them are not touched. */
@@ -179,8 +179,8 @@ struct backend {
                             device_kernel **kernel);
     /* Launches that are already queued still run. */
     void (*unload)(device *dev, device_kernel *kernel);
-    /* Writes IR_TENSOR_MAP_BYTES, aligned to 64. Needed only with IR_WARPGROUP. */
-    anyblasStatus_t (*map_tensor)(device *dev, const tensor_layout *layout, void *map);
+    /* Writes IR_TMA_MAP_BYTES, aligned to 64. Needed only with IR_HOPPER. */
+    anyblasStatus_t (*encode_tma_map)(device *dev, const tma_layout *layout, void *map);
     /* Runs after everything queued on the stream before it, and sees its writes. */
     anyblasStatus_t (*launch)(device *dev, anyblasStream_t stream, const kernel_launch *launch);
     /* The same, but never overlapping the launch before it, so that a graph gets a plain edge.

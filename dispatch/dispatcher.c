@@ -58,7 +58,7 @@ static view output_view(const gemm_shape *shape, const gemm_matrix *matrix)
 {
     view v = dense_view(shape->output, matrix->address, shape->extent[SIDE_A],
                         shape->extent[SIDE_B], matrix->ld);
-    v.products = shape->products;
+    v.batch = shape->batch;
     v.stride = (uint64_t)matrix->stride * (uint64_t)formats[shape->output].bytes;
     return v;
 }

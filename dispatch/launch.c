@@ -18,13 +18,13 @@ static matrix_arguments place_matrix(const piece_launch *p, int which, int64_t w
     const gemm_matrix *matrix = &p->problem->matrix[which];
     const uint64_t bytes =
         (uint64_t)formats[which == MATRIX_C ? shape->output : shape->input].bytes;
-    const uint64_t product = (uint64_t)p->start.products;
+    const uint64_t product = (uint64_t)p->start.batch;
     const uint64_t ld = (uint64_t)matrix->ld * bytes;
     const uint64_t offset = (uint64_t)run * ld + (uint64_t)within * bytes;
     if (shape->pointer_arrays)
         return (matrix_arguments){matrix->address + product * sizeof(device_address), ld,
                                   offset + (uint64_t)matrix->stride * bytes};
-    const uint64_t stride = shape->products > 1 ? (uint64_t)matrix->stride * bytes : 0;
+    const uint64_t stride = shape->batch > 1 ? (uint64_t)matrix->stride * bytes : 0;
     return (matrix_arguments){matrix->address + product * stride + offset, ld, stride};
 }
 
@@ -69,7 +69,7 @@ static void place_piece(piece_launch *p)
     gemm_arguments *arguments = &p->arguments;
     memset(arguments, 0, offsetof(gemm_arguments, map));
     p->size.k = MIN(p->plan->piece.k, shape->k - p->start.k);
-    p->size.products = MIN(p->plan->piece.products, shape->products - p->start.products);
+    p->size.batch = MIN(p->plan->piece.batch, shape->batch - p->start.batch);
     for (int side = 0; side < SIDES; side++) {
         const int64_t row = p->start.extent[side];
         const bool k_major = shape->layout[side].k_major;
@@ -82,7 +82,7 @@ static void place_piece(piece_launch *p)
         place_matrix(p, MATRIX_C, p->start.extent[SIDE_A], p->start.extent[SIDE_B]);
     arguments->diagonal = (uint32_t)(p->start.extent[SIDE_A] - p->start.extent[SIDE_B]);
     arguments->k = (uint32_t)p->size.k;
-    arguments->products = (uint32_t)p->size.products;
+    arguments->batch = (uint32_t)p->size.batch;
     arguments->flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;
     place_epilogue(p);
 }
@@ -161,23 +161,23 @@ static anyblasStatus_t repack_piece(piece_launch *p)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t map_matrix(piece_launch *p, int which, format element, int64_t run_length,
-                                  int64_t runs)
+static anyblasStatus_t encode_matrix(piece_launch *p, int which, format element, int64_t run_length,
+                                     int64_t runs)
 {
     const matrix_arguments *matrix = &p->arguments.matrix[which];
     const bool is_one = matrix->stride == 0;
-    const tensor_layout layout = {
+    const tma_layout layout = {
         .address = matrix->address,
         .type = formats[element].parts > 1 ? IR_U64 : formats[element].part_type,
-        .size = {run_length, runs, is_one ? 1 : p->size.products},
+        .size = {run_length, runs, is_one ? 1 : p->size.batch},
         .stride = {(int64_t)matrix->ld, (int64_t)(is_one ? matrix->ld : matrix->stride)},
-        .box_runs = box_runs(&p->plan->kernel, which),
+        .tma_box_runs = tma_box_runs(&p->plan->kernel, which),
     };
     device *dev = p->resources->dev;
-    return dev->backend->map_tensor(dev, &layout, p->arguments.map[which]);
+    return dev->backend->encode_tma_map(dev, &layout, p->arguments.map[which]);
 }
 
-static anyblasStatus_t map_matrices(piece_launch *p)
+static anyblasStatus_t encode_tma_maps(piece_launch *p)
 {
     const kernel_spec *kernel = &p->plan->kernel;
     gemm_arguments *arguments = &p->arguments;
@@ -187,17 +187,17 @@ static anyblasStatus_t map_matrices(piece_launch *p)
             continue;
         const int64_t rows = p->size.extent[side];
         const bool k_major = kernel->side[side].k_major;
-        TRY(map_matrix(p, side, kernel->input, k_major ? p->size.k : rows,
-                       k_major ? rows : p->size.k));
+        TRY(encode_matrix(p, side, kernel->input, k_major ? p->size.k : rows,
+                          k_major ? rows : p->size.k));
         if (arguments->matrix[side].stride == 0)
             arguments->flags |= (uint32_t)BATCH_SHARES_A << side;
     }
     const int64_t m = p->size.extent[SIDE_A];
-    if (p->problem->shape.pointer_arrays || !is_mappable(arguments->matrix[MATRIX_C]) ||
+    if (p->problem->shape.pointer_arrays || !tma_can_reach(arguments->matrix[MATRIX_C]) ||
         m * formats[kernel->output].bytes % CHUNK_BYTES != 0)
         return ANYBLAS_STATUS_SUCCESS;
-    arguments->flags |= C_IS_MAPPED;
-    return map_matrix(p, MATRIX_C, kernel->output, m, p->size.extent[SIDE_B]);
+    arguments->flags |= C_HAS_TMA_MAP;
+    return encode_matrix(p, MATRIX_C, kernel->output, m, p->size.extent[SIDE_B]);
 }
 
 static anyblasStatus_t multiply_piece(piece_launch *p)
@@ -211,8 +211,8 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
     arguments->flags |= (uint32_t)splits * ONE_SPLIT;
     arguments->partials = p->resources->workspace + (uint64_t)plan->repack_bytes;
     int64_t blocks = arguments->whole_tiles + split_tiles * splits;
-    if (plan->kernel.kind == KERNEL_WARPGROUP) {
-        TRY(map_matrices(p));
+    if (plan->kernel.kind == KERNEL_WGMMA) {
+        TRY(encode_tma_maps(p));
         blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
     }
     const device_caps *caps = &p->resources->dev->caps;
@@ -248,7 +248,7 @@ anyblasStatus_t launch_gemm(const gemm_problem *problem, const gemm_plan *plan,
     } while (step(&p.start.k, plan->piece.k, shape->k) ||
              step(&p.start.extent[SIDE_A], plan->piece.extent[SIDE_A], shape->extent[SIDE_A]) ||
              step(&p.start.extent[SIDE_B], plan->piece.extent[SIDE_B], shape->extent[SIDE_B]) ||
-             step(&p.start.products, plan->piece.products, shape->products));
+             step(&p.start.batch, plan->piece.batch, shape->batch));
     return ANYBLAS_STATUS_SUCCESS;
 }
 

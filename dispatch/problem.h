@@ -18,8 +18,8 @@ typedef struct {
     bool conjugate;
     uint8_t
         unit; /* the bytes of the aligned pieces that its runs are made of: a chunk, a word or 0 */
-    bool mappable; /* a tensor map can describe it */
-    uint8_t runs;  /* a run_alignment */
+    bool takes_tma; /* a tensor map can describe it */
+    uint8_t runs;   /* a run_alignment */
 } operand_layout;
 
 enum {
@@ -32,7 +32,7 @@ enum {
 typedef struct {
     int64_t extent[SIDES]; /* m and n */
     int64_t k;
-    int64_t products;
+    int64_t batch;
     int64_t workspace_bytes;
     format input, output;
     operand_layout layout[SIDES];
@@ -83,7 +83,7 @@ static inline bool is_k_major(int side, anyblasOperation_t operation)
 }
 
 /* Whether a matrix starts, and every run and product in it, where a tensor map needs. */
-static inline bool is_mappable(matrix_arguments matrix)
+static inline bool tma_can_reach(matrix_arguments matrix)
 {
     const uint64_t limit = (uint64_t)1 << 40;
     return (matrix.address | matrix.ld | matrix.stride) % CHUNK_BYTES == 0 && matrix.address != 0 &&

@@ -8,29 +8,29 @@ static const generator *const generators[] = {
     [KERNEL_STREAMING] = &streaming_generator,
     [KERNEL_PACKED] = &packed_generator,
     [KERNEL_MMA] = &mma_generator,
-    [KERNEL_WARPGROUP] = &warpgroup_generator,
+    [KERNEL_WGMMA] = &wgmma_generator,
     [KERNEL_COOPERATIVE] = &cooperative_generator,
-    [KERNEL_REDUCE] = &reduce_generator,
+    [KERNEL_SPLITK_REDUCE] = &splitk_reduce_generator,
     [KERNEL_REPACK] = &repack_generator,
     [KERNEL_MAP] = &map_generator,
-    [KERNEL_FOLD] = &fold_generator,
+    [KERNEL_REDUCE] = &reduce_generator,
     [KERNEL_MATVEC] = &matvec_generator,
-    [KERNEL_MIRROR] = &mirror_generator,
+    [KERNEL_SYMV] = &symv_generator,
     [KERNEL_UPDATE] = &update_generator,
     [KERNEL_TRIANGLE] = &triangle_generator,
     [KERNEL_SUBSTITUTION] = &substitution_generator,
     [KERNEL_SCALAR] = &scalar_generator,
 };
 
-const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits)
+const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     if (value_type(spec->output) == IR_F64 && !(limits->features & IR_FLOAT64))
         return "the device has no f64 arithmetic";
-    if (spec->cluster != 0 && spec->kind != KERNEL_WARPGROUP)
+    if (spec->cluster != 0 && spec->kind != KERNEL_WGMMA)
         return "cluster must be 0";
     if (spec->limbs && (!uses_tensor_cores(spec->kind) || formats[spec->input].part_type != IR_F32))
         return "only tensor-core kernels emulate, and only f32 or complex f32";
-    return generators[spec->kind]->fault(spec, limits);
+    return generators[spec->kind]->can_implement(spec, limits);
 }
 
 kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits)
@@ -46,7 +46,7 @@ static void name_kernel(const kernel_spec *spec, char *name, size_t capacity)
     if (spec->kind >= KERNEL_MAP)
         (void)snprintf(name, capacity, "anyblas_%s_%s_%s_%x", formats[spec->input].name, kind,
                        routine_operation_name(spec->operation), (unsigned)spec->form);
-    else if (spec->kind >= KERNEL_REDUCE)
+    else if (spec->kind >= KERNEL_SPLITK_REDUCE)
         (void)snprintf(name, capacity, "anyblas_%s_%s", formats[spec->output].name, kind);
     else
         (void)snprintf(name, capacity, "anyblas_%s_%s_%dx%dx%d_%c%c", formats[spec->input].name,
@@ -56,7 +56,7 @@ static void name_kernel(const kernel_spec *spec, char *name, size_t capacity)
 
 static size_t argument_bytes(const kernel_spec *spec)
 {
-    if (spec->kind == KERNEL_WARPGROUP)
+    if (spec->kind == KERNEL_WGMMA)
         return sizeof(gemm_arguments);
     if (spec->form & (FORM_BATCHED | FORM_PACKED))
         return sizeof(routine_arguments);

@@ -12,15 +12,15 @@ typedef enum {
     KERNEL_STREAMING = ANYBLAS_KERNEL_STREAMING,
     KERNEL_PACKED = ANYBLAS_KERNEL_PACKED,
     KERNEL_MMA = ANYBLAS_KERNEL_MMA,
-    KERNEL_WARPGROUP = ANYBLAS_KERNEL_WARPGROUP,
+    KERNEL_WGMMA = ANYBLAS_KERNEL_WARPGROUP,
     KERNEL_COOPERATIVE = ANYBLAS_KERNEL_COOPERATIVE,
-    KERNEL_REDUCE, /* sums split-K's partial tiles */
-    KERNEL_REPACK, /* copies operands to aligned runs */
+    KERNEL_SPLITK_REDUCE, /* sums split-K's partial tiles */
+    KERNEL_REPACK,        /* copies operands to aligned runs */
     /* The rest serve the routines beyond GEMM: routine_spec.h. */
     KERNEL_MAP,
-    KERNEL_FOLD,
+    KERNEL_REDUCE,
     KERNEL_MATVEC,
-    KERNEL_MIRROR,
+    KERNEL_SYMV,
     KERNEL_UPDATE,
     KERNEL_TRIANGLE,
     KERNEL_SUBSTITUTION,
@@ -39,13 +39,13 @@ enum {
     MAX_THREAD_VALUES = 128, /* in a thread's tile of sums */
     MAX_PACKED_SIZE = 32,
     PACKED_THREADS = 128,
-    REDUCE_THREADS = 256,
+    SPLITK_REDUCE_THREADS = 256,
     REPACK_THREADS = 256,
     REPACK_RUNS = 64, /* a block copies one line of each */
-    GROUP_ROWS = 64,  /* of a warpgroup's tile, on the side that warpgroups divide */
-    GROUP_WARP_ROWS = 16,
-    GROUP_WARPS = 4,
-    GROUP_THREADS = GROUP_WARPS * WARP,
+    WGMMA_M = 64,     /* of a warpgroup's tile, on the side that warpgroups divide */
+    WGMMA_WARP_ROWS = 16,
+    WARPGROUP_WARPS = 4,
+    WARPGROUP_THREADS = WARPGROUP_WARPS * WARP,
 };
 
 typedef struct {
@@ -69,8 +69,9 @@ typedef struct {
     int32_t block_k;
     int32_t slices; /* thread groups that divide k; in a reduction, the partials */
     int32_t stages;
-    int32_t products;
+    int32_t batch;
     int32_t cluster;
+    int32_t swap_ab;  /* wgmma only: B is the instruction's M, and A its N */
     int32_t limbs;    /* above 0, tensor cores take each f32 as so many 16-bit values */
     int32_t in_words; /* 16-bit sides that are not aligned are at least made of aligned words */
     int32_t pointer_arrays; /* packed only: the others test it as they run */
@@ -83,7 +84,7 @@ typedef struct {
 
 static inline bool uses_tensor_cores(kernel_kind kind)
 {
-    return kind == KERNEL_MMA || kind == KERNEL_WARPGROUP || kind == KERNEL_COOPERATIVE;
+    return kind == KERNEL_MMA || kind == KERNEL_WGMMA || kind == KERNEL_COOPERATIVE;
 }
 
 /* Whether a side's elements are too narrow to copy, and must be put together in registers. */
@@ -98,28 +99,28 @@ static inline int matrix_rows(const kernel_spec *spec, int side)
 }
 
 /* A complex row takes two of the instruction's. */
-static inline int group_warp_rows(const kernel_spec *spec)
+static inline int wgmma_warp_rows(const kernel_spec *spec)
 {
-    return GROUP_WARP_ROWS / formats[spec->input].parts;
+    return WGMMA_WARP_ROWS / formats[spec->input].parts;
 }
 
-/* The side that a warpgroup kernel divides among warpgroups and warps. Each takes the whole of the
- * block's other side. */
-static inline int divided_side(const kernel_spec *spec)
+/* The side that is the instruction's M, which warpgroups and warps divide. Each takes all of the
+ * block's N side. */
+static inline int wgmma_m_side(const kernel_spec *spec)
 {
-    return spec->side[SIDE_A].warp == group_warp_rows(spec) ? SIDE_A : SIDE_B;
+    return spec->swap_ab ? SIDE_B : SIDE_A;
 }
 
-static inline int whole_side(const kernel_spec *spec)
+static inline int wgmma_n_side(const kernel_spec *spec)
 {
-    return 1 - divided_side(spec);
+    return 1 - wgmma_m_side(spec);
 }
 
 /* The side that it divides among the blocks of a cluster, which share the other. */
 static inline int clustered_side(const kernel_spec *spec)
 {
-    const side_spec *whole = &spec->side[whole_side(spec)];
-    return whole->warp == whole->block ? divided_side(spec) : whole_side(spec);
+    const side_spec *n_side = &spec->side[wgmma_n_side(spec)];
+    return n_side->warp == n_side->block ? wgmma_m_side(spec) : wgmma_n_side(spec);
 }
 
 /* Of the tile, in one block. */
@@ -169,7 +170,7 @@ typedef struct {
 
 /* Why the device has no kernel with this spec, or NULL. The functions below need one that passes.
  */
-const char *kernel_fault(const kernel_spec *spec, const ir_limits *limits);
+const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limits);
 
 kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits);
 

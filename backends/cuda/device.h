@@ -100,7 +100,7 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel);
 anyblasStatus_t cuda_prepare(device *dev, device_kernel *kernel);
 void cuda_unload(device *dev, device_kernel *kernel);
-anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map);
+anyblasStatus_t cuda_map_tensor(device *dev, const tma_layout *layout, void *map);
 anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 anyblasStatus_t cuda_launch_plainly(device *dev, anyblasStream_t stream,
                                     const kernel_launch *launch);

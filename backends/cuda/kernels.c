@@ -74,7 +74,7 @@ void cuda_unload(device *dev, device_kernel *kernel)
 }
 
 /* The numbers are cuda.h's from version 12 on, written out so that 11.8's builds too. */
-anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *map)
+anyblasStatus_t cuda_map_tensor(device *dev, const tma_layout *layout, void *map)
 {
     enum {
         UINT8 = 0,
@@ -94,7 +94,7 @@ anyblasStatus_t cuda_map_tensor(device *dev, const tensor_layout *layout, void *
     const uint64_t size[] = {(uint64_t)layout->size[0], (uint64_t)layout->size[1],
                              (uint64_t)layout->size[2]};
     const uint64_t stride[] = {(uint64_t)layout->stride[0], (uint64_t)layout->stride[1]};
-    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->box_runs, 1};
+    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->tma_box_runs, 1};
     const uint32_t step[] = {1, 1, 1};
     cuda_scope scope = cuda_enter(dev);
     CUDA_STEP(scope, cu.encode_tensor(map, type, 3, layout->address, size, stride, box, step, 0,

@@ -64,33 +64,33 @@ static CUresult queue_copy(const transfer *t)
     return result;
 }
 
-/* Through a stage, in pieces that fit a slot: whole runs, or part of one */
+/* Through a stage, a slot at a time: whole runs, or part of one */
 
-static size_t runs_per_piece(const transfer *t)
+static size_t runs_per_slot(const transfer *t)
 {
     return MAX(1, STAGE_SLOT_BYTES / t->layout.run_bytes);
 }
 
-static size_t pieces_per_run(const transfer *t)
+static size_t slots_per_run(const transfer *t)
 {
     return CEIL_DIV(t->layout.run_bytes, STAGE_SLOT_BYTES);
 }
 
-static size_t count_pieces(const transfer *t)
+static size_t count_slots(const transfer *t)
 {
-    return CEIL_DIV(t->layout.runs, runs_per_piece(t)) * pieces_per_run(t);
+    return CEIL_DIV(t->layout.runs, runs_per_slot(t)) * slots_per_run(t);
 }
 
-static transfer piece_of(const transfer *t, size_t index)
+static transfer slot_copy_of(const transfer *t, size_t index)
 {
-    const size_t run = index / pieces_per_run(t) * runs_per_piece(t);
-    const size_t within = index % pieces_per_run(t) * STAGE_SLOT_BYTES;
-    transfer piece = *t;
-    piece.host += run * t->layout.host_pitch + within;
-    piece.address += run * t->layout.device_pitch + within;
-    piece.layout.run_bytes = MIN(STAGE_SLOT_BYTES, t->layout.run_bytes - within);
-    piece.layout.runs = MIN(runs_per_piece(t), t->layout.runs - run);
-    return piece;
+    const size_t run = index / slots_per_run(t) * runs_per_slot(t);
+    const size_t within = index % slots_per_run(t) * STAGE_SLOT_BYTES;
+    transfer slot_copy = *t;
+    slot_copy.host += run * t->layout.host_pitch + within;
+    slot_copy.address += run * t->layout.device_pitch + within;
+    slot_copy.layout.run_bytes = MIN(STAGE_SLOT_BYTES, t->layout.run_bytes - within);
+    slot_copy.layout.runs = MIN(runs_per_slot(t), t->layout.runs - run);
+    return slot_copy;
 }
 
 static char *slot_for(const cuda_stage *stage, size_t index)
@@ -98,24 +98,25 @@ static char *slot_for(const cuda_stage *stage, size_t index)
     return stage->memory + index % STAGE_SLOTS * STAGE_SLOT_BYTES;
 }
 
-/* Between the program's memory and the piece's slot. */
+/* Between the program's memory and a slot. */
 static void copy_on_host(const transfer *t, const cuda_stage *stage, size_t index)
 {
-    const transfer piece = piece_of(t, index);
-    for (size_t run = 0; run < piece.layout.runs; run++) {
-        char *own = piece.host + run * piece.layout.host_pitch;
-        char *staged = slot_for(stage, index) + run * piece.layout.run_bytes;
-        memcpy(t->is_upload ? staged : own, t->is_upload ? own : staged, piece.layout.run_bytes);
+    const transfer slot_copy = slot_copy_of(t, index);
+    for (size_t run = 0; run < slot_copy.layout.runs; run++) {
+        char *own = slot_copy.host + run * slot_copy.layout.host_pitch;
+        char *staged = slot_for(stage, index) + run * slot_copy.layout.run_bytes;
+        memcpy(t->is_upload ? staged : own, t->is_upload ? own : staged,
+               slot_copy.layout.run_bytes);
     }
 }
 
-/* Between the piece's slot and the device. */
-static CUresult queue_piece(const transfer *t, const cuda_stage *stage, size_t index)
+/* Between a slot and the device. */
+static CUresult queue_slot(const transfer *t, const cuda_stage *stage, size_t index)
 {
-    transfer piece = piece_of(t, index);
-    piece.host = slot_for(stage, index);
-    piece.layout.host_pitch = piece.layout.run_bytes;
-    const CUresult result = queue_copy(&piece);
+    transfer slot_copy = slot_copy_of(t, index);
+    slot_copy.host = slot_for(stage, index);
+    slot_copy.layout.host_pitch = slot_copy.layout.run_bytes;
+    const CUresult result = queue_copy(&slot_copy);
     return result == CUDA_SUCCESS ? cu.cuEventRecord(stage->copied[index % STAGE_SLOTS], t->stream)
                                   : result;
 }
@@ -125,25 +126,25 @@ static CUresult await_slot(const cuda_stage *stage, size_t index)
     return cu.cuEventSynchronize(stage->copied[index % STAGE_SLOTS]);
 }
 
-static void upload_pieces(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
+static void upload_by_slots(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
 {
     /* Earlier work on the stream may yet write the program's memory. */
     CUDA_STEP(*scope, cu.cuStreamSynchronize(t->stream));
-    for (size_t i = 0; i < count_pieces(t) && scope->result == CUDA_SUCCESS; i++) {
+    for (size_t i = 0; i < count_slots(t) && scope->result == CUDA_SUCCESS; i++) {
         if (i >= STAGE_SLOTS)
             CUDA_STEP(*scope, await_slot(stage, i));
         if (scope->result == CUDA_SUCCESS)
             copy_on_host(t, stage, i);
-        CUDA_STEP(*scope, queue_piece(t, stage, i));
+        CUDA_STEP(*scope, queue_slot(t, stage, i));
     }
 }
 
-static void download_pieces(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
+static void download_by_slots(cuda_scope *scope, const transfer *t, const cuda_stage *stage)
 {
-    CUDA_STEP(*scope, queue_piece(t, stage, 0));
-    for (size_t i = 0; i < count_pieces(t) && scope->result == CUDA_SUCCESS; i++) {
-        if (i + 1 < count_pieces(t))
-            CUDA_STEP(*scope, queue_piece(t, stage, i + 1));
+    CUDA_STEP(*scope, queue_slot(t, stage, 0));
+    for (size_t i = 0; i < count_slots(t) && scope->result == CUDA_SUCCESS; i++) {
+        if (i + 1 < count_slots(t))
+            CUDA_STEP(*scope, queue_slot(t, stage, i + 1));
         if (CUDA_STEP(*scope, await_slot(stage, i)) == CUDA_SUCCESS)
             copy_on_host(t, stage, i);
     }
@@ -179,7 +180,7 @@ static anyblasStatus_t copy_by_best_route(const transfer *t, bool has_company)
     const bool wants_stage = has_company && scope.result == CUDA_SUCCESS && can_be_staged(t);
     cuda_stage *stage = wants_stage ? cuda_borrow_stage(scope.place.context) : NULL;
     if (stage) {
-        (t->is_upload ? upload_pieces : download_pieces)(&scope, t, stage);
+        (t->is_upload ? upload_by_slots : download_by_slots)(&scope, t, stage);
         /* Even after a failure, no copy may outlast the loan. */
         const CUresult waited = cu.cuStreamSynchronize(t->stream);
         CUDA_STEP(scope, waited);

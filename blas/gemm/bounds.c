@@ -14,7 +14,7 @@ static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *cal
         .rows = is_output ? shape->extent[SIDE_A] : operand_run_length(call, which),
         .cols = is_output ? shape->extent[SIDE_B] : operand_runs(call, which),
         .ld = matrix->ld,
-        .count = shape->products,
+        .count = shape->batch,
         .stride = matrix->stride,
         .is_array = shape->pointer_arrays};
     return check_bounds(handle, call->routine, name, extent);

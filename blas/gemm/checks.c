@@ -32,10 +32,10 @@ static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t products,
+bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t batch,
                     int bytes)
 {
-    if (run_length == 0 || runs == 0 || products == 0)
+    if (run_length == 0 || runs == 0 || batch == 0)
         return true;
     const uint64_t stride =
         matrix->stride < 0 ? 0 - (uint64_t)matrix->stride : (uint64_t)matrix->stride;
@@ -43,7 +43,7 @@ bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs,
     int64_t between = 0;
     return !__builtin_mul_overflow(matrix->ld, runs - 1, &within) &&
            !__builtin_add_overflow(within, run_length, &within) &&
-           !__builtin_mul_overflow(stride, products - 1, &between) &&
+           !__builtin_mul_overflow(stride, batch - 1, &between) &&
            !__builtin_add_overflow(within, between, &within) &&
            !__builtin_mul_overflow(within, bytes, &within);
 }
@@ -58,7 +58,7 @@ static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                     "%s: ld%c is %" PRId64 ", and must be at least %" PRId64, call->routine,
                     ld_name, matrix->ld, MAX(run_length, 1));
-    if (!is_addressable(matrix, run_length, runs, shape->products, bytes))
+    if (!is_addressable(matrix, run_length, runs, shape->batch, bytes))
         return FAIL(
             ANYBLAS_STATUS_INVALID_VALUE,
             "%s: the size of %c overflows; its sizes, ld%c and stride must span under 2^63 bytes",
@@ -77,7 +77,7 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
     TRY(check_size(call, "m", shape->extent[SIDE_A]));
     TRY(check_size(call, "n", shape->extent[SIDE_B]));
     TRY(check_size(call, "k", shape->k));
-    TRY(check_size(call, "batchCount", shape->products));
+    TRY(check_size(call, "batchCount", shape->batch));
     for (int side = 0; side < SIDES; side++)
         TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.matrix[side],
                          operand_run_length(call, side), operand_runs(call, side)));
@@ -88,9 +88,9 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
                      shape->extent[SIDE_A], shape->extent[SIDE_B]));
 
     int64_t outputs = 0;
-    if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->products ? shape->extent[SIDE_B] : 0,
+    if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->batch ? shape->extent[SIDE_B] : 0,
                                &outputs) ||
-        __builtin_mul_overflow(outputs, shape->products, &outputs) ||
+        __builtin_mul_overflow(outputs, shape->batch, &outputs) ||
         __builtin_mul_overflow(outputs, sum_bytes(shape->output), &outputs))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: m * n * batchCount overflows",
                     call->routine);

@@ -25,7 +25,7 @@ int64_t operand_runs(const gemm_call *call, int side);
 const char *matrix_name(const gemm_call *call, int which);
 
 /* Whether the batch spans fewer than 2^63 bytes. */
-bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t products,
+bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t batch,
                     int bytes);
 
 /* Both need the formats to have been set. */

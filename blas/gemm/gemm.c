@@ -60,7 +60,7 @@ static anyblasStatus_t settle_source(gemm_call *call)
     if (p->source.address == d->address) {
         p->source.address = 0;
         const bool is_same =
-            p->source.ld == d->ld && (p->shape.products == 1 || p->source.stride == d->stride);
+            p->source.ld == d->ld && (p->shape.batch == 1 || p->source.stride == d->stride);
         return is_same ? ANYBLAS_STATUS_SUCCESS
                        : refuse(call->routine, "a D that is C must have its ldc and strideC");
     }
@@ -92,7 +92,7 @@ static gemm_call describe_call(const char *routine, const anyblasGemmDescriptor_
     const gemm_problem problem = {
         .shape = {.extent = {d->m, d->n},
                   .k = d->k,
-                  .products = d->batchCount,
+                  .batch = d->batchCount,
                   .pointer_arrays = has_pointer_arrays,
                   .fused = d->bias || d->activation != ANYBLAS_ACTIVATION_NONE},
         .matrix = {{address_of(d->A), d->lda, d->strideA},
@@ -111,7 +111,7 @@ static bool has_work(const gemm_call *call)
     const gemm_problem *p = &call->problem;
     const bool keeps_c = scalar_equals(p, ALPHA, 0) && scalar_equals(p, BETA, 1) &&
                          !p->shape.fused && !call->has_source;
-    return p->shape.extent[SIDE_A] > 0 && p->shape.extent[SIDE_B] > 0 && p->shape.products > 0 &&
+    return p->shape.extent[SIDE_A] > 0 && p->shape.extent[SIDE_B] > 0 && p->shape.batch > 0 &&
            !keeps_c;
 }
 

@@ -11,7 +11,7 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
 {
     call->handle = handle;
     call->traits = traits;
-    call->products = 1;
+    call->batch = 1;
     call->status =
         handle ? handle_enter(handle)
                : FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);

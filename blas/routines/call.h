@@ -38,7 +38,7 @@ typedef struct {
     routine_job job;
     step_list steps;
     routine_scalars scalars; /* alpha is 1 and beta 0 until they are taken */
-    int64_t products;
+    int64_t batch;
     operand_pointer operands[VIEWS];
     int operand_count;
 } routine_call;

@@ -87,14 +87,14 @@ anyblasStatus_t run_rotm(routine_call *call, int64_t n, void *x, int64_t incx, v
 
 /* Numbers from vectors */
 
-static anyblasStatus_t run_fold(routine_call *call, routine_operation operation, const view *x,
-                                const view *y, void *result, int bytes)
+static anyblasStatus_t run_reduction(routine_call *call, routine_operation operation, const view *x,
+                                     const view *y, void *result, int bytes)
 {
     const result_place place = take_place(call, "result", result, bytes, 1);
     (void)is_ready(call, x->extent[ROW] > 0); /* an empty vector has a result too */
     if (!is_sound(call))
         return end_idle_call(call);
-    return end_call(call, fold_vectors(&call->job, operation, x, y, place));
+    return end_call(call, reduce_vectors(&call->job, operation, x, y, place));
 }
 
 anyblasStatus_t run_dot(routine_call *call, int64_t n, const void *x, int64_t incx, const void *y,
@@ -103,7 +103,7 @@ anyblasStatus_t run_dot(routine_call *call, int64_t n, const void *x, int64_t in
     view left = take_x(call, x, n, incx, ALWAYS);
     const view right = take_y(call, y, n, incy);
     left.is_conjugated = has_trait(call, CONJUGATES);
-    return run_fold(call, FOLD_DOT, &left, &right, result, bytes_of(call));
+    return run_reduction(call, REDUCE_DOT, &left, &right, result, bytes_of(call));
 }
 
 anyblasStatus_t run_typed_dot(routine_call *call, int64_t n, const void *x,
@@ -144,13 +144,13 @@ anyblasStatus_t run_measure(routine_call *call, routine_operation operation, int
     const format f = job_format(&call->job);
     const view v = take_x(call, x, incx > 0 ? n : 0, incx, ALWAYS);
     int bytes = real_bytes_of(call);
-    if (fold_searches(operation)) {
+    if (reduction_searches(operation)) {
         bytes = has_trait(call, WIDE_INDEX) ? sizeof(int64_t) : sizeof(int);
         demand(call, has_trait(call, WIDE_INDEX) || n <= INT_MAX,
                "n is too large for an int result; use the _64 form");
     }
     set_formats(call, f, real_format(f));
-    return run_fold(call, operation, &v, &v, result, bytes);
+    return run_reduction(call, operation, &v, &v, result, bytes);
 }
 
 /* Numbers from numbers */

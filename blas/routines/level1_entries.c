@@ -173,145 +173,145 @@ anyblasStatus_t anyblasDotcEx(anyblasHandle_t handle, int64_t n, const void *x,
 anyblasStatus_t anyblasSnrm2(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                              float *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, 0), FOLD_NORM, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, 0), REDUCE_NORM, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasDnrm2(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                              double *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, 0), FOLD_NORM, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, 0), REDUCE_NORM, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasScnrm2(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                               int64_t incx, float *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, 0), FOLD_NORM, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, 0), REDUCE_NORM, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasDznrm2(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                               int64_t incx, double *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, 0), FOLD_NORM, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, 0), REDUCE_NORM, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasSasum(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                              float *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, 0), FOLD_MAGNITUDES, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, 0), REDUCE_MAGNITUDES, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasDasum(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                              double *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, 0), FOLD_MAGNITUDES, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, 0), REDUCE_MAGNITUDES, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasScasum(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                               int64_t incx, float *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, 0), FOLD_MAGNITUDES, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, 0), REDUCE_MAGNITUDES, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasDzasum(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                               int64_t incx, double *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, 0), FOLD_MAGNITUDES, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, 0), REDUCE_MAGNITUDES, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIsamax(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                               int *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, 0), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, 0), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIdamax(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                               int *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, 0), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, 0), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIcamax(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                               int64_t incx, int *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, 0), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, 0), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIzamax(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                               int64_t incx, int *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, 0), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, 0), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIsamax_64(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                                  int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, WIDE_INDEX), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, WIDE_INDEX), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIdamax_64(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                                  int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, WIDE_INDEX), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, WIDE_INDEX), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIcamax_64(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                                  int64_t incx, int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, WIDE_INDEX), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, WIDE_INDEX), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIzamax_64(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                                  int64_t incx, int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, WIDE_INDEX), FOLD_LARGEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, WIDE_INDEX), REDUCE_LARGEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIsamin(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                               int *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, 0), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, 0), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIdamin(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                               int *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, 0), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, 0), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIcamin(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                               int64_t incx, int *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, 0), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, 0), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIzamin(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                               int64_t incx, int *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, 0), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, 0), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIsamin_64(anyblasHandle_t handle, int64_t n, const float *x, int64_t incx,
                                  int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_F32, WIDE_INDEX), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F32, WIDE_INDEX), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIdamin_64(anyblasHandle_t handle, int64_t n, const double *x, int64_t incx,
                                  int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_F64, WIDE_INDEX), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_F64, WIDE_INDEX), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIcamin_64(anyblasHandle_t handle, int64_t n, const anyblasComplex *x,
                                  int64_t incx, int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_C32, WIDE_INDEX), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C32, WIDE_INDEX), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasIzamin_64(anyblasHandle_t handle, int64_t n, const anyblasDoubleComplex *x,
                                  int64_t incx, int64_t *result)
 {
-    return run_measure(BEGIN(FORMAT_C64, WIDE_INDEX), FOLD_SMALLEST, n, x, incx, result);
+    return run_measure(BEGIN(FORMAT_C64, WIDE_INDEX), REDUCE_SMALLEST, n, x, incx, result);
 }
 
 anyblasStatus_t anyblasSrot(anyblasHandle_t handle, int64_t n, float *x, int64_t incx, float *y,

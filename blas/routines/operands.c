@@ -52,7 +52,7 @@ diagonal_kind mirrored_diagonal(const routine_call *call)
 void take_batch_count(routine_call *call, int64_t count)
 {
     check_size(call, "batchCount", count);
-    call->products = count;
+    call->batch = count;
 }
 
 /* Matrices and vectors */
@@ -76,9 +76,9 @@ static bool admit(routine_call *call, const operand *a, int64_t ld, int64_t run_
     if (!is_sound(call) ||
         !demand(
             call,
-            is_addressable(&matrix, run_length, runs, call->products, element_bytes(call)) &&
-                !__builtin_mul_overflow(run_length, call->products ? runs : 0, &elements) &&
-                !__builtin_mul_overflow(elements, call->products, &elements) &&
+            is_addressable(&matrix, run_length, runs, call->batch, element_bytes(call)) &&
+                !__builtin_mul_overflow(run_length, call->batch ? runs : 0, &elements) &&
+                !__builtin_mul_overflow(elements, call->batch, &elements) &&
                 elements <= INT64_MAX / CHUNK_BYTES,
             "the size of %s overflows; it must span under 2^63 bytes, and have under 2^59 elements",
             a->name))
@@ -88,7 +88,7 @@ static bool admit(routine_call *call, const operand *a, int64_t ld, int64_t run_
                                    run_length,
                                    runs,
                                    ld,
-                                   call->products,
+                                   call->batch,
                                    a->stride,
                                    has_trait(call, POINTER_ARRAYS)};
     call->operands[call->operand_count++] = (operand_pointer){a->name, extent, a->use};
@@ -97,9 +97,9 @@ static bool admit(routine_call *call, const operand *a, int64_t ld, int64_t run_
 
 static view in_batch(const routine_call *call, const operand *a, view v)
 {
-    v.products = call->products;
+    v.batch = call->batch;
     v.is_array = has_trait(call, POINTER_ARRAYS);
-    v.stride = call->products > 1 ? (uint64_t)a->stride * (uint64_t)element_bytes(call) : 0;
+    v.stride = call->batch > 1 ? (uint64_t)a->stride * (uint64_t)element_bytes(call) : 0;
     return v;
 }
 
@@ -221,7 +221,7 @@ bool is_scalar(const routine_call *call, int which, int value)
 bool is_ready(routine_call *call, bool has_work)
 {
     const bool is_array = has_trait(call, POINTER_ARRAYS);
-    has_work = has_work && call->products > 0;
+    has_work = has_work && call->batch > 0;
     for (int i = 0; i < call->operand_count && has_work; i++) {
         const operand_pointer *p = &call->operands[i];
         const bool is_unread = p->use != ALWAYS && is_scalar(call, (int)p->use, 0);

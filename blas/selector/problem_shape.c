@@ -44,7 +44,7 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
     call->problem.shape = (gemm_shape){
         .extent = {problem->m, problem->n},
         .k = problem->k,
-        .products = problem->batchCount ? problem->batchCount : 1,
+        .batch = problem->batchCount ? problem->batchCount : 1,
         .workspace_bytes = problem->workspaceBytes
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
                                : pool_bytes,
@@ -119,7 +119,7 @@ anyblasGemmProblem_t problem_of_call(const gemm_call *call, anyblasDataType_t ty
         .m = shape->extent[SIDE_A],
         .n = shape->extent[SIDE_B],
         .k = shape->k,
-        .batchCount = shape->products,
+        .batchCount = shape->batch,
         .lda = p->matrix[SIDE_A].ld,
         .ldb = p->matrix[SIDE_B].ld,
         .workspaceBytes =

@@ -7,7 +7,7 @@ gram_kind find_gram_kind(const gemm_problem *problem)
     const operand_layout *layout = shape->layout;
     const bool is_one_matrix =
         shape->pointer_arrays ||
-        (a->address == b->address && (shape->products == 1 || a->stride == b->stride));
+        (a->address == b->address && (shape->batch == 1 || a->stride == b->stride));
     /* Under batch-invariant math, no other column may decide a column's bits. */
     if (!is_one_matrix || a->ld != b->ld || layout[SIDE_A].k_major != layout[SIDE_B].k_major ||
         shape->extent[SIDE_A] != shape->extent[SIDE_B] || shape->k == 0 || shape->invariant)

@@ -10,9 +10,9 @@ static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t
 {
     const operand_layout *layout = &shape->layout[side];
     const int bytes = formats[shape->input].bytes;
-    const bool is_divided = divides_side(algorithm, side);
+    const bool is_m_side = swaps_ab(algorithm, shape->input) == (side == SIDE_B);
     if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
-        return !layout->mappable || (!layout->k_major && bytes == WORD_BYTES && !is_divided);
+        return !layout->takes_tma || (!layout->k_major && bytes == WORD_BYTES && !is_m_side);
     return uses_tensor_cores((kernel_kind)algorithm->kernel) && layout->unit < CHUNK_BYTES &&
            bytes < WORD_BYTES;
 }
@@ -34,8 +34,8 @@ static void specify_side(const gemm_shape *shape, const ir_limits *limits, int s
     side_spec *s = &plan->kernel.side[side];
     s->k_major = layout->k_major;
     s->conjugate = layout->conjugate;
-    s->aligned = kind == KERNEL_WARPGROUP
-                     ? layout->mappable
+    s->aligned = kind == KERNEL_WGMMA
+                     ? layout->takes_tma
                      : layout->unit == CHUNK_BYTES &&
                            (s->k_major || s->block % chunk_sums(shape->input) == 0);
     if (plan->repack[side].is_needed) {
@@ -59,8 +59,8 @@ static int count_limbs(anyblasEmulation_t emulation)
  * slow these two, for which storing is much of the work. */
 static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
 {
-    return kind == KERNEL_PACKED || kind == KERNEL_WARPGROUP ? shape->fused
-                                                             : is_real_float(shape->output);
+    return kind == KERNEL_PACKED || kind == KERNEL_WGMMA ? shape->fused
+                                                         : is_real_float(shape->output);
 }
 
 /* One flag serves both sides: a kernel that gathers either gains little by copying the other. */
@@ -97,8 +97,9 @@ static void specify(const gemm_shape *shape, const ir_limits *limits,
         .block_k = algorithm->blockK,
         .slices = algorithm->slices,
         .stages = algorithm->stages,
-        .products = algorithm->products,
+        .batch = algorithm->products,
         .cluster = algorithm->cluster,
+        .swap_ab = kind == KERNEL_WGMMA && swaps_ab(algorithm, shape->input),
         .limbs = count_limbs(algorithm->emulation),
         .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
@@ -140,7 +141,7 @@ static bool has_invariant_tensor_cores(format input, const ir_limits *limits)
 }
 
 /* Kernels give the same bits if they run straight through k with the same kind of instruction. */
-static const char *invariance_fault(const gemm_shape *shape, const ir_limits *limits,
+static const char *check_invariance(const gemm_shape *shape, const ir_limits *limits,
                                     const kernel_spec *kernel)
 {
     if (kernel->slices != 1)
@@ -151,7 +152,7 @@ static const char *invariance_fault(const gemm_shape *shape, const ir_limits *li
                       : "batch-invariant math keeps this type off tensor cores";
 }
 
-static const char *problem_fault(const gemm_shape *shape, const ir_limits *limits,
+static const char *check_problem(const gemm_shape *shape, const ir_limits *limits,
                                  const kernel_spec *kernel)
 {
     if (shape->pedantic && uses_tensor_cores(kernel->kind))
@@ -162,7 +163,7 @@ static const char *problem_fault(const gemm_shape *shape, const ir_limits *limit
         (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
          kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))
         return "a packed kernel's block sizes must be m, n and k";
-    return shape->invariant ? invariance_fault(shape, limits, kernel) : NULL;
+    return shape->invariant ? check_invariance(shape, limits, kernel) : NULL;
 }
 
 const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
@@ -170,10 +171,10 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
 {
     *plan = (gemm_plan){.splits = 1};
     specify(shape, &caps->limits, algorithm, plan);
-    const char *fault = problem_fault(shape, &caps->limits, &plan->kernel);
-    fault = fault ? fault : kernel_fault(&plan->kernel, &caps->limits);
-    if (fault)
-        return fault;
+    const char *refusal = check_problem(shape, &caps->limits, &plan->kernel);
+    refusal = refusal ? refusal : kernel_can_implement(&plan->kernel, &caps->limits);
+    if (refusal)
+        return refusal;
     /* Registers hold only one step in flight. */
     if (!(caps->limits.features & IR_ASYNC_COPY))
         plan->kernel.stages = MIN(plan->kernel.stages, prefetches(&caps->limits) ? 1 : 2);
@@ -186,7 +187,7 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
         MIN(caps->max_registers, caps->unit_registers / plan->footprint.threads))
         return "the device does not have that many registers";
     plan->resident_blocks =
-        plan->kernel.kind == KERNEL_WARPGROUP ? 1 : count_resident_blocks(&plan->footprint, caps);
+        plan->kernel.kind == KERNEL_WGMMA ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave =
         MAX(1, (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1));
     return NULL;
@@ -200,11 +201,11 @@ bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int whi
         return true;
     }
     if (which == PLAN_REDUCE) {
-        *spec = (kernel_spec){.kind = KERNEL_REDUCE,
+        *spec = (kernel_spec){.kind = KERNEL_SPLITK_REDUCE,
                               .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
                               .output = shape->output,
                               .slices = plan->reduce_slices,
-                              .fused = has_fused_epilogue(shape, KERNEL_REDUCE),
+                              .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
                               .gram = plan->kernel.gram};
         return plan->split_tiles > 0;
     }

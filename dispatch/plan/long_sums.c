@@ -14,7 +14,7 @@ static double shortest_run_of_cublas(const gemm_shape *shape)
     const int64_t *extent = shape->extent;
     const int long_side = extent[SIDE_A] >= extent[SIDE_B] ? SIDE_A : SIDE_B;
     const int64_t width = extent[1 - long_side];
-    const double outputs = (double)extent[long_side] * (double)width * (double)shape->products;
+    const double outputs = (double)extent[long_side] * (double)width * (double)shape->batch;
     const double root = sqrt(sqrt(outputs)), root_of_k = sqrt((double)shape->k);
     if (outputs >= LARGE_C && shape->input != FORMAT_F32)
         return INFINITY;
@@ -48,7 +48,7 @@ static bool use_partial_tiles(const gemm_shape *shape, const device_caps *caps, 
     with.splits = with.reduce_slices = 1;
     with.workspace_bytes = with.split_tiles * partial_tile_bytes(&plan->kernel);
     if (with.workspace_bytes > usable_workspace(shape) ||
-        caps->limits.max_threads < REDUCE_THREADS ||
+        caps->limits.max_threads < SPLITK_REDUCE_THREADS ||
         count_reduce_blocks(&with, with.split_tiles) > caps->max_blocks)
         return false;
     *plan = with;

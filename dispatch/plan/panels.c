@@ -2,7 +2,7 @@
 
 enum { COPY_ALIGNMENT = 256, LEAST_PANEL_ROWS = 16, LEAST_PANEL_K = 256 };
 
-/* Runs start on sectors, which tensor copies fetch whole. */
+/* Runs start on sectors, which TMA copies fetch whole. */
 static int64_t padded_bytes(const gemm_plan *plan, int64_t elements)
 {
     const int64_t bytes = elements * formats[plan->kernel.input].bytes;
@@ -137,20 +137,20 @@ const char *plan_panels(const gemm_shape *shape, const device_caps *caps, gemm_p
     if (bytes > budget)
         return "the workspace is too small for the repacked operands";
     gemm_piece one = plan->piece;
-    one.products = 1;
+    one.batch = 1;
     int64_t blocks = 0;
     for (int side = 0; side < SIDES; side++)
         blocks += plan->repack[side].is_needed ? count_repack_blocks(shape, side, &one) : 0;
     if (blocks > caps->max_blocks)
         return "repacking takes too many blocks";
-    if (plan->piece.products > 1) {
+    if (plan->piece.batch > 1) {
         const int64_t fitting = MIN(budget / bytes, caps->max_blocks / MAX(blocks, 1));
-        const int64_t batches = CEIL_DIV(plan->piece.products, fitting);
-        plan->piece.products = CEIL_DIV(plan->piece.products, batches);
+        const int64_t batches = CEIL_DIV(plan->piece.batch, fitting);
+        plan->piece.batch = CEIL_DIV(plan->piece.batch, batches);
     }
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side] = place_copy(plan, side, plan->repack_bytes);
-        plan->repack_bytes += plan->repack[side].stride * plan->piece.products;
+        plan->repack_bytes += plan->repack[side].stride * plan->piece.batch;
     }
     plan->workspace_bytes = plan->repack_bytes;
     return NULL;

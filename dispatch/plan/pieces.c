@@ -21,9 +21,9 @@ static double tile_microseconds(const device_caps *caps, const gemm_plan *plan)
     const double per_cycle = kernel->kind == KERNEL_COOPERATIVE
                                  ? caps->unit_half_lanes
                                  : caps->unit_fma_lanes / lanes_per_multiply(caps, kernel->input);
-    const double arithmetic = m * n * kernel->products / per_cycle;
+    const double arithmetic = m * n * kernel->batch / per_cycle;
     const double waiting = (double)STEP_LATENCY_CYCLES / kernel->block_k / plan->resident_blocks;
-    const double bytes = (m + n) * kernel->products * input->bytes;
+    const double bytes = (m + n) * kernel->batch * input->bytes;
     return fmax(fmax(arithmetic, waiting) / caps->clock_ghz / caps->units,
                 bytes / caps->memory_gb_per_s) /
            1e3;
@@ -102,7 +102,7 @@ static int64_t cut_k(const gemm_shape *shape, const device_caps *caps, const gem
 static bool fits_one_launch(const gemm_shape *shape, const device_caps *caps)
 {
     const double outputs =
-        (double)shape->extent[SIDE_A] * (double)shape->extent[SIDE_B] * (double)shape->products;
+        (double)shape->extent[SIDE_A] * (double)shape->extent[SIDE_B] * (double)shape->batch;
     return !limits_launches(caps) && shape->k <= MAX_PIECE_EXTENT / 2 &&
            outputs <= (double)MIN(caps->max_blocks, MAX_PIECE_BLOCKS);
 }
@@ -117,7 +117,7 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
     if (fits_one_launch(shape, caps))
         return (gemm_piece){{shape->extent[SIDE_A], shape->extent[SIDE_B]},
                             cut_long_sums(shape, plan, 1),
-                            shape->products};
+                            shape->batch};
     const kernel_spec *kernel = &plan->kernel;
     gemm_piece piece = {.k = cut_k(shape, caps, plan)};
     /* Less than a wave would take no less time. */
@@ -133,8 +133,8 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
             share_evenly(shape->extent[side], most, block % chunk == 0 ? block : chunk);
         blocks_left /= CEIL_DIV(piece.extent[side], block);
     }
-    piece.products = share_evenly(
-        shape->products, MIN(blocks_left * kernel->products, MAX_PIECE_EXTENT), kernel->products);
+    piece.batch = share_evenly(shape->batch, MIN(blocks_left * kernel->batch, MAX_PIECE_EXTENT),
+                               kernel->batch);
     return piece;
 }
 

@@ -31,8 +31,8 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
 static const char *plan_tile(const gemm_shape *shape, const device_caps *caps,
                              const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
-    const char *fault = plan_kernel(shape, caps, algorithm, plan);
-    return fault ? fault : plan_sizes(shape, caps, plan);
+    const char *refusal = plan_kernel(shape, caps, algorithm, plan);
+    return refusal ? refusal : plan_sizes(shape, caps, plan);
 }
 
 /* Few outputs with many partials need several threads to each. */
@@ -56,7 +56,7 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
         return "batch-invariant math rules out splits";
     if (plan->kernel.kind == KERNEL_PACKED)
         return "a packed kernel cannot be split";
-    if (caps->limits.max_threads < REDUCE_THREADS)
+    if (caps->limits.max_threads < SPLITK_REDUCE_THREADS)
         return "the device's blocks are too small to sum the splits";
     const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
     const int64_t split_tiles = last_wave_only ? tiles % plan->wave : tiles;
@@ -109,21 +109,21 @@ anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int6
 anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
                           const anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
-    const char *fault = plan_tile(shape, caps, algorithm, plan);
-    if (!fault)
-        fault = plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan);
-    if (!fault ||
-        (fault == no_room_for_partials && split_smaller_panels(shape, caps, algorithm, plan)))
+    const char *refusal = plan_tile(shape, caps, algorithm, plan);
+    if (!refusal)
+        refusal = plan_splits(shape, caps, algorithm->splits, algorithm->splitsLastWave, plan);
+    if (!refusal ||
+        (refusal == no_room_for_partials && split_smaller_panels(shape, caps, algorithm, plan)))
         return ANYBLAS_STATUS_SUCCESS;
-    if (fault == k_too_long)
+    if (refusal == k_too_long)
         return refuse_long_k(shape, "the algorithm", plan->piece.k);
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the algorithm cannot run this problem on %s: %s",
-                caps->target, fault);
+                caps->target, refusal);
 }
 
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
 {
-    int64_t tiles = CEIL_DIV(piece->products, kernel->products);
+    int64_t tiles = CEIL_DIV(piece->batch, kernel->batch);
     for (int side = 0; side < SIDES; side++)
         tiles *= CEIL_DIV(piece->extent[side], kernel->side[side].block);
     return tiles;
@@ -139,7 +139,7 @@ int usable_splits(const kernel_spec *kernel, int64_t k, int splits)
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles)
 {
     const int64_t chunks = split_tiles * partial_tile_bytes(&plan->kernel) / CHUNK_BYTES;
-    const int64_t block_chunks = REDUCE_THREADS / plan->reduce_slices;
+    const int64_t block_chunks = SPLITK_REDUCE_THREADS / plan->reduce_slices;
     return CEIL_DIV(chunks, block_chunks);
 }
 
@@ -149,7 +149,7 @@ int64_t count_repack_blocks(const gemm_shape *shape, int side, const gemm_piece 
     const int64_t run_bytes =
         (k_major ? piece->k : piece->extent[side]) * formats[shape->input].bytes;
     const int64_t runs = k_major ? piece->extent[side] : piece->k;
-    return CEIL_DIV(run_bytes, LINE_BYTES) * CEIL_DIV(runs, REPACK_RUNS) * piece->products;
+    return CEIL_DIV(run_bytes, LINE_BYTES) * CEIL_DIV(runs, REPACK_RUNS) * piece->batch;
 }
 
 int64_t usable_workspace(const gemm_shape *shape)

@@ -12,7 +12,7 @@ enum { MIN_EMULATED_K = 64 };
 typedef struct {
     int64_t extent[SIDES];
     int64_t k;
-    int64_t products;
+    int64_t batch;
 } gemm_piece;
 
 /* An operand's copy in the workspace. Distances are in bytes. */
@@ -56,10 +56,10 @@ anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
 /* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
 
-/* Whether a warpgroup algorithm for a real type, as all that repack are, divides this side. */
-static inline bool divides_side(const anyblasAlgorithm_t *algorithm, int side)
+/* A public algorithm says it by its warp tile, of which the instruction's M has 16 real rows. */
+static inline bool swaps_ab(const anyblasAlgorithm_t *algorithm, format input)
 {
-    return (algorithm->warpM == GROUP_WARP_ROWS) == (side == SIDE_A);
+    return algorithm->warpM != WGMMA_WARP_ROWS / formats[input].parts;
 }
 
 /* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */

@@ -8,12 +8,12 @@
 /* Blocks that are `pitch` apart along the diagonal. */
 typedef struct {
     int64_t first[AXES], extent[AXES];
-    int64_t products, pitch;
+    int64_t batch, pitch;
 } block_batch;
 
 /* Each steps on from a batch of zeros, and returns false after the last. The size is that of the
  * blocks on the diagonal. */
-bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t most_products);
+bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t largest_batch);
 bool next_links(block_batch *at, int64_t n, int64_t least_size, bool is_lower);
 
 view blocks_of(view v, const block_batch *at);

@@ -74,7 +74,7 @@ void place_view(routine_launch *launch, int which, const view *v)
     arguments->stride[which] = v->stride;
     arguments->flags |= (v->is_conjugated ? (uint32_t)CONJUGATES_A << which : 0U) |
                         (v->is_array ? VIEWS_ARE_ARRAYS : 0U);
-    add_form(launch, v->products > 1 || v->is_array ? FORM_BATCHED : 0);
+    add_form(launch, v->batch > 1 || v->is_array ? FORM_BATCHED : 0);
 }
 
 void place_band(routine_launch *launch, const view *v)
@@ -103,11 +103,11 @@ void place_scalars(routine_launch *launch, const routine_scalars *scalars)
 
 anyblasStatus_t queue_launch(const routine_job *job, const routine_launch *launch)
 {
-    const char *fault = launch->blocks > UINT32_MAX
-                            ? "it needs more than 2^32 blocks"
-                            : kernel_fault(&launch->spec, &job_caps(job)->limits);
-    if (fault)
-        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the routine cannot run: %s", fault);
+    const char *refusal = launch->blocks > UINT32_MAX
+                              ? "it needs more than 2^32 blocks"
+                              : kernel_can_implement(&launch->spec, &job_caps(job)->limits);
+    if (refusal)
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the routine cannot run: %s", refusal);
     return add_routine_step(job->steps, launch);
 }
 

@@ -34,7 +34,7 @@ static bool read_gemm(gemm_problem *p, view a, view b, view c)
     p->shape.extent[SIDE_A] = c.extent[ROW];
     p->shape.extent[SIDE_B] = c.extent[COLUMN];
     p->shape.k = a.extent[COLUMN];
-    p->shape.products = c.products;
+    p->shape.batch = c.batch;
     p->shape.pointer_arrays = c.is_array;
     return read_column_major(&c, formats[p->shape.output].bytes, &p->matrix[MATRIX_C]) &&
            read_operand(p, SIDE_A, &a) && read_operand(p, SIDE_B, &b);
@@ -52,7 +52,7 @@ static int choose_slice_bits(const routine_job *job, const view *a, int64_t row_
     const int64_t wanted_threads = (int64_t)job_caps(job)->units * ROUTINE_THREADS;
     int bits = 0;
     while (bits < ROUTINE_THREAD_BITS && MATVEC_ACCESSES << bits < row_length &&
-           (bits < usual || a->extent[ROW] * a->products < wanted_threads >> bits))
+           (bits < usual || a->extent[ROW] * a->batch < wanted_threads >> bits))
         bits++;
     return bits;
 }
@@ -74,7 +74,7 @@ static anyblasStatus_t queue_matvec(const routine_job *job, const routine_scalar
     launch.arguments.flags |= (uint32_t)slice_bits * ONE_SLICE_BIT |
                               (diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
                               (diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
-    launch.blocks = CEIL_DIV(a->extent[ROW], rows) * y->products;
+    launch.blocks = CEIL_DIV(a->extent[ROW], rows) * y->batch;
     launch.block_bytes = (double)rows * ((double)row_length + 2) * formats[job_format(job)].bytes;
     return queue_launch(job, &launch);
 }

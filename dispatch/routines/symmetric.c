@@ -33,9 +33,9 @@ static anyblasStatus_t take_room(symmetric_job *s, routine_job *job, int64_t n, 
     return status;
 }
 
-static view room_for(const symmetric_job *s, int64_t rows, int64_t products)
+static view room_for(const symmetric_job *s, int64_t rows, int64_t batch)
 {
-    return repeated(scratch_view(s->job, s->table + DERIVED_TABLE_BYTES, rows, rows), products, 0,
+    return repeated(scratch_view(s->job, s->table + DERIVED_TABLE_BYTES, rows, rows), batch, 0,
                     rows);
 }
 
@@ -106,7 +106,7 @@ static anyblasStatus_t multiply_batch(const symmetric_job *s, const block_batch 
 
 static anyblasStatus_t update_diagonal(const symmetric_job *s, const block_batch *at)
 {
-    const view whole = room_for(s, at->extent[ROW], at->products);
+    const view whole = room_for(s, at->extent[ROW], at->batch);
     const view c = blocks_of(s->c, at);
     const routine_scalars scalars = {{s->scalar[DERIVED_GATE], s->scalar[DERIVED_BETA]}, s->form};
     TRY(multiply_batch(s, at, s->scalar[DERIVED_ALPHA], &s->a, &s->b, (gemm_scalar){0}, whole));

@@ -15,14 +15,14 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
                                           view x, view y)
 {
     const int64_t n = a.extent[ROW];
-    const int64_t tiles = CEIL_DIV(n, MIRROR_ROWS);
+    const int64_t tiles = CEIL_DIV(n, SYMV_ROWS);
     const int bytes = formats[job_format(job)].bytes;
-    routine_launch launch = describe_launch(job, KERNEL_MIRROR, MIRROR_MULTIPLY);
+    routine_launch launch = describe_launch(job, KERNEL_SYMV, SYMV_MULTIPLY);
     /* Two passes need no scratch, so none is borrowed beyond the workspace. */
     const int64_t budget = MIN(scratch_budget(job), job->shape.workspace_bytes);
     const bool sums_fit = tiles <= budget / bytes / scratch_ld(n);
     if (tiles == 1 || band_width(&a) < n || !sums_fit ||
-        kernel_fault(&launch.spec, &job_caps(job)->limits))
+        kernel_can_implement(&launch.spec, &job_caps(job)->limits))
         return read_twice(job, scalars, a, x, y);
 
     device_address room = 0;
@@ -44,7 +44,7 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
     place_scalars(&launch, &(routine_scalars){.value[ALPHA] = scalars->value[ALPHA]});
     launch.arguments.flags |= a.diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U;
     launch.blocks = tiles * tiles;
-    launch.block_bytes = MIRROR_ROWS * MIRROR_ROWS * bytes;
+    launch.block_bytes = SYMV_ROWS * SYMV_ROWS * bytes;
     TRY(queue_launch(job, &launch));
     return sum_rows(job, scalars, &sums, &y);
 }

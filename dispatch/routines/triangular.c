@@ -48,7 +48,7 @@ static int64_t most_kernel_rows(const triangle_job *t, int64_t columns, bool sav
     int64_t rows = t->solves ? MOST_TRIANGLE_ROWS : MOST_TRIANGLE_ROWS / 2;
     for (; rows > LEAST_TRIANGLE_ROWS; rows /= 2) {
         const routine_launch launch = describe_triangle(t, rows, columns);
-        if (!kernel_fault(&launch.spec, &job_caps(t->job)->limits))
+        if (!kernel_can_implement(&launch.spec, &job_caps(t->job)->limits))
             break;
     }
     return rows;
@@ -69,7 +69,7 @@ static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, 
     launch.arguments.flags |= (p.a.diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
                               (runs_across(&p.a) ? A_RUNS_ACROSS : 0U) |
                               (runs_across(&p.b) ? B_RUNS_ACROSS : 0U);
-    launch.blocks = CEIL_DIV(columns, TRIANGLE_COLUMNS) * p.c.products;
+    launch.blocks = CEIL_DIV(columns, TRIANGLE_COLUMNS) * p.c.batch;
     /* Its steps wait for one another, and take as long as moving far more than the triangle. */
     launch.block_bytes = 4.0 *
                          (double)(t->kernel_rows * MAX(LEAST_TRIANGLE_ROWS, p.a.extent[ROW])) *

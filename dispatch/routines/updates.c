@@ -35,8 +35,8 @@ static anyblasStatus_t queue_update(const routine_job *job, routine_launch *laun
     place_band(launch, banded);
     launch->arguments.flags |= (uint32_t)(ROUTINE_THREAD_BITS - row_bits) * ONE_SLICE_BIT |
                                (banded->diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
-    launch->blocks = CEIL_DIV(c->extent[ROW], 1 << row_bits) *
-                     CEIL_DIV(c->extent[COLUMN], columns) * c->products;
+    launch->blocks =
+        CEIL_DIV(c->extent[ROW], 1 << row_bits) * CEIL_DIV(c->extent[COLUMN], columns) * c->batch;
     launch->block_bytes =
         (double)VIEWS * ROUTINE_THREADS * UPDATE_ACCESSES * formats[job_format(job)].bytes;
     return queue_launch(job, launch);

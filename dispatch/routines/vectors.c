@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "dispatch/plan/pieces.h"
 
-_Static_assert(CHUNK_BYTES + FOLD_BLOCKS * FOLD_PARTIAL_BYTES <= SCRATCH_RESERVE_BYTES,
+_Static_assert(CHUNK_BYTES + REDUCE_BLOCKS * REDUCE_PARTIAL_BYTES <= SCRATCH_RESERVE_BYTES,
                "a fold must run with memory full");
 
 static bool takes_chunks(const view *v, format f)
@@ -116,23 +116,23 @@ static anyblasStatus_t download(const routine_job *job, void *to, device_address
     return dev->backend->download(dev, job->options.stream, to, from, bytes);
 }
 
-anyblasStatus_t fold_vectors(routine_job *job, routine_operation operation, const view *x,
-                             const view *y, result_place result)
+anyblasStatus_t reduce_vectors(routine_job *job, routine_operation operation, const view *x,
+                               const view *y, result_place result)
 {
     if (x->extent[ROW] == 0 && result.is_on_host) {
         memset(result.pointer, 0, (size_t)result.bytes);
         return ANYBLAS_STATUS_SUCCESS;
     }
-    routine_launch launch = describe_launch(job, KERNEL_FOLD, operation);
+    routine_launch launch = describe_launch(job, KERNEL_REDUCE, operation);
     launch.spec.input = job->shape.input;
     const int64_t tiles = place_vectors(&launch, x, y);
-    launch.blocks = MAX(1, MIN(tiles, FOLD_BLOCKS));
+    launch.blocks = MAX(1, MIN(tiles, REDUCE_BLOCKS));
     launch.block_bytes *= (double)tiles / (double)launch.blocks;
     launch.arguments.extent[COLUMN] = (uint64_t)launch.blocks;
     launch.arguments.flags |= result.bytes == sizeof(int64_t) ? HAS_WIDE_INDEX : 0U;
 
     const int64_t result_bytes = result.is_on_host ? CHUNK_BYTES : 0;
-    const int64_t partial_bytes = launch.blocks > 1 ? launch.blocks * FOLD_PARTIAL_BYTES : 0;
+    const int64_t partial_bytes = launch.blocks > 1 ? launch.blocks * REDUCE_PARTIAL_BYTES : 0;
     device_address scratch = 0;
     TRY(take_scratch(job, result_bytes + partial_bytes, &scratch));
     if (partial_bytes > 0) {

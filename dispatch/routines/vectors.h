@@ -19,9 +19,9 @@ anyblasStatus_t transform_vectors(const routine_job *job, const void *param, boo
                                   const view *x, const view *y);
 
 /* The job's input format is the vectors', and its output format that of the sum or the key. Only
- * FOLD_DOT uses y. */
-anyblasStatus_t fold_vectors(routine_job *job, routine_operation operation, const view *x,
-                             const view *y, result_place result);
+ * REDUCE_DOT uses y. */
+anyblasStatus_t reduce_vectors(routine_job *job, routine_operation operation, const view *x,
+                               const view *y, result_place result);
 
 /* Changes up to ROTM_PARAMETERS numbers in place, but for `constant`, which it only reads. */
 anyblasStatus_t make_plane_rotation(routine_job *job, routine_operation operation,

@@ -21,7 +21,7 @@ view dense_view(format f, device_address address, int64_t rows, int64_t columns,
     const view v = {.address = address,
                     .extent = {rows, columns},
                     .step = {bytes, (uint64_t)ld * bytes},
-                    .products = 1};
+                    .batch = 1};
     return with_band(v, rows, columns);
 }
 
@@ -108,9 +108,9 @@ view rows_of(view v, int64_t first, int64_t count)
     return block_of(v, first, 0, count, v.extent[COLUMN]);
 }
 
-view repeated(view block, int64_t products, int64_t rows_on, int64_t columns_on)
+view repeated(view block, int64_t batch, int64_t rows_on, int64_t columns_on)
 {
-    block.products = products;
+    block.batch = batch;
     block.stride = (uint64_t)rows_on * block.step[ROW] + (uint64_t)columns_on * block.step[COLUMN];
     return block;
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool is_conjugated;
 
     /* Product i is at address + i * stride or, in an array of pointers, at address[i] + stride. */
-    int64_t products;
+    int64_t batch;
     uint64_t stride;
     bool is_array;
 } view;
@@ -51,7 +51,7 @@ view block_of(view v, int64_t row, int64_t column, int64_t rows, int64_t columns
 view rows_of(view v, int64_t first, int64_t count);
 
 /* A batch of a block, each so many rows and columns on from the last. */
-view repeated(view block, int64_t products, int64_t rows_on, int64_t columns_on);
+view repeated(view block, int64_t batch, int64_t rows_on, int64_t columns_on);
 
 /* A vector as every column of a matrix. */
 view spread(view vector, int64_t columns);

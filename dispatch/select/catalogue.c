@@ -8,7 +8,7 @@
 static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {2, 2}, {2, 4},
                                           {4, 1}, {4, 2}, {4, 4}, {4, 8}};
 
-enum { MAX_THIN_SIZE = 48, MIN_PACKED_PRODUCTS = 64, PACKED_BLOCK_BYTES = 8 << 10 };
+enum { MAX_THIN_SIZE = 48, MIN_PACKED_BATCH = 64, PACKED_BLOCK_BYTES = 8 << 10 };
 
 typedef struct {
     gemm_shape shape;
@@ -31,7 +31,7 @@ static void offer(tour *t, const anyblasAlgorithm_t *algorithm, const tile_terms
 void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
                         void *context)
 {
-    if (shape->products < MIN_PACKED_PRODUCTS || shape->k < 1 ||
+    if (shape->batch < MIN_PACKED_BATCH || shape->k < 1 ||
         MAX(shape->k, MAX(shape->extent[SIDE_A], shape->extent[SIDE_B])) > MAX_PACKED_SIZE)
         return;
     const int m = (int)shape->extent[SIDE_A];
@@ -114,16 +114,16 @@ static void offer_repacking(tour *t, const tile_entry *e, anyblasAlgorithm_t til
                             const tile_terms *terms)
 {
     const int unfit = find_unfit_operands(&t->shape, &tile);
-    const bool is_group = e->kernel == ANYBLAS_KERNEL_WARPGROUP;
-    const int divided = divides_side(&tile, SIDE_A) ? ANYBLAS_REPACK_A : ANYBLAS_REPACK_B;
-    tile.repacks = !is_group ? 0 : e->uses & COPIES ? unfit & ~divided : unfit;
+    const bool is_wgmma = e->kernel == ANYBLAS_KERNEL_WARPGROUP;
+    const int m_side = swaps_ab(&tile, t->shape.input) ? ANYBLAS_REPACK_B : ANYBLAS_REPACK_A;
+    tile.repacks = !is_wgmma ? 0 : e->uses & COPIES ? unfit & ~m_side : unfit;
     offer(t, &tile, terms);
     /* Where there are warpgroups, they read a copy faster. */
-    if (tile.repacks != unfit && (is_group || !(t->caps->limits.features & IR_WARPGROUP))) {
+    if (tile.repacks != unfit && (is_wgmma || !(t->caps->limits.features & IR_HOPPER))) {
         tile.repacks = unfit;
         offer(t, &tile, terms);
     }
-    for (int side = 0; side < SIDES && is_group && !tile.emulation; side++) {
+    for (int side = 0; side < SIDES && is_wgmma && !tile.emulation; side++) {
         tile.repacks = unfit | ANYBLAS_REPACK_A << side;
         if (tile.repacks != unfit && t->shape.layout[side].runs != ON_LINES)
             offer(t, &tile, terms);
@@ -190,10 +190,10 @@ static void offer_fma_tiles(tour *t)
 gemm_shape without_sizes(const gemm_shape *shape)
 {
     gemm_shape bare = *shape;
-    bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.k = bare.products = bare.workspace_bytes = 0;
+    bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.k = bare.batch = bare.workspace_bytes = 0;
     for (int side = 0; side < SIDES; side++) {
         const operand_layout *layout = &shape->layout[side];
-        const bool may_copy = layout->runs != ON_LINES && layout->mappable &&
+        const bool may_copy = layout->runs != ON_LINES && layout->takes_tma &&
                               shape->extent[side] < shape->extent[1 - side] &&
                               !(IR_FLOATS & 1 << formats[shape->input].part_type);
         bare.layout[side].runs = may_copy ? ON_CHUNKS : ON_LINES;
@@ -245,7 +245,7 @@ int catalogue_size(const device_caps *caps)
         for (int layout = 0; layout < 1 << SIDES; layout++) {
             for (int side = 0; side < SIDES; side++)
                 shape.layout[side] = (operand_layout){
-                    .k_major = layout >> side & 1, .unit = CHUNK_BYTES, .mappable = true};
+                    .k_major = layout >> side & 1, .unit = CHUNK_BYTES, .takes_tma = true};
             visit_tiles(&shape, caps, add_if_new, &seen);
         }
     }

@@ -23,7 +23,7 @@ anyblasFamily_t classify_gemm(const gemm_shape *shape, const device_caps *caps)
 {
     const int64_t m = shape->extent[SIDE_A];
     const int64_t n = shape->extent[SIDE_B];
-    const double outputs = (double)m * (double)n * (double)shape->products;
+    const double outputs = (double)m * (double)n * (double)shape->batch;
     if (has_long_k(shape) && outputs < (double)caps->units * UNIT_OUTPUTS)
         return ANYBLAS_FAMILY_SPLIT_K;
     return MIN(m, n) <= MAX_SKINNY_EXTENT ? ANYBLAS_FAMILY_SKINNY : ANYBLAS_FAMILY_STANDARD;

@@ -54,7 +54,7 @@ static void count_waves(launch_model *l)
     const kernel_spec *kernel = &plan->kernel;
     const gemm_piece *piece = &plan->piece;
     const int64_t units = MAX(1, l->caps->units / MAX(kernel->cluster, 1));
-    const int64_t groups = CEIL_DIV(piece->products, kernel->products);
+    const int64_t groups = CEIL_DIV(piece->batch, kernel->batch);
     const int64_t tiles = groups * (int64_t)(l->side[SIDE_A].tiles * l->side[SIDE_B].tiles);
     const int64_t whole_tiles = tiles - plan->split_tiles;
     const int64_t partials = plan->split_tiles * plan->splits;
@@ -75,7 +75,7 @@ static void count_waves(launch_model *l)
 static store_kind store_of(const launch_model *l)
 {
     const store_kind kind = classify_store(l->shape);
-    return kind == STORE_BOXES && l->plan->piece.k < l->shape->k ? STORE_VECTORS : kind;
+    return kind == STORE_TMA && l->plan->piece.k < l->shape->k ? STORE_VECTORS : kind;
 }
 
 /* One block's waits hide behind the work of the others beside it. */
@@ -136,8 +136,7 @@ static double bank_cycles(const launch_model *l, int side)
 {
     const gemm_plan *plan = l->plan;
     const side_model *s = &l->side[side];
-    const double bytes =
-        s->extent * (double)plan->piece.products * formats[plan->kernel.input].bytes;
+    const double bytes = s->extent * (double)plan->piece.batch * formats[plan->kernel.input].bytes;
     const double k_at_once =
         (double)MAX(1, MIN(plan->piece.k, (int64_t)plan->kernel.block_k * plan->splits));
     const double reads = (double)plan->piece.k * l->side[1 - side].tiles * s->runs_per_byte;
@@ -168,7 +167,7 @@ static double memory_cycles(const launch_model *l)
     const double written = l->split_blocks < l->blocks ? column * (double)piece->extent[SIDE_B] : 0;
     const double bytes =
         (read * (double)piece->k * formats[plan->kernel.input].bytes + written) *
-            (double)piece->products +
+            (double)piece->batch +
         (double)(plan->workspace_bytes - plan->repack_bytes) * c->partial_byte[l->which];
     return bytes * cycles_per_byte(l->caps);
 }
@@ -222,7 +221,7 @@ static double repack_cycles(const launch_model *l, const double cuts[SIDES])
     for (int side = 0; side < SIDES; side++) {
         if (!plan->repack[side].is_needed)
             continue;
-        const double bytes = (double)plan->repack[side].stride * (double)plan->piece.products;
+        const double bytes = (double)plan->repack[side].stride * (double)plan->piece.batch;
         const double blocks =
             (double)count_repack_blocks(l->shape, side, &plan->piece) / l->caps->units;
         cycles += shares[side] *
@@ -259,7 +258,7 @@ prediction predict(const gemm_shape *shape, const device_caps *caps, const gemm_
     const double cycles =
         multiply_cycles(&l) + l.spent[ANYBLAS_BOUND_REDUCTION] + l.spent[ANYBLAS_BOUND_REPACKING];
     const double pieces = cuts[SIDE_A] * cuts[SIDE_B] * count_cuts(shape->k, plan->piece.k) *
-                          count_cuts(shape->products, plan->piece.products);
+                          count_cuts(shape->batch, plan->piece.batch);
     prediction predicted = {pieces * cycles / (1e3 * caps->clock_ghz), ANYBLAS_BOUND_ARITHMETIC};
     double most = 0;
     for (int bound = 0; bound < BOUNDS; bound++) {

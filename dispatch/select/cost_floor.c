@@ -22,8 +22,8 @@ static void rate_unit_floor(const device_caps *caps, const kernel_rates *rates, 
     f->tile_idle[i] = (float)(us * rates->tile.idle);
     f->cold_tile[i] = (float)(us * costs_of(caps)->cold_tile[rates->which]);
     for (store_kind kind = 0; kind < STORE_KINDS; kind++) {
-        /* Pieces of k store vectors in place of boxes. */
-        const block_time other = rates->store[kind == STORE_BOXES ? STORE_VECTORS : kind];
+        /* Pieces of k store vectors in place of TMA. */
+        const block_time other = rates->store[kind == STORE_TMA ? STORE_VECTORS : kind];
         f->store_busy[kind][i] = (float)(us * MIN(rates->store[kind].busy, other.busy));
         f->store_idle[kind][i] = (float)(us * MIN(rates->store[kind].idle, other.idle));
     }
@@ -123,7 +123,7 @@ void find_floors(const gemm_shape *shape, const device_caps *caps,
     const float m = (float)shape->extent[SIDE_A];
     const float n = (float)shape->extent[SIDE_B];
     const float k = (float)shape->k;
-    const float products = (float)shape->products;
+    const float batch = (float)shape->batch;
     const float cold = (float)cold_share(shape, caps);
     const store_kind store = classify_store(shape);
     const float reduction =
@@ -135,7 +135,7 @@ void find_floors(const gemm_shape *shape, const device_caps *caps,
         const float down = m * r->per_block[SIDE_A][i];
         const float across = n * r->per_block[SIDE_B][i];
         const float columns = lesser(1, across);
-        const float tiles = whole(down) * whole(across) * products;
+        const float tiles = whole(down) * whole(across) * batch;
         const float share = tiles * r->per_unit[i];
         const float blocks = whole(share);
         const float rounds = whole(blocks * r->per_resident[i]);
@@ -143,11 +143,11 @@ void find_floors(const gemm_shape *shape, const device_caps *caps,
 
         const float a_queue = k * whole(across) * r->queued[SIDE_A][a_runs][i];
         const float b_queue = k * whole(down) * r->queued[SIDE_B][b_runs][i];
-        const float fixed =
-            r->start[i] + cold * r->cold_start[i] + products * (m * a_queue + n * b_queue) +
-            k * products * (m * r->repacked[SIDE_A][i] + n * r->repacked[SIDE_B][i]);
-        const float reading = k * products * (m * r->read[SIDE_A][i] + n * r->read[SIDE_B][i]);
-        const float writing = m * n * products * r->written[i];
+        const float fixed = r->start[i] + cold * r->cold_start[i] +
+                            batch * (m * a_queue + n * b_queue) +
+                            k * batch * (m * r->repacked[SIDE_A][i] + n * r->repacked[SIDE_B][i]);
+        const float reading = k * batch * (m * r->read[SIDE_A][i] + n * r->read[SIDE_B][i]);
+        const float writing = m * n * batch * r->written[i];
         const float fetching = k * (lesser(1, down) * r->fetched[SIDE_A][a_runs][i] +
                                     columns * r->fetched[SIDE_B][b_runs][i]);
         const float contention = share * steps * r->step_contention[i];

@@ -9,13 +9,13 @@ typedef enum {
     COST_TILED,
     COST_STREAMING,
     COST_MATRICES, /* each warp or subgroup feeds its own tensor core */
-    COST_WARPGROUP,
-    COST_EMULATING_WARPGROUP,
+    COST_WGMMA,
+    COST_EMULATING_WGMMA,
     COST_CLASSES
 } cost_class;
 
 typedef enum { COPY_CHUNKS, COPY_ELEMENTS, COPY_TRANSPOSED, COPY_NARROW, COPY_KINDS } copy_kind;
-typedef enum { STORE_BOXES, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_KINDS } store_kind;
+typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_KINDS } store_kind;
 
 typedef double by_class[COST_CLASSES];
 

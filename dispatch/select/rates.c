@@ -2,7 +2,7 @@
 
 #include "ptx/gemm/emulation/limbs.h"
 
-enum { SCHEDULERS = 4, WARPGROUP_HALF_LANES = 2048 };
+enum { SCHEDULERS = 4, WGMMA_HALF_LANES = 2048 };
 
 typedef struct {
     const device_caps *caps;
@@ -19,8 +19,8 @@ typedef struct {
 
 static cost_class classify_kernel(const kernel_spec *kernel)
 {
-    if (kernel->kind == KERNEL_WARPGROUP)
-        return kernel->limbs ? COST_EMULATING_WARPGROUP : COST_WARPGROUP;
+    if (kernel->kind == KERNEL_WGMMA)
+        return kernel->limbs ? COST_EMULATING_WGMMA : COST_WGMMA;
     if (uses_tensor_cores(kernel->kind))
         return COST_MATRICES;
     return kernel->kind == KERNEL_STREAMING ? COST_STREAMING : COST_TILED;
@@ -48,11 +48,11 @@ static double count_sums(const kernel_spec *kernel)
 static bool comes_awkwardly(const kernel_spec *kernel, int side)
 {
     const side_spec *s = &kernel->side[side];
-    if (kernel->kind != KERNEL_WARPGROUP)
+    if (kernel->kind != KERNEL_WGMMA)
         return kernel->kind == KERNEL_TILED && s->fragment > 1;
     if (kernel->limbs)
-        return !s->k_major && side == divided_side(kernel);
-    return kernel->input == FORMAT_TF32 && side == divided_side(kernel) &&
+        return !s->k_major && side == wgmma_m_side(kernel);
+    return kernel->input == FORMAT_TF32 && side == wgmma_m_side(kernel) &&
            !(s->k_major && s->aligned);
 }
 
@@ -60,19 +60,18 @@ static double multiply_cycles(const tally *t)
 {
     const kernel_spec *kernel = t->kernel;
     const format_facts *input = &formats[kernel->input];
-    const double products = count_sums(kernel) * kernel->block_k;
+    const double fmas = count_sums(kernel) * kernel->block_k;
     const double parts = input->parts * input->parts;
     const int awkward = comes_awkwardly(kernel, SIDE_A) + comes_awkwardly(kernel, SIDE_B);
     const double factor =
         t->costs->multiply[t->which] + awkward * t->costs->awkward_multiply[t->which];
     if (!uses_tensor_cores(kernel->kind))
-        return factor * products * lanes_per_multiply(t->caps, kernel->input) /
-               t->caps->unit_fma_lanes;
+        return factor * fmas * lanes_per_multiply(t->caps, kernel->input) / t->caps->unit_fma_lanes;
     if (input->part_type == IR_F64)
-        return t->costs->f64_matrices * products * parts / (2.0 * t->caps->unit_f64_lanes);
+        return t->costs->f64_matrices * fmas * parts / (2.0 * t->caps->unit_f64_lanes);
     const double halves = kernel->limbs ? count_limb_products(kernel->limbs) : input->bytes / 2.0;
-    return factor * products * parts * halves /
-           (kernel->kind == KERNEL_WARPGROUP ? WARPGROUP_HALF_LANES : t->caps->unit_half_lanes);
+    return factor * fmas * parts * halves /
+           (kernel->kind == KERNEL_WGMMA ? WGMMA_HALF_LANES : t->caps->unit_half_lanes);
 }
 
 static copy_kind classify_copy(const kernel_spec *kernel, const side_spec *s)
@@ -121,10 +120,10 @@ static void add_matrix_reads(tally *t, int side, double elements)
 {
     const kernel_spec *kernel = t->kernel;
     const int bytes = formats[kernel->input].bytes;
-    const bool is_group = kernel->kind == KERNEL_WARPGROUP;
+    const bool is_wgmma = kernel->kind == KERNEL_WGMMA;
     const double readers =
         (double)block_rows(kernel, 1 - side) /
-        (is_group && side != divided_side(kernel) ? GROUP_ROWS : kernel->side[1 - side].warp);
+        (is_wgmma && side != wgmma_m_side(kernel) ? WGMMA_M : kernel->side[1 - side].warp);
     const double lines = readers * elements * bytes / LINE_BYTES;
     const bool by_elements = !kernel->side[side].k_major && bytes != 2 && bytes <= WORD_BYTES;
     t->cutting += kernel->limbs ? lines * t->costs->cut[t->which] : 0;
@@ -197,7 +196,7 @@ static void rate_tile(const tally *t, kernel_rates *rates)
     const cost_profile *c = t->costs;
     const cost_class which = t->which;
     const kernel_spec *kernel = t->kernel;
-    const bool is_group = kernel->kind == KERNEL_WARPGROUP;
+    const bool is_wgmma = kernel->kind == KERNEL_WGMMA;
     const double values =
         count_sums(kernel) * sum_registers(kernel->output) / WARP * issue_scale(t->caps);
     rates->tile = tile_time(t, t->warps * c->tile_start[which] +
@@ -205,15 +204,15 @@ static void rate_tile(const tally *t, kernel_rates *rates)
                                    values * kernel->slices * c->staged[which]);
     rates->tile.idle +=
         c->tile_latency[which] + c->slice_latency[which] * MIN(kernel->slices, WARP);
-    const double across = is_group && divided_side(kernel) == SIDE_A ? c->staged_across[which] : 0;
+    const double across = is_wgmma && wgmma_m_side(kernel) == SIDE_A ? c->staged_across[which] : 0;
     for (store_kind kind = STORE_VECTORS; kind < STORE_KINDS; kind++)
         rates->store[kind] = tile_time(t, values * (c->store[kind][which] + across));
     const int bytes = formats[kernel->output].bytes;
-    const bool can_box = is_group && formats[kernel->output].parts == 1 &&
-                         kernel->side[whole_side(kernel)].warp * bytes >= LINE_BYTES;
-    rates->store[STORE_BOXES] = can_box
-                                    ? tile_time(t, values * bytes * c->store[STORE_BOXES][which])
-                                    : rates->store[STORE_VECTORS];
+    const bool may_use_tma = is_wgmma && formats[kernel->output].parts == 1 &&
+                             kernel->side[wgmma_n_side(kernel)].warp * bytes >= LINE_BYTES;
+    rates->store[STORE_TMA] = may_use_tma
+                                  ? tile_time(t, values * bytes * c->store[STORE_TMA][which])
+                                  : rates->store[STORE_VECTORS];
     rates->reread = values * c->reread[which];
 }
 
@@ -229,7 +228,7 @@ static kernel_rates rate_packed(const device_caps *caps, const kernel_spec *kern
     const double product =
         sums * c->packed_store + kernel->block_k * (sums * lanes_per_multiply(caps, kernel->input) +
                                                     c->packed_read * (a->thread + b->thread));
-    const int turns = CEIL_DIV(kernel->products, teams);
+    const int turns = CEIL_DIV(kernel->batch, teams);
     /* A thread's single stores each fill only part of a sector. */
     const int chunk = chunk_sums(kernel->input);
     const bool in_chunks = a->thread % chunk == 0 && a->block % chunk == 0 && !a->k_major;
@@ -243,9 +242,10 @@ kernel_rates rate_kernel(const device_caps *caps, const gemm_plan *plan)
     const kernel_spec *kernel = &plan->kernel;
     if (kernel->kind == KERNEL_PACKED)
         return rate_packed(caps, kernel);
-    const int feeding_groups = kernel->kind != KERNEL_WARPGROUP ? 0 : kernel->limbs ? 2 : 1;
+    const int feeding_warpgroups = kernel->kind != KERNEL_WGMMA ? 0 : kernel->limbs ? 2 : 1;
     tally t = {caps, costs_of(caps), kernel, classify_kernel(kernel),
-               .warps = (double)plan->footprint.threads / WARP - feeding_groups * GROUP_WARPS};
+               .warps =
+                   (double)plan->footprint.threads / WARP - feeding_warpgroups * WARPGROUP_WARPS};
     t.multiplying = multiply_cycles(&t);
     for (int side = 0; side < SIDES; side++) {
         if (kernel->kind == KERNEL_STREAMING)

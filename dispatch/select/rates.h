@@ -33,7 +33,7 @@ static inline int64_t count_run_bytes(const kernel_spec *kernel, int side, int64
 {
     const int64_t elements = kernel->side[side].k_major ? MAX(1, MIN(kernel->block_k, k)) : rows;
     const int64_t bytes = elements * formats[kernel->input].bytes;
-    return kernel->kind == KERNEL_WARPGROUP ? MIN(bytes, LINE_BYTES) : bytes;
+    return kernel->kind == KERNEL_WGMMA ? MIN(bytes, LINE_BYTES) : bytes;
 }
 
 static inline run_alignment alignment_as_read(const gemm_plan *plan, int side, run_alignment stored)
@@ -48,7 +48,7 @@ static inline store_kind classify_store(const gemm_shape *shape)
 {
     const int64_t rows = shape->extent[SIDE_A] % CHUNK_BYTES;
     if (rows * formats[shape->output].bytes % CHUNK_BYTES == 0 && !shape->pointer_arrays)
-        return STORE_BOXES;
+        return STORE_TMA;
     return rows * sum_bytes(shape->output) % CHUNK_BYTES == 0 ? STORE_VECTORS : STORE_ELEMENTS;
 }
 
@@ -56,7 +56,7 @@ static inline store_kind classify_store(const gemm_shape *shape)
 static inline double cold_share(const gemm_shape *shape, const device_caps *caps)
 {
     const double bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
-                         (double)shape->k * (double)shape->products * formats[shape->input].bytes;
+                         (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
     return bytes / (bytes + costs_of(caps)->warm_bytes);
 }
 

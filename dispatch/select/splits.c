@@ -41,8 +41,8 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
             (shape->workspace_bytes - plan->repack_bytes) / (tiles * partial_tile_bytes(kernel)));
     const int64_t units = plan->wave / plan->resident_blocks;
     /* More would gain little in a last wave, or where a unit runs its blocks one after another. */
-    const int worth = COUNT_OF(blocks_per_unit) - 2 * options.last_wave_only -
-                      2 * (kernel->kind == KERNEL_WARPGROUP);
+    const int worth =
+        COUNT_OF(blocks_per_unit) - 2 * options.last_wave_only - 2 * (kernel->kind == KERNEL_WGMMA);
     for (int i = 0; i < worth; i++) {
         const int previous = options.count > 0 ? options.splits[options.count - 1] : 1;
         const int wanted = (int)MIN(blocks_per_unit[i] * units / tiles, most);

@@ -15,7 +15,7 @@ enum {
     MIRRORED = 1 << 8,    /* also offered with m and n exchanged */
     ALONG_K = 1 << 9,     /* only where the first side is k-major */
     ALONG_ROWS = 1 << 10, /* only where it is not */
-    COPIES = 1 << 12,     /* a warpgroup tile that may also copy its divided side itself */
+    COPIES = 1 << 12,     /* a warpgroup tile that may also copy its M side itself */
     WIDENS = 1 << 11,     /* also for 8- and 16-bit types, which mostly have tensor cores */
     NOT_GEMV = 1 << 13,   /* not weighed where the second side is 1: a narrower tile is faster */
 };

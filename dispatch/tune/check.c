@@ -77,7 +77,7 @@ static expected_entry compute_entry(const tuning_rig *rig, position at)
 void tuning_reference_compute(const tuning_rig *rig, tuning_reference *reference)
 {
     const gemm_shape *shape = &rig->problem.shape;
-    const int64_t entries = shape->extent[SIDE_A] * shape->extent[SIDE_B] * shape->products;
+    const int64_t entries = shape->extent[SIDE_A] * shape->extent[SIDE_B] * shape->batch;
     const int64_t affordable = MAX(USUAL_TERMS / CHECKED_RUNS / shape->k, 1);
     const int64_t length = MIN(MIN(affordable, MOST_RUN_ENTRIES), entries);
     const int64_t runs = MIN(CEIL_DIV(entries, length), CHECKED_RUNS);

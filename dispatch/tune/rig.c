@@ -27,8 +27,8 @@ static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes
     const int64_t columns = which == MATRIX_C ? shape->extent[SIDE_B] : shape->k;
     const bool k_major = which != MATRIX_C && shape->layout[which].k_major;
     const int64_t runs = k_major ? rows : columns;
-    if ((double)matrix->ld * (double)runs * (double)shape->products > 0x1p48 ||
-        fabs((double)matrix->stride) * (double)(shape->products - 1) > 0x1p48)
+    if ((double)matrix->ld * (double)runs * (double)shape->batch > 0x1p48 ||
+        fabs((double)matrix->stride) * (double)(shape->batch - 1) > 0x1p48)
         return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "no device can hold the problem's matrices");
 
     const int64_t offset = matrix->address < LINE_BYTES ? (int64_t)matrix->address : 0;
@@ -36,13 +36,13 @@ static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes
     const bool keeps_chunks =
         which != MATRIX_C && !shape->pointer_arrays && offset % CHUNK_BYTES == 0;
     const int64_t step = keeps_chunks ? CHUNK_BYTES / bytes : 1;
-    matrix->stride = matrix->stride && shape->products > 1 ? llabs(matrix->stride)
-                                                           : ROUND_UP(matrix->ld * runs, step);
+    matrix->stride = matrix->stride && shape->batch > 1 ? llabs(matrix->stride)
+                                                        : ROUND_UP(matrix->ld * runs, step);
     matrix->address = (device_address)offset;
-    const int64_t span = (shape->products - 1) * matrix->stride + matrix->ld * (runs - 1) +
-                         (k_major ? columns : rows);
+    const int64_t span =
+        (shape->batch - 1) * matrix->stride + matrix->ld * (runs - 1) + (k_major ? columns : rows);
     rig->set_bytes[which] = ROUND_UP(offset + span * bytes, SET_ALIGNMENT);
-    *touched_bytes += (double)(MIN(rows * columns * shape->products, span) * bytes);
+    *touched_bytes += (double)(MIN(rows * columns * shape->batch, span) * bytes);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -96,16 +96,16 @@ static device_address matrix_in_set(const tuning_rig *rig, int which, int64_t se
 static anyblasStatus_t make_arrays(tuning_rig *rig)
 {
     const gemm_problem *p = &rig->problem;
-    const int64_t count = p->shape.products * rig->sets * MATRICES;
+    const int64_t count = p->shape.batch * rig->sets * MATRICES;
     const size_t bytes = (size_t)count * sizeof(device_address);
     TRY(tuning_rig_allocate(rig, RIG_ARRAYS, count * (int64_t)sizeof(device_address)));
     device_address *pointers = calloc((size_t)count, sizeof *pointers);
     if (!pointers)
         return FAIL_OUT_OF_MEMORY();
     for (int64_t i = 0; i < count; i++) {
-        const int64_t array = i / p->shape.products;
+        const int64_t array = i / p->shape.batch;
         const int which = (int)(array % MATRICES);
-        const int64_t distance = i % p->shape.products * p->matrix[which].stride;
+        const int64_t distance = i % p->shape.batch * p->matrix[which].stride;
         pointers[i] = matrix_in_set(rig, which, array / MATRICES) +
                       (device_address)(distance * element_bytes(&p->shape, which));
     }
@@ -158,7 +158,7 @@ anyblasStatus_t tuning_rig_run(tuning_rig *rig, const gemm_plan *plan)
     gemm_problem call = rig->problem;
     for (int which = 0; which < MATRICES; which++) {
         gemm_matrix *matrix = &call.matrix[which];
-        const uint64_t pointers_before = (uint64_t)((set * MATRICES + which) * call.shape.products);
+        const uint64_t pointers_before = (uint64_t)((set * MATRICES + which) * call.shape.batch);
         if (call.shape.pointer_arrays)
             *matrix = (gemm_matrix){
                 rig->blocks[RIG_ARRAYS] + pointers_before * sizeof(device_address), matrix->ld, 0};

@@ -34,7 +34,7 @@ static anyblasStatus_t queue_blocker(const tuning_rig *rig)
     gemm_problem dot = {
         .shape = {.extent = {1, 1},
                   .k = BLOCKER_K,
-                  .products = 1,
+                  .batch = 1,
                   .input = FORMAT_F32,
                   .output = FORMAT_F32,
                   .pedantic = true},

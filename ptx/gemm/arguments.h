@@ -13,7 +13,7 @@ enum {
     ADDS_BIAS = 1 << 4,
     APPLIES_RELU = 1 << 5,
     APPLIES_GELU = 1 << 6,
-    C_IS_MAPPED = 1 << 7,
+    C_HAS_TMA_MAP = 1 << 7,
     /* The flags of the next matrices follow each of these. */
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,
@@ -51,7 +51,7 @@ typedef struct {
     };
     uint64_t scalar[SCALARS]; /* the first 8 bytes, or the address */
     uint64_t partials, bias;
-    uint32_t extent[SIDES], products;
+    uint32_t extent[SIDES], batch;
     uint32_t flags;
     union {
         uint32_t whole_tiles;
@@ -71,7 +71,7 @@ typedef struct {
      * column's. */
     uint32_t diagonal;
 
-    _Alignas(64) unsigned char map[MATRICES][IR_TENSOR_MAP_BYTES];
+    _Alignas(64) unsigned char map[MATRICES][IR_TMA_MAP_BYTES];
 } gemm_arguments;
 
 _Static_assert(offsetof(gemm_arguments, scalar_rest) == 128,
@@ -91,11 +91,11 @@ static inline int64_t partial_tile_bytes(const kernel_spec *spec)
 
 /* The runs in a box of a warpgroup kernel's tensor map. A cluster's blocks each fetch a share of
  * the side that they do not divide. */
-static inline int box_runs(const kernel_spec *spec, int matrix)
+static inline int tma_box_runs(const kernel_spec *spec, int matrix)
 {
-    const int divided = divided_side(spec);
+    const int m_side = wgmma_m_side(spec);
     if (matrix == MATRIX_C)
-        return divided == SIDE_B ? GROUP_ROWS : LINE_BYTES / formats[spec->output].bytes;
+        return m_side == SIDE_B ? WGMMA_M : LINE_BYTES / formats[spec->output].bytes;
     if (spec->side[matrix].k_major)
         return spec->side[matrix].block / spec->cluster;
     return matrix == clustered_side(spec) ? spec->block_k : spec->block_k / spec->cluster;

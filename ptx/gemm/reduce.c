@@ -20,7 +20,7 @@ typedef struct {
     ir_value value[MAX_CHUNK_VALUES];
 } chunk_sum;
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
     const bool fits = is_power_of_two(spec->slices) && spec->slices <= WARP;
@@ -30,13 +30,14 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return (kernel_footprint){REDUCE_THREADS, spec->slices > 1 ? REDUCE_THREADS * CHUNK_BYTES : 0,
-                              64, false};
+    return (kernel_footprint){SPLITK_REDUCE_THREADS,
+                              spec->slices > 1 ? SPLITK_REDUCE_THREADS * CHUNK_BYTES : 0, 64,
+                              false};
 }
 
 static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
 {
-    const ir_value block_chunks = ir_u32(REDUCE_THREADS / spec->slices);
+    const ir_value block_chunks = ir_u32(SPLITK_REDUCE_THREADS / spec->slices);
     const ir_value width = ir_u32(chunk_sums(spec->output));
     ir_value block[SIDES] = {ARGUMENT(b, IR_U32, tile_shape)};
     block[SIDE_B] = divide(b, &block[SIDE_A], ir_u32(TILE_COLUMN));
@@ -108,7 +109,7 @@ static void add_slices(ir_builder *b, ir_value slot, int first, int end, int pit
 /* Intel's compiler would read them all before it adds any, and spill, but for a loop. */
 static void add_other_slices(ir_builder *b, ir_value slot, int slices, const chunk_sum *sum)
 {
-    const int pitch = REDUCE_THREADS / slices * CHUNK_BYTES;
+    const int pitch = SPLITK_REDUCE_THREADS / slices * CHUNK_BYTES;
     const int at_once = prefetches(&b->limits) ? MIN(slices, 8) : slices;
     add_slices(b, slot, 1, at_once, pitch, sum);
     if (at_once == slices)
@@ -183,8 +184,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     await_inputs(b);
     sum_partials(b, &work, spec->slices, &sum);
 
-    const ir_value arena = ir_shared_base(b);
-    const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(CHUNK_BYTES), arena);
+    const ir_value smem = ir_shared_base(b);
+    const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(CHUNK_BYTES), smem);
     if (spec->slices > 1) {
         ir_store_vector(b, ir_bool(true), ir_at(slot, 0), sum.count, sum.value);
         ir_barrier(b);
@@ -196,4 +197,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator reduce_generator = {"reduce", fault, measure, generate};
+const generator splitk_reduce_generator = {"reduce", can_implement, measure, generate};

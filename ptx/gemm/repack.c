@@ -28,7 +28,7 @@ static int word_elements(const kernel_spec *spec)
     return WORD_BYTES / formats[spec->input].bytes;
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
     return formats[spec->input].bytes > WORD_BYTES ? "operands of this type cannot be repacked"
@@ -70,14 +70,14 @@ static void store_word(ir_builder *b, matrix_view to, ir_value element, ir_value
 
 static void store_transposed(ir_builder *b, const patch *p, const ir_value words[THREAD_RUNS])
 {
-    const ir_value arena = ir_shared_base(b);
+    const ir_value smem = ir_shared_base(b);
     const ir_value written =
-        ir_fma(b, p->warp, ir_u32(PITCH), ir_fma(b, p->lane, ir_u32(WORD_BYTES), arena));
+        ir_fma(b, p->warp, ir_u32(PITCH), ir_fma(b, p->lane, ir_u32(WORD_BYTES), smem));
     for (int i = 0; i < THREAD_RUNS; i++)
         ir_store(b, ir_bool(true), ir_at(written, i * WARPS * PITCH), words[i]);
     ir_barrier(b);
     const ir_value read =
-        ir_fma(b, p->lane, ir_u32(PITCH), ir_fma(b, p->warp, ir_u32(WORD_BYTES), arena));
+        ir_fma(b, p->lane, ir_u32(PITCH), ir_fma(b, p->warp, ir_u32(WORD_BYTES), smem));
     for (int element = 0; element < WARP; element += WARPS) {
         const ir_value new_run = ir_add(b, ir_add(b, p->first_element, p->warp), ir_u32(element));
         for (int run = 0; run < REPACK_RUNS; run += WARP) {
@@ -157,4 +157,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator repack_generator = {"repack", fault, measure, generate};
+const generator repack_generator = {"repack", can_implement, measure, generate};

@@ -36,7 +36,7 @@ ir_type ir_sum_type(ir_type type)
 
 ir_type ir_carrier_type(ir_type type)
 {
-    return IR_PACKED & 1 << type ? IR_U32 : type;
+    return IR_CORE_TYPES & 1 << type ? IR_U32 : type;
 }
 
 ir_matrix_shape ir_find_matrix(const ir_limits *limits, ir_type element)

@@ -2,8 +2,8 @@
  * printers turn it into PTX or GLSL. It is not optimised here: the driver's compiler does that.
  *
  * An address's type names its space. A u64 points into device memory. A u32 is a byte address in
- * the block's one arena of shared memory, which the phases of a kernel reuse as they please. It
- * must lie in the arena even before an instruction's offset is added. */
+ * the block's shared memory, which the phases of a kernel reuse as they please. It
+ * must lie in shared memory even before an instruction's offset is added. */
 #ifndef PTX_IR_IR_H
 #define PTX_IR_IR_H
 
@@ -43,7 +43,7 @@ typedef enum {
     IR_MATRIX = 1 << 3,          /* Turing's tensor cores */
     IR_MATRIX_WIDE = 1 << 4,     /* Ampere's: larger shapes, bf16, TF32 and f64 */
     IR_MATRIX_WIDE_F64 = 1 << 5, /* Hopper's: larger shapes in f64, and rounding to TF32 */
-    IR_WARPGROUP = 1 << 6, /* Hopper's clusters, tensor copies and asynchronous tensor cores */
+    IR_HOPPER = 1 << 6,          /* Hopper's clusters, TMA copies and asynchronous tensor cores */
     /* The compiler is known to save our kernels' registers, for occupancy, without spilling. */
     IR_SAVES_REGISTERS = 1 << 7,
     /* Subgroups are full, and each is `subgroup_lanes` consecutive threads. */
@@ -71,8 +71,8 @@ typedef struct {
 
 enum {
     IR_MAX_ARGUMENT_BYTES = 1024,
-    IR_TENSOR_MAP_BYTES = 128,  /* in the argument block, aligned to 64 */
-    IR_SHARED_ALIGNMENT = 1024, /* of the arena */
+    IR_TMA_MAP_BYTES = 128,     /* in the argument block, aligned to 64 */
+    IR_SHARED_ALIGNMENT = 1024, /* of shared memory */
     IR_MAX_WGMMA_SUMS = 128,
     IR_MAX_WIDTH = 4,  /* values in one load or store */
     IR_MAX_DEPTH = 16, /* nested ifs and loops */
@@ -88,7 +88,7 @@ enum {
     IR_WORDS = 1 << IR_U32 | 1 << IR_F32,
     IR_HALVES = 1 << IR_F16 | 1 << IR_BF16,
     IR_FP8S = 1 << IR_E4M3 | 1 << IR_E5M2,
-    IR_PACKED = IR_HALVES | IR_FP8S | 1 << IR_TF32 | 1 << IR_S8,
+    IR_CORE_TYPES = IR_HALVES | IR_FP8S | 1 << IR_TF32 | 1 << IR_S8,
     IR_FACTORS = 1 << IR_ROWS | 1 << IR_COLUMNS,
 };
 

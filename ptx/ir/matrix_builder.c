@@ -129,33 +129,33 @@ void ir_copy_arrive(ir_builder *b, ir_value mbarrier)
     ir_emit(b, instruction(IR_COPY_ARRIVE, 0), 1, &mbarrier);
 }
 
-void ir_tensor_prefetch(ir_builder *b, size_t map)
+void ir_tma_prefetch(ir_builder *b, size_t map)
 {
-    ir_emit(b, on_tensor(IR_TENSOR_PREFETCH, map, 0), 0, NULL);
+    ir_emit(b, on_tensor(IR_TMA_PREFETCH, map, 0), 0, NULL);
 }
 
-void ir_tensor_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_box from,
-                    int block_mask)
+void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_tma_box from,
+                 int block_mask)
 {
-    ir_instruction in = on_tensor(IR_TENSOR_LOAD, from.map, to.offset);
+    ir_instruction in = on_tensor(IR_TMA_LOAD, from.map, to.offset);
     in.variant = block_mask;
     ir_emit(b, in, 6, (ir_value[]){guard, to.base, mbarrier, from.x, from.y, from.z});
 }
 
-void ir_tensor_store(ir_builder *b, ir_value guard, ir_box to, ir_address from)
+void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from)
 {
-    ir_emit(b, on_tensor(IR_TENSOR_STORE, to.map, from.offset), 5,
+    ir_emit(b, on_tensor(IR_TMA_STORE, to.map, from.offset), 5,
             (ir_value[]){guard, from.base, to.x, to.y, to.z});
 }
 
-void ir_tensor_commit(ir_builder *b)
+void ir_tma_commit(ir_builder *b)
 {
-    ir_emit(b, instruction(IR_TENSOR_COMMIT, 0), 0, NULL);
+    ir_emit(b, instruction(IR_TMA_COMMIT, 0), 0, NULL);
 }
 
-void ir_tensor_wait(ir_builder *b, int groups_left)
+void ir_tma_wait(ir_builder *b, int groups_left)
 {
-    ir_emit(b, instruction(IR_TENSOR_WAIT, groups_left), 0, NULL);
+    ir_emit(b, instruction(IR_TMA_WAIT, groups_left), 0, NULL);
 }
 
 void ir_async_fence(ir_builder *b)

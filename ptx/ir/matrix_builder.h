@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     size_t map; /* its place in the argument block */
     ir_value x, y, z;
-} ir_box;
+} ir_tma_box;
 
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);
 ir_value ir_high_halves(ir_builder *b, ir_value low, ir_value high);
@@ -42,12 +42,12 @@ void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity);
 void ir_local_arrive(ir_builder *b, ir_value guard, ir_value mbarrier);
 void ir_copy_arrive(ir_builder *b, ir_value mbarrier);
 
-void ir_tensor_prefetch(ir_builder *b, size_t map);
-void ir_tensor_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_box from,
-                    int block_mask);
-void ir_tensor_store(ir_builder *b, ir_value guard, ir_box to, ir_address from);
-void ir_tensor_commit(ir_builder *b);
-void ir_tensor_wait(ir_builder *b, int groups_left);
+void ir_tma_prefetch(ir_builder *b, size_t map);
+void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_tma_box from,
+                 int block_mask);
+void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from);
+void ir_tma_commit(ir_builder *b);
+void ir_tma_wait(ir_builder *b, int groups_left);
 void ir_async_fence(ir_builder *b);
 
 void ir_wgmma(ir_builder *b, ir_type type, int variant, int count, const ir_value *operands);

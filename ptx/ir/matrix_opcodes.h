@@ -16,46 +16,46 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     /* Move `width` cores. Lane 8 i + r gives the address, + `offset`, of row r of core i.         \
      * With variant 1, each core is transposed as 16-bit values. */                                \
     X(IR_LOAD_MATRIX, "load_matrix", "V", "w", 1 << IR_U32, IR_MATRIX)                             \
-    X(IR_STORE_MATRIX, "store_matrix", "", "wV", 1 << IR_U32, IR_WARPGROUP)                        \
+    X(IR_STORE_MATRIX, "store_matrix", "", "wV", 1 << IR_U32, IR_HOPPER)                           \
     /* sums += A * B^T, where A is `variant` by `width` cores and B is 1 by `width`. The operands  \
      * are the 2 * `variant` sums, which are variables, then A with its rows varying fastest, then \
      * B. */                                                                                       \
-    X(IR_MMA, "mma", "", "*", IR_PACKED | 1 << IR_F64, IR_MATRIX)                                  \
+    X(IR_MMA, "mma", "", "*", IR_CORE_TYPES | 1 << IR_F64, IR_MATRIX)                              \
     /* The value of the subgroup's first lane. */                                                  \
-    X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_WARPGROUP)                                      \
+    X(IR_FIRST_LANE, "first_lane", "w", "w", 0, IR_HOPPER)                                         \
     /* True in one lane of the subgroup. */                                                        \
-    X(IR_ELECT, "elect", "b", "", 0, IR_WARPGROUP)                                                 \
+    X(IR_ELECT, "elect", "b", "", 0, IR_HOPPER)                                                    \
     /* The greatest of the subgroup's values, and whether any is true. */                          \
     X(IR_SUBGROUP_MAX, "subgroup_max", "w", "w", 0, IR_MATRIX_WIDE)                                \
     X(IR_SUBGROUP_ANY, "subgroup_any", "b", "b", 0, IR_MATRIX_WIDE)                                \
     /* A barrier for the `offset` threads that name the same number, from 1 to 15. */              \
-    X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_WARPGROUP)                                   \
+    X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_HOPPER)                                      \
     /* A barrier for the whole cluster, which also publishes new mbarriers. */                     \
-    X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_WARPGROUP)                              \
+    X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_HOPPER)                                 \
     /* An mbarrier is 8 bytes of shared memory. Its phase ends once `offset` threads have arrived  \
      * and the bytes that they expect have been copied. `expect` arrives, expecting `offset`       \
      * bytes. `arrive` does so at the same address in the cluster's block of the given rank.       \
      * `wait` blocks while the current phase has the given parity. */                              \
-    X(IR_MBARRIER_INIT, "mbarrier_init", "", "w", 0, IR_WARPGROUP)                                 \
-    X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_WARPGROUP)                            \
-    X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_WARPGROUP)                           \
-    X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_WARPGROUP)                                \
+    X(IR_MBARRIER_INIT, "mbarrier_init", "", "w", 0, IR_HOPPER)                                    \
+    X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_HOPPER)                               \
+    X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_HOPPER)                              \
+    X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_HOPPER)                                   \
     /* Two more arrivals, in the thread's own block: at once, and once the copies that it has      \
      * started with `copy_async` have landed. Neither waits for more. */                           \
-    X(IR_LOCAL_ARRIVE, "local_arrive", "", "bw", 0, IR_WARPGROUP)                                  \
-    X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_WARPGROUP)                                     \
+    X(IR_LOCAL_ARRIVE, "local_arrive", "", "bw", 0, IR_HOPPER)                                     \
+    X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_HOPPER)                                        \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
      * guard, a shared address (+ `offset`), an mbarrier, and the box's first x, y and z. If       \
      * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has \
      * no mbarrier. `wait` blocks until at most `offset` groups of stores are still reading shared \
      * memory. */                                                                                  \
-    X(IR_TENSOR_PREFETCH, "tensor_prefetch", "", "", 0, IR_WARPGROUP)                              \
-    X(IR_TENSOR_LOAD, "tensor_load", "", "bwwwww", 0, IR_WARPGROUP)                                \
-    X(IR_TENSOR_STORE, "tensor_store", "", "bwwww", 0, IR_WARPGROUP)                               \
-    X(IR_TENSOR_COMMIT, "tensor_commit", "", "", 0, IR_WARPGROUP)                                  \
-    X(IR_TENSOR_WAIT, "tensor_wait", "", "", 0, IR_WARPGROUP)                                      \
-    /* Lets tensor copies and wgmma see this thread's earlier stores to shared memory. */          \
-    X(IR_ASYNC_FENCE, "async_fence", "", "", 0, IR_WARPGROUP)                                      \
+    X(IR_TMA_PREFETCH, "tensor_prefetch", "", "", 0, IR_HOPPER)                                    \
+    X(IR_TMA_LOAD, "tensor_load", "", "bwwwww", 0, IR_HOPPER)                                      \
+    X(IR_TMA_STORE, "tensor_store", "", "bwwww", 0, IR_HOPPER)                                     \
+    X(IR_TMA_COMMIT, "tensor_commit", "", "", 0, IR_HOPPER)                                        \
+    X(IR_TMA_WAIT, "tensor_wait", "", "", 0, IR_HOPPER)                                            \
+    /* Lets TMA copies and wgmma see this thread's earlier stores to shared memory. */             \
+    X(IR_ASYNC_FENCE, "async_fence", "", "", 0, IR_HOPPER)                                         \
     /* A warpgroup starts sums (+)= A * B^T, 64 by N and 32 bytes deep. The operands are the u64   \
      * descriptors of A and B, a bool that is false to overwrite, and N / 2 variables: subgroup s  \
      * has rows 16 s on, and for each 8 columns the upper core, then the lower. `variant` has the  \
@@ -64,14 +64,14 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
      * them. */                                                                                    \
     /* With IR_A_IN_REGISTERS, four more operands are each subgroup's 2 by 2 cores of A, as for    \
      * `mma`, and stay in use as long. Its descriptor is then ignored. */                          \
-    X(IR_WGMMA, "wgmma", "", "*", IR_PACKED, IR_WARPGROUP)                                         \
-    X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_WARPGROUP)                                      \
-    X(IR_WGMMA_COMMIT, "wgmma_commit", "", "", 0, IR_WARPGROUP)                                    \
-    X(IR_WGMMA_WAIT, "wgmma_wait", "", "", 0, IR_WARPGROUP)                                        \
+    X(IR_WGMMA, "wgmma", "", "*", IR_CORE_TYPES, IR_HOPPER)                                        \
+    X(IR_WGMMA_FENCE, "wgmma_fence", "", "", 0, IR_HOPPER)                                         \
+    X(IR_WGMMA_COMMIT, "wgmma_commit", "", "", 0, IR_HOPPER)                                       \
+    X(IR_WGMMA_WAIT, "wgmma_wait", "", "", 0, IR_HOPPER)                                           \
     /* Does nothing, but makes the compiler work its operands out before the next wait, rather     \
      * than where they are used. */                                                                \
-    X(IR_PIN, "pin", "", "V", 1 << IR_U32, IR_WARPGROUP)                                           \
+    X(IR_PIN, "pin", "", "V", 1 << IR_U32, IR_HOPPER)                                              \
     /* A warpgroup lowers its registers to `offset` a thread or, with variant 1, raises them. */   \
-    X(IR_SET_REGISTERS, "set_registers", "", "", 0, IR_WARPGROUP)
+    X(IR_SET_REGISTERS, "set_registers", "", "", 0, IR_HOPPER)
 
 #endif

@@ -42,7 +42,7 @@ static const char *check_signature(const ir_signature *signature, const ir_limit
         return "the device does not have that much shared memory";
     if (signature->argument_bytes < 0 || signature->argument_bytes > IR_MAX_ARGUMENT_BYTES)
         return "the argument block is too large";
-    if (signature->cluster_blocks > (limits->features & IR_WARPGROUP ? 8 : 1))
+    if (signature->cluster_blocks > (limits->features & IR_HOPPER ? 8 : 1))
         return "the device cannot run that many blocks in a cluster";
     if (signature->features & IR_FULL_SUBGROUPS &&
         (limits->subgroup_lanes < 1 || signature->threads % limits->subgroup_lanes != 0))
@@ -221,18 +221,18 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
     case IR_COOPERATIVE_LOAD:
     case IR_COOPERATIVE_STORE:
         return check_matrix_access(v, in);
-    case IR_TENSOR_PREFETCH:
-    case IR_TENSOR_LOAD:
-    case IR_TENSOR_STORE:
+    case IR_TMA_PREFETCH:
+    case IR_TMA_LOAD:
+    case IR_TMA_STORE:
         if (in->source_offset < 0 ||
-            in->source_offset > v->kernel->signature.argument_bytes - IR_TENSOR_MAP_BYTES)
+            in->source_offset > v->kernel->signature.argument_bytes - IR_TMA_MAP_BYTES)
             return "it is outside the argument block";
         return in->source_offset % 64 == 0 ? NULL : "an offset is misaligned";
     case IR_COPY_ASYNC:
         fault = check_access(v, in, x[1], in->offset);
         return fault ? fault : check_access(v, in, x[2], in->source_offset);
     case IR_COPY_WAIT:
-    case IR_TENSOR_WAIT:
+    case IR_TMA_WAIT:
     case IR_WGMMA_WAIT:
         return in->offset < 0 ? "the count is negative" : NULL;
     default:

@@ -106,4 +106,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator map_generator = {"map", routine_fault, measure_unshared, generate};
+const generator map_generator = {"map", check_routine, measure_unshared, generate};

@@ -120,4 +120,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator matvec_generator = {"matvec", routine_fault, measure, generate};
+const generator matvec_generator = {"matvec", check_routine, measure, generate};

@@ -5,7 +5,8 @@
 #include "ptx/routines/tally.h"
 #include "ptx/routines/walk.h"
 
-_Static_assert(FOLD_PARTIAL_BYTES == MAX_TALLY_VALUES * TALLY_VALUE_BYTES, "a partial is a tally");
+_Static_assert(REDUCE_PARTIAL_BYTES == MAX_TALLY_VALUES * TALLY_VALUE_BYTES,
+               "a partial is a tally");
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
@@ -17,10 +18,10 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 static tally start_tally(ir_builder *b, const kernel_spec *spec)
 {
     const ir_type type = value_type(spec->output);
-    if (fold_searches((routine_operation)spec->operation))
+    if (reduction_searches((routine_operation)spec->operation))
         return start_search(b, type);
     return start_sums(b, type,
-                      spec->operation == FOLD_NORM ? NORM_SUMS : formats[spec->output].parts);
+                      spec->operation == REDUCE_NORM ? NORM_SUMS : formats[spec->output].parts);
 }
 
 static number sum_of(const tally *t)
@@ -47,48 +48,48 @@ static void consider(ir_builder *b, const tally *t, ir_value guard, ir_value key
     ir_assign(b, t->value[TALLY_INDEX], ir_select(b, is_better, index, t->value[TALLY_INDEX]));
 }
 
-static void fold_run(ir_builder *b, const vector_walk *walk, vector_run *run)
+static void reduce_run(ir_builder *b, const vector_walk *walk, vector_run *run)
 {
     const tally *t = walk->context;
     const int operation = walk->spec->operation;
     for (int i = 0; i < run->count; i++) {
         const number x = run->element[VIEW_A][i];
-        if (operation == FOLD_DOT) {
+        if (operation == REDUCE_DOT) {
             add_product(b, walk->spec, t, x, run->element[VIEW_B][i]);
-        } else if (operation == FOLD_NORM) {
+        } else if (operation == REDUCE_NORM) {
             for (int p = 0; p < x.parts; p++)
                 add_square(b, t->value, x.part[p]);
-        } else if (operation == FOLD_MAGNITUDES) {
+        } else if (operation == REDUCE_MAGNITUDES) {
             ir_increase(b, t->value[0], magnitude(b, x));
         } else {
             const ir_value size = magnitude(b, x);
-            const ir_value key = operation == FOLD_LARGEST ? size : ir_neg(b, size);
+            const ir_value key = operation == REDUCE_LARGEST ? size : ir_neg(b, size);
             consider(b, t, run->guard, key, ir_add(b, run->index, ir_u64(i)));
         }
     }
 }
 
-static void fold_tiles(ir_builder *b, const kernel_spec *spec, const tally *t)
+static void reduce_tiles(ir_builder *b, const kernel_spec *spec, const tally *t)
 {
     const int tile = walk_tile_elements(spec->input);
     const vector_walk walk = {.spec = spec,
-                              .reads = {true, spec->operation == FOLD_DOT},
-                              .visit = fold_run,
+                              .reads = {true, spec->operation == REDUCE_DOT},
+                              .visit = reduce_run,
                               .context = t};
     const ir_value first = ir_fma_wide(b, find_block(b), ir_u32(tile), ir_u64(0));
     const ir_range tiles =
-        ir_for(b, first, WIDE_ARGUMENT_AT(b, extent, ROW), ir_u64(FOLD_BLOCKS * tile));
+        ir_for(b, first, WIDE_ARGUMENT_AT(b, extent, ROW), ir_u64(REDUCE_BLOCKS * tile));
     walk_tile(b, &walk, tiles.index);
     ir_end_for(b, tiles);
 }
 
-static void fold_partials(ir_builder *b, const tally *t)
+static void reduce_partials(ir_builder *b, const tally *t)
 {
     const ir_value first = ir_thread_index(b);
     const ir_value count = ir_resize(b, IR_U32, WIDE_ARGUMENT_AT(b, extent, COLUMN));
     const ir_value partials = WIDE_ARGUMENT(b, view[VIEW_B].address);
     const ir_range each = ir_for(b, first, count, ir_u32(ROUTINE_THREADS));
-    merge_stored_tally(b, t, ir_fma_wide(b, each.index, ir_u32(FOLD_PARTIAL_BYTES), partials),
+    merge_stored_tally(b, t, ir_fma_wide(b, each.index, ir_u32(REDUCE_PARTIAL_BYTES), partials),
                        TALLY_VALUE_BYTES);
     ir_end_for(b, each);
 }
@@ -112,7 +113,7 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const tally *t,
 {
     if (t->is_search)
         store_place(b, spec, t, result);
-    else if (spec->operation == FOLD_NORM)
+    else if (spec->operation == REDUCE_NORM)
         ir_store(b, ir_bool(true), result, finish_norm(b, t->value));
     else
         store_number(b, ir_bool(true), result, spec->output, sum_of(t));
@@ -126,10 +127,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_value is_last = ir_bool(true);
     await_inputs(b);
     if (spec->form & FORM_PARTIALS) {
-        fold_partials(b, &t);
+        reduce_partials(b, &t);
     } else {
         is_last = ir_eq(b, WIDE_ARGUMENT_AT(b, extent, COLUMN), ir_u64(1));
-        fold_tiles(b, spec, &t);
+        reduce_tiles(b, spec, &t);
     }
     merge_block(b, &t, thread, ir_u32(1));
 
@@ -137,10 +138,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_if(b, is_last);
     store_result(b, spec, &t, ir_at(output, 0));
     ir_else(b);
-    store_tally(b, &t, ir_fma_wide(b, find_block(b), ir_u32(FOLD_PARTIAL_BYTES), output),
+    store_tally(b, &t, ir_fma_wide(b, find_block(b), ir_u32(REDUCE_PARTIAL_BYTES), output),
                 TALLY_VALUE_BYTES);
     ir_end_if(b);
     ir_end_if(b);
 }
 
-const generator fold_generator = {"fold", routine_fault, measure, generate};
+const generator reduce_generator = {"fold", check_routine, measure, generate};

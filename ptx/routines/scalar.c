@@ -40,4 +40,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator scalar_generator = {"scalar", routine_fault, measure_unshared, generate};
+const generator scalar_generator = {"scalar", check_routine, measure_unshared, generate};

@@ -3,19 +3,23 @@
 const char *routine_operation_name(int operation)
 {
     static const char *const names[ROUTINE_OPERATIONS] = {
-        [MAP_COPY] = "copy",          [MAP_SWAP] = "swap",        [MAP_SCALE] = "scal",
-        [MAP_AXPY] = "axpy",          [MAP_ROTATE] = "rot",       [MAP_TRANSFORM] = "rotm",
-        [FOLD_DOT] = "dot",           [FOLD_MAGNITUDES] = "asum", [FOLD_NORM] = "nrm2",
-        [FOLD_LARGEST] = "amax",      [FOLD_SMALLEST] = "amin",   [MATVEC_DOWN] = "down",
-        [MATVEC_ACROSS] = "across",   [MIRROR_MULTIPLY] = "symv", [UPDATE_SUM] = "sum",
-        [UPDATE_PRODUCT] = "product", [UPDATE_JOIN] = "join",     [TRIANGLE_MULTIPLY] = "multiply",
-        [TRIANGLE_SOLVE] = "solve",   [SUBSTITUTE] = "trsv",      [SCALAR_ROTG] = "rotg",
-        [SCALAR_ROTMG] = "rotmg",     [SCALAR_DERIVE] = "derive",
+        [MAP_COPY] = "copy",        [MAP_SWAP] = "swap",
+        [MAP_SCALE] = "scal",       [MAP_AXPY] = "axpy",
+        [MAP_ROTATE] = "rot",       [MAP_TRANSFORM] = "rotm",
+        [REDUCE_DOT] = "dot",       [REDUCE_MAGNITUDES] = "asum",
+        [REDUCE_NORM] = "nrm2",     [REDUCE_LARGEST] = "amax",
+        [REDUCE_SMALLEST] = "amin", [MATVEC_DOWN] = "down",
+        [MATVEC_ACROSS] = "across", [SYMV_MULTIPLY] = "symv",
+        [UPDATE_SUM] = "sum",       [UPDATE_PRODUCT] = "product",
+        [UPDATE_JOIN] = "join",     [TRIANGLE_MULTIPLY] = "multiply",
+        [TRIANGLE_SOLVE] = "solve", [SUBSTITUTE] = "trsv",
+        [SCALAR_ROTG] = "rotg",     [SCALAR_ROTMG] = "rotmg",
+        [SCALAR_DERIVE] = "derive",
     };
     return names[operation];
 }
 
-const char *routine_fault(const kernel_spec *spec, const ir_limits *limits)
+const char *check_routine(const kernel_spec *spec, const ir_limits *limits)
 {
     const kernel_footprint footprint = kernel_measure(spec, limits);
     if (footprint.threads > limits->max_threads)

@@ -14,17 +14,17 @@ typedef enum {
     MAP_AXPY,
     MAP_ROTATE,
     MAP_TRANSFORM, /* rotm */
-    /* KERNEL_FOLD, from A (and B) to C. The extent of columns is the number of blocks. */
-    FOLD_DOT,
-    FOLD_MAGNITUDES,
-    FOLD_NORM,
-    FOLD_LARGEST,
-    FOLD_SMALLEST,
+    /* KERNEL_REDUCE, from A (and B) to C. The extent of columns is the number of blocks. */
+    REDUCE_DOT,
+    REDUCE_MAGNITUDES,
+    REDUCE_NORM,
+    REDUCE_LARGEST,
+    REDUCE_SMALLEST,
     /* KERNEL_MATVEC: C = alpha * A * B + beta * C */
     MATVEC_DOWN,   /* A's columns are contiguous */
     MATVEC_ACROSS, /* its rows are */
-    /* KERNEL_MIRROR: C gets partial sums of A * B */
-    MIRROR_MULTIPLY,
+    /* KERNEL_SYMV: C gets partial sums of A * B */
+    SYMV_MULTIPLY,
     /* KERNEL_UPDATE, element by element */
     UPDATE_SUM,     /* C = alpha * A + beta * B, within the band */
     UPDATE_PRODUCT, /* C = alpha * A * B + beta * C, within the band */
@@ -68,11 +68,11 @@ enum {
     WALK_ACCESSES = 4, /* that a thread has in flight to each vector */
     MAX_SERIAL_ACCESSES = 8,
     /* The same on every device, so that the order of a sum depends only on the vectors. */
-    FOLD_BLOCKS = 512,
-    FOLD_PARTIAL_BYTES = 24,
+    REDUCE_BLOCKS = 512,
+    REDUCE_PARTIAL_BYTES = 24,
     MATVEC_ACCESSES = 8,
     UPDATE_ACCESSES = 8,
-    MIRROR_ROWS = 128,
+    SYMV_ROWS = 128,
     /* A triangle's spec has its rows, a power of two, as A's block. */
     LEAST_TRIANGLE_ROWS = 32,
     MOST_TRIANGLE_ROWS = 128,
@@ -85,9 +85,9 @@ static inline bool map_writes_both(int operation)
     return operation == MAP_SWAP || operation == MAP_ROTATE || operation == MAP_TRANSFORM;
 }
 
-static inline bool fold_searches(routine_operation operation)
+static inline bool reduction_searches(routine_operation operation)
 {
-    return operation == FOLD_LARGEST || operation == FOLD_SMALLEST;
+    return operation == REDUCE_LARGEST || operation == REDUCE_SMALLEST;
 }
 
 /* The compilers that want k rolled have about 128 registers, and hoist loads until they spill. */
@@ -111,7 +111,7 @@ static inline int walk_tile_elements(format f)
 const char *routine_operation_name(int operation);
 
 /* For the generators. */
-const char *routine_fault(const kernel_spec *spec, const ir_limits *limits);
+const char *check_routine(const kernel_spec *spec, const ir_limits *limits);
 kernel_footprint routine_footprint(int shared_bytes);
 kernel_footprint measure_unshared(const kernel_spec *spec, const ir_limits *limits);
 

@@ -253,4 +253,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_number(b, ir_lt(b, s.row, s.rows), to, s.format, s.rest);
 }
 
-const generator substitution_generator = {"substitution", routine_fault, measure, generate};
+const generator substitution_generator = {"substitution", check_routine, measure, generate};

@@ -7,10 +7,10 @@
 enum {
     TILE_BITS = 7,
     LANES = 16, /* threads along each side of the tile */
-    THREAD_ROWS = MIRROR_ROWS / LANES,
+    THREAD_ROWS = SYMV_ROWS / LANES,
     LOADED_REGISTERS = 32,
 };
-_Static_assert(MIRROR_ROWS == 1 << TILE_BITS && LANES * LANES == ROUTINE_THREADS, "a square");
+_Static_assert(SYMV_ROWS == 1 << TILE_BITS && LANES * LANES == ROUTINE_THREADS, "a square");
 
 typedef struct {
     format format;
@@ -18,7 +18,7 @@ typedef struct {
     ir_value tile[AXES], first[AXES];
     ir_value lane[AXES];
     ir_value is_diagonal;
-} mirror_tile;
+} symv_tile;
 
 /* The columns that a thread loads at once. AMD's compiler keeps each load's guard in its few scalar
  * registers, so only PTX takes the most. */
@@ -28,28 +28,28 @@ static int count_columns(format f, const ir_limits *limits)
     return limits->unroll ? MIN(most, 2) : most;
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     return has_few_registers(limits) && sum_registers(spec->input) > 1
                ? "a thread has too few registers"
-               : routine_fault(spec, limits);
+               : check_routine(spec, limits);
 }
 
 /* A lane's sums are one element longer than the tile, so that lanes use different banks. */
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return routine_footprint(LANES * (MIRROR_ROWS + 1) * formats[spec->input].bytes);
+    return routine_footprint(LANES * (SYMV_ROWS + 1) * formats[spec->input].bytes);
 }
 
-static ir_address shared_sum(ir_builder *b, const mirror_tile *t, ir_value lane, ir_value place)
+static ir_address shared_sum(ir_builder *b, const symv_tile *t, ir_value lane, ir_value place)
 {
-    const ir_value index = ir_fma(b, lane, ir_u32(MIRROR_ROWS + 1), place);
+    const ir_value index = ir_fma(b, lane, ir_u32(SYMV_ROWS + 1), place);
     return ir_at(ir_fma(b, index, ir_u32(formats[t->format].bytes), ir_shared_base(b)), 0);
 }
 
 /* Of the row or column at that place in the tile. */
-static ir_value index_of(ir_builder *b, const mirror_tile *t, int axis, ir_value place)
+static ir_value index_of(ir_builder *b, const symv_tile *t, int axis, ir_value place)
 {
     return ir_add(b, t->first[axis], ir_resize(b, IR_U64, place));
 }
@@ -59,7 +59,7 @@ static ir_value is_inside(ir_builder *b, ir_value index)
     return ir_lt(b, index, WIDE_ARGUMENT_AT(b, extent, ROW));
 }
 
-static number read_vector(ir_builder *b, const mirror_tile *t, ir_value index)
+static number read_vector(ir_builder *b, const symv_tile *t, ir_value index)
 {
     return read_element(b, is_inside(b, index), &t->view[VIEW_B], index, ir_u64(0));
 }
@@ -70,11 +70,11 @@ typedef struct {
     number x, sum;
 } own_row;
 
-static own_row find_row(ir_builder *b, const mirror_tile *t, int i)
+static own_row find_row(ir_builder *b, const symv_tile *t, int i)
 {
     const ir_value place = ir_add(b, t->lane[ROW], ir_u32(i * LANES));
     own_row row = {.index = index_of(b, t, ROW, place)};
-    row.columns = ir_select(b, t->is_diagonal, place, ir_u32(MIRROR_ROWS));
+    row.columns = ir_select(b, t->is_diagonal, place, ir_u32(SYMV_ROWS));
     row.columns = ir_select(b, is_inside(b, row.index), row.columns, ir_u32(0));
     row.x = read_vector(b, t, row.index);
     row.sum = number_variable(b, number_of(t->format, 0));
@@ -82,7 +82,7 @@ static own_row find_row(ir_builder *b, const mirror_tile *t, int i)
 }
 
 /* Terms that are not stored are left out, since 0 times an infinite x is not 0. */
-static void take_columns(ir_builder *b, const mirror_tile *t, const own_row *rows, ir_value first,
+static void take_columns(ir_builder *b, const symv_tile *t, const own_row *rows, ir_value first,
                          int count)
 {
     enum { MOST = LOADED_REGISTERS / THREAD_ROWS };
@@ -114,10 +114,10 @@ static void take_columns(ir_builder *b, const mirror_tile *t, const own_row *row
 }
 
 /* Thread i gets the total of place i. */
-static number total_lanes(ir_builder *b, const mirror_tile *t)
+static number total_lanes(ir_builder *b, const symv_tile *t)
 {
     const ir_value thread = ir_thread_index(b);
-    const ir_value has_place = ir_lt(b, thread, ir_u32(MIRROR_ROWS));
+    const ir_value has_place = ir_lt(b, thread, ir_u32(SYMV_ROWS));
     number total = number_of(t->format, 0);
     ir_barrier(b);
     for (int lane = 0; lane < LANES; lane++) {
@@ -127,14 +127,14 @@ static number total_lanes(ir_builder *b, const mirror_tile *t)
     return total;
 }
 
-static void store_partial(ir_builder *b, const mirror_tile *t, ir_value guard, ir_value row,
-                          int axis, number x)
+static void store_partial(ir_builder *b, const symv_tile *t, ir_value guard, ir_value row, int axis,
+                          number x)
 {
     const ir_value column = ir_resize(b, IR_U64, t->tile[axis]);
     store_number(b, guard, element_address(b, &t->view[VIEW_C], row, column), t->format, x);
 }
 
-static void store_totals(ir_builder *b, const mirror_tile *t, number of_row, number of_column)
+static void store_totals(ir_builder *b, const symv_tile *t, number of_row, number of_column)
 {
     const ir_value thread = ir_thread_index(b);
     const ir_value row = index_of(b, t, ROW, thread);
@@ -151,13 +151,13 @@ static void store_totals(ir_builder *b, const mirror_tile *t, number of_row, num
     ir_end_if(b);
 }
 
-static void take_tile_of_a(ir_builder *b, const mirror_tile *t)
+static void take_tile_of_a(ir_builder *b, const symv_tile *t)
 {
     const int count = count_columns(t->format, &b->limits);
     own_row rows[THREAD_ROWS];
     for (int i = 0; i < THREAD_ROWS; i++)
         rows[i] = find_row(b, t, i);
-    const ir_range columns = ir_for(b, t->lane[COLUMN], ir_u32(MIRROR_ROWS), ir_u32(count * LANES));
+    const ir_range columns = ir_for(b, t->lane[COLUMN], ir_u32(SYMV_ROWS), ir_u32(count * LANES));
     take_columns(b, t, rows, columns.index, count);
     ir_end_for(b, columns);
     const number of_column = total_lanes(b, t);
@@ -168,21 +168,21 @@ static void take_tile_of_a(ir_builder *b, const mirror_tile *t)
                      rows[i].sum);
     }
     const number of_row = total_lanes(b, t);
-    ir_if(b, ir_lt(b, ir_thread_index(b), ir_u32(MIRROR_ROWS)));
+    ir_if(b, ir_lt(b, ir_thread_index(b), ir_u32(SYMV_ROWS)));
     store_totals(b, t, of_row, of_column);
     ir_end_if(b);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
-    mirror_tile t = {.format = spec->input};
+    symv_tile t = {.format = spec->input};
     t.tile[COLUMN] = find_block(b);
     t.tile[ROW] = take_tile(b, &t.tile[COLUMN], ROW, ir_u32(TILE_BITS));
     t.lane[ROW] = ir_thread_index(b);
     t.lane[COLUMN] = divide(b, &t.lane[ROW], ir_u32(LANES));
     t.is_diagonal = ir_eq(b, t.tile[ROW], t.tile[COLUMN]);
     for (int axis = 0; axis < AXES; axis++)
-        t.first[axis] = ir_fma_wide(b, t.tile[axis], ir_u32(MIRROR_ROWS), ir_u64(0));
+        t.first[axis] = ir_fma_wide(b, t.tile[axis], ir_u32(SYMV_ROWS), ir_u64(0));
     for (int v = 0; v < VIEWS; v++)
         t.view[v] = find_view(b, spec, v, ir_u32(0), ir_bool(true));
     add_curve(b, spec, &t.view[VIEW_A]);
@@ -194,4 +194,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator mirror_generator = {"mirror", fault, measure, generate};
+const generator symv_generator = {"mirror", can_implement, measure, generate};

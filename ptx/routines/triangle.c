@@ -13,7 +13,7 @@ enum {
 _Static_assert(TRIANGLE_COLUMNS == 1 << COLUMN_BITS, "tiles are found by shifts");
 
 typedef struct {
-    triangle_arena arena;
+    triangle_smem smem;
     int lanes, columns; /* the threads that have the same rows; each one's columns */
     ir_value place, lane;
     ir_value has_rows;
@@ -21,30 +21,29 @@ typedef struct {
     number element[MAX_THREAD_COLUMNS][SQUARE_ROWS];
 } triangle_work;
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     return is_cramped(spec->input, limits) && spec->side[SIDE_A].block > LEAST_TRIANGLE_ROWS
                ? "a thread has too few registers"
-               : routine_fault(spec, limits);
+               : check_routine(spec, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    return routine_footprint(triangle_arena_bytes(spec));
+    return routine_footprint(triangle_smem_bytes(spec));
 }
 
 static ir_address own_strip(ir_builder *b, const triangle_work *w, ir_value place, int column)
 {
     const ir_value row = ir_mul(b, place, ir_u32(SQUARE_ROWS));
-    return ir_at(panel_address(b, &w->arena, row, ir_add(b, w->lane, ir_u32(column * w->lanes))),
-                 0);
+    return ir_at(panel_address(b, &w->smem, row, ir_add(b, w->lane, ir_u32(column * w->lanes))), 0);
 }
 
 /* In place, by going up the rows. */
 static void take_diagonal_square(ir_builder *b, const triangle_work *w)
 {
-    const square a = load_square(b, &w->arena, w->place, w->place);
+    const square a = load_square(b, &w->smem, w->place, w->place);
     for (int j = SQUARE_ROWS - 1; j >= 0; j--)
         for (int c = 0; c < w->columns; c++) {
             const number *x = w->element[c];
@@ -57,7 +56,7 @@ static void take_diagonal_square(ir_builder *b, const triangle_work *w)
 static void store_elements_in_panel(ir_builder *b, const triangle_work *w)
 {
     for (int c = 0; c < w->columns; c++)
-        store_strip(b, &w->arena, own_strip(b, w, w->place, c), w->element[c]);
+        store_strip(b, &w->smem, own_strip(b, w, w->place, c), w->element[c]);
 }
 
 static void multiply(ir_builder *b, triangle_work *w)
@@ -68,7 +67,7 @@ static void multiply(ir_builder *b, triangle_work *w)
     ir_value strips[MAX_THREAD_COLUMNS];
     for (int c = 0; c < w->columns; c++)
         strips[c] = own_strip(b, w, squares.index, c).base;
-    take_square(b, &w->arena, w->place, squares.index, false, w->columns, strips, w->element);
+    take_square(b, &w->smem, w->place, squares.index, false, w->columns, strips, w->element);
     ir_end_for(b, squares);
     ir_end_if(b);
     ir_barrier(b);
@@ -82,14 +81,14 @@ static void read_own_diagonal(ir_builder *b, triangle_work *w, const view_reader
 {
     for (int i = 0; i < SQUARE_ROWS; i++) {
         const ir_value row = ir_fma(b, w->place, ir_u32(SQUARE_ROWS), ir_u32(i));
-        w->diagonal[i] = read_diagonal(b, ir_lt(b, row, w->arena.rows), a, row);
+        w->diagonal[i] = read_diagonal(b, ir_lt(b, row, w->smem.rows), a, row);
     }
 }
 
 static void take_elements_from_panel(ir_builder *b, triangle_work *w)
 {
     for (int c = 0; c < w->columns; c++) {
-        load_strip(b, &w->arena, own_strip(b, w, w->place, c), w->element[c]);
+        load_strip(b, &w->smem, own_strip(b, w, w->place, c), w->element[c]);
         for (int i = 0; i < SQUARE_ROWS; i++)
             w->element[c][i] = number_variable(b, w->element[c][i]);
     }
@@ -97,12 +96,12 @@ static void take_elements_from_panel(ir_builder *b, triangle_work *w)
 
 static triangle_work find_work(ir_builder *b, const kernel_spec *spec)
 {
-    triangle_work w = {.arena = open_triangle_arena(b, spec)};
-    w.lanes = ROUTINE_THREADS * SQUARE_ROWS / w.arena.capacity;
+    triangle_work w = {.smem = open_triangle_smem(b, spec)};
+    w.lanes = ROUTINE_THREADS * SQUARE_ROWS / w.smem.capacity;
     w.columns = TRIANGLE_COLUMNS / w.lanes;
     w.lane = ir_thread_index(b);
     w.place = divide(b, &w.lane, ir_u32(w.lanes));
-    w.has_rows = ir_lt(b, ir_mul(b, w.place, ir_u32(SQUARE_ROWS)), w.arena.rows);
+    w.has_rows = ir_lt(b, ir_mul(b, w.place, ir_u32(SQUARE_ROWS)), w.smem.rows);
     return w;
 }
 
@@ -123,20 +122,20 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_if(b, reads);
     const bool solves = spec->operation == TRIANGLE_SOLVE;
     if (solves)
-        w.diagonal[0] = read_row_diagonal(b, &w.arena, &views[VIEW_A]);
+        w.diagonal[0] = read_row_diagonal(b, &w.smem, &views[VIEW_A]);
     else
         read_own_diagonal(b, &w, &views[VIEW_A]);
-    stage_triangle(b, &w.arena, &views[VIEW_A]);
-    stage_panel(b, &w.arena, &views[VIEW_B], first_column, alpha);
+    stage_triangle(b, &w.smem, &views[VIEW_A]);
+    stage_panel(b, &w.smem, &views[VIEW_B], first_column, alpha);
     if (solves) {
-        solve_panel(b, &w.arena, &views[VIEW_A], w.diagonal[0]);
+        solve_panel(b, &w.smem, &views[VIEW_A], w.diagonal[0]);
     } else {
         ir_barrier(b);
         take_elements_from_panel(b, &w);
         multiply(b, &w);
     }
     ir_end_if(b);
-    write_panel(b, &w.arena, &views[VIEW_C], first_column, reads);
+    write_panel(b, &w.smem, &views[VIEW_C], first_column, reads);
 }
 
-const generator triangle_generator = {"triangle", fault, measure, generate};
+const generator triangle_generator = {"triangle", can_implement, measure, generate};

@@ -5,10 +5,10 @@
 #include "ptx/routines/triangle_smem.h"
 
 /* The diagonal element of the row that has this thread's number. */
-number read_row_diagonal(ir_builder *b, const triangle_arena *arena, const view_reader *a);
+number read_row_diagonal(ir_builder *b, const triangle_smem *smem, const view_reader *a);
 
 /* The triangle and the panel are staged, and need no barrier before or after. */
-void solve_panel(ir_builder *b, const triangle_arena *arena, const view_reader *a,
+void solve_panel(ir_builder *b, const triangle_smem *smem, const view_reader *a,
                  number row_diagonal);
 
 #endif

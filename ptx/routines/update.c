@@ -143,4 +143,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator update_generator = {"update", routine_fault, measure_unshared, generate};
+const generator update_generator = {"update", check_routine, measure_unshared, generate};

@@ -89,8 +89,8 @@ Test(memory_caches, a_queued_launch_outlives_its_kernel)
 
 Test(memory_caches, a_kernel_in_use_or_in_a_graph_stays)
 {
-    const kernel_spec busy = {.kind = KERNEL_REDUCE, .slices = 1};
-    const kernel_spec captured = {.kind = KERNEL_REDUCE, .slices = 8};
+    const kernel_spec busy = {.kind = KERNEL_SPLITK_REDUCE, .slices = 1};
+    const kernel_spec captured = {.kind = KERNEL_SPLITK_REDUCE, .slices = 8};
     cached_kernel *held = NULL, *again = NULL;
     REQUIRE(kernel_cache_acquire(kernels, &busy, false, &held));
     REQUIRE(kernel_cache_acquire(kernels, &captured, true, &again));
@@ -113,7 +113,7 @@ static bool plan_is_fresh(plan_cache *cache, const device_caps *caps, int number
 {
     const gemm_shape shape = {.extent = {1 + number % 97 * 13, 1 + number / 97 * 29},
                               .k = 4096,
-                              .products = 1,
+                              .batch = 1,
                               .workspace_bytes = number % 2 << 25};
     anyblasAlgorithm_t cached, fresh;
     gemm_plan plan;

@@ -19,7 +19,7 @@ static void expect_short_launches(const device_caps *caps, const anyblasGemmProb
     REQUIRE(plan_gemm(&shape, caps, &chosen, &plan));
     const gemm_piece *piece = &plan.piece;
     const double m = (double)piece->extent[SIDE_A], n = (double)piece->extent[SIDE_B];
-    const double depth = (double)piece->k * (double)piece->products;
+    const double depth = (double)piece->k * (double)piece->batch;
     const format_facts *input = &formats[shape.input];
     const double lanes = chosen.kernel == ANYBLAS_KERNEL_COOPERATIVE ? caps->unit_half_lanes
                          : input->part_type == IR_F64                ? caps->unit_f64_lanes

@@ -172,7 +172,7 @@ static void unload(device *dev, device_kernel *kernel)
     program_destroy((program *)kernel);
 }
 
-static anyblasStatus_t map_tensor(device *dev, const tensor_layout *layout, void *map)
+static anyblasStatus_t encode_tma_map(device *dev, const tma_layout *layout, void *map)
 {
     (void)dev;
     return tensor_map_encode(layout, map);
@@ -211,7 +211,7 @@ static const backend interpreter_backend = {
     .compile = compile,
     .load = load,
     .unload = unload,
-    .map_tensor = map_tensor,
+    .encode_tma_map = encode_tma_map,
     .launch = launch,
 };
 

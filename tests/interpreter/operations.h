@@ -21,7 +21,7 @@ typedef struct {
 /* Each ends with a row that has no function. */
 extern const operation_row arithmetic_operations[], value_operations[], control_operations[],
     memory_operations[], copy_operations[], barrier_operations[], matrix_operations[],
-    mbarrier_operations[], tensor_operations[], warpgroup_operations[], cooperative_operations[];
+    mbarrier_operations[], tma_operations[], warpgroup_operations[], cooperative_operations[];
 
 /* Defines an operation that calls `in_lane` for each active lane, until one is not done. */
 #define IN_EACH_LANE(name, in_lane)                                           \

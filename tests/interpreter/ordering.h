@@ -2,7 +2,7 @@
  * race is therefore found whatever order the subgroups ran in. The lanes of one subgroup are not
  * ordered among themselves, except by the same means.
  *
- * An agent is a subgroup, or an mbarrier, which stands for the tensor loads that signal it.
+ * An agent is a subgroup, or an mbarrier, which stands for the TMA loads that signal it.
  *
  * A thing that threads meet at keeps an epoch for each agent. Arriving there is a release, and
  * getting past it is an acquire. */

@@ -38,7 +38,7 @@ static anyblasStatus_t choose_operations(program *code)
         const ir_instruction *in = &code->kernel.instructions[i];
         code->steps[i] = (step){.run = find_operation(in->opcode, in->type), .in = in};
         code->awaits_grid |= in->opcode == IR_AWAIT_GRID;
-        code->uses_warpgroups |= (ir_features_of(in) & IR_WARPGROUP) != 0;
+        code->uses_warpgroups |= (ir_features_of(in) & IR_HOPPER) != 0;
         if (!code->steps[i].run)
             return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                         "kernel %s, instruction %u: the interpreter has no operation for %s %s",

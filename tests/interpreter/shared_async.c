@@ -1,4 +1,4 @@
-/* Shared memory as tensor copies, wgmma and mbarriers use it. */
+/* Shared memory as TMA copies, wgmma and mbarriers use it. */
 #include "tests/interpreter/shared_history.h"
 
 unsigned char *shared_fill(subgroup *g, int lane, const thread_block *target, uint32_t address,

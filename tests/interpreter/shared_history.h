@@ -10,7 +10,7 @@ typedef struct cell {
     epoch latest_read; /* by any subgroup, which saves most writes a look at each one's */
     epoch fenced;      /* when the writer's async_fence followed; 0 if none is needed */
     uint32_t fencers;  /* a bit for each subgroup that made an async_fence once it saw the write */
-    uint32_t readers;  /* tensor stores and wgmmas that are reading it */
+    uint32_t readers;  /* TMA stores and wgmmas that are reading it */
 } cell;
 
 /* The cells from `first` up to `end`. */

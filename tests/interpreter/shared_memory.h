@@ -17,7 +17,7 @@ typedef struct {
     action *reads; /* the last of each cell, by each subgroup in turn */
 } shared_memory;
 
-/* Bytes that a tensor store or a wgmma is reading. */
+/* Bytes that a TMA store or a wgmma is reading. */
 typedef struct {
     action start;
     uint32_t address;
@@ -42,7 +42,7 @@ bool shared_begin_write(subgroup *g, int lane, uint32_t address, int bytes);
 void shared_finish_write(subgroup *g, uint32_t address, const void *from, int bytes,
                          action landing);
 
-/* A tensor load's write, to any block of the cluster. Only threads after `landing` may use it. */
+/* A TMA load's write, to any block of the cluster. Only threads after `landing` may use it. */
 unsigned char *shared_fill(subgroup *g, int lane, const struct thread_block *target,
                            uint32_t address, int bytes, action landing);
 

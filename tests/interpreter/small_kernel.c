@@ -3,7 +3,7 @@
 typedef struct {
     device_address memory;
     unsigned char unused[MAP_ARGUMENT - sizeof(device_address)];
-    _Alignas(MAP_ARGUMENT) unsigned char map[IR_TENSOR_MAP_BYTES];
+    _Alignas(MAP_ARGUMENT) unsigned char map[IR_TMA_MAP_BYTES];
 } arguments;
 
 void open_interpreter(int lanes)
@@ -48,9 +48,9 @@ anyblasStatus_t run_small_kernel(const small_kernel *kernel)
     REQUIRE(anyblasUpload(handle, memory, kernel->memory, kernel->bytes));
     arguments given = {.memory = (uintptr_t)memory};
     if (kernel->tensor) {
-        tensor_layout tensor = *kernel->tensor;
+        tma_layout tensor = *kernel->tensor;
         tensor.address += given.memory;
-        REQUIRE(dev->backend->map_tensor(dev, &tensor, given.map));
+        REQUIRE(dev->backend->encode_tma_map(dev, &tensor, given.map));
     }
     const kernel_launch launch = {load(dev, kernel), MAX(kernel->blocks, 1), &given, 0};
     const anyblasStatus_t status = dev->backend->launch(dev, NULL, &launch);

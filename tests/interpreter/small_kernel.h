@@ -25,7 +25,7 @@ typedef struct {
     void *memory; /* copied to the device and back */
     size_t bytes;
     /* If set, it is mapped at MAP_ARGUMENT. Its address is an offset in `memory`. */
-    const tensor_layout *tensor;
+    const tma_layout *tensor;
 } small_kernel;
 
 void open_interpreter(int lanes);

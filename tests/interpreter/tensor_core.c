@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-void transpose_core(packed_core *core)
+void transpose_core(core_register *core)
 {
-    const packed_core old = *core;
+    const core_register old = *core;
     for (int row = 0; row < CORE_ROWS; row++)
         for (int column = 0; column < CORE_ROWS; column++)
             core->halves[row][column] = old.halves[column][row];

@@ -9,7 +9,7 @@ enum { WARP_LANES = 32, CORE_ROWS = 8, CORE_ROW_BYTES = 16, MAX_PANEL_DEPTH = 32
 
 typedef struct {
     uint16_t halves[CORE_ROWS][CORE_ROW_BYTES / sizeof(uint16_t)];
-} packed_core;
+} core_register;
 
 /* Cores that lie side by side, in the type of their sums, by column and then row. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     };
 } panel;
 
-void transpose_core(packed_core *core);
+void transpose_core(core_register *core);
 
 void panel_start(panel *p, ir_type type);
 void panel_append(panel *p, const void *core);

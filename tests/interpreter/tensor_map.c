@@ -7,9 +7,9 @@
 
 static const char tag[] = "a tensor map";
 
-_Static_assert(sizeof tag + sizeof(tensor_layout) <= IR_TENSOR_MAP_BYTES, "a layout must fit");
+_Static_assert(sizeof tag + sizeof(tma_layout) <= IR_TMA_MAP_BYTES, "a layout must fit");
 
-static const char *find_flaw(const tensor_layout *layout)
+static const char *find_flaw(const tma_layout *layout)
 {
     if (layout->type >= IR_TYPE_COUNT || ir_type_bytes(layout->type) == 0)
         return "its type has no size";
@@ -22,23 +22,23 @@ static const char *find_flaw(const tensor_layout *layout)
         if (layout->stride[i] < 0 || layout->stride[i] >= INT64_C(1) << 40 ||
             layout->stride[i] % 16 != 0)
             return "a stride is not a multiple of 16 below 2^40";
-    if (layout->box_runs < 1 || layout->box_runs > MAX_BOX_RUNS)
+    if (layout->tma_box_runs < 1 || layout->tma_box_runs > MAX_BOX_RUNS)
         return "its box does not have from 1 to 256 runs";
     return NULL;
 }
 
-anyblasStatus_t tensor_map_encode(const tensor_layout *layout, void *map)
+anyblasStatus_t tensor_map_encode(const tma_layout *layout, void *map)
 {
     const char *flaw = (uintptr_t)map % 64 ? "the map is not aligned to 64" : find_flaw(layout);
     if (flaw)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "cannot map the tensor: %s", flaw);
-    memset(map, 0, IR_TENSOR_MAP_BYTES);
+    memset(map, 0, IR_TMA_MAP_BYTES);
     memcpy(map, tag, sizeof tag);
     memcpy((char *)map + sizeof tag, layout, sizeof *layout);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-bool tensor_map_decode(const void *map, tensor_layout *layout)
+bool tensor_map_decode(const void *map, tma_layout *layout)
 {
     memcpy(layout, (const char *)map + sizeof tag, sizeof *layout);
     return memcmp(map, tag, sizeof tag) == 0;

@@ -7,10 +7,10 @@
 enum { RUN_BYTES = 128, MAX_BOX_RUNS = 256 };
 
 /* Refuses what cuTensorMapEncodeTiled does. */
-anyblasStatus_t tensor_map_encode(const tensor_layout *layout, void *map);
+anyblasStatus_t tensor_map_encode(const tma_layout *layout, void *map);
 
 /* False if the bytes are not a map. */
-bool tensor_map_decode(const void *map, tensor_layout *layout);
+bool tensor_map_decode(const void *map, tma_layout *layout);
 
 static inline uint32_t swizzled(uint32_t address)
 {

@@ -27,7 +27,7 @@ static bool has_narrow_accesses(const ir_kernel *kernel)
     return uses_opcode(kernel, IR_LOAD_NARROW) || uses_opcode(kernel, IR_STORE_NARROW);
 }
 
-int arena_words(const ir_kernel *kernel)
+int smem_words(const ir_kernel *kernel)
 {
     if (kernel->signature.features & IR_COOPERATIVE)
         return ir_matrix_alignment(&kernel->signature.matrix) / WORD_BYTES;
@@ -66,7 +66,7 @@ static void print_extensions(const ir_kernel *kernel, bool hoists_loads, buffer 
 static void print_interface(const ir_kernel *kernel, buffer *out)
 {
     const ir_signature *signature = &kernel->signature;
-    const int words = arena_words(kernel);
+    const int words = smem_words(kernel);
     buffer_printf(out, "\nlayout(local_size_x = %d) in;\n", signature->threads);
     if (signature->argument_bytes > 0)
         buffer_printf(out, "layout(push_constant) uniform Arguments { uint arguments[%d]; };\n",

@@ -5,8 +5,9 @@
 #include "base/buffer.h"
 #include "ptx/ir/ir.h"
 
-/* The words in an element of `arena`. Drivers keep an access whole only if it is one element. */
-int arena_words(const ir_kernel *kernel);
+/* The words in an element of the array that is shared memory. Drivers keep an access whole only if
+ * it is one element. */
+int smem_words(const ir_kernel *kernel);
 
 void print_declarations(const ir_kernel *kernel, bool hoists_loads, buffer *out);
 

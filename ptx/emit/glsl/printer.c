@@ -73,7 +73,7 @@ typedef struct {
     buffer *out;
     int depth;
     int pushed_bytes; /* of the argument block */
-    int arena_words;
+    int smem_words;
     const ir_instruction *in; /* the instruction being printed */
     const ir_value *operands;
 } printer;
@@ -125,41 +125,41 @@ static void end_access(printer *p)
     PRINT_LINE(p, "}");
 }
 
-/* The element of the arena that holds an address. Whole elements of the offset are added last, so
- * that accesses from one base share their arithmetic. */
-static phrase arena_index(const printer *p, ir_value base, int offset)
+/* The element of shared memory that holds an address. Whole elements of the offset are added last,
+ * so that accesses from one base share their arithmetic. */
+static phrase smem_index(const printer *p, ir_value base, int offset)
 {
-    const int bytes = p->arena_words * WORD_BYTES;
+    const int bytes = p->smem_words * WORD_BYTES;
     return phrase_of("(%s + %du) / %du + %du", value_name(base).text, offset % bytes, bytes,
                      offset / bytes);
 }
 
-/* An access goes to the arena in pieces: whole elements, or words if it is less than one. */
-static int piece_words(const printer *p)
+/* Shared memory is reached in whole elements, or words if it is less than one. */
+static int access_words(const printer *p)
 {
-    return p->in->width * words_in(p->in->type) < p->arena_words ? 1 : p->arena_words;
+    return p->in->width * words_in(p->in->type) < p->smem_words ? 1 : p->smem_words;
 }
 
-static phrase arena_piece(const printer *p, int word)
+static phrase smem_access(const printer *p, int word)
 {
     const ir_value base = p->operands[1];
     const int offset = p->in->offset;
-    if (piece_words(p) == p->arena_words)
-        return phrase_of("arena[%s]", arena_index(p, base, offset + word * WORD_BYTES).text);
+    if (access_words(p) == p->smem_words)
+        return phrase_of("arena[%s]", smem_index(p, base, offset + word * WORD_BYTES).text);
     /* The mask shows the compiler how the words are aligned. */
-    return phrase_of("arena[%s][((%s + %du) / 4u & %du) + %du]", arena_index(p, base, offset).text,
-                     value_name(base).text, offset % (p->arena_words * WORD_BYTES),
-                     p->arena_words - p->in->width * words_in(p->in->type), word);
+    return phrase_of("arena[%s][((%s + %du) / 4u & %du) + %du]", smem_index(p, base, offset).text,
+                     value_name(base).text, offset % (p->smem_words * WORD_BYTES),
+                     p->smem_words - p->in->width * words_in(p->in->type), word);
 }
 
-static void read_arena(const printer *p)
+static void read_smem(const printer *p)
 {
     const int words = p->in->width * words_in(p->in->type);
     indent(p);
     buffer_printf(p->out, "%s data = %s(", vector_name(IR_U32, MAX(words, 2)).text,
                   vector_name(IR_U32, MAX(words, 2)).text);
-    for (int word = 0; word < words; word += piece_words(p))
-        buffer_printf(p->out, "%s%s", word > 0 ? ", " : "", arena_piece(p, word).text);
+    for (int word = 0; word < words; word += access_words(p))
+        buffer_printf(p->out, "%s%s", word > 0 ? ", " : "", smem_access(p, word).text);
     buffer_printf(p->out, ");\n");
 }
 
@@ -172,7 +172,7 @@ static void print_load(printer *p)
                    is_guarded(p) ? " = 0" : "");
     begin_access(p);
     if (is_shared_access(p->operands))
-        read_arena(p);
+        read_smem(p);
     else
         PRINT_LINE(p, "%s data = %s;", vector_name(type, width).text, device_memory(p).text);
     for (int i = 0; i < width; i++) {
@@ -187,12 +187,12 @@ static void print_load(printer *p)
 static void print_shared_store(const printer *p, const ir_value *values)
 {
     const int words = words_in(p->in->type);
-    const int piece = piece_words(p);
-    for (int first = 0; first < p->in->width * words; first += piece) {
+    const int access = access_words(p);
+    for (int first = 0; first < p->in->width * words; first += access) {
         indent(p);
-        buffer_printf(p->out, "%s = %s(", arena_piece(p, first).text,
-                      vector_name(IR_U32, piece).text);
-        for (int i = first; i < first + piece; i++)
+        buffer_printf(p->out, "%s = %s(", smem_access(p, first).text,
+                      vector_name(IR_U32, access).text);
+        for (int i = first; i < first + access; i++)
             buffer_printf(p->out, "%s%s(%s)%s", i > first ? ", " : "",
                           glsl_types[p->in->type].to_words, value_name(values[i / words]).text,
                           component(i % words, words));
@@ -253,8 +253,8 @@ static void print_matrix_access(const printer *p)
         PRINT_LINE(p, "%s %s;", glsl_types[in->type].scalar, matrix.text);
     PRINT_LINE(p, "coopMat%s(%s, arena, %s, %du, gl_CooperativeMatrixLayout%sMajor);",
                loads ? "Load" : "Store", matrix.text,
-               arena_index(p, p->operands[0], in->offset).text,
-               in->source_offset / (p->arena_words * WORD_BYTES),
+               smem_index(p, p->operands[0], in->offset).text,
+               in->source_offset / (p->smem_words * WORD_BYTES),
                in->variant != (in->type == IR_COLUMNS) ? "Row" : "Column");
 }
 
@@ -316,7 +316,7 @@ static void print_main(const ir_kernel *kernel, buffer *out)
     printer p = {.out = out,
                  .depth = 1,
                  .pushed_bytes = pushed_bytes_of(&kernel->signature),
-                 .arena_words = arena_words(kernel)};
+                 .smem_words = smem_words(kernel)};
     buffer_printf(out, "\nvoid main()\n{\n");
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         p.in = &kernel->instructions[i];

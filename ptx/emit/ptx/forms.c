@@ -4,7 +4,7 @@
 #define WITH_MAP                                                                                 \
     "{ .reg .b64 %map; mov.b64 %map, arguments; cvta.param.u64 %map, %map; add.u64 %map, %map, " \
     "$O; "
-#define TENSOR_LOAD \
+#define TMA_LOAD \
     WITH_MAP "$gcp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
 
 #define WITH_HALVES "{ .reg .b16 %low, %high; mov.b32 {%low, %high}, $0; "
@@ -91,16 +91,15 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
                           NULL, 80},
     [IR_LOCAL_ARRIVE] = {"$gmbarrier.arrive.shared.b64 _, [$1]", NULL, 80},
     [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
-    [IR_TENSOR_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
-    [IR_TENSOR_LOAD] = {TENSOR_LOAD " $a, [%map, {$3, $4, $5}], [$2]; }",
-                        TENSOR_LOAD ".multicast::cluster $a, [%map, {$3, $4, $5}], [$2], $V; }",
-                        80},
-    [IR_TENSOR_STORE] =
+    [IR_TMA_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
+    [IR_TMA_LOAD] = {TMA_LOAD " $a, [%map, {$3, $4, $5}], [$2]; }",
+                     TMA_LOAD ".multicast::cluster $a, [%map, {$3, $4, $5}], [$2], $V; }", 80},
+    [IR_TMA_STORE] =
         {WITH_MAP
          "$gcp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%map, {$2, $3, $4}], $a; }",
          NULL, 80},
-    [IR_TENSOR_COMMIT] = {"cp.async.bulk.commit_group", NULL, 80},
-    [IR_TENSOR_WAIT] = {"cp.async.bulk.wait_group.read $o", NULL, 80},
+    [IR_TMA_COMMIT] = {"cp.async.bulk.commit_group", NULL, 80},
+    [IR_TMA_WAIT] = {"cp.async.bulk.wait_group.read $o", NULL, 80},
     [IR_ASYNC_FENCE] = {"fence.proxy.async.shared::cta", NULL, 80},
     [IR_WGMMA] = {NULL, NULL, 80},
     [IR_WGMMA_FENCE] = {"wgmma.fence.sync.aligned", NULL, 80},

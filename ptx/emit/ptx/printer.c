@@ -350,7 +350,7 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
     buffer_printf(out, ".visible .entry %s(", signature->name);
     if (signature->argument_bytes > 0)
         buffer_printf(out, ".param .align %d .b8 arguments[%d]",
-                      signature->features & IR_WARPGROUP ? 64 : 8, signature->argument_bytes);
+                      signature->features & IR_HOPPER ? 64 : 8, signature->argument_bytes);
     buffer_printf(out, ")\n.reqntid %d\n", signature->threads);
     /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. */
     if (signature->spends_registers)

@@ -23,7 +23,7 @@ static const sm_target targets[] = {
     {"sm_86", 86, false, 71, LIMITS(AMPERE, 99)},
     {"sm_89", 89, false, 78, LIMITS(ADA, 99)},
     {"sm_90", 90, false, 78, LIMITS(HOPPER | IR_SAVES_REGISTERS, 227)},
-    {"sm_90a", 90, true, 80, LIMITS(HOPPER | IR_SAVES_REGISTERS | IR_WARPGROUP, 227)},
+    {"sm_90a", 90, true, 80, LIMITS(HOPPER | IR_SAVES_REGISTERS | IR_HOPPER, 227)},
     {"sm_100", 100, false, 86, LIMITS(HOPPER, 227)},
     {"sm_120", 120, false, 87, LIMITS(HOPPER, 99)},
 };

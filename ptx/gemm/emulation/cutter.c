@@ -1,23 +1,23 @@
-/* The warpgroup that cuts the whole side into limbs. Each thread takes one row. */
+/* The warpgroup that cuts the N side into limbs. Each thread takes one row. */
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/ir/matrix_builder.h"
 
 typedef struct {
     const kernel_spec *spec;
-    const group_arena *arena;
-    ring_place stage, slot;
+    const wgmma_smem *smem;
+    pipeline_state stage, slot;
     ir_value thread;
     ir_value row, has_row; /* a thread that has none reads the last, and writes nothing */
 } cutter;
 
 static void read_row(ir_builder *b, const cutter *c, ir_value words[STEP_WORDS])
 {
-    const int side = whole_side(c->spec);
+    const int side = wgmma_n_side(c->spec);
     const shared_tile tile = stage_tile(c->spec, side);
     const int parts = formats[tile.element].parts;
     const int width = tile.k_major ? chunk_sums(tile.element) : 1;
-    const ir_value start = stage_address(b, c->arena, c->stage, side);
+    const ir_value start = stage_address(b, c->smem, c->stage, side);
     const ir_value address = shared_address(b, &tile, start, c->row, ir_u32(0));
     for (int word = 0; word < STEP_WORDS; word += width * parts)
         load_elements(b, ir_bool(true), shared_at(b, &tile, address, 0, word / parts), tile.element,
@@ -28,7 +28,7 @@ static void write_limbs(ir_builder *b, const cutter *c, const ir_value words[STE
 {
     const shared_tile tile = limb_tile(c->spec);
     const thread_axis order = lane_words(c->spec);
-    const ir_value start = ir_add(b, ir_shared_base(b), ir_u32(c->arena->limbs));
+    const ir_value start = ir_add(b, ir_shared_base(b), ir_u32(c->smem->limbs));
     const ir_value address =
         shared_address(b, &tile, start, c->row, ir_mul(b, c->slot.slot, ir_u32(STEP_WORDS)));
     for (int core = 0; core < STEP_CORES; core++) {
@@ -53,7 +53,7 @@ static void write_factor(ir_builder *b, const cutter *c, ir_value factor)
 {
     ir_value lane = c->thread;
     const ir_value warp = divide(b, &lane, ir_u32(WARP));
-    const ir_value factors = in_arena(b, c->arena->factors, c->slot.slot, sizeof(limb_factors));
+    const ir_value factors = smem_address(b, c->smem->factors, c->slot.slot, sizeof(limb_factors));
     const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), factors);
     ir_store(b, ir_eq(b, lane, ir_u32(0)), ir_at(address, 0), factor);
 }
@@ -70,26 +70,26 @@ static void cut_step(ir_builder *b, const cutter *c)
     write_limbs(b, c, words);
     ir_async_fence(b);
     ir_local_arrive(b, ir_bool(true), full_barrier(b, c->slot));
-    advance_ring(b, c->stage);
+    advance_pipeline(b, c->stage);
 }
 
-void cut_whole_side(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
+void cut_n_side(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
 {
-    const int rows = block_rows(spec, whole_side(spec));
-    const ir_value thread = thread_in_group(b);
-    cutter c = {.spec = spec, .arena = arena, .thread = thread};
+    const int rows = block_rows(spec, wgmma_n_side(spec));
+    const ir_value thread = thread_in_warpgroup(b);
+    cutter c = {.spec = spec, .smem = smem, .thread = thread};
     c.row = ir_min(b, thread, ir_u32(rows - 1));
-    c.has_row = rows < GROUP_THREADS ? ir_lt(b, thread, ir_u32(rows)) : ir_bool(true);
-    c.stage = enter_ring(b, &arena->stages, false);
+    c.has_row = rows < WARPGROUP_THREADS ? ir_lt(b, thread, ir_u32(rows)) : ir_bool(true);
+    c.stage = enter_pipeline(b, &smem->stages, false);
     /* A bit for each slot. The cutter starts a lap behind, since they start empty. */
     const ir_value laps = ir_variable(b, ir_u32((1 << LIMB_SLOTS) - 1));
 
     const ir_range item = for_each_work_item(b, spec);
     const block_work work = schedule_block(b, spec, item.index);
     const ir_range k = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
-    c.slot = (ring_place){&arena->limb_slots, limb_slot(b, spec, k.index), {0}};
+    c.slot = (pipeline_state){&smem->limb_slots, limb_slot(b, spec, k.index), {0}};
     const ir_value bit = ir_add(b, c.slot.slot, ir_u32(1));
-    c.slot.lap = ir_min(b, ir_and(b, laps, bit), ir_u32(1));
+    c.slot.phase = ir_min(b, ir_and(b, laps, bit), ir_u32(1));
     cut_step(b, &c);
     ir_assign(b, laps, ir_xor(b, laps, bit));
     ir_end_for(b, k);

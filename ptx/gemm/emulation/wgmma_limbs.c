@@ -9,8 +9,8 @@
 enum { THREAD_ROWS = 2, STEP_MULTIPLIES = STEP_CORES / 2 };
 
 typedef struct {
-    consumer base;                /* first, so that consume_tiles can hand the whole back */
-    ring_place slots[LIMB_SLOTS]; /* a tile's steps take them in turn */
+    consumer base;                    /* first, so that consume_tiles can hand the whole back */
+    pipeline_state slots[LIMB_SLOTS]; /* a tile's steps take them in turn */
 
     /* The last step, until it is added to the sums. */
     accumulators step;
@@ -18,7 +18,7 @@ typedef struct {
     ir_value own_factor; /* of the consumer's rows */
 } limb_consumer;
 
-/* A thread's share of the divided side, in one step. */
+/* A thread's share of the M side, in one step. */
 typedef struct {
     ir_value words[THREAD_ROWS * LANE_WORDS];
     ir_value factor;
@@ -33,7 +33,7 @@ static int parts_of(const consumer *c)
 /* A complex thread has only the first row so far. */
 static void read_words(ir_builder *b, const consumer *c, own_rows *own)
 {
-    const int side = divided_side(c->spec);
+    const int side = wgmma_m_side(c->spec);
     const int parts = parts_of(c);
     const shared_tile tile = stage_tile(c->spec, side);
     const thread_axis order = lane_words(c->spec);
@@ -56,7 +56,7 @@ static void read_words(ir_builder *b, const consumer *c, own_rows *own)
 /* Makes the rows that give the real and imaginary parts of C. */
 static void expand_complex(ir_builder *b, const consumer *c, own_rows *own)
 {
-    const int side = divided_side(c->spec);
+    const int side = wgmma_m_side(c->spec);
     ir_value read[LANE_WORDS];
     memcpy(read, own->words, sizeof read);
     for (int row = 0; row < THREAD_ROWS; row++) {
@@ -90,7 +90,7 @@ static void cut_own_rows(ir_builder *b, const consumer *c, own_rows *own)
 
 static ir_value factors_address(ir_builder *b, const limb_consumer *c, ir_value slot)
 {
-    return in_arena(b, c->base.arena->factors, slot, sizeof(limb_factors));
+    return smem_address(b, c->base.smem->factors, slot, sizeof(limb_factors));
 }
 
 /* Judges the step that has just started. Between them, the lanes hold the warp's factor against
@@ -98,7 +98,7 @@ static ir_value factors_address(ir_builder *b, const limb_consumer *c, ir_value 
 static void judge_step(ir_builder *b, const limb_consumer *c, int slot, ir_value own_factor)
 {
     const ir_value factors = factors_address(b, c, ir_u32(slot));
-    const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(GROUP_WARPS));
+    const ir_value warp = ir_rem(b, c->base.team.thread, ir_u32(WARPGROUP_WARPS));
     const ir_value address = ir_fma(b, warp, ir_u32(sizeof(float)), factors);
     const ir_value factor =
         ir_mul(b, ir_load(b, ir_bool(true), ir_at(address, 0), IR_F32), own_factor);
@@ -119,7 +119,7 @@ static void multiply_by_fmas(ir_builder *b, const consumer *c)
         read_fragments(b, &tile, rows, address, 0, 1, &values[side]);
     }
     multiply_fragments(b, c->spec, &c->sums, (const fragment *[]){&values[SIDE_A], &values[SIDE_B]},
-                       divided_side(c->spec));
+                       wgmma_m_side(c->spec));
     ir_end_for(b, k);
 }
 
@@ -129,20 +129,20 @@ static void start_limb_products(ir_builder *b, const limb_consumer *c, int slot,
     const kernel_spec *spec = c->base.spec;
     const shared_tile tile = limb_tile(spec);
     const ir_value descriptor = describe_tile(
-        b, spec, in_arena(b, c->base.arena->limbs, ir_u32(slot), LINE_BYTES / LIMB_SLOTS));
+        b, spec, smem_address(b, c->base.smem->limbs, ir_u32(slot), LINE_BYTES / LIMB_SLOTS));
     ir_wgmma_fence(b);
     for (int n = 0; n < count_limb_products(spec->limbs); n++) {
         const limb_product product = nth_limb_product(spec, n);
         for (int i = 0; i < STEP_MULTIPLIES; i++) {
             const int offset = product.limb[1] * shared_tile_bytes(&tile) + i * MULTIPLY_BYTES;
-            const group_multiply multiply = {
+            const wgmma_operands multiply = {
                 .type = formats[tile.element].part_type,
                 .variant = IR_A_IN_REGISTERS,
                 .descriptors = {descriptor, ir_add(b, descriptor, ir_u64(offset / CHUNK_BYTES))},
                 .cores = own->cores[product.limb[0]][i],
                 .overwrites = n == 0 && i == 0,
             };
-            start_multiply(b, spec, &multiply, &c->step);
+            start_wgmma(b, spec, &multiply, &c->step);
         }
     }
     ir_wgmma_commit(b);
@@ -150,9 +150,9 @@ static void start_limb_products(ir_builder *b, const limb_consumer *c, int slot,
 
 /* There is a factor for the rows that each of the cutter's warps took. */
 static void add_step_to_sums(ir_builder *b, const limb_consumer *c,
-                             const ir_value factors[GROUP_WARPS])
+                             const ir_value factors[WARPGROUP_WARPS])
 {
-    const int side = whole_side(c->base.spec);
+    const int side = wgmma_n_side(c->base.spec);
     const thread_axis *rows = &c->base.place.side[side];
     for (int i = 0; i < rows->count; i++) {
         const ir_value factor = factors[axis_offset(rows, i) / WARP];
@@ -166,13 +166,14 @@ static void add_step_to_sums(ir_builder *b, const limb_consumer *c,
 
 static void finish_step(ir_builder *b, const limb_consumer *c, ir_value slot, ir_value has_started)
 {
-    ir_value factors[GROUP_WARPS];
-    ir_load_vector(b, has_started, ir_at(factors_address(b, c, slot), 0), IR_F32, GROUP_WARPS,
+    ir_value factors[WARPGROUP_WARPS];
+    ir_load_vector(b, has_started, ir_at(factors_address(b, c, slot), 0), IR_F32, WARPGROUP_WARPS,
                    factors);
-    for (int warp = 0; warp < GROUP_WARPS; warp++)
+    for (int warp = 0; warp < WARPGROUP_WARPS; warp++)
         factors[warp] = ir_mul(b, factors[warp], c->own_factor);
     ir_wgmma_wait(b, 0);
-    ir_local_arrive(b, has_started, empty_barrier(b, (ring_place){c->slots[0].ring, slot, {0}}));
+    ir_local_arrive(b, has_started,
+                    empty_barrier(b, (pipeline_state){c->slots[0].pipeline, slot, {0}}));
     ir_if(b, c->step_counts);
     add_step_to_sums(b, c, factors);
     ir_end_if(b);
@@ -197,8 +198,8 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
     multiply_by_fmas(b, base);
     ir_end_if(b);
     ir_local_arrive(b, ir_bool(true), empty_barrier(b, base->stage));
-    advance_ring(b, base->stage);
-    ir_assign(b, c->slots[slot].lap, ir_xor(b, c->slots[slot].lap, ir_u32(1)));
+    advance_pipeline(b, base->stage);
+    ir_assign(b, c->slots[slot].phase, ir_xor(b, c->slots[slot].phase, ir_u32(1)));
 }
 
 /* The loop has two steps, so that each has registers of its own for its limbs. Copying them after
@@ -224,9 +225,9 @@ static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
 
 void consume_limbs(ir_builder *b, consumer *c)
 {
-    limb_consumer whole = {.base = *c};
+    limb_consumer n_side = {.base = *c};
     for (int slot = 0; slot < LIMB_SLOTS; slot++)
-        whole.slots[slot] =
-            (ring_place){&c->arena->limb_slots, ir_u32(slot), ir_variable(b, ir_u32(0))};
-    consume_tiles(b, &whole.base, multiply_tile);
+        n_side.slots[slot] =
+            (pipeline_state){&c->smem->limb_slots, ir_u32(slot), ir_variable(b, ir_u32(0))};
+    consume_tiles(b, &n_side.base, multiply_tile);
 }

@@ -163,7 +163,7 @@ static void sum_runs(ir_builder *b, format sum, guarded_address first, int pitch
 
 /* With many slices of a small tile, the threads that would be idle first fold them into fewer.
  * Returns how many are left. */
-static int fold_slices(ir_builder *b, const staging *s)
+static int reduce_slices_early(ir_builder *b, const staging *s)
 {
     const int slices = s->spec->slices;
     const int chunks = s->columns * s->chunks;
@@ -224,9 +224,9 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
  * consumers have the fewest registers to spare. */
 static int most_runs(const kernel_spec *spec, int width)
 {
-    if (spec->kind == KERNEL_WARPGROUP && spec->fused && width > 1 && count_consumers(spec) > 2)
+    if (spec->kind == KERNEL_WGMMA && spec->fused && width > 1 && count_consumers(spec) > 2)
         return MAX_CHUNK_VALUES / 2;
-    if (spec->kind != KERNEL_WARPGROUP || spec->fused || spec->limbs)
+    if (spec->kind != KERNEL_WGMMA || spec->fused || spec->limbs)
         return MAX_CHUNK_VALUES;
     return width > 1 ? MAX_RUNS / 2 : MAX_RUNS;
 }
@@ -351,7 +351,7 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
                .column_step = s->team->threads / s->chunks,
                .row_thread = s->team->thread,
                .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
-    d.slices = fold_slices(b, s);
+    d.slices = reduce_slices_early(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
     const ir_value columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
     d.end_column = columns;

@@ -29,8 +29,8 @@ int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget);
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
                 const block_work *work, const thread_place *place, const accumulators *tile);
 
-/* The same for a block that is one team. It takes the whole arena, of which the mainloop needs
- * `mainloop_bytes`. */
+/* The same for a block that is one team. It takes the whole of shared memory, of which the mainloop
+ * needs `mainloop_bytes`. */
 int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes);
 void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
                       const thread_place *place, const accumulators *tile);

@@ -30,9 +30,9 @@ static inline const ir_value *sum_from_side(const accumulators *tile, int side, 
 }
 
 /* Of a warpgroup instruction's two rows, which if complex are the parts of one. */
-static inline ir_value sum_in_core(const accumulators *tile, int whole_side, int i, int row)
+static inline ir_value sum_in_core(const accumulators *tile, int wgmma_n_side, int i, int row)
 {
-    return sum_from_side(tile, whole_side, i, row / tile->parts)[row % tile->parts];
+    return sum_from_side(tile, wgmma_n_side, i, row / tile->parts)[row % tile->parts];
 }
 
 static inline int count_sums(const accumulators *tile)

@@ -19,7 +19,7 @@ static int threads_along(const kernel_spec *spec, int side)
     return spec->side[side].block / spec->side[side].thread;
 }
 
-const char *layout_fault(const kernel_spec *spec)
+const char *check_layout(const kernel_spec *spec)
 {
     for (int side = 0; side < SIDES; side++) {
         const side_spec *s = &spec->side[side];
@@ -41,7 +41,7 @@ const char *layout_fault(const kernel_spec *spec)
     const int lanes = lanes_along(spec, SIDE_A) * lanes_along(spec, SIDE_B);
     if (WARP % lanes != 0 || spec->slices % (WARP / lanes) != 0)
         return "the warp tile and the slices must make whole warps";
-    return block_fault(spec);
+    return check_block(spec);
 }
 
 static int64_t count_threads(const kernel_spec *spec)
@@ -55,13 +55,13 @@ static int64_t count_threads(const kernel_spec *spec)
     return threads;
 }
 
-const char *block_fault(const kernel_spec *spec)
+const char *check_block(const kernel_spec *spec)
 {
     if (count_threads(spec) > 1024)
         return "a block has at most 1024 threads";
     if (spec->side[SIDE_A].block > chunk_sums(spec->input) * count_threads(spec))
         return "a column of sums is at most 16 bytes for each thread of the block";
-    return spec->products == 1 ? NULL : "products must be 1";
+    return spec->batch == 1 ? NULL : "products must be 1";
 }
 
 int layout_threads(const kernel_spec *spec)

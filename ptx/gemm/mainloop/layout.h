@@ -37,10 +37,10 @@ typedef struct {
 } thread_place;
 
 /* Checks that thread, warp and block tiles nest. */
-const char *layout_fault(const kernel_spec *spec);
+const char *check_layout(const kernel_spec *spec);
 
 /* Checks that the block is neither too large nor too small to stage its tile. */
-const char *block_fault(const kernel_spec *spec);
+const char *check_block(const kernel_spec *spec);
 
 int layout_threads(const kernel_spec *spec);
 

@@ -53,8 +53,8 @@ ir_value slice_address(ir_builder *b, const kernel_spec *spec, const shared_tile
     return shared_address(b, tile, start, place->side[side].first, k);
 }
 
-const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom,
-                           const ir_limits *limits)
+const char *check_stages(const kernel_spec *spec, const pipeline_atom *atom,
+                         const ir_limits *limits)
 {
     const int least = prefetches(limits) ? 1 : 2;
     if (spec->stages < least || spec->stages > MAX_STAGES)

@@ -32,8 +32,8 @@ ir_value slice_address(ir_builder *b, const kernel_spec *spec, const shared_tile
                        const thread_place *place, ir_value start);
 
 /* These two also serve the mainloop of prefetch.h. */
-const char *pipeline_fault(const kernel_spec *spec, const pipeline_atom *atom,
-                           const ir_limits *limits);
+const char *check_stages(const kernel_spec *spec, const pipeline_atom *atom,
+                         const ir_limits *limits);
 
 kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *atom,
                                   const ir_limits *limits, int atom_registers);

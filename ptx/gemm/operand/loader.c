@@ -10,7 +10,7 @@ static int power_of_two_in(int x)
 
 static int loading_threads(const kernel_spec *spec)
 {
-    return spec->kind == KERNEL_WARPGROUP ? GROUP_THREADS : layout_threads(spec);
+    return spec->kind == KERNEL_WGMMA ? WARPGROUP_THREADS : layout_threads(spec);
 }
 
 loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile)
@@ -23,7 +23,7 @@ loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *
                           .gathers =
                               is_gathered(spec, side) && bytes < WORD_BYTES, /* not if widened */
                           .runs = s->k_major ? rows : spec->block_k};
-    const int pieces = (s->k_major ? spec->block_k : rows) / shape.width;
+    const int copies = (s->k_major ? spec->block_k : rows) / shape.width;
 
     /* Few threads to a run mean few addresses to a thread. The fewest that still make full use of
      * the memory system cover a line, or eight elements where the copy scatters them over the
@@ -32,8 +32,8 @@ loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *
     int wanted = transposes ? 8 / shape.width : LINE_BYTES / (shape.width * bytes);
     while (wanted * shape.runs < threads)
         wanted *= 2;
-    shape.run_threads = MIN(wanted, MIN(power_of_two_in(pieces), power_of_two_in(threads)));
-    shape.run_copies = pieces / shape.run_threads;
+    shape.run_threads = MIN(wanted, MIN(power_of_two_in(copies), power_of_two_in(threads)));
+    shape.run_copies = copies / shape.run_threads;
     shape.thread_runs = CEIL_DIV(shape.runs, threads / shape.run_threads);
     return shape;
 }
@@ -67,8 +67,8 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     const loader_shape shape = shape_loader(spec, side, tile);
     const int runs_at_once = loading_threads(spec) / shape.run_threads;
     ir_value thread = ir_thread_index(b);
-    if (spec->kind == KERNEL_WARPGROUP)
-        thread = ir_rem(b, thread, ir_u32(GROUP_THREADS));
+    if (spec->kind == KERNEL_WGMMA)
+        thread = ir_rem(b, thread, ir_u32(WARPGROUP_THREADS));
     const thread_axis along =
         axis_for_thread(b, ir_rem(b, thread, ir_u32(shape.run_threads)), shape.run_threads,
                         shape.run_copies * shape.width, shape.width);

@@ -7,11 +7,11 @@
 #include "ptx/gemm/operand/cursor.h"
 #include "ptx/gemm/operand/shared_tile.h"
 
-/* A tile is `runs` contiguous runs in device memory. A thread copies `run_copies` pieces of
+/* A tile is `runs` contiguous runs in device memory. A thread copies `run_copies` parts of
  * `width` elements from each of `thread_runs` of them. */
 typedef struct {
     int width;
-    bool gathers; /* a piece is a word of narrow elements, which must be loaded one by one */
+    bool gathers; /* a part is a word of narrow elements, which must be loaded one by one */
     int runs;
     int run_threads; /* threads that share a run */
     int run_copies;

@@ -16,7 +16,7 @@ static ir_value tiles_along(ir_builder *b, const ir_value block[SIDES], int side
 
 ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES])
 {
-    ir_value tiles = ARGUMENT(b, IR_U32, products);
+    ir_value tiles = ARGUMENT(b, IR_U32, batch);
     for (int side = 0; side < SIDES; side++)
         tiles = ir_mul(b, tiles, tiles_along(b, block, side));
     return ir_sub(b, tiles, ARGUMENT(b, IR_U32, whole_tiles));

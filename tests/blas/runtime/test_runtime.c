@@ -302,17 +302,17 @@ static unsigned char arena_copy[ARENA_BYTES];
 /* Every float in it is a NaN, and every counter is at its largest. */
 static device_block dirty_arena(void)
 {
-    device_block arena;
+    device_block smem;
     memset(arena_copy, 0xff, ARENA_BYTES);
-    REQUIRE(block_allocate(handle, ARENA_BYTES, false, &arena));
-    REQUIRE(block_write(&arena, 0, arena_copy, ARENA_BYTES));
-    return arena;
+    REQUIRE(block_allocate(handle, ARENA_BYTES, false, &smem));
+    REQUIRE(block_write(&smem, 0, arena_copy, ARENA_BYTES));
+    return smem;
 }
 
 /* One past the last byte that has been written. */
-static size_t bytes_used(const device_block *arena)
+static size_t bytes_used(const device_block *smem)
 {
-    REQUIRE(block_read(arena, 0, arena_copy, ARENA_BYTES));
+    REQUIRE(block_read(smem, 0, arena_copy, ARENA_BYTES));
     size_t used = ARENA_BYTES;
     while (used > 0 && arena_copy[used - 1] == 0xff)
         used--;
@@ -322,36 +322,36 @@ static size_t bytes_used(const device_block *arena)
 Test(workspace, any_size_and_contents_work_and_nothing_past_it_is_written)
 {
     static const size_t sizes[] = {0, 1, 1000, 16 << 10, 1 << 20};
-    device_block arena = dirty_arena();
+    device_block smem = dirty_arena();
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        REQUIRE(anyblasSetWorkspace(handle, arena.address, sizes[i]));
+        REQUIRE(anyblasSetWorkspace(handle, smem.address, sizes[i]));
         expect_gemm(&split);
         expect_gemm(&(gemm_case){.m = 64, .n = 64, .k = 8192, .alpha = 1, .data = DATA_INTEGERS});
-        cr_expect_leq(bytes_used(&arena), sizes[i], "a workspace of %zu bytes", sizes[i]);
+        cr_expect_leq(bytes_used(&smem), sizes[i], "a workspace of %zu bytes", sizes[i]);
     }
-    cr_expect_gt(bytes_used(&arena), 0, "no call used the workspace");
-    block_free(&arena);
+    cr_expect_gt(bytes_used(&smem), 0, "no call used the workspace");
+    block_free(&smem);
 }
 
 Test(workspace, setting_a_stream_forgets_it)
 {
-    device_block arena = dirty_arena();
-    REQUIRE(anyblasSetWorkspace(handle, arena.address, ARENA_BYTES));
+    device_block smem = dirty_arena();
+    REQUIRE(anyblasSetWorkspace(handle, smem.address, ARENA_BYTES));
     REQUIRE(anyblasSetStream(handle, NULL));
     expect_gemm(&split);
-    cr_expect_eq(bytes_used(&arena), 0);
-    block_free(&arena);
+    cr_expect_eq(bytes_used(&smem), 0);
+    block_free(&smem);
 }
 
 Test(workspace, a_misaligned_one_is_refused_and_the_old_one_kept)
 {
-    device_block arena = dirty_arena();
-    REQUIRE(anyblasSetWorkspace(handle, arena.address, ARENA_BYTES));
-    EXPECT_INVALID(anyblasSetWorkspace(handle, (char *)arena.address + 128, 1024), "workspace");
+    device_block smem = dirty_arena();
+    REQUIRE(anyblasSetWorkspace(handle, smem.address, ARENA_BYTES));
+    EXPECT_INVALID(anyblasSetWorkspace(handle, (char *)smem.address + 128, 1024), "workspace");
     EXPECT_INVALID(anyblasSetWorkspace(handle, NULL, 1024), "workspace");
     expect_gemm(&split);
-    cr_expect_gt(bytes_used(&arena), 0);
-    block_free(&arena);
+    cr_expect_gt(bytes_used(&smem), 0);
+    block_free(&smem);
 }
 
 DEVICE_SUITE(memory);

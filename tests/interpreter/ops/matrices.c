@@ -13,7 +13,7 @@ static step_outcome load_matrix(subgroup *g, const step *s)
     if (!require_whole_warp(g))
         return STEP_FAULTED;
     for (int i = 0, lane = 0; i < s->in->width; i++) {
-        packed_core core;
+        core_register core;
         for (int row = 0; row < CORE_ROWS; row++, lane++) {
             const void *from = shared_read(g, lane, row_address(g, s, lane), CORE_ROW_BYTES);
             if (!from)
@@ -32,7 +32,7 @@ static step_outcome store_matrix(subgroup *g, const step *s)
     if (!require_whole_warp(g))
         return STEP_FAULTED;
     for (int i = 0, lane = 0; i < s->in->width; i++) {
-        packed_core core;
+        core_register core;
         memcpy(&core, operand_lanes(g, s, 1 + i), sizeof core);
         if (s->in->variant)
             transpose_core(&core);
@@ -72,6 +72,6 @@ static step_outcome mma(subgroup *g, const step *s)
 const operation_row matrix_operations[] = {
     {IR_LOAD_MATRIX, EVERY_TYPE, load_matrix},
     {IR_STORE_MATRIX, EVERY_TYPE, store_matrix},
-    {IR_MMA, IR_PACKED | TYPE(IR_F64), mma},
+    {IR_MMA, IR_CORE_TYPES | TYPE(IR_F64), mma},
     {0},
 };

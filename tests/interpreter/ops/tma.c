@@ -1,4 +1,4 @@
-/* Tensor copies. The data moves at once, and shared memory's history says who may rely on it. */
+/* TMA copies. The data moves at once, and shared memory's history says who may rely on it. */
 #include "base/error.h"
 #include "base/numeric.h"
 #include "tests/interpreter/formats.h"
@@ -9,7 +9,7 @@ enum { GUARD, ADDRESS, MBARRIER }; /* the operands, before the coordinates */
 enum { CHUNK_BYTES = 16 };         /* what the swizzle keeps together */
 
 typedef struct {
-    tensor_layout tensor;
+    tma_layout tensor;
     uint32_t address;
     int64_t x_bytes, y, z;
 } box;
@@ -20,7 +20,7 @@ typedef struct {
     size_t skipped, bytes;
 } clipped_run;
 
-static step_outcome decode_map(const subgroup *g, const step *s, int lane, tensor_layout *tensor)
+static step_outcome decode_map(const subgroup *g, const step *s, int lane, tma_layout *tensor)
 {
     if (tensor_map_decode(g->block->cluster->arguments + s->in->source_offset, tensor))
         return STEP_DONE;
@@ -48,7 +48,7 @@ static step_outcome find_box(const subgroup *g, const step *s, int lane, box *b)
 
 static clipped_run clip(const box *b, int run)
 {
-    const tensor_layout *t = &b->tensor;
+    const tma_layout *t = &b->tensor;
     const int64_t y = b->y + run, first = MAX(b->x_bytes, 0);
     const int64_t end = MIN(b->x_bytes + RUN_BYTES, t->size[0] * ir_type_bytes(t->type));
     if (first >= end || y < 0 || y >= t->size[1] || b->z < 0 || b->z >= t->size[2])
@@ -83,9 +83,9 @@ static step_outcome load_box(subgroup *g, const step *s, int lane, const box *b,
 {
     action landing;
     if (!mbarrier_deliver(g, lane, target, word_of(g, s, MBARRIER, lane),
-                          b->tensor.box_runs * RUN_BYTES, &landing))
+                          b->tensor.tma_box_runs * RUN_BYTES, &landing))
         return STEP_FAULTED;
-    for (int run = 0; run < b->tensor.box_runs; run++) {
+    for (int run = 0; run < b->tensor.tma_box_runs; run++) {
         const uint32_t address = b->address + (uint32_t)run * RUN_BYTES;
         void *to = shared_fill(g, lane, target, address, RUN_BYTES, landing);
         if (!to || load_run(g, lane, b, run, to) != STEP_DONE)
@@ -135,7 +135,7 @@ static step_outcome store_in_lane(subgroup *g, const step *s, int lane)
     step_outcome outcome = find_box(g, s, lane, &b);
     if (outcome == STEP_DONE && (b.x_bytes < 0 || b.y < 0 || b.z < 0))
         return report_fault(g, lane, "out of bounds", "only a load may start before the tensor");
-    for (int run = 0; outcome == STEP_DONE && run < b.tensor.box_runs; run++)
+    for (int run = 0; outcome == STEP_DONE && run < b.tensor.tma_box_runs; run++)
         outcome = store_run(g, lane, &b, run);
     return outcome;
 }
@@ -157,7 +157,7 @@ static step_outcome wait_in_lane(subgroup *g, const step *s, int lane)
 
 static step_outcome prefetch_in_lane(subgroup *g, const step *s, int lane)
 {
-    tensor_layout tensor;
+    tma_layout tensor;
     return decode_map(g, s, lane, &tensor);
 }
 
@@ -168,18 +168,18 @@ static step_outcome async_fence(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
-IN_EACH_LANE(tensor_prefetch, prefetch_in_lane)
-IN_EACH_LANE(tensor_load, load_in_lane)
-IN_EACH_LANE(tensor_store, store_in_lane)
-IN_EACH_LANE(tensor_commit, commit_in_lane)
-IN_EACH_LANE(tensor_wait, wait_in_lane)
+IN_EACH_LANE(tma_prefetch, prefetch_in_lane)
+IN_EACH_LANE(tma_load, load_in_lane)
+IN_EACH_LANE(tma_store, store_in_lane)
+IN_EACH_LANE(tma_commit, commit_in_lane)
+IN_EACH_LANE(tma_wait, wait_in_lane)
 
-const operation_row tensor_operations[] = {
-    {IR_TENSOR_PREFETCH, EVERY_TYPE, tensor_prefetch},
-    {IR_TENSOR_LOAD, EVERY_TYPE, tensor_load},
-    {IR_TENSOR_STORE, EVERY_TYPE, tensor_store},
-    {IR_TENSOR_COMMIT, EVERY_TYPE, tensor_commit},
-    {IR_TENSOR_WAIT, EVERY_TYPE, tensor_wait},
+const operation_row tma_operations[] = {
+    {IR_TMA_PREFETCH, EVERY_TYPE, tma_prefetch},
+    {IR_TMA_LOAD, EVERY_TYPE, tma_load},
+    {IR_TMA_STORE, EVERY_TYPE, tma_store},
+    {IR_TMA_COMMIT, EVERY_TYPE, tma_commit},
+    {IR_TMA_WAIT, EVERY_TYPE, tma_wait},
     {IR_ASYNC_FENCE, EVERY_TYPE, async_fence},
     {0},
 };

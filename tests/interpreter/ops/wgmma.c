@@ -116,7 +116,7 @@ static bool read_panel(subgroup *g, const shared_operand *x, int row, panel *p)
                          g->warpgroup.committed + 1};
     for (uint32_t depth = 0; depth < WGMMA_DEPTH_CORES; depth++) {
         const uint32_t first = core_address(x, (uint32_t)row, depth);
-        packed_core core;
+        core_register core;
         for (uint32_t line = 0; line < CORE_ROWS; line++) {
             read.address = swizzled(first + line * RUN_BYTES);
             const void *from = shared_begin_read(g, &g->warpgroup.reads, &read);
@@ -227,7 +227,7 @@ static step_outcome set_registers(subgroup *g, const step *s)
 }
 
 const operation_row warpgroup_operations[] = {
-    {IR_WGMMA, IR_PACKED, wgmma},
+    {IR_WGMMA, IR_CORE_TYPES, wgmma},
     {IR_WGMMA_FENCE, EVERY_TYPE, wgmma_fence},
     {IR_WGMMA_COMMIT, EVERY_TYPE, wgmma_commit},
     {IR_WGMMA_WAIT, EVERY_TYPE, wgmma_wait},

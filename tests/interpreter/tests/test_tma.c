@@ -1,7 +1,7 @@
 /* Tensor maps and copies. */
 #include "tests/interpreter/small_kernel.h"
 
-INTERPRETER_SUITE(interpreter_tensors);
+INTERPRETER_SUITE(interpreter_tma);
 
 /* A box has a word for each thread. */
 enum { RUNS = 8, RUN_WORDS = 32, THREADS = RUNS * RUN_WORDS, BOX_BYTES = THREADS * WORD };
@@ -12,11 +12,11 @@ static struct {
     uint32_t tensor[LAYERS][HEIGHT][PITCH];
 } memory;
 
-static const tensor_layout usual = {.address = BOX_BYTES,
-                                    .type = IR_F32,
-                                    .size = {WIDTH, HEIGHT, LAYERS},
-                                    .stride = {sizeof **memory.tensor, sizeof *memory.tensor},
-                                    .box_runs = RUNS};
+static const tma_layout usual = {.address = BOX_BYTES,
+                                 .type = IR_F32,
+                                 .size = {WIDTH, HEIGHT, LAYERS},
+                                 .stride = {sizeof **memory.tensor, sizeof *memory.tensor},
+                                 .tma_box_runs = RUNS};
 
 static struct corner {
     int x, y, z;
@@ -38,9 +38,9 @@ static small_kernel kernel_of(kernel_body *body)
     return (small_kernel){body, THREADS, 3 * BOX_BYTES, .memory = &memory, sizeof memory, &usual};
 }
 
-static ir_box box_at_corner(void)
+static ir_tma_box box_at_corner(void)
 {
-    return (ir_box){MAP_ARGUMENT, ir_u32(corner.x), ir_u32(corner.y), ir_u32(corner.z)};
+    return (ir_tma_box){MAP_ARGUMENT, ir_u32(corner.x), ir_u32(corner.y), ir_u32(corner.z)};
 }
 
 static bool is_inside(int x, int y, int z)
@@ -53,13 +53,13 @@ static int swizzled_word(int column, int run)
     return run * RUN_WORDS + (column ^ run * 4);
 }
 
-Test(interpreter_tensors, a_layout_that_the_driver_refuses_is_refused)
+Test(interpreter_tma, a_layout_that_the_driver_refuses_is_refused)
 {
     device *dev = interpreter_device(handle);
-    _Alignas(64) unsigned char map[2 * IR_TENSOR_MAP_BYTES];
+    _Alignas(64) unsigned char map[2 * IR_TMA_MAP_BYTES];
     static const char *const words[] = {"type",   "address", "size", "size", "stride",
                                         "stride", "stride",  "box",  "box"};
-    tensor_layout bad[COUNT_OF(words)];
+    tma_layout bad[COUNT_OF(words)];
     for (int i = 0; i < COUNT_OF(words); i++)
         bad[i] = usual;
     bad[0].type = IR_BOOL;
@@ -69,12 +69,12 @@ Test(interpreter_tensors, a_layout_that_the_driver_refuses_is_refused)
     bad[4].stride[0] += 8;
     bad[5].stride[1] = INT64_C(1) << 40;
     bad[6].stride[1] = -16;
-    bad[7].box_runs = 0;
-    bad[8].box_runs = 257;
+    bad[7].tma_box_runs = 0;
+    bad[8].tma_box_runs = 257;
     for (int i = 0; i < COUNT_OF(words); i++)
-        EXPECT_INVALID(dev->backend->map_tensor(dev, &bad[i], map), words[i]);
-    EXPECT_INVALID(dev->backend->map_tensor(dev, &usual, map + 32), "aligned");
-    REQUIRE(dev->backend->map_tensor(dev, &usual, map));
+        EXPECT_INVALID(dev->backend->encode_tma_map(dev, &bad[i], map), words[i]);
+    EXPECT_INVALID(dev->backend->encode_tma_map(dev, &usual, map + 32), "aligned");
+    REQUIRE(dev->backend->encode_tma_map(dev, &usual, map));
 }
 
 /* Loads */
@@ -97,7 +97,7 @@ static ir_value make_mbarrier(const thread_code *t)
 {
     const ir_value mbarrier = in_shared(t, 2 * BOX_BYTES);
     ir_if(t->b, is_thread(t, 0));
-    ir_tensor_prefetch(t->b, flaw == NO_MAP ? 0 : MAP_ARGUMENT);
+    ir_tma_prefetch(t->b, flaw == NO_MAP ? 0 : MAP_ARGUMENT);
     ir_mbarrier_init(t->b, mbarrier, 1);
     ir_end_if(t->b);
     ir_cluster_barrier(t->b);
@@ -111,12 +111,12 @@ static void load_box(const thread_code *t)
     const int offset = flaw == BOX_MISALIGNED ? 128 : flaw == BOX_BEYOND_SHARED ? 3 * BOX_BYTES : 0;
     const ir_address to = ir_at(in_shared(t, offset), 0);
     const ir_value is_leader = is_thread(t, 0);
-    ir_box from = box_at_corner();
+    ir_tma_box from = box_at_corner();
     from.x = flaw == X_MISALIGNED ? ir_u32(2) : from.x;
     ir_load(t->b, ir_bool(flaw == STILL_IN_USE), t->shared_word, IR_U32);
     if (flaw == TOO_FEW_BYTES)
         ir_mbarrier_expect(t->b, is_leader, mbarrier, 0);
-    ir_tensor_load(t->b, is_leader, to, mbarrier, from, flaw == MASK_TOO_WIDE ? 3 : 0);
+    ir_tma_load(t->b, is_leader, to, mbarrier, from, flaw == MASK_TOO_WIDE ? 3 : 0);
     ir_mbarrier_expect(t->b, is_leader, mbarrier, BOX_BYTES + 16 * (flaw == TOO_MANY_BYTES));
     if (flaw == BEFORE_AWAIT_GRID)
         ir_await_grid(t->b);
@@ -139,7 +139,7 @@ static void expect_loaded_box(void)
     }
 }
 
-Test(interpreter_tensors, a_load_swizzles_and_fills_with_zeros)
+Test(interpreter_tma, a_load_swizzles_and_fills_with_zeros)
 {
     static const struct corner corners[] = {{4, 1, 1},  {32, 5, 0}, {-8, -3, 1},
                                             {40, 0, 0}, {0, 0, 2},  {0, 0, -1}};
@@ -151,10 +151,10 @@ Test(interpreter_tensors, a_load_swizzles_and_fills_with_zeros)
     }
 }
 
-Test(interpreter_tensors, tf32_is_rounded_as_it_is_loaded)
+Test(interpreter_tma, tf32_is_rounded_as_it_is_loaded)
 {
     small_kernel kernel = kernel_of(load_box);
-    tensor_layout rounding = usual;
+    tma_layout rounding = usual;
     rounding.type = IR_TF32;
     kernel.tensor = &rounding;
     memory.tensor[0][0][0] = 0x3f800fff;
@@ -164,7 +164,7 @@ Test(interpreter_tensors, tf32_is_rounded_as_it_is_loaded)
     cr_expect_eq(memory.box[1], 0x3f802000);
 }
 
-Test(interpreter_tensors, a_load_lands_with_its_phase)
+Test(interpreter_tma, a_load_lands_with_its_phase)
 {
     static const char *const texts[] = {
         [NO_WAIT] = "which a load in phase 0 of the mbarrier at offset 2048 began to fill",
@@ -196,13 +196,13 @@ static void load_for_both(const thread_code *t)
     if (flaw == OTHER_STILL_READS)
         ir_load(t->b, is_second, t->shared_word, IR_U32);
     ir_mbarrier_expect(t->b, is_leader, mbarrier, BOX_BYTES);
-    ir_tensor_load(t->b, ir_and(t->b, is_first, is_leader), to, mbarrier, box_at_corner(),
-                   flaw == OTHER_LEFT_OUT ? 1 : 3);
+    ir_tma_load(t->b, ir_and(t->b, is_first, is_leader), to, mbarrier, box_at_corner(),
+                flaw == OTHER_LEFT_OUT ? 1 : 3);
     ir_mbarrier_wait(t->b, mbarrier, ir_u32(0));
     ir_store(t->b, is_second, t->device_word, get(t, t->shared_word));
 }
 
-Test(interpreter_tensors, a_multicast_fills_and_signals_each_block)
+Test(interpreter_tma, a_multicast_fills_and_signals_each_block)
 {
     static const char *const texts[] = {
         [OTHER_STILL_READS] = "race: it writes shared offset 896 of block 1",
@@ -246,16 +246,16 @@ static void publish_box(const thread_code *t)
 static void store_box(const thread_code *t)
 {
     const ir_address from = ir_at(in_shared(t, 0), 0);
-    ir_box to = box_at_corner();
+    ir_tma_box to = box_at_corner();
     to.y = flaw == NEGATIVE_CORNER ? ir_u32(-1) : to.y;
     publish_box(t);
-    ir_tensor_store(t->b, is_thread(t, 0), to, from);
+    ir_tma_store(t->b, is_thread(t, 0), to, from);
     if (flaw != NO_COMMIT)
-        ir_tensor_commit(t->b);
+        ir_tma_commit(t->b);
     if (flaw == EXIT_WITHOUT_WAIT)
         return;
-    ir_tensor_commit(t->b);
-    ir_tensor_wait(t->b, flaw == WAIT_TOO_WEAK ? 2 : 1);
+    ir_tma_commit(t->b);
+    ir_tma_wait(t->b, flaw == WAIT_TOO_WEAK ? 2 : 1);
     if (flaw != NO_BARRIER_AFTER)
         ir_barrier(t->b);
     put(t, t->shared_word, t->thread);
@@ -274,7 +274,7 @@ static void expect_stored_box(void)
     }
 }
 
-Test(interpreter_tensors, a_store_unswizzles_and_clips)
+Test(interpreter_tma, a_store_unswizzles_and_clips)
 {
     static const struct corner corners[] = {{4, 1, 1}, {32, 5, 0}, {40, 0, 0}, {0, 0, 2}};
     for (int i = 0; i < COUNT_OF(corners); i++) {
@@ -285,7 +285,7 @@ Test(interpreter_tensors, a_store_unswizzles_and_clips)
     }
 }
 
-Test(interpreter_tensors, a_store_reads_fenced_bytes_until_its_wait)
+Test(interpreter_tma, a_store_reads_fenced_bytes_until_its_wait)
 {
     static const char *const texts[] = {
         [NO_FENCE] = "missing fence: it reads shared offset 0, which thread 0 wrote",
@@ -302,9 +302,9 @@ Test(interpreter_tensors, a_store_reads_fenced_bytes_until_its_wait)
     expect_faults_from_flaws(&kernel, &flaw, texts, COUNT_OF(texts));
 }
 
-Test(interpreter_tensors, a_tensor_must_lie_in_its_allocation)
+Test(interpreter_tma, a_tensor_must_lie_in_its_allocation)
 {
-    tensor_layout too_deep = usual;
+    tma_layout too_deep = usual;
     too_deep.size[2]++;
     corner.z = LAYERS;
     small_kernel kernel = kernel_of(load_box);

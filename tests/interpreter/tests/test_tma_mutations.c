@@ -19,7 +19,7 @@ static subject on_warps(const char *target, case_type type)
     return (subject){target, a, problem};
 }
 
-/* One cluster takes two tiles, and laps its ring in each. With a zero beta, tiles leave by tensor
+/* One cluster takes two tiles, and laps its ring in each. With a zero beta, tiles leave by TMA
  * stores, and are too large to be staged at once. */
 static subject on_warpgroups(double beta)
 {
@@ -78,7 +78,7 @@ static bool swap_first_operands(ir_instruction *in, ir_value *operands)
     return true;
 }
 
-Test(interpreter_tensor_mutations, a_wrong_fragment_gives_a_wrong_result)
+Test(interpreter_tma_mutations, a_wrong_fragment_gives_a_wrong_result)
 {
     const subject subjects[] = {on_warps("sm_75", CASE_F16), on_warps("sm_80", CASE_BF16)};
     for (int i = 0; i < COUNT_OF(subjects); i++) {
@@ -92,7 +92,7 @@ Test(interpreter_tensor_mutations, a_wrong_fragment_gives_a_wrong_result)
     expect_wrong_results(&s, swap_first_operands, 2);
 }
 
-Test(interpreter_tensor_mutations, removing_any_barrier_of_an_mma_kernel_is_a_race)
+Test(interpreter_tma_mutations, removing_any_barrier_of_an_mma_kernel_is_a_race)
 {
     const subject subjects[] = {on_warps("sm_75", CASE_F16), on_warps("sm_80", CASE_F64)};
     victim = IR_BARRIER;
@@ -101,7 +101,7 @@ Test(interpreter_tensor_mutations, removing_any_barrier_of_an_mma_kernel_is_a_ra
 }
 
 /* Each way out of a tile has barriers of its own. */
-Test(interpreter_tensor_mutations, removing_any_team_barrier_is_a_race)
+Test(interpreter_tma_mutations, removing_any_team_barrier_is_a_race)
 {
     const subject boxed = on_warpgroups(0), staged = on_warpgroups(1);
     victim = IR_TEAM_BARRIER;
@@ -114,7 +114,7 @@ Test(interpreter_tensor_mutations, removing_any_team_barrier_is_a_race)
 }
 
 /* The waits are the producer's for an empty stage, its last ones, and the consumers'. */
-Test(interpreter_tensor_mutations, the_ring_needs_every_wait_and_signal)
+Test(interpreter_tma_mutations, the_pipeline_needs_every_wait_and_signal)
 {
     const subject s = on_warpgroups(0);
     victim = IR_MBARRIER_WAIT;
@@ -128,7 +128,7 @@ Test(interpreter_tensor_mutations, the_ring_needs_every_wait_and_signal)
     expect_fault_at_each_site(&s, remove_victim, "mbarrier");
 }
 
-Test(interpreter_tensor_mutations, a_wrong_count_hangs_or_races)
+Test(interpreter_tma_mutations, a_wrong_count_hangs_or_races)
 {
     const subject s = on_warpgroups(0);
     victim = IR_MBARRIER_EXPECT;
@@ -141,7 +141,7 @@ Test(interpreter_tensor_mutations, a_wrong_count_hangs_or_races)
 }
 
 /* TF32 cannot be transposed by wgmma, so such an operand passes through registers. */
-Test(interpreter_tensor_mutations, an_operand_in_registers_is_in_use_until_the_wait)
+Test(interpreter_tma_mutations, an_operand_in_registers_is_in_use_until_the_wait)
 {
     subject s = on_warpgroups(0);
     const anyblasAlgorithm_t like = {.kernel = ANYBLAS_KERNEL_WARPGROUP, .cluster = 1};
@@ -159,7 +159,7 @@ static bool stay_on_first_lap(ir_instruction *in, ir_value *operands)
     return in->opcode == IR_MBARRIER_WAIT;
 }
 
-Test(interpreter_tensor_mutations, a_wrong_phase_is_a_fault)
+Test(interpreter_tma_mutations, a_wrong_phase_is_a_fault)
 {
     const subject s = on_warpgroups(0);
     count_sites(&s, stay_on_first_lap);
@@ -167,14 +167,14 @@ Test(interpreter_tensor_mutations, a_wrong_phase_is_a_fault)
     expect_fault(&s, stay_on_first_lap, 2, ": race: ");
 }
 
-Test(interpreter_tensor_mutations, fences_and_store_waits_are_needed)
+Test(interpreter_tma_mutations, fences_and_store_waits_are_needed)
 {
     const subject s = on_warpgroups(0);
     victim = IR_WGMMA_FENCE;
     expect_fault_at_each_site(&s, remove_victim, ": missing fence: ");
     victim = IR_ASYNC_FENCE;
     expect_fault(&s, remove_victim, count_sites(&s, remove_victim) - 1, ": missing fence: ");
-    victim = IR_TENSOR_WAIT;
+    victim = IR_TMA_WAIT;
     const int last = count_sites(&s, raise_count) - 1;
     for (int site = 0; site <= last; site++)
         expect_fault(&s, raise_count, site, site < last ? "with no wait since" : ": early exit: ");
@@ -191,7 +191,7 @@ static bool change_descriptor(ir_instruction *in, ir_value *operands)
     return describes;
 }
 
-Test(interpreter_tensor_mutations, a_wrong_descriptor_shows)
+Test(interpreter_tma_mutations, a_wrong_descriptor_shows)
 {
     const subject s = on_warpgroups(0);
     descriptor_change = UINT64_C(1) << 62;

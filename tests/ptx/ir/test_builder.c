@@ -43,7 +43,7 @@ static void expect_fault(const char *message, int line)
 static void begin_on(unsigned features)
 {
     ir_signature signature = sound;
-    signature.argument_bytes = 2 * IR_TENSOR_MAP_BYTES;
+    signature.argument_bytes = 2 * IR_TMA_MAP_BYTES;
     begin_with(&signature,
                &(ir_limits){.features = features, .max_threads = 256, .max_shared_bytes = 1024});
 }
@@ -276,11 +276,11 @@ static void wgmma(ir_type type, int transposed, int sums)
 
 Test(ir, bad_wgmmas_are_refused)
 {
-    begin_on(IR_WARPGROUP);
+    begin_on(IR_HOPPER);
     wgmma(IR_BF16, IR_TRANSPOSED_A | IR_TRANSPOSED_B, IR_MAX_WGMMA_SUMS);
     wgmma(IR_TF32, 0, 20);
     wgmma(IR_S8, 0, 12);
-    cr_expect_eq(finished_features(), IR_WARPGROUP);
+    cr_expect_eq(finished_features(), IR_HOPPER);
 
     EXPECT_MATRIX_FAULT("this shape", wgmma(IR_F16, 0, 0));
     EXPECT_MATRIX_FAULT("this shape", wgmma(IR_F16, 0, 6));
@@ -300,9 +300,9 @@ Test(ir, bad_moves_of_matrices_are_refused)
                         ir_store_matrix(b, ir_at(shared, 64), false, cores));
     EXPECT_MATRIX_FAULT("misaligned", ir_load_matrix(b, ir_at(shared, 8), false, 1, cores));
     EXPECT_MATRIX_FAULT("wrong type", ir_load_matrix(b, ir_at(global, 0), false, 4, cores));
-    EXPECT_MATRIX_FAULT("misaligned", ir_tensor_prefetch(b, 32));
-    EXPECT_MATRIX_FAULT("outside the argument block", ir_tensor_prefetch(b, 192));
-    EXPECT_MATRIX_FAULT("negative", ir_tensor_wait(b, -1));
+    EXPECT_MATRIX_FAULT("misaligned", ir_tma_prefetch(b, 32));
+    EXPECT_MATRIX_FAULT("outside the argument block", ir_tma_prefetch(b, 192));
+    EXPECT_MATRIX_FAULT("negative", ir_tma_wait(b, -1));
 }
 
 static void nest(int depth)

@@ -101,6 +101,6 @@ Test(ir_execution, no_opcode_of_a_single_thread_goes_untested)
     note_control_opcodes(is_used);
     for (int opcode = 0; opcode < IR_OPCODE_COUNT; opcode++)
         if (!(ir_opcode_rules[opcode].feature &
-              (IR_MATRIX | IR_MATRIX_WIDE | IR_MATRIX_WIDE_F64 | IR_WARPGROUP | IR_COOPERATIVE)))
+              (IR_MATRIX | IR_MATRIX_WIDE | IR_MATRIX_WIDE_F64 | IR_HOPPER | IR_COOPERATIVE)))
             cr_expect(is_used[opcode], "no kernel here uses %s", ir_opcode_rules[opcode].name);
 }

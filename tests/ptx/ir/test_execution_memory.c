@@ -169,7 +169,7 @@ static void put_mirrored_shared_row(const thread_code *t, ir_value guard)
 static void shared_copies(const thread_code *t)
 {
     const ir_value row = shared_row(t, t->thread);
-    /* Written as another type than it is read: the arena has none. */
+    /* Written as another type than it is read: shared memory has none. */
     for (int slot = 0; slot < SLOTS; slot++)
         ir_store(t->b, ir_bool(true), slot_at(row, slot), ir_u64((int64_t)UNTOUCHED));
     copy_at_each_width(t, ir_bool(true), ir_at(t->input_row, 0), has_bit(t, 2), ir_at(row, 0));

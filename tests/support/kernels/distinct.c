@@ -32,7 +32,7 @@ static bool acts_on_subgroup(const ir_instruction *in)
 {
     return in->opcode == IR_SHUFFLE_XOR ||
            ir_opcode_rules[in->opcode].feature &
-               (IR_MATRIX | IR_MATRIX_WIDE | IR_WARPGROUP | IR_COOPERATIVE);
+               (IR_MATRIX | IR_MATRIX_WIDE | IR_HOPPER | IR_COOPERATIVE);
 }
 
 static uint64_t hash_kernel(const ir_kernel *kernel, int lanes)

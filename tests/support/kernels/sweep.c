@@ -30,8 +30,8 @@ static bool is_kind(const sweep *s, anyblasKernelKind_t kind)
     return s->kernel->algorithm.kernel == kind;
 }
 
-/* An aligned kernel needs whole vectors along an operand's contiguous dimension, unless tensor
- * copies feed it. A packed kernel's sizes are fixed. */
+/* An aligned kernel needs whole vectors along an operand's contiguous dimension, unless TMA copies
+ * feed it. A packed kernel's sizes are fixed. */
 static arrangement place_operand(const sweep *s, int alignment, batch_order order,
                                  int64_t *contiguous)
 {

@@ -60,7 +60,7 @@ static ir_value first_address(ir_builder *b, const kernel_spec *spec, int side,
 
 static const pipeline_atom matrix_atom = {shape_side, depth, first_address, read, multiply};
 
-static const char *tile_fault(const kernel_spec *spec)
+static const char *check_tile(const kernel_spec *spec)
 {
     if (!is_power_of_two(spec->block_k) || spec->block_k > MAX_BLOCK_SIZE ||
         !is_power_of_two(spec->slices) || spec->slices > WARP || depth(spec) < 1)
@@ -76,15 +76,15 @@ static const char *tile_fault(const kernel_spec *spec)
         if ((s->k_major ? spec->block_k : s->block) * formats[spec->input].bytes < CHUNK_BYTES)
             return "a run of the tile is under 16 bytes";
     }
-    return block_fault(spec);
+    return check_block(spec);
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     if (spec->matrix.element == IR_VOID)
         return "the device has no cooperative matrices for this type";
-    const char *why = tile_fault(spec);
-    return why ? why : pipeline_fault(spec, &matrix_atom, limits);
+    const char *why = check_tile(spec);
+    return why ? why : check_stages(spec, &matrix_atom, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
@@ -122,4 +122,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, spec, &work, &place, &sums);
 }
 
-const generator cooperative_generator = {"cooperative", fault, measure, generate};
+const generator cooperative_generator = {"cooperative", can_implement, measure, generate};

@@ -240,7 +240,7 @@ static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators 
 static const pipeline_atom mma_atom = {shape_side, depth, first_address, read, multiply};
 static const pipeline_atom limb_atom = {shape_side, depth, first_address, read, multiply_limbs};
 
-static const char *format_fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *check_format(const kernel_spec *spec, const ir_limits *limits)
 {
     const bool is_oldest = spec->input == FORMAT_F16 || spec->input == FORMAT_S8;
     if (formats[spec->input].part_type == IR_F32 && spec->limbs != EXACT_LIMBS)
@@ -255,7 +255,7 @@ static const char *format_fault(const kernel_spec *spec, const ir_limits *limits
     return NULL;
 }
 
-static const char *tile_fault(const kernel_spec *spec)
+static const char *check_tile(const kernel_spec *spec)
 {
     if (!is_power_of_two(spec->block_k) || spec->block_k > MAX_BLOCK_SIZE ||
         !is_power_of_two(spec->slices) || spec->slices > WARP)
@@ -277,14 +277,14 @@ static const char *tile_fault(const kernel_spec *spec)
     /* Their instructions are independent, so ptxas may start all of a step's at once. */
     if (is_fp8(spec->input) && sums * depth(spec) > MAX_THREAD_VALUES / 2)
         return "with 8-bit floats, a thread's products in one step take at most 64 registers";
-    return block_fault(spec);
+    return check_block(spec);
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
-    const char *why = format_fault(spec, limits);
-    why = why ? why : tile_fault(spec);
-    return why ? why : pipeline_fault(spec, &mma_atom, limits);
+    const char *why = check_format(spec, limits);
+    why = why ? why : check_tile(spec);
+    return why ? why : check_stages(spec, &mma_atom, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
@@ -317,4 +317,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     generate_pipeline(b, spec, spec->limbs ? &limb_atom : &mma_atom, &place, is_direct ? 3 : 1);
 }
 
-const generator mma_generator = {"mma", fault, measure, generate};
+const generator mma_generator = {"mma", can_implement, measure, generate};

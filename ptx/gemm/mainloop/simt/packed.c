@@ -7,7 +7,7 @@
 #include "ptx/gemm/scheduler/gram.h"
 #include "ptx/generators.h"
 
-enum { MAX_PRODUCTS = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
+enum { MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
 
 /* Each has a guard, which AMD's compiler keeps in two of its few scalar registers. */
 enum { MAX_GLSL_COPIES = 16 };
@@ -64,11 +64,11 @@ static int copies_in_operand(const kernel_spec *spec, int side)
 static int copies_by_thread(const kernel_spec *spec, int side)
 {
     const int team = MIN(copies_in_operand(spec, side), PACKED_THREADS);
-    return CEIL_DIV(spec->products, PACKED_THREADS / team) *
+    return CEIL_DIV(spec->batch, PACKED_THREADS / team) *
            CEIL_DIV(copies_in_operand(spec, side), team);
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     if (spec->block_k < 1 || spec->block_k > MAX_PACKED_SIZE)
         return "blockK must be from 1 to 32";
@@ -85,7 +85,7 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
         return "a thread's sums take at most 32 registers";
     if (threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) > PACKED_THREADS)
         return "a product has at most 128 thread tiles";
-    if (spec->products < 1 || spec->products > MAX_PRODUCTS)
+    if (spec->batch < 1 || spec->batch > MAX_BATCH)
         return "products must be from 1 to 512";
     if (copies_by_thread(spec, SIDE_A) + copies_by_thread(spec, SIDE_B) >
         (prefetches(limits) ? MAX_GLSL_COPIES : MAX_THREAD_COPIES))
@@ -102,8 +102,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         if (!copies_directly(limits, spec->input, formats[spec->input].sum))
             elements += copies_by_thread(spec, side) * copy_width(spec, side);
     const int registers = 24 + elements * sum_registers(spec->input);
-    return (kernel_footprint){PACKED_THREADS, spec->products * product_bytes(spec), registers,
-                              false};
+    return (kernel_footprint){PACKED_THREADS, spec->batch * product_bytes(spec), registers, false};
 }
 
 static teams form_teams(ir_builder *b, int size)
@@ -114,7 +113,7 @@ static teams form_teams(ir_builder *b, int size)
     t.first_product = ir_div(b, thread, ir_u32(size));
     if (PACKED_THREADS % size != 0)
         t.first_product = ir_select(b, ir_lt(b, t.first_product, ir_u32(t.count)), t.first_product,
-                                    ir_u32(MAX_PRODUCTS));
+                                    ir_u32(MAX_BATCH));
     return t;
 }
 
@@ -148,7 +147,7 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
         origin.address = ir_u64(0);
         const ir_value offset = matrix_address(b, origin, within, run);
 
-        for (int turn = 0; turn < spec->products; turn += t.count) {
+        for (int turn = 0; turn < spec->batch; turn += t.count) {
             const ir_value product = ir_add(b, t.first_product, ir_u32(turn));
             const ir_value active = ir_and(b, exists, ir_lt(b, product, range->count));
             const matrix_view matrix =
@@ -268,9 +267,9 @@ static thread_axis place_on_side(ir_builder *b, const kernel_spec *spec, int sid
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
     product_range range;
-    range.first = ir_mul(b, ir_block_index(b), ir_u32(spec->products));
-    const ir_value products_left = ir_sub(b, ARGUMENT(b, IR_U32, products), range.first);
-    range.count = ir_min(b, products_left, ir_u32(spec->products));
+    range.first = ir_mul(b, ir_block_index(b), ir_u32(spec->batch));
+    const ir_value batch_left = ir_sub(b, ARGUMENT(b, IR_U32, batch), range.first);
+    range.count = ir_min(b, batch_left, ir_u32(spec->batch));
     await_inputs(b);
     const epilogue ep = load_epilogue(b, spec);
     const ir_value reads_operands = ir_not(b, ep.alpha.is_zero);
@@ -299,4 +298,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_for(b, product);
 }
 
-const generator packed_generator = {"packed", fault, measure, generate};
+const generator packed_generator = {"packed", can_implement, measure, generate};

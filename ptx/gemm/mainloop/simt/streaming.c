@@ -13,10 +13,10 @@ static int thread_depth(const kernel_spec *spec)
     return spec->block_k / spec->slices;
 }
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)limits;
-    const char *why = layout_fault(spec);
+    const char *why = check_layout(spec);
     if (why)
         return why;
     if (thread_depth(spec) > MAX_THREAD_DEPTH)
@@ -145,4 +145,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, &staged, &work, &place, &sums);
 }
 
-const generator streaming_generator = {"streaming", fault, measure, generate};
+const generator streaming_generator = {"streaming", can_implement, measure, generate};

@@ -54,9 +54,9 @@ static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators 
 
 static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, multiply};
 
-static const char *fault(const kernel_spec *spec, const ir_limits *limits)
+static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
-    const char *why = layout_fault(spec);
+    const char *why = check_layout(spec);
     if (why)
         return why;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
@@ -64,7 +64,7 @@ static const char *fault(const kernel_spec *spec, const ir_limits *limits)
             depth(spec) % s->fragment != 0)
             return "fragmentA and fragmentB must be 1, 2 or 4, fit 16 bytes, and divide blockK / "
                    "slices";
-    return pipeline_fault(spec, &fma_atom, limits);
+    return check_stages(spec, &fma_atom, limits);
 }
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
@@ -107,4 +107,4 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, spec, &work, &place, &sums);
 }
 
-const generator tiled_generator = {"tiled", fault, measure, generate};
+const generator tiled_generator = {"tiled", can_implement, measure, generate};

@@ -12,49 +12,49 @@ static thread_axis deal_rows(ir_builder *b, ir_value thread)
     for (int bit = 0; bit < COUNT_OF(weights); bit++)
         first = ir_fma(b, ir_rem(b, ir_div(b, thread, ir_u32(CORE_LANES << bit)), ir_u32(2)),
                        ir_u32(weights[bit]), first);
-    return (thread_axis){first, 2, 2, GROUP_ROWS};
+    return (thread_axis){first, 2, 2, WGMMA_M};
 }
 
-static thread_place place_in_group(ir_builder *b, const kernel_spec *spec, ir_value thread)
+static thread_place place_in_warpgroup(ir_builder *b, const kernel_spec *spec, ir_value thread)
 {
-    const int divided = divided_side(spec);
+    const int m_side = wgmma_m_side(spec);
     const int size[SIDES] = {spec->side[SIDE_A].warp, spec->side[SIDE_B].warp};
     ir_value origin[SIDES] = {ir_u32(0), ir_u32(0)};
-    origin[divided] = ir_mul(b, ir_div(b, thread, ir_u32(WARP)), ir_u32(size[divided]));
-    thread_place place = place_in_cores(b, origin, size, whole_side(spec));
-    if (formats[spec->input].bytes == WORD_BYTES && !spec->side[divided].k_major)
-        place.side[divided] = deal_rows(b, thread);
+    origin[m_side] = ir_mul(b, ir_div(b, thread, ir_u32(WARP)), ir_u32(size[m_side]));
+    thread_place place = place_in_cores(b, origin, size, wgmma_n_side(spec));
+    if (formats[spec->input].bytes == WORD_BYTES && !spec->side[m_side].k_major)
+        place.side[m_side] = deal_rows(b, thread);
     return place;
 }
 
-consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                       ir_value group)
+consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem,
+                       ir_value warpgroup)
 {
-    const ir_value thread = thread_in_group(b);
-    staging_team team = {.threads = GROUP_THREADS,
+    const ir_value thread = thread_in_warpgroup(b);
+    staging_team team = {.threads = WARPGROUP_THREADS,
                          .thread = thread,
-                         .size = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)},
+                         .size = {wgmma_rows(spec, SIDE_A), wgmma_rows(spec, SIDE_B)},
                          .first = {ir_u32(0), ir_u32(0)},
-                         .area_bytes = arena->area_bytes};
+                         .area_bytes = smem->area_bytes};
     const int clustered = clustered_side(spec);
-    team.first[divided_side(spec)] = ir_mul(b, group, ir_u32(team.size[divided_side(spec)]));
+    team.first[wgmma_m_side(spec)] = ir_mul(b, warpgroup, ir_u32(team.size[wgmma_m_side(spec)]));
     team.first[clustered] =
         ir_fma(b, block_rank(b, spec), ir_u32(block_rows(spec, clustered)), team.first[clustered]);
-    team.area = in_arena(b, arena->areas, group, arena->area_bytes);
-    team.barrier = ir_add(b, group, ir_u32(1));
+    team.area = smem_address(b, smem->areas, warpgroup, smem->area_bytes);
+    team.barrier = ir_add(b, warpgroup, ir_u32(1));
 
-    consumer c = {.spec = spec, .arena = arena, .group = group, .team = team};
-    c.place = place_in_group(b, spec, thread);
-    c.stage = enter_ring(b, &arena->stages, false);
+    consumer c = {.spec = spec, .smem = smem, .warpgroup = warpgroup, .team = team};
+    c.place = place_in_warpgroup(b, spec, thread);
+    c.stage = enter_pipeline(b, &smem->stages, false);
     return c;
 }
 
 ir_value consumer_tile(ir_builder *b, const consumer *c, int side)
 {
-    const ir_value start = stage_address(b, c->arena, c->stage, side);
-    if (side == whole_side(c->spec))
+    const ir_value start = stage_address(b, c->smem, c->stage, side);
+    if (side == wgmma_n_side(c->spec))
         return start;
-    return ir_fma(b, c->group, ir_u32((int64_t)group_rows(c->spec, side) * LINE_BYTES), start);
+    return ir_fma(b, c->warpgroup, ir_u32((int64_t)wgmma_rows(c->spec, side) * LINE_BYTES), start);
 }
 
 /* It holds the address, the distances between lines of contiguous rows and between eights of runs,
@@ -69,38 +69,38 @@ ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address)
     return ir_or(b, ir_resize(b, IR_U64, chunk), ir_u64((int64_t)layout));
 }
 
-void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply *multiply,
-                    const accumulators *sums)
+void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *multiply,
+                 const accumulators *sums)
 {
-    const int whole = whole_side(spec);
+    const int n_side = wgmma_n_side(spec);
     ir_value operands[3 + IR_MAX_WGMMA_SUMS + 4] = {
         multiply->descriptors[0], multiply->descriptors[1], ir_bool(!multiply->overwrites)};
     int used = 3;
-    for (int i = 0; i < sums->count[whole]; i += 2)
+    for (int i = 0; i < sums->count[n_side]; i += 2)
         for (int value = 0; value < 4; value++)
-            operands[used++] = sum_in_core(sums, whole, i + value % 2, value / 2);
+            operands[used++] = sum_in_core(sums, n_side, i + value % 2, value / 2);
     for (int core = 0; core < 4 && multiply->variant & IR_A_IN_REGISTERS; core++)
         operands[used++] = multiply->cores[core];
     ir_wgmma(b, multiply->type, multiply->variant, used, operands);
 }
 
-static void store_group_tile(ir_builder *b, const consumer *c, const block_work *work)
+static void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
 {
     const kernel_spec *spec = c->spec;
-    ir_tensor_wait(b, 0);
+    ir_tma_wait(b, 0);
     team_barrier(b, &c->team);
-    const bool may_store_boxes = count_slabs(spec) > 0 && !spec->gram;
-    if (may_store_boxes) {
+    const bool may_use_tma = count_tma_subtiles(spec) > 0 && !spec->gram;
+    if (may_use_tma) {
         const scalar alpha = load_alpha(b, spec);
         ir_value is_plain = load_scalar(b, spec->output, BETA).is_zero;
         is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
-        is_plain = ir_and(b, is_plain, has_flag(b, C_IS_MAPPED));
+        is_plain = ir_and(b, is_plain, has_flag(b, C_HAS_TMA_MAP));
         ir_if(b, ir_and(b, is_plain, ir_not(b, alpha.is_zero)));
-        store_boxes(b, spec, &c->team, &work->tile, &c->place, alpha.part[0], &c->sums);
+        store_by_tma(b, spec, &c->team, &work->tile, &c->place, alpha.part[0], &c->sums);
         ir_else(b);
     }
     store_tile(b, spec, &c->team, work, &c->place, &c->sums);
-    if (may_store_boxes)
+    if (may_use_tma)
         ir_end_if(b);
 }
 
@@ -110,7 +110,7 @@ void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile)
     const block_work work = schedule_block(b, c->spec, item.index);
     clear_accumulators(b, c->spec->output, c->place.side, &c->sums);
     multiply_tile(b, c, work.k_count);
-    store_group_tile(b, c, &work);
+    store_consumer_tile(b, c, &work);
     ir_end_for(b, item);
-    ir_tensor_wait(b, 0);
+    ir_tma_wait(b, 0);
 }

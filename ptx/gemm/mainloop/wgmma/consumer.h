@@ -1,5 +1,5 @@
-/* A warpgroup that multiplies from the ring of stages, and stores its share of each tile. The
- * divided side is the instruction's A. */
+/* A warpgroup that multiplies from the pipeline of stages, and stores its share of each tile. The
+ * M side is the instruction's A. */
 #ifndef PTX_GEMM_MAINLOOP_WGMMA_CONSUMER_H
 #define PTX_GEMM_MAINLOOP_WGMMA_CONSUMER_H
 
@@ -8,16 +8,16 @@
 
 typedef struct {
     const kernel_spec *spec;
-    const group_arena *arena;
-    ir_value group;
+    const wgmma_smem *smem;
+    ir_value warpgroup;
     staging_team team;
     thread_place place;
-    ring_place stage;
+    pipeline_state stage;
     accumulators sums;
 } consumer;
 
-consumer open_consumer(ir_builder *b, const kernel_spec *spec, const group_arena *arena,
-                       ir_value group);
+consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem,
+                       ir_value warpgroup);
 
 /* Where the group's rows of a side start in the current stage. */
 ir_value consumer_tile(ir_builder *b, const consumer *c, int side);
@@ -31,10 +31,10 @@ typedef struct {
     ir_value descriptors[2]; /* of A and B */
     const ir_value *cores;   /* with IR_A_IN_REGISTERS, A's four */
     bool overwrites;
-} group_multiply;
+} wgmma_operands;
 
-void start_multiply(ir_builder *b, const kernel_spec *spec, const group_multiply *multiply,
-                    const accumulators *sums);
+void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *multiply,
+                 const accumulators *sums);
 
 /* Takes the block's tiles in turn. `multiply_tile` adds one's range of k to the sums. */
 typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);

@@ -5,22 +5,22 @@
 
 enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
 
-/* The instruction transposes only 16-bit operands, and only tensor copies round to TF32. */
+/* The instruction transposes only 16-bit operands, and only TMA copies round to TF32. */
 static bool passes_through_registers(const kernel_spec *spec)
 {
-    const side_spec *divided = &spec->side[divided_side(spec)];
-    return spec->input == FORMAT_TF32 && !(divided->k_major && divided->aligned);
+    const side_spec *m_side = &spec->side[wgmma_m_side(spec)];
+    return spec->input == FORMAT_TF32 && !(m_side->k_major && m_side->aligned);
 }
 
-/* Reads the 2 by 2 cores of TF32 that one multiply takes from the divided side. */
+/* Reads the 2 by 2 cores of TF32 that one multiply takes from the M side. */
 static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, ir_value cores[4])
 {
-    const int side = divided_side(c->spec);
+    const int side = wgmma_m_side(c->spec);
     const shared_tile tile = stage_tile(c->spec, side);
     ir_value lane = c->team.thread;
     if (tile.k_major) {
-        ir_value half = divide(b, &lane, ir_u32(GROUP_WARP_ROWS));
-        const ir_value row = ir_fma(b, divide(b, &half, ir_u32(2)), ir_u32(GROUP_WARP_ROWS), lane);
+        ir_value half = divide(b, &lane, ir_u32(WGMMA_WARP_ROWS));
+        const ir_value row = ir_fma(b, divide(b, &half, ir_u32(2)), ir_u32(WGMMA_WARP_ROWS), lane);
         const ir_value address =
             shared_address(b, &tile, start, row, ir_mul(b, half, ir_u32(CORE_LANES)));
         ir_load_matrix(b, shared_at(b, &tile, address, 0, k), false, 4, cores);
@@ -41,9 +41,9 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
                        int count)
 {
     const kernel_spec *spec = c->spec;
-    const int sides[] = {divided_side(spec), whole_side(spec)}; /* the instruction's A and B */
+    const int sides[] = {wgmma_m_side(spec), wgmma_n_side(spec)}; /* the instruction's A and B */
     const int multiply_k = MULTIPLY_BYTES / formats[spec->input].bytes;
-    group_multiply multiply = {.type = formats[side_format(spec->input, sides[0])].part_type,
+    wgmma_operands multiply = {.type = formats[side_format(spec->input, sides[0])].part_type,
                                .variant = (is_mixed(spec->input) ? IR_MIXED : 0) |
                                           (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
                                           (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B)};
@@ -69,7 +69,7 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
         }
         multiply.cores = cores[i];
         multiply.overwrites = sums != &c->sums && i == first;
-        start_multiply(b, spec, &multiply, sums);
+        start_wgmma(b, spec, &multiply, sums);
     }
     ir_wgmma_commit(b);
 }
@@ -89,7 +89,7 @@ static bool threads_may_read_copies(const kernel_spec *spec)
 int arrivals_to_release_stage(const kernel_spec *spec)
 {
     const int per_warp = spec->cluster + (threads_may_read_copies(spec) ? WARP : 0);
-    return count_consumers(spec) * GROUP_WARPS * per_warp;
+    return count_consumers(spec) * WARPGROUP_WARPS * per_warp;
 }
 
 /* To every block of the cluster. */
@@ -116,7 +116,7 @@ static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
     if (part < MULTIPLIES)
         multiply_part(b, c, part, part);
     ir_assign(b, previous, empty_barrier(b, c->stage));
-    advance_ring(b, c->stage);
+    advance_pipeline(b, c->stage);
     ir_end_for(b, k);
     ir_wgmma_wait(b, 0);
     release_stage(b, c->spec, ir_ne(b, k_count, ir_u32(0)), previous);
@@ -133,7 +133,7 @@ static void multiply_tile_by_stages(ir_builder *b, consumer *c, ir_value k_count
     start_part(b, c, &stage, 0, MULTIPLIES);
     ir_wgmma_wait(b, 0);
     release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
-    advance_ring(b, c->stage);
+    advance_pipeline(b, c->stage);
     for (int i = 0; i < count_sums(&stage); i++)
         ir_increase(b, c->sums.sum[i], stage.sum[i]);
     ir_end_for(b, k);

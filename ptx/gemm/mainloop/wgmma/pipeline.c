@@ -5,16 +5,16 @@
 
 enum { MBARRIER_BYTES = 8 };
 
-ring lay_ring(int slots, int *offset)
+pipeline lay_pipeline(int slots, int *offset)
 {
-    const ring r = {slots, *offset, *offset + slots * MBARRIER_BYTES};
+    const pipeline r = {slots, *offset, *offset + slots * MBARRIER_BYTES};
     *offset += 2 * slots * MBARRIER_BYTES;
     return r;
 }
 
-void open_ring(ir_builder *b, const ring *r, int to_fill, int to_empty)
+void open_pipeline(ir_builder *b, const pipeline *r, int to_fill, int to_empty)
 {
-    const ring_place own = {r, ir_thread_index(b), {0}};
+    const pipeline_state own = {r, ir_thread_index(b), {0}};
     ir_if(b, ir_lt(b, own.slot, ir_u32(r->slots)));
     ir_mbarrier_init(b, full_barrier(b, own), to_fill);
     ir_mbarrier_init(b, empty_barrier(b, own), to_empty);
@@ -22,42 +22,42 @@ void open_ring(ir_builder *b, const ring *r, int to_fill, int to_empty)
     ir_end_if(b);
 }
 
-ring_place enter_ring(ir_builder *b, const ring *r, bool fills)
+pipeline_state enter_pipeline(ir_builder *b, const pipeline *r, bool fills)
 {
-    ring_place place = {.ring = r, .slot = ir_variable(b, ir_u32(0))};
-    place.lap = ir_variable(b, ir_u32(fills));
+    pipeline_state place = {.pipeline = r, .slot = ir_variable(b, ir_u32(0))};
+    place.phase = ir_variable(b, ir_u32(fills));
     return place;
 }
 
-void advance_ring(ir_builder *b, ring_place place)
+void advance_pipeline(ir_builder *b, pipeline_state place)
 {
     const ir_value next = ir_add(b, place.slot, ir_u32(1));
-    const ir_value wraps = ir_eq(b, next, ir_u32(place.ring->slots));
+    const ir_value wraps = ir_eq(b, next, ir_u32(place.pipeline->slots));
     ir_assign(b, place.slot, ir_select(b, wraps, ir_u32(0), next));
-    ir_assign(b, place.lap, ir_select(b, wraps, ir_xor(b, place.lap, ir_u32(1)), place.lap));
+    ir_assign(b, place.phase, ir_select(b, wraps, ir_xor(b, place.phase, ir_u32(1)), place.phase));
 }
 
-ir_value full_barrier(ir_builder *b, ring_place place)
+ir_value full_barrier(ir_builder *b, pipeline_state place)
 {
-    return in_arena(b, place.ring->full, place.slot, MBARRIER_BYTES);
+    return smem_address(b, place.pipeline->full, place.slot, MBARRIER_BYTES);
 }
 
-ir_value empty_barrier(ir_builder *b, ring_place place)
+ir_value empty_barrier(ir_builder *b, pipeline_state place)
 {
-    return in_arena(b, place.ring->empty, place.slot, MBARRIER_BYTES);
+    return smem_address(b, place.pipeline->empty, place.slot, MBARRIER_BYTES);
 }
 
-void await_full(ir_builder *b, ring_place place)
+void await_full(ir_builder *b, pipeline_state place)
 {
-    ir_mbarrier_wait(b, full_barrier(b, place), place.lap);
+    ir_mbarrier_wait(b, full_barrier(b, place), place.phase);
 }
 
-void await_empty(ir_builder *b, ring_place place)
+void await_empty(ir_builder *b, pipeline_state place)
 {
-    ir_mbarrier_wait(b, empty_barrier(b, place), place.lap);
+    ir_mbarrier_wait(b, empty_barrier(b, place), place.phase);
 }
 
-ir_value in_arena(ir_builder *b, int offset, ir_value index, int stride)
+ir_value smem_address(ir_builder *b, int offset, ir_value index, int stride)
 {
     return ir_fma(b, index, ir_u32(stride), ir_add(b, ir_shared_base(b), ir_u32(offset)));
 }

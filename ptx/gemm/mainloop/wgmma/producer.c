@@ -6,8 +6,8 @@
 
 typedef struct {
     const kernel_spec *spec;
-    const group_arena *arena;
-    ring_place stage;
+    const wgmma_smem *smem;
+    pipeline_state stage;
     ir_value is_leader;
     block_work work;
     shared_tile tiles[SIDES];
@@ -27,20 +27,20 @@ bool producer_gathers(const kernel_spec *spec)
 
 int arrivals_to_fill_stage(const kernel_spec *spec)
 {
-    return 1 + (producer_copies(spec) ? GROUP_THREADS : 0);
+    return 1 + (producer_copies(spec) ? WARPGROUP_THREADS : 0);
 }
 
 static size_t map_of(int side)
 {
-    return offsetof(gemm_arguments, map) + (size_t)side * IR_TENSOR_MAP_BYTES;
+    return offsetof(gemm_arguments, map) + (size_t)side * IR_TMA_MAP_BYTES;
 }
 
-void prefetch_maps(ir_builder *b, const kernel_spec *spec)
+void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec)
 {
     ir_if(b, ir_eq(b, ir_thread_index(b), ir_u32(WARP)));
     for (int side = 0; side < SIDES; side++)
         if (spec->side[side].aligned)
-            ir_tensor_prefetch(b, map_of(side));
+            ir_tma_prefetch(b, map_of(side));
     ir_end_if(b);
 }
 
@@ -59,23 +59,23 @@ static void open_tile(ir_builder *b, producer *p, ir_value index)
                         ir_shared_base(b));
 }
 
-static void load_boxes(ir_builder *b, const producer *p, int side, ir_value k, ir_value full)
+static void load_by_tma(ir_builder *b, const producer *p, int side, ir_value k, ir_value full)
 {
     const kernel_spec *spec = p->spec;
     const ir_value rank = block_rank(b, spec);
     const bool k_major = spec->side[side].k_major;
     const ir_value row = p->work.tile.origin[side];
-    ir_value to = stage_address(b, p->arena, p->stage, side);
-    ir_box box = {map_of(side), k_major ? k : row, k_major ? row : k, {0}};
+    ir_value to = stage_address(b, p->smem, p->stage, side);
+    ir_tma_box box = {map_of(side), k_major ? k : row, k_major ? row : k, {0}};
     box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), p->work.tile.product);
     const bool is_shared = side != clustered_side(spec) && spec->cluster > 1;
     if (is_shared) {
-        box.y = ir_fma(b, rank, ir_u32(box_runs(spec, side)), box.y);
-        to = ir_fma(b, rank, ir_u32((int64_t)box_runs(spec, side) * LINE_BYTES), to);
+        box.y = ir_fma(b, rank, ir_u32(tma_box_runs(spec, side)), box.y);
+        to = ir_fma(b, rank, ir_u32((int64_t)tma_box_runs(spec, side) * LINE_BYTES), to);
     }
-    for (int i = 0; i < side_boxes(spec, side); i++) {
-        ir_tensor_load(b, p->is_leader, ir_at(to, i * spec->block_k * LINE_BYTES), full, box,
-                       is_shared ? (1 << spec->cluster) - 1 : 0);
+    for (int i = 0; i < count_tma_boxes(spec, side); i++) {
+        ir_tma_load(b, p->is_leader, ir_at(to, i * spec->block_k * LINE_BYTES), full, box,
+                    is_shared ? (1 << spec->cluster) - 1 : 0);
         box.x = ir_add(b, box.x, ir_u32(spec->block_k));
     }
 }
@@ -97,7 +97,7 @@ static void load_aligned_sides(ir_builder *b, const producer *p, ir_value k, ir_
     ir_mbarrier_expect(b, p->is_leader, full, bytes);
     for (int side = 0; side < SIDES; side++)
         if (p->spec->side[side].aligned)
-            load_boxes(b, p, side, k, full);
+            load_by_tma(b, p, side, k, full);
     if (elects_leader(p->spec))
         ir_end_if(b);
 }
@@ -107,8 +107,8 @@ static void copy_other_sides(ir_builder *b, producer *p)
     for (int side = 0; side < SIDES; side++) {
         if (p->spec->side[side].aligned)
             continue;
-        const ir_value offset = ir_fma(b, p->stage.slot, ir_u32(p->arena->stage_bytes),
-                                       ir_u32((int64_t)side * p->arena->side_b));
+        const ir_value offset = ir_fma(b, p->stage.slot, ir_u32(p->smem->stage_bytes),
+                                       ir_u32((int64_t)side * p->smem->side_b));
         load_tile_part(b, &p->loaders[side], &p->copies, offset, 0, 1);
     }
 }
@@ -128,7 +128,7 @@ static void fill_stage(ir_builder *b, producer *p, ir_value k)
         copy_other_sides(b, p);
         ir_copy_arrive(b, full);
     }
-    advance_ring(b, p->stage);
+    advance_pipeline(b, p->stage);
 }
 
 /* Most steps meet no edge. Guards would triple the instructions of their copies. */
@@ -157,15 +157,14 @@ static void fill_any_stage(ir_builder *b, producer *p, ir_value k, ir_value k_en
     ir_end_if(b);
 }
 
-void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
+void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
 {
-    producer p = {.spec = spec,
-                  .arena = arena,
-                  .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
-    const ir_value thread = thread_in_group(b);
-    ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? GROUP_THREADS : WARP)));
+    producer p = {
+        .spec = spec, .smem = smem, .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
+    const ir_value thread = thread_in_warpgroup(b);
+    ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? WARPGROUP_THREADS : WARP)));
     p.is_leader = elects_leader(spec) ? ir_bool(true) : ir_eq(b, thread, ir_u32(0));
-    p.stage = enter_ring(b, &arena->stages, true);
+    p.stage = enter_pipeline(b, &smem->stages, true);
     const ir_range item = for_each_work_item(b, spec);
     open_tile(b, &p, item.index);
     const ir_value k_end = ir_add(b, p.work.k_start, p.work.k_count);
@@ -179,7 +178,7 @@ void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena)
     if (spec->cluster > 1 || producer_copies(spec)) {
         const ir_range stage = ir_for(b, ir_u32(0), ir_u32(spec->stages), ir_u32(1));
         await_empty(b, p.stage);
-        advance_ring(b, p.stage);
+        advance_pipeline(b, p.stage);
         ir_end_for(b, stage);
     }
     ir_end_if(b);

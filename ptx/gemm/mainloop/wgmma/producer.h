@@ -1,5 +1,5 @@
-/* The warpgroup that keeps the ring of stages full. One of its threads starts tensor copies. A side
- * that they cannot read, all of its threads copy into the same layout. */
+/* The warpgroup that keeps the pipeline of stages full. One of its threads starts TMA copies. A
+ * side that they cannot read, all of its threads copy into the same layout. */
 #ifndef PTX_GEMM_MAINLOOP_WGMMA_PRODUCER_H
 #define PTX_GEMM_MAINLOOP_WGMMA_PRODUCER_H
 
@@ -11,8 +11,8 @@ bool producer_gathers(const kernel_spec *spec);
 
 int arrivals_to_fill_stage(const kernel_spec *spec);
 
-void prefetch_maps(ir_builder *b, const kernel_spec *spec);
+void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec);
 
-void produce(ir_builder *b, const kernel_spec *spec, const group_arena *arena);
+void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem);
 
 #endif

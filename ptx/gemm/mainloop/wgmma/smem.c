@@ -3,7 +3,7 @@
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/epilogue/tma_store.h"
 
-int side_boxes(const kernel_spec *spec, int side)
+int count_tma_boxes(const kernel_spec *spec, int side)
 {
     return spec->side[side].k_major ? 1 : CEIL_DIV(block_rows(spec, side), spec->block_k);
 }
@@ -12,45 +12,45 @@ shared_tile stage_tile(const kernel_spec *spec, int side)
 {
     const bool k_major = spec->side[side].k_major;
     return (shared_tile){spec->input, k_major, k_major ? block_rows(spec, side) : spec->block_k,
-                         side_boxes(spec, side) * LINE_BYTES, SWIZZLED};
+                         count_tma_boxes(spec, side) * LINE_BYTES, SWIZZLED};
 }
 
 shared_tile limb_tile(const kernel_spec *spec)
 {
-    return (shared_tile){limb_format(spec), true, block_rows(spec, whole_side(spec)), LINE_BYTES,
+    return (shared_tile){limb_format(spec), true, block_rows(spec, wgmma_n_side(spec)), LINE_BYTES,
                          SWIZZLED};
 }
 
 static int area_bytes(const kernel_spec *spec, int spare)
 {
-    const int budget =
-        MAX(SLAB_BYTES, spare / count_consumers(spec) / IR_SHARED_ALIGNMENT * IR_SHARED_ALIGNMENT);
-    const int for_slabs = MIN(count_slabs(spec), budget / SLAB_BYTES) * SLAB_BYTES;
-    const int size[SIDES] = {group_rows(spec, SIDE_A), group_rows(spec, SIDE_B)};
+    const int budget = MAX(TMA_SUBTILE_BYTES, spare / count_consumers(spec) / IR_SHARED_ALIGNMENT *
+                                                  IR_SHARED_ALIGNMENT);
+    const int for_tma =
+        MIN(count_tma_subtiles(spec), budget / TMA_SUBTILE_BYTES) * TMA_SUBTILE_BYTES;
+    const int size[SIDES] = {wgmma_rows(spec, SIDE_A), wgmma_rows(spec, SIDE_B)};
     const int for_staging = staging_bytes(spec, size, budget);
-    return MAX(for_slabs, ROUND_UP(for_staging, IR_SHARED_ALIGNMENT));
+    return MAX(for_tma, ROUND_UP(for_staging, IR_SHARED_ALIGNMENT));
 }
 
-group_arena map_arena(const kernel_spec *spec, const ir_limits *limits)
+wgmma_smem lay_smem(const kernel_spec *spec, const ir_limits *limits)
 {
     const shared_tile tiles[SIDES] = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)};
-    const int whole_rows = block_rows(spec, whole_side(spec));
+    const int n_rows = block_rows(spec, wgmma_n_side(spec));
     const int slots = spec->limbs ? LIMB_SLOTS : 0;
 
-    group_arena arena = {.side_b = shared_tile_bytes(&tiles[SIDE_A])};
-    arena.stage_bytes = arena.side_b + shared_tile_bytes(&tiles[SIDE_B]);
-    arena.limbs = spec->stages * arena.stage_bytes;
-    arena.areas = arena.limbs + spec->limbs * whole_rows * LINE_BYTES;
-    arena.area_bytes =
-        area_bytes(spec, limits->max_shared_bytes - arena.areas - IR_SHARED_ALIGNMENT);
-    arena.factors = arena.areas + count_consumers(spec) * arena.area_bytes;
-    arena.bytes = arena.factors + slots * (int)sizeof(limb_factors);
-    arena.stages = lay_ring(spec->stages, &arena.bytes);
-    arena.limb_slots = lay_ring(slots, &arena.bytes);
-    return arena;
+    wgmma_smem smem = {.side_b = shared_tile_bytes(&tiles[SIDE_A])};
+    smem.stage_bytes = smem.side_b + shared_tile_bytes(&tiles[SIDE_B]);
+    smem.limbs = spec->stages * smem.stage_bytes;
+    smem.areas = smem.limbs + spec->limbs * n_rows * LINE_BYTES;
+    smem.area_bytes = area_bytes(spec, limits->max_shared_bytes - smem.areas - IR_SHARED_ALIGNMENT);
+    smem.factors = smem.areas + count_consumers(spec) * smem.area_bytes;
+    smem.bytes = smem.factors + slots * (int)sizeof(limb_factors);
+    smem.stages = lay_pipeline(spec->stages, &smem.bytes);
+    smem.limb_slots = lay_pipeline(slots, &smem.bytes);
+    return smem;
 }
 
-ir_value stage_address(ir_builder *b, const group_arena *arena, ring_place place, int side)
+ir_value stage_address(ir_builder *b, const wgmma_smem *smem, pipeline_state place, int side)
 {
-    return in_arena(b, side * arena->side_b, place.slot, arena->stage_bytes);
+    return smem_address(b, side * smem->side_b, place.slot, smem->stage_bytes);
 }
