@@ -1,7 +1,7 @@
 #include "bench/commands/request.h"
 
 #include "base/tables/math_name.h"
-#include "bench/report/picture_files.h"
+#include "bench/commands/picture_paths.h"
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
@@ -78,7 +78,7 @@ request parse_request(words arguments, const option *own, const bool *squares_by
         usage_error("--data is '%s', but must be " DATA_KIND_NAMES, data);
     if (r.check_only && (r.html || r.svg))
         usage_error("--html and --svg draw times, so they do not go with --check-only");
-    require(can_write_pictures(&r, source.rest.count == 1 ? source.rest.at[0] : NULL));
+    require(can_write_pictures(r.html, r.svg, source.rest.count == 1 ? source.rest.at[0] : NULL));
     source.squares_by_default = squares_by_default && *squares_by_default;
     r.chosen = choose_shapes(&source, r.rig.data);
     return r;

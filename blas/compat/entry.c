@@ -1,30 +1,13 @@
 #include "blas/compat/entry.h"
 
 #include "base/notice.h"
-#include "blas/compat/handles.h"
 #include "blas/compat/nvidia.h"
-
-#include <pthread.h>
-
-static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
-static bool strict, counts_calls;
-
-static void read_environment(void)
-{
-    strict = is_switched_on("ANYBLAS_STRICT");
-    counts_calls = call_counts_wanted();
-}
-
-bool is_strict(void)
-{
-    pthread_once(&environment_once, read_environment);
-    return strict;
-}
+#include "blas/compat/switches.h"
+#include "blas/compat/twin.h"
 
 static void count(compat_entry *entry, call_outcome outcome)
 {
-    pthread_once(&environment_once, read_environment);
-    if (counts_calls && entry->computes)
+    if (is_counting() && entry->computes)
         count_call(&entry->counter, outcome);
 }
 

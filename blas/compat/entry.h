@@ -3,14 +3,8 @@
 #ifndef BLAS_COMPAT_ENTRY_H
 #define BLAS_COMPAT_ENTRY_H
 
+#include "blas/compat/linkage.h"
 #include "blas/counts/call_counts.h"
-
-#include <anyblas/anyblas.h>
-
-/* For the functions that the two stand-ins take from the library that they share. */
-#define COMPAT_API __attribute__((visibility("default")))
-
-typedef void compat_function(void);
 
 /* One exported function. */
 typedef struct {
@@ -32,7 +26,5 @@ COMPAT_API compat_function *compat_forward(compat_entry *entry, void **first);
 compat_function *refuse(compat_entry *entry, const char *reason);
 
 bool is_refusal(compat_function *function);
-
-bool is_strict(void);
 
 #endif

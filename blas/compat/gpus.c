@@ -4,6 +4,7 @@
 #include "blas/compat/nvidia.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,7 +4,9 @@
 #define BLAS_COMPAT_GPUS_H
 
 #include "blas/compat/driver.h"
-#include "blas/compat/entry.h"
+#include "blas/compat/linkage.h"
+
+#include <stdbool.h>
 
 enum { MOST_GPUS = 256 };
 

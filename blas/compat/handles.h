@@ -31,6 +31,10 @@ typedef struct {
 /* NULL for any value that is not a live handle of ours. It takes no lock. */
 COMPAT_API compat_handle *compat_find_handle(const void *held);
 
+/* `held` is what the program gets. False if memory runs out. */
+bool remember_handle(compat_handle *handle, void *held);
+void forget_handle(compat_handle *handle);
+
 /* For a value that was not found. */
 static inline anyblasStatus_t status_without_handle(const void *held)
 {
@@ -39,12 +43,5 @@ static inline anyblasStatus_t status_without_handle(const void *held)
 
 /* Whether a routine of the handle's may be queued: ARCH_MISMATCH while another GPU is current. */
 COMPAT_API anyblasStatus_t compat_check_current(const compat_handle *handle);
-
-COMPAT_API anyblasStatus_t compat_create(void **held);
-COMPAT_API anyblasStatus_t compat_create_lt(void **held);
-COMPAT_API anyblasStatus_t compat_destroy(compat_handle *handle);
-
-/* NULL if it cannot be made. */
-void *require_twin(compat_handle *handle);
 
 #endif

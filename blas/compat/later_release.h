@@ -3,7 +3,7 @@
 #ifndef BLAS_COMPAT_LATER_RELEASE_H
 #define BLAS_COMPAT_LATER_RELEASE_H
 
-#include "blas/compat/entry.h"
+#include "blas/compat/linkage.h"
 
 /* The folder of such a cuBLAS, if the command may need it, else NULL. `anyblas run` calls this by
  * name, with the stand-ins open. */

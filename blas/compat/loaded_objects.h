@@ -2,8 +2,9 @@
 #ifndef BLAS_COMPAT_LOADED_OBJECTS_H
 #define BLAS_COMPAT_LOADED_OBJECTS_H
 
-#include "blas/compat/entry.h"
+#include "blas/compat/linkage.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 /* Each stops at the first that passes the test. The program comes first, with an empty path. */

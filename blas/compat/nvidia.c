@@ -3,10 +3,12 @@
 #include "base/notice.h"
 #include "blas/compat/elf_symbols.h"
 #include "blas/compat/loaded_objects.h"
+#include "blas/compat/switches.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

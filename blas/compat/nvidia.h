@@ -2,7 +2,9 @@
 #ifndef BLAS_COMPAT_NVIDIA_H
 #define BLAS_COMPAT_NVIDIA_H
 
-#include "blas/compat/entry.h"
+#include "blas/compat/linkage.h"
+
+#include <stdbool.h>
 
 #define NVIDIA_BLAS "libcublas.so." COMPAT_MAJOR_TEXT
 #define NVIDIA_LT "libcublasLt.so." COMPAT_MAJOR_TEXT

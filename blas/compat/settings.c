@@ -1,66 +1,16 @@
 #include "blas/compat/settings.h"
 
 #include "blas/compat/nvidia.h"
+#include "blas/compat/switches.h"
+#include "blas/compat/twin.h"
 
 #include <limits.h>
 
-typedef struct {
-    const char *name;
-    compat_function *_Atomic function;
-} twin_setter;
-
-static twin_setter stream_setter = {.name = "cublasSetStream_v2"};
-static twin_setter workspace_setter = {.name = "cublasSetWorkspace_v2"};
-static struct {
-    twin_setter setter;
-    int most;
-} modes[MODES] = {
-    [POINTER_MODE] = {{.name = "cublasSetPointerMode_v2"}, 1},
-    [MATH_MODE] = {{.name = "cublasSetMathMode"}, 31},
-    [ATOMICS_MODE] = {{.name = "cublasSetAtomicsMode"}, 1},
-    [SM_TARGET] = {{.name = "cublasSetSmCountTarget"}, INT_MAX},
-    [EMULATION] = {{.name = "cublasSetEmulationStrategy"}, 2},
-};
-
-/* NULL if there is nothing to tell. */
-static compat_function *setter_for(const compat_handle *handle, twin_setter *setter)
-{
-    if (handle->twin && !setter->function)
-        setter->function = nvidia_function(setter->name);
-    return handle->twin ? setter->function : NULL;
-}
-
-static anyblasStatus_t tell_stream(const compat_handle *handle, anyblasStream_t stream)
-{
-    typedef anyblasStatus_t setter(void *, anyblasStream_t);
-    setter *set = (setter *)setter_for(handle, &stream_setter);
-    return set ? set(handle->twin, stream) : ANYBLAS_STATUS_SUCCESS;
-}
-
-static anyblasStatus_t tell_workspace(const compat_handle *handle, void *workspace, size_t bytes)
-{
-    typedef anyblasStatus_t setter(void *, void *, size_t);
-    setter *set = (setter *)setter_for(handle, &workspace_setter);
-    return set ? set(handle->twin, workspace, bytes) : ANYBLAS_STATUS_SUCCESS;
-}
-
-static anyblasStatus_t tell_mode(const compat_handle *handle, int mode, int value)
-{
-    typedef anyblasStatus_t setter(void *, int);
-    setter *set = (setter *)setter_for(handle, &modes[mode].setter);
-    return set ? set(handle->twin, value) : ANYBLAS_STATUS_SUCCESS;
-}
-
-anyblasStatus_t copy_settings_to_twin(const compat_handle *handle)
-{
-    anyblasStatus_t status = tell_stream(handle, handle->stream);
-    if (status == ANYBLAS_STATUS_SUCCESS && handle->has_workspace)
-        status = tell_workspace(handle, handle->workspace, handle->workspace_bytes);
-    for (int mode = 0; mode < MODES && status == ANYBLAS_STATUS_SUCCESS; mode++)
-        if (handle->modes[mode] != 0)
-            status = tell_mode(handle, mode, handle->modes[mode]);
-    return status;
-}
+static const int largest_values[MODES] = {[POINTER_MODE] = 1,
+                                          [MATH_MODE] = 31,
+                                          [ATOMICS_MODE] = 1,
+                                          [SM_TARGET] = INT_MAX,
+                                          [EMULATION] = 2};
 
 anyblasStatus_t compat_set_stream(compat_handle *handle, anyblasStream_t stream)
 {
@@ -150,7 +100,7 @@ void limit_sms(anyblasHandle_t native, int count)
 
 static anyblasStatus_t set_mode(compat_handle *handle, int mode, int value)
 {
-    if (value < 0 || value > modes[mode].most)
+    if (value < 0 || value > largest_values[mode])
         return ANYBLAS_STATUS_INVALID_VALUE;
     pthread_mutex_lock(&handle->lock);
     const anyblasStatus_t status = tell_mode(handle, mode, value);

@@ -1,6 +1,5 @@
 /* A handle's settings. Each is checked, kept for its getter, and passed to the twin if there is
- * one.
- */
+ * one. */
 #ifndef BLAS_COMPAT_SETTINGS_H
 #define BLAS_COMPAT_SETTINGS_H
 
@@ -22,9 +21,6 @@ COMPAT_API anyblasStatus_t compat_set_sm_target(compat_handle *handle, int value
 COMPAT_API anyblasStatus_t compat_get_sm_target(compat_handle *handle, int *value);
 COMPAT_API anyblasStatus_t compat_set_emulation(compat_handle *handle, int value);
 COMPAT_API anyblasStatus_t compat_get_emulation(compat_handle *handle, int *value);
-
-/* For a new twin. The caller holds the lock. */
-anyblasStatus_t copy_settings_to_twin(const compat_handle *handle);
 
 /* More than the GPU has means all. */
 void limit_sms(anyblasHandle_t native, int count);

@@ -2,7 +2,9 @@
 #ifndef BLAS_COMPAT_STAND_IN_H
 #define BLAS_COMPAT_STAND_IN_H
 
+#include "blas/compat/entry.h"
 #include "blas/compat/gemm_forms.h"
+#include "blas/compat/lifetime.h"
 #include "blas/compat/lt_matmul.h"
 #include "blas/compat/settings.h"
 #include "blas/compat/trampoline.h"

@@ -3,7 +3,7 @@
 #ifndef BLAS_COMPAT_VERSIONS_H
 #define BLAS_COMPAT_VERSIONS_H
 
-#include "blas/compat/entry.h"
+#include "blas/compat/linkage.h"
 
 COMPAT_API size_t compat_lt_version(void);
 COMPAT_API size_t compat_cudart_version(void);

@@ -1,0 +1,27 @@
+#include "blas/compat/switches.h"
+
+#include "base/notice.h"
+#include "blas/counts/call_counts.h"
+
+#include <pthread.h>
+
+static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
+static bool strict, counts_calls;
+
+static void read_environment(void)
+{
+    strict = is_switched_on("ANYBLAS_STRICT");
+    counts_calls = call_counts_wanted();
+}
+
+bool is_strict(void)
+{
+    pthread_once(&environment_once, read_environment);
+    return strict;
+}
+
+bool is_counting(void)
+{
+    pthread_once(&environment_once, read_environment);
+    return counts_calls;
+}
