@@ -1,13 +1,14 @@
 #include "bench/commands/commands.h"
 #include "cli/support/gemm_type.h"
 
-static const char help[] =
+static const char *const help[] = {
     "usage: anyblas-bench gemm SHAPES [OPTION...]\n"
     "       anyblas-bench heuristics SHAPES [OPTION...]\n"
     "       anyblas-bench routines [NAME...] [OPTION...]\n"
     "       anyblas-bench kernels [NAME...] [OPTION...]\n"
     "       anyblas-bench dispatch [FILE.csv] [--target T] [--type T] [--as T] [--json]\n"
-    "\n"
+    "\n",
+
     "gemm checks each product against float64 and times it, beside cuBLAS where that is\n"
     "installed. heuristics does so for every algorithm that the selector lists, and says\n"
     "how near its first choice came to the best. SHAPES is one of:\n"
@@ -17,15 +18,16 @@ static const char help[] =
     "                    group, beta and gram; --group and --type pick rows, and --as\n"
     "                    retypes them\n"
     "  --random N [--seed S] [--multiple M] [--type T]\n"
-    "                    sizes from 4 to 32768, rounded up to multiples of M\n"
+    "                    sizes log-uniform from 4 to 32768, rounded up to multiples of M,\n"
+    "                    with random transposes; S and M default to 1\n"
     "  M N K [--type T] [--trans NN] [--batch B] [--beta X] [--gram]\n"
-    "                    with --gram, B is the same memory as A, transposed\n"
+    "                    with --gram, B is the same memory as A, transposed (default: NT)\n"
     "\n"
     "A type is " GEMM_TYPE_NAMES ".\n"
     "\n"
     "  --device D        cuda, vulkan or an id from 'anyblas devices' (default: the best)\n"
     "  --math M          anyblas's mode: default, pedantic, fast or invariant (default:\n"
-    "                    ANYBLAS_MATH)\n"
+    "                    ANYBLAS_MATH); cuBLAS keeps its default\n"
     "  --data D          uniform (default) or, for f32 and c32: normal, positive, wide,\n"
     "                    cancelling, denormal, softmax, kernel, relu, mask, gradient, or\n"
     "                    all, which runs each and reports the slowest\n"
@@ -37,13 +39,15 @@ static const char help[] =
     "  --no-workspace    give anyblas no workspace, so that it uses its scratch pool\n"
     "gemm alone:\n"
     "  --algorithm NAME  run this one, listed or your own, or say why it cannot run\n"
-    "  --first-call LIB  time a process's first GEMM on CUDA; LIB is anyblas or cublas\n"
+    "  --first-call LIB  time a process's first GEMM on CUDA, with creating its handle; LIB\n"
+    "                    is anyblas or cublas\n"
     "  --cpu             compare with the CPU, with and without transfers, on f32 NN\n"
     "                    shapes (default: squares from 64 to 1024)\n"
     "heuristics alone:\n"
     "  --top N           try only the selector's first N algorithms\n"
     "  --within F        leave out those predicted over F times slower than the first\n"
-    "\n"
+    "\n",
+
     "routines checks and times levels 1 to 3, and SGEMM on host memory beside NVBLAS. A\n"
     "NAME is a routine in every type (gemv) or in one (sgemv); the default is all. It\n"
     "takes --device, --math, --json, --check-only, --no-peer and --no-workspace, and:\n"
@@ -54,25 +58,32 @@ static const char help[] =
     "                    run each listed variant (default: the first, and N,T for a\n"
     "                    general matrix)\n"
     "  --length N        of level 1's vectors (default: 67108864)\n"
-    "  --size N, MxN     of the matrices; for a rank update, n and k (default: large)\n"
+    "  --size N, MxN     of the matrices; for a rank update, n and k; a GEMM has k = N\n"
+    "                    (default: 16384 for bands and host_gemm, 8192 for level 2, geam\n"
+    "                    and dgmm, 4096 for level 3, 2048 for gemm_grouped, 256 for batched\n"
+    "                    gemv and 64 for batched trsm)\n"
     "  --band K          a band's diagonals on one side (default: 512)\n"
     "  --batch B         the products of a batched routine (default: 1024), or the\n"
     "                    groups of gemm_grouped (default: 8)\n"
     "  --list            print the calls, and run nothing\n"
-    "\n"
+    "\n",
+
     "kernels checks and times users' kernels, beside one CPU thread and all of them. A\n"
     "NAME is saxpy, product, mandelbrot, stencil, hash or expression; the default is all.\n"
     "It takes --device and --json, and:\n"
     "\n"
     "  --length N        of the vectors (default: 4194304)\n"
     "  --size N          the side of product (default: 512) and of mandelbrot (1024)\n"
-    "\n"
+    "\n",
+
     "dispatch times the selector for a target (default: sm_80), on random shapes or on a\n"
-    "file's, whose kernels it also counts. It needs no GPU.\n"
+    "file's, whose kernels it also counts. It needs no GPU. --group, --type and --as act\n"
+    "on the file as for gemm.\n"
     "\n"
     "  --help, --version\n"
     "\n"
-    "The exit status is 1 if a result is wrong or something fails, and 2 for bad usage.\n";
+    "The exit status is 1 if a result is wrong or something fails, and 2 for bad usage.\n",
+    NULL};
 
 int main(int argc, char **argv)
 {

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/support/gemm_type.h"
 
-static const char help[] =
+static const char *const help[] = {
     "usage: anyblas devices\n"
     "       anyblas explain [OPTION...] M N K\n"
     "       anyblas emit [OPTION...] M N K\n"
@@ -19,18 +19,20 @@ static const char help[] =
     "\n"
     "C is M x N, and K is the length of the sums.\n"
     "\n"
-    "  --target T   plan for a named target such as sm_80 or amd-rdna3, with no GPU\n"
+    "  --target T   plan for a named target such as sm_80 or amd-rdna3, with no GPU, or\n"
+    "               list the targets if there is none of that name\n"
     "               (default: the device that ANYBLAS_DEVICE names, else the best)\n"
     "  --type T     " GEMM_TYPE_NAMES " (default: f32)\n"
-    "  --trans XY   N, T or C for each of A and B (default: NN)\n"
-    "  --batch B    the number of products (default: 1)\n"
+    "  --trans XY   N, T or C (conjugated) for A and then B (default: NN)\n"
+    "  --batch B    the number of products, tightly strided (default: 1)\n"
     "  --math MODE  " MATH_NAMES "\n"
     "               (default: that of ANYBLAS_MATH)\n"
     "  --algorithm NAME\n"
     "               take this one, listed or your own, or say why it cannot run\n"
     "  --tuning F   load this tuning file, after that of ANYBLAS_TUNING\n"
     "  --json       explain: print one JSON document\n"
-    "\n"
+    "\n",
+
     "For tune:\n"
     "\n"
     "  SHAPES.csv   a table with the columns m, n and k. ANYBLAS_LOG=calls.csv records a "
@@ -42,23 +44,27 @@ static const char help[] =
     "  --math MODE  for rows that name none (default: that of ANYBLAS_MATH)\n"
     "  --type T     for rows that name none; rows of other types are left out\n"
     "  --as T       tune every row as this type, whatever the file says\n"
-    "\n"
+    "\n",
+
     "For run:\n"
     "\n"
     "  --stats      at exit, list the calls that anyblas served and those that NVIDIA's library "
     "did\n"
     "  --strict     refuse a computation that anyblas lacks, rather than forward it\n"
-    "\n"
+    "\n",
+
     "For selftest:\n"
     "\n"
     "  --device ID  cuda, vulkan or an id such as vulkan:1 (default: as above)\n"
     "  --seconds S  start no check after this long (default: 50)\n"
-    "  --check N    run only the check that a report gave this number\n"
+    "  --check N    run only the check that a report gave this number; numbers hold for\n"
+    "               one version, device and set of variables\n"
     "\n"
     "  --help, --version\n"
     "\n"
     "The exit status is 1 if something fails, and 2 for bad usage. That of run is the\n"
-    "program's, or 127 if it cannot be started.\n";
+    "program's, or 127 if it cannot be started.\n",
+    NULL};
 
 int main(int argc, char **argv)
 {

@@ -23,10 +23,16 @@ void print_version(const char *program_name)
     printf("%s %d.%d.%d\n", program_name, version / 10000, version / 100 % 100, version % 100);
 }
 
+static void print_help(const program *self, FILE *out)
+{
+    for (const char *const *section = self->help; *section; section++)
+        fputs(*section, out);
+}
+
 static int run_named_command(const program *self, words arguments)
 {
     if (arguments.count < 1) {
-        fputs(self->help, stderr);
+        print_help(self, stderr);
         return EXIT_USAGE;
     }
     for (const command *c = self->commands; c->name; c++)
@@ -41,7 +47,7 @@ int run_program(const program *self, int argc, char **argv)
     const words arguments = {argc - 1, argv + 1};
     int status = EXIT_SUCCESS;
     if (has_word(arguments, "--help") || has_word(arguments, "-h"))
-        fputs(self->help, stdout);
+        print_help(self, stdout);
     else if (has_word(arguments, "--version"))
         print_version(self->name);
     else

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *help;
+    const char *const *help; /* in sections, as C limits a string; ends with NULL */
     const command *commands; /* ends with a zeroed entry */
 } program;
 
