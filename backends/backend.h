@@ -60,7 +60,7 @@ typedef struct {
 
 /* A tensor of three dimensions for IR_TMA_LOAD and _STORE, x contiguous. In shared memory a box
  * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
- * outside the TMA load as zeros, and are not stored. */
+ * outside the tensor load as zeros, and are not stored. */
 typedef struct {
     device_address address; /* this and the strides are multiples of 16 bytes */
     ir_type type;           /* IR_TF32 is f32, rounded to nearest as it is loaded */

@@ -1,6 +1,5 @@
 #include "backends/caps.h"
 
-#include "backends/profiles.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "ptx/emit/glsl/printer.h"

@@ -2,18 +2,8 @@
 #ifndef BACKENDS_CAPS_H
 #define BACKENDS_CAPS_H
 
+#include "backends/profiles.h"
 #include "base/buffer.h"
-#include "ptx/ir/ir.h"
-
-/* Whose tiles a device takes. */
-typedef enum {
-    TILES_PTX = 1 << 0,
-    TILES_NVIDIA = 1 << 1, /* through Vulkan */
-    TILES_AMD = 1 << 2,
-    TILES_INTEL = 1 << 3,
-    TILES_APPLE = 1 << 4,
-    TILES_SAFE = 1 << 5,
-} tile_set;
 
 typedef struct {
     char target[32];

@@ -2,7 +2,17 @@
 #ifndef BACKENDS_PROFILES_H
 #define BACKENDS_PROFILES_H
 
-#include "backends/caps.h"
+#include "ptx/ir/ir.h"
+
+/* Whose tiles a device takes. */
+typedef enum {
+    TILES_PTX = 1 << 0,
+    TILES_NVIDIA = 1 << 1, /* through Vulkan */
+    TILES_AMD = 1 << 2,
+    TILES_INTEL = 1 << 3,
+    TILES_APPLE = 1 << 4,
+    TILES_SAFE = 1 << 5,
+} tile_set;
 
 /* A typical device, from its vendor's data sheet. The fields are those of device_caps. */
 typedef struct {

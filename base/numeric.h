@@ -24,4 +24,12 @@ static inline int64_t largest_power_of_two_below(int64_t x)
     return (int64_t)1 << (63 - __builtin_clzll((unsigned long long)x - 1));
 }
 
+static inline bool all_zero(const uint64_t *words, int count)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= words[i];
+    return bits == 0;
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "dispatch/plan/gram.h"
 #include "dispatch/plan/long_sums.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/routines/updates.h"
 #include "dispatch/steps.h"
 

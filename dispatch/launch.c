@@ -211,7 +211,7 @@ static anyblasStatus_t multiply_piece(piece_launch *p)
     arguments->flags |= (uint32_t)splits * ONE_SPLIT;
     arguments->partials = p->resources->workspace + (uint64_t)plan->repack_bytes;
     int64_t blocks = arguments->whole_tiles + split_tiles * splits;
-    if (plan->kernel.kind == KERNEL_WGMMA) {
+    if (kind_of(&plan->kernel)->has_producer) {
         TRY(encode_tma_maps(p));
         blocks = MIN(blocks, plan->wave) * plan->kernel.cluster;
     }

@@ -1,6 +1,7 @@
 #include "dispatch/steps.h"
 
 #include "base/error.h"
+#include "dispatch/plan/kernel.h"
 
 #include <string.h>
 

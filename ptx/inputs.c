@@ -76,7 +76,7 @@ scalar load_alpha(ir_builder *b, const kernel_spec *spec)
 
 static ir_value uses_pointer_arrays(ir_builder *b, const kernel_spec *spec, int which)
 {
-    if (spec->kind == KERNEL_PACKED)
+    if (kind_of(spec)->takes_whole_products)
         return ir_bool(spec->pointer_arrays);
     /* A flag of its own for each matrix, since a repacked operand is strided whatever C is. */
     return has_flag(b, A_IS_ARRAY << which);

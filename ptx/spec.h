@@ -16,7 +16,7 @@ typedef enum {
     KERNEL_COOPERATIVE = ANYBLAS_KERNEL_COOPERATIVE,
     KERNEL_SPLITK_REDUCE, /* sums split-K's partial tiles */
     KERNEL_REPACK,        /* copies operands to aligned runs */
-    /* The rest serve the routines beyond GEMM: routine_spec.h. */
+    /* The rest serve the routines beyond GEMM: routines/spec.h. */
     KERNEL_MAP,
     KERNEL_REDUCE,
     KERNEL_MATVEC,
@@ -82,9 +82,55 @@ typedef struct {
     int16_t operation, form; /* routine kernels only */
 } kernel_spec;
 
+/* What one block of a kernel occupies. */
+typedef struct {
+    int threads;
+    int shared_bytes;
+    int registers;        /* an estimate, for each thread */
+    bool saves_registers; /* the compiler may, for the sake of occupancy */
+} kernel_footprint;
+
+/* All that the rest of the library knows of a kind of kernel. Nothing asks which kind it is. */
+typedef struct {
+    const char *name;
+    void (*describe)(const kernel_spec *spec, char *text, size_t capacity);
+
+    bool uses_tensor_cores;
+    bool has_stages;     /* steps along k pass through shared memory */
+    bool holds_matrices; /* its sums are the driver's opaque matrices, not a thread's values */
+    /* A producer warpgroup feeds the others by TMA. Its blocks are persistent, one to a unit, and
+     * may form clusters. */
+    bool has_producer;
+    /* A tile is the whole of several products, so its spec has their sizes, and it is not split. */
+    bool takes_whole_products;
+    /* A bias or an activation would slow its plain calls, so those get a kernel of their own. */
+    bool fuses_on_demand;
+
+    /* May be NULL. Adds what the device decides, and drops what makes no difference to the code, so
+     * that fewer kernels are compiled. */
+    void (*specify)(kernel_spec *spec, const ir_limits *limits);
+    /* NULL if it can, and else why not. The functions below it need a spec that passes. */
+    const char *(*can_implement)(const kernel_spec *spec, const ir_limits *limits);
+    kernel_footprint (*measure)(const kernel_spec *spec, const ir_limits *limits);
+    void (*generate)(ir_builder *b, const kernel_spec *spec);
+} kind_row;
+
+extern const kind_row *const kernel_kinds[]; /* by kernel_kind */
+
+static inline const kind_row *kind_of(const kernel_spec *spec)
+{
+    return kernel_kinds[spec->kind];
+}
+
 static inline bool uses_tensor_cores(kernel_kind kind)
 {
-    return kind == KERNEL_MMA || kind == KERNEL_WGMMA || kind == KERNEL_COOPERATIVE;
+    return kernel_kinds[kind]->uses_tensor_cores;
+}
+
+/* GLSL kernels load their next step into registers: mainloop/prefetch.h. */
+static inline bool prefetches(const ir_limits *limits)
+{
+    return limits->unroll > 0;
 }
 
 /* Whether a side's elements are too narrow to copy, and must be put together in registers. */
@@ -159,22 +205,5 @@ static inline int reduce_loads(int slices)
 {
     return slices == WARP ? 8 : 4;
 }
-
-/* What one block of a kernel occupies. */
-typedef struct {
-    int threads;
-    int shared_bytes;
-    int registers;        /* an estimate, for each thread */
-    bool saves_registers; /* the compiler may, for the sake of occupancy */
-} kernel_footprint;
-
-/* Why the device has no kernel with this spec, or NULL. The functions below need one that passes.
- */
-const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limits);
-
-kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits);
-
-anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits,
-                                ir_kernel *kernel);
 
 #endif

@@ -1,7 +1,5 @@
 #include "backends/cuda/contexts.h"
 
-#include "backends/cuda/device.h"
-
 #include <stdlib.h>
 
 /* The driver takes memory for code in blocks of this size. */
@@ -60,7 +58,7 @@ static void forget_ended_contexts(void)
             continue;
         }
         *link = context->next;
-        cuda_forget_stages(context);
+        cuda_forget_stages(&context->stages);
         pthread_mutex_destroy(&context->reserve_lock);
         free(context);
         forgotten++;
@@ -90,7 +88,7 @@ static cuda_context *add(CUcontext handle, unsigned long long id, CUdevice gpu)
     cuda_context *context = malloc(sizeof *context);
     if (!context)
         return NULL;
-    *context = (cuda_context){handle, id, gpu, .next = contexts};
+    *context = (cuda_context){handle, id, gpu, .stages.context = handle, .next = contexts};
     take_reserves(context);
     contexts = context;
     return context;

@@ -4,7 +4,8 @@
 #define BACKENDS_CUDA_CONTEXTS_H
 
 #include "backends/backend.h"
-#include "backends/cuda/driver.h"
+#include "backends/cuda/scope.h"
+#include "backends/cuda/stages.h"
 
 #include <pthread.h>
 
@@ -19,16 +20,9 @@ typedef struct cuda_context {
     unsigned long long reserve_id;
     pthread_mutex_t reserve_lock;
     _Atomic CUdeviceptr code_room; /* to be freed when a kernel finds memory full */
-    struct cuda_stage *idle_stages;
-    _Atomic int stage_count;
+    cuda_stage_pool stages;
     struct cuda_context *next;
 } cuda_context;
-
-/* Where a thread's calls run. */
-typedef struct {
-    cuda_context *context; /* NULL if the current one is on another GPU, or there is none */
-    int units;             /* 0 if the driver does not say */
-} cuda_place;
 
 int cuda_current_device(void);
 uint64_t cuda_current_context(void);

@@ -18,38 +18,16 @@ static inline cuda_device *cuda_device_of(device *dev)
     return (cuda_device *)dev;
 }
 
-/* A stretch of driver calls in a context of the device, after which the caller's own is current
- * again. Each call runs only if those before it succeeded:
- *
- *     cuda_scope scope = cuda_enter(dev);
- *     CUDA_STEP(scope, cu.cuMemFree(address));
- *     return cuda_leave(scope, "freeing memory");
- */
-typedef struct {
-    CUresult result;
-    cuda_place place;
-    int pushes;
-    bool relaxed;
-    CUstreamCaptureMode capture_mode;
-} cuda_scope;
-
-#define CUDA_STEP(scope, call) \
-    ((scope).result = (scope).result == CUDA_SUCCESS ? (call) : (scope).result)
-
+/* visits.c */
 cuda_scope cuda_enter(device *dev);
 /* For calls that would otherwise spoil a graph capture under way, though they touch no stream. */
 cuda_scope cuda_enter_beside_capture(device *dev);
 /* The same, for making what must outlive a green context: its primary one becomes current. */
 cuda_scope cuda_enter_owner(device *dev);
-/* The same in this context or, given NULL, in whichever is current. The scope has no place. */
-cuda_scope cuda_enter_context(CUcontext context);
-anyblasStatus_t cuda_leave(cuda_scope scope, const char *action);
-/* Leaves, and reports nothing. */
-void cuda_restore(cuda_scope scope);
 anyblasStatus_t cuda_begin_visit(device_visit *visit);
 void cuda_end_visit(const device_visit *visit);
 
-/* cuda_backend.c */
+/* backend.c */
 bool cuda_is_capturing(device *dev, anyblasStream_t stream);
 
 /* devices.c */
@@ -67,23 +45,6 @@ anyblasStatus_t cuda_acquire_scratch(device *dev, anyblasStream_t stream, size_t
 void cuda_release_scratch(device *dev, anyblasStream_t stream, device_address address);
 void cuda_finish(device *dev, uint64_t context);
 
-/* stages.c */
-enum { STAGE_SLOTS = 2, STAGE_SLOT_BYTES = 2 << 20, MAX_STAGES = 8 };
-
-/* Pinned memory for one thread's copy. The host works on one slot while the device has the other.
- */
-typedef struct cuda_stage {
-    char *memory;
-    CUevent copied[STAGE_SLOTS];
-    struct cuda_stage *next;
-} cuda_stage;
-
-/* NULL if all are in use, or no more can be made. */
-cuda_stage *cuda_borrow_stage(cuda_context *context);
-void cuda_return_stage(cuda_context *context, cuda_stage *stage);
-/* Of a context that has ended. */
-void cuda_forget_stages(cuda_context *context);
-
 /* transfers.c */
 anyblasStatus_t cuda_upload(device *dev, anyblasStream_t stream, device_address to,
                             const void *from, size_t bytes);
@@ -100,7 +61,7 @@ anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel);
 anyblasStatus_t cuda_prepare(device *dev, device_kernel *kernel);
 void cuda_unload(device *dev, device_kernel *kernel);
-anyblasStatus_t cuda_map_tensor(device *dev, const tma_layout *layout, void *map);
+anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void *map);
 anyblasStatus_t cuda_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 anyblasStatus_t cuda_launch_plainly(device *dev, anyblasStream_t stream,
                                     const kernel_launch *launch);

@@ -74,7 +74,7 @@ void cuda_unload(device *dev, device_kernel *kernel)
 }
 
 /* The numbers are cuda.h's from version 12 on, written out so that 11.8's builds too. */
-anyblasStatus_t cuda_map_tensor(device *dev, const tma_layout *layout, void *map)
+anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void *map)
 {
     enum {
         UINT8 = 0,

@@ -1,19 +1,19 @@
-/* Lends out a context's pinned memory. It lasts as long as the context, since freeing it would wait
- * for all of the program's work. */
-#include "backends/cuda/device.h"
+#include "backends/cuda/stages.h"
+
+#include "backends/cuda/scope.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static cuda_stage *make_stage(cuda_context *context)
+static cuda_stage *make_stage(cuda_stage_pool *pool)
 {
     cuda_stage *stage = calloc(1, sizeof *stage);
     if (!stage)
         return NULL;
     void *memory = NULL;
-    cuda_scope scope = cuda_enter_context(context->handle);
+    cuda_scope scope = cuda_enter_context(pool->context);
     for (int slot = 0; slot < STAGE_SLOTS; slot++)
         CUDA_STEP(scope, cu.cuEventCreate(&stage->copied[slot], CU_EVENT_DISABLE_TIMING));
     CUDA_STEP(scope, cu.cuMemHostAlloc(&memory, (size_t)STAGE_SLOTS * STAGE_SLOT_BYTES, 0));
@@ -26,34 +26,34 @@ static cuda_stage *make_stage(cuda_context *context)
     return NULL;
 }
 
-cuda_stage *cuda_borrow_stage(cuda_context *context)
+cuda_stage *cuda_borrow_stage(cuda_stage_pool *pool)
 {
     pthread_mutex_lock(&lock);
-    cuda_stage *stage = context->idle_stages;
+    cuda_stage *stage = pool->idle;
     if (stage)
-        context->idle_stages = stage->next;
+        pool->idle = stage->next;
     pthread_mutex_unlock(&lock);
     if (stage)
         return stage;
-    stage = context->stage_count++ < MAX_STAGES ? make_stage(context) : NULL;
+    stage = pool->count++ < MAX_STAGES ? make_stage(pool) : NULL;
     if (!stage)
-        context->stage_count--;
+        pool->count--;
     return stage;
 }
 
-void cuda_return_stage(cuda_context *context, cuda_stage *stage)
+void cuda_return_stage(cuda_stage_pool *pool, cuda_stage *stage)
 {
     pthread_mutex_lock(&lock);
-    stage->next = context->idle_stages;
-    context->idle_stages = stage;
+    stage->next = pool->idle;
+    pool->idle = stage;
     pthread_mutex_unlock(&lock);
 }
 
-void cuda_forget_stages(cuda_context *context)
+void cuda_forget_stages(cuda_stage_pool *pool)
 {
-    while (context->idle_stages) {
-        cuda_stage *stage = context->idle_stages;
-        context->idle_stages = stage->next;
+    while (pool->idle) {
+        cuda_stage *stage = pool->idle;
+        pool->idle = stage->next;
         free(stage);
     }
 }

@@ -178,13 +178,13 @@ static anyblasStatus_t copy_by_best_route(const transfer *t, bool has_company)
 {
     cuda_scope scope = cuda_enter(&t->dev->base);
     const bool wants_stage = has_company && scope.result == CUDA_SUCCESS && can_be_staged(t);
-    cuda_stage *stage = wants_stage ? cuda_borrow_stage(scope.place.context) : NULL;
+    cuda_stage *stage = wants_stage ? cuda_borrow_stage(&scope.place.context->stages) : NULL;
     if (stage) {
         (t->is_upload ? upload_by_slots : download_by_slots)(&scope, t, stage);
         /* Even after a failure, no copy may outlast the loan. */
         const CUresult waited = cu.cuStreamSynchronize(t->stream);
         CUDA_STEP(scope, waited);
-        cuda_return_stage(scope.place.context, stage);
+        cuda_return_stage(&scope.place.context->stages, stage);
     } else {
         CUDA_STEP(scope, queue_copy(t));
         if (!t->layout.may_return_early)

@@ -2,6 +2,7 @@
 
 #include "blas/gemm/types.h"
 #include "blas/runtime/bounds.h"
+#include "blas/runtime/handle.h"
 
 static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *call, int which,
                                     const char *name, const gemm_matrix *matrix)
@@ -17,7 +18,7 @@ static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *cal
         .count = shape->batch,
         .stride = matrix->stride,
         .is_array = shape->pointer_arrays};
-    return check_bounds(handle, call->routine, name, extent);
+    return check_bounds(handle->dev, handle->stream, call->routine, name, extent);
 }
 
 static bool is_alpha_zero_on_device(anyblasHandle_t handle, gemm_problem p)
@@ -62,7 +63,7 @@ anyblasStatus_t check_gemm_bounds(anyblasHandle_t handle, const gemm_call *call)
     };
     for (int i = 0; i < COUNT_OF(others); i++)
         if (others[i].address)
-            TRY(check_bounds(handle, call->routine, others[i].name,
+            TRY(check_bounds(handle->dev, handle->stream, call->routine, others[i].name,
                              plain_bytes(others[i].address, others[i].bytes)));
     TRY(check_factors(handle, call));
     if (p->source.address)

@@ -7,6 +7,7 @@
 #include "blas/selector/algorithm_name.h"
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/gram.h"
+#include "dispatch/plan/planner.h"
 
 #include <anyblas/runtime.h>
 #include <inttypes.h>

@@ -36,4 +36,10 @@ static inline unsigned without_flags(anyblasMath_t math)
     return (unsigned)math & ~flags;
 }
 
+static inline bool is_math_mode(anyblasMath_t mode)
+{
+    const unsigned plain = without_flags(mode);
+    return plain <= ANYBLAS_TF32_TENSOR_OP_MATH || plain == ANYBLAS_FAST_MATH;
+}
+
 #endif

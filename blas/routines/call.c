@@ -70,7 +70,8 @@ anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status)
 void demand_bounds(routine_call *call, const char *name, operand_extent extent)
 {
     if (is_sound(call))
-        call->status = check_bounds(call->handle, call->routine, name, extent);
+        call->status =
+            check_bounds(call->handle->dev, call->handle->stream, call->routine, name, extent);
 }
 
 bool demand(routine_call *call, bool condition, const char *rule, ...)

@@ -6,6 +6,7 @@
 #define BLAS_ROUTINES_CALL_H
 
 #include "blas/runtime/bounds.h"
+#include "blas/runtime/handle.h"
 #include "dispatch/routines/vectors.h"
 
 /* How an entry point differs from the others that share its code. */

@@ -1,5 +1,6 @@
 #include "blas/runtime/bounds.h"
 
+#include "base/error.h"
 #include "base/numeric.h"
 
 #include <inttypes.h>
@@ -26,18 +27,17 @@ static anyblasStatus_t check_range(device *dev, const char *routine, const char 
                                  : refuse_range(routine, name, bytes, room);
 }
 
-static anyblasStatus_t check_array(anyblasHandle_t handle, const char *routine, const char *name,
-                                   const operand_extent *array, double bytes)
+static anyblasStatus_t check_array(device *dev, anyblasStream_t stream, const char *routine,
+                                   const char *name, const operand_extent *array, double bytes)
 {
     enum { CHUNK = 2048 };
-    device *dev = handle->dev;
     device_address pointers[CHUNK];
     TRY(check_range(dev, routine, name, array->address, (double)array->count * sizeof *pointers));
     device_address known = 0; /* most matrices follow another in its allocation */
     uint64_t room = 0;
     for (int64_t i = 0; i < array->count; i++) {
         if (i % CHUNK == 0)
-            TRY(dev->backend->download(dev, handle->stream, pointers,
+            TRY(dev->backend->download(dev, stream, pointers,
                                        array->address + (uint64_t)i * sizeof *pointers,
                                        (size_t)MIN(array->count - i, CHUNK) * sizeof *pointers));
         if ((double)(pointers[i % CHUNK] - known) + bytes <= (double)room)
@@ -53,16 +53,15 @@ static anyblasStatus_t check_array(anyblasHandle_t handle, const char *routine, 
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t check_bounds(anyblasHandle_t handle, const char *routine, const char *name,
-                             operand_extent operand)
+anyblasStatus_t check_bounds(device *dev, anyblasStream_t stream, const char *routine,
+                             const char *name, operand_extent operand)
 {
-    device *dev = handle->dev;
     if (!dev->backend->bytes_from || operand.rows == 0 || operand.cols == 0 || operand.count == 0)
         return ANYBLAS_STATUS_SUCCESS;
     const double bytes = ((double)(operand.cols - 1) * (double)operand.ld + (double)operand.rows) *
                          operand.element_bytes;
     if (operand.is_array)
-        return check_array(handle, routine, name, &operand, bytes);
+        return check_array(dev, stream, routine, name, &operand, bytes);
     const double to_last =
         (double)(operand.count - 1) * (double)operand.stride * operand.element_bytes;
     if (-to_last > (double)operand.address)

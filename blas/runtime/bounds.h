@@ -2,7 +2,7 @@
 #ifndef BLAS_RUNTIME_BOUNDS_H
 #define BLAS_RUNTIME_BOUNDS_H
 
-#include "blas/runtime/handle.h"
+#include "backends/backend.h"
 
 static inline bool is_allocated(device *dev, device_address first, uint64_t bytes)
 {
@@ -24,9 +24,8 @@ static inline operand_extent plain_bytes(device_address address, int64_t bytes)
 }
 
 /* Fails, naming the operand, unless it is empty or inside one allocation, as each matrix of an
- * array must be. Reading an array waits for the handle's stream, so the caller then holds its lock.
- */
-anyblasStatus_t check_bounds(anyblasHandle_t handle, const char *routine, const char *name,
-                             operand_extent operand);
+ * array must be. Reading an array waits for the stream. */
+anyblasStatus_t check_bounds(device *dev, anyblasStream_t stream, const char *routine,
+                             const char *name, operand_extent operand);
 
 #endif

@@ -166,7 +166,8 @@ anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace, siz
     REQUIRE(address_of(workspace) % WORKSPACE_ALIGNMENT == 0,
             "workspace must be aligned to 256 bytes");
     const int64_t usable = (int64_t)MIN(bytes, (size_t)INT64_MAX);
-    TRY(check_bounds(handle, __func__, "workspace", plain_bytes(address_of(workspace), usable)));
+    TRY(check_bounds(handle->dev, handle->stream, __func__, "workspace",
+                     plain_bytes(address_of(workspace), usable)));
     pthread_mutex_lock(&handle->lock);
     handle->workspace = address_of(workspace);
     handle->workspace_bytes = usable;
@@ -193,12 +194,6 @@ anyblasStatus_t anyblasGetPointerMode(anyblasHandle_t handle, anyblasPointerMode
     *mode = handle->pointer_mode;
     pthread_mutex_unlock(&handle->lock);
     return ANYBLAS_STATUS_SUCCESS;
-}
-
-bool is_math_mode(anyblasMath_t mode)
-{
-    const unsigned plain = without_flags(mode);
-    return plain <= ANYBLAS_TF32_TENSOR_OP_MATH || plain == ANYBLAS_FAST_MATH;
 }
 
 anyblasStatus_t anyblasSetMathMode(anyblasHandle_t handle, anyblasMath_t mode)

@@ -4,6 +4,7 @@
 
 #include "backends/visit.h"
 #include "base/error.h"
+#include "base/numeric.h"
 #include "base/process.h"
 #include "dispatch/dispatcher.h"
 
@@ -70,19 +71,9 @@ void handle_switch_stream(anyblasHandle_t handle, anyblasStream_t stream);
 /* Of a GEMM on this type. The caller holds the lock. */
 bool needs_plain_edges(anyblasHandle_t handle, format input);
 
-bool is_math_mode(anyblasMath_t mode);
-
 static inline device_address address_of(const void *pointer)
 {
     return (uintptr_t)pointer;
-}
-
-static inline bool all_zero(const uint64_t *words, int count)
-{
-    uint64_t bits = 0;
-    for (int i = 0; i < count; i++)
-        bits |= words[i];
-    return bits == 0;
 }
 
 #endif

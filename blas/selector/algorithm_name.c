@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/tables/cells.h"
+#include "ptx/spec.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,12 +14,12 @@ static const char *const kernels[] = {
     [ANYBLAS_KERNEL_WARPGROUP] = "warpgroup", [ANYBLAS_KERNEL_COOPERATIVE] = "cooperative",
 };
 
-__attribute__((format(printf, 2, 3))) static void append(char *name, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void append(char *name, const char *pattern, ...)
 {
     const size_t used = strlen(name);
     va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(name + used, ALGORITHM_NAME_BYTES - used, format, arguments);
+    va_start(arguments, pattern);
+    (void)vsnprintf(name + used, ALGORITHM_NAME_BYTES - used, pattern, arguments);
     va_end(arguments);
 }
 
@@ -140,7 +141,7 @@ static anyblasStatus_t parse_parts(char *cursor, anyblasAlgorithm_t *a)
         if (++a->kernel == COUNT_OF(kernels))
             return MALFORMED("it must start with tiled, streaming, packed, mma, warpgroup or "
                              "cooperative");
-    a->cluster = a->kernel == ANYBLAS_KERNEL_WARPGROUP;
+    a->cluster = kernel_kinds[a->kernel]->has_producer;
     unsigned taken = 0;
     while (cursor)
         TRY(parse_part(cut_part(&cursor), a, &taken));

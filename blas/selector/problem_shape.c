@@ -1,9 +1,9 @@
 #include "blas/selector/problem_shape.h"
 
+#include "base/error.h"
 #include "base/numeric.h"
 #include "blas/gemm/checks.h"
 #include "blas/gemm/types.h"
-#include "blas/runtime/handle.h"
 
 static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProblem_t *problem)
 {

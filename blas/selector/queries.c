@@ -9,9 +9,11 @@
 #include "blas/selector/problem_shape.h"
 #include "blas/selector/tuning_file.h"
 #include "dispatch/cache/plans.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/catalogue.h"
 #include "dispatch/select/classifier.h"
 #include "dispatch/select/selector.h"
+#include "ptx/kinds.h"
 
 #include <stdio.h>
 #include <stdlib.h>

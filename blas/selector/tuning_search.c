@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "blas/runtime/log.h"
 #include "blas/selector/algorithm_name.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/selector.h"
 #include "dispatch/tune/check.h"
 #include "dispatch/tune/compile.h"

@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "blas/runtime/bounds.h"
+#include "blas/runtime/handle.h"
 #include "ptx/user/portable.h"
 
 #include <stdatomic.h>

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/process.h"
 #include "dispatch/cache/disk.h"
+#include "ptx/kinds.h"
 
 #include <stdlib.h>
 

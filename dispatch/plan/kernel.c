@@ -1,9 +1,13 @@
-/* The part of a plan that no size changes: which kernels it has, and whether the device can run
- * them. */
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/kernel.h"
 
 #include "ptx/gemm/emulation/limbs.h"
-#include "ptx/gemm/mainloop/prefetch.h"
+#include "ptx/kinds.h"
+
+/* Limbs pass through registers, which can take any layout. */
+static bool multiplies_what_tma_loads(const anyblasAlgorithm_t *algorithm)
+{
+    return kernel_kinds[algorithm->kernel]->has_producer && !algorithm->emulation;
+}
 
 /* Whether a tensor-core kernel would read the operand an element at a time, or not at all. */
 static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
@@ -11,7 +15,7 @@ static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t
     const operand_layout *layout = &shape->layout[side];
     const int bytes = formats[shape->input].bytes;
     const bool is_m_side = swaps_ab(algorithm, shape->input) == (side == SIDE_B);
-    if (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation)
+    if (multiplies_what_tma_loads(algorithm))
         return !layout->takes_tma || (!layout->k_major && bytes == WORD_BYTES && !is_m_side);
     return uses_tensor_cores((kernel_kind)algorithm->kernel) && layout->unit < CHUNK_BYTES &&
            bytes < WORD_BYTES;
@@ -21,20 +25,16 @@ static bool gains_by_repacking(const gemm_shape *shape, int side,
                                const anyblasAlgorithm_t *algorithm)
 {
     return is_unfit(shape, side, algorithm) ||
-           (algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP && !algorithm->emulation &&
-            shape->layout[side].runs != ON_LINES);
+           (multiplies_what_tma_loads(algorithm) && shape->layout[side].runs != ON_LINES);
 }
 
-/* Drops what makes no difference to the code, so that fewer kernels are compiled. */
-static void specify_side(const gemm_shape *shape, const ir_limits *limits, int side,
-                         gemm_plan *plan)
+static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
 {
-    const kernel_kind kind = plan->kernel.kind;
     const operand_layout *layout = &shape->layout[side];
     side_spec *s = &plan->kernel.side[side];
     s->k_major = layout->k_major;
     s->conjugate = layout->conjugate;
-    s->aligned = kind == KERNEL_WGMMA
+    s->aligned = kind_of(&plan->kernel)->has_producer
                      ? layout->takes_tma
                      : layout->unit == CHUNK_BYTES &&
                            (s->k_major || s->block % chunk_sums(shape->input) == 0);
@@ -42,10 +42,6 @@ static void specify_side(const gemm_shape *shape, const ir_limits *limits, int s
         s->aligned = true;
         s->k_major |= formats[shape->input].bytes == 4;
     }
-    if (kind == KERNEL_TILED && !s->k_major && (s->fragment == 2 || s->fragment == 4))
-        s->fragment = 1;
-    if (kind == KERNEL_TILED && s->k_major && s->fragment == 1 && !prefetches(limits))
-        s->aligned = false; /* it is transposed one element at a time */
 }
 
 static int count_limbs(anyblasEmulation_t emulation)
@@ -59,8 +55,7 @@ static int count_limbs(anyblasEmulation_t emulation)
  * slow these two, for which storing is much of the work. */
 static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
 {
-    return kind == KERNEL_PACKED || kind == KERNEL_WGMMA ? shape->fused
-                                                         : is_real_float(shape->output);
+    return kernel_kinds[kind]->fuses_on_demand ? shape->fused : is_real_float(shape->output);
 }
 
 /* One flag serves both sides: a kernel that gathers either gains little by copying the other. */
@@ -99,20 +94,18 @@ static void specify(const gemm_shape *shape, const ir_limits *limits,
         .stages = algorithm->stages,
         .batch = algorithm->products,
         .cluster = algorithm->cluster,
-        .swap_ab = kind == KERNEL_WGMMA && swaps_ab(algorithm, shape->input),
+        .swap_ab = kernel_kinds[kind]->has_producer && swaps_ab(algorithm, shape->input),
         .limbs = count_limbs(algorithm->emulation),
-        .pointer_arrays = kind == KERNEL_PACKED && shape->pointer_arrays,
+        .pointer_arrays = kernel_kinds[kind]->takes_whole_products && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
     };
-    if (kind == KERNEL_COOPERATIVE) {
-        plan->kernel.matrix = ir_find_matrix(limits, formats[shape->input].part_type);
-        plan->kernel.lanes = limits->subgroup_lanes;
-    }
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
                                        gains_by_repacking(shape, side, algorithm);
-        specify_side(shape, limits, side, plan);
+        specify_side(shape, side, plan);
     }
+    if (kernel_kinds[kind]->specify)
+        kernel_kinds[kind]->specify(&plan->kernel, limits);
     plan->kernel.in_words = copies_words(shape, limits, &plan->kernel);
 }
 
@@ -159,7 +152,7 @@ static const char *check_problem(const gemm_shape *shape, const ir_limits *limit
         return "pedantic math rules out tensor cores";
     if (limbs_are_fast(kernel) && !shape->fast)
         return "f16x3 emulation needs ANYBLAS_FAST_MATH";
-    if (kernel->kind == KERNEL_PACKED &&
+    if (kind_of(kernel)->takes_whole_products &&
         (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
          kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))
         return "a packed kernel's block sizes must be m, n and k";
@@ -187,7 +180,7 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
         MIN(caps->max_registers, caps->unit_registers / plan->footprint.threads))
         return "the device does not have that many registers";
     plan->resident_blocks =
-        plan->kernel.kind == KERNEL_WGMMA ? 1 : count_resident_blocks(&plan->footprint, caps);
+        kind_of(&plan->kernel)->has_producer ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave =
         MAX(1, (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1));
     return NULL;

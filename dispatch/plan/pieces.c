@@ -1,7 +1,6 @@
 #include "dispatch/plan/pieces.h"
 
 #include "dispatch/plan/long_sums.h"
-#include "dispatch/select/rates.h"
 #include "ptx/gemm/mainloop/prefetch.h"
 
 #include <math.h>
@@ -18,7 +17,7 @@ static double tile_microseconds(const device_caps *caps, const gemm_plan *plan)
     const format_facts *input = &formats[kernel->input];
     const double m = kernel->side[SIDE_A].block;
     const double n = kernel->side[SIDE_B].block;
-    const double per_cycle = kernel->kind == KERNEL_COOPERATIVE
+    const double per_cycle = kind_of(kernel)->holds_matrices
                                  ? caps->unit_half_lanes
                                  : caps->unit_fma_lanes / lanes_per_multiply(caps, kernel->input);
     const double arithmetic = m * n * kernel->batch / per_cycle;

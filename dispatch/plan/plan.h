@@ -38,33 +38,6 @@ typedef struct {
 
 enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK, PLAN_KERNELS };
 
-/* Each returns why the algorithm cannot run the shape on the device, or NULL. */
-
-/* The kernel, its footprint and its wave. Only a packed kernel looks at the sizes. */
-const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
-                        const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
-/* Adds the pieces and the repacked operands. */
-const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_plan *plan);
-/* Adds split-K to such a plan. `splits` is lowered if k is too short for it. */
-const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int splits,
-                        bool last_wave_only, gemm_plan *plan);
-
-/* All three steps. Fails with ANYBLAS_STATUS_NOT_SUPPORTED. */
-anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
-                          const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
-
-/* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
-anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
-
-/* A public algorithm says it by its warp tile, of which the instruction's M has 16 real rows. */
-static inline bool swaps_ab(const anyblasAlgorithm_t *algorithm, format input)
-{
-    return algorithm->warpM != WGMMA_WARP_ROWS / formats[input].parts;
-}
-
-/* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */
-int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
-
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 
@@ -79,8 +52,7 @@ int64_t count_repack_blocks(const gemm_shape *shape, int side, const gemm_piece 
 /* As much as 32-bit indices can reach. */
 int64_t usable_workspace(const gemm_shape *shape);
 
-/* Whether the plan has that one of its PLAN_KERNELS. */
-bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
-                         kernel_spec *spec);
+/* The unit's FMA lanes that each multiply-add of this format takes. */
+double lanes_per_multiply(const device_caps *caps, format f);
 
 #endif

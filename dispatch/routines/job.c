@@ -1,6 +1,7 @@
 #include "dispatch/routines/job.h"
 
 #include "base/error.h"
+#include "ptx/kinds.h"
 
 enum { SCRATCH_ALIGNMENT = 256, LEAST_SCRATCH_BUDGET = SCRATCH_RESERVE_BYTES / 2 };
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "dispatch/routines/products.h"
+#include "ptx/kinds.h"
 
 static anyblasStatus_t read_twice(const routine_job *job, const routine_scalars *scalars, view a,
                                   view x, view y)

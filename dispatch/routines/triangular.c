@@ -6,6 +6,7 @@
 #include "dispatch/routines/blocks.h"
 #include "dispatch/routines/products.h"
 #include "dispatch/routines/updates.h"
+#include "ptx/kinds.h"
 
 typedef struct {
     const routine_job *job;

@@ -1,5 +1,6 @@
 #include "dispatch/select/catalogue.h"
 
+#include "dispatch/plan/kernel.h"
 #include "dispatch/select/classifier.h"
 #include "dispatch/select/tiles.h"
 #include "ptx/gemm/emulation/limbs.h"
@@ -114,7 +115,7 @@ static void offer_repacking(tour *t, const tile_entry *e, anyblasAlgorithm_t til
                             const tile_terms *terms)
 {
     const int unfit = find_unfit_operands(&t->shape, &tile);
-    const bool is_wgmma = e->kernel == ANYBLAS_KERNEL_WARPGROUP;
+    const bool is_wgmma = kernel_kinds[e->kernel]->has_producer;
     const int m_side = swaps_ab(&tile, t->shape.input) ? ANYBLAS_REPACK_B : ANYBLAS_REPACK_A;
     tile.repacks = !is_wgmma ? 0 : e->uses & COPIES ? unfit & ~m_side : unfit;
     offer(t, &tile, terms);

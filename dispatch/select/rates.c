@@ -26,12 +26,6 @@ static cost_class classify_kernel(const kernel_spec *kernel)
     return kernel->kind == KERNEL_STREAMING ? COST_STREAMING : COST_TILED;
 }
 
-double lanes_per_multiply(const device_caps *caps, format f)
-{
-    const double lanes = value_type(f) == IR_F64 ? caps->unit_f64_lanes : caps->unit_fma_lanes;
-    return formats[f].parts * formats[f].parts * caps->unit_fma_lanes / lanes;
-}
-
 /* The profile's instructions are those of a unit that issues four a cycle. */
 static double issue_scale(const device_caps *caps)
 {

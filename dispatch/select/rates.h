@@ -25,9 +25,6 @@ typedef struct {
 /* For a plan that has its kernel and its footprint. */
 kernel_rates rate_kernel(const device_caps *caps, const gemm_plan *plan);
 
-/* The unit's FMA lanes that each multiply-add of this format takes. */
-double lanes_per_multiply(const device_caps *caps, format f);
-
 /* What is contiguous of a side in one step of a tile that has so many rows and so much k. */
 static inline int64_t count_run_bytes(const kernel_spec *kernel, int side, int64_t rows, int64_t k)
 {

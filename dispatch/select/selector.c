@@ -1,6 +1,7 @@
 #include "dispatch/select/selector.h"
 
 #include "base/error.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/cost.h"
 #include "dispatch/select/splits.h"
 

@@ -33,7 +33,7 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
         least > 1, {least}, .last_wave_only = tiles >= plan->wave && least == 1};
     if (options.last_wave_only)
         tiles = tiles < MAX_WAVES_TO_SPLIT * plan->wave ? tiles % plan->wave : 0;
-    if (tiles == 0 || shape->k == 0 || kernel->kind == KERNEL_PACKED || shape->invariant)
+    if (tiles == 0 || shape->k == 0 || kind_of(kernel)->takes_whole_products || shape->invariant)
         return options;
 
     const int64_t most =
@@ -42,7 +42,7 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
     const int64_t units = plan->wave / plan->resident_blocks;
     /* More would gain little in a last wave, or where a unit runs its blocks one after another. */
     const int worth =
-        COUNT_OF(blocks_per_unit) - 2 * options.last_wave_only - 2 * (kernel->kind == KERNEL_WGMMA);
+        COUNT_OF(blocks_per_unit) - 2 * options.last_wave_only - 2 * kind_of(kernel)->has_producer;
     for (int i = 0; i < worth; i++) {
         const int previous = options.count > 0 ? options.splits[options.count - 1] : 1;
         const int wanted = (int)MIN(blocks_per_unit[i] * units / tiles, most);

@@ -1,6 +1,7 @@
 #include "dispatch/tune/compile.h"
 
 #include "backends/visit.h"
+#include "dispatch/plan/kernel.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

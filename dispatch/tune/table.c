@@ -1,6 +1,7 @@
 #include "dispatch/tune/table.h"
 
 #include "base/error.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/selector.h"
 
 #include <pthread.h>

@@ -1,9 +1,9 @@
 /* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
  * only on the numbers of splits and slices, so the result is the same on every run. */
 #include "base/numeric.h"
-#include "ptx/gemm/mainloop/prefetch.h"
 #include "ptx/gemm/scheduler/gram.h"
-#include "ptx/generators.h"
+#include "ptx/gemm/scheduler/scheduler.h"
+#include "ptx/kinds.h"
 
 /* A thread sums one chunk of one tile, over every `slices`th partial. */
 typedef struct {
@@ -197,4 +197,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator splitk_reduce_generator = {"reduce", can_implement, measure, generate};
+const kind_row splitk_reduce_kind = {
+    .name = "reduce",
+    .describe = describe_helper_kernel,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -1,8 +1,8 @@
 /* Copies operands to the workspace in a form that tensor-core kernels read at full speed: their
  * runs aligned, padded with zeros to whole chunks and, if asked, transposed. A warp moves one line
  * of words at a time, so that any alignment is read contiguously. */
-#include "ptx/generators.h"
 #include "ptx/inputs.h"
+#include "ptx/kinds.h"
 
 enum {
     WARPS = REPACK_THREADS / WARP,
@@ -157,4 +157,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator repack_generator = {"repack", can_implement, measure, generate};
+const kind_row repack_kind = {
+    .name = "repack",
+    .describe = describe_helper_kernel,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -108,8 +108,8 @@ static bool fold_constants(ir_opcode opcode, ir_value x, ir_value y, ir_value *f
 }
 
 /* Folds `x op y` where y alone decides it. */
-static bool reduction_identity(const ir_builder *b, ir_opcode opcode, ir_value x, ir_value y,
-                               ir_value *folded)
+static bool fold_identity(const ir_builder *b, ir_opcode opcode, ir_value x, ir_value y,
+                          ir_value *folded)
 {
     const bool gives_zero = ((opcode == IR_MUL || opcode == IR_AND) && is_exactly(y, 0)) ||
                             (opcode == IR_REM && is_exactly(y, 1));
@@ -131,8 +131,8 @@ static ir_value binary(ir_builder *b, ir_opcode opcode, ir_value x, ir_value y)
             opcode == IR_ADD || opcode == IR_MUL || opcode == IR_AND || opcode == IR_OR;
         ir_value folded;
         if ((ir_is_constant(x) && ir_is_constant(y) && fold_constants(opcode, x, y, &folded)) ||
-            reduction_identity(b, opcode, x, y, &folded) ||
-            (commutes && reduction_identity(b, opcode, y, x, &folded)))
+            fold_identity(b, opcode, x, y, &folded) ||
+            (commutes && fold_identity(b, opcode, y, x, &folded)))
             return folded;
     }
     return operation(b, opcode, x.type, 2, (ir_value[]){x, y});

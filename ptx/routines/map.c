@@ -1,5 +1,5 @@
 /* Changes one or two vectors, element by element: copy, swap, scal, axpy, rot and rotm. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/walk.h"
 
 /* Row v makes vector v from the two. */
@@ -106,4 +106,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator map_generator = {"map", check_routine, measure_unshared, generate};
+const kind_row map_kind = {
+    .name = "map",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure_unshared,
+    .generate = generate,
+};

@@ -1,6 +1,6 @@
 /* Multiplies a vector by a matrix that GEMM cannot read: banded, triangular or packed. Each row is
  * shared by the block's slices. Outside the band neither factor is read, so no Inf meets a zero. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/tally.h"
 
 /* What one thread sums. */
@@ -120,4 +120,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator matvec_generator = {"matvec", check_routine, measure, generate};
+const kind_row matvec_kind = {
+    .name = "matvec",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure,
+    .generate = generate,
+};

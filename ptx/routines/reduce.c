@@ -1,6 +1,6 @@
 /* Reduces vectors to one number: dot, asum, nrm2, iamax and iamin. Past one tile, each block leaves
  * a partial result, and a second launch merges those. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/norm.h"
 #include "ptx/routines/tally.h"
 #include "ptx/routines/walk.h"
@@ -144,4 +144,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator reduce_generator = {"fold", check_routine, measure, generate};
+const kind_row reduce_kind = {
+    .name = "reduce",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure,
+    .generate = generate,
+};

@@ -1,5 +1,5 @@
 /* Work on a few numbers in device memory, by one thread. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 #include "ptx/routines/rotations.h"
 
@@ -40,4 +40,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator scalar_generator = {"scalar", check_routine, measure_unshared, generate};
+const kind_row scalar_kind = {
+    .name = "scalar",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure_unshared,
+    .generate = generate,
+};

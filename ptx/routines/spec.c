@@ -1,6 +1,8 @@
 #include "ptx/routines/spec.h"
 
-const char *routine_operation_name(int operation)
+#include <stdio.h>
+
+void describe_routine_kernel(const kernel_spec *spec, char *text, size_t capacity)
 {
     static const char *const names[ROUTINE_OPERATIONS] = {
         [MAP_COPY] = "copy",        [MAP_SWAP] = "swap",
@@ -16,12 +18,13 @@ const char *routine_operation_name(int operation)
         [SCALAR_ROTG] = "rotg",     [SCALAR_ROTMG] = "rotmg",
         [SCALAR_DERIVE] = "derive",
     };
-    return names[operation];
+    (void)snprintf(text, capacity, "anyblas_%s_%s_%s_%x", formats[spec->input].name,
+                   kind_of(spec)->name, names[spec->operation], (unsigned)spec->form);
 }
 
 const char *check_routine(const kernel_spec *spec, const ir_limits *limits)
 {
-    const kernel_footprint footprint = kernel_measure(spec, limits);
+    const kernel_footprint footprint = kind_of(spec)->measure(spec, limits);
     if (footprint.threads > limits->max_threads)
         return "the device's blocks have too few threads";
     return footprint.shared_bytes > limits->max_shared_bytes

@@ -108,7 +108,7 @@ static inline int walk_tile_elements(format f)
     return ROUTINE_THREADS * WALK_ACCESSES * chunk_sums(f);
 }
 
-const char *routine_operation_name(int operation);
+void describe_routine_kernel(const kernel_spec *spec, char *text, size_t capacity);
 
 /* For the generators. */
 const char *check_routine(const kernel_spec *spec, const ir_limits *limits);

@@ -3,7 +3,7 @@
  *
  * A thread has one row. In each step a panel of columns passes through shared memory, and every
  * thread solves the panel's own rows for itself, so that one barrier serves them all. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 #include "ptx/routines/quotient.h"
 
@@ -253,4 +253,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_number(b, ir_lt(b, s.row, s.rows), to, s.format, s.rest);
 }
 
-const generator substitution_generator = {"substitution", check_routine, measure, generate};
+const kind_row substitution_kind = {
+    .name = "substitution",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure,
+    .generate = generate,
+};

@@ -1,7 +1,7 @@
 /* Multiplies a vector by a symmetric or Hermitian matrix, reading its lower triangle once. A block
  * takes a square tile, which gives a partial sum to each of its rows and, as its mirror image, to
  * each of its columns. C has a column of partial sums for each column of tiles. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 
 enum {
@@ -194,4 +194,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator symv_generator = {"mirror", can_implement, measure, generate};
+const kind_row symv_kind = {
+    .name = "symv",
+    .describe = describe_routine_kernel,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -3,7 +3,7 @@
  *
  * In a product, a thread has one square's rows in a few columns of B, and goes along that row of
  * squares. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/triangle_solve.h"
 
 enum {
@@ -138,4 +138,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     write_panel(b, &w.smem, &views[VIEW_C], first_column, reads);
 }
 
-const generator triangle_generator = {"triangle", can_implement, measure, generate};
+const kind_row triangle_kind = {
+    .name = "triangle",
+    .describe = describe_routine_kernel,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -1,6 +1,6 @@
 /* Writes a matrix element by element: geam, dgmm and the rank updates, whose vectors are views with
  * a step of 0; and the diagonal blocks of symm and syrk. */
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 
 enum { ACCESS_BITS = 3 };
@@ -143,4 +143,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator update_generator = {"update", check_routine, measure_unshared, generate};
+const kind_row update_kind = {
+    .name = "update",
+    .describe = describe_routine_kernel,
+    .can_implement = check_routine,
+    .measure = measure_unshared,
+    .generate = generate,
+};

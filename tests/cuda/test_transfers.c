@@ -118,13 +118,13 @@ Test(cuda_transfers, the_driver_copies_while_every_stage_is_in_use)
     CUDA(cuda_find_place(0, &place));
     cuda_stage *stages[MAX_STAGES];
     for (int i = 0; i < MAX_STAGES; i++) {
-        stages[i] = cuda_borrow_stage(place.context);
+        stages[i] = cuda_borrow_stage(&place.context->stages);
         cr_assert_not_null(stages[i]);
     }
     expect_round_trip(&large_vector);
     cr_expect_eq(driver->pinned_copies, 0);
     for (int i = 0; i < MAX_STAGES; i++)
-        cuda_return_stage(place.context, stages[i]);
+        cuda_return_stage(&place.context->stages, stages[i]);
     expect_round_trip(&large_vector);
     cr_expect(driver->pinned_copies > 0 && pretend_count(PRETEND_PINNED) == MAX_STAGES);
 }

@@ -1,7 +1,7 @@
 /* Under ANYBLAS_MATH_BATCH_INVARIANT, a column of C has the same bits whatever n and the batch are.
  */
 #include "blas/selector/problem_shape.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/planner.h"
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/fixture.h"
 #include "tests/support/kernels/catalogue.h"

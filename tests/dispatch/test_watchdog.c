@@ -1,6 +1,7 @@
 /* Vulkan's launches must end long before a watchdog would reset the GPU. */
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/pieces.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/selector.h"
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/fixture.h"

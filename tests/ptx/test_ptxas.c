@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "dispatch/plan/plan.h"
 #include "ptx/emit/ptx/printer.h"
+#include "ptx/kinds.h"
 #include "tests/support/fixture.h"
 #include "tests/support/kernels/catalogue.h"
 #include "tests/support/operator_kernel.h"

@@ -1,6 +1,7 @@
 /* Builds kernels with a Vulkan driver's compiler, runs none, and fails if any spills. */
 #include "blas/runtime/handle.h"
 #include "ptx/ir/builder.h"
+#include "ptx/kinds.h"
 #include "tests/support/files.h"
 #include "tests/support/kernels/choice.h"
 #include "tests/support/kernels/distinct.h"

@@ -1,8 +1,8 @@
-/* Launches, with their arguments laid out as glsl_printer.h says. */
+/* Launches, with their arguments laid out as glsl/declarations.h says. */
 #include "backends/vulkan/device/device.h"
 
 #include "base/numeric.h"
-#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/glsl/declarations.h"
 
 #include <string.h>
 

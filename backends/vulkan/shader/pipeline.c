@@ -3,7 +3,7 @@
 
 #include "backends/vulkan/shader/binary.h"
 #include "backends/vulkan/shader/spirv.h"
-#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/glsl/declarations.h"
 
 #include <stdlib.h>
 

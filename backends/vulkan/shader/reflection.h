@@ -3,7 +3,7 @@
 #define BACKENDS_VULKAN_SHADER_REFLECTION_H
 
 #include "backends/vulkan/device/adapter.h"
-#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/glsl/declarations.h"
 
 typedef struct {
     uint32_t entry_function; /* its id */

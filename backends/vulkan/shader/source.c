@@ -6,7 +6,7 @@
 #include "backends/vulkan/shader/reflection.h"
 #include "base/comments.h"
 #include "base/numeric.h"
-#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/glsl/declarations.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

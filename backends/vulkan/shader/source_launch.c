@@ -1,7 +1,7 @@
 /* Launches kernels from source. */
 #include "backends/vulkan/shader/source.h"
 #include "base/numeric.h"
-#include "ptx/emit/glsl/printer.h"
+#include "ptx/emit/glsl/declarations.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 
 #include "base/numeric.h"
 #include "ptx/emit/glsl/names.h"
-#include "ptx/emit/glsl/printer.h"
 
 static bool uses_opcode(const ir_kernel *kernel, ir_opcode opcode)
 {

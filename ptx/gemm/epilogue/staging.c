@@ -1,8 +1,6 @@
 #include "ptx/gemm/epilogue/staging.h"
 
 #include "base/numeric.h"
-#include "ptx/gemm/mainloop/prefetch.h"
-#include "ptx/gemm/mainloop/wgmma/smem.h"
 #include "ptx/gemm/scheduler/gram.h"
 #include "ptx/ir/cooperative_builder.h"
 #include "ptx/ir/matrix_builder.h"
@@ -10,7 +8,6 @@
 enum {
     FREE_BYTES = 36 << 10,     /* taken without asking: so little rarely limits occupancy */
     FREE_GLSL_BYTES = 8 << 10, /* the same, where a unit has 64 KiB or less for all its blocks */
-    MAX_RUNS = 16,             /* in one trip of a thread */
     MAX_SLICES_READ = 16,      /* by one thread, if others are free to sum the rest first */
 };
 
@@ -140,7 +137,7 @@ static void stage_sums(ir_builder *b, const staging *s, const thread_place *plac
         const ir_value in_pass =
             is_only_pass ? has_sums : ir_and(b, has_sums, ir_lt(b, column, ir_u32(s->columns)));
         const ir_value address = ir_fma(b, column, ir_u32(s->pitch), start);
-        if (s->spec->kind == KERNEL_COOPERATIVE)
+        if (kind_of(s->spec)->holds_matrices)
             stage_matrices(b, s, rows, sum_at(tile, 0, j), in_pass, address);
         else
             stage_column(b, s, rows, sum_at(tile, 0, j), in_pass, address);
@@ -219,18 +216,6 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
     return rows->count / rows->vector;
 }
 
-/* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
- * activation needs the registers, or limbs have made it slow to compile and its stores rare. Three
- * consumers have the fewest registers to spare. */
-static int most_runs(const kernel_spec *spec, int width)
-{
-    if (spec->kind == KERNEL_WGMMA && spec->fused && width > 1 && count_consumers(spec) > 2)
-        return MAX_CHUNK_VALUES / 2;
-    if (spec->kind != KERNEL_WGMMA || spec->fused || spec->limbs)
-        return MAX_CHUNK_VALUES;
-    return width > 1 ? MAX_RUNS / 2 : MAX_RUNS;
-}
-
 /* A thread's rows are adjacent, or if `width` is 1 spread out, so that adjacent threads still store
  * adjacent rows. */
 static void drain_columns(ir_builder *b, const drain *d, int width)
@@ -238,7 +223,8 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
     const staging *s = d->stage;
     const thread_axis rows =
         axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
-    const int most_at_once = most_runs(s->spec, width) * width / rows.count / d->slices;
+    const int most_at_once = (width > 1 ? s->team->vectors_at_once : s->team->elements_at_once) *
+                             width / rows.count / d->slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);
     const ir_value next = ir_variable(b, matrix_address(b, d->matrix, rows.first, d->first_column));
@@ -405,7 +391,9 @@ void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *
                           .size = {spec->side[SIDE_A].block, spec->side[SIDE_B].block},
                           .first = {ir_u32(0), ir_u32(0)},
                           .area_bytes = b->signature.shared_bytes,
-                          .barrier = ir_u32(0)};
+                          .barrier = ir_u32(0),
+                          .vectors_at_once = USUAL_RUNS,
+                          .elements_at_once = USUAL_RUNS};
     block.thread = ir_thread_index(b);
     block.area = ir_shared_base(b);
     store_tile(b, spec, &block, work, place, tile);

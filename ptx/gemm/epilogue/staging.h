@@ -6,6 +6,8 @@
 #include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/scheduler/scheduler.h"
 
+enum { USUAL_RUNS = 4, MAX_RUNS = 16 };
+
 /* The threads that store together: a block, or one warpgroup with part of the tile. */
 typedef struct {
     int threads;
@@ -15,6 +17,8 @@ typedef struct {
     ir_value area;         /* its shared memory, which it must have finished with */
     int area_bytes;
     ir_value barrier; /* its number; the constant 0 for the whole block's */
+    /* The runs of C that a thread reads in one trip, where they are vectors and where not. */
+    int vectors_at_once, elements_at_once;
 } staging_team;
 
 void team_barrier(ir_builder *b, const staging_team *team);

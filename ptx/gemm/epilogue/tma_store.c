@@ -8,7 +8,7 @@ typedef struct {
     const kernel_spec *spec;
     const thread_place *place;
     const accumulators *sums;
-    int wgmma_n_side;    /* the one that is not divided */
+    int n_side;          /* the one that is not divided */
     shared_tile subtile; /* to which C's rows are k, and its columns rows */
     ir_value address;
 } subtile_writer;
@@ -39,8 +39,8 @@ static ir_value first_address(ir_builder *b, const subtile_writer *w, const stag
         ir_value lane = team->thread;
         ir_value core = divide(b, &lane, ir_u32(CORE_ROWS));
         const ir_value warp = divide(b, &core, ir_u32(4));
-        at[w->wgmma_n_side] = ir_mul(b, divide(b, &core, ir_u32(2)), ir_u32(CORE_ROWS));
-        at[1 - w->wgmma_n_side] = ir_mul(b, ir_fma(b, warp, ir_u32(2), core), ir_u32(CORE_ROWS));
+        at[w->n_side] = ir_mul(b, divide(b, &core, ir_u32(2)), ir_u32(CORE_ROWS));
+        at[1 - w->n_side] = ir_mul(b, ir_fma(b, warp, ir_u32(2), core), ir_u32(CORE_ROWS));
         at[SIDE_B] = ir_add(b, at[SIDE_B], lane);
     }
     return shared_address(b, &w->subtile, team->area, at[SIDE_B], at[SIDE_A]);
@@ -49,7 +49,7 @@ static ir_value first_address(ir_builder *b, const subtile_writer *w, const stag
 static ir_address subtile_address(ir_builder *b, const subtile_writer *w, int slot, int along_n,
                                   int along_m)
 {
-    const bool is_rows = w->wgmma_n_side == SIDE_A;
+    const bool is_rows = w->n_side == SIDE_A;
     const ir_address to = shared_at(b, &w->subtile, w->address, is_rows ? along_m : along_n,
                                     is_rows ? along_n : along_m);
     return ir_at(to.base, to.offset + slot * TMA_SUBTILE_BYTES);
@@ -64,27 +64,27 @@ static void write_halves(ir_builder *b, const subtile_writer *w, int slot, int f
         for (int core = 0; core < 4; core++) {
             ir_value pair[2];
             for (int e = 0; e < 2; e++)
-                pair[e] = *sum_from_side(w->sums, w->wgmma_n_side, first + i + core / 2 * 2 + e,
-                                         core % 2);
+                pair[e] =
+                    *sum_from_side(w->sums, w->n_side, first + i + core / 2 * 2 + e, core % 2);
             cores[core] = pack_halves(b, w->spec->output, pair[0], pair[1]);
         }
-        ir_store_matrix(b, subtile_address(b, w, slot, i * CORE_LANES, 0),
-                        w->wgmma_n_side == SIDE_B, cores);
+        ir_store_matrix(b, subtile_address(b, w, slot, i * CORE_LANES, 0), w->n_side == SIDE_B,
+                        cores);
     }
 }
 
 static void write_words(ir_builder *b, const subtile_writer *w, int slot, int first)
 {
-    const thread_axis *n_side = &w->place->side[w->wgmma_n_side];
-    const thread_axis *m_side = &w->place->side[1 - w->wgmma_n_side];
+    const thread_axis *n_side = &w->place->side[w->n_side];
+    const thread_axis *m_side = &w->place->side[1 - w->n_side];
     const int width = w->place->side[SIDE_A].vector;
-    const bool is_rows = w->wgmma_n_side == SIDE_A;
+    const bool is_rows = w->n_side == SIDE_A;
     for (int i = 0; i < line_elements(w->spec) / CORE_LANES; i += is_rows ? width : 1) {
         for (int j = 0; j < m_side->count; j += is_rows ? 1 : width) {
             ir_store_vector(
                 b, ir_bool(true),
                 subtile_address(b, w, slot, axis_offset(n_side, i), axis_offset(m_side, j)), width,
-                sum_from_side(w->sums, w->wgmma_n_side, first + i, j));
+                sum_from_side(w->sums, w->n_side, first + i, j));
         }
     }
 }
@@ -96,7 +96,7 @@ static void send_subtile(ir_builder *b, const subtile_writer *w, const staging_t
     ir_value at[SIDES];
     for (int side = 0; side < SIDES; side++)
         at[side] = ir_add(b, tile->origin[side], team->first[side]);
-    at[w->wgmma_n_side] = ir_add(b, at[w->wgmma_n_side], ir_u32(first_row));
+    at[w->n_side] = ir_add(b, at[w->n_side], ir_u32(first_row));
     for (int line = 0; line < w->subtile.pitch / LINE_BYTES; line++) {
         const ir_value x = ir_add(b, at[SIDE_A], ir_u32((int64_t)line * line_elements(w->spec)));
         const ir_tma_box box = {offsetof(gemm_arguments, map[MATRIX_C]), x, at[SIDE_B],
@@ -132,7 +132,7 @@ void store_by_tma(ir_builder *b, const kernel_spec *spec, const staging_team *te
     for (int i = 0; i < count_tma_subtiles(spec); i++) {
         /* A last subtile that would overhang the tile overlaps the one before instead. */
         const int first_row =
-            MIN(i * line_elements(spec), team->size[w.wgmma_n_side] - line_elements(spec));
+            MIN(i * line_elements(spec), team->size[w.n_side] - line_elements(spec));
         if (i >= slots) {
             ir_tma_wait(b, slots - 1);
             team_barrier(b, team);

@@ -30,9 +30,9 @@ static inline const ir_value *sum_from_side(const accumulators *tile, int side, 
 }
 
 /* Of a warpgroup instruction's two rows, which if complex are the parts of one. */
-static inline ir_value sum_in_core(const accumulators *tile, int wgmma_n_side, int i, int row)
+static inline ir_value sum_in_core(const accumulators *tile, int n_side, int i, int row)
 {
-    return sum_from_side(tile, wgmma_n_side, i, row / tile->parts)[row % tile->parts];
+    return sum_from_side(tile, n_side, i, row / tile->parts)[row % tile->parts];
 }
 
 static inline int count_sums(const accumulators *tile)
@@ -61,5 +61,26 @@ void scatter_elements(const ir_value *values, int count, int parts, bool k_major
  * address of the thread's first row. */
 void read_fragments(ir_builder *b, const shared_tile *tile, const thread_axis *rows, ir_value start,
                     int k, int depth, fragment *fragments);
+
+/* How a thread sees one side. */
+typedef struct {
+    shared_tile tile;
+    int fragment_values;
+    int fragments_per_read;
+} side_shape;
+
+typedef struct {
+    side_shape (*shape_side)(const kernel_spec *spec, int side);
+    /* Multiplies by one thread in one step. */
+    int (*depth)(const kernel_spec *spec);
+    /* The thread's first address in the tile at `start`. */
+    ir_value (*first_address)(ir_builder *b, const kernel_spec *spec, int side,
+                              const thread_place *place, ir_value start);
+    /* Reads the fragments from number `first` of the step on. */
+    void (*read)(ir_builder *b, const kernel_spec *spec, int side, const thread_place *place,
+                 ir_value address, int first, fragment *fragments);
+    void (*multiply)(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
+                     const fragment *const sides[SIDES]);
+} pipeline_atom;
 
 #endif

@@ -48,8 +48,7 @@ static int64_t count_threads(const kernel_spec *spec)
 {
     if (!uses_tensor_cores(spec->kind))
         return (int64_t)threads_along(spec, SIDE_A) * threads_along(spec, SIDE_B) * spec->slices;
-    int64_t threads =
-        (int64_t)(spec->kind == KERNEL_COOPERATIVE ? spec->lanes : WARP) * spec->slices;
+    int64_t threads = (int64_t)(kind_of(spec)->holds_matrices ? spec->lanes : WARP) * spec->slices;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         threads *= s->block / s->warp;
     return threads;

@@ -2,7 +2,6 @@
 
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
-#include "ptx/gemm/mainloop/prefetch.h"
 #include "ptx/gemm/operand/loader.h"
 
 enum {

@@ -6,27 +6,6 @@
 
 #include "ptx/gemm/mainloop/atom.h"
 
-/* How a thread sees one side. */
-typedef struct {
-    shared_tile tile;
-    int fragment_values;
-    int fragments_per_read;
-} side_shape;
-
-typedef struct {
-    side_shape (*shape_side)(const kernel_spec *spec, int side);
-    /* Multiplies by one thread in one step. */
-    int (*depth)(const kernel_spec *spec);
-    /* The thread's first address in the tile at `start`. */
-    ir_value (*first_address)(ir_builder *b, const kernel_spec *spec, int side,
-                              const thread_place *place, ir_value start);
-    /* Reads the fragments from number `first` of the step on. */
-    void (*read)(ir_builder *b, const kernel_spec *spec, int side, const thread_place *place,
-                 ir_value address, int first, fragment *fragments);
-    void (*multiply)(ir_builder *b, const kernel_spec *spec, const accumulators *sums,
-                     const fragment *const sides[SIDES]);
-} pipeline_atom;
-
 /* A `first_address` for threads that read from their own first row, and their slice's first k. */
 ir_value slice_address(ir_builder *b, const kernel_spec *spec, const shared_tile *tile, int side,
                        const thread_place *place, ir_value start);

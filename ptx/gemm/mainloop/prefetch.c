@@ -15,8 +15,7 @@ typedef struct {
 
 int count_step_trips(const kernel_spec *spec, const ir_limits *limits)
 {
-    const bool has_inner_loop =
-        prefetches(limits) && (spec->kind == KERNEL_TILED || spec->kind == KERNEL_COOPERATIVE);
+    const bool has_inner_loop = prefetches(limits) && kind_of(spec)->has_stages;
     return has_inner_loop ? 2 + spec->block_k / spec->slices / limits->unroll : 1;
 }
 

@@ -5,13 +5,8 @@
 #ifndef PTX_GEMM_MAINLOOP_PREFETCH_H
 #define PTX_GEMM_MAINLOOP_PREFETCH_H
 
-#include "ptx/gemm/mainloop/multistage.h"
+#include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/scheduler/scheduler.h"
-
-static inline bool prefetches(const ir_limits *limits)
-{
-    return limits->unroll > 0;
-}
 
 /* Loop trips by one thread in one step. */
 int count_step_trips(const kernel_spec *spec, const ir_limits *limits);

@@ -1,7 +1,6 @@
 #include "ptx/gemm/operand/loader.h"
 
 #include "base/numeric.h"
-#include "ptx/gemm/mainloop/prefetch.h"
 
 static int power_of_two_in(int x)
 {
@@ -10,7 +9,7 @@ static int power_of_two_in(int x)
 
 static int loading_threads(const kernel_spec *spec)
 {
-    return spec->kind == KERNEL_WGMMA ? WARPGROUP_THREADS : layout_threads(spec);
+    return kind_of(spec)->has_producer ? WARPGROUP_THREADS : layout_threads(spec);
 }
 
 loader_shape shape_loader(const kernel_spec *spec, int side, const shared_tile *tile)
@@ -67,7 +66,7 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     const loader_shape shape = shape_loader(spec, side, tile);
     const int runs_at_once = loading_threads(spec) / shape.run_threads;
     ir_value thread = ir_thread_index(b);
-    if (spec->kind == KERNEL_WGMMA)
+    if (kind_of(spec)->has_producer)
         thread = ir_rem(b, thread, ir_u32(WARPGROUP_THREADS));
     const thread_axis along =
         axis_for_thread(b, ir_rem(b, thread, ir_u32(shape.run_threads)), shape.run_threads,

@@ -1,6 +1,7 @@
 /* Every Apple kernel translates to the Metal Shading Language, by the library that MoltenVK uses.
  */
 #include "backends/vulkan/shader/compiler.h"
+#include "ptx/kinds.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/routines/kernels.h"

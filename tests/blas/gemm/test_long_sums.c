@@ -1,6 +1,6 @@
 /* Long sums err no more than half as much again as cuBLAS's, which splits k. */
 #include "blas/selector/problem_shape.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/planner.h"
 #include "dispatch/select/selector.h"
 #include "tests/support/fixture.h"
 

@@ -1,7 +1,7 @@
 /* How the selector classifies and ranks, for every named target, with no device. */
 #include "backends/caps.h"
 #include "blas/selector/problem_shape.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/planner.h"
 #include "tests/support/random.h"
 #include "tests/support/selector_fixture.h"
 

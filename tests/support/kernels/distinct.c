@@ -4,7 +4,8 @@
 #include "base/hash.h"
 #include "base/numeric.h"
 #include "blas/selector/problem_shape.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/planner.h"
+#include "ptx/kinds.h"
 #include "tests/support/memory.h"
 #include "tests/support/random.h"
 

@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/gram.h"
+#include "dispatch/plan/planner.h"
 #include "tests/support/memory.h"
 
 #include <stdio.h>

@@ -57,10 +57,10 @@ static void add_if_routine(planned_list *list, const kernel_spec *spec)
         return;
     planned_kernel *kernel = &list->items[list->count++];
     kernel->spec = *spec;
-    snprintf(kernel->name.text, sizeof kernel->name.text,
-             "%s routine %s, form %#x, block %d, result in %s", formats[spec->input].name,
-             routine_operation_name(spec->operation), (unsigned)spec->form,
-             spec->side[SIDE_A].block, formats[spec->output].name);
+    char name[64];
+    kind_of(spec)->describe(spec, name, sizeof name);
+    snprintf(kernel->name.text, sizeof kernel->name.text, "routine %s, block %d, result in %s",
+             name, spec->side[SIDE_A].block, formats[spec->output].name);
 }
 
 anyblasStatus_t list_routine_kernels(const char *target, bool in_full, planned_list *list)

@@ -2,9 +2,10 @@
  * takes one warp tile. A fragment is a column of matrices, and a thread's places count matrices. */
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/multistage.h"
 #include "ptx/gemm/mainloop/prefetch.h"
-#include "ptx/generators.h"
 #include "ptx/ir/cooperative_builder.h"
+#include "ptx/kinds.h"
 
 enum { MAX_BLOCK_SIZE = 1024, MAX_WARP_MATRICES = 8 };
 
@@ -79,6 +80,12 @@ static const char *check_tile(const kernel_spec *spec)
     return check_block(spec);
 }
 
+static void specify(kernel_spec *spec, const ir_limits *limits)
+{
+    spec->matrix = ir_find_matrix(limits, formats[spec->input].part_type);
+    spec->lanes = limits->subgroup_lanes;
+}
+
 static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     if (spec->matrix.element == IR_VOID)
@@ -122,4 +129,14 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, spec, &work, &place, &sums);
 }
 
-const generator cooperative_generator = {"cooperative", can_implement, measure, generate};
+const kind_row cooperative_kind = {
+    .name = "cooperative",
+    .describe = describe_tiled_kernel,
+    .uses_tensor_cores = true,
+    .has_stages = true,
+    .holds_matrices = true,
+    .specify = specify,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

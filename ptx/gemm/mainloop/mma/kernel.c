@@ -6,8 +6,8 @@
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/emulation/mma_limbs.h"
 #include "ptx/gemm/mainloop/multistage.h"
-#include "ptx/generators.h"
 #include "ptx/ir/matrix_builder.h"
+#include "ptx/kinds.h"
 
 enum { MAX_WARP_ROWS = 64, MAX_FRAGMENT_VALUES = 32, MAX_BLOCK_SIZE = 1024 };
 
@@ -317,4 +317,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     generate_pipeline(b, spec, spec->limbs ? &limb_atom : &mma_atom, &place, is_direct ? 3 : 1);
 }
 
-const generator mma_generator = {"mma", can_implement, measure, generate};
+const kind_row mma_kind = {
+    .name = "mma",
+    .describe = describe_tiled_kernel,
+    .uses_tensor_cores = true,
+    .has_stages = true,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -2,10 +2,9 @@
  * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
 #include "base/numeric.h"
 #include "ptx/gemm/mainloop/atom.h"
-#include "ptx/gemm/mainloop/prefetch.h"
 #include "ptx/gemm/operand/copy.h"
 #include "ptx/gemm/scheduler/gram.h"
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 
 enum { MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
 
@@ -298,4 +297,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_for(b, product);
 }
 
-const generator packed_generator = {"packed", can_implement, measure, generate};
+const kind_row packed_kind = {
+    .name = "packed",
+    .describe = describe_tiled_kernel,
+    .takes_whole_products = true,
+    .fuses_on_demand = true,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
 #include "ptx/gemm/operand/cursor.h"
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 
 enum { MAX_THREAD_DEPTH = 16, MAX_SHUFFLED_SUMS = 16 };
 
@@ -145,4 +145,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, &staged, &work, &place, &sums);
 }
 
-const generator streaming_generator = {"streaming", can_implement, measure, generate};
+const kind_row streaming_kind = {
+    .name = "streaming",
+    .describe = describe_tiled_kernel,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -2,9 +2,10 @@
  * Narrow elements are widened on their way to shared memory. */
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/multistage.h"
 #include "ptx/gemm/mainloop/prefetch.h"
 #include "ptx/gemm/operand/copy.h"
-#include "ptx/generators.h"
+#include "ptx/kinds.h"
 
 static int depth(const kernel_spec *spec)
 {
@@ -53,6 +54,16 @@ static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators 
 }
 
 static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, multiply};
+
+static void specify(kernel_spec *spec, const ir_limits *limits)
+{
+    for (side_spec *s = spec->side; s < spec->side + SIDES; s++) {
+        if (!s->k_major && (s->fragment == 2 || s->fragment == 4))
+            s->fragment = 1;
+        if (s->k_major && s->fragment == 1 && !prefetches(limits))
+            s->aligned = false; /* it is transposed one element at a time */
+    }
+}
 
 static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
@@ -107,4 +118,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     store_block_tile(b, spec, &work, &place, &sums);
 }
 
-const generator tiled_generator = {"tiled", can_implement, measure, generate};
+const kind_row tiled_kind = {
+    .name = "tiled",
+    .describe = describe_tiled_kernel,
+    .has_stages = true,
+    .specify = specify,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -27,6 +27,18 @@ static thread_place place_in_warpgroup(ir_builder *b, const kernel_spec *spec, i
     return place;
 }
 
+/* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
+ * activation needs the registers, or limbs have made it slow to compile and its stores rare. Three
+ * consumers have the fewest registers to spare. */
+static int count_runs_at_once(const kernel_spec *spec, bool in_vectors)
+{
+    if (spec->fused && in_vectors && count_consumers(spec) > 2)
+        return USUAL_RUNS / 2;
+    if (spec->fused || spec->limbs)
+        return USUAL_RUNS;
+    return in_vectors ? MAX_RUNS / 2 : MAX_RUNS;
+}
+
 consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem,
                        ir_value warpgroup)
 {
@@ -35,7 +47,9 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
                          .thread = thread,
                          .size = {wgmma_rows(spec, SIDE_A), wgmma_rows(spec, SIDE_B)},
                          .first = {ir_u32(0), ir_u32(0)},
-                         .area_bytes = smem->area_bytes};
+                         .area_bytes = smem->area_bytes,
+                         .vectors_at_once = count_runs_at_once(spec, true),
+                         .elements_at_once = count_runs_at_once(spec, false)};
     const int clustered = clustered_side(spec);
     team.first[wgmma_m_side(spec)] = ir_mul(b, warpgroup, ir_u32(team.size[wgmma_m_side(spec)]));
     team.first[clustered] =

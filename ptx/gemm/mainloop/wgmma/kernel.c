@@ -5,8 +5,8 @@
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 #include "ptx/gemm/mainloop/wgmma/producer.h"
-#include "ptx/generators.h"
 #include "ptx/ir/matrix_builder.h"
+#include "ptx/kinds.h"
 
 enum { MAX_STAGES = 16, MAX_CONSUMERS = 3, MAX_FP8_ROWS = 192 };
 
@@ -143,4 +143,14 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-const generator wgmma_generator = {"warpgroup", can_implement, measure, generate};
+const kind_row wgmma_kind = {
+    .name = "warpgroup",
+    .describe = describe_tiled_kernel,
+    .uses_tensor_cores = true,
+    .has_stages = true,
+    .has_producer = true,
+    .fuses_on_demand = true,
+    .can_implement = can_implement,
+    .measure = measure,
+    .generate = generate,
+};

@@ -1,0 +1,25 @@
+/* The part of a plan that no size changes: its kernel, and whether the device can run it. */
+#ifndef DISPATCH_PLAN_KERNEL_H
+#define DISPATCH_PLAN_KERNEL_H
+
+#include "dispatch/plan/plan.h"
+
+/* Fills in the kernel, its footprint and its wave, or returns why the algorithm cannot run the
+ * shape on the device. Only a packed kernel looks at the sizes. */
+const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
+                        const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
+/* A public algorithm says it by its warp tile, of which the instruction's M has 16 real rows. */
+static inline bool swaps_ab(const anyblasAlgorithm_t *algorithm, format input)
+{
+    return algorithm->warpM != WGMMA_WARP_ROWS / formats[input].parts;
+}
+
+/* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */
+int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
+
+/* Whether the plan has that one of its PLAN_KERNELS. */
+bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
+                         kernel_spec *spec);
+
+#endif

@@ -1,0 +1,84 @@
+#include "ptx/kinds.h"
+#include "ptx/routines/arguments.h"
+
+#include <stdio.h>
+
+const kind_row *const kernel_kinds[] = {
+    [KERNEL_TILED] = &tiled_kind,
+    [KERNEL_STREAMING] = &streaming_kind,
+    [KERNEL_PACKED] = &packed_kind,
+    [KERNEL_MMA] = &mma_kind,
+    [KERNEL_WGMMA] = &wgmma_kind,
+    [KERNEL_COOPERATIVE] = &cooperative_kind,
+    [KERNEL_SPLITK_REDUCE] = &splitk_reduce_kind,
+    [KERNEL_REPACK] = &repack_kind,
+    [KERNEL_MAP] = &map_kind,
+    [KERNEL_REDUCE] = &reduce_kind,
+    [KERNEL_MATVEC] = &matvec_kind,
+    [KERNEL_SYMV] = &symv_kind,
+    [KERNEL_UPDATE] = &update_kind,
+    [KERNEL_TRIANGLE] = &triangle_kind,
+    [KERNEL_SUBSTITUTION] = &substitution_kind,
+    [KERNEL_SCALAR] = &scalar_kind,
+};
+
+const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limits)
+{
+    if (value_type(spec->output) == IR_F64 && !(limits->features & IR_FLOAT64))
+        return "the device has no f64 arithmetic";
+    if (spec->cluster != 0 && !kind_of(spec)->has_producer)
+        return "cluster must be 0";
+    if (spec->limbs && (!uses_tensor_cores(spec->kind) || formats[spec->input].part_type != IR_F32))
+        return "only tensor-core kernels emulate, and only f32 or complex f32";
+    return kind_of(spec)->can_implement(spec, limits);
+}
+
+kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits)
+{
+    return kind_of(spec)->measure(spec, limits);
+}
+
+void describe_tiled_kernel(const kernel_spec *spec, char *text, size_t capacity)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const side_spec *b = &spec->side[SIDE_B];
+    (void)snprintf(text, capacity, "anyblas_%s_%s_%dx%dx%d_%c%c", formats[spec->input].name,
+                   kind_of(spec)->name, a->block, b->block, spec->block_k, a->k_major ? 't' : 'n',
+                   b->k_major ? 'n' : 't');
+}
+
+void describe_helper_kernel(const kernel_spec *spec, char *text, size_t capacity)
+{
+    (void)snprintf(text, capacity, "anyblas_%s_%s", formats[spec->output].name,
+                   kind_of(spec)->name);
+}
+
+static size_t argument_bytes(const kernel_spec *spec)
+{
+    if (kind_of(spec)->has_producer)
+        return sizeof(gemm_arguments);
+    if (spec->form & (FORM_BATCHED | FORM_PACKED))
+        return sizeof(routine_arguments);
+    if (spec->gram)
+        return offsetof(gemm_arguments, diagonal) + sizeof(uint64_t);
+    const bool has_rest = spec->output == FORMAT_C64 || is_fp8(spec->input);
+    const size_t rest = has_rest ? SCALARS * sizeof(uint64_t) : 0;
+    return offsetof(gemm_arguments, scalar_rest) + rest;
+}
+
+anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
+{
+    const kernel_footprint footprint = kernel_measure(spec, limits);
+    ir_signature signature = {
+        .threads = footprint.threads,
+        .spends_registers = !footprint.saves_registers,
+        .shared_bytes = footprint.shared_bytes,
+        .argument_bytes = (int)argument_bytes(spec),
+        .cluster_blocks = spec->cluster,
+    };
+    kind_of(spec)->describe(spec, signature.name, sizeof signature.name);
+    ir_builder b;
+    ir_begin(&b, &signature, limits);
+    kind_of(spec)->generate(&b, spec);
+    return ir_finish(&b, kernel);
+}
