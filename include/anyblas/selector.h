@@ -45,8 +45,8 @@ typedef enum {
 /* How tensor cores stand in for f32 arithmetic. docs/accuracy.md compares them. */
 typedef enum {
     ANYBLAS_EMULATION_NONE = 0,
-    ANYBLAS_EMULATION_BF16X6 = 1, /* three bf16 pieces of each value, and six products */
-    ANYBLAS_EMULATION_F16X3 = 2,  /* two scaled f16 pieces, and three products: ANYBLAS_FAST_MATH */
+    ANYBLAS_EMULATION_BF16X6 = 1, /* three bf16 limbs of each value, and six products */
+    ANYBLAS_EMULATION_F16X3 = 2,  /* two scaled f16 limbs, and three products: ANYBLAS_FAST_MATH */
 } anyblasEmulation_t;
 
 /* What most of an algorithm's predicted time goes to. Later releases may add to these. */
