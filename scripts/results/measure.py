@@ -1,0 +1,130 @@
+"""Runs the benchmarks behind the docs' tables on an NVIDIA GPU, and keeps what the tables use.
+
+With no NAME, all run. `sums` needs PyTorch. Afterwards, run tables.py.
+"""
+
+import argparse
+import csv
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+RESULTS = ROOT / "bench/results/h100"
+
+ERROR_DATA = ["normal", "positive", "wide", "cancelling"]
+ERROR_MATH = ["default", "fast", "pedantic"]
+
+BENCH = "build/anyblas-bench"
+SUMS = "python3 bench/long_sums.py --seed 2027 --count 230"
+SUMS_ON_ANYBLAS = f"build/anyblas run -- {SUMS} --beside {{raw}}/sums-cublas.out"
+
+# For each name, the commands whose output it keeps, in order. {raw} is the folder of outputs.
+RUNS = {
+    "gemm": {"gemm": f"{BENCH} gemm bench/gemm.csv --json --svg {{raw}}/ratios.svg"},
+    "pedantic": {"pedantic": f"{BENCH} gemm bench/gemm.csv --type f32 --math pedantic --json"},
+    "fast": {"fast": f"{BENCH} gemm 4096 4096 4096 --math fast --json"},
+    "data": {"data": f"{BENCH} gemm 4096 4096 4096 --data all --json"},
+    "models": {"models": f"{BENCH} gemm bench/models.csv --json"},
+    "gram": {"gram": f"{BENCH} gemm bench/results/gram.csv --json"},
+    "vulkan": {"vulkan": f"{BENCH} gemm bench/gemm.csv --device vulkan --json"},
+    "routines": {"routines": f"{BENCH} routines --json"},
+    "errors": {
+        f"acc-{data}-{math}": f"{BENCH} gemm bench/results/errors.csv --check-only "
+        f"--data {data} --math {math} --json"
+        for data in ERROR_DATA
+        for math in ERROR_MATH
+    },
+    "sums": {
+        "sums-cublas": SUMS,
+        "sums-default": f"env ANYBLAS_MATH=default {SUMS_ON_ANYBLAS}",
+        "sums-pedantic": f"env ANYBLAS_MATH=pedantic {SUMS_ON_ANYBLAS}",
+    },
+}
+
+# A dot reaches into an object of the bench's JSON.
+SHAPE = ["type", "trans", "m", "n", "k"]
+ERRORS = ["anyblas.relative_error", "peer.relative_error"]
+GEMM_COLUMNS = ["group", *SHAPE, "batch", "data", "ratio", "gflops", *ERRORS]
+HOST_COLUMNS = ["anyblas.host_us", "peer.host_us"]
+COLUMNS = {
+    "gemm": GEMM_COLUMNS + HOST_COLUMNS,
+    "vulkan": GEMM_COLUMNS + HOST_COLUMNS,
+    "routines": ["routine", "type", "trans", "ratio"],
+    "errors": ["math", "data", "k", *ERRORS],
+    "sums": ["math", *SHAPE, "ratio"],
+}
+
+Json = dict[str, Any]
+
+
+def read_report(output: Path) -> tuple[Json, list[Json]]:
+    """The machine and the rows of a run of the bench."""
+    report = json.loads(output.read_text())
+    if report["wrong"] or report["failed"] or not report["peer"]:
+        raise ValueError("a result was wrong or failed, or there was no cuBLAS")
+    rows = report["shapes" if "shapes" in report else "routines"]
+    machine = {"device": report["device"], "peer": report["peer"]}
+    return machine, [row | {"math": report["math"]} for row in rows]
+
+
+def read_sums(output: Path) -> tuple[Json, list[Json]]:
+    """cuBLAS's own run has no ratios, and so gives no rows."""
+    math = output.stem.removeprefix("sums-")
+    return {}, [
+        row | {"math": math, "ratio": float(row["ratio"])} | {key: int(row[key]) for key in "mnk"}
+        for row in csv.DictReader(output.read_text().splitlines())
+        if row["ratio"]
+    ]
+
+
+def cell(row: Json, column: str) -> object:
+    outer, _, inner = column.partition(".")
+    return row[outer][inner] if inner else row.get(outer)
+
+
+def keep(name: str, raw: Path) -> None:
+    read = read_sums if name == "sums" else read_report
+    parts = [read(raw / f"{output}.out") for output in RUNS[name]]
+    columns = COLUMNS.get(name, GEMM_COLUMNS)
+    lines = [json.dumps([cell(row, key) for key in columns]) for _, rows in parts for row in rows]
+    head = json.dumps(parts[0][0] | {"columns": columns}).removesuffix("}")
+    (RESULTS / f"{name}.json").write_text(head + ', "rows": [\n' + ",\n".join(lines) + "\n]}\n")
+    if name == "gemm":
+        shutil.copyfile(raw / "ratios.svg", ROOT / "docs/ratios.svg")
+
+
+def run(name: str, raw: Path) -> None:
+    for output, command in RUNS[name].items():
+        words = [word.format(raw=raw) for word in command.split()]
+        print(shlex.join(words), flush=True)
+        with open(raw / f"{output}.out", "w") as file:
+            subprocess.run(words, cwd=ROOT, stdout=file, check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(RUNS))
+    parser.add_argument(
+        "--from", dest="raw", type=Path, help="run nothing: this folder has each command's NAME.out"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(RUNS):
+        parser.error(f"there is no run named {min(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.names or RUNS:
+            try:
+                if not options.raw:
+                    run(name, Path(folder))
+                keep(name, options.raw or Path(folder))
+            except (OSError, ValueError, subprocess.CalledProcessError) as error:
+                sys.exit(f"{name} is not kept: {error}")
+
+
+if __name__ == "__main__":
+    main()
