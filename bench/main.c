@@ -1,5 +1,5 @@
+#include "base/gemm_type.h"
 #include "bench/commands/commands.h"
-#include "cli/support/gemm_type.h"
 
 static const char *const help[] = {
     "usage: anyblas-bench gemm SHAPES [OPTION...]\n"

@@ -7,8 +7,8 @@
 
 static label describe_arithmetic(const gemm_type *type, const anyblasAlgorithm_t *choice)
 {
-    const char *sum = scalar_name(type->sum);
-    const scalar input = type->input.scalar;
+    const char *sum = part_type(type->sum)->name;
+    const gemm_type *input = part_type(type);
     if (choice->emulation == ANYBLAS_EMULATION_BF16X6)
         return (label){"bf16x6, each f32 split in three for six tensor-core products"};
     if (choice->emulation == ANYBLAS_EMULATION_F16X3)
@@ -16,10 +16,10 @@ static label describe_arithmetic(const gemm_type *type, const anyblasAlgorithm_t
     label how;
     if (choice->kernel == ANYBLAS_KERNEL_MMA || choice->kernel == ANYBLAS_KERNEL_WARPGROUP)
         snprintf(how.text, sizeof how.text, "%s tensor cores, summed in %s",
-                 input == SCALAR_F32 ? "tf32" : scalar_name(input), sum);
+                 input == &gemm_types[ELEMENT_F32] ? "tf32" : input->name, sum);
     else if (choice->kernel == ANYBLAS_KERNEL_COOPERATIVE)
-        snprintf(how.text, sizeof how.text, "%s cooperative matrices, summed in %s",
-                 scalar_name(input), sum);
+        snprintf(how.text, sizeof how.text, "%s cooperative matrices, summed in %s", input->name,
+                 sum);
     else
         snprintf(how.text, sizeof how.text, "%s FMA", sum);
     return how;

@@ -1,6 +1,6 @@
+#include "base/gemm_type.h"
 #include "base/tables/math_name.h"
 #include "cli/commands.h"
-#include "cli/support/gemm_type.h"
 
 static const char *const help[] = {
     "usage: anyblas devices\n"

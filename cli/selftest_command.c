@@ -1,5 +1,5 @@
+#include "base/timing.h"
 #include "bench/measure/progress.h"
-#include "bench/measure/statistics.h"
 #include "cli/commands.h"
 #include "cli/selftest/report.h"
 

@@ -27,9 +27,9 @@ static const char *known_type(const char *option_name, const char *name)
 {
     if (!name)
         return NULL;
-    for (int i = 0; i < GEMM_TYPE_COUNT; i++)
-        if (is_word(name, gemm_types[i].name))
-            return gemm_types[i].name;
+    const gemm_type *type = find_gemm_type(name);
+    if (type)
+        return type->name;
     usage_error("%s is '%s', but must be " GEMM_TYPE_NAMES, option_name, name);
 }
 

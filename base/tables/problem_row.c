@@ -1,19 +1,12 @@
 #include "base/tables/problem_row.h"
 
+#include "base/gemm_type.h"
 #include "base/numeric.h"
 #include "base/tables/math_name.h"
 
 #include <inttypes.h>
 
 const char *const problem_headings[PROBLEM_FIELDS] = {PROBLEM_HEADINGS};
-
-static const struct {
-    const char *name;
-    anyblasDataType_t code;
-} types[] = {{"f32", ANYBLAS_R_32F},     {"tf32", ANYBLAS_R_32F}, {"f16", ANYBLAS_R_16F},
-             {"bf16", ANYBLAS_R_16BF},   {"f64", ANYBLAS_R_64F},  {"c32", ANYBLAS_C_32F},
-             {"c64", ANYBLAS_C_64F},     {"i8", ANYBLAS_R_8I},    {"e4m3", ANYBLAS_R_8F_E4M3},
-             {"e5m2", ANYBLAS_R_8F_E5M2}};
 
 typedef struct {
     int64_t ld, stride; /* the stride is 0 where there is none */
@@ -42,12 +35,11 @@ static anyblasStatus_t parse_arithmetic(const char *type, const char *math, anyb
     const unsigned flag = p->math & ANYBLAS_MATH_BATCH_INVARIANT;
     if (is_word(type, "tf32") && p->math != (ANYBLAS_PEDANTIC_MATH | flag))
         p->math = (anyblasMath_t)(ANYBLAS_TF32_TENSOR_OP_MATH | flag);
-    for (int i = 0; i < COUNT_OF(types); i++) {
-        p->type = types[i].code;
-        if (is_word(type, types[i].name))
-            return ANYBLAS_STATUS_SUCCESS;
-    }
-    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "there is no type '%.40s'", type);
+    const gemm_type *known = find_gemm_type(type);
+    if (!known)
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "there is no type '%.40s'", type);
+    p->type = known->code;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t parse_numbers(const char *const *fields, int64_t numbers[PROBLEM_FIELDS])
@@ -111,9 +103,9 @@ const char *problem_type_name(const anyblasGemmProblem_t *problem)
     const unsigned tf32 = ANYBLAS_TF32_TENSOR_OP_MATH;
     if (problem->type == ANYBLAS_R_32F && (problem->math & tf32) == tf32)
         return "tf32";
-    for (int i = 0; i < COUNT_OF(types); i++)
-        if (types[i].code == problem->type)
-            return types[i].name;
+    for (int i = 0; i < GEMM_TYPE_COUNT; i++)
+        if (gemm_types[i].code == problem->type)
+            return gemm_types[i].name;
     return "unknown";
 }
 

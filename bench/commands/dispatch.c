@@ -1,8 +1,8 @@
 /* Times the selector's queries, with no GPU. */
+#include "base/numeric.h"
+#include "base/timing.h"
 #include "bench/commands/commands.h"
 #include "bench/commands/kernel_count.h"
-#include "bench/measure/arithmetic.h"
-#include "bench/measure/statistics.h"
 #include "bench/shapes/random.h"
 #include "bench/shapes/source.h"
 #include "cli/support/failure.h"
@@ -83,7 +83,7 @@ static double pass_us(const query_bench *bench, query *ask, int problems, int ro
 static double sample_ns(query_bench *bench, query *ask, bool repeats_problems)
 {
     const int count = bench->shapes.count;
-    const int problems = repeats_problems ? (int)smaller(count, MAX_CACHED) : count;
+    const int problems = repeats_problems ? (int)MIN(count, MAX_CACHED) : count;
     const int rounds = repeats_problems ? MAX_CACHED / problems : 1;
     double us = 0, asked = 0;
     while (us < SAMPLE_US) {

@@ -1,8 +1,8 @@
 #include "bench/commands/first_call.h"
 
+#include "base/timing.h"
 #include "bench/measure/cuda_driver.h"
-#include "bench/measure/random.h"
-#include "bench/measure/statistics.h"
+#include "bench/measure/operand_values.h"
 #include "bench/measure/workload.h"
 #include "cli/support/failure.h"
 #include "cli/support/json.h"
@@ -30,7 +30,8 @@ static bool start_cuda(const char *device_name)
     return cuda_start(wanted) || fail("--first-call needs a CUDA device: %s", last_failure());
 }
 
-static bool make_input(scalar type, char **host, char **device, int64_t bytes, random_seed seed)
+static bool make_input(const gemm_type *type, char **host, char **device, int64_t bytes,
+                       random_seed seed)
 {
     if (!cuda_allocate(device, bytes))
         return false;
@@ -41,7 +42,7 @@ static bool make_input(scalar type, char **host, char **device, int64_t bytes, r
 
 static bool make_operands(first_call *run)
 {
-    const scalar input = shape_type(run->shape)->input.scalar;
+    const gemm_type *input = shape_type(run->shape);
     return operand_extents(run->shape, &run->sizes) &&
            make_input(input, &run->host.a, &run->device.a, run->sizes.a, SEED_A) &&
            make_input(input, &run->host.b, &run->device.b, run->sizes.b, SEED_B) &&
@@ -87,10 +88,10 @@ static bool check_it(first_call *run)
     run->host.c = allocate((size_t)run->sizes.c, 1);
     if (!cuda_download(run->host.c, run->device.c, run->sizes.c))
         return false;
-    reference ref = reference_create(run->shape, run->host.a, run->host.b);
-    const bool right = reference_check(&ref, run->host.c, error_sources_of(run->options, run->who),
-                                       &run->relative_error);
-    reference_destroy(&ref);
+    excerpt whole = excerpt_of_all(run->shape, run->host.a, run->host.b, NULL);
+    const bool right = excerpt_check(&whole, run->host.c, error_sources_of(run->options, run->who),
+                                     &run->relative_error);
+    excerpt_destroy(&whole);
     return right || fail("the result is wrong: %s", last_failure());
 }
 

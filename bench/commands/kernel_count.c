@@ -1,6 +1,6 @@
 #include "bench/commands/kernel_count.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
@@ -54,7 +54,7 @@ bool count_kernels(anyblasSelector_t selector, shape_list shapes, kernel_count *
         repacks[shape_type(s) - gemm_types] |= choice.repacks != 0;
     }
     for (int type = 0; type < GEMM_TYPE_COUNT; type++)
-        count->most_helpers += (int)smaller(split[type], SUMMING_KERNELS) + repacks[type];
+        count->most_helpers += (int)MIN(split[type], SUMMING_KERNELS) + repacks[type];
     for (int i = 0; i < count->main; i++)
         free(sources[i]);
     free(sources);

@@ -5,7 +5,6 @@
 #include "bench/routines/host_gemm.h"
 #include "bench/routines/task_report.h"
 #include "bench/routines/task_trial.h"
-#include "bench/routines/warm_up.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,7 +89,6 @@ static bool run_tasks(const routines_request *asked, task_list tasks)
     if (is_open) {
         task_bench bench;
         task_bench_open(&bench, &r, tasks);
-        warm_up(&r, tasks);
         begin_task_report(&report, &r);
         run_in_order(&bench, tasks, asked->check_only ? NULL : &careful_timing, &report);
         end_task_report(&report);

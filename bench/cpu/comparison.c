@@ -24,8 +24,9 @@ static bool multiply_with_transfers(const workload *work, operand_set host, int 
            succeeded(anyblasDownload(handle, host.c, device.c, (size_t)work->sizes.c));
 }
 
-static bool multiply(void *context, int set)
+static bool multiply(void *context, const entrant *e, int set)
 {
+    (void)e;
     const host_product *p = context;
     const shape *s = &p->work->shape;
     const operand_set on = workload_set(p->work, p->first, set);
@@ -47,7 +48,7 @@ static outcome check(host_product *p)
     /* Filling every set also maps its pages, which would otherwise be timed. */
     memset(p->first.c, POISON_BYTE, (size_t)(work->sets * work->spacing.c));
     outcome result = {.verdict = VERDICT_RIGHT};
-    if (!workload_poison(work, SIDE_ANYBLAS, &work->whole) || !multiply(p, 0))
+    if (!workload_poison(work, SIDE_ANYBLAS, &work->whole) || !multiply(p, NULL, 0))
         condemn(&result, VERDICT_FAILED);
     else if (!excerpt_check(&work->whole, p->first.c, sources, &result.relative_error))
         condemn(&result, VERDICT_WRONG);
@@ -62,9 +63,10 @@ static void run_from_host(workload *work, fortran_sgemm *system_sgemm, outcome w
         if (how == WAY_SYSTEM_BLAS && !system_sgemm)
             continue;
         host_product p = {
-            work, {r->a[SCALAR_F32].host, r->b[SCALAR_F32].host, c}, how, system_sgemm};
+            work, {r->a[ELEMENT_F32].host, r->b[ELEMENT_F32].host, c}, how, system_sgemm};
         ways[how] = check(&p);
-        time_by_clock(&(blocking_call){work->sets, multiply, &p}, &careful_timing, &ways[how]);
+        time_by_clock(&(call_source){r, multiply, &p, .sets = work->sets}, &careful_timing,
+                      &(entrant){.result = &ways[how]}, 1);
     }
     free(c);
 }

@@ -1,7 +1,7 @@
 #include "bench/kernels/benchmark_trial.h"
 
+#include "base/numeric.h"
 #include "bench/kernels/device_code.h"
-#include "bench/measure/arithmetic.h"
 #include "bench/measure/parallel.h"
 #include "bench/measure/timing.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     benchmark_result *result;
     int64_t elements; /* of each operand */
     int64_t spacing;  /* in bytes, from one set to the next */
-    int sets, next_set;
+    int sets;
     device_code code[DEVICE_RUNNERS];
 } trial;
 
@@ -30,16 +30,16 @@ static bool lay_out(trial *t)
         return false;
     if (t->elements > INT32_MAX)
         return fail("%" PRId64 " elements are too many for a kernel's indices", t->elements);
-    t->spacing = round_up(t->elements * ELEMENT_BYTES, SET_ALIGNMENT);
+    t->spacing = ROUND_UP(t->elements * ELEMENT_BYTES, SET_ALIGNMENT);
     t->sets = rig_sets_past_cache(t->rig, 2 * t->spacing); /* a copy touches only two operands */
     const int64_t bytes = t->sets * t->spacing;
-    return rig_reserve(t->rig, SCALAR_F32, (extents){bytes, bytes, bytes});
+    return rig_reserve(t->rig, &gemm_types[ELEMENT_F32], (extents){bytes, bytes, bytes});
 }
 
 static operands operands_of(const trial *t, bool on_host, int set)
 {
     const rig *r = t->rig;
-    const arena *x = &r->a[SCALAR_F32], *y = &r->b[SCALAR_F32];
+    const arena *x = &r->a[ELEMENT_F32], *y = &r->b[ELEMENT_F32];
     const int64_t offset = set * t->spacing;
     return (operands){t->result->size, (on_host ? x->host : x->device) + offset,
                       (on_host ? y->host : y->device) + offset,
@@ -75,17 +75,12 @@ static benchmark_run check_on_device(trial *t, device_code *code, const benchmar
     return run;
 }
 
-static bool queue_calls(void *context, const entrant *e, int calls)
+static bool queue_call(void *context, const entrant *e, int set)
 {
-    trial *t = context;
+    const trial *t = context;
     const runner who = e->result == &t->result->by[BY_DEVICE].outcome ? BY_DEVICE : BY_YARDSTICK;
-    for (int i = 0; i < calls; i++) {
-        const operands on = operands_of(t, false, t->next_set);
-        t->next_set = (t->next_set + 1) % t->sets;
-        if (!device_code_queue(&t->code[who], &on))
-            return false;
-    }
-    return true;
+    const operands on = operands_of(t, false, set);
+    return device_code_queue(&t->code[who], &on);
 }
 
 static void run_on_device(trial *t)
@@ -98,7 +93,7 @@ static void run_on_device(trial *t)
     by[BY_DEVICE] = check_on_device(t, &t->code[BY_DEVICE], b);
     const entrant entrants[DEVICE_RUNNERS] = {{SIDE_ANYBLAS, NULL, &by[BY_DEVICE].outcome},
                                               {SIDE_ANYBLAS, NULL, &by[BY_YARDSTICK].outcome}};
-    time_calls(&(call_source){t->rig, t->sets, queue_calls, t}, &careful_timing, entrants,
+    time_calls(&(call_source){t->rig, queue_call, t, .sets = t->sets}, &careful_timing, entrants,
                DEVICE_RUNNERS);
     for (runner who = BY_DEVICE; who <= BY_YARDSTICK; who++)
         device_code_destroy(&t->code[who]);
@@ -119,13 +114,14 @@ static void take_chunks(void *context, int64_t thread, int64_t next_thread)
     (void)thread, (void)next_thread;
     cpu_job *job = context;
     const int64_t size = job->on.size;
-    const int64_t chunk = divide_up(size, job->threads * CHUNKS_PER_THREAD);
+    const int64_t chunk = CEIL_DIV(size, job->threads * CHUNKS_PER_THREAD);
     for (int64_t first; (first = atomic_fetch_add(&job->next, chunk)) < size;)
-        job->trial->result->of->on_cpu(&job->on, first, smaller(first + chunk, size));
+        job->trial->result->of->on_cpu(&job->on, first, MIN(first + chunk, size));
 }
 
-static bool compute_set(void *context, int set)
+static bool compute_set(void *context, const entrant *e, int set)
 {
+    (void)e;
     cpu_job *job = context;
     job->on = operands_of(job->trial, true, set);
     job->next = 0;
@@ -137,9 +133,10 @@ static benchmark_run run_on_cpu(const trial *t, int threads)
 {
     cpu_job job = {.trial = t, .threads = threads};
     reset_results(t, t->result->of);
-    compute_set(&job, 0);
+    compute_set(&job, NULL, 0);
     benchmark_run run = judge_elements(t->result->of, job.on, t->elements);
-    time_by_clock(&(blocking_call){t->sets, compute_set, &job}, &careful_timing, &run.outcome);
+    time_by_clock(&(call_source){t->rig, compute_set, &job, .sets = t->sets}, &careful_timing,
+                  &(entrant){.result = &run.outcome}, 1);
     return run;
 }
 

@@ -1,6 +1,6 @@
 #include "bench/kernels/frame.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "cli/support/failure.h"
 
 /* Every device takes these blocks. */
@@ -24,8 +24,8 @@ bool frame_open(frame *f, const char *label, anyblasDataType_t type, int64_t siz
 grid grid_for(int64_t size, bool is_square)
 {
     if (is_square)
-        return (grid){divide_up(size, SQUARE_ROWS), divide_up(size, SQUARE_COLUMNS)};
-    return (grid){divide_up(size, PER_BLOCK), 1};
+        return (grid){CEIL_DIV(size, SQUARE_ROWS), CEIL_DIV(size, SQUARE_COLUMNS)};
+    return (grid){CEIL_DIV(size, PER_BLOCK), 1};
 }
 
 anyblasValue_t repeat(const frame *f, int64_t times)

@@ -1,13 +1,7 @@
 /* A matrix product with one thread for each entry, and the SGEMM that it is measured against. */
+#include "base/reference/error_bound.h"
 #include "bench/kernels/benchmark.h"
-#include "bench/measure/error_bound.h"
 #include "bench/measure/host_sgemm.h"
-#include "bench/measure/planes.h"
-
-static shape shape_of(const operands *on)
-{
-    return (shape){on->size, on->size, on->size, 1, .type = "f32"};
-}
 
 static double gigaflops(double side)
 {
@@ -16,13 +10,14 @@ static double gigaflops(double side)
 
 static expectation expect_entry(const operands *on, int64_t i, anyblasMath_t math)
 {
-    const shape s = shape_of(on);
-    const plane a = plane_of(on->x, SCALAR_F32, 0, 1, ANYBLAS_OP_N, s.m, s.k, 1);
-    const plane b = plane_of(on->y, SCALAR_F32, 0, 1, ANYBLAS_OP_N, s.k, s.n, 1);
-    term_sum sum = {0};
-    add_entry(&a, &b, (position){0, i % s.m, i / s.m}, &sum);
-    const error_model model = error_model_of(&s, (error_sources){.math = math});
-    return (expectation){sum.value, error_bound(&model, 1, sum.energy, sum.value * sum.value)};
+    const gemm_type *f32 = &gemm_types[ELEMENT_F32];
+    const int64_t n = on->size;
+    const matrix_term product = {1, dense_matrix(f32, on->x, ANYBLAS_OP_N, n, n),
+                                 .right = dense_matrix(f32, on->y, ANYBLAS_OP_N, n, n)};
+    weighed_sum sum = {0};
+    add_entries(&product, &i, (index_range){0, 1}, &sum);
+    const error_model model = error_model_of((error_sources){f32, f32, n, .math = math});
+    return (expectation){creal(sum.value), error_bound(&model, 1, sum, sum)};
 }
 
 static anyblasStatus_t sgemm(anyblasHandle_t handle, const operands *on)
@@ -60,7 +55,7 @@ static anyblasValue_t product(const frame *f, anyblasValue_t row, anyblasValue_t
 
 static void product_on_cpu(const operands *on, int64_t begin, int64_t end)
 {
-    const shape s = shape_of(on);
+    const shape s = {on->size, on->size, .k = on->size};
     multiply_naively(&s, (operand_set){on->x, on->y, on->result}, begin, end);
 }
 

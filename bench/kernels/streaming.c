@@ -1,6 +1,6 @@
 /* The benchmarks that memory bounds, and the copy that they are measured against. */
+#include "base/numeric.h"
 #include "bench/kernels/benchmark.h"
-#include "bench/measure/arithmetic.h"
 
 #include <math.h>
 
@@ -111,8 +111,8 @@ static void stencil_on_cpu(const operands *on, int64_t begin, int64_t end)
     float *result = on->result;
     for (int64_t i = begin + 1; i < end - 1; i++)
         result[i] = smooth(x[i - 1], x[i], x[i + 1]);
-    for (int64_t i = begin; i < end; i = larger(i + 1, end - 1))
-        result[i] = smooth(x[larger(i - 1, 0)], x[i], x[smaller(i + 1, on->size - 1)]);
+    for (int64_t i = begin; i < end; i = MAX(i + 1, end - 1))
+        result[i] = smooth(x[MAX(i - 1, 0)], x[i], x[MIN(i + 1, on->size - 1)]);
 }
 
 static expectation expect_stencil(const operands *on, int64_t i)
@@ -120,7 +120,7 @@ static expectation expect_stencil(const operands *on, int64_t i)
     const float *x = on->x;
     double sum = 0, sizes = 0;
     for (int offset = -1; offset <= 1; offset++) {
-        const double term = (offset ? 0.25 : 0.5) * x[clamp(i + offset, 0, on->size - 1)];
+        const double term = (offset ? 0.25 : 0.5) * x[CLAMP(i + offset, 0, on->size - 1)];
         sum += term;
         sizes += fabs(term);
     }

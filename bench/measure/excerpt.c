@@ -1,7 +1,7 @@
 #include "bench/measure/excerpt.h"
 
-#include "bench/measure/arithmetic.h"
-#include "bench/measure/random.h"
+#include "base/numeric.h"
+#include "base/reference/random.h"
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
@@ -15,64 +15,56 @@ bool is_worth_sampling(const shape *s)
     return s->beta == 0 && columns > MAX_SPANS && s->m * columns > MAX_UNSAMPLED_ENTRIES;
 }
 
-excerpt excerpt_of_all(const shape *s, const void *a, const void *b)
+static matrix_term multiple_of_c(const shape *s, double coefficient, const void *c)
 {
-    return (excerpt){.spans = 1,
-                     .span_bytes = s->m * s->n * s->batch * output_bytes(shape_type(s)),
-                     .reference = reference_create(s, a, b)};
+    return (matrix_term){coefficient,
+                         .left = dense_matrix(shape_type(s)->output, c, ANYBLAS_OP_N, s->m, s->n)};
 }
 
-/* The i-th of `count` places below `size`: both ends, and one at random in each stretch between. */
-static int64_t spread(int64_t i, int64_t count, int64_t size)
+excerpt excerpt_of_all(const shape *s, const void *a, const void *b, const void *old_c)
 {
-    if (i == 0 || i == count - 1)
-        return i == 0 ? 0 : size - 1;
-    const int64_t stretch = (size - 2) / (count - 2);
-    return 1 + (i - 1) * stretch + (int64_t)(random_bits(SEED_SAMPLES, i) >> 1) % stretch;
+    const gemm_type *type = shape_type(s);
+    const matrix_term terms[] = {{1, dense_matrix(type, a, s->transa, s->m, s->k),
+                                  .right = dense_matrix(type, b, s->transb, s->k, s->n)},
+                                 multiple_of_c(s, s->beta, old_c)};
+    return (excerpt){*s, .spans = 1, .span_bytes = s->m * s->n * s->batch * type->output->bytes,
+                     .reference =
+                         reference_create(terms, s->beta == 0 ? 1 : 2, s->batch, EVERY_ROW)};
 }
 
 /* Copies column `from` of one product's op(B) to column `to` of the narrower shape's. */
 static void copy_column(const shape *s, const char *b, int64_t from, const shape *narrow,
                         char *narrow_b, int64_t to)
 {
-    const int64_t bytes = input_bytes(shape_type(s));
-    if (s->transb == ANYBLAS_OP_N) {
-        memcpy(narrow_b + to * s->k * bytes, b + from * s->k * bytes, (size_t)(s->k * bytes));
-        return;
-    }
+    const int64_t bytes = shape_type(s)->bytes;
+    const bool is_plain = s->transb == ANYBLAS_OP_N;
     for (int64_t l = 0; l < s->k; l++)
-        memcpy(narrow_b + (l * narrow->n + to) * bytes, b + (l * s->n + from) * bytes,
-               (size_t)bytes);
-}
-
-static shape narrowed(const shape *s)
-{
-    shape narrow = *s;
-    narrow.batch = smaller(s->batch, PRODUCTS);
-    narrow.n = smaller(s->n, clamp(SAMPLED_ENTRIES / s->m, MIN_SPANS, MAX_SPANS) / narrow.batch);
-    return narrow;
+        memcpy(narrow_b + (is_plain ? l + to * s->k : to + l * narrow->n) * bytes,
+               b + (is_plain ? l + from * s->k : from + l * s->n) * bytes, (size_t)bytes);
 }
 
 excerpt excerpt_of_columns(const shape *s, const void *a, const void *b)
 {
-    const shape narrow = narrowed(s);
-    const int64_t bytes = input_bytes(shape_type(s));
-    const int64_t a_bytes = s->m * s->k * bytes, column_bytes = s->k * bytes;
+    shape narrow = *s;
+    narrow.batch = MIN(s->batch, PRODUCTS);
+    narrow.n = MIN(s->n, CLAMP(SAMPLED_ENTRIES / s->m, MIN_SPANS, MAX_SPANS) / narrow.batch);
+    const gemm_type *type = shape_type(s);
+    const int64_t a_bytes = s->m * s->k * type->bytes, column_bytes = s->k * type->bytes;
     char *some_a = s->batch > narrow.batch ? allocate(PRODUCTS, (size_t)a_bytes) : NULL;
     char *some_b = allocate((size_t)(narrow.batch * narrow.n), (size_t)column_bytes);
-    excerpt part = {.span_bytes = s->m * output_bytes(shape_type(s))};
+    excerpt part = {narrow, .span_bytes = s->m * type->output->bytes};
     for (int64_t p = 0; p < narrow.batch; p++) {
-        const int64_t product = spread(p, narrow.batch, s->batch);
+        const int64_t product = spread_place(p, narrow.batch, s->batch);
         if (some_a)
             memcpy(some_a + p * a_bytes, (const char *)a + product * a_bytes, (size_t)a_bytes);
         for (int64_t j = 0; j < narrow.n; j++) {
-            const int64_t column = spread(j, narrow.n, s->n);
+            const int64_t column = spread_place(j, narrow.n, s->n);
             copy_column(s, (const char *)b + product * s->n * column_bytes, column, &narrow,
                         some_b + p * narrow.n * column_bytes, j);
             part.offsets[part.spans++] = (product * s->n + column) * part.span_bytes;
         }
     }
-    part.reference = reference_create(&narrow, some_a ? some_a : a, some_b);
+    part.reference = excerpt_of_all(&narrow, some_a ? some_a : a, some_b, NULL).reference;
     free(some_a);
     free(some_b);
     return part;
@@ -83,10 +75,24 @@ void excerpt_destroy(excerpt *part)
     reference_destroy(&part->reference);
 }
 
-bool excerpt_check(excerpt *part, const void *spans, error_sources sources, double *relative_error)
+error_sources with_shape(error_sources library, const shape *s)
 {
-    if (reference_check(&part->reference, spans, sources, relative_error))
-        return true;
-    return part->spans > 1 &&
-           fail("in %d sampled columns, numbered anew, %s", part->spans, last_failure());
+    library.input = shape_type(s);
+    library.output = library.input->output;
+    library.k = s->k;
+    library.has_one_sign = s->data == DATA_POSITIVE || s->gram; /* as squares have */
+    library.has_wide_range = s->data == DATA_WIDE;
+    return library;
+}
+
+bool excerpt_check(const excerpt *part, const void *spans, error_sources library,
+                   double *relative_error)
+{
+    const matrix_term c = multiple_of_c(&part->shape, 1, spans);
+    comparison seen = {0};
+    const bool right =
+        reference_check(&part->reference, &c, "C", with_shape(library, &part->shape), &seen);
+    *relative_error = relative_error_of(&seen);
+    return right || (part->spans > 1 &&
+                     fail("in %d sampled columns, numbered anew, %s", part->spans, last_failure()));
 }

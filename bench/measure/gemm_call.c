@@ -1,6 +1,5 @@
 #include "bench/measure/gemm_call.h"
 
-#include "bench/measure/scalars.h"
 #include "cli/support/failure.h"
 
 bool operand_extents(const shape *s, extents *sizes)
@@ -9,29 +8,29 @@ bool operand_extents(const shape *s, extents *sizes)
     const extents one = {s->m * s->k, s->k * s->n, s->m * s->n};
     if (one.a > most_per_product || one.b > most_per_product || one.c > most_per_product)
         return fail("the operands are too large to address");
-    const int64_t input = s->batch * input_bytes(shape_type(s));
-    const int64_t output = s->batch * output_bytes(shape_type(s));
+    const int64_t input = s->batch * shape_type(s)->bytes;
+    const int64_t output = s->batch * shape_type(s)->output->bytes;
     *sizes = (extents){one.a * input, one.b * input, one.c * output};
     return true;
 }
 
-coefficient coefficient_of(const shape *s, double value)
+coefficient coefficient_of(const shape *s, double complex value)
 {
     union {
         coefficient whole;
-        float f32;
-        double f64;
+        float f32[2];
+        double f64[2];
         int32_t i32;
     } typed = {0};
-    write_scalar(shape_type(s)->sum, &typed, 0, value);
+    encode_element(shape_type(s)->sum, &typed, 0, value);
     return typed.whole;
 }
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on)
 {
     const gemm_type *type = shape_type(s);
-    const anyblasDataType_t in = type->input.code;
-    const anyblasDataType_t out = type->output.code;
+    const anyblasDataType_t in = type->code;
+    const anyblasDataType_t out = type->output->code;
     const int64_t lda = leading_dimension_a(s);
     const int64_t ldb = leading_dimension_b(s);
     const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);

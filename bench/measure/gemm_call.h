@@ -2,6 +2,7 @@
 #ifndef BENCH_MEASURE_GEMM_CALL_H
 #define BENCH_MEASURE_GEMM_CALL_H
 
+#include "base/reference/elements.h"
 #include "cli/support/shape.h"
 
 typedef struct {
@@ -34,7 +35,7 @@ typedef struct {
     _Alignas(16) char bytes[sizeof(anyblasDoubleComplex)];
 } coefficient;
 
-coefficient coefficient_of(const shape *s, double value);
+coefficient coefficient_of(const shape *s, double complex value);
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on);
 

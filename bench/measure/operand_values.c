@@ -1,12 +1,36 @@
 #include "bench/measure/operand_values.h"
 
 #include "bench/measure/parallel.h"
-#include "bench/measure/random.h"
 
 #include <float.h>
 #include <math.h>
 
 enum { WIDE_EXPONENTS = 40, CANCELLED_BITS = 10, LOGIT_SCALE = 12, KERNEL_WIDTHS = 32 };
+
+typedef struct {
+    const gemm_type *type;
+    void *values;
+    random_seed seed;
+    double scale;
+} uniform_filling;
+
+static void fill_uniform_range(void *context, int64_t begin, int64_t end)
+{
+    const uniform_filling *job = context;
+    fill_uniform(job->type, job->values, begin, end, job->seed, job->scale);
+}
+
+void fill_scaled_random(const gemm_type *type, void *values, int64_t bytes, random_seed seed,
+                        double scale)
+{
+    parallel_for(bytes / type->bytes, type->parts, fill_uniform_range,
+                 &(uniform_filling){type, values, seed, scale});
+}
+
+void fill_random(const gemm_type *type, void *values, int64_t bytes, random_seed seed)
+{
+    fill_scaled_random(type, values, bytes, seed, 1);
+}
 
 /* In (0, 1). */
 static double fraction_of(uint32_t bits)

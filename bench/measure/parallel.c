@@ -1,6 +1,6 @@
 #include "bench/measure/parallel.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -18,7 +18,8 @@ typedef struct {
 
 int core_count(void)
 {
-    return (int)clamp(sysconf(_SC_NPROCESSORS_ONLN), 1, MAX_THREADS);
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)CLAMP(cores, 1, MAX_THREADS);
 }
 
 static void *run_share(void *argument)
@@ -49,11 +50,11 @@ static void divide_among(int64_t threads, int64_t count, range_task *task, void 
 void parallel_for(int64_t count, int64_t item_cost, range_task *task, void *context)
 {
     const int64_t worthwhile = count * item_cost / COST_WORTH_A_THREAD;
-    const int64_t threads = worthwhile > 1 ? smaller(worthwhile, core_count()) : 1;
-    divide_among(smaller(threads, count), count, task, context);
+    const int64_t cores = worthwhile > 1 ? core_count() : 1;
+    divide_among(MIN(CLAMP(worthwhile, 1, cores), count), count, task, context);
 }
 
 void run_on_threads(int threads, range_task *task, void *context)
 {
-    divide_among(smaller(threads, MAX_THREADS), threads, task, context);
+    divide_among(MIN(threads, MAX_THREADS), threads, task, context);
 }

@@ -90,7 +90,7 @@ void peer_destroy(peer_handle handle)
 
 bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace, size_t bytes)
 {
-    cublas.for_lt = (lt_resources){stream, workspace, bytes};
+    cublas.for_lt = (lt_resources){handle, stream, workspace, bytes};
     /* In this order, because setting the stream forgets the workspace. */
     return done("set the stream", cublas.set_stream(handle, stream)) &&
            done("set the workspace", cublas.set_workspace(handle, workspace, bytes));
@@ -99,10 +99,10 @@ bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace,
 bool call_peer(peer_handle handle, const shape *s, operand_set on)
 {
     const gemm_type *type = shape_type(s);
-    if (has_fp8_factors(type))
-        return peer_lt_load() && done("multiply", call_peer_lt(handle, &cublas.for_lt, s, on));
-    const anyblasDataType_t in = type->input.code;
-    const anyblasDataType_t out = type->output.code;
+    if (is_8_bit_float(type))
+        return peer_lt_load() && done("multiply", call_peer_lt(&cublas.for_lt, s, on));
+    const anyblasDataType_t in = type->code;
+    const anyblasDataType_t out = type->output->code;
     const int m = (int)s->m;
     const int n = (int)s->n;
     const int k = (int)s->k;

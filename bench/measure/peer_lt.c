@@ -18,11 +18,11 @@ static struct {
     attribute_setter *set_in_operation, *set_in_layout;
     anyblasStatus_t (*destroy_operation)(void *operation);
     anyblasStatus_t (*destroy_layout)(void *layout);
-    anyblasStatus_t (*multiply)(peer_handle handle, void *operation, const void *alpha,
-                                const void *a, void *a_layout, const void *b, void *b_layout,
-                                const void *beta, const void *c, void *c_layout, void *d,
-                                void *d_layout, const void *algorithm, void *workspace,
-                                size_t workspace_bytes, anyblasStream_t stream);
+    anyblasStatus_t (*multiply)(void *handle, void *operation, const void *alpha, const void *a,
+                                void *a_layout, const void *b, void *b_layout, const void *beta,
+                                const void *c, void *c_layout, void *d, void *d_layout,
+                                const void *algorithm, void *workspace, size_t workspace_bytes,
+                                anyblasStream_t stream);
 } lt;
 
 bool peer_lt_load(void)
@@ -55,9 +55,9 @@ static anyblasStatus_t describe_matrix(const shape *s, int which, void **layout)
 {
     const int64_t rows[] = {leading_dimension_a(s), leading_dimension_b(s), s->m};
     const int64_t elements[] = {s->m * s->k, s->k * s->n, s->m * s->n};
-    const element_type type = which == C ? shape_type(s)->output : shape_type(s)->input;
+    const gemm_type *type = which == C ? shape_type(s)->output : shape_type(s);
     const int32_t batch = (int32_t)s->batch;
-    anyblasStatus_t status = lt.create_layout(layout, type.code, rows[which],
+    anyblasStatus_t status = lt.create_layout(layout, type->code, rows[which],
                                               elements[which] / rows[which], rows[which]);
     if (!status)
         status = lt.set_in_layout(*layout, BATCH_COUNT, &batch, sizeof batch);
@@ -66,8 +66,7 @@ static anyblasStatus_t describe_matrix(const shape *s, int which, void **layout)
     return status;
 }
 
-anyblasStatus_t call_peer_lt(peer_handle handle, const lt_resources *with, const shape *s,
-                             operand_set on)
+anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s, operand_set on)
 {
     const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
     void *operation = NULL, *layouts[MATRICES] = {NULL};
@@ -75,8 +74,8 @@ anyblasStatus_t call_peer_lt(peer_handle handle, const lt_resources *with, const
     for (int which = 0; which < MATRICES && !status; which++)
         status = describe_matrix(s, which, &layouts[which]);
     if (!status)
-        status = lt.multiply(handle, operation, &alpha, on.a, layouts[A], on.b, layouts[B], &beta,
-                             on.c, layouts[C], on.c, layouts[C], NULL, with->workspace,
+        status = lt.multiply(with->handle, operation, &alpha, on.a, layouts[A], on.b, layouts[B],
+                             &beta, on.c, layouts[C], on.c, layouts[C], NULL, with->workspace,
                              with->workspace_bytes, with->stream);
     for (int which = 0; which < MATRICES && layouts[which]; which++)
         lt.destroy_layout(layouts[which]);

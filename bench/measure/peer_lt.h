@@ -2,10 +2,11 @@
 #ifndef BENCH_MEASURE_PEER_LT_H
 #define BENCH_MEASURE_PEER_LT_H
 
-#include "bench/measure/peer.h"
+#include "bench/measure/gemm_call.h"
 
 /* What a cuBLAS handle keeps, and each call of cuBLASLt brings. */
 typedef struct {
+    void *handle; /* cuBLAS's own serves */
     anyblasStream_t stream;
     void *workspace;
     size_t workspace_bytes;
@@ -15,7 +16,6 @@ typedef struct {
 bool peer_lt_load(void);
 
 /* With the first choice of cuBLASLt's heuristic. */
-anyblasStatus_t call_peer_lt(peer_handle handle, const lt_resources *with, const shape *s,
-                             operand_set on);
+anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s, operand_set on);
 
 #endif

@@ -1,6 +1,6 @@
 #include "bench/measure/precompile.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/measure/parallel.h"
 #include "bench/measure/progress.h"
 
@@ -18,7 +18,7 @@ enum {
 
 static int64_t tiny_like(const shape *s, int64_t size, bool is_leading, bool repacks)
 {
-    const int64_t bytes = input_bytes(shape_type(s));
+    const int64_t bytes = shape_type(s)->bytes;
     if (!is_leading || size * bytes % (repacks ? LINE_BYTES : VECTOR_BYTES) == 0)
         return TINY;
     if (size * bytes % VECTOR_BYTES == 0)
@@ -71,52 +71,58 @@ void want_kernel(kernel_jobs *jobs, const shape *s, const anyblasAlgorithm_t *al
 
 typedef struct {
     const rig *rig;
-    const kernel_jobs *jobs;
-    operand_set operands; /* their values do not matter */
+    compiling_call *call;
+    const void *context;
+    int count;
     atomic_int next;
 } workshop;
 
-static void run_job(anyblasHandle_t handle, const kernel_job *job, operand_set on)
-{
-    extents sizes;
-    if (operand_extents(&job->shape, &sizes) &&
-        larger(larger(sizes.a, sizes.b), sizes.c) <= OPERAND_BYTES &&
-        anyblasSetGemmAlgorithm(handle, &job->algorithm) == ANYBLAS_STATUS_SUCCESS)
-        call_anyblas(handle, &job->shape, on);
-}
-
-anyblasHandle_t open_compiling_handle(const rig *r)
-{
-    anyblasHandle_t handle = NULL;
-    if (anyblasCreateOnDevice(&handle, r->home.device.id) == ANYBLAS_STATUS_SUCCESS)
-        anyblasSetMathMode(handle, r->options.math);
-    return handle;
-}
-
-/* The workers all write the same C, which the default stream keeps in order. */
 static void work_through(void *context, int64_t first_worker, int64_t end_worker)
 {
     (void)first_worker, (void)end_worker;
     workshop *shop = context;
-    anyblasHandle_t handle = open_compiling_handle(shop->rig);
-    if (!handle)
+    anyblasHandle_t handle = NULL;
+    if (anyblasCreateOnDevice(&handle, shop->rig->home.device.id) != ANYBLAS_STATUS_SUCCESS)
         return;
-    for (int job = shop->next++; job < shop->jobs->count; job = shop->next++) {
-        show_progress("compiling %d of %d", job + 1, shop->jobs->count);
-        run_job(handle, &shop->jobs->at[job], shop->operands);
+    anyblasSetMathMode(handle, shop->rig->options.math);
+    for (int i = shop->next++; i < shop->count; i = shop->next++) {
+        show_progress("compiling %d of %d", i + 1, shop->count);
+        shop->call(shop->context, handle, i);
     }
     anyblasSynchronize(handle);
     anyblasDestroy(handle);
 }
 
+void compile_on_all_cores(const rig *r, int count, compiling_call *call, const void *context)
+{
+    const int cores = core_count();
+    if (count > 1)
+        run_on_threads(MIN(cores, count), work_through, &(workshop){r, call, context, count, 0});
+    clear_progress();
+}
+
+typedef struct {
+    const kernel_job *jobs;
+    operand_set operands; /* their values do not matter */
+} tiny_calls;
+
+static void run_job(const void *context, anyblasHandle_t handle, int index)
+{
+    const tiny_calls *calls = context;
+    const kernel_job *job = &calls->jobs[index];
+    extents sizes;
+    if (operand_extents(&job->shape, &sizes) &&
+        MAX(MAX(sizes.a, sizes.b), sizes.c) <= OPERAND_BYTES &&
+        anyblasSetGemmAlgorithm(handle, &job->algorithm) == ANYBLAS_STATUS_SUCCESS)
+        call_anyblas(handle, &job->shape, calls->operands);
+}
+
 void precompile(const rig *r, kernel_jobs *jobs)
 {
     void *memory = NULL;
-    if (jobs->count > 1 &&
-        anyblasMalloc(r->home.handle, &memory, 2 * OPERAND_BYTES) == ANYBLAS_STATUS_SUCCESS) {
-        workshop shop = {r, jobs, {memory, memory, (char *)memory + OPERAND_BYTES}, 0};
-        run_on_threads((int)smaller(core_count(), jobs->count), work_through, &shop);
-        clear_progress();
+    if (anyblasMalloc(r->home.handle, &memory, 2 * OPERAND_BYTES) == ANYBLAS_STATUS_SUCCESS) {
+        const tiny_calls calls = {jobs->at, {memory, memory, (char *)memory + OPERAND_BYTES}};
+        compile_on_all_cores(r, jobs->count, run_job, &calls);
         anyblasFree(r->home.handle, memory);
     }
     free(jobs->at);

@@ -1,8 +1,8 @@
 #include "bench/measure/rig.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/measure/cuda_driver.h"
-#include "bench/measure/random.h"
+#include "bench/measure/operand_values.h"
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static void arena_release(rig *r, arena *memory)
 static bool arena_replace(rig *r, arena *memory, int64_t bytes)
 {
     arena_release(r, memory);
-    const size_t capacity = (size_t)round_up(bytes, PAGE_BYTES);
+    const size_t capacity = (size_t)ROUND_UP(bytes, PAGE_BYTES);
     if (!allocate_on(&r->home, &memory->device, capacity) ||
         (has_twin(r) && !allocate_on(&r->twin, &memory->twin, capacity)))
         return false;
@@ -55,7 +55,8 @@ static bool arena_send(const rig *r, const arena *memory, int64_t bytes)
             succeeded(anyblasUpload(r->twin.handle, memory->twin, memory->host, (size_t)bytes)));
 }
 
-static bool reserve_input(rig *r, arena *input, scalar type, int64_t bytes, random_seed seed)
+static bool reserve_input(rig *r, arena *input, const gemm_type *type, int64_t bytes,
+                          random_seed seed)
 {
     if (bytes <= input->bytes)
         return true;
@@ -91,19 +92,20 @@ int rig_sets_past_cache(const rig *r, int64_t set_bytes)
 {
     const int64_t cache =
         r->home.device.cacheBytes ? (int64_t)r->home.device.cacheBytes : ASSUMED_CACHE_BYTES;
-    return (int)smaller(2 * cache / set_bytes + 1, MAX_SETS);
+    return (int)MIN(2 * cache / set_bytes + 1, MAX_SETS);
 }
 
-bool rig_reserve(rig *r, scalar input, extents sizes)
+bool rig_reserve(rig *r, const gemm_type *input, extents sizes)
 {
     return reserve_output(r, &r->c, sizes.c) &&
-           reserve_input(r, &r->a[input], input, sizes.a, SEED_A) &&
-           reserve_input(r, &r->b[input], input, sizes.b, SEED_B);
+           reserve_input(r, &r->a[arena_index(input)], input, sizes.a, SEED_A) &&
+           reserve_input(r, &r->b[arena_index(input)], input, sizes.b, SEED_B);
 }
 
-bool rig_send_inputs(rig *r, scalar input, extents sizes)
+bool rig_send_inputs(rig *r, const gemm_type *input, extents sizes)
 {
-    return arena_send(r, &r->a[input], sizes.a) && arena_send(r, &r->b[input], sizes.b);
+    return arena_send(r, &r->a[arena_index(input)], sizes.a) &&
+           arena_send(r, &r->b[arena_index(input)], sizes.b);
 }
 
 bool rig_send_result(rig *r, int64_t bytes)
@@ -113,7 +115,7 @@ bool rig_send_result(rig *r, int64_t bytes)
 
 operand_set rig_operands(const rig *r, side who, const shape *s)
 {
-    const scalar input = shape_type(s)->input.scalar;
+    const int input = arena_index(shape_type(s));
     return (operand_set){copy_of(r, who, &r->a[input]),
                          copy_of(r, who, s->gram ? &r->a[input] : &r->b[input]),
                          copy_of(r, who, &r->c)};
@@ -207,7 +209,7 @@ void rig_close(rig *r)
     if (!r->home.handle)
         return;
     peer_destroy(r->peer);
-    for (scalar type = 0; type < SCALAR_COUNT; type++) {
+    for (int type = 0; type < GEMM_TYPE_COUNT; type++) {
         arena_release(r, &r->a[type]);
         arena_release(r, &r->b[type]);
     }

@@ -30,9 +30,15 @@ typedef struct {
     anyblasSelector_t selector;
     peer_handle peer; /* NULL without cuBLAS */
     void *workspaces[SIDE_COUNT];
-    arena a[SCALAR_COUNT], b[SCALAR_COUNT]; /* random values, the same on host and device */
+    arena a[GEMM_TYPE_COUNT], b[GEMM_TYPE_COUNT]; /* random values, the same on host and device */
     arena c;
 } rig;
+
+/* Types whose parts are alike share their A and B. */
+static inline int arena_index(const gemm_type *input)
+{
+    return (int)(part_type(input) - gemm_types);
+}
 
 static inline bool has_twin(const rig *r)
 {
@@ -57,10 +63,10 @@ enum { MAX_SETS = 64, SET_ALIGNMENT = 256 };
 int rig_sets_past_cache(const rig *r, int64_t set_bytes);
 
 /* Grows C, and A and B of one type, to at least these sizes. Growing is slow, and moves them. */
-bool rig_reserve(rig *r, scalar input, extents sizes);
+bool rig_reserve(rig *r, const gemm_type *input, extents sizes);
 
 /* Copies the start of the host's A and B of one type to the device. */
-bool rig_send_inputs(rig *r, scalar input, extents sizes);
+bool rig_send_inputs(rig *r, const gemm_type *input, extents sizes);
 
 /* The start of the device arenas that a shape uses. */
 operand_set rig_operands(const rig *r, side who, const shape *s);

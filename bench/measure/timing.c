@@ -1,8 +1,8 @@
 #include "bench/measure/timing.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
+#include "base/timing.h"
 #include "bench/measure/cuda_driver.h"
-#include "bench/measure/statistics.h"
 
 #include <math.h>
 
@@ -21,20 +21,38 @@ typedef struct {
     double samples[MAX_REPEATS], us_per_call;
 } batch;
 
-static bool queue_calls(workload *work, side who, int calls)
+static bool make_calls(call_source *source, const entrant *e, int calls)
 {
-    for (int i = 0; i < calls; i++)
-        if (!workload_call(work, who))
+    for (int i = 0; i < calls; i++) {
+        const int set = source->next_set;
+        source->next_set = (set + 1) % source->sets;
+        if (!source->call(source->context, e, set))
             return false;
+    }
     return true;
 }
 
-static bool queue_batch(const call_source *source, const batch *b)
+static bool is_right(const entrant *e)
 {
-    return source->queue(source->context, &b->entrant, b->calls);
+    return e->result->verdict == VERDICT_RIGHT;
 }
 
-static bool resize_batch(const call_source *source, batch *b, int calls)
+static void summarise(double *samples, int count, outcome *result)
+{
+    result->device_us = median(samples, count);
+    result->best_us = samples[0]; /* the median sorted them */
+    result->samples = count;
+}
+
+/* By the device's clock */
+
+static bool queue_batch(call_source *source, const batch *b)
+{
+    return succeeded(anyblasSetGemmAlgorithm(source->rig->home.handle, b->entrant.algorithm)) &&
+           make_calls(source, &b->entrant, b->calls);
+}
+
+static bool resize_batch(call_source *source, batch *b, int calls)
 {
     b->calls = calls;
     if (!b->station->on_cuda)
@@ -50,7 +68,7 @@ static bool resize_batch(const call_source *source, batch *b, int calls)
     return false;
 }
 
-static bool replay(const call_source *source, const batch *b)
+static bool replay(call_source *source, const batch *b)
 {
     return b->graph ? cuda_launch_graph(b->graph, b->station->stream) : queue_batch(source, b);
 }
@@ -72,7 +90,7 @@ static bool read_sample(batch *b, int start, int repeat)
 }
 
 /* Every turn is queued before any is awaited, so the device never waits for the host. */
-static bool sample_on_one_stream(const call_source *source, batch *batches, int count, int repeats)
+static bool sample_on_one_stream(call_source *source, batch *batches, int count, int repeats)
 {
     bool ok = mark(batches, 0);
     for (int turn = 0; ok && turn < count * repeats; turn++)
@@ -85,8 +103,7 @@ static bool sample_on_one_stream(const call_source *source, batch *batches, int 
 /* Two contexts that both have work share the device in time slices, so each turn ends before the
  * next begins. An untimed replay pays for the switch, and keeps the device busy while the host
  * queues the timed one. */
-static bool sample_in_two_contexts(const call_source *source, batch *batches, int count,
-                                   int repeats)
+static bool sample_in_two_contexts(call_source *source, batch *batches, int count, int repeats)
 {
     bool ok = true;
     for (int turn = 0; ok && turn < count * repeats; turn++) {
@@ -97,7 +114,7 @@ static bool sample_in_two_contexts(const call_source *source, batch *batches, in
     return ok;
 }
 
-static bool take_turns(const call_source *source, batch *batches, int count, int repeats)
+static bool take_turns(call_source *source, batch *batches, int count, int repeats)
 {
     bool on_twin = false;
     for (int i = 0; i < count; i++)
@@ -109,32 +126,26 @@ static bool take_turns(const call_source *source, batch *batches, int count, int
     return sampled;
 }
 
-static int calls_lasting(double us, double us_per_call, int least, int most)
-{
-    return (int)fmin(fmax(us / us_per_call, least), most);
-}
-
 /* A graph always replays the same calls, so it must hold whole rotations through the sets. */
 static int calls_per_rotation(const call_source *source, const batch *b)
 {
     return b->station->on_cuda ? source->sets : 1;
 }
 
-static bool probe(const call_source *source, batch *b)
+static bool probe(call_source *source, batch *b)
 {
     return resize_batch(source, b, calls_per_rotation(source, b)) && take_turns(source, b, 1, 1);
 }
 
 /* A graph that runs only once may hold part of a rotation, which the next one continues. */
-static bool fit_to_sample(const call_source *source, batch *b, const timing_plan *plan)
+static bool fit_to_sample(call_source *source, batch *b, const timing_plan *plan)
 {
     const int wanted = calls_lasting(plan->sample_us, b->us_per_call, 1, MAX_CALLS);
-    const int calls = (int)round_up(wanted, plan->repeats > 1 ? calls_per_rotation(source, b) : 1);
+    const int calls = (int)ROUND_UP(wanted, plan->repeats > 1 ? calls_per_rotation(source, b) : 1);
     return calls == b->calls || resize_batch(source, b, calls);
 }
 
-static bool time_batches(const call_source *source, const timing_plan *plan, batch *batches,
-                         int count)
+static bool time_batches(call_source *source, const timing_plan *plan, batch *batches, int count)
 {
     for (batch *b = batches; b < batches + count; b++)
         if ((b->us_per_call == 0 && !probe(source, b)) || !fit_to_sample(source, b, plan))
@@ -142,36 +153,100 @@ static bool time_batches(const call_source *source, const timing_plan *plan, bat
     return count == 0 || take_turns(source, batches, count, plan->repeats);
 }
 
-void time_calls(const call_source *source, const timing_plan *plan, const entrant *entrants,
-                int count)
+void time_calls(call_source *source, const timing_plan *plan, const entrant *entrants, int count)
 {
     batch batches[MAX_ENTRANTS];
     int right = 0;
     for (const entrant *e = entrants; e < entrants + count; e++)
-        if (e->result->verdict == VERDICT_RIGHT)
+        if (is_right(e))
             batches[right++] = (batch){.entrant = *e,
                                        .station = station_of(source->rig, e->who),
                                        .us_per_call = e->result->device_us};
     const bool timed = time_batches(source, plan, batches, right);
     for (int i = 0; i < right; i++) {
-        outcome *result = batches[i].entrant.result;
-        result->device_us = batches[i].us_per_call;
-        result->best_us = batches[i].samples[0]; /* the median sorted them */
-        result->samples = plan->repeats;
-        if (!timed)
-            condemn(result, VERDICT_FAILED);
+        if (timed)
+            summarise(batches[i].samples, plan->repeats, batches[i].entrant.result);
+        else
+            condemn(batches[i].entrant.result, VERDICT_FAILED);
         cuda_destroy_graph(batches[i].graph);
     }
 }
 
-static bool queue_products(void *work, const entrant *e, int calls)
+/* By the host's clock */
+
+typedef bool host_sampler(call_source *source, const entrant *e, double sample_us,
+                          double *us_per_call);
+
+static void take_turns_on_host(call_source *source, host_sampler *sample, timing_plan plan,
+                               const entrant *entrants, int count, double samples[][MAX_REPEATS])
 {
-    return workload_pin(work, e->algorithm) && queue_calls(work, e->who, calls);
+    for (int repeat = 0; repeat < plan.repeats; repeat++)
+        for (int i = 0; i < count; i++)
+            if (is_right(&entrants[i]) &&
+                !sample(source, &entrants[i], plan.sample_us, &samples[i][repeat]))
+                condemn(entrants[i].result, VERDICT_FAILED);
+}
+
+static bool time_whole_calls(call_source *source, const entrant *e, double sample_us,
+                             double *us_per_call)
+{
+    const double start = now_us();
+    for (int calls = 1; make_calls(source, e, 1); calls++) {
+        const double elapsed = now_us() - start;
+        *us_per_call = elapsed / calls;
+        if (elapsed >= sample_us)
+            return true;
+    }
+    return false;
+}
+
+void time_by_clock(call_source *source, const timing_plan *plan, const entrant *entrants, int count)
+{
+    double samples[MAX_ENTRANTS][MAX_REPEATS] = {0};
+    take_turns_on_host(source, time_whole_calls, *plan, entrants, count, samples);
+    for (int i = 0; i < count; i++)
+        if (is_right(&entrants[i]))
+            summarise(samples[i], plan->repeats, entrants[i].result);
+}
+
+/* Starts on an empty queue, with one untimed call that wakes the driver. */
+static bool time_burst(call_source *source, const entrant *e, double sample_us, double *us_per_call)
+{
+    const int calls =
+        calls_lasting(sample_us, e->result->device_us, MIN_BURST_CALLS, MAX_BURST_CALLS);
+    if (!make_calls(source, e, 1))
+        return false;
+    const double start = now_us();
+    const bool queued = make_calls(source, e, calls);
+    *us_per_call = (now_us() - start) / calls;
+    return queued && succeeded(anyblasSynchronize(station_of(source->rig, e->who)->handle));
+}
+
+/* A workload's products */
+
+static bool call_product(void *work, const entrant *e, int set)
+{
+    return workload_call_on(work, e->who, set);
 }
 
 void time_on_device(workload *work, const timing_plan *plan, const entrant *entrants, int count)
 {
-    time_calls(&(call_source){work->rig, work->sets, queue_products, work}, plan, entrants, count);
+    call_source source = {work->rig, call_product, work, work->sets, work->next_set};
+    time_calls(&source, plan, entrants, count);
+    work->next_set = source.next_set;
+}
+
+void time_on_host(workload *work, const entrant sides[SIDE_COUNT])
+{
+    /* Beside a call of milliseconds the host's share is noise, and not worth many such calls. */
+    const timing_plan plan = {sides[SIDE_ANYBLAS].result->device_us > BURST_US ? 1 : BURSTS,
+                              BURST_US};
+    call_source source = {work->rig, call_product, work, work->sets, work->next_set};
+    double samples[SIDE_COUNT][MAX_REPEATS];
+    take_turns_on_host(&source, time_burst, plan, sides, SIDE_COUNT, samples);
+    for (side who = 0; who < SIDE_COUNT; who++)
+        if (is_right(&sides[who]))
+            sides[who].result->host_us = median(samples[who], plan.repeats);
 }
 
 static bool run_alone(workload *work, batch *b, double *host_us)
@@ -192,55 +267,4 @@ bool time_one_call(workload *work, double *device_us)
         ran = run_alone(work, &b, &host_us);
     *device_us = b.samples[0];
     return ran;
-}
-
-/* Starts on an empty queue, with one untimed call that wakes the driver. */
-static bool time_burst(workload *work, side who, double device_us, double *us_per_call)
-{
-    const int calls = calls_lasting(BURST_US, device_us, MIN_BURST_CALLS, MAX_BURST_CALLS);
-    if (!workload_call(work, who))
-        return false;
-    const double start = now_us();
-    const bool queued = queue_calls(work, who, calls);
-    *us_per_call = (now_us() - start) / calls;
-    return queued && succeeded(anyblasSynchronize(station_of(work->rig, who)->handle));
-}
-
-void time_on_host(workload *work, outcome sides[SIDE_COUNT])
-{
-    /* Beside a call of milliseconds the host's share is noise, and not worth many such calls. */
-    const int bursts = sides[SIDE_ANYBLAS].device_us > BURST_US ? 1 : BURSTS;
-    double samples[SIDE_COUNT][BURSTS];
-    for (int burst = 0; burst < bursts; burst++)
-        for (side who = 0; who < SIDE_COUNT; who++)
-            if (sides[who].verdict == VERDICT_RIGHT &&
-                !time_burst(work, who, sides[who].device_us, &samples[who][burst]))
-                condemn(&sides[who], VERDICT_FAILED);
-    for (side who = 0; who < SIDE_COUNT; who++)
-        if (sides[who].verdict == VERDICT_RIGHT)
-            sides[who].host_us = median(samples[who], bursts);
-}
-
-void time_by_clock(const blocking_call *call, const timing_plan *plan, outcome *result)
-{
-    if (result->verdict != VERDICT_RIGHT)
-        return;
-    double samples[MAX_REPEATS] = {0};
-    int set = 0;
-    for (int repeat = 0; repeat < plan->repeats; repeat++) {
-        const double start = now_us();
-        double elapsed = 0;
-        for (int calls = 1; elapsed < plan->sample_us; calls++) {
-            set = (set + 1) % call->sets;
-            if (!call->run(call->context, set)) {
-                condemn(result, VERDICT_FAILED);
-                return;
-            }
-            elapsed = now_us() - start;
-            samples[repeat] = elapsed / calls;
-        }
-    }
-    result->device_us = median(samples, plan->repeats);
-    result->best_us = samples[0];
-    result->samples = plan->repeats;
 }

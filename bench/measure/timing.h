@@ -19,36 +19,31 @@ typedef struct {
     outcome *result;
 } entrant;
 
-/* A sample is one replay of a CUDA graph of calls or, on Vulkan, a batch of calls. A device time
- * that a result already has is taken as an estimate, which saves a trial run and its graph. */
-void time_on_device(workload *work, const timing_plan *plan, const entrant *entrants, int count);
-
-/* The same for any calls. */
+/* The calls that are timed. Each takes the set of operands after the last one's. */
 typedef struct {
     const rig *rig;
-    int sets;
-    /* Queues so many calls, each on the set after the last one's. */
-    bool (*queue)(void *context, const entrant *e, int calls);
+    bool (*call)(void *context, const entrant *e, int set);
     void *context;
+    int sets, next_set;
 } call_source;
 
-void time_calls(const call_source *source, const timing_plan *plan, const entrant *entrants,
-                int count);
+/* A sample is one replay of a CUDA graph of calls or, on Vulkan, a batch of calls. A device time
+ * that a result already has is taken as an estimate, which saves a trial run and its graph. */
+void time_calls(call_source *source, const timing_plan *plan, const entrant *entrants, int count);
+
+/* For work that is done when its call returns, as the CPU's is. The host's clock gives what the
+ * results hold as their device times. */
+void time_by_clock(call_source *source, const timing_plan *plan, const entrant *entrants,
+                   int count);
+
+/* The rest time a workload's products. */
+
+void time_on_device(workload *work, const timing_plan *plan, const entrant *entrants, int count);
+
+/* Needs the device times, to keep the queue from filling. The algorithm stays as it is pinned. */
+void time_on_host(workload *work, const entrant sides[SIDE_COUNT]);
 
 /* Runs anyblas once on the first set. The time includes the launch, but not loading a kernel. */
 bool time_one_call(workload *work, double *device_us);
-
-/* Needs the device times, to keep the queue from filling. */
-void time_on_host(workload *work, outcome sides[SIDE_COUNT]);
-
-/* Work that is done when its call returns, as the CPU's is. */
-typedef struct {
-    int sets;
-    bool (*run)(void *context, int set);
-    void *context;
-} blocking_call;
-
-/* The host's clock gives what the result holds as its device time. */
-void time_by_clock(const blocking_call *call, const timing_plan *plan, outcome *result);
 
 #endif

@@ -24,5 +24,5 @@ void compare_sides(workload *work, const timing_plan *plan, const anyblasAlgorit
     const entrant entrants[SIDE_COUNT] = {{SIDE_ANYBLAS, algorithm, &sides[SIDE_ANYBLAS]},
                                           {SIDE_PEER, algorithm, &sides[SIDE_PEER]}};
     time_on_device(work, plan, entrants, SIDE_COUNT);
-    time_on_host(work, sides);
+    time_on_host(work, entrants);
 }

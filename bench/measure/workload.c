@@ -1,8 +1,7 @@
 #include "bench/measure/workload.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/measure/operand_values.h"
-#include "bench/measure/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,8 +39,8 @@ static bool lay_out(workload *work, rig *r, const shape *s)
     const extents sizes = work->sizes;
     if (!rig_can_hold(r, (double)(sizes.a + sizes.b + sizes.c)))
         return false;
-    work->spacing = (extents){round_up(sizes.a, SET_ALIGNMENT), round_up(sizes.b, SET_ALIGNMENT),
-                              round_up(sizes.c, SET_ALIGNMENT)};
+    work->spacing = (extents){ROUND_UP(sizes.a, SET_ALIGNMENT), ROUND_UP(sizes.b, SET_ALIGNMENT),
+                              ROUND_UP(sizes.c, SET_ALIGNMENT)};
     work->sets = rig_sets_past_cache(r, work->spacing.a + work->spacing.b + work->spacing.c);
     return true;
 }
@@ -54,31 +53,31 @@ static extents footprint(const workload *work)
 
 bool reserve_for_shapes(rig *r, const shape *shapes, int count)
 {
-    extents most[SCALAR_COUNT] = {0};
+    extents most[GEMM_TYPE_COUNT] = {0};
     int64_t most_c = 0;
     for (int i = 0; i < count; i++) {
         workload work;
         if (!lay_out(&work, r, &shapes[i]))
             return false;
         const extents needed = footprint(&work);
-        extents *inputs = &most[shape_type(&shapes[i])->input.scalar];
-        inputs->a = larger(inputs->a, needed.a);
-        inputs->b = larger(inputs->b, needed.b);
-        most_c = larger(most_c, needed.c);
+        extents *inputs = &most[arena_index(shape_type(&shapes[i]))];
+        inputs->a = MAX(inputs->a, needed.a);
+        inputs->b = MAX(inputs->b, needed.b);
+        most_c = MAX(most_c, needed.c);
     }
-    for (scalar input = 0; input < SCALAR_COUNT; input++)
-        if (!rig_reserve(r, input, (extents){most[input].a, most[input].b, most_c}))
+    for (int input = 0; input < GEMM_TYPE_COUNT; input++)
+        if (!rig_reserve(r, &gemm_types[input], (extents){most[input].a, most[input].b, most_c}))
             return false;
     return true;
 }
 
 /* The rig's uniform values suit any shape. Other kinds follow its layout, in every set. */
-static bool fill_sets(const workload *work, scalar input)
+static bool fill_sets(const workload *work, const gemm_type *input)
 {
     rig *r = work->rig;
     if (r->options.data == DATA_UNIFORM)
         return true;
-    char *a = r->a[input].host, *b = r->b[input].host;
+    char *a = r->a[arena_index(input)].host, *b = r->b[arena_index(input)].host;
     fill_f32_operands(&work->shape, a, b);
     for (int set = 1; set < work->sets; set++) {
         memcpy(a + set * work->spacing.a, a, (size_t)work->sizes.a);
@@ -90,7 +89,7 @@ static bool fill_sets(const workload *work, scalar input)
 /* What every set's C holds, for beta to scale. */
 static bool fill_results(workload *work)
 {
-    const scalar output = shape_type(&work->shape)->output.scalar;
+    const gemm_type *output = shape_type(&work->shape)->output;
     rig *r = work->rig;
     fill_random(output, r->c.host, footprint(work).c, SEED_C);
     if (!rig_send_result(r, footprint(work).c))
@@ -99,26 +98,23 @@ static bool fill_results(workload *work)
     return true;
 }
 
-static excerpt take_excerpt(const workload *work,
-                            excerpt (*of)(const shape *, const void *, const void *))
+static operand_set host_inputs(const workload *work)
 {
-    const scalar input = shape_type(&work->shape)->input.scalar;
-    const char *a = work->rig->a[input].host;
-    return of(&work->shape, a, work->shape.gram ? a : work->rig->b[input].host);
+    const int input = arena_index(shape_type(&work->shape));
+    char *a = work->rig->a[input].host;
+    return (operand_set){a, .b = work->shape.gram ? a : work->rig->b[input].host};
 }
 
 bool workload_open(workload *work, rig *r, const shape *s)
 {
     if (!lay_out(work, r, s))
         return false;
-    const scalar input = shape_type(s)->input.scalar;
+    const gemm_type *input = shape_type(s);
     if (!rig_reserve(r, input, footprint(work)) || !fill_sets(work, input) ||
         (s->beta != 0 && !fill_results(work)))
         return false;
-    work->whole = take_excerpt(work, excerpt_of_all);
-    if (work->old_c)
-        reference_scale(&work->whole.reference, (double[]){1, 0}, (double[]){s->beta, 0},
-                        work->old_c);
+    const operand_set host = host_inputs(work);
+    work->whole = excerpt_of_all(s, host.a, host.b, work->old_c);
     return true;
 }
 
@@ -130,7 +126,8 @@ void workload_close(workload *work)
 
 excerpt workload_sample(const workload *work)
 {
-    return take_excerpt(work, excerpt_of_columns);
+    const operand_set host = host_inputs(work);
+    return excerpt_of_columns(&work->shape, host.a, host.b);
 }
 
 bool workload_pin(workload *work, const anyblasAlgorithm_t *algorithm)
@@ -150,13 +147,6 @@ bool workload_call_on(const workload *work, side who, int set)
     const operand_set on = workload_set(work, rig_operands(r, who, &work->shape), set);
     return who == SIDE_PEER ? call_peer(r->peer, &work->shape, on)
                             : call_anyblas(r->home.handle, &work->shape, on);
-}
-
-bool workload_call(workload *work, side who)
-{
-    const int set = work->next_set;
-    work->next_set = (set + 1) % work->sets;
-    return workload_call_on(work, who, set);
 }
 
 bool workload_poison(workload *work, side who, const excerpt *part)

@@ -32,8 +32,8 @@ typedef struct {
 static inline error_sources error_sources_of(const rig_options *options, side who)
 {
     if (who == SIDE_PEER)
-        return (error_sources){PARTIALS_NARROW, ANYBLAS_DEFAULT_MATH};
-    return (error_sources){PARTIALS_WIDE, options->math};
+        return (error_sources){.has_narrow_partials = true};
+    return (error_sources){.math = options->math};
 }
 
 const char *verdict_name(verdict which);
@@ -60,9 +60,8 @@ bool workload_pin(workload *work, const anyblasAlgorithm_t *algorithm);
 /* One of the sets, given the first. */
 operand_set workload_set(const workload *work, operand_set first, int set);
 
-/* Queues one call, on a given set or on the next in turn. */
+/* Queues one call. */
 bool workload_call_on(const workload *work, side who, int set);
-bool workload_call(workload *work, side who);
 
 /* Runs one call into a poisoned C, and compares it with the reference. A call that cuBLAS does not
  * support counts as not run. */

@@ -30,7 +30,7 @@ static double accuracy_ratio(const shape_result *result)
     const outcome *ours = &result->sides[SIDE_ANYBLAS];
     const outcome *peer = &result->sides[SIDE_PEER];
     if (ours->verdict != VERDICT_RIGHT || peer->verdict != VERDICT_RIGHT ||
-        shape_type(&result->shape)->sum != SCALAR_F32)
+        !sums_in_f32(shape_type(&result->shape)))
         return NAN;
     return measured(peer->relative_error) / measured(ours->relative_error);
 }

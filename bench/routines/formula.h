@@ -6,7 +6,7 @@
 #ifndef BENCH_ROUTINES_FORMULA_H
 #define BENCH_ROUTINES_FORMULA_H
 
-#include "bench/routines/matrix.h"
+#include "base/reference/elements.h"
 
 typedef enum {
     OPERAND_A,

@@ -1,9 +1,8 @@
 #include "bench/routines/host_gemm.h"
 
 #include "base/tables/math_name.h"
-#include "bench/measure/random.h"
+#include "bench/measure/operand_values.h"
 #include "bench/measure/shared_library.h"
-#include "bench/measure/statistics.h"
 #include "bench/routines/nvblas.h"
 
 #include <stdlib.h>
@@ -14,7 +13,7 @@ typedef struct {
     shape shape;
     extents sizes;
     operand_set on;
-    reference reference;
+    excerpt whole;
     fortran_sgemm *sgemm[SIDE_COUNT];
 } host_product;
 
@@ -36,27 +35,19 @@ static bool make_operands(host_product *p)
                           malloc((size_t)p->sizes.c)};
     if (!p->on.a || !p->on.b || !p->on.c)
         return fail("out of host memory for the operands");
-    fill_random(SCALAR_F32, p->on.a, p->sizes.a, SEED_A);
-    fill_random(SCALAR_F32, p->on.b, p->sizes.b, SEED_B);
-    p->reference = reference_create(&p->shape, p->on.a, p->on.b);
+    fill_random(&gemm_types[ELEMENT_F32], p->on.a, p->sizes.a, SEED_A);
+    fill_random(&gemm_types[ELEMENT_F32], p->on.b, p->sizes.b, SEED_B);
+    p->whole = excerpt_of_all(&p->shape, p->on.a, p->on.b, NULL);
     return true;
-}
-
-/* Returns the microseconds that it took. */
-static double multiply(const host_product *p, side who)
-{
-    const double start = now_us();
-    call_fortran_sgemm(p->sgemm[who], &p->shape, p->on);
-    return now_us() - start;
 }
 
 static outcome check(host_product *p, side who)
 {
     outcome result = {.verdict = VERDICT_RIGHT};
     memset(p->on.c, POISON_BYTE, (size_t)p->sizes.c);
-    multiply(p, who);
-    if (!reference_check(&p->reference, p->on.c, error_sources_of(&p->rig->options, who),
-                         &result.relative_error))
+    call_fortran_sgemm(p->sgemm[who], &p->shape, p->on);
+    if (!excerpt_check(&p->whole, p->on.c, error_sources_of(&p->rig->options, who),
+                       &result.relative_error))
         condemn(&result, VERDICT_WRONG);
     return result;
 }
@@ -80,15 +71,12 @@ static outcome check_nvblas(host_product *p)
     return result;
 }
 
-static void time_in_turns(const host_product *p, int repeats, outcome sides[SIDE_COUNT])
+static bool multiply(void *context, const entrant *e, int set)
 {
-    double samples[SIDE_COUNT][MAX_REPEATS] = {{0}};
-    for (int repeat = 0; repeat < repeats; repeat++)
-        for (side who = 0; who < SIDE_COUNT; who++)
-            if (sides[who].verdict == VERDICT_RIGHT)
-                samples[who][sides[who].samples++] = multiply(p, who);
-    for (side who = 0; who < SIDE_COUNT; who++)
-        sides[who].device_us = median(samples[who], repeats);
+    (void)set;
+    const host_product *p = context;
+    call_fortran_sgemm(p->sgemm[e->who], &p->shape, p->on);
+    return true;
 }
 
 void run_host_gemm(const rig *r, const task *t, const timing_plan *plan, outcome sides[SIDE_COUNT])
@@ -98,9 +86,12 @@ void run_host_gemm(const rig *r, const task *t, const timing_plan *plan, outcome
         sides[SIDE_ANYBLAS] = check(&p, SIDE_ANYBLAS);
         if (r->peer)
             sides[SIDE_PEER] = check_nvblas(&p);
-        if (plan)
-            time_in_turns(&p, plan->repeats, sides);
-        reference_destroy(&p.reference);
+        const entrant entrants[] = {{SIDE_ANYBLAS, NULL, &sides[SIDE_ANYBLAS]},
+                                    {SIDE_PEER, NULL, &sides[SIDE_PEER]}};
+        if (plan) /* a sample is one call */
+            time_by_clock(&(call_source){r, multiply, &p, .sets = 1},
+                          &(timing_plan){plan->repeats, 0}, entrants, SIDE_COUNT);
+        excerpt_destroy(&p.whole);
     } else {
         condemn(&sides[SIDE_ANYBLAS], VERDICT_FAILED);
     }

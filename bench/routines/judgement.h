@@ -2,6 +2,7 @@
 #ifndef BENCH_ROUTINES_JUDGEMENT_H
 #define BENCH_ROUTINES_JUDGEMENT_H
 
+#include "bench/measure/judge.h"
 #include "bench/routines/operand_layout.h"
 
 typedef struct {
@@ -9,30 +10,9 @@ typedef struct {
     const operand_layout *layout;
     const char *before, *after; /* host copies of the set; `after` has only what was written */
     anyblasMath_t math;
-
-    double error_energy, energy; /* of what has been compared so far */
+    comparison seen;
 } judgement;
 
-/* `relative_error` gets ||got - expected|| / ||expected|| over the values compared. */
-bool judge(judgement *j, double *relative_error);
-
-/* The parts of that */
-
-bool judge_formula(judgement *j);
-bool judge_reduction(judgement *j);
-
-/* Adds to the relative error. A NaN is never within a bound. */
-bool expect_within(judgement *j, const char *what, double complex got, double complex expected,
-                   double bound);
-
-static inline double unit_roundoff(const gemm_type *type)
-{
-    return type->sum == SCALAR_F32 ? 0x1p-24 : 0x1p-53;
-}
-
-static inline double squared(double complex z)
-{
-    return creal(z) * creal(z) + cimag(z) * cimag(z);
-}
+bool judge(judgement *j);
 
 #endif

@@ -1,7 +1,7 @@
 #include "bench/routines/operand_layout.h"
 
-#include "bench/measure/arithmetic.h"
-#include "bench/measure/random.h"
+#include "base/numeric.h"
+#include "bench/measure/operand_values.h"
 #include "cli/support/failure.h"
 
 #include <math.h>
@@ -9,17 +9,17 @@
 
 bool lay_out_operands(const rig *r, const task *t, operand_layout *layout)
 {
-    const int64_t scale = t->sizes.batch * input_bytes(t->type);
+    const int64_t scale = t->sizes.batch * t->type->bytes;
     double bytes = 0;
     for (operand which = 0; which < OPERANDS; which++)
-        bytes += (double)stored_elements(&t->operands[which]) * (double)scale;
+        bytes += (double)t->operands[which].stride * (double)scale;
     if (!rig_can_hold(r, bytes))
         return false;
     *layout = (operand_layout){0};
     for (operand which = 0; which < OPERANDS; which++) {
         layout->offsets[which] = layout->set_bytes;
-        layout->bytes[which] = stored_elements(&t->operands[which]) * scale;
-        layout->set_bytes += round_up(layout->bytes[which], SET_ALIGNMENT);
+        layout->bytes[which] = t->operands[which].stride * scale;
+        layout->set_bytes += ROUND_UP(layout->bytes[which], SET_ALIGNMENT);
     }
     layout->sets = rig_sets_past_cache(r, layout->set_bytes);
     return true;
@@ -35,26 +35,27 @@ int64_t operand_offset(const task *t, const operand_layout *layout, operand whic
  * values in range. */
 static void fill_triangles(const task *t, const operand_layout *layout, char *set)
 {
-    const matrix *a = &t->operands[OPERAND_A];
+    const host_matrix *a = &t->operands[OPERAND_A];
     const double scale = 0.125 / sqrt((double)(a->below + a->above + 1));
-    fill_scaled_random(t->type->sum, set + layout->offsets[OPERAND_A], layout->bytes[OPERAND_A],
-                       SEED_A, scale);
+    fill_scaled_random(t->type, set + layout->offsets[OPERAND_A], layout->bytes[OPERAND_A], SEED_A,
+                       scale);
     for (int64_t product = 0; product < t->sizes.batch; product++) {
         char *data = set + operand_offset(t, layout, OPERAND_A, product);
         for (int64_t i = 0; i < a->rows; i++) {
-            const double complex drawn = read_element(t->type, data, stored_index(a, i, i)) / scale;
-            write_element(t->type, data, stored_index(a, i, i),
-                          drawn / cabs(drawn) * (1 + creal(drawn) / 128));
+            const double complex drawn =
+                decode_element(t->type, data, stored_index(a, i, i)) / scale;
+            encode_element(t->type, data, stored_index(a, i, i),
+                           drawn / cabs(drawn) * (1 + creal(drawn) / 128));
         }
     }
 }
 
 /* cuBLAS may assume this. */
-static void make_diagonal_real(const matrix *m, char *data)
+static void make_diagonal_real(const host_matrix *m, char *data)
 {
     for (int64_t i = 0; i < m->rows; i++) {
         const int64_t index = stored_index(m, i, i);
-        write_element(m->type, data, index, creal(read_element(m->type, data, index)));
+        encode_element(m->type, data, index, creal(decode_element(m->type, data, index)));
     }
 }
 
@@ -65,7 +66,7 @@ static void fill_scalars(const task *t, char *x)
     static const double modified_givens[][2] = {{2}, {1.5}, {1.25}, {0x1p-3}};
     const double(*parts)[2] = t->routine->computation == GIVENS ? givens : modified_givens;
     for (int i = 0; i < 4; i++)
-        write_element(t->type, x, i, parts[i][0] + parts[i][1] * I);
+        encode_element(t->type, x, i, parts[i][0] + parts[i][1] * I);
 }
 
 void fill_operands(const task *t, const operand_layout *layout, char *set)
@@ -75,8 +76,7 @@ void fill_operands(const task *t, const operand_layout *layout, char *set)
         if (t->operands[which].structure == TRIANGULAR)
             fill_triangles(t, layout, set);
         else
-            fill_random(t->type->sum, set + layout->offsets[which], layout->bytes[which],
-                        seeds[which]);
+            fill_random(t->type, set + layout->offsets[which], layout->bytes[which], seeds[which]);
         if (t->operands[which].structure == HERMITIAN)
             make_diagonal_real(&t->operands[which], set + layout->offsets[which]);
     }

@@ -137,8 +137,8 @@ const char *level_name(int level)
 
 const gemm_type *routine_type(int index)
 {
-    static const char *const names[ROUTINE_TYPES] = {"f32", "f64", "c32", "c64"};
-    return find_gemm_type(names[index]);
+    static const int types[ROUTINE_TYPES] = {ELEMENT_F32, ELEMENT_F64, ELEMENT_C32, ELEMENT_C64};
+    return &gemm_types[types[index]];
 }
 
 bool next_word(const char **list, char word[WORD_CAPACITY])

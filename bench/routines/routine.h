@@ -2,8 +2,8 @@
 #ifndef BENCH_ROUTINES_ROUTINE_H
 #define BENCH_ROUTINES_ROUTINE_H
 
+#include "base/reference/matrix.h"
 #include "bench/measure/any_call.h"
-#include "bench/routines/matrix.h"
 
 enum { ROUTINE_TYPES = 4, HOST_LEVEL = 4 };
 
@@ -35,9 +35,9 @@ typedef struct {
     const char *name;
     int level;
     entry_point forms[ROUTINE_TYPES];
-    const char *arguments; /* after the handle, named as in the header */
-    const char *formula;   /* formula.h has the notation */
-    structure structure;   /* of the matrix that has a triangle */
+    const char *arguments;      /* after the handle, named as in the header */
+    const char *formula;        /* formula.h has the notation */
+    matrix_structure structure; /* of the matrix that has a triangle */
     computation computation;
 } routine;
 

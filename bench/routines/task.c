@@ -39,13 +39,12 @@ anyblasPointerMode_t pointer_mode_for(const routine *r)
     return r->formula ? ANYBLAS_POINTER_MODE_HOST : ANYBLAS_POINTER_MODE_DEVICE;
 }
 
-static matrix whole(const task *t, int64_t rows, int64_t cols)
+static host_matrix whole(const task *t, int64_t rows, int64_t cols)
 {
-    return (matrix){
-        .type = t->type, .rows = rows, .cols = cols, .below = rows - 1, .above = cols - 1};
+    return dense_matrix(t->type, NULL, ANYBLAS_OP_N, rows, cols);
 }
 
-static matrix operated_on(const task *t, matrix m)
+static host_matrix operated_on(const task *t, host_matrix m)
 {
     m.transposed = t->variant[OPTION_TRANS] != ANYBLAS_OP_N;
     m.conjugated = t->variant[OPTION_TRANS] == ANYBLAS_OP_C;
@@ -53,15 +52,14 @@ static matrix operated_on(const task *t, matrix m)
 }
 
 /* The matrix of which op() has these sizes. */
-static matrix giving(const task *t, int64_t rows, int64_t cols)
+static host_matrix giving(const task *t, int64_t rows, int64_t cols)
 {
-    const bool is_plain = t->variant[OPTION_TRANS] == ANYBLAS_OP_N;
-    return operated_on(t, is_plain ? whole(t, rows, cols) : whole(t, cols, rows));
+    return dense_matrix(t->type, NULL, (anyblasOperation_t)t->variant[OPTION_TRANS], rows, cols);
 }
 
-static matrix structured(const task *t, int64_t rows, int64_t cols)
+static host_matrix structured(const task *t, int64_t rows, int64_t cols)
 {
-    matrix m = whole(t, rows, cols);
+    host_matrix m = whole(t, rows, cols);
     m.structure = t->routine->structure;
     m.has_unit_diagonal = t->variant[OPTION_DIAG] == ANYBLAS_DIAG_UNIT;
     m.storage = is_banded(t->routine) ? BANDED : takes(t->routine, "AP") ? PACKED : WHOLE;
@@ -72,28 +70,28 @@ static matrix structured(const task *t, int64_t rows, int64_t cols)
     return m;
 }
 
-static void shape_level_1(const task *t, matrix *operands)
+static void shape_level_1(const task *t, host_matrix *operands)
 {
     const int64_t n = is_on_scalars(t->routine) ? SCALAR_ELEMENTS : t->sizes.n;
     operands[OPERAND_X] = operands[OPERAND_Y] = whole(t, n, 1);
     operands[OPERAND_RESULT] = whole(t, RESULT_ELEMENTS, 1);
 }
 
-static void shape_level_2(const task *t, matrix *operands)
+static void shape_level_2(const task *t, host_matrix *operands)
 {
-    const matrix a = operated_on(t, structured(t, t->sizes.m, t->sizes.n));
+    const host_matrix a = operated_on(t, structured(t, t->sizes.m, t->sizes.n));
     const bool updates_a = t->formula.writes[OPERAND_A];
     operands[OPERAND_A] = a;
     operands[OPERAND_X] = whole(t, updates_a ? height_of(&a) : width_of(&a), 1);
     operands[OPERAND_Y] = whole(t, updates_a ? width_of(&a) : height_of(&a), 1);
 }
 
-static void shape_level_3(const task *t, matrix *operands)
+static void shape_level_3(const task *t, host_matrix *operands)
 {
     const int64_t m = t->sizes.m, n = t->sizes.n;
     const int64_t order = t->variant[OPTION_SIDE] == ANYBLAS_SIDE_LEFT ? m : n;
     operands[OPERAND_X] =
-        (matrix){.type = t->type, .rows = order, .cols = order, .storage = BANDED};
+        (host_matrix){.type = t->type, .rows = order, .cols = order, .storage = BANDED};
     operands[OPERAND_A] = operands[OPERAND_B] = giving(t, m, n);
     operands[OPERAND_C] = whole(t, m, n);
     if (is_grouped(t->routine)) {
@@ -120,9 +118,11 @@ void complete_task(task *t)
             .reads = {[OPERAND_X] = true, [OPERAND_Y] = takes(r, "y")},
             .writes = {[OPERAND_X] = is_on_scalars(r), [OPERAND_RESULT] = takes(r, "result")}};
     (r->level == 1 ? shape_level_1 : r->level == 2 ? shape_level_2 : shape_level_3)(t, t->operands);
-    for (operand which = 0; which < OPERANDS; which++)
+    for (operand which = 0; which < OPERANDS; which++) {
         if (!t->formula.reads[which] && !t->formula.writes[which])
-            t->operands[which] = (matrix){.type = t->type};
+            t->operands[which] = (host_matrix){.type = t->type};
+        close_gaps(&t->operands[which]);
+    }
 }
 
 label variant_label(const task *t)
@@ -165,13 +165,20 @@ label task_label(const task *t)
     return name;
 }
 
+/* Those that a routine must touch, near enough for a rate. */
+static double touched_elements(const host_matrix *m)
+{
+    const bool is_half_used = m->storage == WHOLE && m->structure != GENERAL;
+    return (double)(is_half_used ? m->rows * (m->rows + 1) / 2 : m->stride);
+}
+
 double task_bytes(const task *t)
 {
     double elements = 0;
     for (operand which = 0; which < OPERAND_RESULT; which++)
         elements += (t->formula.reads[which] + t->formula.writes[which]) *
                     touched_elements(&t->operands[which]);
-    return elements * (double)(t->sizes.batch * input_bytes(t->type));
+    return elements * (double)(t->sizes.batch * t->type->bytes);
 }
 
 double task_flops(const task *t)

@@ -25,8 +25,8 @@ typedef struct {
     int variant[OPTIONS]; /* 0 for an option that the routine lacks */
     task_sizes sizes;
 
-    formula formula; /* with no equation, it still says what is read and written */
-    matrix operands[OPERANDS];
+    formula formula;                /* with no equation, it still says what is read and written */
+    host_matrix operands[OPERANDS]; /* with no data; empty if the routine lacks it */
 } task;
 
 /* Derives the last two members from the others. */

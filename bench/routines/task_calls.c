@@ -49,11 +49,11 @@ static bool bind_scalars(binding *b, const char *word, int position, int64_t *va
     int count = 0;
     for (constant which = 0; which < CONSTANTS; which++)
         if (strcmp(word, constant_names[which]) == 0)
-            write_element(type, elements, count++, constant_value(which, type));
+            encode_element(type, elements, count++, constant_value(which, type));
     for (; strcmp(word, "param") == 0 && count < ROTM_PARAMETERS; count++)
-        write_element(type, elements, count, param[count]);
+        encode_element(type, elements, count, param[count]);
     if (count > 0)
-        *value = host_list(b, position, elements, (size_t)(count * input_bytes(type)));
+        *value = host_list(b, position, elements, (size_t)(count * type->bytes));
     free(elements);
     return count > 0;
 }
@@ -66,15 +66,15 @@ static bool is_joined(const char *word, const char *start, const char *end)
 static bool bind_operand(binding *b, operand which, const char *word, int64_t *value)
 {
     const char *name = operand_names[which];
-    const matrix *m = &b->task->operands[which];
+    const host_matrix *m = &b->task->operands[which];
     if (is_joined(word, name, "") || is_joined(word, name, "P"))
         *value = b->set + b->layout->offsets[which];
     else if (is_joined(word, name, "array"))
         *value = add_pointer_array(b, which);
     else if (is_joined(word, "ld", (char[]){(char)tolower(*name), 0}))
-        *value = leading_dimension(m);
+        *value = m->ld;
     else if (is_joined(word, "stride", name))
-        *value = stored_elements(m);
+        *value = m->stride;
     else
         return false;
     return true;
@@ -95,7 +95,7 @@ static bool bind_integer(const task *t, const char *word, int64_t *value)
         {"k kl ku", t->sizes.k},
         {"batchCount groupCount", t->sizes.batch},
         {"incx incy groupSize", 1},
-        {"xType yType resultType executionType", t->type->input.code},
+        {"xType yType resultType executionType", t->type->code},
     };
     for (size_t i = 0; i < sizeof integers / sizeof *integers; i++) {
         *value = integers[i].value;
@@ -109,7 +109,7 @@ static bool bind(binding *b, const char *word, int position, int64_t *value)
 {
     const task *t = b->task;
     if (is_on_scalars(t->routine)) {
-        *value = b->set + b->layout->offsets[OPERAND_X] + position * input_bytes(t->type);
+        *value = b->set + b->layout->offsets[OPERAND_X] + position * t->type->bytes;
         return true;
     }
     for (operand which = 0; which < OPERANDS; which++)

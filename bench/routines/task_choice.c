@@ -1,6 +1,6 @@
 #include "bench/routines/task_choice.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/shapes/source.h"
 #include "cli/support/failure.h"
 
@@ -89,7 +89,7 @@ static task_sizes choose_sizes(const task_filter *f, const routine *r)
     if (r->level == 1)
         sizes[0] = sizes[1] = length;
     const int64_t m = sizes[0], n = sizes[takes(r, "m")];
-    return (task_sizes){m, n, is_banded(r) ? smaller(band, smaller(m, n) - 1) : sizes[1],
+    return (task_sizes){m, n, is_banded(r) ? MIN(band, MIN(m, n) - 1) : sizes[1],
                         is_batched(r) ? batch : 1};
 }
 

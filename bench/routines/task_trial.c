@@ -1,12 +1,11 @@
 #include "bench/routines/task_trial.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/measure/cuda_driver.h"
-#include "bench/measure/scalars.h"
+#include "bench/measure/precompile.h"
 #include "bench/routines/judgement.h"
 #include "bench/routines/task_calls.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,7 +16,6 @@ typedef struct {
     const task *task;
     operand_layout layout;
     task_calls calls[SIDE_COUNT];
-    int next_set;
     bool was_refused; /* the last call is not supported */
 } trial;
 
@@ -28,17 +26,17 @@ void task_bench_close(task_bench *b)
     if (b->results_are_pinned)
         cuda_unpin(b->results);
     free(b->results);
-    *b = (task_bench){.rig = b->rig};
+    *b = (task_bench){b->rig, .tasks = b->tasks};
 }
 
 static bool reserve(task_bench *b, int64_t set_bytes, int64_t all_bytes)
 {
-    if (!rig_reserve(b->rig, SCALAR_F32, (extents){.c = all_bytes}))
+    if (!rig_reserve(b->rig, &gemm_types[ELEMENT_F32], (extents){.c = all_bytes}))
         return false;
     if (set_bytes <= b->result_bytes)
         return true;
     task_bench_close(b);
-    const int64_t capacity = round_up(set_bytes, PAGE_BYTES);
+    const int64_t capacity = ROUND_UP(set_bytes, PAGE_BYTES);
     b->results = aligned_alloc(PAGE_BYTES, (size_t)capacity);
     if (!b->results)
         return fail("out of host memory for %.3g GB of results", (double)capacity * 1e-9);
@@ -47,19 +45,38 @@ static bool reserve(task_bench *b, int64_t set_bytes, int64_t all_bytes)
     return true;
 }
 
+/* On whatever the rig's C holds. The last tasks come first, being the slowest to compile. */
+static void run_once(const void *context, anyblasHandle_t handle, int index)
+{
+    const task_bench *b = context;
+    const task *t = &b->tasks.at[b->tasks.count - 1 - index];
+    operand_layout layout;
+    if (t->routine->level == HOST_LEVEL || !lay_out_operands(b->rig, t, &layout) ||
+        layout.set_bytes > b->rig->c.bytes)
+        return;
+    layout.sets = 1;
+    anyblasSetPointerMode(handle, pointer_mode_for(t->routine));
+    task_calls calls;
+    if (prepare_calls(&calls, handle, t->form->function, t, &layout, b->rig->c.device))
+        make_call(handle, &calls.on_set[0]);
+    anyblasSynchronize(handle);
+    release_calls(&calls);
+}
+
 void task_bench_open(task_bench *b, rig *r, task_list tasks)
 {
-    *b = (task_bench){.rig = r};
+    *b = (task_bench){r, .tasks = tasks};
     int64_t set_bytes = 0, all_bytes = 0;
     for (const task *t = tasks.at; t < tasks.at + tasks.count; t++) {
         operand_layout layout;
         if (t->routine->level == HOST_LEVEL || !lay_out_operands(r, t, &layout))
             continue;
-        set_bytes = larger(set_bytes, layout.set_bytes);
-        all_bytes = larger(all_bytes, layout.sets * layout.set_bytes);
+        set_bytes = MAX(set_bytes, layout.set_bytes);
+        all_bytes = MAX(all_bytes, layout.sets * layout.set_bytes);
     }
     /* If they do not all fit, each task finds out for itself. */
     reserve(b, set_bytes, all_bytes);
+    compile_on_all_cores(r, tasks.count, run_once, b);
 }
 
 static bool send(const trial *t, side who, int set, int64_t offset, int64_t bytes)
@@ -124,17 +141,13 @@ static bool call_on(trial *t, side who, int set)
         return done;
     }
     const anyblasStatus_t status = make_call(r->home.handle, call);
-    t->was_refused = status == ANYBLAS_STATUS_NOT_SUPPORTED && t->task->type->sum == SCALAR_F64;
+    t->was_refused = status == ANYBLAS_STATUS_NOT_SUPPORTED && !sums_in_f32(t->task->type);
     return succeeded(status);
 }
 
-static bool queue_in_rotation(void *context, const entrant *e, int calls)
+static bool queue_call(void *t, const entrant *e, int set)
 {
-    trial *t = context;
-    for (int i = 0; i < calls; i++, t->next_set = (t->next_set + 1) % t->layout.sets)
-        if (!call_on(t, e->who, t->next_set))
-            return false;
-    return true;
+    return call_on(t, e->who, set);
 }
 
 static outcome check(trial *t, side who)
@@ -147,8 +160,9 @@ static outcome check(trial *t, side who)
     if (!send_operands(t, who) || !bind_calls(t, who) || !call_on(t, who, 0) ||
         !fetch_results(t, who))
         condemn(&result, t->was_refused ? VERDICT_NOT_RUN : VERDICT_FAILED);
-    else if (!judge(&j, &result.relative_error))
+    else if (!judge(&j))
         condemn(&result, VERDICT_WRONG);
+    result.relative_error = relative_error_of(&j.seen);
     return result;
 }
 
@@ -156,15 +170,14 @@ static outcome check(trial *t, side who)
 
 static bool is_ordinary(const trial *t, side who, int64_t offset, int64_t bytes)
 {
-    const scalar type = t->task->type->sum;
-    const int64_t count = bytes / scalar_bytes(type);
+    const gemm_type *type = part_type(t->task->type);
+    const int64_t count = bytes / type->bytes;
     if (!fetch(t, who, offset, bytes))
         return false;
     int64_t zeros = 0;
     for (int64_t i = 0; i < count; i++) {
-        const double value = read_scalar(type, t->bench->results + offset, i);
-        if (value != 0 &&
-            !(isfinite(value) && fabs(value) >= (type == SCALAR_F32 ? FLT_MIN : DBL_MIN)))
+        const double value = creal(decode_element(type, t->bench->results + offset, i));
+        if (value != 0 && !(isfinite(value) && fabs(value) >= least_normal(type)))
             return fail("repeated calls drove an operand to %g", value);
         zeros += value == 0;
     }
@@ -175,7 +188,7 @@ static bool has_not_drifted(const trial *t, side who)
 {
     for (operand which = 0; which < OPERAND_RESULT; which++) {
         const int64_t start = t->layout.offsets[which], end = start + t->layout.bytes[which];
-        const int64_t bytes = smaller(end - start, DRIFT_SAMPLE_BYTES);
+        const int64_t bytes = MIN(end - start, DRIFT_SAMPLE_BYTES);
         if (t->task->formula.writes[which] &&
             !(is_ordinary(t, who, start, bytes) && is_ordinary(t, who, end - bytes, bytes)))
             return false;
@@ -185,7 +198,7 @@ static bool has_not_drifted(const trial *t, side who)
 
 static void time_sides(trial *t, const timing_plan *plan, outcome sides[SIDE_COUNT])
 {
-    const call_source source = {t->bench->rig, t->layout.sets, queue_in_rotation, t};
+    call_source source = {t->bench->rig, queue_call, t, .sets = t->layout.sets};
     const entrant entrants[SIDE_COUNT] = {{SIDE_ANYBLAS, NULL, &sides[SIDE_ANYBLAS]},
                                           {SIDE_PEER, NULL, &sides[SIDE_PEER]}};
     time_calls(&source, plan, entrants, SIDE_COUNT);

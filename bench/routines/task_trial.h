@@ -8,12 +8,13 @@
 
 typedef struct {
     rig *rig;
+    task_list tasks;
     char *results; /* host memory for a set, as a call leaves it */
     int64_t result_bytes;
     bool results_are_pinned;
 } task_bench;
 
-/* Makes room for the largest task. */
+/* Makes room for the largest task, and compiles the kernels of all. */
 void task_bench_open(task_bench *b, rig *r, task_list tasks);
 void task_bench_close(task_bench *b);
 

@@ -1,7 +1,7 @@
 #include "bench/shapes/random.h"
 
-#include "bench/measure/arithmetic.h"
-#include "bench/measure/random.h"
+#include "base/numeric.h"
+#include "base/reference/random.h"
 
 #include <math.h>
 
@@ -10,7 +10,8 @@ enum { DRAWS_PER_SHAPE = 4 };
 static int64_t random_size(int64_t draw, int64_t multiple)
 {
     const double fraction = (double)(random_bits(SEED_PROBLEMS, draw) >> 32) * 0x1p-32;
-    return round_up(llround(exp2(2 + 13 * fraction)), multiple);
+    const int64_t size = llround(exp2(2 + 13 * fraction));
+    return ROUND_UP(size, multiple);
 }
 
 shape random_shape(const shape *model, int64_t seed, int index, int64_t multiple)

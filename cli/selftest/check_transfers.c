@@ -1,5 +1,5 @@
 /* Uploads and downloads of odd sizes at odd addresses, from one byte to many megabytes. */
-#include "bench/measure/random.h"
+#include "base/reference/random.h"
 #include "cli/selftest/check.h"
 
 #include <stdlib.h>

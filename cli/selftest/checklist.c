@@ -1,10 +1,10 @@
 #include "cli/selftest/checklist.h"
 
+#include "base/numeric.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { STANDARD, SKINNY, SPLIT_K, BATCHED, LONG_K };
 const char *const group_names[GROUP_COUNT] = {[STANDARD] = "standard",

@@ -1,77 +1,63 @@
 #include "cli/selftest/specials.h"
 
-#include "bench/measure/scalars.h"
+#include "bench/measure/gemm_call.h"
 #include "cli/support/failure.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-/* They lie in the last row, the last column and the last term, next to what kernels fill with
- * zeros. Indices count scalars, and are those of real parts. */
-
-static int64_t index_in_a(const shape *s, int64_t row, int64_t term)
+static double special_of_b(const gemm_type *type)
 {
-    const int64_t element = s->transa == ANYBLAS_OP_N ? row + term * s->m : term + row * s->k;
-    return element * shape_type(s)->parts;
+    return type->has_infinity ? INFINITY : NAN;
 }
 
-static int64_t index_in_b(const shape *s, int64_t term, int64_t col)
+static void set_element(const storage *x, int64_t row, int64_t col, double value)
 {
-    const int64_t element = s->transb == ANYBLAS_OP_N ? term + col * s->k : col + term * s->n;
-    return element * shape_type(s)->parts;
+    encode_element(x->matrix.type, element_at(x, row, col), 0, value);
 }
 
-static double special_of_b(scalar input)
+void make_room_for_specials(const shape *s, const gemm_storage *on)
 {
-    return input == SCALAR_E4M3 ? NAN : INFINITY;
-}
-
-void make_room_for_specials(const shape *s, operand_set host)
-{
-    const gemm_type *type = shape_type(s);
     for (int64_t term = 0; term < s->k; term++) {
-        for (int part = 0; part < type->parts; part++) {
-            write_scalar(type->input.scalar, host.a, index_in_a(s, s->m - 1, term) + part, 0);
-            write_scalar(type->input.scalar, host.b, index_in_b(s, term, s->n - 1) + part, 0);
-        }
+        set_element(&on->a, s->m - 1, term, 0);
+        set_element(&on->b, term, s->n - 1, 0);
     }
 }
 
-void plant_specials(const shape *s, operand_set host)
+void plant_specials(const shape *s, const gemm_storage *on)
 {
-    const scalar input = shape_type(s)->input.scalar;
-    const int64_t bytes = scalar_bytes(input);
-    memset(host.a + index_in_a(s, s->m - 1, s->k - 1) * bytes, POISON_BYTE, (size_t)bytes);
-    write_scalar(input, host.b, index_in_b(s, s->k - 1, s->n - 1), special_of_b(input));
+    /* A NaN with every bit set, which rounding could carry over into zero. */
+    memset(element_at(&on->a, s->m - 1, s->k - 1), POISON_BYTE,
+           (size_t)part_type(shape_type(s))->bytes);
+    set_element(&on->b, s->k - 1, s->n - 1, special_of_b(shape_type(s)));
 }
 
 /* Whether a complex product with an infinity gives Inf or NaN depends on how it is formed. */
-static bool reap(const shape *s, char *c, int64_t row, int64_t col, double expected)
+static bool reap(const storage *c, int64_t row, int64_t col, double expected)
 {
-    const gemm_type *type = shape_type(s);
+    const gemm_type *type = c->matrix.type;
     for (int part = 0; part < type->parts; part++) {
-        const int64_t index = (row + col * s->m) * type->parts + part;
-        const double got = read_scalar(type->output.scalar, c, index);
+        const double got = creal(decode_element(part_type(type), element_at(c, row, col), part));
         const bool right =
             isnan(expected) ? isnan(got) : got == expected || (type->parts == 2 && !isfinite(got));
         if (!right)
             return fail("C(%" PRId64 ", %" PRId64 ") of product 0 is %.17g, not %g", row, col, got,
                         expected);
-        write_scalar(type->output.scalar, c, index, 0);
     }
+    set_element(c, row, col, 0);
     return true;
 }
 
-bool reap_specials(const shape *s, operand_set host)
+bool reap_specials(const shape *s, const gemm_storage *on)
 {
-    const scalar input = shape_type(s)->input.scalar;
+    const gemm_type *type = shape_type(s);
     for (int64_t col = 0; col < s->n; col++)
-        if (!reap(s, host.c, s->m - 1, col, NAN))
+        if (!reap(&on->c, s->m - 1, col, NAN))
             return false;
     for (int64_t row = 0; row < s->m - 1; row++) {
-        const double factor = read_scalar(input, host.a, index_in_a(s, row, s->k - 1));
-        if (!reap(s, host.c, row, s->n - 1, factor * special_of_b(input)))
+        const double factor = creal(decode_element(type, element_at(&on->a, row, s->k - 1), 0));
+        if (!reap(&on->c, row, s->n - 1, factor * special_of_b(type)))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
 #include "cli/selftest/storage.h"
 
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
 #include "bench/measure/gemm_call.h"
 #include "cli/support/failure.h"
 
@@ -26,29 +26,26 @@ static int64_t leading_dimension(int64_t rows, layout which)
 {
     if (which == LAYOUT_TIGHT)
         return rows;
-    return which == LAYOUT_PADDED ? round_up(rows, ALIGNED_COLUMN) : (rows + 1) | 1;
+    return which == LAYOUT_PADDED ? ROUND_UP(rows, ALIGNED_COLUMN) : (rows + 1) | 1;
 }
 
-/* op(X) is rows x cols. */
-static storage lay_out(anyblasOperation_t op, int64_t rows, int64_t cols, int64_t batch,
-                       int64_t element_bytes, layout which)
+/* op(X) is height x width. */
+static storage lay_out(const gemm_type *type, anyblasOperation_t op, int64_t height, int64_t width,
+                       int64_t batch, layout which)
 {
-    storage x = {.rows = op == ANYBLAS_OP_N ? rows : cols,
-                 .cols = op == ANYBLAS_OP_N ? cols : rows,
-                 .batch = batch,
-                 .element_bytes = element_bytes,
-                 .start = GUARD + (which == LAYOUT_SHIFTED),
-                 .filler = POISON_BYTE};
-    x.leading = leading_dimension(x.rows, which);
-    return x;
+    host_matrix m = dense_matrix(type, NULL, op, height, width);
+    m.ld = leading_dimension(m.rows, which);
+    m.stride = m.ld * m.cols;
+    const int64_t start = GUARD + (which == LAYOUT_SHIFTED);
+    return (storage){m, start, start + batch * m.stride + GUARD, .filler = POISON_BYTE};
 }
 
 gemm_storage lay_out_gemm(const shape *s, layout which)
 {
-    const int64_t in = input_bytes(shape_type(s)), out = output_bytes(shape_type(s));
-    gemm_storage stored = {lay_out(s->transa, s->m, s->k, s->batch, in, which),
-                           lay_out(s->transb, s->k, s->n, s->batch, in, which),
-                           lay_out(ANYBLAS_OP_N, s->m, s->n, s->batch, out, which)};
+    const gemm_type *type = shape_type(s);
+    gemm_storage stored = {lay_out(type, s->transa, s->m, s->k, s->batch, which),
+                           lay_out(type, s->transb, s->k, s->n, s->batch, which),
+                           lay_out(type->output, ANYBLAS_OP_N, s->m, s->n, s->batch, which)};
     stored.c.filler = FILLER_OF_C;
     return stored;
 }
@@ -57,63 +54,64 @@ anyblasGemmProblem_t stored_problem(const shape *s, layout which, anyblasMath_t 
 {
     const gemm_storage stored = lay_out_gemm(s, which);
     anyblasGemmProblem_t problem = shape_problem_in_mode(s, math);
-    problem.lda = stored.a.leading;
-    problem.ldb = stored.b.leading;
-    problem.strideA = batch_stride(&stored.a);
-    problem.strideB = batch_stride(&stored.b);
-    problem.alignmentA = problem.alignmentB =
-        which == LAYOUT_SHIFTED ? (int32_t)stored.a.element_bytes : 0;
+    problem.lda = stored.a.matrix.ld;
+    problem.ldb = stored.b.matrix.ld;
+    problem.strideA = stored.a.matrix.stride;
+    problem.strideB = stored.b.matrix.stride;
+    problem.alignmentA = problem.alignmentB = which == LAYOUT_SHIFTED ? shape_type(s)->bytes : 0;
     return problem;
 }
 
-static size_t whole_bytes(const storage *x)
+static size_t bytes_in(const storage *x, int64_t elements)
 {
-    return (size_t)((x->start + batch_stride(x) * x->batch + GUARD) * x->element_bytes);
+    return (size_t)(elements * x->matrix.type->bytes);
 }
 
-static size_t column_bytes(const storage *x)
+void fill_storage(storage *x, random_seed seed, bool is_random)
 {
-    return (size_t)(x->rows * x->element_bytes);
+    host_matrix *m = &x->matrix;
+    x->host = memset(allocate(bytes_in(x, x->size), 1), x->filler, bytes_in(x, x->size));
+    m->data = x->host + bytes_in(x, x->start);
+    for (int64_t column = x->start; column < x->size - GUARD; column += m->ld) {
+        if (is_random)
+            fill_uniform(m->type, x->host, column, column + m->rows, seed, 1);
+        else
+            memset(x->host + bytes_in(x, column), POISON_BYTE, bytes_in(x, m->rows));
+    }
 }
 
-/* Columns are numbered through the whole batch. */
-static char *column_in(const storage *x, char *whole, int64_t column)
+void *element_at(const storage *x, int64_t row, int64_t col)
 {
-    return whole + (x->start + column * x->leading) * x->element_bytes;
+    const host_matrix *m = &x->matrix;
+    return x->host + bytes_in(x, x->start + (m->transposed ? stored_index(m, col, row)
+                                                           : stored_index(m, row, col)));
 }
 
-bool upload_matrices(anyblasHandle_t handle, storage *x, const char *tight)
+bool upload_storage(anyblasHandle_t handle, storage *x)
 {
     void *device = NULL;
-    if (!succeeded(anyblasMalloc(handle, &device, whole_bytes(x))))
-        return false;
+    const bool allocated = succeeded(anyblasMalloc(handle, &device, bytes_in(x, x->size)));
     x->device = device;
-    char *whole = memset(allocate(whole_bytes(x), 1), x->filler, whole_bytes(x));
-    for (int64_t j = 0; j < x->cols * x->batch; j++, tight += column_bytes(x))
-        memcpy(column_in(x, whole, j), tight, column_bytes(x));
-    const bool sent = succeeded(anyblasUpload(handle, device, whole, whole_bytes(x)));
-    free(whole);
-    return sent;
+    return allocated && succeeded(anyblasUpload(handle, device, x->host, bytes_in(x, x->size)));
 }
 
-static bool is_all_filler(const storage *x, const char *whole)
+bool download_storage(anyblasHandle_t handle, const storage *x)
 {
-    for (size_t i = 0; i < whole_bytes(x); i++)
-        if ((unsigned char)whole[i] != x->filler)
-            return fail("memory outside C was written, %" PRId64 " elements from its start",
-                        (int64_t)i / x->element_bytes - x->start);
+    if (!succeeded(anyblasDownload(handle, x->host, x->device, bytes_in(x, x->size))))
+        return false;
+    for (int64_t i = 0; i < x->size; i++) {
+        if (i >= x->start && i < x->size - GUARD && (i - x->start) % x->matrix.ld < x->matrix.rows)
+            continue;
+        for (size_t at = bytes_in(x, i); at < bytes_in(x, i + 1); at++)
+            if ((unsigned char)x->host[at] != x->filler)
+                return fail("memory outside C was written, %" PRId64 " elements from its start",
+                            i - x->start);
+    }
     return true;
 }
 
-bool download_matrices(anyblasHandle_t handle, const storage *x, char *tight)
+void free_storage(anyblasHandle_t handle, const storage *x)
 {
-    char *whole = allocate(whole_bytes(x), 1);
-    const bool fetched = succeeded(anyblasDownload(handle, whole, x->device, whole_bytes(x)));
-    for (int64_t j = 0; j < x->cols * x->batch; j++, tight += column_bytes(x)) {
-        memcpy(tight, column_in(x, whole, j), column_bytes(x));
-        memset(column_in(x, whole, j), x->filler, column_bytes(x));
-    }
-    const bool intact = fetched && is_all_filler(x, whole);
-    free(whole);
-    return intact;
+    anyblasFree(handle, x->device);
+    free(x->host);
 }

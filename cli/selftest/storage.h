@@ -1,7 +1,10 @@
-/* A batch of matrices in device memory, with filler before, between and after its columns. */
+/* A batch of matrices on the host and on the device, with filler before, between and after its
+ * columns. */
 #ifndef CLI_SELFTEST_STORAGE_H
 #define CLI_SELFTEST_STORAGE_H
 
+#include "base/reference/matrix.h"
+#include "base/reference/random.h"
 #include "cli/support/shape.h"
 
 typedef enum {
@@ -14,10 +17,10 @@ typedef enum {
 const char *layout_name(layout which);
 
 typedef struct {
-    int64_t rows, cols, batch, element_bytes;
-    int64_t start, leading; /* in elements */
+    host_matrix matrix;  /* with its data once it is filled */
+    int64_t start, size; /* in elements: of the first matrix, and of an allocation */
     unsigned char filler;
-    char *device; /* the allocation, once it is uploaded */
+    char *host, *device; /* the allocations */
 } storage;
 
 typedef struct {
@@ -29,26 +32,22 @@ gemm_storage lay_out_gemm(const shape *s, layout which);
 /* The shape as the selector must be told of it. */
 anyblasGemmProblem_t stored_problem(const shape *s, layout which, anyblasMath_t math);
 
-static inline int64_t batch_stride(const storage *x)
+/* Makes the host's copy, with random values or else with NaNs. */
+void fill_storage(storage *x, random_seed seed, bool is_random);
+
+/* In the host's copy of op(X), in the first product. */
+void *element_at(const storage *x, int64_t row, int64_t col);
+
+static inline char *first_on_device(const storage *x)
 {
-    return x->leading * x->cols;
+    return x->device + x->start * x->matrix.type->bytes;
 }
 
-static inline char *first_element(const storage *x)
-{
-    return x->device + x->start * x->element_bytes;
-}
-
-/* The size of the host's copy, which is tight. */
-static inline int64_t tight_bytes(const storage *x)
-{
-    return x->rows * x->cols * x->batch * x->element_bytes;
-}
-
-/* The caller frees `device`, even if the upload fails. */
-bool upload_matrices(anyblasHandle_t handle, storage *x, const char *tight);
+bool upload_storage(anyblasHandle_t handle, storage *x);
 
 /* Also fails if the filler has changed. */
-bool download_matrices(anyblasHandle_t handle, const storage *x, char *tight);
+bool download_storage(anyblasHandle_t handle, const storage *x);
+
+void free_storage(anyblasHandle_t handle, const storage *x);
 
 #endif

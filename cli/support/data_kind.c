@@ -24,5 +24,11 @@ const char *data_kind_name(data_kind kind)
 bool type_has_data(const gemm_type *type, data_kind kind)
 {
     return kind == DATA_UNIFORM ||
-           (type->input.scalar == SCALAR_F32 && type->compute == ANYBLAS_COMPUTE_32F);
+           (part_type(type) == &gemm_types[ELEMENT_F32] && type->compute == ANYBLAS_COMPUTE_32F);
+}
+
+/* An integer C must not overflow. */
+bool type_has_beta(const gemm_type *type, double beta)
+{
+    return !is_integral(type) || (beta >= -INT8_MAX && beta <= INT8_MAX && beta == (int)beta);
 }

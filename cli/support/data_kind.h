@@ -2,7 +2,7 @@
 #ifndef CLI_SUPPORT_DATA_KIND_H
 #define CLI_SUPPORT_DATA_KIND_H
 
-#include "cli/support/gemm_type.h"
+#include "base/gemm_type.h"
 
 #define DATA_KIND_NAMES                                                                    \
     "uniform, normal, positive, wide, cancelling, denormal, softmax, kernel, relu, mask, " \
@@ -33,5 +33,6 @@ const char *data_kind_name(data_kind kind);
 
 /* Every type has uniform data. Only f32 and c32 have the rest. */
 bool type_has_data(const gemm_type *type, data_kind kind);
+bool type_has_beta(const gemm_type *type, double beta);
 
 #endif

@@ -118,7 +118,7 @@ const gemm_type *shape_type(const shape *s)
 /* The largest power of two, up to an allocation's alignment, that divides every batch offset. */
 static int32_t batch_alignment(const shape *s, int64_t elements)
 {
-    const int64_t stride = elements % 256 * input_bytes(shape_type(s));
+    const int64_t stride = elements % 256 * shape_type(s)->bytes;
     int32_t alignment = 256;
     while (s->batch > 1 && stride % alignment != 0)
         alignment /= 2;
@@ -135,7 +135,7 @@ anyblasGemmProblem_t shape_problem(const shape *s)
                                   .batchCount = s->batch,
                                   .transa = s->transa,
                                   .transb = s->transb,
-                                  .type = type->input.code,
+                                  .type = type->code,
                                   .math = tf32 ? ANYBLAS_TF32_TENSOR_OP_MATH : ANYBLAS_DEFAULT_MATH,
                                   .alignmentA = batch_alignment(s, s->m * s->k),
                                   .alignmentB = batch_alignment(s, s->k * s->n)};

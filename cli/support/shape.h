@@ -5,6 +5,8 @@
 #include "cli/support/command_line.h"
 #include "cli/support/data_kind.h"
 
+#include <anyblas/anyblas.h>
+
 enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
 
 /* Column-major, with tight leading dimensions and batch strides. */

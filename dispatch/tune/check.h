@@ -3,21 +3,20 @@
 #ifndef DISPATCH_TUNE_CHECK_H
 #define DISPATCH_TUNE_CHECK_H
 
+#include "base/reference/error_bound.h"
 #include "dispatch/tune/rig.h"
 
 enum { CHECKED_RUNS = 32, MOST_RUN_ENTRIES = 64 };
 
 typedef struct {
-    double part[MAX_PARTS];
-    double tolerance;
-} expected_entry;
-
-typedef struct {
+    matrix_term product;
+    error_model model;
     int runs, run_entries;
-    int64_t starts[CHECKED_RUNS]; /* entries into the first set's C */
-    expected_entry entries[CHECKED_RUNS][MOST_RUN_ENTRIES];
+    int64_t entries[CHECKED_RUNS][MOST_RUN_ENTRIES]; /* of the first set's C */
+    weighed_sum expected[CHECKED_RUNS][MOST_RUN_ENTRIES];
 } tuning_reference;
 
+/* `reference` starts zeroed. */
 void tuning_reference_compute(const tuning_rig *rig, tuning_reference *reference);
 
 /* Runs the plan once. A wrong result gives ANYBLAS_STATUS_EXECUTION_FAILED. */

@@ -1,6 +1,7 @@
 #include "dispatch/tune/race.h"
 
 #include "base/error.h"
+#include "base/timing.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -16,15 +17,9 @@ typedef struct {
     bool is_out;
 } runner;
 
-static int by_size(const void *x, const void *y)
-{
-    return (*(const double *)x > *(const double *)y) - (*(const double *)x < *(const double *)y);
-}
-
 static double median_of(runner r)
 {
-    qsort(r.samples, ROUNDS, sizeof *r.samples, by_size);
-    return r.samples[ROUNDS / 2];
+    return median(r.samples, ROUNDS); /* of a copy, since the rounds keep their order */
 }
 
 /* One lost round may be an accident. */
@@ -40,7 +35,7 @@ static anyblasStatus_t run_rounds(runner *runners, int count, race_sampler *samp
 {
     double probe = 0;
     TRY(sample(context, 0, 1, &probe));
-    const int calls = (int)fmax(fmin(SAMPLE_US / probe, MOST_CALLS), 1);
+    const int calls = calls_lasting(SAMPLE_US, probe, 1, MOST_CALLS);
     double quickest = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < count; i++) {

@@ -1,8 +1,7 @@
 #include "dispatch/tune/timer.h"
 
 #include "base/error.h"
-
-#include <time.h>
+#include "base/timing.h"
 
 enum {
     BLOCKER_K = 1 << 18,
@@ -76,20 +75,13 @@ static anyblasStatus_t time_from(const tuning_timer *timer, int which, double *m
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static double host_microseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
-}
-
 anyblasStatus_t tuning_timer_sample(tuning_timer *timer, const gemm_plan *plan, int calls,
                                     double *microseconds)
 {
     for (;; timer->blockers = MAX(2 * timer->blockers, 1)) {
-        const double start = host_microseconds();
+        const double start = now_us();
         TRY(queue_sample(timer, plan, calls));
-        const double queueing = host_microseconds() - start;
+        const double queueing = now_us() - start;
         double blocked = 0, running = 0;
         TRY(time_from(timer, MARK_START, &running));
         TRY(time_from(timer, MARK_BLOCKER, &blocked));

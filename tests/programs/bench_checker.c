@@ -1,9 +1,9 @@
 /* For every type, the bench's check passes honest results and catches each kind of fault. */
-#include "bench/measure/arithmetic.h"
+#include "base/numeric.h"
+#include "base/reference/elements.h"
+#include "bench/measure/excerpt.h"
 #include "bench/measure/gemm_call.h"
-#include "bench/measure/random.h"
-#include "bench/measure/reference.h"
-#include "bench/measure/scalars.h"
+#include "bench/measure/operand_values.h"
 #include "tests/programs/expect.h"
 
 #include <complex.h>
@@ -25,7 +25,7 @@ typedef struct {
     label name;
     int64_t entries;
     operand_set on;
-    reference reference;
+    excerpt whole;
     method honest; /* the least accurate that the type allows */
 } product;
 
@@ -42,11 +42,10 @@ static double keep_bits(double value, int kept)
 static double complex input(const product *p, const method *how, const void *data,
                             anyblasOperation_t op, int64_t index)
 {
-    double parts[MAX_PARTS] = {0};
-    read_scalars(p->type->input.scalar, data, index * p->type->parts, 1, p->type->parts, parts);
-    for (int i = 0; how->tf32_inputs && i < MAX_PARTS; i++)
-        parts[i] = keep_bits(parts[i], 10);
-    return parts[0] + (op == ANYBLAS_OP_C ? -parts[1] : parts[1]) * (double complex)I;
+    double complex value = decode_element(p->type, data, index);
+    if (how->tf32_inputs)
+        value = complex_of(keep_bits(creal(value), 10), keep_bits(cimag(value), 10));
+    return op == ANYBLAS_OP_C ? conj(value) : value;
 }
 
 static void compute_entry(const product *p, const method *how, int64_t offset)
@@ -66,9 +65,7 @@ static void compute_entry(const product *p, const method *how, int64_t offset)
         if (how->f32_sums)
             total = (float complex)total;
     }
-    for (int part = 0; part < p->type->parts; part++)
-        write_scalar(p->type->output.scalar, p->on.c, offset * p->type->parts + part,
-                     part == 0 ? creal(total) : cimag(total));
+    encode_element(p->type->output, p->on.c, offset, total);
 }
 
 static void compute(const product *p, const method *how, int64_t first, int64_t count)
@@ -80,7 +77,7 @@ static void compute(const product *p, const method *how, int64_t first, int64_t 
 static bool passes(product *p)
 {
     double error = 0;
-    return reference_check(&p->reference, p->on.c, (error_sources){0}, &error);
+    return excerpt_check(&p->whole, p->on.c, (error_sources){0}, &error);
 }
 
 /* Checks, and then puts right the entries that were spoilt. */
@@ -93,19 +90,19 @@ static bool is_caught(product *p, int64_t first, int64_t count)
 
 static char *entry_at(const product *p, int64_t offset)
 {
-    return p->on.c + offset * output_bytes(p->type);
+    return p->on.c + offset * p->type->output->bytes;
 }
 
 /* In a large product no sample is likely to hit these entries: the random vector must. */
 static void expect_faults_caught(product *p)
 {
-    const size_t bytes = (size_t)output_bytes(p->type);
+    const size_t bytes = (size_t)p->type->output->bytes;
     const int64_t inner = p->entries / 2 + p->shape.m / 7;
     memset(entry_at(p, inner), POISON_BYTE, bytes);
     EXPECT(is_caught(p, inner, 1), p->name.text);
 
     /* One entry can hide in the errors that the coarser types allow, but no part of a tile can. */
-    const int64_t run = p->honest.truncated_sums ? larger(p->entries / 64, 8) : 1;
+    const int64_t run = p->honest.truncated_sums ? MAX(p->entries / 64, 8) : 1;
     memcpy(entry_at(p, inner), entry_at(p, inner - run), (size_t)run * bytes);
     EXPECT(is_caught(p, inner, run), p->name.text);
 
@@ -118,8 +115,8 @@ static void expect_faults_caught(product *p)
     EXPECT(is_caught(p, p->entries - 1, 1), p->name.text);
     EXPECT(strstr(last_failure(), "C(") != NULL, p->name.text);
 
-    if (p->type->sum != SCALAR_I32) {
-        write_scalar(p->type->output.scalar, p->on.c, inner * p->type->parts, INFINITY);
+    if (!is_integral(p->type)) {
+        encode_element(p->type->output, p->on.c, inner, INFINITY);
         EXPECT(is_caught(p, inner, 1), p->name.text);
     }
 }
@@ -127,7 +124,7 @@ static void expect_faults_caught(product *p)
 static void expect_lost_precision_caught(product *p)
 {
     /* At far larger k, f32's own error overtakes that of TF32's inputs. */
-    if (p->honest.truncated_sums || p->type->sum == SCALAR_I32 || p->shape.k > 4096)
+    if (p->honest.truncated_sums || is_integral(p->type) || p->shape.k > 4096)
         return;
     const method coarser = {p->shape.k, .f32_sums = true, .tf32_inputs = p->honest.f32_sums};
     compute(p, &coarser, 0, p->entries);
@@ -141,21 +138,21 @@ static void expect_tf32_caught_where_fmas_are_due(product *p)
     const anyblasMath_t modes[] = {ANYBLAS_PEDANTIC_MATH, ANYBLAS_MATH_BATCH_INVARIANT};
     double error = 0;
     for (int i = 0; i < 2; i++)
-        EXPECT(!reference_check(&p->reference, p->on.c, (error_sources){.math = modes[i]}, &error),
+        EXPECT(!excerpt_check(&p->whole, p->on.c, (error_sources){.math = modes[i]}, &error),
                p->name.text);
 }
 
 static method honest_method(const gemm_type *type, int64_t k)
 {
     const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32;
-    const bool truncated = tf32 || input_bytes(type) == 2;
-    return (method){k, type->sum == SCALAR_F32 && !truncated, truncated, tf32};
+    const bool truncated = tf32 || type->bytes == 2;
+    return (method){k, sums_in_f32(type) && !truncated, truncated, tf32};
 }
 
 static char *random_input(const gemm_type *type, int64_t bytes, random_seed seed)
 {
     char *values = allocate((size_t)bytes, 1);
-    fill_random(type->input.scalar, values, bytes, seed);
+    fill_random(type, values, bytes, seed);
     return values;
 }
 
@@ -167,7 +164,7 @@ static void try_shape(shape s)
     p.on.a = random_input(p.type, sizes.a, SEED_A);
     p.on.b = random_input(p.type, sizes.b, SEED_B);
     p.on.c = allocate((size_t)sizes.c, 1);
-    p.reference = reference_create(&s, p.on.a, p.on.b);
+    p.whole = excerpt_of_all(&s, p.on.a, p.on.b, NULL);
     p.honest = honest_method(p.type, s.k);
 
     compute(&p, &p.honest, 0, p.entries);
@@ -176,7 +173,7 @@ static void try_shape(shape s)
     expect_faults_caught(&p);
     expect_lost_precision_caught(&p);
 
-    reference_destroy(&p.reference);
+    excerpt_destroy(&p.whole);
     free(p.on.a);
     free(p.on.b);
     free(p.on.c);
@@ -202,19 +199,58 @@ static void try_type(const char *name, size_t turn)
     }
 }
 
-static void expect_encoding(scalar type, uint16_t bits, double value)
+static void expect_encoding(const char *name, uint16_t bits, double value)
 {
     uint16_t written = 0;
-    write_scalar(type, &written, 0, value);
-    EXPECT(written == bits && read_scalar(type, &bits, 0) == value, scalar_name(type));
+    encode_element(find_gemm_type(name), &written, 0, value);
+    EXPECT(written == bits && decode_element(find_gemm_type(name), &bits, 0) == value, name);
+}
+
+static void expect_rounding(const char *name, double value, double rounded)
+{
+    uint16_t written = 0;
+    encode_element(find_gemm_type(name), &written, 0, value);
+    const double read = creal(decode_element(find_gemm_type(name), &written, 0));
+    EXPECT(read == rounded || (isnan(read) && isnan(rounded)), name);
+}
+
+/* Each finite value is kept, and one halfway to the next goes to the one whose bits are even. */
+static void expect_ties_to_even(const char *name, uint16_t largest)
+{
+    const gemm_type *type = find_gemm_type(name);
+    for (uint16_t bits = 0, next = 1; bits < largest; bits++, next++) {
+        const double low = creal(decode_element(type, &bits, 0));
+        const double high = creal(decode_element(type, &next, 0));
+        expect_encoding(name, next, high);
+        expect_rounding(name, -(low + high) / 2, bits % 2 ? -high : -low);
+    }
+    expect_rounding(name, NAN, NAN);
+}
+
+static void try_codecs(void)
+{
+    expect_encoding("f16", 0xc100, -2.5);
+    expect_encoding("f16", 0x7bff, 65504);
+    expect_encoding("f16", 0x0003, 0x3p-24);
+    expect_encoding("f16", 0xfc00, -INFINITY);
+    expect_encoding("bf16", 0xc020, -2.5);
+    expect_encoding("bf16", 0x0001, 0x1p-133);
+    expect_encoding("e4m3", 0x7e, 448);
+    expect_encoding("e4m3", 0x81, -0x1p-9);
+    expect_encoding("e5m2", 0x7b, 57344);
+    expect_encoding("e5m2", 0x7c, INFINITY);
+    expect_encoding("i8", 0x80, -128);
+    expect_rounding("f16", 65520, INFINITY);
+    expect_rounding("e4m3", INFINITY, 448);
+    expect_ties_to_even("f16", 0x7bff);
+    expect_ties_to_even("bf16", 0x7f7f);
+    expect_ties_to_even("e4m3", 0x7e);
+    expect_ties_to_even("e5m2", 0x7b);
 }
 
 int main(void)
 {
-    expect_encoding(SCALAR_F16, 0xc100, -2.5);
-    expect_encoding(SCALAR_F16, 0x7bff, 65504);
-    expect_encoding(SCALAR_F16, 0x0003, 0x3p-24);
-    expect_encoding(SCALAR_BF16, 0xc020, -2.5);
+    try_codecs();
     static const char *const types[] = {"f32", "tf32", "f16", "bf16", "f64", "c32", "c64", "i8"};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         try_type(types[i], i);

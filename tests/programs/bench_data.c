@@ -1,6 +1,6 @@
 /* Each kind of data is what its name says, and the check passes plain f32 sums of it. */
+#include "bench/measure/excerpt.h"
 #include "bench/measure/operand_values.h"
-#include "bench/measure/reference.h"
 #include "tests/programs/expect.h"
 
 #include <math.h>
@@ -53,10 +53,10 @@ static void expect_values(data_kind kind)
     EXPECT((sum == A_VALUES - zeros) == (kind == DATA_MASK), name);
 }
 
-static bool is_passed(reference *ref)
+static bool is_passed(const excerpt *ref)
 {
     double error = 0;
-    return reference_check(ref, c, (error_sources){0}, &error);
+    return excerpt_check(ref, c, (error_sources){0}, &error);
 }
 
 static void try_data(anyblasOperation_t op, data_kind kind)
@@ -66,9 +66,9 @@ static void try_data(anyblasOperation_t op, data_kind kind)
     expect_values(kind);
     EXPECT((multiply(&s) < 0x1p-9) == (kind == DATA_CANCELLING), data_kind_name(kind));
 
-    reference ref = reference_create(&s, a, b);
+    excerpt ref = excerpt_of_all(&s, a, b, NULL);
     EXPECT(is_passed(&ref), data_kind_name(kind));
-    reference_destroy(&ref);
+    excerpt_destroy(&ref);
 }
 
 /* Gradual underflow passes, and flushing to zero does not. */
@@ -78,21 +78,21 @@ static void try_underflow(void)
     fill_f32_operands(&s, a, b);
     for (int i = 0; i < A_VALUES; i++)
         a[i] *= 0x1p-24F;
-    reference ref = reference_create(&s, a, b);
+    excerpt ref = excerpt_of_all(&s, a, b, NULL);
     multiply(&s);
     EXPECT(is_passed(&ref), "gradual underflow");
     for (int i = 0; i < A_VALUES; i++)
         a[i] = isnormal(a[i]) ? a[i] : 0;
     multiply(&s);
     EXPECT(!is_passed(&ref), "flushed inputs");
-    reference_destroy(&ref);
+    excerpt_destroy(&ref);
 }
 
 static double bound_in(const char *type, anyblasMath_t math)
 {
     shape s = {.m = 1, .n = 1, .k = 1, .batch = 1};
     snprintf(s.type, sizeof s.type, "%s", type);
-    return error_model_of(&s, (error_sources){.math = math}).arithmetic;
+    return error_model_of(with_shape((error_sources){.math = math}, &s)).arithmetic;
 }
 
 int main(void)

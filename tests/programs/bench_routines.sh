@@ -26,7 +26,7 @@ tells_right_from_wrong srotm drotmg dnrm2 ssbmv dspmv sspr sspr2 sgemmgroupedbat
 tells_right_from_wrong dtpsv strmm --side R --uplo U --diag U
 
 exits 1 env SABOTAGE=drop-row "${sabotaged[@]}" sscal --json
-complains 'scal f32 - 101: anyblas is wrong: in row 100 '
+complains 'scal f32 - 101: anyblas is wrong: x\(100, 0\) of product 0 is '
 json_is wrong routines 0 anyblas verdict
 json_is '' routines 0 anyblas device_us
 json_is 1 wrong

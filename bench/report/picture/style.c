@@ -1,6 +1,6 @@
 #include "bench/report/picture/style.h"
 
-#include "cli/support/gemm_type.h"
+#include "base/gemm_type.h"
 
 typedef struct {
     const char *page, *paper, *ink, *muted, *rule, *ahead, *behind, *alarm;

@@ -1,5 +1,6 @@
-#include "bench/measure/statistics.h"
+#include "base/timing.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -21,4 +22,9 @@ double median(double *samples, int count)
 {
     qsort(samples, (size_t)count, sizeof *samples, ascending);
     return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
+
+int calls_lasting(double us, double us_per_call, int least, int most)
+{
+    return (int)fmin(fmax(us / us_per_call, least), most);
 }
