@@ -47,6 +47,9 @@ endif()
 # The shared library finds the shaderc plug-in beside itself. A program that holds the static one
 # finds it through its run path.
 set(static_pc_flags -pthread -ldl -lm)
+if(APPLE)
+    list(APPEND static_pc_flags -liconv)
+endif()
 if(TARGET anyblas_shaderc)
     target_link_options(anyblas_static INTERFACE
         "LINKER:-rpath,$<TARGET_FILE_DIR:anyblas::anyblas_static>")

@@ -30,6 +30,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/Vulkan.cmake)
 get_property(layers GLOBAL PROPERTY ANYBLAS_LAYERS)
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
+if(APPLE) # elsewhere iconv is in the C library
+    list(APPEND system_libraries iconv)
+    target_link_libraries(anyblas_base PUBLIC iconv)
+endif()
 
 add_library(anyblas SHARED ${objects})
 set_target_properties(anyblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

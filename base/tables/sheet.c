@@ -1,57 +1,30 @@
 #include "base/tables/sheet.h"
 
-/* A place in some text, which moves by code units. */
-typedef struct {
-    text_encoding encoding;
-    const buffer *text;
-    size_t at;
-} cursor;
+#include "base/tables/text_file.h"
 
-/* 0 at the end. */
-static uint32_t peek(const cursor *c)
-{
-    return c->at < c->text->size ? code_unit(c->encoding, c->text->data + c->at) : 0;
-}
+#include <string.h>
 
-static void advance(cursor *c)
+/* How the first line of the text ends. */
+static const char *line_end_of(const char *text)
 {
-    c->at += code_unit_bytes(c->encoding);
-}
-
-static bool take(cursor *c, char wanted)
-{
-    const bool is_there = peek(c) == (uint32_t)wanted;
-    if (is_there)
-        advance(c);
-    return is_there;
-}
-
-static bool is_at_line_end(const cursor *c)
-{
-    return peek(c) == 0 || peek(c) == '\r' || peek(c) == '\n';
-}
-
-/* Returns how the line ended. */
-static const char *skip_line(cursor *c)
-{
-    while (!is_at_line_end(c))
-        advance(c);
-    if (take(c, '\r'))
-        return take(c, '\n') ? "\r\n" : "\r";
-    return take(c, '\n') ? "\n" : "";
+    text += strcspn(text, "\r\n");
+    if (*text == '\r')
+        return text[1] == '\n' ? "\r\n" : "\r";
+    return *text ? "\n" : "";
 }
 
 /* As the reader has it, a quotation mark opens only at a cell's start, or doubles one that closed.
  */
-static void skip_cell(cursor *c, char separator)
+static const char *end_of_cell(const char *c, char separator)
 {
     bool quoted = false, may_open = true;
-    for (; !is_at_line_end(c) && (quoted || peek(c) != (uint32_t)separator); advance(c)) {
-        if (peek(c) == '"' && may_open)
+    for (; !strchr("\r\n", *c) && (quoted || *c != separator); c++) {
+        if (*c == '"' && may_open)
             quoted = !quoted;
-        else if (!quoted && peek(c) != ' ' && peek(c) != '\t')
+        else if (!quoted && *c != ' ' && *c != '\t')
             may_open = false;
     }
+    return c;
 }
 
 static int last_line(const sheet *table)
@@ -76,27 +49,33 @@ static void add_line(sheet *table, const char *bytes, size_t size)
 
 sheet sheet_open(const buffer *bytes, const table_reader *reader, const table_layout *layout)
 {
-    sheet table = {reader, *layout, encoding_of(bytes), .line_end = "\n"};
-    cursor c = {table.encoding, bytes, byte_order_mark_bytes(bytes)};
-    add_line(&table, bytes->data, c.at);
-    while (peek(&c)) {
-        const size_t start = c.at;
-        const char *end = skip_line(&c);
-        add_line(&table, bytes->data + start, c.at - start);
+    buffer text = {0};
+    narrow_text(bytes, &text);
+    sheet table = {reader, *layout, bytes, .line_end = "\n", .failed = text.failed};
+    size_t at = byte_order_mark_bytes(&text);
+    add_line(&table, text.data, at);
+    while (at < text.size) {
+        const char *line = text.data + at, *end = line_end_of(line);
+        const size_t size = strcspn(line, "\r\n") + strlen(end);
+        add_line(&table, line, size);
         table.line_end = *end ? end : table.line_end;
+        at += size;
     }
+    buffer_free(&text);
     return table;
 }
 
 void sheet_close(sheet *edited, buffer *bytes)
 {
+    buffer text = {.failed = edited->failed};
     for (int i = 0; i <= last_line(edited); i++) {
         buffer *line = line_at(edited, i);
-        buffer_append(bytes, line->data, line->size);
-        bytes->failed |= line->failed;
+        buffer_append(&text, line->data, line->size);
+        text.failed |= line->failed;
         buffer_free(line);
     }
-    bytes->failed |= edited->failed;
+    encode_like(edited->original, &text, bytes);
+    buffer_free(&text);
     buffer_free(&edited->lines);
 }
 
@@ -104,21 +83,19 @@ static void set_cell(sheet *table, int line, int column, const char *cell)
 {
     if (table->failed)
         return;
-    const char separator[] = {table->layout.separator, '\0'};
+    const char separator = table->layout.separator;
     buffer *old = line_at(table, line);
-    cursor c = {table->encoding, old, 0};
-    size_t start = 0;
+    const char *start = old->data, *end = end_of_cell(start, separator);
     int reached = 0;
-    for (skip_cell(&c, *separator); reached < column && take(&c, *separator); reached++) {
-        start = c.at;
-        skip_cell(&c, *separator);
+    for (; reached < column && *end == separator; reached++) {
+        start = end + 1;
+        end = end_of_cell(start, separator);
     }
     buffer fresh = {0};
-    buffer_append(&fresh, old->data, reached == column ? start : c.at);
+    buffer_append(&fresh, old->data, (size_t)((reached == column ? start : end) - old->data));
     for (; reached < column; reached++)
-        append_encoded(&fresh, table->encoding, separator);
-    append_encoded(&fresh, table->encoding, cell);
-    buffer_append(&fresh, old->data + c.at, old->size - c.at);
+        buffer_append(&fresh, &separator, 1);
+    buffer_printf(&fresh, "%s%s", cell, end);
     table->failed = fresh.failed;
     buffer_free(old);
     *old = fresh;
@@ -129,8 +106,8 @@ static void end_last_line(sheet *table)
     if (table->failed)
         return;
     buffer *last = line_at(table, last_line(table));
-    if (!*skip_line(&(cursor){table->encoding, last, 0}))
-        append_encoded(last, table->encoding, table->line_end);
+    if (!*line_end_of(last->data))
+        buffer_printf(last, "%s", table->line_end);
 }
 
 int sheet_add_row(sheet *table)

@@ -4,18 +4,17 @@
 #define BASE_TABLES_SHEET_H
 
 #include "base/tables/table.h"
-#include "base/tables/text_file.h"
 
 typedef struct {
     const table_reader *reader;
     table_layout layout;
-    text_encoding encoding;
+    const buffer *original;
     const char *line_end;
     buffer lines; /* of buffers: the byte-order mark, and then each line with its end */
     bool failed;  /* out of memory */
 } sheet;
 
-/* `reader` has read the bytes, and found the layout. */
+/* `reader` has read the bytes, and found the layout. They must outlast the sheet. */
 sheet sheet_open(const buffer *bytes, const table_reader *reader, const table_layout *layout);
 
 /* Appends the edited file to `bytes`, which fails if any edit ran out of memory. */

@@ -165,13 +165,13 @@ static char *cut_line(char **text)
 
 bool has_only_comments(const buffer *bytes)
 {
-    char *text = NULL;
+    buffer text = {0};
     bool has_more = decode_text(bytes, &text) != ANYBLAS_STATUS_SUCCESS;
-    for (char *rest = text; rest && !has_more;) {
+    for (char *rest = text.data; rest && !has_more;) {
         const char *line = cut_line(&rest);
         has_more = !is_comment(line) && line[strspn(line, " \t")];
     }
-    free(text);
+    buffer_free(&text);
     return !has_more;
 }
 
@@ -203,11 +203,11 @@ anyblasStatus_t parse_table(const char *path, const buffer *bytes, const table_r
                             table_layout *found)
 {
     reading table = {.reader = reader};
-    char *text = NULL;
+    buffer text = {0};
     anyblasStatus_t status = decode_text(bytes, &text);
-    status = status == ANYBLAS_STATUS_SUCCESS ? read_lines(path, text, &table)
+    status = status == ANYBLAS_STATUS_SUCCESS ? read_lines(path, text.data, &table)
                                               : FAIL(status, "%s: %s", path, error_message());
-    free(text);
+    buffer_free(&text);
     *found = table.layout;
     return status;
 }

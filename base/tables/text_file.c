@@ -3,114 +3,111 @@
 #include "base/tables/cells.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define REPLACEMENT "\xef\xbf\xbd"
 
-static bool is_surrogate(uint32_t code)
+static bool starts_with(const char *text, const char *start)
 {
-    return code >= 0xd800 && code <= 0xdfff;
+    return text && strncmp(text, start, strlen(start)) == 0;
 }
 
-/* A byte that starts no valid sequence is taken as Latin-1. */
-static uint32_t decode_utf8(const unsigned char **cursor)
+/* NULL if the file is not in UTF-16. */
+static const char *wide_encoding(const buffer *file)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (*cursor)++;
-    const int extra = (bytes[0] >= 0xc0) + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> extra);
-    for (int i = 1; i <= extra; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return bytes[0];
-        code = code << 6 | (bytes[i] & 0x3fU);
+    if (starts_with(file->data, "\xff\xfe"))
+        return "UTF-16LE";
+    return starts_with(file->data, "\xfe\xff") ? "UTF-16BE" : NULL;
+}
+
+/* Stops at what is not valid, and returns how many bytes it took. */
+static size_t convert(const char *from, char *bytes, size_t size, const char *to, buffer *out)
+{
+    iconv_t converter = iconv_open(to, from);
+    if (converter == (iconv_t)-1) {
+        out->failed = true;
+        return size;
     }
-    if (extra == 0 || code < least[extra] || code > 0x10ffff || is_surrogate(code))
-        return bytes[0];
-    *cursor += extra;
-    return code;
-}
-
-text_encoding encoding_of(const buffer *bytes)
-{
-    if (strncmp(bytes->data, "\xff\xfe", 2) == 0)
-        return ENCODING_UTF16_LITTLE;
-    return strncmp(bytes->data, "\xfe\xff", 2) == 0 ? ENCODING_UTF16_BIG : ENCODING_BYTES;
-}
-
-size_t byte_order_mark_bytes(const buffer *bytes)
-{
-    if (encoding_of(bytes) != ENCODING_BYTES)
-        return 2;
-    return strncmp(bytes->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
-size_t code_unit_bytes(text_encoding encoding)
-{
-    return encoding == ENCODING_BYTES ? 1 : 2;
-}
-
-uint32_t code_unit(text_encoding encoding, const void *bytes)
-{
-    const unsigned char *at = bytes;
-    const int high = encoding == ENCODING_UTF16_LITTLE;
-    return encoding == ENCODING_BYTES ? *at : (uint32_t)at[high] << 8 | at[1 - high];
-}
-
-/* Reads one character and moves past it. It looks no further than the NUL that ends a buffer. */
-static uint32_t decode(text_encoding encoding, const unsigned char **cursor)
-{
-    if (encoding == ENCODING_BYTES)
-        return decode_utf8(cursor);
-    const uint32_t code = code_unit(encoding, *cursor);
-    *cursor += 2;
-    return is_surrogate(code) ? REPLACEMENT : code;
-}
-
-void append_encoded(buffer *out, text_encoding encoding, const char *text)
-{
-    if (encoding == ENCODING_BYTES) {
-        buffer_append(out, text, strlen(text));
-        return;
+    size_t left = size;
+    for (bool is_full = true; is_full && left > 0;) {
+        char chunk[4096], *end = chunk;
+        size_t room = sizeof chunk;
+        is_full = iconv(converter, &bytes, &left, &end, &room) == (size_t)-1 && errno == E2BIG;
+        buffer_append(out, chunk, sizeof chunk - room);
     }
-    const int high = encoding == ENCODING_UTF16_LITTLE;
-    for (const unsigned char *cursor = (const unsigned char *)text; *cursor;) {
-        const uint32_t code = decode_utf8(&cursor);
-        const uint32_t unit = code > UINT16_MAX ? REPLACEMENT : code;
-        unsigned char bytes[2];
-        bytes[high] = (unsigned char)(unit >> 8);
-        bytes[1 - high] = (unsigned char)unit;
-        buffer_append(out, bytes, sizeof bytes);
+    iconv_close(converter);
+    return size - left;
+}
+
+/* A byte that is not UTF-8 is Latin-1, and half of a pair of UTF-16's units is replaced. */
+static void append_as_utf8(const buffer *file, buffer *text)
+{
+    const char *wide = wide_encoding(file);
+    for (size_t at = 0; at < file->size; at += wide ? 2 : 1) {
+        at += convert(wide ? wide : "UTF-8", file->data + at, file->size - at, "UTF-8", text);
+        if (at < file->size && wide)
+            buffer_printf(text, REPLACEMENT);
+        else if (at < file->size)
+            convert("ISO-8859-1", file->data + at, 1, "UTF-8", text);
     }
 }
 
-static char *append_utf8(char *out, uint32_t code)
+void narrow_text(const buffer *file, buffer *text)
 {
-    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[extra] | code >> (6 * extra));
-    for (int i = extra - 1; i >= 0; i--)
-        *out++ = (char)(0x80 | (code >> (6 * i) & 0x3f));
-    return out;
+    if (wide_encoding(file))
+        append_as_utf8(file, text);
+    else
+        buffer_append(text, file->data, file->size);
 }
 
-/* `out` is zeroed, and twice as large as the bytes. */
-static anyblasStatus_t normalise(const buffer *bytes, char *out)
+void encode_like(const buffer *file, const buffer *text, buffer *bytes)
 {
-    enum { NO_BREAK_SPACE = 0xa0 };
-    const text_encoding encoding = encoding_of(bytes);
-    const unsigned char *cursor = (unsigned char *)bytes->data, *end = cursor + bytes->size;
-    for (uint32_t previous = 0; cursor < end;) {
-        const uint32_t code = decode(encoding, &cursor);
-        if (code == 0)
-            return MALFORMED("it is not text; save it as CSV in UTF-8");
-        if (code == '\r')
-            *out++ = '\n';
-        else if (code != BYTE_ORDER_MARK && !(code == '\n' && previous == '\r'))
-            out = append_utf8(out, code == NO_BREAK_SPACE ? ' ' : code);
-        previous = code;
+    buffer valid = {0}; /* a device's name may be in any encoding */
+    if (wide_encoding(file)) {
+        append_as_utf8(text, &valid);
+        convert("UTF-8", valid.data, valid.size, wide_encoding(file), bytes);
+    } else {
+        buffer_append(bytes, text->data, text->size);
     }
+    bytes->failed |= text->failed || valid.failed;
+    buffer_free(&valid);
+}
+
+size_t byte_order_mark_bytes(const buffer *text)
+{
+    return starts_with(text->data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
+/* In place, with one byte or none. */
+static void replace_all(buffer *text, const char *old, const char *replacement)
+{
+    char *out = text->data;
+    for (const char *in = out; *in;) {
+        const bool matches = *in == *old && starts_with(in, old);
+        if (!matches || *replacement)
+            *out++ = *(matches ? replacement : in);
+        in += matches ? strlen(old) : 1;
+    }
+    *out = '\0';
+    text->size = (size_t)(out - text->data);
+}
+
+anyblasStatus_t decode_text(const buffer *bytes, buffer *text)
+{
+    buffer_append(text, "", 0);
+    append_as_utf8(bytes, text);
+    if (text->failed)
+        return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "out of host memory, or iconv lacks its encoding");
+    if (strlen(text->data) < text->size)
+        return MALFORMED("it is not text; save it as CSV in UTF-8");
+    replace_all(text, "\r\n", "\n");
+    replace_all(text, "\r", "\n");
+    replace_all(text, NO_BREAK_SPACE, " ");
+    replace_all(text, BYTE_ORDER_MARK, "");
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -124,9 +121,8 @@ static anyblasStatus_t read_bytes(FILE *file, buffer *bytes)
     }
     if (ferror(file))
         return MALFORMED("%s", strerror(errno));
-    buffer_append(bytes, "", 0);
-    if (!bytes->failed) /* a last half of a code unit is made whole */
-        buffer_append(bytes, "", bytes->size % code_unit_bytes(encoding_of(bytes)));
+    /* A last half of a code unit is made whole. */
+    buffer_append(bytes, "", wide_encoding(bytes) ? bytes->size % 2 : 0);
     return bytes->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -139,10 +135,4 @@ anyblasStatus_t read_text_file(const char *path, buffer *bytes)
     fclose(file);
     return status == ANYBLAS_STATUS_SUCCESS ? status
                                             : FAIL(status, "%s: %s", path, error_message());
-}
-
-anyblasStatus_t decode_text(const buffer *bytes, char **text)
-{
-    *text = calloc(bytes->size + 1, 2);
-    return *text ? normalise(bytes, *text) : FAIL_OUT_OF_MEMORY();
 }

@@ -8,22 +8,19 @@
 
 enum { TEXT_FILE_MAX_MIB = 4, TEXT_FILE_MAX_BYTES = TEXT_FILE_MAX_MIB << 20 };
 
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } text_encoding;
-
 /* Gives the bytes as they are. A failure's message names the file. */
 anyblasStatus_t read_text_file(const char *path, buffer *bytes);
 
 /* Gives UTF-8 with "\n" line ends and no byte-order mark, for the caller to free even after a
  * failure. */
-anyblasStatus_t decode_text(const buffer *bytes, char **text);
+anyblasStatus_t decode_text(const buffer *bytes, buffer *text);
 
-text_encoding encoding_of(const buffer *bytes);
-size_t byte_order_mark_bytes(const buffer *bytes);
+/* To edit a file as bytes, with ASCII as itself: UTF-16 becomes UTF-8, its mark included, and any
+ * other file stays as it is. Both append, and the second undoes the first. */
+void narrow_text(const buffer *file, buffer *text);
+void encode_like(const buffer *file, const buffer *text, buffer *bytes);
 
-size_t code_unit_bytes(text_encoding encoding);
-uint32_t code_unit(text_encoding encoding, const void *bytes);
-
-/* `text` is in UTF-8. */
-void append_encoded(buffer *out, text_encoding encoding, const char *text);
+/* Of such text: 0 if it has no mark. */
+size_t byte_order_mark_bytes(const buffer *text);
 
 #endif

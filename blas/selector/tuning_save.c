@@ -1,6 +1,7 @@
 /* Saving edits the file: it sets the cells of the table's choices, and leaves all else alone. */
 #include "base/held_file.h"
 #include "base/tables/sheet.h"
+#include "base/tables/text_file.h"
 #include "blas/selector/algorithm_name.h"
 #include "blas/selector/tuning_rows.h"
 
@@ -85,18 +86,16 @@ static anyblasStatus_t edit(tuning_table *table, const tuning_source *old, tunin
 
 static void add_headings(buffer *bytes)
 {
-    const text_encoding encoding = encoding_of(bytes);
-    const size_t unit = code_unit_bytes(encoding);
-    buffer line = {0};
-    if (bytes->size > byte_order_mark_bytes(bytes) &&
-        code_unit(encoding, bytes->data + bytes->size - unit) != '\n')
-        buffer_append(&line, "\n", 1);
-    append_headings(&line, tuning_columns.headings, TUNING_FIELDS);
-    buffer_append(&line, "\n", 1);
-    if (!line.failed)
-        append_encoded(bytes, encoding, line.data);
-    bytes->failed |= line.failed;
-    buffer_free(&line);
+    buffer text = {0}, longer = {0};
+    narrow_text(bytes, &text);
+    if (text.size > byte_order_mark_bytes(&text) && text.data[text.size - 1] != '\n')
+        buffer_append(&text, "\n", 1);
+    append_headings(&text, tuning_columns.headings, TUNING_FIELDS);
+    buffer_append(&text, "\n", 1);
+    encode_like(bytes, &text, &longer);
+    buffer_free(&text);
+    buffer_free(bytes);
+    *bytes = longer;
 }
 
 /* A new file starts as a copy of the one that was loaded, so that moving it there loses nothing. */

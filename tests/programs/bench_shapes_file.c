@@ -36,6 +36,14 @@ static const sample accepted[] = {
     {BYTES("m,n,k,group\n1,2,3,\033[2J\n"), " [2J: f32 NN 1x2x3;"},
     {BYTES("\xff\xfem\0,\0n\0,\0k\0\n\0001\0,\0002\0,\0003\0"), "-: f32 NN 1x2x3;"},
     {BYTES("\xfe\xff\0m\0,\0n\0,\0k\0\n\0001\0,\0002\0,\0003"), "-: f32 NN 1x2x3;"},
+    /* UTF-16 with a pair of units, with half of one, and with half of its last unit */
+    {BYTES("\xff\xfem\0,\0n\0,\0k\0,\0g\0r\0o\0u\0p\0\n\0001\0,\0002\0,\0003\0,"
+           "\0\xe9\0\x3d\xd8\0\xde"),
+     "\xc3\xa9\xf0\x9f\x98\x80: f32 NN 1x2x3;"},
+    {BYTES("\xff\xfe\x3d\xd8\n\0m\0,\0n\0,\0k\0\n\0001\0,\0002\0,\0003"), "-: f32 NN 1x2x3;"},
+    /* No-break spaces in both encodings, and a file that ends inside a character of UTF-8 */
+    {BYTES("m,n,k,group\n1\xa0,2\xc2\xa0,3,\xc3\xa9\xe9\xc3"),
+     "\xc3\xa9\xc3\xa9\xc3\x83: f32 NN 1x2x3;"},
 };
 
 /* `expected` starts the message. */
@@ -99,6 +107,19 @@ static void expect_oversized_refused(void)
     free(blank);
 }
 
+/* Text is converted a few kilobytes at a time. */
+static void expect_long_title_read(void)
+{
+    enum { TITLE = 9001 };
+    static const char rows[] = "\nm,n,k\n1,2,3";
+    char *text = memset(allocate(TITLE + sizeof rows, 1), '\xe9', TITLE);
+    memcpy(text + TITLE, rows, sizeof rows);
+    expect_accepted(&(sample){text, strlen(text), "-: f32 NN 1x2x3;"});
+    memset(text, 'x', TITLE);
+    expect_accepted(&(sample){text, strlen(text), "-: f32 NN 1x2x3;"});
+    free(text);
+}
+
 /* A damaged file gives shapes that make sense, or a refusal that names it. */
 static void expect_damage_survived(void)
 {
@@ -130,6 +151,7 @@ int main(void)
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
         expect_refused(&refused[i]);
     expect_oversized_refused();
+    expect_long_title_read();
     expect_damage_survived();
     return failures != 0;
 }

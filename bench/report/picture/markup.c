@@ -1,44 +1,41 @@
 #include "bench/report/picture/markup.h"
 
+#include <iconv.h>
 #include <math.h>
 #include <string.h>
 
 enum { TEXT_CAPACITY = 1024 };
 
 /* The bytes in the character at `text`, or 0 if it is not one that XML allows. */
-static int character_length(const unsigned char *text)
+static size_t character_length(iconv_t to_code, char *text)
 {
-    static const uint32_t least[] = {0, ' ', 0x80, 0x800, 0x10000};
-    const int length = *text < 0x80   ? 1
-                       : *text < 0xc0 ? 0
-                       : *text < 0xe0 ? 2
-                       : *text < 0xf0 ? 3
-                                      : 4;
-    uint32_t code = length == 1 ? *text : *text & 0xffU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fU);
-    }
+    unsigned char bytes[4] = {0};
+    char *in = text, *out = (char *)bytes;
+    size_t left = strnlen(text, sizeof bytes), room = sizeof bytes;
+    iconv(to_code, &in, &left, &out, &room);
+    const int code = bytes[1] << 16 | bytes[2] << 8 | bytes[3];
     const bool is_banned =
-        *text >= 0xf8 || code > 0x10ffff || code >> 11 == 0xd800 >> 11 || code >> 1 == 0xfffe >> 1;
-    return code == '\n' ? length : code < least[length] || is_banned ? 0 : length;
+        (code < ' ' && code != '\n') || code >> 1 == 0xfffe >> 1 || code > 0x10ffff;
+    return is_banned ? 0 : (size_t)(in - text);
 }
 
 void vput_text(FILE *out, const char *format, va_list values)
 {
     char text[TEXT_CAPACITY];
     vsnprintf(text, sizeof text, format, values);
-    for (const char *c = text; *c;) {
-        const int length = character_length((const unsigned char *)c);
+    iconv_t to_code = iconv_open("UCS-4BE", "UTF-8");
+    require(to_code != (iconv_t)-1 || fail("iconv cannot read UTF-8"));
+    for (char *c = text; *c;) {
+        const size_t length = character_length(to_code, c);
         if (length == 0)
             fputs("\xef\xbf\xbd", out);
         else if (strchr("&<>\"'", *c))
             fprintf(out, "&#%d;", *c);
         else
-            fwrite(c, 1, (size_t)length, out);
+            fwrite(c, 1, length, out);
         c += length ? length : 1;
     }
+    iconv_close(to_code);
 }
 
 void put_text(FILE *out, const char *format, ...)

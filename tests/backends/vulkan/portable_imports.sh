@@ -18,6 +18,7 @@ portable=(
     'sig(emptyset|addset|ismember|pending|wait)|pthread_sigmask'
     'link|flock|fchmod|fchown|fsync|(lstat|faccessat)(64)?'
     'dl(open|sym|addr|close|error)'
+    'iconv(_open|_close)?' # with -liconv
     'pthread_(once|setcancelstate|create|join|key_create|[gs]etspecific|mutexattr_(init|destroy|settype)|mutex_(init|destroy|lock|trylock|unlock))'
 )
 
