@@ -8,10 +8,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
-    task_filter filter;
+    task_list tasks;
     rig_options rig;
     bool json, check_only, list;
 } routines_request;
@@ -19,7 +18,7 @@ typedef struct {
 static routines_request parse(words arguments)
 {
     routines_request r = {0};
-    task_filter *f = &r.filter;
+    task_filter filter = {0}, *f = &filter;
     const char *math = NULL;
     const option options[] = {
         {"--level", .value = &f->levels},
@@ -45,6 +44,7 @@ static routines_request parse(words arguments)
     r.rig.math = choose_math(math);
     if (r.list && r.json)
         usage_error("--list does not go with --json");
+    r.tasks = choose_tasks(f);
     return r;
 }
 
@@ -79,32 +79,24 @@ static void run_in_order(task_bench *bench, task_list tasks, const timing_plan *
     }
 }
 
-static bool run_tasks(const routines_request *asked, task_list tasks)
+static bool run_tasks(rig *r, const void *context)
 {
-    if (asked->json && isatty(STDOUT_FILENO))
-        disable_progress();
-    rig r;
+    const routines_request *asked = context;
     task_report report = {.json = asked->json};
-    const bool is_open = rig_open(&r, &asked->rig);
-    if (is_open) {
-        task_bench bench;
-        task_bench_open(&bench, &r, tasks);
-        begin_task_report(&report, &r);
-        run_in_order(&bench, tasks, asked->check_only ? NULL : &careful_timing, &report);
-        end_task_report(&report);
-        task_bench_close(&bench);
-    } else {
-        notice("%s", last_failure());
-    }
-    rig_close(&r);
-    return is_open && report.wrong == 0 && report.failed == 0;
+    task_bench bench;
+    task_bench_open(&bench, r, asked->tasks);
+    begin_task_report(&report, r);
+    run_in_order(&bench, asked->tasks, asked->check_only ? NULL : &careful_timing, &report);
+    end_task_report(&report);
+    task_bench_close(&bench);
+    return report.wrong == 0 && report.failed == 0;
 }
 
 int routines_command(words arguments)
 {
     const routines_request asked = parse(arguments);
-    const task_list tasks = choose_tasks(&asked.filter);
-    const bool right = asked.list ? list_calls(tasks) : run_tasks(&asked, tasks);
-    free(tasks.at);
+    const bool right = asked.list ? list_calls(asked.tasks)
+                                  : run_with_rig(&asked.rig, asked.json, run_tasks, &asked);
+    free(asked.tasks.at);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,19 +1,22 @@
 #include "bench/report/picture/style.h"
 
 #include "base/gemm_type.h"
+#include "base/numeric.h"
 
 typedef struct {
     const char *page, *paper, *ink, *muted, *rule, *ahead, *behind, *alarm;
-    const char *types[GEMM_TYPE_COUNT];
+    const char *types[10]; /* further types take them again */
 } palette;
 
 /* clang-format off */
 static const palette light = {
     "#f6f8fa", "#ffffff", "#1f2328", "#59636e", "#dfe4e9", "#1f6fd0", "#d1600f", "#c5202e",
-    {"#1f6fd0", "#12a09a", "#b58a00", "#d1600f", "#8250df", "#d6409f", "#6e7781", "#3f9b2f"}};
+    {"#1f6fd0", "#12a09a", "#b58a00", "#d1600f", "#8250df", "#d6409f", "#6e7781", "#3f9b2f",
+     "#8a5a2b", "#24408e"}};
 static const palette dark = {
     "#010409", "#0d1117", "#e6edf3", "#9aa4af", "#2a313b", "#58a6ff", "#f5994d", "#ff7b72",
-    {"#58a6ff", "#39c9c1", "#e3c341", "#f5994d", "#b48cff", "#f778ba", "#9aa4af", "#6fcf5b"}};
+    {"#58a6ff", "#39c9c1", "#e3c341", "#f5994d", "#b48cff", "#f778ba", "#9aa4af", "#6fcf5b",
+     "#c89b6d", "#b6d7ff"}};
 /* clang-format on */
 
 #define FONT "system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif"
@@ -43,7 +46,7 @@ static void put_chart_colours(FILE *out, const palette *p)
     put_paint(out, "ahead", p->ahead);
     put_paint(out, "behind", p->behind);
     for (int i = 0; i < GEMM_TYPE_COUNT; i++)
-        put_paint(out, gemm_types[i].name, p->types[i]);
+        put_paint(out, gemm_types[i].name, p->types[i % COUNT_OF(p->types)]);
 }
 
 void put_chart_style(FILE *out)

@@ -186,6 +186,28 @@ Test(tuning_search, one_lost_term_is_seen_in_every_type)
     }
 }
 
+/* The distances carry each operand past the period of its values. */
+Test(tuning_search, the_check_follows_transposes_distances_and_the_bias)
+{
+    for (int turn = 0; turn < 6; turn++) {
+        const bool is_complex = turn >= 4;
+        anyblasGemmProblem_t problem = problem_of_case(&small);
+        problem.type = is_complex ? ANYBLAS_C_32F : ANYBLAS_R_32F;
+        problem.transa = turn & 1 ? ANYBLAS_OP_T + is_complex : ANYBLAS_OP_N;
+        problem.transb = turn & 6 ? ANYBLAS_OP_T + is_complex : ANYBLAS_OP_N;
+        problem.lda = problem.ldb = 45;
+        problem.strideA = problem.strideB = 65500;
+        problem.batchCount = 2;
+        problem.fused = turn < 2;
+        const anyblasTuneOptions_t one = {.candidates = 1};
+        open_stage((struct stage){.faulty = EVERY_KERNEL_BIT});
+        EXPECT_REFUSAL(anyblasTuneGemm(handle, &problem, &one, NULL),
+                       ANYBLAS_STATUS_EXECUTION_FAILED, "wrong result");
+        stage.faulty = 0;
+        REQUIRE(anyblasTuneGemm(handle, &problem, &one, NULL));
+    }
+}
+
 /* The race alone, on given times. Runner 0 always takes 100. */
 
 typedef struct {
