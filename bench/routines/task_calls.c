@@ -53,7 +53,7 @@ static bool bind_scalars(binding *b, const char *word, int position, int64_t *va
     for (; strcmp(word, "param") == 0 && count < ROTM_PARAMETERS; count++)
         encode_element(type, elements, count, param[count]);
     if (count > 0)
-        *value = host_list(b, position, elements, (size_t)(count * type->bytes));
+        *value = host_list(b, position, elements, (size_t)count * (size_t)type->bytes);
     free(elements);
     return count > 0;
 }
