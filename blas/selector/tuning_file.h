@@ -2,21 +2,10 @@
 #ifndef BLAS_SELECTOR_TUNING_FILE_H
 #define BLAS_SELECTOR_TUNING_FILE_H
 
+#include "blas/selector/tuning_scope.h"
 #include "dispatch/tune/table.h"
 
 #include <anyblas/tuning.h>
-
-/* What a table's choices are for. */
-typedef struct {
-    const device_caps *caps;
-    const char *device_name; /* NULL: any device of the target */
-    int64_t pool_bytes;
-} tuning_scope;
-
-static inline tuning_scope scope_of_device(const device *dev)
-{
-    return (tuning_scope){&dev->caps, dev->info.name, scratch_pool_bytes(dev)};
-}
 
 /* A new table, with the choices of the file that ANYBLAS_TUNING names. */
 anyblasStatus_t create_initial_tuning(const tuning_scope *scope, tuning_table **table);

@@ -4,7 +4,10 @@
 
 #include "base/tables/problem_row.h"
 #include "base/tables/table.h"
-#include "blas/selector/tuning_file.h"
+#include "blas/selector/tuning_scope.h"
+#include "dispatch/tune/table.h"
+
+#include <anyblas/tuning.h>
 
 /* It rises only if an earlier release would misread a row. A new column needs no new version. */
 enum { TUNING_FORMAT_VERSION = 1 };

@@ -3,6 +3,7 @@
 #include "base/tables/sheet.h"
 #include "base/tables/text_file.h"
 #include "blas/selector/algorithm_name.h"
+#include "blas/selector/tuning_file.h"
 #include "blas/selector/tuning_rows.h"
 
 #include <errno.h>
