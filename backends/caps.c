@@ -41,6 +41,7 @@ static device_caps caps_of_machine(const machine *m)
         .unit_shared_bytes = m->unit_shared_kib * 1024,
         .unit_fma_lanes = m->unit_fma_lanes,
         .unit_f64_lanes = MAX(1, m->unit_f64_lanes),
+        .unit_f64_matrix_lanes = m->unit_f64_matrix_lanes,
         .unit_half_lanes = m->unit_half_lanes,
         .clock_ghz = m->clock_ghz,
         .memory_gb_per_s = m->memory_gb_per_s,

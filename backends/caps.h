@@ -26,7 +26,8 @@ typedef struct {
     int unit_registers;
     int unit_shared_bytes;
     int unit_fma_lanes, unit_f64_lanes;
-    int unit_half_lanes; /* 16-bit FMAs a cycle from warps' own tensor-core instructions */
+    /* FMAs a cycle from warps' own tensor-core instructions. */
+    int unit_f64_matrix_lanes, unit_half_lanes;
 
     double clock_ghz;
     double memory_gb_per_s;

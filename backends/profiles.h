@@ -19,7 +19,7 @@ typedef struct {
     const char *target;
     int max_registers;
     int units, unit_threads, unit_blocks, unit_kilo_registers, unit_shared_kib;
-    int unit_fma_lanes, unit_f64_lanes;
+    int unit_fma_lanes, unit_f64_lanes, unit_f64_matrix_lanes;
     int unit_half_lanes; /* 0: any matrices that the driver offers are emulated, or slow */
     double clock_ghz, memory_gb_per_s;
 } machine;

@@ -20,8 +20,9 @@ anyblas_layer(base base)
 anyblas_layer(ptx ptx)
 anyblas_layer(backends backends/*.c)
 anyblas_layer(dispatch dispatch)
-# The cost model reads no errno and no floating-point flags. Saying so lets its loops be vectorised.
+# The cost model reads no errno and no floating-point flags. Saying so lets it round and take roots inline.
 target_compile_options(anyblas_dispatch PRIVATE -fno-math-errno -fno-trapping-math)
+include(${CMAKE_CURRENT_LIST_DIR}/Profiles.cmake)
 anyblas_layer(blas blas/runtime blas/gemm blas/routines blas/selector blas/user)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
@@ -65,6 +66,6 @@ foreach(library anyblas anyblas_static)
     target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
 
-# Every layer with its hidden names, for the tests.
+# Every layer with its hidden names, for the tests and anyblas-fit.
 add_library(anyblas_internals STATIC EXCLUDE_FROM_ALL ${objects})
 target_link_libraries(anyblas_internals PUBLIC ${system_libraries} INTERFACE ${layers})

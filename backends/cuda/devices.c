@@ -84,6 +84,7 @@ static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_cap
     TRY(caps_for_target(target, caps));
     caps->unit_fma_lanes = card.unit_fma_lanes;
     caps->unit_f64_lanes = card.unit_f64_lanes;
+    caps->unit_f64_matrix_lanes = card.unit_f64_matrix_lanes;
     caps->unit_half_lanes = card.unit_half_lanes;
     caps->limits.max_shared_bytes =
         MIN(caps->limits.max_shared_bytes,

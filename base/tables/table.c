@@ -106,7 +106,7 @@ static anyblasStatus_t take_headings(const cells *row, char separator, reading *
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-/* The headings are the first line that names two of m, n and k. What precedes it is a title. */
+/* The headings are the first line that names two of the first three. Before it is a title. */
 static anyblasStatus_t look_for_headings(const char *line, reading *table)
 {
     const size_t size = strlen(line) + 1;
@@ -194,8 +194,9 @@ static anyblasStatus_t read_lines(const char *path, char *text, reading *table)
     }
     if (!table->layout.separator)
         return MALFORMED(
-            "%s: no line has the headings m, n and k, separated by commas, semicolons or tabs",
-            path);
+            "%s: no line has the headings %s, %s and %s, separated by commas, semicolons or tabs",
+            path, table->reader->headings[0], table->reader->headings[1],
+            table->reader->headings[2]);
     return ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -12,7 +12,7 @@ enum { MAX_TABLE_FIELDS = 32, MAX_TABLE_ROWS = 100000, NO_COLUMN = -1 };
 typedef anyblasStatus_t row_taker(void *context, const char *const *fields, int line);
 
 typedef struct {
-    const char *const *headings; /* in lower case; the first three are m, n and k */
+    const char *const *headings; /* in lower case; a file must have the first three */
     int count;
     uint32_t required;   /* a bit for each further heading that the file must have */
     row_taker *take_row; /* may be NULL */

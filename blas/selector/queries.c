@@ -12,6 +12,8 @@
 #include "dispatch/plan/planner.h"
 #include "dispatch/select/catalogue.h"
 #include "dispatch/select/classifier.h"
+#include "dispatch/select/figures.h"
+#include "dispatch/select/profile_file.h"
 #include "dispatch/select/selector.h"
 #include "ptx/kinds.h"
 
@@ -21,6 +23,7 @@
 
 struct anyblasSelector {
     device_caps caps;
+    buffer figures;
     tuning_scope scope;
     tuning_table *tuning;
     plan_cache plans;
@@ -115,7 +118,9 @@ static anyblasStatus_t create_selector(tuning_scope scope, tuning_table *tuning,
                                        anyblasSelector_t *selector)
 {
     anyblasSelector_t created = calloc(1, sizeof *created);
-    if (!created) {
+    if (!created || append_figures(&created->figures, scope.caps) != ANYBLAS_STATUS_SUCCESS) {
+        free(created ? created->figures.data : NULL);
+        free(created);
         tuning_table_release(tuning);
         return FAIL_OUT_OF_MEMORY();
     }
@@ -136,6 +141,7 @@ anyblasStatus_t anyblasSelectorCreate(anyblasSelector_t *selector, const char *t
     REQUIRE_POINTER(target);
     device_caps caps;
     TRY(caps_for_target(target, &caps));
+    TRY(settle_profile());
     const tuning_scope scope = {&caps, NULL, SCRATCH_POOL_CALL_BYTES};
     tuning_table *tuning = NULL;
     TRY(create_initial_tuning(&scope, &tuning));
@@ -156,6 +162,7 @@ anyblasStatus_t anyblasSelectorDestroy(anyblasSelector_t selector)
     plan_cache_free(&selector->plans);
     answer_cache_free(&selector->answers);
     tuning_table_release(selector->tuning);
+    buffer_free(&selector->figures);
     free(selector);
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -174,6 +181,14 @@ anyblasStatus_t anyblasSelectorGetTarget(anyblasSelector_t selector, const char 
     REQUIRE_POINTER(selector);
     REQUIRE_POINTER(target);
     *target = selector->caps.target;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t anyblasSelectorGetFigures(anyblasSelector_t selector, const char **figures)
+{
+    REQUIRE_POINTER(selector);
+    REQUIRE_POINTER(figures);
+    *figures = selector->figures.data;
     return ANYBLAS_STATUS_SUCCESS;
 }
 

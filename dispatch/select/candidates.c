@@ -1,6 +1,7 @@
 #include "dispatch/select/candidates.h"
 
 #include "base/error.h"
+#include "dispatch/select/profile_file.h"
 
 #include <stdlib.h>
 
@@ -16,8 +17,8 @@ static void add_candidate(void *context, const catalogue_tile *tile, const tile_
     if (i >= MAX_CANDIDATES)
         return;
     g->list->terms[i] = *terms;
-    g->list->candidates[i] = (candidate){*tile, rate_kernel(g->caps, &tile->plan)};
-    rate_floor(g->caps, &tile->plan, &g->list->candidates[i].rates, &g->list->floors, i);
+    g->list->candidates[i] =
+        (candidate){*tile, rate_kernel(costs_of(g->caps), g->caps, &tile->plan)};
 }
 
 static anyblasStatus_t gather(const gemm_shape *shape, const device_caps *caps,

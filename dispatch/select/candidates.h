@@ -3,9 +3,9 @@
 #define DISPATCH_SELECT_CANDIDATES_H
 
 #include "dispatch/select/catalogue.h"
-#include "dispatch/select/cost_floor.h"
+#include "dispatch/select/rates.h"
 
-enum { MAX_CANDIDATE_LISTS = 512 };
+enum { MAX_CANDIDATES = 160, MAX_CANDIDATE_LISTS = 512 };
 
 typedef struct {
     catalogue_tile tile;
@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     int count;
     tile_terms terms[MAX_CANDIDATES];
-    floor_rates floors;
     candidate candidates[MAX_CANDIDATES];
 } candidate_list;
 

@@ -9,7 +9,23 @@ typedef struct {
     anyblasBound_t bound;
 } prediction;
 
-prediction predict(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
-                   const kernel_rates *rates);
+prediction predict(const launch_work *work, const kernel_rates *rates);
+
+/* Microseconds that no prediction for a tile is below: with no splits, and with any. */
+typedef struct {
+    double unsplit, split;
+} time_floors;
+
+/* They are the model's own times for the least work, so they hold for any constants. */
+time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
+                        const kernel_rates *rates);
+
+/* Below both, and far quicker to find: the launch must start, and its units issue every step. */
+double find_rough_floor(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
+                        const kernel_rates *rates);
+
+/* By the data sheet: to multiply with the kernel's instructions, or to read A and B and write C. */
+double peak_microseconds(const gemm_shape *shape, const device_caps *caps,
+                         const kernel_spec *kernel);
 
 #endif

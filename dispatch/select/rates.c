@@ -6,9 +6,10 @@ enum { SCHEDULERS = 4, WGMMA_HALF_LANES = 2048 };
 
 typedef struct {
     const device_caps *caps;
-    const cost_profile *costs;
+    const cost_profile *shared;
+    const class_costs *costs;
     const kernel_spec *kernel;
-    cost_class which;
+    const kind_row *kind;
     double warps; /* that multiply */
 
     /* Cycles of one step. */
@@ -17,13 +18,20 @@ typedef struct {
     double gathered_words;
 } tally;
 
-static cost_class classify_kernel(const kernel_spec *kernel)
+cost_class classify_kernel(const kernel_spec *kernel)
 {
-    if (kernel->kind == KERNEL_WGMMA)
+    const kind_row *kind = kind_of(kernel);
+    if (kind->has_producer)
         return kernel->limbs ? COST_EMULATING_WGMMA : COST_WGMMA;
-    if (uses_tensor_cores(kernel->kind))
+    if (kind->uses_tensor_cores)
         return COST_MATRICES;
-    return kernel->kind == KERNEL_STREAMING ? COST_STREAMING : COST_TILED;
+    return kind->has_stages || kind->takes_whole_products ? COST_TILED : COST_STREAMING;
+}
+
+/* Above the larger of the two, since limits that are close to each other never overlap fully. */
+static double smooth_max(double x, double y)
+{
+    return sqrt(sqrt(fourth_power(x) + fourth_power(y)));
 }
 
 /* The profile's instructions are those of a unit that issues four a cycle. */
@@ -37,13 +45,27 @@ static double count_sums(const kernel_spec *kernel)
     return (double)block_rows(kernel, SIDE_A) * block_rows(kernel, SIDE_B);
 }
 
+double peak_cycles(const device_caps *caps, const kernel_spec *kernel)
+{
+    const kind_row *kind = kind_of(kernel);
+    const format_facts *input = &formats[kernel->input];
+    const double parts = input->parts * input->parts;
+    if (!kind->uses_tensor_cores)
+        return lanes_per_multiply(caps, kernel->input) / caps->unit_fma_lanes;
+    if (input->part_type == IR_F64)
+        return parts / caps->unit_f64_matrix_lanes;
+    const double halves = kernel->limbs ? count_limb_products(kernel->limbs) : input->bytes / 2.0;
+    return parts * halves / (kind->has_producer ? WGMMA_HALF_LANES : caps->unit_half_lanes);
+}
+
 /* A k-major fragment shares register banks with the sums. TF32 that a warpgroup takes through its
  * registers makes it wait. */
-static bool comes_awkwardly(const kernel_spec *kernel, int side)
+static bool comes_awkwardly(const tally *t, int side)
 {
+    const kernel_spec *kernel = t->kernel;
     const side_spec *s = &kernel->side[side];
-    if (kernel->kind != KERNEL_WGMMA)
-        return kernel->kind == KERNEL_TILED && s->fragment > 1;
+    if (!t->kind->has_producer)
+        return t->kind->has_stages && !t->kind->uses_tensor_cores && s->fragment > 1;
     if (kernel->limbs)
         return !s->k_major && side == wgmma_m_side(kernel);
     return kernel->input == FORMAT_TF32 && side == wgmma_m_side(kernel) &&
@@ -52,43 +74,41 @@ static bool comes_awkwardly(const kernel_spec *kernel, int side)
 
 static double multiply_cycles(const tally *t)
 {
-    const kernel_spec *kernel = t->kernel;
-    const format_facts *input = &formats[kernel->input];
-    const double fmas = count_sums(kernel) * kernel->block_k;
-    const double parts = input->parts * input->parts;
-    const int awkward = comes_awkwardly(kernel, SIDE_A) + comes_awkwardly(kernel, SIDE_B);
-    const double factor =
-        t->costs->multiply[t->which] + awkward * t->costs->awkward_multiply[t->which];
-    if (!uses_tensor_cores(kernel->kind))
-        return factor * fmas * lanes_per_multiply(t->caps, kernel->input) / t->caps->unit_fma_lanes;
-    if (input->part_type == IR_F64)
-        return t->costs->f64_matrices * fmas * parts / (2.0 * t->caps->unit_f64_lanes);
-    const double halves = kernel->limbs ? count_limb_products(kernel->limbs) : input->bytes / 2.0;
-    return factor * fmas * parts * halves /
-           (kernel->kind == KERNEL_WGMMA ? WGMMA_HALF_LANES : t->caps->unit_half_lanes);
+    const int awkward = comes_awkwardly(t, SIDE_A) + comes_awkwardly(t, SIDE_B);
+    const double factor = t->kind->uses_tensor_cores && value_type(t->kernel->input) == IR_F64
+                              ? t->shared->f64_matrices
+                              : t->costs->multiply + awkward * t->costs->awkward_multiply;
+    return factor * count_sums(t->kernel) * t->kernel->block_k * peak_cycles(t->caps, t->kernel);
 }
 
-static copy_kind classify_copy(const kernel_spec *kernel, const side_spec *s)
+typedef struct {
+    double issue, path;
+} copy_cost;
+
+static copy_cost cost_of_copy(const tally *t, int side)
 {
+    const class_costs *c = t->costs;
+    const side_spec *s = &t->kernel->side[side];
     if (s->aligned)
-        return COPY_CHUNKS;
-    if (is_gathered(kernel, (int)(s - kernel->side)))
-        return COPY_NARROW;
-    const bool transposes = kernel->kind == KERNEL_TILED && s->k_major && s->fragment == 1;
-    return transposes ? COPY_TRANSPOSED : COPY_ELEMENTS;
+        return (copy_cost){c->copy_chunks, c->copy_path_chunks};
+    if (is_gathered(t->kernel, side))
+        return (copy_cost){c->copy_narrow, c->copy_path_narrow};
+    if (t->kind->has_stages && !t->kind->uses_tensor_cores && s->k_major && s->fragment == 1)
+        return (copy_cost){c->copy_transposed, c->copy_path_transposed};
+    return (copy_cost){c->copy_elements, c->copy_path_elements};
 }
 
-static void add_copies(tally *t, const side_spec *s, double instructions, double lines)
+static void add_copies(tally *t, int side, double instructions, double lines)
 {
-    const copy_kind kind = classify_copy(t->kernel, s);
-    t->copying += instructions * t->costs->copy[kind][t->which] * issue_scale(t->caps);
-    t->path += instructions * t->costs->copy_path[kind][t->which] +
-               lines * t->costs->touched_line[t->which];
+    const copy_cost each = cost_of_copy(t, side);
+    t->copying += instructions * each.issue * issue_scale(t->caps);
+    t->path += instructions * each.path + lines * t->costs->touched_line;
 }
 
-static void add_streamed_side(tally *t, const side_spec *s)
+static void add_streamed_side(tally *t, int side)
 {
     const kernel_spec *kernel = t->kernel;
+    const side_spec *s = &kernel->side[side];
     const side_spec *a = &kernel->side[SIDE_A];
     const side_spec *b = &kernel->side[SIDE_B];
     const double row_lanes = (double)s->warp / s->thread;
@@ -99,7 +119,7 @@ static void add_streamed_side(tally *t, const side_spec *s)
     const double loads = t->warps * s->thread * kernel->block_k / (kernel->slices * width);
     const double run_bytes =
         (s->k_major ? k_lanes : row_lanes) * width * formats[kernel->input].bytes;
-    add_copies(t, s, loads,
+    add_copies(t, side, loads,
                loads * (s->k_major ? row_lanes : k_lanes) * MAX(1, run_bytes / LINE_BYTES));
 }
 
@@ -107,22 +127,21 @@ static void add_fma_reads(tally *t, const side_spec *s)
 {
     const kernel_spec *kernel = t->kernel;
     const double values = t->warps * s->thread * kernel->block_k / kernel->slices;
-    t->path += values * sum_registers(kernel->input) * t->costs->read_line[t->which];
+    t->path += values * sum_registers(kernel->input) * t->costs->read_line;
 }
 
 static void add_matrix_reads(tally *t, int side, double elements)
 {
     const kernel_spec *kernel = t->kernel;
     const int bytes = formats[kernel->input].bytes;
-    const bool is_wgmma = kernel->kind == KERNEL_WGMMA;
-    const double readers =
-        (double)block_rows(kernel, 1 - side) /
-        (is_wgmma && side != wgmma_m_side(kernel) ? WGMMA_M : kernel->side[1 - side].warp);
+    const bool is_wgmmas_n = t->kind->has_producer && side == wgmma_n_side(kernel);
+    const double readers = (double)block_rows(kernel, 1 - side) /
+                           (is_wgmmas_n ? WGMMA_M : kernel->side[1 - side].warp);
     const double lines = readers * elements * bytes / LINE_BYTES;
     const bool by_elements = !kernel->side[side].k_major && bytes != 2 && bytes <= WORD_BYTES;
-    t->cutting += kernel->limbs ? lines * t->costs->cut[t->which] : 0;
-    t->path += lines * (t->costs->read_line[t->which] +
-                        (by_elements ? t->costs->element_line[t->which] * WORD_BYTES / bytes : 0));
+    t->cutting += kernel->limbs ? lines * t->costs->cut : 0;
+    t->path += lines * (t->costs->read_line +
+                        (by_elements ? t->costs->element_line * WORD_BYTES / bytes : 0));
 }
 
 static void add_staged_side(tally *t, int side)
@@ -132,21 +151,17 @@ static void add_staged_side(tally *t, int side)
     const int bytes = formats[kernel->input].bytes;
     const int rows = block_rows(kernel, side);
     const double elements = (double)rows * kernel->block_k;
-    const int chunk =
-        kernel->kind == KERNEL_TILED ? chunk_sums(kernel->input) : CHUNK_BYTES / bytes;
+    const int chunk = t->kind->uses_tensor_cores ? CHUNK_BYTES / bytes : chunk_sums(kernel->input);
+    const int width = s->aligned ? chunk : 1 + kernel->in_words;
     const int run_lines = CEIL_DIV((s->k_major ? kernel->block_k : rows) * bytes, LINE_BYTES);
-    add_copies(t, s,
-               elements / WARP /
-                   (s->aligned         ? chunk
-                    : kernel->in_words ? 2
-                                       : 1),
+    add_copies(t, side, elements / WARP / width,
                (double)run_lines * (s->k_major ? rows : kernel->block_k));
-    if (classify_copy(kernel, s) == COPY_NARROW)
+    if (is_gathered(kernel, side))
         t->gathered_words += elements * bytes / WORD_BYTES / (t->warps * WARP);
-    if (kernel->kind == KERNEL_TILED)
-        add_fma_reads(t, s);
-    else
+    if (t->kind->uses_tensor_cores)
         add_matrix_reads(t, side, elements);
+    else
+        add_fma_reads(t, s);
 }
 
 /* What a block that runs alone adds to `busy`: schedulers that it has no warp for, and the stalls
@@ -157,98 +172,164 @@ static double idle_cycles(const tally *t, double busy, double stalls)
     return (busy * most_warps + stalls / most_warps) * SCHEDULERS / t->warps - busy;
 }
 
-static void rate_step(const tally *t, kernel_rates *rates)
+static void rate_step(tally *t, kernel_rates *rates)
 {
-    const cost_profile *c = t->costs;
-    const cost_class which = t->which;
+    const class_costs *c = t->costs;
+    t->multiplying = multiply_cycles(t);
+    for (int side = 0; side < SIDES; side++)
+        (t->kind->has_stages ? add_staged_side : add_streamed_side)(t, side);
     const double feeding =
-        t->cutting + t->copying +
-        t->warps * (c->step[which] + (t->kernel->cluster > 1) * c->cluster_step[which]);
+        t->cutting + t->copying + t->warps * (c->step + (t->kernel->cluster > 1) * c->cluster_step);
     const double issuing = t->multiplying + feeding;
     const double busy = smooth_max(issuing, t->path);
-    const double alone = busy + idle_cycles(t, issuing,
-                                            t->multiplying * c->multiply_stall[which] +
-                                                feeding * c->feed_stall[which]);
+    const double alone =
+        busy +
+        idle_cycles(t, issuing, t->multiplying * c->multiply_stall + feeding * c->feed_stall);
     /* Registers hold only one step in flight. */
     const bool gathers = t->gathered_words > 0;
     const double in_flight = gathers ? 1 : MAX(1, t->kernel->stages - 1);
-    const double warm = gathers
-                            ? c->gather_latency[which] + t->gathered_words * c->gathered_word[which]
-                            : c->cache_latency[which];
+    const double warm =
+        gathers ? c->gather_latency + t->gathered_words * c->gathered_word : c->cache_latency;
     const double warm_step = smooth_max(alone, warm / in_flight);
     rates->step = (block_time){busy, MAX(0, warm_step - busy)};
-    rates->cold_wait = smooth_max(alone, (warm + c->memory_latency[which]) / in_flight) - warm_step;
+    rates->cold_step = smooth_max(alone, (warm + c->memory_latency) / in_flight) - warm_step;
 }
 
 static block_time tile_time(const tally *t, double busy)
 {
-    return (block_time){busy, idle_cycles(t, busy, busy * t->costs->tile_stall[t->which])};
+    return (block_time){busy, idle_cycles(t, busy, busy * t->costs->tile_stall)};
 }
 
 static void rate_tile(const tally *t, kernel_rates *rates)
 {
-    const cost_profile *c = t->costs;
-    const cost_class which = t->which;
+    const class_costs *c = t->costs;
     const kernel_spec *kernel = t->kernel;
-    const bool is_wgmma = kernel->kind == KERNEL_WGMMA;
     const double values =
         count_sums(kernel) * sum_registers(kernel->output) / WARP * issue_scale(t->caps);
-    rates->tile = tile_time(t, t->warps * c->tile_start[which] +
-                                   MAX(1, kernel->stages - 1) * t->copying * c->fill[which] +
-                                   values * kernel->slices * c->staged[which]);
-    rates->tile.idle +=
-        c->tile_latency[which] + c->slice_latency[which] * MIN(kernel->slices, WARP);
-    const double across = is_wgmma && wgmma_m_side(kernel) == SIDE_A ? c->staged_across[which] : 0;
-    for (store_kind kind = STORE_VECTORS; kind < STORE_KINDS; kind++)
-        rates->store[kind] = tile_time(t, values * (c->store[kind][which] + across));
+    rates->tile =
+        tile_time(t, t->warps * c->tile_start + MAX(1, kernel->stages - 1) * t->copying * c->fill +
+                         values * kernel->slices * c->staged);
+    rates->tile.idle += c->tile_latency + c->slice_latency * MIN(kernel->slices, WARP);
+    const double across = t->kind->has_producer && !kernel->swap_ab ? c->staged_across : 0;
+    const double vectors = c->store_vectors + across;
     const int bytes = formats[kernel->output].bytes;
-    const bool may_use_tma = is_wgmma && formats[kernel->output].parts == 1 &&
+    const bool may_use_tma = t->kind->has_producer && formats[kernel->output].parts == 1 &&
                              kernel->side[wgmma_n_side(kernel)].warp * bytes >= LINE_BYTES;
-    rates->store[STORE_TMA] = may_use_tma
-                                  ? tile_time(t, values * bytes * c->store[STORE_TMA][which])
-                                  : rates->store[STORE_VECTORS];
-    rates->reread = values * c->reread[which];
+    /* Pieces of k store vectors in place of TMA, and must not gain by it. */
+    rates->store[STORE_TMA] =
+        tile_time(t, values * (may_use_tma ? MIN(bytes * c->store_tma, vectors) : vectors));
+    rates->store[STORE_VECTORS] = tile_time(t, values * vectors);
+    rates->store[STORE_ELEMENTS] = tile_time(t, values * (c->store_elements + across));
+    rates->store[STORE_PARTIALS] = tile_time(t, values * (c->store_partials + across));
+    rates->reread = values * c->reread;
 }
 
-/* A block is one step, of all its products. */
-static kernel_rates rate_packed(const device_caps *caps, const kernel_spec *kernel)
+/* The blocks of a cluster each fetch a share of both sides. */
+static void rate_cache(const tally *t, kernel_rates *rates)
 {
-    const cost_profile *c = costs_of(caps);
+    const class_costs *c = t->costs;
+    const kernel_spec *kernel = t->kernel;
+    for (int side = 0; side < SIDES; side++)
+        rates->fetch_share[side] =
+            kernel->cluster < 2
+                ? 1
+                : (1 + (side != clustered_side(kernel)) * c->multicast) / kernel->cluster;
+    const double runs[RUN_ALIGNMENTS][2] = {
+        [ON_LINES] = {c->cache_run_on_lines, c->bank_run_on_lines},
+        [ON_SECTORS] = {c->cache_run_on_sectors, c->bank_run_on_sectors},
+        [ON_CHUNKS] = {c->cache_run_on_chunks, c->bank_run_on_chunks},
+        [ON_ELEMENTS] = {c->cache_run_on_elements, c->bank_run_on_elements},
+    };
+    for (int alignment = 0; alignment < RUN_ALIGNMENTS; alignment++) {
+        rates->fetched_run[alignment] = runs[alignment][0];
+        rates->queued_run[alignment] = runs[alignment][1];
+    }
+    rates->fetched_byte = c->cache_byte;
+    rates->outside_line = c->outside_row;
+    rates->crowding = c->crowding;
+    rates->per_bank = 1 / MAX(c->banks, 1);
+    rates->bank_delay = c->bank_delay;
+}
+
+static double cycles_per_byte(const device_caps *caps)
+{
+    return caps->clock_ghz / caps->memory_gb_per_s;
+}
+
+/* A block is one step, of all its products. It reads nothing twice, so the cache is no limit. */
+static void rate_packed(const tally *t, kernel_rates *rates)
+{
+    const cost_profile *c = t->shared;
+    const kernel_spec *kernel = t->kernel;
     const side_spec *a = &kernel->side[SIDE_A];
     const side_spec *b = &kernel->side[SIDE_B];
     const int teams =
         PACKED_THREADS / (CEIL_DIV(a->block, a->thread) * CEIL_DIV(b->block, b->thread));
     const double sums = a->thread * b->thread;
-    const double product =
-        sums * c->packed_store + kernel->block_k * (sums * lanes_per_multiply(caps, kernel->input) +
-                                                    c->packed_read * (a->thread + b->thread));
+    const double product = sums * c->packed_store +
+                           kernel->block_k * (sums * lanes_per_multiply(t->caps, kernel->input) +
+                                              c->packed_read * (a->thread + b->thread));
     const int turns = CEIL_DIV(kernel->batch, teams);
+    rates->step =
+        (block_time){(c->packed_start + turns * product) * issue_scale(t->caps), c->packed_latency};
     /* A thread's single stores each fill only part of a sector. */
     const int chunk = chunk_sums(kernel->input);
     const bool in_chunks = a->thread % chunk == 0 && a->block % chunk == 0 && !a->k_major;
-    return (kernel_rates){
-        .step = {(c->packed_start + turns * product) * issue_scale(caps), c->packed_latency},
-        .written_byte = c->packed_byte + (in_chunks ? 0 : a->thread * sums * c->packed_element)};
+    rates->written_byte = cycles_per_byte(t->caps) *
+                          (c->packed_byte + (in_chunks ? 0 : a->thread * sums * c->packed_element));
 }
 
-kernel_rates rate_kernel(const device_caps *caps, const gemm_plan *plan)
+/* Those that are little more than a constant. */
+static kernel_rates rate_launch(const tally *t, const gemm_plan *plan)
+{
+    const class_costs *c = t->costs;
+    const cost_profile *shared = t->shared;
+    const double launch = t->caps->launch_us * t->caps->clock_ghz * 1e3;
+    const double byte = cycles_per_byte(t->caps);
+    const bool copies_a = plan->repack[SIDE_A].is_needed, copies_b = plan->repack[SIDE_B].is_needed;
+    return (kernel_rates){
+        .microseconds = 1 / (1e3 * t->caps->clock_ghz),
+        .start = launch + c->start + (t->kernel->cluster > 1 ? c->cluster_start : 0) +
+                 (copies_a || copies_b ? c->repacked_start : 0),
+        .warm_bytes = MAX(shared->warm_bytes, 1),
+        .cold_start = c->cold_start,
+        .cold_tile = c->cold_tile,
+        .contention = c->contention,
+        .early_blocks = copies_a || copies_b ? c->early_repacked : c->early_block,
+        .read_byte = {byte * (copies_a ? shared->repacked_byte : c->read_byte),
+                      byte * (copies_b ? shared->repacked_byte : c->read_byte)},
+        .read_run_bytes = c->read_run,
+        .written_byte = byte * c->written_byte,
+        .ragged_byte = byte * c->ragged_byte,
+        .ragged_run = byte * c->written_run,
+        .partial_byte = byte * c->partial_byte,
+        .tail = c->tail_start,
+        .reduce = {launch + shared->reduce_start, shared->reduce_block, byte * shared->reduce_byte,
+                   shared->reduce_trip},
+        .repack = {launch + shared->repack_start, shared->repack_block, byte * shared->repack_byte,
+                   0},
+    };
+}
+
+kernel_rates rate_kernel(const cost_profile *costs, const device_caps *caps, const gemm_plan *plan)
 {
     const kernel_spec *kernel = &plan->kernel;
-    if (kernel->kind == KERNEL_PACKED)
-        return rate_packed(caps, kernel);
-    const int feeding_warpgroups = kernel->kind != KERNEL_WGMMA ? 0 : kernel->limbs ? 2 : 1;
-    tally t = {caps, costs_of(caps), kernel, classify_kernel(kernel),
+    const kind_row *kind = kind_of(kernel);
+    const int feeding_warpgroups = !kind->has_producer ? 0 : kernel->limbs ? 2 : 1;
+    tally t = {caps,
+               costs,
+               &costs->of[classify_kernel(kernel)],
+               kernel,
+               kind,
                .warps =
                    (double)plan->footprint.threads / WARP - feeding_warpgroups * WARPGROUP_WARPS};
-    t.multiplying = multiply_cycles(&t);
-    for (int side = 0; side < SIDES; side++) {
-        if (kernel->kind == KERNEL_STREAMING)
-            add_streamed_side(&t, &kernel->side[side]);
-        else
-            add_staged_side(&t, side);
+    kernel_rates rates = rate_launch(&t, plan);
+    if (kind->takes_whole_products) {
+        rate_packed(&t, &rates);
+    } else {
+        rate_step(&t, &rates);
+        rate_tile(&t, &rates);
+        rate_cache(&t, &rates);
     }
-    kernel_rates rates = {.which = t.which, .written_byte = t.costs->written_byte[t.which]};
-    rate_step(&t, &rates);
-    rate_tile(&t, &rates);
     return rates;
 }

@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "dispatch/plan/planner.h"
 #include "dispatch/select/cost.h"
+#include "dispatch/select/profile_file.h"
 #include "dispatch/select/splits.h"
 
+#include <float.h>
 #include <string.h>
 
 typedef struct {
@@ -26,11 +28,29 @@ static void describe(const gemm_plan *plan, prediction predicted, anyblasAlgorit
     algorithm->bound = predicted.bound;
 }
 
+/* Constants offset one another, and together may beat the data sheet. Ranking comes first, since
+ * this would tie all that do, as on a device that is faster than its target's typical one. */
+static void keep_under_peak(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                            anyblasAlgorithm_t *algorithm)
+{
+    const double least = peak_microseconds(shape, caps, &plan->kernel);
+    algorithm->predictedMicroseconds = MAX(algorithm->predictedMicroseconds, least);
+}
+
+static prediction predict_plan(const gemm_shape *shape, const device_caps *caps,
+                               const gemm_plan *plan, const kernel_rates *rates)
+{
+    launch_work work;
+    count_work(shape, caps, plan, &work);
+    return predict(&work, rates);
+}
+
 void describe_algorithm(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                         anyblasAlgorithm_t *algorithm)
 {
-    const kernel_rates rates = rate_kernel(caps, plan);
-    describe(plan, predict(shape, caps, plan, &rates), algorithm);
+    const kernel_rates rates = rate_kernel(costs_of(caps), caps, plan);
+    describe(plan, predict_plan(shape, caps, plan, &rates), algorithm);
+    keep_under_peak(shape, caps, plan, algorithm);
 }
 
 /* Ties go by the parameters, so that the order of weighing does not matter. */
@@ -45,7 +65,7 @@ static bool is_ahead(const anyblasAlgorithm_t *tile, double microseconds,
 
 static void enter(ranking *r, const candidate *c, const gemm_plan *plan, bool last_wave_only)
 {
-    const prediction predicted = predict(r->shape, r->caps, plan, &c->rates);
+    const prediction predicted = predict_plan(r->shape, r->caps, plan, &c->rates);
     const int kept = MIN(r->count, r->capacity);
     r->count++;
     int place = kept;
@@ -63,26 +83,21 @@ static void enter(ranking *r, const candidate *c, const gemm_plan *plan, bool la
         r->first_plan = *plan;
 }
 
-static bool may_enter(const ranking *r, float floor)
+static bool may_be_first(const ranking *r, double floor)
 {
     return r->count == 0 || floor <= r->ranked[0].predictedMicroseconds;
 }
 
-typedef struct {
-    float unsplit, fewest_splits;
-    float split, partial; /* with no partial tiles, and for each */
-} tile_floor;
-
-/* With a floor, it leaves out what cannot come first. */
-static void weigh(ranking *r, const candidate *c, const tile_floor *floor)
+/* With floors, it leaves out what cannot come first. */
+static void weigh(ranking *r, const candidate *c, const time_floors *floors)
 {
     gemm_plan plan = c->tile.plan;
     if (plan_sizes(r->shape, r->caps, &plan))
         return;
     const int least = least_splits(r->shape, r->caps, &plan);
-    if (least == 1 && (!floor || may_enter(r, floor->unsplit)))
+    if (least == 1 && (!floors || may_be_first(r, floors->unsplit)))
         enter(r, c, &plan, false);
-    if (floor && !may_enter(r, floor->fewest_splits))
+    if (floors && !may_be_first(r, floors->split))
         return;
 
     const split_options options = list_splits(r->shape, &plan, least);
@@ -94,9 +109,6 @@ static void weigh(ranking *r, const candidate *c, const tile_floor *floor)
             plan.splits <= previous)
             continue;
         previous = plan.splits;
-        if (floor &&
-            !may_enter(r, floor->split + floor->partial * (float)(plan.split_tiles * plan.splits)))
-            return;
         enter(r, c, &plan, options.last_wave_only);
     }
 }
@@ -105,13 +117,21 @@ static void weigh_tile(void *context, const catalogue_tile *tile, const tile_ter
 {
     ranking *r = context;
     if (meets_terms(&r->met, terms))
-        weigh(r, &(candidate){*tile, rate_kernel(r->caps, &tile->plan)}, NULL);
+        weigh(r, &(candidate){*tile, rate_kernel(costs_of(r->caps), r->caps, &tile->plan)}, NULL);
 }
 
 static int rank(ranking *r)
 {
     visit_packed_tiles(r->shape, r->caps, weigh_tile, r);
     visit_tiles(r->shape, r->caps, weigh_tile, r);
+    double slowest = 0; /* so that the times still rise */
+    for (int i = 0; i < MIN(r->count, r->capacity); i++) {
+        anyblasAlgorithm_t *algorithm = &r->ranked[i];
+        gemm_plan plan;
+        (void)plan_kernel(r->shape, r->caps, algorithm, &plan);
+        keep_under_peak(r->shape, r->caps, &plan, algorithm);
+        algorithm->predictedMicroseconds = slowest = MAX(slowest, algorithm->predictedMicroseconds);
+    }
     return r->count;
 }
 
@@ -161,11 +181,13 @@ enum { INDEX_MASK = 0xFF, NOT_QUEUED = INT32_MAX };
 _Static_assert((int)MAX_CANDIDATES < (int)INDEX_MASK,
                "an index takes the place of a floor's lowest bits");
 
-/* Positive floats order as their bits do, so the least key has the lowest floor and its index. */
-static int32_t queue_key(float lowest, int index)
+/* Positive floats order as their bits do, so the least key has the lowest floor and its index.
+ * Finding it takes a few vector instructions, where sorting would mispredict most branches. */
+static int32_t queue_key(double microseconds, int index)
 {
+    const float rounded = (float)MIN(microseconds, FLT_MAX);
     int32_t bits = 0;
-    memcpy(&bits, &lowest, sizeof bits);
+    memcpy(&bits, &rounded, sizeof bits);
     return (bits & ~INDEX_MASK) | index;
 }
 
@@ -177,25 +199,35 @@ static int32_t least_key(const int32_t *queue, int count)
     return least;
 }
 
-/* Weighs candidates from the lowest floor up, until the next floor is over the best time. */
+/* Takes the candidate with the lowest floor, until that is over the best time. The first time that
+ * one is taken, it only trades its rough floor for closer ones. */
 static void weigh_promising(ranking *r, const candidate_list *list)
 {
-    time_floors floors;
-    find_floors(r->shape, r->caps, &list->floors, list->count, &floors);
-    int32_t queue[MAX_CANDIDATES];
+    const candidate *offered[MAX_CANDIDATES];
+    int count = 0;
     for (int i = 0; i < list->count; i++) {
-        const int32_t key = queue_key(MIN(floors.unsplit[i], floors.fewest[i]), i);
-        queue[i] = meets_terms(&r->met, &list->terms[i]) ? key : NOT_QUEUED;
+        offered[count] = &list->candidates[i];
+        count += meets_terms(&r->met, &list->terms[i]);
     }
-    int32_t limit = NOT_QUEUED;
-    for (int32_t next = 0; (next = least_key(queue, list->count)) < limit;) {
+    int32_t queue[MAX_CANDIDATES];
+    for (int i = 0; i < count; i++)
+        queue[i] = queue_key(
+            find_rough_floor(r->shape, r->caps, &offered[i]->tile.plan, &offered[i]->rates), i);
+    time_floors floors[MAX_CANDIDATES];
+    bool has_floors[MAX_CANDIDATES] = {false};
+    for (int32_t next = 0, limit = NOT_QUEUED; (next = least_key(queue, count)) < limit;) {
         const int i = next & INDEX_MASK;
+        const candidate *c = offered[i];
+        if (!has_floors[i]) {
+            floors[i] = find_floors(r->shape, r->caps, &c->tile.plan, &c->rates);
+            has_floors[i] = true;
+            queue[i] = queue_key(MIN(floors[i].unsplit, floors[i].split), i);
+            continue;
+        }
         queue[i] = NOT_QUEUED;
-        weigh(r, &list->candidates[i],
-              &(tile_floor){floors.unsplit[i], floors.fewest[i], floors.split[i],
-                            list->floors.partial[i]});
+        weigh(r, c, &floors[i]);
         if (r->count > 0)
-            limit = queue_key((float)r->ranked[0].predictedMicroseconds, INDEX_MASK);
+            limit = queue_key(r->ranked[0].predictedMicroseconds, INDEX_MASK);
     }
 }
 
@@ -207,6 +239,7 @@ anyblasStatus_t choose_among(const candidate_list *list, const gemm_shape *shape
     weigh_promising(&r, list);
     if (r.count == 0)
         return refuse_shape(shape, caps);
+    keep_under_peak(shape, caps, &r.first_plan, chosen);
     *plan = r.first_plan;
     return ANYBLAS_STATUS_SUCCESS;
 }

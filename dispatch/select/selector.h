@@ -1,4 +1,5 @@
-/* Chooses algorithms. A choice depends on nothing but the shape and the device's caps. */
+/* Chooses algorithms. A choice depends on nothing but the shape, the device's caps and the
+ * process's profile. */
 #ifndef DISPATCH_SELECT_SELECTOR_H
 #define DISPATCH_SELECT_SELECTOR_H
 

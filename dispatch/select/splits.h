@@ -12,6 +12,12 @@ typedef struct {
     bool last_wave_only;
 } split_options;
 
+/* If not, list_splits lists none, whatever the pieces. */
+static inline bool may_split(const gemm_shape *shape, const kernel_spec *kernel)
+{
+    return !shape->invariant && shape->k >= (int64_t)2 * MIN_STEPS_PER_SPLIT * kernel->block_k;
+}
+
 /* Each takes an unsplit plan. */
 
 /* The fewest that keep the sum as accurate as it must be. */

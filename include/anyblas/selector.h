@@ -121,6 +121,11 @@ ANYBLAS_API anyblasStatus_t anyblasSelectorDestroy(anyblasSelector_t selector);
 ANYBLAS_API anyblasStatus_t anyblasSelectorGetTarget(anyblasSelector_t selector,
                                                      const char **target);
 
+/* What the selector knows of its device, for a record of timings: the target, and each figure that
+ * is not a typical device's, as in "sm_80 units=54". The text lives as long as the selector. */
+ANYBLAS_API anyblasStatus_t anyblasSelectorGetFigures(anyblasSelector_t selector,
+                                                      const char **figures);
+
 /* How many tile configurations the target has, over all problems and before splits. */
 ANYBLAS_API anyblasStatus_t anyblasSelectorGetAlgorithmCount(anyblasSelector_t selector,
                                                              int *count);

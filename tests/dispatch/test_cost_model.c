@@ -1,4 +1,8 @@
 /* The cost model's answers, and the selector's short cut through them. */
+#include "blas/selector/problem_shape.h"
+#include "dispatch/plan/planner.h"
+#include "dispatch/select/cost.h"
+#include "dispatch/select/selector.h"
 #include "tests/support/fixture.h"
 #include "tests/support/kernels/catalogue.h"
 #include "tests/support/random.h"
@@ -58,6 +62,112 @@ Test(cost_model, no_floor_hides_the_fastest_algorithm)
         }
         anyblasSelectorDestroy(selector);
     }
+}
+
+/* Each constant is up to 100 times larger or smaller, or 0. One that was 0 starts from 1. */
+static cost_profile random_profile(random_source *random, const device_caps *caps)
+{
+    cost_profile costs = *shipped_costs(caps);
+    for (int i = 0; i < PROFILE_CONSTANTS; i++) {
+        double *constant = constant_at(&costs, i);
+        *constant = (*constant > 0 ? *constant : 1) * pow(100, random_float(random)) *
+                    (random_between(random, 0, 3) > 0);
+    }
+    return costs;
+}
+
+typedef void algorithm_check(const gemm_shape *shape, const device_caps *caps,
+                             const anyblasAlgorithm_t *algorithm, const cost_profile *costs);
+
+/* Every algorithm of random problems, in each type and on each target. */
+static void check_algorithms(algorithm_check *check)
+{
+    static anyblasAlgorithm_t all[1024];
+    random_source random = random_start(1);
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        device_caps caps;
+        REQUIRE(caps_for_target(anyblasGetTargetName(t), &caps));
+        for (int i = 0; i < (testing_in_full() ? 6000 : 450); i++) {
+            const anyblasGemmProblem_t p = random_problem(&random, (case_type)(i % CASE_TYPES));
+            const cost_profile costs = random_profile(&random, &caps);
+            gemm_shape shape;
+            const anyblasStatus_t status =
+                shape_of_problem("test", &p, &caps, SCRATCH_POOL_CALL_BYTES, &shape);
+            if (status == ANYBLAS_STATUS_NOT_SUPPORTED)
+                continue;
+            REQUIRE(status);
+            const int count = rank_algorithms(&shape, &caps, all, COUNT_OF(all));
+            cr_assert(count > 0 && count <= COUNT_OF(all));
+            for (int j = 0; j < count; j++)
+                check(&shape, &caps, &all[j], &costs);
+        }
+    }
+}
+
+static void require_at_least(double predicted, double least, const gemm_shape *shape,
+                             const device_caps *caps, const anyblasAlgorithm_t *algorithm)
+{
+    if (!(predicted >= least))
+        cr_assert_fail("%s, %s %ld x %ld x %ld, batch %ld: %s takes %g us, under %g", caps->target,
+                       formats[shape->input].name, shape->extent[SIDE_A], shape->extent[SIDE_B],
+                       shape->k, shape->batch, name_of(algorithm).text, predicted, least);
+}
+
+static void check_floor(const gemm_shape *shape, const device_caps *caps,
+                        const anyblasAlgorithm_t *algorithm, const cost_profile *costs)
+{
+    gemm_plan tile, plan;
+    launch_work work;
+    if (plan_kernel(shape, caps, algorithm, &tile) ||
+        plan_gemm(shape, caps, algorithm, &plan) != ANYBLAS_STATUS_SUCCESS)
+        cr_assert_fail("%s is listed, and has no plan", name_of(algorithm).text);
+    const kernel_rates rates = rate_kernel(costs, caps, &tile);
+    const time_floors floors = find_floors(shape, caps, &tile, &rates);
+    count_work(shape, caps, &plan, &work);
+    const double floor = fmax(plan.splits > 1 ? floors.split : floors.unsplit,
+                              find_rough_floor(shape, caps, &tile, &rates));
+    require_at_least(predict(&work, &rates).microseconds, floor, shape, caps, algorithm);
+}
+
+Test(cost_model, floors_hold_for_any_constants)
+{
+    check_algorithms(check_floor);
+}
+
+/* Real multiply-adds that a unit does in a cycle, if they are of this kind. */
+static double peak_lanes(const gemm_shape *shape, const device_caps *caps,
+                         const anyblasAlgorithm_t *algorithm)
+{
+    const bool is_f64 = value_type(shape->input) == IR_F64;
+    if (!runs_on_tensor_cores(algorithm))
+        return is_f64 ? caps->unit_f64_lanes : caps->unit_fma_lanes;
+    if (is_f64)
+        return caps->unit_f64_lanes * (caps->sm == 80 || caps->sm == 90 ? 2 : 1);
+    const double halves =
+        algorithm->kernel == ANYBLAS_KERNEL_WARPGROUP ? 2048 : caps->unit_half_lanes;
+    if (algorithm->emulation)
+        return halves / (algorithm->emulation == ANYBLAS_EMULATION_BF16X6 ? 6 : 3);
+    return halves * 2 / formats[shape->input].bytes;
+}
+
+static void check_peak(const gemm_shape *shape, const device_caps *caps,
+                       const anyblasAlgorithm_t *algorithm, const cost_profile *costs)
+{
+    (void)costs;
+    const format_facts *input = &formats[shape->input];
+    const double m = (double)shape->extent[SIDE_A], n = (double)shape->extent[SIDE_B];
+    const double k = (double)shape->k;
+    const double cycles = m * n * k * input->parts * input->parts /
+                          (peak_lanes(shape, caps, algorithm) * caps->units);
+    const double bytes = (m * k + k * n) * input->bytes + m * n * formats[shape->output].bytes;
+    const double ns = fmax(cycles / caps->clock_ghz, bytes / caps->memory_gb_per_s);
+    require_at_least(algorithm->predictedMicroseconds,
+                     (1 - 1e-12) * (double)shape->batch * ns / 1e3, shape, caps, algorithm);
+}
+
+Test(cost_model, no_prediction_passes_the_peak_of_arithmetic_or_memory)
+{
+    check_algorithms(check_peak);
 }
 
 Test(cost_model, names_what_bounds_an_algorithm)

@@ -1,0 +1,247 @@
+#include "dispatch/select/work.h"
+
+#include <math.h>
+
+/* How a kernel covers a piece. */
+typedef struct {
+    const gemm_shape *shape;
+    const device_caps *caps;
+    const gemm_plan *plan;
+    double extent[SIDES], k, batch;
+    double side_tiles[SIDES], tiles;
+    double steps; /* of a tile */
+    double units;
+    double columns; /* the share of a tile's that are in C */
+} tiling;
+
+static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps,
+                                const gemm_plan *plan, const gemm_piece *piece)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    tiling t = {shape,
+                caps,
+                plan,
+                .k = (double)piece->k,
+                .batch = (double)piece->batch,
+                .units = count_units(caps, kernel)};
+    for (int side = 0; side < SIDES; side++) {
+        t.extent[side] = (double)piece->extent[side];
+        t.side_tiles[side] = ceil(t.extent[side] / kernel->side[side].block);
+    }
+    t.tiles = t.side_tiles[SIDE_A] * t.side_tiles[SIDE_B] *
+              (kernel->batch > 1 ? ceil(t.batch / kernel->batch) : t.batch);
+    t.steps = ceil(MAX(1, t.k) / kernel->block_k);
+    t.columns = MIN(1, t.extent[SIDE_B] / kernel->side[SIDE_B].block);
+    return t;
+}
+
+static unit_work share_of(unit_work work, double share)
+{
+    return (unit_work){work.blocks * share, work.steps * share, work.stores * share,
+                       work.partials * share};
+}
+
+/* Gives the busiest unit so many whole tiles, and so many blocks of split ones. */
+static inline void deal_blocks(const tiling *t, double whole, double split, double split_steps,
+                               launch_work *work)
+{
+    work->all = (unit_work){whole + split, whole * t->steps + split * split_steps,
+                            whole * t->columns, split * t->columns};
+    work->own_share = ceil(work->all.blocks / t->plan->resident_blocks) / work->all.blocks;
+    work->in_turn = share_of(work->all, work->own_share);
+}
+
+static inline double runs_per_byte(const tiling *t, int side)
+{
+    const kernel_spec *kernel = &t->plan->kernel;
+    const double elements = kernel->side[side].k_major
+                                ? MAX(1, MIN(kernel->block_k, t->k))
+                                : MIN(t->extent[side], kernel->side[side].block);
+    const double bytes = elements * formats[kernel->input].bytes;
+    return 1 / (kind_of(kernel)->has_producer ? MIN(bytes, LINE_BYTES) : bytes);
+}
+
+static inline side_work count_side(const tiling *t, int side)
+{
+    const gemm_plan *plan = t->plan;
+    const kernel_spec *kernel = &plan->kernel;
+    const double bytes = formats[kernel->input].bytes;
+    const double per_byte = runs_per_byte(t, side);
+    const double step_bytes =
+        MIN(t->extent[side], kernel->side[side].block) * bytes * (t->k / t->steps);
+    const double reads = t->k * t->side_tiles[1 - side] * per_byte;
+    const double k_at_once = MAX(1, MIN(t->k, (double)kernel->block_k * plan->splits));
+    return (side_work){
+        .alignment = !kernel->side[side].aligned    ? ON_ELEMENTS
+                     : plan->repack[side].is_needed ? ON_LINES
+                                                    : (run_alignment)t->shape->layout[side].runs,
+        .step_bytes = step_bytes,
+        .step_runs = step_bytes * per_byte,
+        .queued_runs = reads * (LINE_BYTES / k_at_once),
+        .spread_runs = reads * t->extent[side] * t->batch * bytes,
+        .read_bytes = t->extent[side] * t->k * t->batch * bytes,
+    };
+}
+
+/* As if C were aligned and its columns m apart. */
+static store_kind classify_store(const gemm_shape *shape)
+{
+    const int64_t rows = shape->extent[SIDE_A] % CHUNK_BYTES;
+    if (rows * formats[shape->output].bytes % CHUNK_BYTES == 0 && !shape->pointer_arrays)
+        return STORE_TMA;
+    return rows * sum_bytes(shape->output) % CHUNK_BYTES == 0 ? STORE_VECTORS : STORE_ELEMENTS;
+}
+
+/* The product itself. Cutting it into pieces lowers the sum of none of these counts. */
+static inline void count_product(const tiling *t, launch_work *work)
+{
+    const gemm_shape *shape = t->shape;
+    const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch;
+    /* Field by field: clearing the whole would slow selection. */
+    work->spare_room = work->rereads = work->ragged_bytes = work->ragged_runs = work->tails = 0;
+    work->reduce = work->repack = (helper_work){0};
+    work->pieces = 1;
+    work->operand_bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
+                          (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
+    work->mean_steps = t->tiles * t->steps / t->units;
+    work->store = classify_store(shape);
+    work->written_bytes = outputs * formats[shape->output].bytes;
+    for (int side = 0; side < SIDES; side++)
+        work->side[side] = count_side(t, side);
+}
+
+static void count_splits(const tiling *t, launch_work *work)
+{
+    const gemm_plan *plan = t->plan;
+    const double split_tiles = (double)plan->split_tiles;
+    deal_blocks(t, ceil((t->tiles - split_tiles) / t->units),
+                ceil(split_tiles * plan->splits / t->units), ceil(t->steps / plan->splits), work);
+    if (plan->split_tiles == 0)
+        return;
+    work->tails = split_tiles < t->tiles;
+    work->written_bytes *= work->tails;
+    work->reduce = (helper_work){
+        .launches = 1,
+        .blocks = (double)count_reduce_blocks(plan, plan->split_tiles) / t->caps->units,
+        .bytes = (double)(plan->workspace_bytes - plan->repack_bytes),
+        .trips =
+            ceil((double)plan->splits / (plan->reduce_slices * reduce_loads(plan->reduce_slices))),
+    };
+}
+
+/* What is lost at edges, and to other calls. */
+static void count_waste(const tiling *t, launch_work *work)
+{
+    const gemm_plan *plan = t->plan;
+    const kernel_spec *kernel = &plan->kernel;
+    for (int side = 0; side < SIDES; side++) {
+        side_work *s = &work->side[side];
+        const double outside = t->side_tiles[side] * kernel->side[side].block - t->extent[side];
+        s->step_outside = MIN(outside, block_rows(kernel, side)) * formats[kernel->input].bytes *
+                          (t->k / t->steps) / LINE_BYTES;
+        const bool is_dense = kernel->side[side].k_major ? t->steps == 1 : t->side_tiles[side] == 1;
+        s->read_runs = is_dense ? 0 : s->read_bytes * runs_per_byte(t, side);
+    }
+    const int64_t edges = (t->shape->extent[SIDE_A] | kernel->side[SIDE_A].block) % SECTOR_BYTES;
+    if (work->written_bytes > 0 && t->side_tiles[SIDE_A] > 1 &&
+        edges * formats[kernel->output].bytes % SECTOR_BYTES != 0) {
+        work->ragged_bytes = work->written_bytes;
+        work->ragged_runs = t->side_tiles[SIDE_A] * t->extent[SIDE_B] * t->batch;
+    }
+    if (plan->piece.k < t->shape->k) {
+        work->rereads = work->all.stores;
+        work->store = work->store == STORE_TMA ? STORE_VECTORS : work->store;
+    }
+    if (t->caps->limits.features & IR_LAUNCH_OVERLAP && plan->resident_blocks > work->all.blocks)
+        work->spare_room = (plan->resident_blocks / work->all.blocks - 1) *
+                           MIN(1, 3 * work->mean_steps / work->all.steps);
+}
+
+/* For each piece, on average. m varies faster than n, so only a whole A outlives a panel of B. */
+static void count_repacks(const tiling *t, const double cuts[SIDES], launch_work *work)
+{
+    const gemm_plan *plan = t->plan;
+    for (int side = 0; side < SIDES; side++) {
+        if (!plan->repack[side].is_needed)
+            continue;
+        const double share = side == SIDE_B      ? 1 / cuts[SIDE_A]
+                             : cuts[SIDE_A] == 1 ? 1 / cuts[SIDE_B]
+                                                 : 1;
+        work->repack.launches = MAX(work->repack.launches, share);
+        work->repack.bytes += share * (double)plan->repack[side].stride * t->batch;
+        work->repack.blocks +=
+            share * (double)count_repack_blocks(t->shape, side, &plan->piece) / t->caps->units;
+    }
+}
+
+static double count_cuts(int64_t whole, int64_t piece)
+{
+    return whole > piece ? ceil((double)whole / (double)piece) : 1;
+}
+
+void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                launch_work *work)
+{
+    const gemm_piece *piece = &plan->piece;
+    const tiling t = tile_piece(shape, caps, plan, piece);
+    const double cuts[SIDES] = {count_cuts(shape->extent[SIDE_A], piece->extent[SIDE_A]),
+                                count_cuts(shape->extent[SIDE_B], piece->extent[SIDE_B])};
+    count_product(&t, work);
+    count_splits(&t, work);
+    count_waste(&t, work);
+    count_repacks(&t, cuts, work);
+    work->pieces = cuts[SIDE_A] * cuts[SIDE_B] * count_cuts(shape->k, piece->k) *
+                   count_cuts(shape->batch, piece->batch);
+}
+
+void count_least_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
+                      least_work *least)
+{
+    const gemm_piece whole = {
+        {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->batch};
+    const tiling t = tile_piece(shape, caps, tile, &whole);
+    launch_work *work = &least->work;
+    count_product(&t, work);
+    deal_blocks(&t, ceil(t.tiles / t.units), 0, 0, work);
+    /* Pieces may fill the rounds that the whole leaves partly empty. */
+    work->own_share = 1 / MIN(work->all.blocks, tile->resident_blocks);
+    for (int side = 0; side < SIDES; side++) {
+        if (!tile->repack[side].is_needed)
+            continue;
+        work->repack.launches = 1;
+        work->repack.bytes += work->side[side].read_bytes;
+        work->repack.blocks = work->repack.bytes / (REPACK_RUNS * LINE_BYTES) / caps->units;
+    }
+    least->tiles = t.tiles;
+    least->units = t.units;
+    least->columns = t.columns;
+}
+
+/* At best, splits spread the steps evenly over blocks that are all resident. */
+static void split_evenly(const gemm_plan *tile, unit_work blocks, launch_work *work)
+{
+    work->all = blocks;
+    work->all.steps = MAX(1, work->mean_steps);
+    work->own_share = 1.0 / tile->resident_blocks;
+    work->in_turn = share_of(work->all, work->own_share);
+    work->in_turn.blocks = MAX(1, work->in_turn.blocks);
+    work->side[SIDE_A].queued_runs = work->side[SIDE_B].queued_runs = 0;
+    work->reduce.launches = work->reduce.trips = 1;
+}
+
+void split_last_wave(const gemm_plan *tile, least_work *least)
+{
+    launch_work *work = &least->work;
+    const double whole = least->tiles / least->units / 2; /* most tiles stay so */
+    split_evenly(tile, (unit_work){work->all.blocks, .stores = whole * least->columns}, work);
+    work->tails = 1;
+}
+
+void split_every_tile(const gemm_plan *tile, least_work *least)
+{
+    launch_work *work = &least->work;
+    const double partials = 2 * least->tiles, blocks = MAX(1, partials / least->units);
+    split_evenly(tile, (unit_work){blocks, .partials = blocks * least->columns}, work);
+    work->reduce.bytes = partials * (double)partial_tile_bytes(&tile->kernel);
+    work->written_bytes = work->tails = 0;
+}

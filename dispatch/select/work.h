@@ -1,0 +1,75 @@
+/* The part of the cost model that counts: what a plan asks of the device. It knows no constants.
+ * More of any count never takes less time. */
+#ifndef DISPATCH_SELECT_WORK_H
+#define DISPATCH_SELECT_WORK_H
+
+#include "dispatch/plan/plan.h"
+
+typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_KINDS } store_kind;
+
+/* Of some blocks on one compute unit. */
+typedef struct {
+    double blocks, steps;
+    double stores, partials; /* tiles' worth of sums, to C and to the workspace */
+} unit_work;
+
+/* A run is what is contiguous in one step. */
+typedef struct {
+    run_alignment alignment;
+    double step_bytes, step_runs; /* that a tile fetches from the cache in a step */
+    double step_outside;          /* lines' worth of its rows that are past the edge */
+    /* Blocks that all read the same few lines queue at the banks that hold them. */
+    double queued_runs, spread_runs;
+    double read_bytes, read_runs; /* from memory; the runs waste parts of sectors */
+} side_work;
+
+/* Of a kernel that sums splits or repacks. Its blocks are those of one unit. */
+typedef struct {
+    double launches, blocks, bytes;
+    double trips; /* by a thread, to load its partial sums */
+} helper_work;
+
+/* Of one piece. */
+typedef struct {
+    double pieces;
+    double operand_bytes; /* of the whole shape */
+
+    /* The busiest unit: all its blocks, and those that run one after another. */
+    unit_work all, in_turn;
+    double own_share;  /* of the unit's work, which a block has no other to overlap with */
+    double mean_steps; /* over all units */
+    double spare_room; /* for the blocks of the next call */
+    double rereads;    /* tiles' worth of C that is added to */
+    store_kind store;
+
+    side_work side[SIDES];
+    double written_bytes, ragged_bytes, ragged_runs;
+
+    double tails; /* 1 if only the last wave is split */
+    helper_work reduce, repack;
+} launch_work;
+
+/* Those that each take a tile: the units of a cluster count as one. */
+static inline int count_units(const device_caps *caps, const kernel_spec *kernel)
+{
+    return kernel->cluster > 1 ? MAX(1, caps->units / kernel->cluster) : caps->units;
+}
+
+void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                launch_work *work);
+
+/* What a tile must do for a shape, however that is cut into pieces. */
+typedef struct {
+    launch_work work;
+    double tiles, units, columns;
+} least_work;
+
+/* With no splits. The tile's plan needs no sizes. */
+void count_least_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
+                      least_work *least);
+
+/* Each turns that into the least for any number of such splits. They go in this order. */
+void split_last_wave(const gemm_plan *tile, least_work *least);
+void split_every_tile(const gemm_plan *tile, least_work *least);
+
+#endif
