@@ -15,3 +15,9 @@ anyblas_strict_warnings(anyblas-bench)
 if(TARGET anyblas_host)
     add_dependencies(anyblas-bench anyblas_host) # which `routines` opens at run time
 endif()
+
+# It calls the library's own cost model, and so is linked with its hidden names.
+file(GLOB sources CONFIGURE_DEPENDS fit/*.c)
+add_executable(anyblas-fit ${sources})
+target_link_libraries(anyblas-fit PRIVATE anyblas_internals anyblas_program_support)
+anyblas_strict_warnings(anyblas-fit)

@@ -46,6 +46,7 @@ static const char *const help[] = {
     "heuristics alone:\n"
     "  --top N           try only the selector's first N algorithms\n"
     "  --within F        leave out those predicted over F times slower than the first\n"
+    "  --record FILE     append the times to FILE, for scripts/fit\n"
     "\n",
 
     "routines checks and times levels 1 to 3, and SGEMM on host memory beside NVBLAS. A\n"

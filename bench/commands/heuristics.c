@@ -16,10 +16,17 @@ static double parse_factor(const char *text)
 
 int heuristics_command(words arguments)
 {
-    const char *top = NULL, *within = NULL;
-    const option own[] = {{"--top", .value = &top}, {"--within", .value = &within}, {0}};
+    const char *top = NULL, *within = NULL, *record = NULL;
+    const option own[] = {{"--top", .value = &top},
+                          {"--within", .value = &within},
+                          {"--record", .value = &record},
+                          {0}};
     request r = parse_request(arguments, own, NULL);
     r.sweeps = true;
+    r.record = record;
+    if (record && (r.check_only || r.rig.data != DATA_UNIFORM))
+        usage_error(
+            "--record keeps times on uniform data, so it does not go with --check-only or --data");
     r.within = within ? parse_factor(within) : INFINITY;
     r.top = INT32_MAX;
     if (top && !parse_count("--top", top, &r.top))

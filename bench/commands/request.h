@@ -17,6 +17,7 @@ typedef struct {
     bool sweeps;   /* it is `heuristics` */
     int64_t top;   /* the most algorithms to try on a shape */
     double within; /* none is tried that is predicted over so many times slower than the first */
+    const char *record; /* the path of a timings file, or NULL */
 } request;
 
 /* `own` holds the command's other options. Once they are parsed, `*squares_by_default` says whether

@@ -6,6 +6,7 @@
 #include "bench/measure/trial.h"
 #include "bench/report/picture_files.h"
 #include "bench/report/report.h"
+#include "bench/report/timings_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +106,17 @@ static const report_format *format_of(const request *asked)
     return asked->sweeps ? &heuristics_table : &gemm_table;
 }
 
-static void run_in_order(rig *r, run_record *run)
+/* The cost model knows neither beta nor Gram products. */
+static bool record(timings_file *timings, const rig *r, const shape_result *result)
+{
+    if (!timings->file || result->shape.beta != 0 || result->shape.gram)
+        return true;
+    const anyblasGemmProblem_t problem = shape_problem_in_mode(&result->shape, r->options.math);
+    return timings_file_add(timings, &problem, result->candidates);
+}
+
+/* False if the times could not be recorded. */
+static bool run_in_order(rig *r, run_record *run, timings_file *timings)
 {
     const int count = run->asked->chosen.shapes.count;
     while (run->count < count) {
@@ -118,15 +129,25 @@ static void run_in_order(rig *r, run_record *run)
         fflush(stdout);
         explain_troubles(result);
         tally_add(&run->tally, result);
+        if (!record(timings, r, result))
+            return false;
         if (!can_go_on(r, run->tally.failed))
-            return;
+            break;
     }
+    return true;
 }
 
 static bool run_on(rig *r, const void *context)
 {
     const request *asked = context;
     const shape_list shapes = asked->chosen.shapes;
+    timings_file timings = {0};
+    if (asked->record &&
+        !timings_file_open(&timings, asked->record, r->selector, &r->home.device)) {
+        notice("%s", last_failure());
+        timings_file_close(&timings);
+        return false;
+    }
     if (asked->svg && !r->peer)
         notice("without cuBLAS, %s will show speeds and not ratios", asked->svg);
     run_record run = {.asked = asked, .rig = r, .results = prepare(r, asked)};
@@ -134,7 +155,10 @@ static bool run_on(rig *r, const void *context)
     reserve_for_shapes(r, shapes.at, shapes.count);
     format_of(asked)->begin(&run);
     fflush(stdout);
-    run_in_order(r, &run);
+    const bool recorded = run_in_order(r, &run, &timings);
+    if (!recorded)
+        notice("%s", last_failure());
+    timings_file_close(&timings);
     format_of(asked)->end(&run);
     const bool drawn = write_pictures(&run);
     if (!drawn)
@@ -142,13 +166,13 @@ static bool run_on(rig *r, const void *context)
     for (int i = 0; i < shapes.count; i++)
         free(run.results[i].candidates.at);
     free(run.results);
-    return drawn && run.tally.wrong == 0 && run.tally.failed == 0;
+    return recorded && drawn && run.tally.wrong == 0 && run.tally.failed == 0;
 }
 
 bool run_shapes(const request *asked)
 {
     /* It holds all of a shape's report, so that a run that is killed ends between two shapes. */
-    static char buffer[1 << 20];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    static char report[1 << 20];
+    setvbuf(stdout, report, _IOFBF, sizeof report);
     return run_with_rig(&asked->rig, asked->json, run_on, asked);
 }

@@ -23,6 +23,7 @@ LAYERS = {
     "blas/host": ["blas/counts", "base"],
     "cli/support": ["base"],
     "bench": ["cli/support", "base"],
+    "bench/fit": ["bench", "blas", "dispatch", "cli/support", "base"],
     "cli": ["bench", "blas/counts", "cli/support", "base"],
     "examples": [],
 }

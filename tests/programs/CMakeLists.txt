@@ -39,6 +39,11 @@ target_sources(bench_shapes_file PRIVATE ../support/mangle.c)
 anyblas_bench_variant(varied_calls varied_calls.c)
 anyblas_script_test(tune $<TARGET_FILE:varied_calls>)
 
+anyblas_bench_variant(predicted_timings predicted_timings.c)
+anyblas_script_test(fit $<TARGET_FILE:predicted_timings>)
+anyblas_script_test(fit_record)
+anyblas_script_test(fit_replay)
+
 anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
 anyblas_bench_variant(sabotaged_cli sabotage.c ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(sabotaged_cli PRIVATE anyblas_cli_commands)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# The selector's first choices, on the timings in the repository. It needs no GPU.
+# shellcheck source=tests/programs/common.sh
+source "$(dirname "$0")/common.sh"
+
+# replays FOLDER FITTED HELD_OUT, with the least that the first choice over the best may be on each
+# part. Raise them when the choices get better.
+replays() {
+    succeeds "$BUILD/anyblas-fit" judge "$SOURCE/bench/fit/timings/$1"/*.csv
+    prints ' 0 stale$'
+    awk -v fitted="$2" -v held_out="$3" '
+        $1 == "shipped" { good += $(NF - 3) >= ($2 == "fitted" ? fitted : held_out) && $NF == 0 }
+        END { exit good != 2 }' stdout || die "the choices for $1 are worse, or were not timed"
+}
+
+replays h100-cuda 0.974 0.955
