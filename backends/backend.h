@@ -58,17 +58,6 @@ typedef struct {
     double microseconds;   /* a rough estimate, where caps.max_launch_us is set; 0 if short */
 } kernel_launch;
 
-/* A tensor of three dimensions for IR_TMA_LOAD and _STORE, x contiguous. In shared memory a box
- * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
- * outside the tensor load as zeros, and are not stored. */
-typedef struct {
-    device_address address; /* this and the strides are multiples of 16 bytes */
-    ir_type type;           /* IR_TF32 is f32, rounded to nearest as it is loaded */
-    int64_t size[3];
-    int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
-    int tma_box_runs;  /* a box is 128 bytes by this, up to 256, by 1 */
-} tma_layout;
-
 /* A copy of `runs` stretches of bytes, such as a matrix's columns. A pitch is the distance between
  * their starts, and is at least `run_bytes`. The bytes between them are not touched. */
 typedef struct {

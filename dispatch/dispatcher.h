@@ -1,4 +1,4 @@
-/* Runs problems on one device: finds the plan, its kernels and its scratch, and queues it. */
+/* One device's plans and kernels, and the choice of a plan for a call. */
 #ifndef DISPATCH_DISPATCHER_H
 #define DISPATCH_DISPATCHER_H
 
@@ -14,8 +14,6 @@ typedef struct dispatcher {
     kernel_cache kernels;
     struct dispatcher *next;
 } dispatcher;
-
-typedef struct step_list step_list;
 
 typedef struct {
     anyblasStream_t stream;
@@ -35,17 +33,5 @@ void dispatcher_detach(dispatcher *d);
 anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
                             const dispatch_options *options, anyblasAlgorithm_t *algorithm,
                             gemm_plan *plan);
-
-/* The problem has been checked and is not empty. `ran` gets the algorithm. */
-anyblasStatus_t dispatch_gemm(dispatcher *d, const gemm_problem *problem,
-                              const dispatch_options *options, anyblasAlgorithm_t *ran);
-
-/* The same as part of a longer call, which runs the list. */
-anyblasStatus_t add_gemm(step_list *list, const gemm_problem *problem,
-                         const dispatch_options *options, anyblasAlgorithm_t *ran);
-
-/* Queues it with a plan for the problem's shape, whatever the options' algorithm and tuning. */
-anyblasStatus_t dispatch_plan(dispatcher *d, const gemm_problem *problem,
-                              const dispatch_options *options, const gemm_plan *plan);
 
 #endif

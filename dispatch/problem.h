@@ -60,10 +60,7 @@ typedef struct {
     int64_t ld, stride;
 } gemm_matrix;
 
-typedef struct {
-    uint64_t bits[2];       /* of the value, in the format that the product is summed in */
-    device_address address; /* if not 0, where the kernel finds it */
-} gemm_scalar;
+typedef scalar_argument gemm_scalar;
 
 typedef struct {
     gemm_shape shape;
@@ -71,7 +68,7 @@ typedef struct {
     gemm_scalar scalar[SCALARS];
     bool has_half_scalars;
     gram_kind gram;
-    gemm_matrix source; /* if it has an address, it is copied to C first */
+    gemm_matrix source; /* if it has an address, beta scales it in place of what C holds */
     device_address scale[SIDES];
     device_address bias;
     anyblasActivation_t activation;
@@ -80,14 +77,6 @@ typedef struct {
 static inline bool is_k_major(int side, anyblasOperation_t operation)
 {
     return (operation == ANYBLAS_OP_N) == (side == SIDE_B);
-}
-
-/* Whether a matrix starts, and every run and product in it, where a tensor map needs. */
-static inline bool tma_can_reach(matrix_arguments matrix)
-{
-    const uint64_t limit = (uint64_t)1 << 40;
-    return (matrix.address | matrix.ld | matrix.stride) % CHUNK_BYTES == 0 && matrix.address != 0 &&
-           matrix.ld < limit && matrix.stride < limit;
 }
 
 /* Records how a side is stored, once the shape has everything else. */

@@ -1,5 +1,7 @@
 #include "ptx/kinds.h"
-#include "ptx/routines/arguments.h"
+
+#include "base/error.h"
+#include "ptx/ir/arguments.h"
 
 #include <stdio.h>
 
@@ -53,19 +55,6 @@ void describe_helper_kernel(const kernel_spec *spec, char *text, size_t capacity
                    kind_of(spec)->name);
 }
 
-static size_t argument_bytes(const kernel_spec *spec)
-{
-    if (kind_of(spec)->has_producer)
-        return sizeof(gemm_arguments);
-    if (spec->form & (FORM_BATCHED | FORM_PACKED))
-        return sizeof(routine_arguments);
-    if (spec->gram)
-        return offsetof(gemm_arguments, diagonal) + sizeof(uint64_t);
-    const bool has_rest = spec->output == FORMAT_C64 || is_fp8(spec->input);
-    const size_t rest = has_rest ? SCALARS * sizeof(uint64_t) : 0;
-    return offsetof(gemm_arguments, scalar_rest) + rest;
-}
-
 anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits, ir_kernel *kernel)
 {
     const kernel_footprint footprint = kernel_measure(spec, limits);
@@ -73,12 +62,14 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
         .threads = footprint.threads,
         .spends_registers = !footprint.saves_registers,
         .shared_bytes = footprint.shared_bytes,
-        .argument_bytes = (int)argument_bytes(spec),
+        .argument_bytes = IR_MAX_ARGUMENT_BYTES,
         .cluster_blocks = spec->cluster,
     };
     kind_of(spec)->describe(spec, signature.name, sizeof signature.name);
     ir_builder b;
     ir_begin(&b, &signature, limits);
     kind_of(spec)->generate(&b, spec);
-    return ir_finish(&b, kernel);
+    TRY(ir_finish(&b, kernel));
+    ir_pack_arguments(kernel);
+    return ANYBLAS_STATUS_SUCCESS;
 }

@@ -76,6 +76,7 @@ typedef struct {
     int32_t in_words; /* 16-bit sides that are not aligned are at least made of aligned words */
     int32_t pointer_arrays; /* packed only: the others test it as they run */
     int32_t fused;          /* the epilogue may have a bias and an activation */
+    int32_t has_source;     /* beta scales another matrix than the one that is written */
     gram_kind gram;
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */
@@ -89,6 +90,8 @@ typedef struct {
     int registers;        /* an estimate, for each thread */
     bool saves_registers; /* the compiler may, for the sake of occupancy */
 } kernel_footprint;
+
+struct gemm_arguments;
 
 /* All that the rest of the library knows of a kind of kernel. Nothing asks which kind it is. */
 typedef struct {
@@ -113,6 +116,9 @@ typedef struct {
     const char *(*can_implement)(const kernel_spec *spec, const ir_limits *limits);
     kernel_footprint (*measure)(const kernel_spec *spec, const ir_limits *limits);
     void (*generate)(ir_builder *b, const kernel_spec *spec);
+    /* NULL unless it uses TMA. Describes the map of each matrix that has one, and sets their flags.
+     */
+    void (*bind)(const kernel_spec *spec, struct gemm_arguments *arguments, tma_layout *maps);
 } kind_row;
 
 extern const kind_row *const kernel_kinds[]; /* by kernel_kind */

@@ -94,7 +94,7 @@ anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void 
     const uint64_t size[] = {(uint64_t)layout->size[0], (uint64_t)layout->size[1],
                              (uint64_t)layout->size[2]};
     const uint64_t stride[] = {(uint64_t)layout->stride[0], (uint64_t)layout->stride[1]};
-    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->tma_box_runs, 1};
+    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->box_runs, 1};
     const uint32_t step[] = {1, 1, 1};
     cuda_scope scope = cuda_enter(dev);
     CUDA_STEP(scope, cu.encode_tensor(map, type, 3, layout->address, size, stride, box, step, 0,

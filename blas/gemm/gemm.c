@@ -53,7 +53,7 @@ static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
     return check_pointer(call, "bias", p->bias, formats[shape->output].bytes, true);
 }
 
-/* Leaves the source only if it must be copied. */
+/* Leaves the source only if it is read, and is not the result. */
 static anyblasStatus_t settle_source(gemm_call *call)
 {
     gemm_problem *p = &call->problem;
@@ -146,7 +146,7 @@ static const anyblasAlgorithm_t *pinned_algorithm(anyblasHandle_t handle, const 
 }
 
 /* `ran` is left alone if there is nothing to do. */
-static anyblasStatus_t check_and_add(anyblasHandle_t handle, step_list *steps, gemm_call *call,
+static anyblasStatus_t check_and_add(anyblasHandle_t handle, task_list *tasks, gemm_call *call,
                                      const anyblasGemmDescriptor_t *d, anyblasAlgorithm_t *ran)
 {
     bool is_idle = false;
@@ -155,8 +155,8 @@ static anyblasStatus_t check_and_add(anyblasHandle_t handle, step_list *steps, g
         return ANYBLAS_STATUS_SUCCESS;
     const dispatch_options options = {handle->stream, handle->workspace,
                                       pinned_algorithm(handle, &call->problem), handle->tuning};
-    steps->keeps_edges_plain |= needs_plain_edges(handle, call->problem.shape.input);
-    return add_gemm(steps, &call->problem, &options, ran);
+    tasks->keeps_edges_plain |= needs_plain_edges(handle, call->problem.shape.input);
+    return add_gemm(tasks, &call->problem, &options, ran);
 }
 
 static anyblasStatus_t check_alone(anyblasHandle_t handle, gemm_call *call,
@@ -222,9 +222,9 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
     gemm_call described = describe_call(routine, call, has_pointer_arrays);
     anyblasAlgorithm_t ran = {0};
     TRY(handle_enter(handle));
-    step_list steps = {handle->dispatcher, .stream = handle->stream};
+    task_list tasks = {handle->dispatcher, .stream = handle->stream};
     const anyblasStatus_t status =
-        run_steps(&steps, check_and_add(handle, &steps, &described, call, &ran), &ran);
+        run_tasks(&tasks, check_and_add(handle, &tasks, &described, call, &ran), &ran);
     handle_leave(handle);
     return report(handle, &described, call, status, &ran);
 }
@@ -239,11 +239,11 @@ anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
                : report(handle, &described, call, status, &(anyblasAlgorithm_t){0});
 }
 
-anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, task_list *tasks,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays)
 {
     gemm_call described = describe_call(routine, call, has_pointer_arrays);
     anyblasAlgorithm_t ran = {0};
-    const anyblasStatus_t status = check_and_add(handle, steps, &described, call, &ran);
+    const anyblasStatus_t status = check_and_add(handle, tasks, &described, call, &ran);
     return report(handle, &described, call, status, &ran);
 }

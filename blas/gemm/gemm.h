@@ -2,7 +2,7 @@
 #ifndef BLAS_GEMM_GEMM_H
 #define BLAS_GEMM_GEMM_H
 
-#include "dispatch/steps.h"
+#include "dispatch/launch/call.h"
 
 #include <anyblas/gemm.h>
 #include <stdbool.h>
@@ -14,7 +14,7 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
  * a call, the second adds it to the steps, which the routine then runs. */
 anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
-anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, step_list *steps,
+anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, task_list *tasks,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 
 #endif

@@ -53,7 +53,7 @@ static void *entry_of(device_address array, int64_t index, size_t entry_bytes)
 
 /* With no steps to add to, it only checks. */
 static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call *g,
-                                      step_list *steps)
+                                      task_list *tasks)
 {
     gemm_problem typed = {0};
     TRY(resolve_types(g->routine, &g->types, handle->math, &typed));
@@ -79,7 +79,7 @@ static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call
             .computeType = g->types.compute,
             .batchCount = g->groupSize[i],
         };
-        const anyblasStatus_t status = steps ? queue_gemm(g->routine, handle, steps, &call, true)
+        const anyblasStatus_t status = tasks ? queue_gemm(g->routine, handle, tasks, &call, true)
                                              : check_gemm(g->routine, handle, &call, true);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s (group %" PRId64 ")", error_message(), i);
@@ -91,10 +91,10 @@ static anyblasStatus_t run_groups(anyblasHandle_t handle, const grouped_call *g)
 {
     TRY(check_lists(g));
     TRY(handle_enter(handle));
-    step_list steps = {handle->dispatcher, .stream = handle->stream};
+    task_list tasks = {handle->dispatcher, .stream = handle->stream};
     anyblasStatus_t status = for_each_group(handle, g, NULL);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = run_steps(&steps, for_each_group(handle, g, &steps), NULL);
+        status = run_tasks(&tasks, for_each_group(handle, g, &tasks), NULL);
     handle_leave(handle);
     return status;
 }

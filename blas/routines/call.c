@@ -16,10 +16,10 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
         handle ? handle_enter(handle)
                : FAIL(ANYBLAS_STATUS_NOT_INITIALIZED, "%s: the handle is null", call->routine);
     if (is_sound(call)) {
-        call->steps =
-            (step_list){handle->dispatcher, .stream = handle->stream, .keeps_edges_plain = true};
+        call->tasks =
+            (task_list){handle->dispatcher, .stream = handle->stream, .keeps_edges_plain = true};
         call->job = (routine_job){
-            .steps = &call->steps,
+            .tasks = &call->tasks,
             .options = {.stream = handle->stream,
                         .workspace = handle->workspace,
                         .tuning = handle->tuning},
@@ -49,7 +49,7 @@ void allow_tensor_cores(routine_call *call)
     apply_math_mode(&call->job.shape, without_flags(call->handle->math), false);
     call->job.shape.k_cuts = CUT_ONLY_TO_FIT;
     /* These routines are chains of GEMMs, and overlap where those do. */
-    call->steps.keeps_edges_plain = needs_plain_edges(call->handle, call->job.shape.input);
+    call->tasks.keeps_edges_plain = needs_plain_edges(call->handle, call->job.shape.input);
 }
 
 anyblasStatus_t end_call(routine_call *call, anyblasStatus_t status)

@@ -37,7 +37,7 @@ typedef struct {
     unsigned traits;
     anyblasStatus_t status;
     routine_job job;
-    step_list steps;
+    task_list tasks;
     routine_scalars scalars; /* alpha is 1 and beta 0 until they are taken */
     int64_t batch;
     operand_pointer operands[VIEWS];

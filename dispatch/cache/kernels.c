@@ -49,11 +49,12 @@ anyblasStatus_t load_program(device *dev, ir_kernel *program, device_kernel **ke
     return status;
 }
 
-static anyblasStatus_t build_kernel(device *dev, const kernel_spec *spec, device_kernel **kernel)
+static anyblasStatus_t build_kernel(device *dev, cached_kernel *entry)
 {
     ir_kernel program;
-    TRY(kernel_generate(spec, &dev->caps.limits, &program));
-    return load_program(dev, &program, kernel);
+    TRY(kernel_generate(&entry->spec, &dev->caps.limits, &program));
+    entry->arguments = program.arguments;
+    return load_program(dev, &program, &entry->kernel);
 }
 
 void kernel_cache_init(kernel_cache *cache, device *dev, int capacity)
@@ -133,7 +134,7 @@ anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spe
     if (!built)
         return FAIL_OUT_OF_MEMORY();
     built->spec = *spec;
-    const anyblasStatus_t status = build_kernel(cache->dev, spec, &built->kernel);
+    const anyblasStatus_t status = build_kernel(cache->dev, built);
     if (status != ANYBLAS_STATUS_SUCCESS) {
         free(built);
         return status;

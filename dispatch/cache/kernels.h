@@ -12,6 +12,7 @@ enum { KERNEL_CACHE_CAPACITY = 256, KERNEL_CACHE_BUCKETS = 256 };
 typedef struct cached_kernel {
     kernel_spec spec;
     device_kernel *kernel;
+    ir_argument_layout arguments;
     int users;
     bool is_captured; /* a graph may replay it at any time, so it stays */
     uint64_t last_use;

@@ -186,23 +186,19 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
     return NULL;
 }
 
-bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
-                         kernel_spec *spec)
+kernel_spec specify_repack(const gemm_shape *shape)
 {
-    if (which == PLAN_MULTIPLY) {
-        *spec = plan->kernel;
-        return true;
-    }
-    if (which == PLAN_REDUCE) {
-        *spec = (kernel_spec){.kind = KERNEL_SPLITK_REDUCE,
-                              .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
-                              .output = shape->output,
-                              .slices = plan->reduce_slices,
-                              .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
-                              .gram = plan->kernel.gram};
-        return plan->split_tiles > 0;
-    }
     const format copied = is_fp8(shape->input) ? FORMAT_S8 : shape->input;
-    *spec = (kernel_spec){.kind = KERNEL_REPACK, .input = copied, .output = shape->output};
-    return plan->repack_bytes > 0;
+    return (kernel_spec){.kind = KERNEL_REPACK, .input = copied, .output = shape->output};
+}
+
+kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan)
+{
+    return (kernel_spec){.kind = KERNEL_SPLITK_REDUCE,
+                         .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
+                         .output = shape->output,
+                         .slices = plan->reduce_slices,
+                         .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
+                         .has_source = plan->kernel.has_source,
+                         .gram = plan->kernel.gram};
 }

@@ -18,8 +18,8 @@ static inline bool swaps_ab(const anyblasAlgorithm_t *algorithm, format input)
 /* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */
 int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algorithm);
 
-/* Whether the plan has that one of its PLAN_KERNELS. */
-bool specify_plan_kernel(const gemm_shape *shape, const gemm_plan *plan, int which,
-                         kernel_spec *spec);
+/* The kernels that copy a plan's operands, and that sum its partial tiles. */
+kernel_spec specify_repack(const gemm_shape *shape);
+kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan);
 
 #endif

@@ -36,8 +36,6 @@ typedef struct {
     int64_t workspace_bytes;
 } gemm_plan;
 
-enum { PLAN_MULTIPLY, PLAN_REDUCE, PLAN_REPACK, PLAN_KERNELS };
-
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 

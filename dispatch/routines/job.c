@@ -44,7 +44,7 @@ bool lowers_budget(routine_job *job, anyblasStatus_t status)
 
 anyblasStatus_t end_job(routine_job *job, anyblasStatus_t status)
 {
-    status = run_steps(job->steps, status, NULL);
+    status = run_tasks(job->tasks, status, NULL);
     device *dev = job_device(job);
     if (job->borrowed)
         dev->backend->release_scratch(dev, job->options.stream, job->borrowed);
@@ -73,8 +73,8 @@ void place_view(routine_launch *launch, int which, const view *v)
     routine_arguments *arguments = &launch->arguments;
     arguments->view[which] = (view_arguments){v->address, {v->step[ROW], v->step[COLUMN]}};
     arguments->stride[which] = v->stride;
-    arguments->flags |= (v->is_conjugated ? (uint32_t)CONJUGATES_A << which : 0U) |
-                        (v->is_array ? VIEWS_ARE_ARRAYS : 0U);
+    arguments->common.flags |= (v->is_conjugated ? (uint32_t)CONJUGATES_A << which : 0U) |
+                               (v->is_array ? VIEWS_ARE_ARRAYS : 0U);
     add_form(launch, v->batch > 1 || v->is_array ? FORM_BATCHED : 0);
 }
 
@@ -92,13 +92,8 @@ void place_band(routine_launch *launch, const view *v)
 
 void place_scalars(routine_launch *launch, const routine_scalars *scalars)
 {
-    routine_arguments *arguments = &launch->arguments;
-    for (int which = 0; which < SCALARS; which++) {
-        const gemm_scalar *scalar = &scalars->value[which];
-        arguments->scalar[which] = scalar->address ? scalar->address : scalar->bits[0];
-        arguments->scalar_rest[which] = scalar->bits[1];
-        arguments->flags |= scalar->address ? (uint32_t)ALPHA_ON_DEVICE << which : 0U;
-    }
+    for (int which = 0; which < SCALARS; which++)
+        bind_scalar(&launch->arguments.common, which, scalars->value[which]);
     add_form(launch, scalars->form);
 }
 
@@ -109,7 +104,7 @@ anyblasStatus_t queue_launch(const routine_job *job, const routine_launch *launc
                               : kernel_can_implement(&launch->spec, &job_caps(job)->limits);
     if (refusal)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "the routine cannot run: %s", refusal);
-    return add_routine_step(job->steps, launch);
+    return add_routine(job->tasks, launch);
 }
 
 /* Scalars */

@@ -3,11 +3,11 @@
 #ifndef DISPATCH_ROUTINES_JOB_H
 #define DISPATCH_ROUTINES_JOB_H
 
+#include "dispatch/launch/call.h"
 #include "dispatch/routines/view.h"
-#include "dispatch/steps.h"
 
 typedef struct {
-    step_list *steps;
+    task_list *tasks;
     dispatch_options options;
     /* What its GEMMs start from: formats, math mode, and the workspace that is left for them. */
     gemm_shape shape;
@@ -27,7 +27,7 @@ static inline format job_format(const routine_job *job)
 
 static inline device *job_device(const routine_job *job)
 {
-    return job->steps->dispatcher->dev;
+    return job->tasks->dispatcher->dev;
 }
 
 static inline const device_caps *job_caps(const routine_job *job)

@@ -71,9 +71,9 @@ static anyblasStatus_t queue_matvec(const routine_job *job, const routine_scalar
     place_view(&launch, VIEW_C, y);
     place_band(&launch, a);
     place_scalars(&launch, scalars);
-    launch.arguments.flags |= (uint32_t)slice_bits * ONE_SLICE_BIT |
-                              (diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
-                              (diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
+    launch.arguments.common.flags |= (uint32_t)slice_bits * ONE_SLICE_BIT |
+                                     (diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
+                                     (diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
     launch.blocks = CEIL_DIV(a->extent[ROW], rows) * y->batch;
     launch.block_bytes = (double)rows * ((double)row_length + 2) * formats[job_format(job)].bytes;
     return queue_launch(job, &launch);
@@ -111,7 +111,7 @@ anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a
         !read_gemm(&problem, transposed(b), transposed(a), transposed(c)))
         return multiply_vector(job, (routine_scalars){.value = {alpha, beta}}, &a, &b, &c);
     anyblasAlgorithm_t ran;
-    return add_gemm(job->steps, &problem, &job->options, &ran);
+    return add_gemm(job->tasks, &problem, &job->options, &ran);
 }
 
 anyblasStatus_t add_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c)

@@ -43,7 +43,7 @@ anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalar
     place_view(&launch, VIEW_C, &sums);
     place_band(&launch, &a);
     place_scalars(&launch, &(routine_scalars){.value[ALPHA] = scalars->value[ALPHA]});
-    launch.arguments.flags |= a.diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U;
+    launch.arguments.common.flags |= a.diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U;
     launch.blocks = tiles * tiles;
     launch.block_bytes = SYMV_ROWS * SYMV_ROWS * bytes;
     TRY(queue_launch(job, &launch));

@@ -67,9 +67,9 @@ static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, 
     place_band(&launch, &p.a);
     place_scalars(&launch, &(routine_scalars){.value[ALPHA] = alpha});
     launch.arguments.extent[COLUMN] = (uint64_t)columns;
-    launch.arguments.flags |= (p.a.diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
-                              (runs_across(&p.a) ? A_RUNS_ACROSS : 0U) |
-                              (runs_across(&p.b) ? B_RUNS_ACROSS : 0U);
+    launch.arguments.common.flags |= (p.a.diagonal == DIAGONAL_UNIT ? HAS_UNIT_DIAGONAL : 0U) |
+                                     (runs_across(&p.a) ? A_RUNS_ACROSS : 0U) |
+                                     (runs_across(&p.b) ? B_RUNS_ACROSS : 0U);
     launch.blocks = CEIL_DIV(columns, TRIANGLE_COLUMNS) * p.c.batch;
     /* Its steps wait for one another, and take as long as moving far more than the triangle. */
     launch.block_bytes = 4.0 *

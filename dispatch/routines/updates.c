@@ -33,8 +33,8 @@ static anyblasStatus_t queue_update(const routine_job *job, routine_launch *laun
     for (int v = 0; v < VIEWS; v++)
         place_view(launch, v, views[v]);
     place_band(launch, banded);
-    launch->arguments.flags |= (uint32_t)(ROUTINE_THREAD_BITS - row_bits) * ONE_SLICE_BIT |
-                               (banded->diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
+    launch->arguments.common.flags |= (uint32_t)(ROUTINE_THREAD_BITS - row_bits) * ONE_SLICE_BIT |
+                                      (banded->diagonal == DIAGONAL_REAL ? IS_HERMITIAN : 0U);
     launch->blocks =
         CEIL_DIV(c->extent[ROW], 1 << row_bits) * CEIL_DIV(c->extent[COLUMN], columns) * c->batch;
     launch->block_bytes =

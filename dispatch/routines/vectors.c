@@ -19,11 +19,11 @@ static int64_t place_vectors(routine_launch *launch, const view *x, const view *
     place_view(launch, VIEW_A, x);
     place_view(launch, VIEW_B, y);
     launch->arguments.extent[ROW] = (uint64_t)y->extent[ROW];
-    launch->arguments.flags |= takes_chunks(x, f) && takes_chunks(y, f) ? TAKES_CHUNKS : 0U;
+    launch->arguments.common.flags |= takes_chunks(x, f) && takes_chunks(y, f) ? TAKES_CHUNKS : 0U;
     /* A lone element costs a whole sector, each way. */
     launch->block_bytes =
         walk_tile_elements(f) * 4.0 *
-        (launch->arguments.flags & TAKES_CHUNKS ? formats[f].bytes : SECTOR_BYTES);
+        (launch->arguments.common.flags & TAKES_CHUNKS ? formats[f].bytes : SECTOR_BYTES);
     return CEIL_DIV(y->extent[ROW], walk_tile_elements(f));
 }
 
@@ -104,7 +104,7 @@ anyblasStatus_t transform_vectors(const routine_job *job, const void *param, boo
             memcpy(&launch.arguments.parameter[i], (const char *)param + i * bytes, bytes);
     } else {
         launch.arguments.parameter[0] = (uintptr_t)param;
-        launch.arguments.flags = ALPHA_ON_DEVICE;
+        launch.arguments.common.flags = ALPHA_ON_DEVICE;
     }
     return queue_map(job, &launch, x, y);
 }
@@ -112,7 +112,7 @@ anyblasStatus_t transform_vectors(const routine_job *job, const void *param, boo
 static anyblasStatus_t download(const routine_job *job, void *to, device_address from, size_t bytes)
 {
     device *dev = job_device(job);
-    TRY(run_steps(job->steps, ANYBLAS_STATUS_SUCCESS, NULL));
+    TRY(run_tasks(job->tasks, ANYBLAS_STATUS_SUCCESS, NULL));
     return dev->backend->download(dev, job->options.stream, to, from, bytes);
 }
 
@@ -129,7 +129,7 @@ anyblasStatus_t reduce_vectors(routine_job *job, routine_operation operation, co
     launch.blocks = MAX(1, MIN(tiles, REDUCE_BLOCKS));
     launch.block_bytes *= (double)tiles / (double)launch.blocks;
     launch.arguments.extent[COLUMN] = (uint64_t)launch.blocks;
-    launch.arguments.flags |= result.bytes == sizeof(int64_t) ? HAS_WIDE_INDEX : 0U;
+    launch.arguments.common.flags |= result.bytes == sizeof(int64_t) ? HAS_WIDE_INDEX : 0U;
 
     const int64_t result_bytes = result.is_on_host ? CHUNK_BYTES : 0;
     const int64_t partial_bytes = launch.blocks > 1 ? launch.blocks * REDUCE_PARTIAL_BYTES : 0;

@@ -1,6 +1,7 @@
 #include "dispatch/tune/compile.h"
 
 #include "backends/visit.h"
+#include "dispatch/launch/steps.h"
 #include "dispatch/plan/kernel.h"
 
 #include <stdatomic.h>
@@ -50,11 +51,12 @@ anyblasStatus_t compile_plans(kernel_cache *cache, const gemm_shape *shape, cons
     VISIT(cache->dev, .home = NO_CONTEXT);
     job_list jobs = {.cache = cache,
                      .home = visit_.context,
-                     .specs = calloc((size_t)count * PLAN_KERNELS, sizeof(kernel_spec))};
-    for (int i = 0; jobs.specs && i < count * PLAN_KERNELS; i++) {
-        kernel_spec spec;
-        if (specify_plan_kernel(shape, &plans[i / PLAN_KERNELS], i % PLAN_KERNELS, &spec))
-            add_job(&jobs, &spec);
+                     .specs = calloc((size_t)count * MAX_PLAN_STEPS, sizeof(kernel_spec))};
+    for (int i = 0; jobs.specs && i < count; i++) {
+        plan_step steps[MAX_PLAN_STEPS];
+        const int step_count = list_steps(shape, &plans[i], steps);
+        for (int step = 0; step < step_count; step++)
+            add_job(&jobs, &steps[step].spec);
     }
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     const long wanted = MIN(MIN(cores, MAX_THREADS), jobs.count);

@@ -1,6 +1,7 @@
 #include "dispatch/tune/rig.h"
 
 #include "base/error.h"
+#include "dispatch/launch/call.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/timing.h"
+#include "dispatch/launch/call.h"
 
 enum {
     BLOCKER_K = 1 << 18,

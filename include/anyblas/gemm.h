@@ -188,7 +188,7 @@ typedef struct {
     int32_t reservedWord;
 
     /* If not NULL, the result goes here, in Ctype, and C is left alone. It may be C itself, in the
-     * same layout. A C that is apart costs a copy, unless beta is 0 on the host or C is NULL. */
+     * same layout. */
     void *D;
     int64_t ldd, strideD;
 

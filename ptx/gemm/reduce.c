@@ -1,7 +1,7 @@
 /* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
  * only on the numbers of splits and slices, so the result is the same on every run. */
 #include "base/numeric.h"
-#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/gemm/epilogue/gram.h"
 #include "ptx/gemm/scheduler/scheduler.h"
 #include "ptx/kinds.h"
 
@@ -39,8 +39,9 @@ static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
 {
     const ir_value block_chunks = ir_u32(SPLITK_REDUCE_THREADS / spec->slices);
     const ir_value width = ir_u32(chunk_sums(spec->output));
-    ir_value block[SIDES] = {ARGUMENT(b, IR_U32, tile_shape)};
-    block[SIDE_B] = divide(b, &block[SIDE_A], ir_u32(TILE_COLUMN));
+    ir_value block[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        block[side] = ARGUMENT_AT(b, IR_U32, tile, side);
     const ir_value column_chunks = divide_up(b, block[SIDE_A], width);
     const ir_value tile_chunks = ir_mul(b, column_chunks, block[SIDE_B]);
 
@@ -120,19 +121,17 @@ static void add_other_slices(ir_builder *b, ir_value slot, int slices, const chu
     ir_end_for(b, rest);
 }
 
-static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work, matrix_view c,
-                       const chunk_sum *sum, int width)
+static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work,
+                       const output_view *c, const chunk_sum *sum, int width)
 {
     const int parts = formats[ep->output].parts;
     output_run runs[MAX_CHUNK_VALUES];
     int count = 0;
     for (int i = 0; i < chunk_sums(ep->output); i += width) {
         output_run *run = &runs[count++];
-        *run = (output_run){ir_lt(b, ir_u32(i), work->rows),
-                            ir_at(c.address, i * c.element_bytes),
-                            ir_at(work->row, i),
-                            width,
-                            {{0}}};
+        *run = run_in(c, i, width);
+        run->inside = ir_lt(b, ir_u32(i), work->rows);
+        run->row = ir_at(work->row, i);
         memcpy(run->sums, &sum->value[(ptrdiff_t)i * parts],
                (size_t)width * (size_t)parts * sizeof *run->sums);
     }
@@ -140,7 +139,7 @@ static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work
 }
 
 static void store_in_triangles(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
-                               const chunk_work *work, matrix_view c, const chunk_sum *sum)
+                               const chunk_work *work, const output_view *c, const chunk_sum *sum)
 {
     const int parts = formats[spec->output].parts, count = chunk_sums(spec->output);
     gram_sum sums[MAX_CHUNK_VALUES] = {0};
@@ -159,17 +158,17 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
                         const chunk_sum *sum)
 {
     const epilogue ep = load_epilogue(b, spec);
-    matrix_view c = find_matrix(b, spec, MATRIX_C, work->product, ir_bool(true));
+    output_view c = find_output(b, spec, work->product);
     if (spec->gram) {
         ir_if(b, is_gram_product(b, spec, work->product));
-        store_in_triangles(b, spec, &ep, work, c, sum);
+        store_in_triangles(b, spec, &ep, work, &c, sum);
         ir_else(b);
     }
-    c.address = matrix_address(b, c, work->row, work->column);
-    ir_if(b, takes_vectors(b, c, work->rows, chunk_sums(spec->output)));
-    store_rows(b, &ep, work, c, sum, chunk_sums(spec->output));
+    c = output_from(b, c, work->row, work->column);
+    ir_if(b, takes_vectors(b, &c, work->rows, chunk_sums(spec->output)));
+    store_rows(b, &ep, work, &c, sum, chunk_sums(spec->output));
     ir_else(b);
-    store_rows(b, &ep, work, c, sum, 1);
+    store_rows(b, &ep, work, &c, sum, 1);
     ir_end_if(b);
     if (spec->gram)
         ir_end_if(b);

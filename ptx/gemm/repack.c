@@ -1,7 +1,7 @@
 /* Copies operands to the workspace in a form that tensor-core kernels read at full speed: their
  * runs aligned, padded with zeros to whole chunks and, if asked, transposed. A warp moves one line
  * of words at a time, so that any alignment is read contiguously. */
-#include "ptx/inputs.h"
+#include "ptx/gemm/inputs.h"
 #include "ptx/kinds.h"
 
 enum {
@@ -89,18 +89,12 @@ static void store_transposed(ir_builder *b, const patch *p, const ir_value words
     }
 }
 
-static ir_value copy_argument(ir_builder *b, int side, size_t field)
-{
-    const size_t copy = offsetof(gemm_arguments, copy) + (size_t)side * sizeof(copy_arguments);
-    return ir_resize(b, IR_U64, ir_argument(b, IR_U32, copy + field));
-}
-
 static patch find_patch(ir_builder *b, const kernel_spec *spec, int side, ir_value block)
 {
     const ir_value line_elements = ir_u32((int64_t)WARP * word_elements(spec));
     patch p = {.lane = ir_thread_index(b)};
     p.warp = divide(b, &p.lane, ir_u32(WARP));
-    const ir_value k_major = has_flag(b, A_IS_K_MAJOR << side);
+    const ir_value k_major = ir_ne(b, ARGUMENT_OF(b, IR_U32, copy, side, .is_k_major), ir_u32(0));
     const ir_value rows = ARGUMENT_AT(b, IR_U32, extent, side);
     const ir_value k = ARGUMENT(b, IR_U32, k);
     p.run_length = ir_select(b, k_major, k, rows);
@@ -111,11 +105,10 @@ static patch find_patch(ir_builder *b, const kernel_spec *spec, int side, ir_val
     p.first_element = ir_mul(b, line, line_elements);
     p.first_run = ir_mul(b, band, ir_u32(REPACK_RUNS));
 
-    const ir_value offset = copy_argument(b, side, offsetof(copy_arguments, offset));
-    const ir_value first_copy = ir_add(b, ARGUMENT(b, IR_U64, partials), offset);
-    const ir_value stride = copy_argument(b, side, offsetof(copy_arguments, stride));
+    const ir_value first_copy = ARGUMENT_OF(b, IR_U64, copy, side, .address);
+    const ir_value stride = ir_resize(b, IR_U64, ARGUMENT_OF(b, IR_U32, copy, side, .stride));
     p.to.address = ir_fma(b, ir_resize(b, IR_U64, p.product), stride, first_copy);
-    p.to.ld = copy_argument(b, side, offsetof(copy_arguments, ld));
+    p.to.ld = ir_resize(b, IR_U64, ARGUMENT_OF(b, IR_U32, copy, side, .ld));
     p.to.element_bytes = formats[spec->input].bytes;
     return p;
 }
@@ -134,7 +127,7 @@ static void copy_patch(ir_builder *b, const kernel_spec *spec, int side, ir_valu
         words[i] = load_word(b, spec, &p, element, runs[i]);
     }
     if (can_transpose(spec)) {
-        ir_if(b, has_flag(b, TRANSPOSES_A << side));
+        ir_if(b, ir_ne(b, ARGUMENT_OF(b, IR_U32, copy, side, .transposes), ir_u32(0)));
         store_transposed(b, &p, words);
         ir_else(b);
     }

@@ -71,6 +71,7 @@ typedef struct {
 
 enum {
     IR_MAX_ARGUMENT_BYTES = 1024,
+    IR_MAX_ARGUMENT_WORDS = IR_MAX_ARGUMENT_BYTES / 4,
     IR_TMA_MAP_BYTES = 128,     /* in the argument block, aligned to 64 */
     IR_SHARED_ALIGNMENT = 1024, /* of shared memory */
     IR_MAX_WGMMA_SUMS = 128,
@@ -232,12 +233,31 @@ typedef struct {
     unsigned features; /* the ir_feature bits in use */
 } ir_signature;
 
+/* A tensor of three dimensions for IR_TMA_LOAD and _STORE, x contiguous. In shared memory a box
+ * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
+ * outside the tensor load as zeros, and are not stored. */
+typedef struct {
+    uint64_t address; /* this and the strides are multiples of 16 bytes */
+    ir_type type;     /* IR_TF32 is f32, rounded to nearest as it is loaded */
+    int64_t size[3];
+    int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
+    int box_runs;      /* a box is 128 bytes by this, up to 256, by 1 */
+} tma_layout;
+
+/* For each 32-bit word of a packed argument block, the word of the caller's struct that it takes.
+ */
+typedef struct {
+    int words;
+    uint8_t source[IR_MAX_ARGUMENT_WORDS];
+} ir_argument_layout;
+
 typedef struct {
     ir_signature signature;
     ir_instruction *instructions;
     uint32_t instruction_count;
     ir_value *operands;
-    uint32_t value_count; /* ids are below this */
+    uint32_t value_count;         /* ids are below this */
+    ir_argument_layout arguments; /* once ir_pack_arguments has run */
 } ir_kernel;
 
 static inline const ir_value *ir_operands(const ir_kernel *kernel, const ir_instruction *in)

@@ -1,8 +1,9 @@
-/* The argument block of the routine kernels. Distances are in bytes, and wrap if negative. */
+/* What the routine kernels may be given. Distances are in bytes, and wrap if negative. */
 #ifndef PTX_ROUTINES_ARGUMENTS_H
 #define PTX_ROUTINES_ARGUMENTS_H
 
-#include "ptx/gemm/arguments.h"
+#include "base/numeric.h"
+#include "ptx/arguments.h"
 #include "ptx/routines/spec.h"
 
 enum { VIEW_A, VIEW_B, VIEW_C, VIEWS };
@@ -28,33 +29,16 @@ typedef struct {
 } view_arguments;
 
 typedef struct {
-    union {
-        struct {
-            view_arguments view[VIEWS];
-            uint64_t scalar[SCALARS];
-        };
-        struct {
-            view_arguments vectors[2];
-            /* The addresses of rotg's or rotmg's numbers; rotm's param, or its address. */
-            uint64_t parameter[ROTM_PARAMETERS];
-        };
-    };
+    common_arguments common;
+    view_arguments view[VIEWS];
+    /* The addresses of rotg's or rotmg's numbers; rotm's param, or its address. */
+    uint64_t parameter[ROTM_PARAMETERS];
     uint64_t extent[AXES];
     uint64_t band_below;  /* row i has band_width elements, from column i - band_below on */
     uint32_t first_block; /* of this launch, in a grid that was cut */
-    uint32_t flags;
     uint64_t band_width;
-
-    uint64_t scalar_rest[SCALARS];
-    uint64_t stride[VIEWS]; /* as in matrix_arguments */
+    uint64_t stride[VIEWS]; /* between a batch's views, or added to each pointer of an array */
     uint64_t curve[AXES];   /* a packed view adds curve * index^2 for each axis */
 } routine_arguments;
-
-#define PLACED_AS_IN_GEMM(field) \
-    (offsetof(routine_arguments, field) == offsetof(gemm_arguments, field))
-_Static_assert(PLACED_AS_IN_GEMM(scalar) && PLACED_AS_IN_GEMM(scalar_rest) &&
-                   PLACED_AS_IN_GEMM(flags),
-               "inputs.c reads these for every kernel");
-#undef PLACED_AS_IN_GEMM
 
 #endif

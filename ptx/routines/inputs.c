@@ -18,7 +18,7 @@ ir_value take_tile(ir_builder *b, ir_value *block, int axis, ir_value bits)
 
 ir_value count_slice_bits(ir_builder *b)
 {
-    return ir_div(b, ARGUMENT(b, IR_U32, flags), ir_u32(ONE_SLICE_BIT));
+    return ir_div(b, load_flags(b), ir_u32(ONE_SLICE_BIT));
 }
 
 ir_value power_of_two(ir_builder *b, ir_value bits)

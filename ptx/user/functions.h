@@ -9,6 +9,7 @@
 ir_value compute_exp(ir_builder *b, ir_value x);
 ir_value compute_log(ir_builder *b, ir_value x);
 ir_value compute_tanh(ir_builder *b, ir_value x);
+ir_value compute_gelu(ir_builder *b, ir_value x);
 ir_value compute_power(ir_builder *b, ir_value x, ir_value y);
 
 /* trigonometry.c */

@@ -38,6 +38,9 @@ typedef enum {
     STEP_END, /* its operand is the step that opened the block */
 } step_kind;
 
+/* Beyond the public operators. Of an f32, in its tanh form. */
+enum { OPERATOR_GELU = ANYBLAS_TANH + 1 };
+
 enum { STEP_OPERANDS = 3, MAX_OPEN_BLOCKS = 12, MAX_STEPS = 1 << 20 };
 
 typedef struct {

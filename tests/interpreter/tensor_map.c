@@ -22,7 +22,7 @@ static const char *find_flaw(const tma_layout *layout)
         if (layout->stride[i] < 0 || layout->stride[i] >= INT64_C(1) << 40 ||
             layout->stride[i] % 16 != 0)
             return "a stride is not a multiple of 16 below 2^40";
-    if (layout->tma_box_runs < 1 || layout->tma_box_runs > MAX_BOX_RUNS)
+    if (layout->box_runs < 1 || layout->box_runs > MAX_BOX_RUNS)
         return "its box does not have from 1 to 256 runs";
     return NULL;
 }

@@ -1,6 +1,6 @@
 #include "ptx/gemm/emulation/limbs.h"
 
-#include "ptx/inputs.h"
+#include "ptx/gemm/inputs.h"
 #include "ptx/ir/matrix_builder.h"
 
 #include <float.h>

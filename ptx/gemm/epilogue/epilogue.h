@@ -1,23 +1,23 @@
-/* Turns sums into activation(alpha * sum + beta * C + bias), and stores them. */
+/* Gives the epilogue its inputs, and stores its results. */
 #ifndef PTX_GEMM_EPILOGUE_EPILOGUE_H
 #define PTX_GEMM_EPILOGUE_EPILOGUE_H
 
+#include "ptx/gemm/epilogue/lowering.h"
+#include "ptx/gemm/inputs.h"
 #include "ptx/gemm/mainloop/atom.h"
-#include "ptx/inputs.h"
 
+/* Where results go, and the C that beta scales. In most calls they are one matrix. */
 typedef struct {
-    format output;
-    bool stores_sums; /* unscaled, into a partial tile, which then stands for C */
-    bool fused;
-    scalar alpha, beta;
-    ir_value reads_c; /* tested, because 0 * NaN is NaN and beta may live in device memory */
-} epilogue;
+    matrix_view result, source;
+    bool are_apart;
+} output_view;
 
 /* `width` adjacent rows of one column. */
 typedef struct {
     ir_value inside;
-    ir_address address;
-    ir_address row; /* of C, as a base and a constant: the bias needs it */
+    ir_value result, source; /* addresses */
+    int offset;              /* from both */
+    ir_address row;          /* of C, as a base and a constant: the bias needs it */
     int width;
     ir_value sums[MAX_CHUNK_VALUES];
 } output_run;
@@ -25,15 +25,29 @@ typedef struct {
 epilogue load_epilogue(ir_builder *b, const kernel_spec *spec);
 epilogue partial_epilogue(ir_builder *b, const kernel_spec *spec);
 
-/* Whether a matrix with this many rows can be stored `width` rows at a time. */
-ir_value takes_vectors(ir_builder *b, matrix_view matrix, ir_value rows, int width);
+/* One product's, and the part of one from an entry on. */
+output_view find_output(ir_builder *b, const kernel_spec *spec, ir_value product);
+output_view output_from(ir_builder *b, output_view view, ir_value row, ir_value column);
 
-/* Reads all of the old values before it writes any, so that the reads overlap. Spoils `sums`. */
-void store_outputs(ir_builder *b, const epilogue *ep, output_run *runs, int count);
+/* A run that starts so many rows below the view's first entry. The caller adds the rest. */
+static inline output_run run_in(const output_view *view, int row, int width)
+{
+    return (output_run){.result = view->result.address,
+                        .source = view->source.address,
+                        .offset = row * view->result.element_bytes,
+                        .width = width};
+}
 
-/* Adds the bias to a thread's scaled sums, and activates them. `rows` counts from `first_row` of C,
- * and `row_count` of them are inside it. */
-void fuse_tile(ir_builder *b, format f, const accumulators *tile, const thread_axis *rows,
-               ir_value first_row, ir_value row_count);
+/* Whether a view with this many rows can be stored `width` rows at a time. */
+ir_value takes_vectors(ir_builder *b, const output_view *view, ir_value rows, int width);
+
+/* The runs have one width. It reads all of C before it writes, so that the reads overlap. */
+void store_outputs(ir_builder *b, const epilogue *ep, const output_run *runs, int count);
+
+/* The results of a thread's real sums, where beta is 0. `rows` counts from `first_row` of C, and
+ * `row_count` of them are inside it. */
+accumulators finish_tile(ir_builder *b, const kernel_spec *spec, scalar alpha,
+                         const accumulators *tile, const thread_axis *rows, ir_value first_row,
+                         ir_value row_count);
 
 #endif

@@ -1,7 +1,7 @@
 #include "ptx/gemm/epilogue/staging.h"
 
 #include "base/numeric.h"
-#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/gemm/epilogue/gram.h"
 #include "ptx/ir/cooperative_builder.h"
 #include "ptx/ir/matrix_builder.h"
 
@@ -31,7 +31,7 @@ typedef struct {
     int column_step;
     ir_value row_thread, first_column, end_column;
     epilogue ep;
-    matrix_view matrix;
+    output_view output;
     ir_value first_row, rows;
 } drain;
 
@@ -195,18 +195,17 @@ static ir_value staged_row_address(ir_builder *b, const staging *s, const thread
 
 /* Reads a thread's rows of one column as runs, and returns how many they are. */
 static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
-                       guarded_address staged, ir_value output, output_run *runs)
+                       guarded_address staged, const output_view *column, output_run *runs)
 {
     const staging *s = d->stage;
     const ir_value row = ir_add(b, d->first_row, rows->first);
     for (int i = 0; i < rows->count; i += rows->vector) {
         const int distance = axis_offset(rows, i);
         output_run *run = &runs[i / rows->vector];
+        *run = run_in(column, distance, rows->vector);
         run->inside =
             ir_and(b, ir_lt(b, ir_add(b, rows->first, ir_u32(distance)), d->rows), staged.guard);
-        run->address = ir_at(output, distance * d->matrix.element_bytes);
         run->row = ir_at(row, distance);
-        run->width = rows->vector;
         guarded_address from = staged;
         from.address.offset += distance * formats[s->sum].bytes;
         sum_runs(b, s->sum, from, s->slice_pitch, d->slices, run->width, run->sums);
@@ -214,6 +213,42 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
             swap_pairs(run->sums, run->width);
     }
     return rows->count / rows->vector;
+}
+
+/* The addresses of a thread's next column, as variables, and the distances to its one after. */
+typedef struct {
+    output_view next;
+    ir_value result_step, source_step;
+} column_walk;
+
+static column_walk start_walk(ir_builder *b, const drain *d, ir_value row)
+{
+    column_walk walk = {.next = output_from(b, d->output, row, d->first_column)};
+    walk.next.result.address = ir_variable(b, walk.next.result.address);
+    walk.result_step = ir_mul(b, d->output.result.ld, ir_u64(d->column_step));
+    if (d->output.are_apart) {
+        walk.next.source.address = ir_variable(b, walk.next.source.address);
+        walk.source_step = ir_mul(b, d->output.source.ld, ir_u64(d->column_step));
+    }
+    return walk;
+}
+
+static output_view look_ahead(ir_builder *b, const column_walk *walk, int columns)
+{
+    output_view view = walk->next;
+    view.result.address = ir_fma(b, walk->result_step, ir_u64(columns), view.result.address);
+    view.source.address = view.are_apart
+                              ? ir_fma(b, walk->source_step, ir_u64(columns), view.source.address)
+                              : view.result.address;
+    return view;
+}
+
+static void walk_on(ir_builder *b, const column_walk *walk, int columns)
+{
+    const output_view later = look_ahead(b, walk, columns);
+    ir_assign(b, walk->next.result.address, later.result.address);
+    if (later.are_apart)
+        ir_assign(b, walk->next.source.address, later.source.address);
 }
 
 /* A thread's rows are adjacent, or if `width` is 1 spread out, so that adjacent threads still store
@@ -227,8 +262,7 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
                              width / rows.count / d->slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);
-    const ir_value next = ir_variable(b, matrix_address(b, d->matrix, rows.first, d->first_column));
-    const ir_value step = ir_mul(b, d->matrix.ld, ir_u64(d->column_step));
+    const column_walk walk = start_walk(b, d, rows.first);
 
     const ir_range loop =
         ir_for(b, d->first_column, d->end_column, ir_u32((int64_t)at_once * d->column_step));
@@ -241,10 +275,11 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
         const guarded_address column = {j == 0 ? ir_bool(true)
                                                : ir_lt(b, ir_u32(distance), columns_left),
                                         ir_at(from, distance * s->pitch)};
-        count += read_column(b, d, &rows, column, ir_fma(b, step, ir_u64(j), next), runs + count);
+        const output_view place = look_ahead(b, &walk, j);
+        count += read_column(b, d, &rows, column, &place, runs + count);
     }
     store_outputs(b, &d->ep, runs, count);
-    ir_assign(b, next, ir_fma(b, step, ir_u64(at_once), next));
+    walk_on(b, &walk, at_once);
     ir_end_for(b, loop);
 }
 
@@ -253,10 +288,11 @@ static void drain_to_partial(ir_builder *b, drain d, const block_work *work, ir_
     const kernel_spec *spec = d.stage->spec;
     const ir_value partials = ARGUMENT(b, IR_U64, partials);
     d.ep = partial_epilogue(b, spec);
-    d.matrix =
-        (matrix_view){ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
-                      ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
-    d.matrix.address = matrix_address(b, d.matrix, d.stage->team->first[SIDE_A], column);
+    const matrix_view tile = {
+        ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
+        ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
+    d.output =
+        output_from(b, (output_view){tile, tile, false}, d.stage->team->first[SIDE_A], column);
     d.rows = ir_u32(d.stage->team->size[SIDE_A]);
     drain_columns(b, &d, chunk_sums(d.stage->sum));
 }
@@ -266,12 +302,11 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
     const tile_position *tile = &work->tile;
     const int width = chunk_sums(d.stage->sum);
     d.ep = load_epilogue(b, d.stage->spec);
-    d.matrix = find_matrix(b, d.stage->spec, MATRIX_C, tile->product, ir_bool(true));
-    d.matrix.address =
-        matrix_address(b, d.matrix, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
+    d.output = find_output(b, d.stage->spec, tile->product);
+    d.output = output_from(b, d.output, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
     d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
     if (width > 1) {
-        ir_if(b, takes_vectors(b, d.matrix, d.rows, width));
+        ir_if(b, takes_vectors(b, &d.output, d.rows, width));
         drain_columns(b, &d, width);
         ir_else(b);
     }
@@ -314,7 +349,7 @@ static void drain_to_triangles(ir_builder *b, const drain *d, const tile_positio
 
     ir_if(b, is_on_or_below_diagonal(b, last_row, corner[SIDE_B]));
     const epilogue ep = load_epilogue(b, s->spec);
-    const matrix_view c = find_matrix(b, s->spec, MATRIX_C, tile->product, ir_bool(true));
+    const output_view c = find_output(b, s->spec, tile->product);
     for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++) {
         const ir_range loop =
             ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
@@ -323,7 +358,7 @@ static void drain_to_triangles(ir_builder *b, const drain *d, const tile_positio
             const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
             sums[i] = read_gram_sum(b, d, triangle, index, corner, extent);
         }
-        store_gram_sums(b, s->spec, &ep, c, triangle, sums, at_once);
+        store_gram_sums(b, s->spec, &ep, &c, triangle, sums, at_once);
         ir_end_for(b, loop);
     }
     ir_end_if(b);

@@ -109,21 +109,16 @@ static void send_subtile(ir_builder *b, const subtile_writer *w, const staging_t
 }
 
 void store_by_tma(ir_builder *b, const kernel_spec *spec, const staging_team *team,
-                  const tile_position *tile, const thread_place *place, ir_value alpha,
+                  const tile_position *tile, const thread_place *place, scalar alpha,
                   const accumulators *sums)
 {
-    for (int i = 0; i < count_sums(sums); i++)
-        ir_assign(b, sums->sum[i], ir_mul(b, alpha, sums->sum[i]));
-    if (spec->fused) {
-        const ir_value first_row = ir_add(b, tile->origin[SIDE_A], team->first[SIDE_A]);
-        fuse_tile(b, spec->output, sums, &place->side[SIDE_A], first_row,
-                  team_extent(b, team, tile, SIDE_A));
-    }
-
+    const ir_value corner = ir_add(b, tile->origin[SIDE_A], team->first[SIDE_A]);
+    const accumulators results = finish_tile(b, spec, alpha, sums, &place->side[SIDE_A], corner,
+                                             team_extent(b, team, tile, SIDE_A));
     const int runs = tma_box_runs(spec, MATRIX_C);
     subtile_writer w = {spec,
                         place,
-                        sums,
+                        &results,
                         wgmma_n_side(spec),
                         {spec->output, true, runs, TMA_SUBTILE_BYTES / runs, SWIZZLED},
                         {0}};

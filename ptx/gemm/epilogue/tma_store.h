@@ -12,10 +12,10 @@ enum { TMA_SUBTILE_BYTES = WGMMA_M * LINE_BYTES };
 /* How many subtiles a warpgroup's tile makes; 0 if the kernel cannot store it this way. */
 int count_tma_subtiles(const kernel_spec *spec);
 
-/* The team's area holds at least one subtile, and no copy from it may be in flight. Spoils `sums`.
+/* The team's area holds at least one subtile, and no copy from it may be in flight.
  */
 void store_by_tma(ir_builder *b, const kernel_spec *spec, const staging_team *team,
-                  const tile_position *tile, const thread_place *place, ir_value alpha,
+                  const tile_position *tile, const thread_place *place, scalar alpha,
                   const accumulators *sums);
 
 #endif

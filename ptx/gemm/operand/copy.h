@@ -3,7 +3,7 @@
 #ifndef PTX_GEMM_OPERAND_COPY_H
 #define PTX_GEMM_OPERAND_COPY_H
 
-#include "ptx/inputs.h"
+#include "ptx/gemm/inputs.h"
 
 enum { MAX_PENDING_COPIES = 64 };
 

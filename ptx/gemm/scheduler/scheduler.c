@@ -1,6 +1,6 @@
 #include "ptx/gemm/scheduler/scheduler.h"
 
-#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/gemm/epilogue/gram.h"
 
 /* Tiles are walked in bands of about 2,048 rows, so that blocks that run together share operands in
  * the L2 cache. */

@@ -2,7 +2,7 @@
 #ifndef PTX_GEMM_SCHEDULER_SCHEDULER_H
 #define PTX_GEMM_SCHEDULER_SCHEDULER_H
 
-#include "ptx/inputs.h"
+#include "ptx/gemm/inputs.h"
 
 typedef struct {
     ir_value product;

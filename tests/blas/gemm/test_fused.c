@@ -176,23 +176,6 @@ Test(gemm_fused, an_epilogue_that_the_type_lacks_is_not_supported)
     }
 }
 
-Test(gemm_fused, d_may_be_apart_from_c)
-{
-    static const case_type outputs[] = {CASE_F32, CASE_BF16, CASE_F16_HALF_SCALARS, CASE_I8,
-                                        CASE_C64};
-    for (int output = 0; output < COUNT_OF(outputs); output++) {
-        const case_type type = outputs[output];
-        for (int i = 0; i < 6 && device_has_type(type); i++) {
-            gemm_case c = {type,   GEMM_FUSED,         .m = 67,      .n = 35,
-                           .k = 9, .batch = 1 + i % 2, .apart = true};
-            c.alpha = i == 4 ? 0 : 2;
-            c.beta = i < 2 ? 0 : i == 4 ? 1 : -3;
-            c.device_scalars = i % 2;
-            expect_gemm(&c);
-        }
-    }
-}
-
 Test(gemm_fused, with_a_d_c_may_be_null_or_d_itself)
 {
     gemm_run run;

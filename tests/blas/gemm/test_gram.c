@@ -89,6 +89,7 @@ static gemm_case some_form(gemm_case c, random_source *source)
     c.bias = twist == 0 && !is_complex;
     c.batch = MAX(c.batch, twist == 1 ? 2 : 0);
     c.routine = c.bias || random_between(source, 0, 1) ? GEMM_FUSED : GEMM_POINTERS;
+    c.apart = twist == 0 && c.routine == GEMM_FUSED && random_between(source, 0, 1);
     return c;
 }
 

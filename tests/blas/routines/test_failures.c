@@ -90,11 +90,10 @@ static anyblasStatus_t attempt_gemm(const void *c)
     return run_gemm_case(handle, c).status;
 }
 
-Test(routine_failures, so_does_a_gemm_that_copies_c_to_d)
+Test(routine_failures, so_does_a_gemm_that_sums_its_splits)
 {
-    const gemm_case c = {
-        .routine = GEMM_FUSED, .m = 33, .n = 17, .k = 9, .alpha = 1, .beta = 2, .apart = true};
-    cr_expect_gt(count_failures(attempt_gemm, &c), 1);
+    const gemm_case deep = {.m = 2, .n = 1, .k = 400000, .alpha = 1, .data = DATA_INTEGERS};
+    cr_expect_gt(count_failures(attempt_gemm, &deep), 1);
 }
 
 /* Its two groups need different kernels. */

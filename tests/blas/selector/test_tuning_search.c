@@ -36,11 +36,38 @@ static int number_kernel(device_kernel *kernel)
     return i;
 }
 
+/* Where each kernel has k among its arguments. */
+static struct {
+    device_kernel *kernel;
+    int words, k_word;
+} loaded[64];
+static _Atomic int loaded_count;
+
+static anyblasStatus_t staged_load(device *dev, const ir_kernel *program, buffer *binary,
+                                   device_kernel **kernel)
+{
+    const anyblasStatus_t status = real->load(dev, program, binary, kernel);
+    const ir_argument_layout *layout = &program->arguments;
+    const int i = loaded_count++;
+    cr_assert_lt(i, COUNT_OF(loaded));
+    loaded[i].kernel = *kernel;
+    loaded[i].words = layout->words;
+    for (int word = 0; word < layout->words; word++)
+        if (layout->source[word] == offsetof(gemm_arguments, k) / sizeof(uint32_t))
+            loaded[i].k_word = word;
+    return status;
+}
+
 static anyblasStatus_t staged_launch(device *dev, anyblasStream_t stream,
                                      const kernel_launch *launch)
 {
-    gemm_arguments arguments = *(const gemm_arguments *)launch->arguments;
-    if (arguments.k > K) {
+    int i = loaded_count - 1;
+    while (loaded[i].kernel != launch->kernel)
+        i--;
+    uint32_t arguments[IR_MAX_ARGUMENT_WORDS];
+    memcpy(arguments, launch->arguments, (size_t)loaded[i].words * sizeof *arguments);
+    uint32_t *k = &arguments[loaded[i].k_word];
+    if (*k > K) {
         stage.blockers++;
         stage.clock_ms += 1e3;
         return ANYBLAS_STATUS_SUCCESS;
@@ -50,9 +77,9 @@ static anyblasStatus_t staged_launch(device *dev, anyblasStream_t stream,
     const bool is_faulty = stage.faulty >> stage.last & 1;
     if (stage.is_timing || (is_faulty && stage.skips))
         return ANYBLAS_STATUS_SUCCESS;
-    arguments.k -= is_faulty;
+    *k -= is_faulty;
     kernel_launch changed = *launch;
-    changed.arguments = &arguments;
+    changed.arguments = arguments;
     return real->launch(dev, stream, &changed);
 }
 
@@ -73,6 +100,8 @@ static void open_stage(struct stage wanted)
     device *dev = interpreter_device(handle);
     real = dev->backend;
     wrapper = *real;
+    loaded_count = 0;
+    wrapper.load = staged_load;
     wrapper.launch = staged_launch;
     wrapper.record_event = staged_record;
     dev->backend = &wrapper;

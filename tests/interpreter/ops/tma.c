@@ -83,9 +83,9 @@ static step_outcome load_box(subgroup *g, const step *s, int lane, const box *b,
 {
     action landing;
     if (!mbarrier_deliver(g, lane, target, word_of(g, s, MBARRIER, lane),
-                          b->tensor.tma_box_runs * RUN_BYTES, &landing))
+                          b->tensor.box_runs * RUN_BYTES, &landing))
         return STEP_FAULTED;
-    for (int run = 0; run < b->tensor.tma_box_runs; run++) {
+    for (int run = 0; run < b->tensor.box_runs; run++) {
         const uint32_t address = b->address + (uint32_t)run * RUN_BYTES;
         void *to = shared_fill(g, lane, target, address, RUN_BYTES, landing);
         if (!to || load_run(g, lane, b, run, to) != STEP_DONE)
@@ -135,7 +135,7 @@ static step_outcome store_in_lane(subgroup *g, const step *s, int lane)
     step_outcome outcome = find_box(g, s, lane, &b);
     if (outcome == STEP_DONE && (b.x_bytes < 0 || b.y < 0 || b.z < 0))
         return report_fault(g, lane, "out of bounds", "only a load may start before the tensor");
-    for (int run = 0; outcome == STEP_DONE && run < b.tensor.tma_box_runs; run++)
+    for (int run = 0; outcome == STEP_DONE && run < b.tensor.box_runs; run++)
         outcome = store_run(g, lane, &b, run);
     return outcome;
 }

@@ -16,7 +16,7 @@ static const tma_layout usual = {.address = BOX_BYTES,
                                  .type = IR_F32,
                                  .size = {WIDTH, HEIGHT, LAYERS},
                                  .stride = {sizeof **memory.tensor, sizeof *memory.tensor},
-                                 .tma_box_runs = RUNS};
+                                 .box_runs = RUNS};
 
 static struct corner {
     int x, y, z;
@@ -69,8 +69,8 @@ Test(interpreter_tma, a_layout_that_the_driver_refuses_is_refused)
     bad[4].stride[0] += 8;
     bad[5].stride[1] = INT64_C(1) << 40;
     bad[6].stride[1] = -16;
-    bad[7].tma_box_runs = 0;
-    bad[8].tma_box_runs = 257;
+    bad[7].box_runs = 0;
+    bad[8].box_runs = 257;
     for (int i = 0; i < COUNT_OF(words); i++)
         EXPECT_INVALID(dev->backend->encode_tma_map(dev, &bad[i], map), words[i]);
     EXPECT_INVALID(dev->backend->encode_tma_map(dev, &usual, map + 32), "aligned");

@@ -24,9 +24,8 @@ static void add_once(planned_list *list, const planned_kernel *kernel)
 static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_plan plan)
 {
     for (int i = 0; i < COUNT_OF(reduce_slices); i++) {
-        planned_kernel kernel;
         plan.reduce_slices = reduce_slices[i];
-        specify_plan_kernel(shape, &plan, PLAN_REDUCE, &kernel.spec);
+        planned_kernel kernel = {.spec = specify_reduction(shape, &plan)};
         snprintf(kernel.name.text, sizeof kernel.name.text, "%s reduce, %d slices, %s%s",
                  formats[kernel.spec.output].name, kernel.spec.slices,
                  kernel.spec.fused ? "fused" : "plain", kernel.spec.gram ? ", Gram" : "");
@@ -34,10 +33,9 @@ static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_pla
     }
 }
 
-static void add_repack(planned_list *list, const gemm_shape *shape, const gemm_plan *plan)
+static void add_repack(planned_list *list, const gemm_shape *shape)
 {
-    planned_kernel kernel;
-    specify_plan_kernel(shape, plan, PLAN_REPACK, &kernel.spec);
+    planned_kernel kernel = {.spec = specify_repack(shape)};
     snprintf(kernel.name.text, sizeof kernel.name.text, "%s repack, for C in %s",
              formats[kernel.spec.input].name, formats[kernel.spec.output].name);
     add_once(list, &kernel);
@@ -75,7 +73,7 @@ static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
     TRY(plan_gemm(&shape, caps, &algorithm, &plan));
     add_product(list, variant, &shape, &plan);
     if (variant->may_repack)
-        add_repack(list, &shape, &plan);
+        add_repack(list, &shape);
     plan_gram(gram_kind_of(variant, shape), &algorithm, &plan);
     add_product(list, variant, &shape, &plan);
     return ANYBLAS_STATUS_SUCCESS;

@@ -1,9 +1,9 @@
 /* The packed kernel, for batches of tiny matrices. A block copies many whole products into shared
  * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
 #include "base/numeric.h"
+#include "ptx/gemm/epilogue/gram.h"
 #include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/operand/copy.h"
-#include "ptx/gemm/scheduler/gram.h"
 #include "ptx/kinds.h"
 
 enum { MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
@@ -191,22 +191,21 @@ static ir_value is_inside(ir_builder *b, const thread_axis *axis, int i, int ext
 }
 
 static void store_product(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
-                          const epilogue *ep, matrix_view c, const accumulators *sums, int width)
+                          const epilogue *ep, output_view c, const accumulators *sums, int width)
 {
     const thread_axis *rows = &axes[SIDE_A];
     const thread_axis *columns = &axes[SIDE_B];
-    c.address = matrix_address(b, c, rows->first, columns->first);
+    c = output_from(b, c, rows->first, columns->first);
     output_run runs[MAX_THREAD_SUMS];
     int count = 0;
     for (int j = 0; j < columns->count; j++) {
-        const ir_value column = matrix_address(b, c, ir_u32(0), ir_u32(axis_offset(columns, j)));
+        const output_view column = output_from(b, c, ir_u32(0), ir_u32(axis_offset(columns, j)));
         const ir_value column_inside = is_inside(b, columns, j, spec->side[SIDE_B].block);
         for (int i = 0; i < rows->count; i += width) {
             output_run *run = &runs[count++];
+            *run = run_in(&column, axis_offset(rows, i), width);
             run->inside = ir_and(b, column_inside, is_inside(b, rows, i, spec->side[SIDE_A].block));
-            run->address = ir_at(column, axis_offset(rows, i) * c.element_bytes);
             run->row = ir_at(rows->first, axis_offset(rows, i));
-            run->width = width;
             memcpy(run->sums, sum_at(sums, i, j),
                    (size_t)width * (size_t)sums->parts * sizeof(ir_value));
         }
@@ -215,8 +214,8 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const thread_a
 }
 
 static void store_in_triangles(ir_builder *b, const kernel_spec *spec,
-                               const thread_axis axes[SIDES], const epilogue *ep, matrix_view c,
-                               const accumulators *tile)
+                               const thread_axis axes[SIDES], const epilogue *ep,
+                               const output_view *c, const accumulators *tile)
 {
     for (int i = 0; i < tile->count[SIDE_A] * tile->count[SIDE_B]; i++) {
         const int place[SIDES] = {i % tile->count[SIDE_A], i / tile->count[SIDE_A]};
@@ -237,14 +236,14 @@ static void store_in_triangles(ir_builder *b, const kernel_spec *spec,
 static void store_result(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
                          const epilogue *ep, ir_value product, const accumulators *sums)
 {
-    const matrix_view c = find_matrix(b, spec, MATRIX_C, product, ir_bool(true));
+    const output_view c = find_output(b, spec, product);
     const int width = axes[SIDE_A].vector;
     if (spec->gram) {
         ir_if(b, is_gram_product(b, spec, product));
-        store_in_triangles(b, spec, axes, ep, c, sums);
+        store_in_triangles(b, spec, axes, ep, &c, sums);
         ir_else(b);
     } else if (width > 1) {
-        ir_if(b, takes_vectors(b, c, ir_u32(0), width));
+        ir_if(b, takes_vectors(b, &c, ir_u32(0), width));
         store_product(b, spec, axes, ep, c, sums, width);
         ir_else(b);
     }

@@ -110,7 +110,7 @@ static void store_consumer_tile(ir_builder *b, const consumer *c, const block_wo
         is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
         is_plain = ir_and(b, is_plain, has_flag(b, C_HAS_TMA_MAP));
         ir_if(b, ir_and(b, is_plain, ir_not(b, alpha.is_zero)));
-        store_by_tma(b, spec, &c->team, &work->tile, &c->place, alpha.part[0], &c->sums);
+        store_by_tma(b, spec, &c->team, &work->tile, &c->place, alpha, &c->sums);
         ir_else(b);
     }
     store_tile(b, spec, &c->team, work, &c->place, &c->sums);

@@ -4,6 +4,7 @@
  * share of the other for all. */
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
+#include "ptx/gemm/mainloop/wgmma/maps.h"
 #include "ptx/gemm/mainloop/wgmma/producer.h"
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
@@ -153,4 +154,5 @@ const kind_row wgmma_kind = {
     .can_implement = can_implement,
     .measure = measure,
     .generate = generate,
+    .bind = bind_tma_maps,
 };

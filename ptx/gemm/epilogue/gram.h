@@ -1,8 +1,8 @@
 /* A Gram product: a matrix times its own transpose, which must be symmetric or Hermitian to the
  * bit. Limbs and complex parts are summed in an order that tells A from B, so their kernels
  * multiply only the lower triangle, and finish both triangles of C from its sums. */
-#ifndef PTX_GEMM_SCHEDULER_GRAM_H
-#define PTX_GEMM_SCHEDULER_GRAM_H
+#ifndef PTX_GEMM_EPILOGUE_GRAM_H
+#define PTX_GEMM_EPILOGUE_GRAM_H
 
 #include "ptx/gemm/epilogue/epilogue.h"
 
@@ -24,7 +24,7 @@ ir_value is_on_or_below_diagonal(ir_builder *b, ir_value row, ir_value column);
 
 /* Finishes one triangle's entries of `c` from up to MAX_GRAM_SUMS sums. Those above the diagonal
  * are ignored. */
-void store_gram_sums(ir_builder *b, const kernel_spec *spec, const epilogue *ep, matrix_view c,
-                     c_triangle triangle, const gram_sum *sums, int count);
+void store_gram_sums(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
+                     const output_view *c, c_triangle triangle, const gram_sum *sums, int count);
 
 #endif

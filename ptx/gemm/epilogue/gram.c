@@ -1,4 +1,4 @@
-#include "ptx/gemm/scheduler/gram.h"
+#include "ptx/gemm/epilogue/gram.h"
 
 ir_value is_gram_product(ir_builder *b, const kernel_spec *spec, ir_value product)
 {
@@ -9,10 +9,8 @@ ir_value is_gram_product(ir_builder *b, const kernel_spec *spec, ir_value produc
         ir_and(b, is_array, ir_not(b, load_scalar(b, spec->output, ALPHA).is_zero));
     ir_value pointers[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        const size_t array =
-            offsetof(gemm_arguments, matrix) + (size_t)side * sizeof(matrix_arguments);
-        const ir_value slot =
-            ir_fma_wide(b, product, ir_u32(sizeof(uint64_t)), ir_argument(b, IR_U64, array));
+        const ir_value array = ARGUMENT_OF(b, IR_U64, matrix, side, .address);
+        const ir_value slot = ir_fma_wide(b, product, ir_u32(sizeof(uint64_t)), array);
         pointers[side] = ir_load(b, reads_arrays, ir_at(slot, 0), IR_U64);
     }
     return ir_eq(b, pointers[SIDE_A], pointers[SIDE_B]);
@@ -29,12 +27,14 @@ ir_value is_on_or_below_diagonal(ir_builder *b, ir_value row, ir_value column)
     return ir_lt(b, distance_below(b, row, column), ir_u32(INT32_MAX));
 }
 
-static output_run lower_entry(ir_builder *b, const kernel_spec *spec, matrix_view c,
+static output_run lower_entry(ir_builder *b, const kernel_spec *spec, const output_view *c,
                               const gram_sum *sum, ir_value below)
 {
-    output_run run = {.width = 1, .sums = {sum->parts[0], sum->parts[1]}};
-    run.inside = ir_and(b, sum->inside, ir_lt(b, below, ir_u32(INT32_MAX)));
-    run.address = ir_at(matrix_address(b, c, sum->at[SIDE_A], sum->at[SIDE_B]), 0);
+    const ir_value inside = ir_and(b, sum->inside, ir_lt(b, below, ir_u32(INT32_MAX)));
+    const output_view entry = output_from(b, *c, sum->at[SIDE_A], sum->at[SIDE_B]);
+    output_run run = run_in(&entry, 0, 1);
+    run.inside = inside;
+    memcpy(run.sums, sum->parts, sizeof sum->parts);
     run.row = ir_at(ir_add(b, sum->at[SIDE_B], below), 0);
     if (spec->gram == GRAM_HERMITIAN) {
         /* On the diagonal the imaginary part is only rounding error, unless it is NaN. */
@@ -44,20 +44,26 @@ static output_run lower_entry(ir_builder *b, const kernel_spec *spec, matrix_vie
     return run;
 }
 
-/* Moves an entry to its image, as far up and to the right as it is below the diagonal. */
-static void reflect(ir_builder *b, const kernel_spec *spec, matrix_view c, const gram_sum *sum,
-                    ir_value below, output_run *run)
+/* An entry's image is as far up and to the right as the entry is below the diagonal. */
+static ir_value find_image(ir_builder *b, matrix_view matrix, ir_value entry, ir_value below)
 {
-    const ir_value step = ir_sub(b, c.ld, ir_u64(c.element_bytes));
+    const ir_value step = ir_sub(b, matrix.ld, ir_u64(matrix.element_bytes));
+    return ir_fma(b, ir_resize(b, IR_U64, below), step, entry);
+}
+
+static void reflect(ir_builder *b, const kernel_spec *spec, const output_view *c,
+                    const gram_sum *sum, ir_value below, output_run *run)
+{
     run->inside = ir_and(b, run->inside, ir_ne(b, below, ir_u32(0)));
-    run->address.base = ir_fma(b, ir_resize(b, IR_U64, below), step, run->address.base);
+    run->result = find_image(b, c->result, run->result, below);
+    run->source = c->are_apart ? find_image(b, c->source, run->source, below) : run->result;
     run->row.base = sum->at[SIDE_B];
     if (spec->gram == GRAM_HERMITIAN)
         run->sums[1] = ir_neg(b, sum->parts[1]);
 }
 
-void store_gram_sums(ir_builder *b, const kernel_spec *spec, const epilogue *ep, matrix_view c,
-                     c_triangle triangle, const gram_sum *sums, int count)
+void store_gram_sums(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
+                     const output_view *c, c_triangle triangle, const gram_sum *sums, int count)
 {
     output_run runs[MAX_GRAM_SUMS];
     for (int i = 0; i < count; i++) {

@@ -1,0 +1,88 @@
+#include "dispatch/launch/bindings.h"
+
+/* The matrix from the piece's first product on, starting at element `within` of run `run`. */
+static matrix_arguments place_matrix(const bound_piece *p, const gemm_matrix *matrix,
+                                     format element, int64_t within, int64_t run)
+{
+    const gemm_shape *shape = &p->problem->shape;
+    const uint64_t bytes = (uint64_t)formats[element].bytes;
+    const uint64_t product = (uint64_t)p->start.batch;
+    const uint64_t ld = (uint64_t)matrix->ld * bytes;
+    const uint64_t offset = (uint64_t)run * ld + (uint64_t)within * bytes;
+    if (shape->pointer_arrays)
+        return (matrix_arguments){matrix->address + product * sizeof(device_address), ld,
+                                  offset + (uint64_t)matrix->stride * bytes};
+    const uint64_t stride = shape->batch > 1 ? (uint64_t)matrix->stride * bytes : 0;
+    return (matrix_arguments){matrix->address + product * stride + offset, ld, stride};
+}
+
+static matrix_arguments place_output(const bound_piece *p, const gemm_matrix *matrix)
+{
+    return place_matrix(p, matrix, p->problem->shape.output, p->start.extent[SIDE_A],
+                        p->start.extent[SIDE_B]);
+}
+
+static void bind_epilogue(bound_piece *p)
+{
+    const gemm_problem *problem = p->problem;
+    gemm_arguments *arguments = &p->arguments;
+    uint32_t *flags = &arguments->common.flags;
+    /* Later pieces of k add to what the first one wrote, and the last one finishes it. */
+    const bool adds_to_c = p->start.k > 0 && !p->plan->adds_to_partials;
+    arguments->matrix[MATRIX_C] = place_output(p, &problem->matrix[MATRIX_C]);
+    arguments->source = adds_to_c ? arguments->matrix[MATRIX_C] : place_output(p, &problem->source);
+    bind_scalar(&arguments->common, ALPHA, problem->scalar[ALPHA]);
+    bind_scalar(&arguments->common, BETA,
+                adds_to_c ? whole_scalar(problem->shape.output, 1) : problem->scalar[BETA]);
+    *flags |= p->start.k > 0 && !adds_to_c ? ADDS_TO_PARTIALS : 0U;
+    *flags |= problem->has_half_scalars ? HALF_SCALARS : 0U;
+    if (problem->shape.k > 0)
+        memcpy(arguments->scale, problem->scale, sizeof arguments->scale);
+    if (!problem->shape.fused || !ends_k(p))
+        return;
+    const int64_t first = p->start.extent[p->plan->kernel.gram ? SIDE_B : SIDE_A];
+    arguments->bias = problem->bias + (uint64_t)(first * formats[problem->shape.output].bytes);
+    *flags |= (problem->bias ? ADDS_BIAS : 0U) |
+              (problem->activation == ANYBLAS_ACTIVATION_RELU ? APPLIES_RELU : 0U) |
+              (problem->activation == ANYBLAS_ACTIVATION_GELU ? APPLIES_GELU : 0U);
+}
+
+void bind_piece(bound_piece *p)
+{
+    const gemm_shape *shape = &p->problem->shape;
+    gemm_arguments *arguments = &p->arguments;
+    memset(arguments, 0, offsetof(gemm_arguments, map));
+    p->size.k = MIN(p->plan->piece.k, shape->k - p->start.k);
+    p->size.batch = MIN(p->plan->piece.batch, shape->batch - p->start.batch);
+    for (int side = 0; side < SIDES; side++) {
+        const int64_t row = p->start.extent[side];
+        const bool k_major = shape->layout[side].k_major;
+        p->size.extent[side] = MIN(p->plan->piece.extent[side], shape->extent[side] - row);
+        arguments->extent[side] = (uint32_t)p->size.extent[side];
+        arguments->matrix[side] =
+            place_matrix(p, &p->problem->matrix[side], shape->input, k_major ? p->start.k : row,
+                         k_major ? row : p->start.k);
+    }
+    arguments->diagonal = (uint32_t)(p->start.extent[SIDE_A] - p->start.extent[SIDE_B]);
+    arguments->k = (uint32_t)p->size.k;
+    arguments->batch = (uint32_t)p->size.batch;
+    arguments->common.flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;
+    bind_epilogue(p);
+}
+
+/* Moves one digit of an odometer on, and returns false as it rolls over. */
+static bool advance(int64_t *start, int64_t size, int64_t end)
+{
+    *start = size < end - *start ? *start + size : 0;
+    return *start != 0;
+}
+
+bool next_piece(bound_piece *p)
+{
+    const gemm_shape *shape = &p->problem->shape;
+    const gemm_piece *size = &p->plan->piece;
+    return advance(&p->start.k, size->k, shape->k) ||
+           advance(&p->start.extent[SIDE_A], size->extent[SIDE_A], shape->extent[SIDE_A]) ||
+           advance(&p->start.extent[SIDE_B], size->extent[SIDE_B], shape->extent[SIDE_B]) ||
+           advance(&p->start.batch, size->batch, shape->batch);
+}

@@ -1,0 +1,71 @@
+#include "dispatch/launch/task.h"
+
+#include "base/error.h"
+#include "ptx/ir/arguments.h"
+
+anyblasStatus_t hold_kernels(kernel_cache *cache, bool is_captured, task *t)
+{
+    int count = 1;
+    if (t->is_gemm)
+        count = list_steps(&t->gemm.problem.shape, &t->gemm.plan, t->steps);
+    else
+        t->steps[0].spec = t->routine.spec;
+    for (; t->held < count; t->held++)
+        TRY(kernel_cache_acquire(cache, &t->steps[t->held].spec, is_captured,
+                                 &t->kernels[t->held]));
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+void release_kernels(kernel_cache *cache, const task *t)
+{
+    for (int i = 0; i < t->held; i++)
+        kernel_cache_release(cache, t->kernels[i]);
+}
+
+static anyblasStatus_t submit(const task_queue *queue, const cached_kernel *kernel,
+                              const void *arguments, step_grid grid)
+{
+    _Alignas(64) unsigned char block[IR_MAX_ARGUMENT_BYTES];
+    ir_bind_arguments(&kernel->arguments, arguments, block);
+    const kernel_launch launch = {kernel->kernel, (uint32_t)grid.blocks, block, grid.microseconds};
+    const backend *api = queue->dev->backend;
+    const bool is_plain = queue->needs_plain_edges && api->launch_plainly;
+    return (is_plain ? api->launch_plainly : api->launch)(queue->dev, queue->stream, &launch);
+}
+
+static anyblasStatus_t launch_gemm(const task_queue *queue, const task *t)
+{
+    const gemm_task *gemm = &t->gemm;
+    bound_piece p = {&gemm->problem, &gemm->plan, queue->dev,
+                     .scratch = gemm->workspace ? gemm->workspace : queue->scratch};
+    do {
+        bind_piece(&p);
+        for (int i = 0; i < t->held; i++) {
+            step_grid grid;
+            TRY(t->steps[i].bind(&p, &grid));
+            if (grid.blocks > 0)
+                TRY(submit(queue, t->kernels[i], &p.arguments, grid));
+        }
+    } while (next_piece(&p));
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* In as many parts as the device's limits need. */
+static anyblasStatus_t launch_routine(const task_queue *queue, task *t)
+{
+    routine_launch *launch = &t->routine;
+    const double block_us = moving_time(&queue->dev->caps, launch->block_bytes);
+    const int64_t most = most_blocks_at_once(&queue->dev->caps, block_us);
+    for (int64_t first = 0; first < launch->blocks; first += most) {
+        const int64_t blocks = MIN(most, launch->blocks - first);
+        launch->arguments.first_block = (uint32_t)first;
+        TRY(submit(queue, t->kernels[0], &launch->arguments,
+                   (step_grid){blocks, (double)blocks * block_us}));
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t launch_task(const task_queue *queue, task *t)
+{
+    return t->is_gemm ? launch_gemm(queue, t) : launch_routine(queue, t);
+}
