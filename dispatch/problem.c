@@ -5,7 +5,7 @@
 void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
                       const gemm_matrix *matrix)
 {
-    const uint64_t bytes = (uint64_t)formats[shape->input].bytes;
+    const uint64_t bytes = (uint64_t)element_bytes_of(shape, side);
     const bool k_major = is_k_major(side, operation);
     const uint64_t run_bytes = (uint64_t)(k_major ? shape->k : shape->extent[side]) * bytes;
     const matrix_arguments placed = {matrix->address, (uint64_t)matrix->ld * bytes,

@@ -34,13 +34,27 @@ typedef struct {
     int64_t k;
     int64_t batch;
     int64_t workspace_bytes;
-    format input, output;
+    format stored[SIDES];
+    format input; /* as it is multiplied: the format of A, or TF32 */
+    format output;
     operand_layout layout[SIDES];
     uint8_t k_cuts; /* when a plan may cut k into pieces */
     bool fused;
     bool pointer_arrays;
     bool pedantic, fast, invariant; /* the math mode */
 } gemm_shape;
+
+static inline void set_inputs(gemm_shape *shape, format a, format b)
+{
+    shape->input = shape->stored[SIDE_A] = a;
+    shape->stored[SIDE_B] = b;
+}
+
+/* Of A, B or C. */
+static inline int element_bytes_of(const gemm_shape *shape, int which)
+{
+    return formats[which == MATRIX_C ? shape->output : shape->stored[which]].bytes;
+}
 
 static inline uint64_t hash_shape(const gemm_shape *shape)
 {

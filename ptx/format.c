@@ -2,6 +2,8 @@
 
 #include "ptx/ir/matrix_builder.h"
 
+#include <stdio.h>
+
 const format_facts formats[FORMAT_COUNT] = {
     [FORMAT_F32] = {"f32", 4, 1, IR_F32, FORMAT_F32},
     [FORMAT_TF32] = {"tf32", 4, 1, IR_TF32, FORMAT_F32},
@@ -14,9 +16,15 @@ const format_facts formats[FORMAT_COUNT] = {
     [FORMAT_C64] = {"c64", 16, 2, IR_F64, FORMAT_C64},
     [FORMAT_E4M3] = {"e4m3", 1, 1, IR_E4M3, FORMAT_F32},
     [FORMAT_E5M2] = {"e5m2", 1, 1, IR_E5M2, FORMAT_F32},
-    [FORMAT_E4M3_E5M2] = {"e4m3_e5m2", 1, 1, IR_E4M3, FORMAT_F32},
-    [FORMAT_E5M2_E4M3] = {"e5m2_e4m3", 1, 1, IR_E5M2, FORMAT_F32},
 };
+
+product_name name_inputs(format multiplied, format a, format b)
+{
+    product_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s", formats[a == b ? multiplied : a].name,
+                   a == b ? "" : "_", a == b ? "" : formats[b].name);
+    return name;
+}
 
 enum { HALF = 1 << 16 };
 

@@ -19,8 +19,6 @@ typedef enum {
     FORMAT_C64,
     FORMAT_E4M3,
     FORMAT_E5M2,
-    FORMAT_E4M3_E5M2, /* inputs alone: A has the first, and B the second */
-    FORMAT_E5M2_E4M3,
     FORMAT_COUNT,
 } format;
 
@@ -52,18 +50,7 @@ static inline bool is_real_float(format f)
 
 static inline bool is_fp8(format f)
 {
-    return f >= FORMAT_E4M3;
-}
-
-static inline bool is_mixed(format f)
-{
-    return f >= FORMAT_E4M3_E5M2;
-}
-
-/* Of A (side 0) or B. */
-static inline format side_format(format f, int side)
-{
-    return !is_mixed(f) ? f : (f == FORMAT_E4M3_E5M2) == (side == 0) ? FORMAT_E4M3 : FORMAT_E5M2;
+    return IR_FP8S & 1 << formats[f].part_type;
 }
 
 /* That of one of its values. */
@@ -93,6 +80,13 @@ static inline int widest_vector(format f, int count)
 {
     return (count & -count) < chunk_sums(f) ? count & -count : chunk_sums(f);
 }
+
+typedef struct {
+    char text[16];
+} product_name;
+
+/* That of the format which is multiplied, or both operands' if they differ. */
+product_name name_inputs(format multiplied, format a, format b);
 
 /* Move `count` elements, up to a chunk of sums, converting to and from values. 16-bit elements are
  * rounded to nearest even. 8-bit ones cannot be stored. */

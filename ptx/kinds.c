@@ -44,8 +44,9 @@ void describe_tiled_kernel(const kernel_spec *spec, char *text, size_t capacity)
 {
     const side_spec *a = &spec->side[SIDE_A];
     const side_spec *b = &spec->side[SIDE_B];
-    (void)snprintf(text, capacity, "anyblas_%s_%s_%dx%dx%d_%c%c", formats[spec->input].name,
-                   kind_of(spec)->name, a->block, b->block, spec->block_k, a->k_major ? 't' : 'n',
+    (void)snprintf(text, capacity, "anyblas_%s_%s_%dx%dx%d_%c%c",
+                   name_inputs(spec->input, a->stored, b->stored).text, kind_of(spec)->name,
+                   a->block, b->block, spec->block_k, a->k_major ? 't' : 'n',
                    b->k_major ? 'n' : 't');
 }
 

@@ -48,7 +48,13 @@ enum {
     WARPGROUP_THREADS = WARPGROUP_WARPS * WARP,
 };
 
+/* What is done to an operand's words between loading and multiplying them: operand/transform.h. */
+typedef enum { TRANSFORM_NONE, TRANSFORM_ROUND_TO_TF32 } operand_transform;
+
 typedef struct {
+    format stored;
+    operand_transform transform;
+    int32_t is_scaled;           /* a call may give it a factor in device memory */
     int32_t block, warp, thread; /* rows in each one's tile */
     /* Tiled: above 1, the tile stays k-major in shared memory. MMA on f64: cores in an instruction.
      */
@@ -61,10 +67,14 @@ typedef struct {
 /* A matrix times its own transpose: gram.h. */
 typedef enum { NOT_GRAM, GRAM_SYMMETRIC, GRAM_HERMITIAN } gram_kind;
 
+/* Of the tiles: scheduler/orders.h. */
+typedef enum { ORDER_BANDS, ORDER_LOWER_TRIANGLE } order_kind;
+
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
     kernel_kind kind;
-    format input, output;
+    format input; /* as it is multiplied, which sets the shape of fragments */
+    format output;
     side_spec side[SIDES];
     int32_t block_k;
     int32_t slices; /* thread groups that divide k; in a reduction, the partials */
@@ -78,6 +88,7 @@ typedef struct {
     int32_t fused;          /* the epilogue may have a bias and an activation */
     int32_t has_source;     /* beta scales another matrix than the one that is written */
     gram_kind gram;
+    order_kind order;
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */
     int16_t operation, form; /* routine kernels only */
@@ -139,10 +150,26 @@ static inline bool prefetches(const ir_limits *limits)
     return limits->unroll > 0;
 }
 
+static inline int stored_bytes(const kernel_spec *spec, int side)
+{
+    return formats[spec->side[side].stored].bytes;
+}
+
+/* A side's format as the multiply takes it. */
+static inline format multiplied_format(const kernel_spec *spec, int side)
+{
+    return spec->side[side].transform ? spec->input : spec->side[side].stored;
+}
+
+static inline bool mixes_formats(const kernel_spec *spec)
+{
+    return spec->side[SIDE_A].stored != spec->side[SIDE_B].stored;
+}
+
 /* Whether a side's elements are too narrow to copy, and must be put together in registers. */
 static inline bool is_gathered(const kernel_spec *spec, int side)
 {
-    return !spec->side[side].aligned && formats[spec->input].bytes < WORD_BYTES && !spec->in_words;
+    return !spec->side[side].aligned && stored_bytes(spec, side) < WORD_BYTES && !spec->in_words;
 }
 
 static inline int matrix_rows(const kernel_spec *spec, int side)

@@ -42,7 +42,7 @@ static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
     const gemm_problem *p = &call->problem;
     const gemm_shape *shape = &p->shape;
     for (int which = scalar_equals(p, ALPHA, 0) ? MATRIX_C : SIDE_A; which < MATRICES; which++) {
-        const int bytes = formats[which == MATRIX_C ? shape->output : shape->input].bytes;
+        const int bytes = element_bytes_of(shape, which);
         const bool may_be_unread = which != MATRIX_C && p->scalar[ALPHA].address != 0;
         TRY(check_pointer(call, matrix_name(call, which), p->matrix[which].address,
                           shape->pointer_arrays ? (int)sizeof(device_address) : bytes,
@@ -178,12 +178,14 @@ static void log_call(anyblasHandle_t handle, const gemm_call *call,
     char algorithm[ALGORITHM_NAME_BYTES] = "nothing to do";
     if (status == ANYBLAS_STATUS_SUCCESS && ran->splits > 0)
         name_algorithm(ran, algorithm);
+    const gemm_shape *shape = &call->problem.shape;
     char trans[SIDES + 1] = "";
     for (int side = 0; side < SIDES; side++)
         trans[side] = "NTC?"[MIN((unsigned)call->operation[side], 3U)];
     log_line("%s device=%s type=%s trans=%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64
              " batch=%" PRId64 " lda=%" PRId64 " ldb=%" PRId64 " ldc=%" PRId64 " -> %s: %s%s",
-             call->routine, handle->dev->info.id, formats[call->problem.shape.input].name, trans,
+             call->routine, handle->dev->info.id,
+             name_inputs(shape->input, shape->stored[SIDE_A], shape->stored[SIDE_B]).text, trans,
              d->m, d->n, d->k, d->batchCount, d->lda, d->ldb, d->ldc, anyblasGetStatusName(status),
              status == ANYBLAS_STATUS_SUCCESS ? algorithm : error_message(),
              ran->tuned ? " (tuned)" : "");

@@ -51,6 +51,15 @@ static bool mixes_fp8(const gemm_types *types)
            (a == ANYBLAS_R_8F_E5M2 && b == ANYBLAS_R_8F_E4M3);
 }
 
+/* The type has a combination. */
+static format input_format_of(anyblasDataType_t type)
+{
+    int i = 0;
+    while (combinations[i].input != type)
+        i++;
+    return combinations[i].input_format;
+}
+
 void apply_math_mode(gemm_shape *shape, unsigned mode, bool may_round_inputs)
 {
     shape->pedantic = mode == ANYBLAS_PEDANTIC_MATH;
@@ -74,9 +83,7 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
             combinations[i].output != types->matrix[MATRIX_C] || combinations[i].compute != plain)
             continue;
         gemm_shape *shape = &problem->shape;
-        shape->input = combinations[i].input_format;
-        if (mixes)
-            shape->input = shape->input == FORMAT_E4M3 ? FORMAT_E4M3_E5M2 : FORMAT_E5M2_E4M3;
+        set_inputs(shape, combinations[i].input_format, input_format_of(types->matrix[SIDE_B]));
         shape->output = combinations[i].output_format;
         apply_math_mode(shape,
                         is_pedantic(types->compute) ? ANYBLAS_PEDANTIC_MATH : without_flags(math),

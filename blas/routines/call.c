@@ -36,7 +36,7 @@ routine_call *begin_call(routine_call *call, anyblasHandle_t handle, format f, u
 
 void set_formats(routine_call *call, format input, format output)
 {
-    call->job.shape.input = input;
+    set_inputs(&call->job.shape, input, input);
     call->job.shape.output = output;
     if (is_sound(call) && value_type(output) == IR_F64 &&
         !(job_caps(&call->job)->limits.features & IR_FLOAT64))

@@ -60,8 +60,8 @@ void bind_piece(bound_piece *p)
         p->size.extent[side] = MIN(p->plan->piece.extent[side], shape->extent[side] - row);
         arguments->extent[side] = (uint32_t)p->size.extent[side];
         arguments->matrix[side] =
-            place_matrix(p, &p->problem->matrix[side], shape->input, k_major ? p->start.k : row,
-                         k_major ? row : p->start.k);
+            place_matrix(p, &p->problem->matrix[side], shape->stored[side],
+                         k_major ? p->start.k : row, k_major ? row : p->start.k);
     }
     arguments->diagonal = (uint32_t)(p->start.extent[SIDE_A] - p->start.extent[SIDE_B]);
     arguments->k = (uint32_t)p->size.k;

@@ -20,8 +20,10 @@ void plan_gram(gram_kind kind, anyblasAlgorithm_t *algorithm, gemm_plan *plan)
     if (kind == NOT_GRAM)
         return;
     /* Real products commute, so their sums are symmetric if every tile takes k in one order. */
-    if (plan->kernel.limbs || formats[plan->kernel.input].parts > 1)
+    if (plan->kernel.limbs || formats[plan->kernel.input].parts > 1) {
         plan->kernel.gram = kind;
+        plan->kernel.order = ORDER_LOWER_TRIANGLE;
+    }
     if (algorithm->splitsLastWave) {
         algorithm->splitsLastWave = 0;
         algorithm->splits = plan->splits = 1;

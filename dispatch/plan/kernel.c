@@ -13,7 +13,7 @@ static bool multiplies_what_tma_loads(const anyblasAlgorithm_t *algorithm)
 static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t *algorithm)
 {
     const operand_layout *layout = &shape->layout[side];
-    const int bytes = formats[shape->input].bytes;
+    const int bytes = element_bytes_of(shape, side);
     const bool is_m_side = swaps_ab(algorithm, shape->input) == (side == SIDE_B);
     if (multiplies_what_tma_loads(algorithm))
         return !layout->takes_tma || (!layout->k_major && bytes == WORD_BYTES && !is_m_side);
@@ -32,6 +32,9 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
 {
     const operand_layout *layout = &shape->layout[side];
     side_spec *s = &plan->kernel.side[side];
+    s->stored = shape->stored[side];
+    s->transform = plan->kernel.input == FORMAT_TF32 ? TRANSFORM_ROUND_TO_TF32 : TRANSFORM_NONE;
+    s->is_scaled = is_fp8(s->stored);
     s->k_major = layout->k_major;
     s->conjugate = layout->conjugate;
     s->aligned = kind_of(&plan->kernel)->has_producer
@@ -40,7 +43,7 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
                            (s->k_major || s->block % chunk_sums(shape->input) == 0);
     if (plan->repack[side].is_needed) {
         s->aligned = true;
-        s->k_major |= formats[shape->input].bytes == 4;
+        s->k_major |= element_bytes_of(shape, side) == WORD_BYTES;
     }
 }
 
@@ -189,16 +192,22 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
 kernel_spec specify_repack(const gemm_shape *shape)
 {
     const format copied = is_fp8(shape->input) ? FORMAT_S8 : shape->input;
-    return (kernel_spec){.kind = KERNEL_REPACK, .input = copied, .output = shape->output};
+    return (kernel_spec){.kind = KERNEL_REPACK,
+                         .input = copied,
+                         .output = shape->output,
+                         .side = {{.stored = copied}, {.stored = copied}}};
 }
 
 kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan)
 {
-    return (kernel_spec){.kind = KERNEL_SPLITK_REDUCE,
-                         .input = is_fp8(shape->input) ? FORMAT_E4M3 : FORMAT_F32, /* scales */
-                         .output = shape->output,
-                         .slices = plan->reduce_slices,
-                         .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
-                         .has_source = plan->kernel.has_source,
-                         .gram = plan->kernel.gram};
+    const side_spec *side = plan->kernel.side;
+    return (kernel_spec){
+        .kind = KERNEL_SPLITK_REDUCE,
+        .output = shape->output,
+        .side = {{.is_scaled = side[SIDE_A].is_scaled}, {.is_scaled = side[SIDE_B].is_scaled}},
+        .slices = plan->reduce_slices,
+        .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
+        .has_source = plan->kernel.has_source,
+        .gram = plan->kernel.gram,
+        .order = plan->kernel.order};
 }

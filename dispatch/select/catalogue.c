@@ -242,7 +242,8 @@ int catalogue_size(const device_caps *caps)
 {
     buffer seen = {0};
     for (format input = 0; input < FORMAT_COUNT; input++) {
-        gemm_shape shape = {.input = input, .output = formats[input].sum, .fast = true};
+        const format stored = input == FORMAT_TF32 ? FORMAT_F32 : input;
+        gemm_shape shape = {.stored = {stored, stored}, input, formats[input].sum, .fast = true};
         for (int layout = 0; layout < 1 << SIDES; layout++) {
             for (int side = 0; side < SIDES; side++)
                 shape.layout[side] = (operand_layout){

@@ -8,7 +8,9 @@ ir_value count_splits(ir_builder *b)
 scalar load_alpha(ir_builder *b, const kernel_spec *spec)
 {
     scalar alpha = load_scalar(b, spec->output, ALPHA);
-    for (int side = 0; side < SIDES && is_fp8(spec->input); side++) {
+    for (int side = 0; side < SIDES; side++) {
+        if (!spec->side[side].is_scaled)
+            continue;
         const ir_value address = ARGUMENT_AT(b, IR_U64, scale, side);
         const ir_value is_scaled = ir_ne(b, address, ir_u64(0));
         const ir_value scale = ir_load(b, is_scaled, ir_at(address, 0), IR_F32);
@@ -31,8 +33,8 @@ matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which, ir_va
     const ir_value base = ARGUMENT_OF(b, IR_U64, matrix, which, .address);
     const ir_value stride = ARGUMENT_OF(b, IR_U64, matrix, which, .stride);
     const ir_value index = ir_resize(b, IR_U64, product);
-    matrix_view matrix = {.element_bytes =
-                              formats[which == MATRIX_C ? spec->output : spec->input].bytes};
+    matrix_view matrix = {.element_bytes = which == MATRIX_C ? formats[spec->output].bytes
+                                                             : stored_bytes(spec, which)};
     matrix.ld = ARGUMENT_OF(b, IR_U64, matrix, which, .ld);
     matrix.address = ir_fma(b, index, stride, base);
     const ir_value is_array = uses_pointer_arrays(b, spec, which);

@@ -26,7 +26,7 @@ typedef struct {
 
 ir_value count_splits(ir_builder *b);
 
-/* With the scales of 8-bit floats, which `is_zero` leaves out. */
+/* With the operands' scales, which `is_zero` leaves out. */
 scalar load_alpha(ir_builder *b, const kernel_spec *spec);
 
 /* One product's A, B or C. Its pointer is read only if `wanted`. */

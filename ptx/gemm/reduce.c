@@ -49,12 +49,12 @@ static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
     ir_value lane = ir_thread_index(b);
     work.slice = divide(b, &lane, block_chunks);
     work.chunk = ir_fma(b, ir_block_index(b), block_chunks, lane);
-    work.chunk_count = ir_mul(b, count_split_tiles(b, block), tile_chunks);
+    work.chunk_count = ir_mul(b, count_split_tiles(b, spec, block), tile_chunks);
     work.inside = ir_lt(b, work.chunk, work.chunk_count);
     ir_value chunk = ir_select(b, work.inside, work.chunk, ir_u32(0));
     const ir_value split_tile = divide(b, &chunk, tile_chunks);
     const tile_position tile =
-        locate_tile(b, block, ir_add(b, ARGUMENT(b, IR_U32, whole_tiles), split_tile));
+        locate_tile(b, spec, block, ir_add(b, ARGUMENT(b, IR_U32, whole_tiles), split_tile));
     const ir_value column = divide(b, &chunk, column_chunks);
     const ir_value row = ir_mul(b, chunk, width);
     work.inside = ir_and(b, work.inside, ir_lt(b, row, tile.extent[SIDE_A]));

@@ -1,6 +1,6 @@
 /* Every kernel assembles under NVIDIA's ptxas, for every target, with no spills or warnings. */
 #include "base/hash.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/plan/kernel.h"
 #include "ptx/emit/ptx/printer.h"
 #include "ptx/kinds.h"
 #include "tests/support/fixture.h"
@@ -177,10 +177,11 @@ static void add_helpers(batch *b, int row)
         if (testing_in_full() || (i + form + row) % COUNT_OF(slices) == 0)
             add_spec(b, &reduce);
     }
-    for (int i = 0; i < COUNT_OF(repacked); i++)
-        add_spec(b, &(kernel_spec){.kind = KERNEL_REPACK,
-                                   .input = repacked[i],
-                                   .output = formats[repacked[i]].sum});
+    for (int i = 0; i < COUNT_OF(repacked); i++) {
+        const kernel_spec repack =
+            specify_repack(&(gemm_shape){.input = repacked[i], .output = formats[repacked[i]].sum});
+        add_spec(b, &repack);
+    }
 }
 
 static void add_kernel(batch *b, const kernel_variant *kernel)

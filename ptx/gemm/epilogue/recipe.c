@@ -31,7 +31,7 @@ static recipe_type type_of_sums(format output)
     return type == IR_F64 ? TYPE_F64 : type == IR_F32 ? TYPE_F32 : TYPE_I32;
 }
 
-static epilogue_recipe name_inputs(format output)
+static epilogue_recipe declare_inputs(format output)
 {
     epilogue_recipe e = {0};
     for (epilogue_input input = INPUT_SUM; input < INPUTS_END; input++)
@@ -63,7 +63,7 @@ static void fuse(recipe *r, recipe_type type, int x)
 
 epilogue_recipe default_recipe(format output, bool is_fused)
 {
-    epilogue_recipe e = name_inputs(output);
+    epilogue_recipe e = declare_inputs(output);
     recipe *r = &e.steps;
     e.result = add_step(r, STEP_VARIABLE, apply(r, ANYBLAS_MULTIPLY, INPUT_ALPHA, INPUT_SUM), 0, 0);
     open_branch(r, INPUT_READS_C);
@@ -76,7 +76,7 @@ epilogue_recipe default_recipe(format output, bool is_fused)
 
 epilogue_recipe partial_recipe(format output)
 {
-    epilogue_recipe e = name_inputs(output);
+    epilogue_recipe e = declare_inputs(output);
     recipe *r = &e.steps;
     e.result = add_step(r, STEP_VARIABLE, INPUT_SUM, 0, 0);
     open_branch(r, INPUT_READS_C);

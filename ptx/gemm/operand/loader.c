@@ -41,7 +41,7 @@ bool loads_directly(const kernel_spec *spec, int side, const shared_tile *tile,
                     const ir_limits *limits)
 {
     return !shape_loader(spec, side, tile).gathers &&
-           copies_directly(limits, spec->input, tile->element);
+           copies_directly(limits, spec->side[side].stored, tile->element);
 }
 
 int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
@@ -54,7 +54,7 @@ int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
         prefetches(limits) ? 2 * loader_copies(&shape) : addresses + 2 * MAX(0, addresses - 8);
     if (shape.gathers)
         return registers + loader_copies(&shape) * (shape.width + 2);
-    if (copies_directly(limits, spec->input, tile->element))
+    if (copies_directly(limits, spec->side[side].stored, tile->element))
         return registers;
     return registers +
            loader_copies(&shape) * shape.width * formats[tile->element].bytes / WORD_BYTES;
@@ -78,7 +78,7 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     const int last_runs = shape.runs - (shape.thread_runs - 1) * runs_at_once;
 
     loader->shape = shape;
-    loader->input = side_format(spec->input, side);
+    loader->input = spec->side[side].stored;
     loader->tile = tile;
     loader->destination = shared_address(b, tile, start, rows.first, ks.first);
     loader->last_run_exists =

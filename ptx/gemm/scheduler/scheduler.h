@@ -2,13 +2,7 @@
 #ifndef PTX_GEMM_SCHEDULER_SCHEDULER_H
 #define PTX_GEMM_SCHEDULER_SCHEDULER_H
 
-#include "ptx/gemm/inputs.h"
-
-typedef struct {
-    ir_value product;
-    ir_value origin[SIDES]; /* the tile's first row and column */
-    ir_value extent[SIDES]; /* how much of it lies inside C */
-} tile_position;
+#include "ptx/gemm/scheduler/orders.h"
 
 typedef struct {
     tile_position tile;
@@ -18,12 +12,13 @@ typedef struct {
 } block_work;
 
 /* How many tiles are split, over the whole batch. */
-ir_value count_split_tiles(ir_builder *b, const ir_value block[SIDES]);
+ir_value count_split_tiles(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES]);
 
-tile_position locate_tile(ir_builder *b, const ir_value block[SIDES], ir_value tile);
+tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                          ir_value tile);
 
 /* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
- * So it is above a Gram product's diagonal. */
+ * So it is in a tile that the order skips. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
 
 /* For persistent blocks: one's place in its cluster, and the loop over the cluster's share of the

@@ -6,6 +6,7 @@
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/emulation/mma_limbs.h"
 #include "ptx/gemm/mainloop/multistage.h"
+#include "ptx/gemm/operand/transform.h"
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
 
@@ -166,28 +167,28 @@ static void read(ir_builder *b, const kernel_spec *spec, int side, const thread_
         read_whole_cores(b, spec, side, address, k, f);
     else
         read_elements(b, spec, side, address, k, f);
-    /* Left to itself, a tensor core would truncate. */
-    for (int i = 0; spec->input == FORMAT_TF32 && i < shape_side(spec, side).fragment_values; i++)
-        f->value[i] = round_word_to_tf32(b, f->value[i]);
+    transform_words(b, spec->side[side].transform, f->value,
+                    shape_side(spec, side).fragment_values);
 }
 
 /* The largest instruction that the device has. */
 static ir_mma_shape choose_shape(const ir_builder *b, const kernel_spec *spec)
 {
-    const ir_type type = formats[side_format(spec->input, SIDE_B)].part_type;
+    const ir_type type = formats[multiplied_format(spec, SIDE_B)].part_type;
     if (ir_has(b, is_double(spec) ? IR_MATRIX_WIDE_F64 : IR_MATRIX_WIDE))
         return (ir_mma_shape){type, 2, fragment_depth(spec)};
     return (ir_mma_shape){type, type == IR_F16 ? 2 : 1, 1};
 }
 
 /* A sum of 8-bit floats keeps few bits, so each instruction starts from zero. */
-static void add_product(ir_builder *b, format input, ir_mma_shape shape, const ir_value *operands)
+static void add_product(ir_builder *b, const kernel_spec *spec, ir_mma_shape shape,
+                        const ir_value *operands)
 {
     enum { SUMS = 4, OPERANDS = SUMS + 6 };
     ir_value fresh[OPERANDS];
     for (int i = 0; i < OPERANDS; i++)
         fresh[i] = i < SUMS ? ir_variable(b, ir_f32(0)) : operands[i];
-    (is_mixed(input) ? ir_mixed_mma : ir_mma)(b, shape, fresh);
+    (mixes_formats(spec) ? ir_mixed_mma : ir_mma)(b, shape, fresh);
     for (int i = 0; i < SUMS; i++)
         ir_increase(b, operands[i], fresh[i]);
 }
@@ -212,7 +213,7 @@ static void multiply_cores(ir_builder *b, const kernel_spec *spec, const accumul
         operands[count++] = is_negative_term(spec, part) ? ir_neg(b, x) : x;
     }
     if (is_fp8(spec->input))
-        add_product(b, spec->input, shape, operands);
+        add_product(b, spec, shape, operands);
     else
         ir_mma(b, shape, operands);
 }
@@ -293,7 +294,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         40 + spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP * sum_registers(spec->input);
     for (int side = 0; side < SIDES; side++) {
         registers += 2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
-        if (spec->input == FORMAT_TF32 && !spec->side[side].aligned)
+        if (spec->side[side].transform && !spec->side[side].aligned)
             registers += WORD_COPY_REGISTERS;
     }
     registers += spec->limbs * shape_side(spec, SIDE_B).fragment_values / 2;

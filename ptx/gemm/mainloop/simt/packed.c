@@ -154,7 +154,7 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
             const guarded_address from = {ir_bool(true),
                                           ir_at(ir_add(b, matrix.address, offset), 0)};
             const copy_target target = {ir_at(to, turn * product_bytes(spec)), tile.element, 0};
-            start_copy(b, group, active, target, from, side_format(spec->input, side), width);
+            start_copy(b, group, active, target, from, spec->side[side].stored, width);
         }
     }
 }

@@ -129,7 +129,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     fragment fragments[SIDES][MAX_THREAD_DEPTH];
     for (int side = 0; side < SIDES; side++)
-        load_fragments(b, &cursors[side], side_format(spec->input, side), spec->side[side].aligned,
+        load_fragments(b, &cursors[side], spec->side[side].stored, spec->side[side].aligned,
                        fragments[side]);
     const accumulators step = open_step(b, spec, &sums);
     for (int k = 0; k < ks.count; k++)

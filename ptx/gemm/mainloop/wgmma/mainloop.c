@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 
 #include "ptx/gemm/mainloop/wgmma/producer.h"
+#include "ptx/gemm/operand/transform.h"
 #include "ptx/ir/matrix_builder.h"
 
 enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
@@ -9,7 +10,7 @@ enum { MULTIPLIES = LINE_BYTES / MULTIPLY_BYTES };
 static bool passes_through_registers(const kernel_spec *spec)
 {
     const side_spec *m_side = &spec->side[wgmma_m_side(spec)];
-    return spec->input == FORMAT_TF32 && !(m_side->k_major && m_side->aligned);
+    return m_side->transform && !(m_side->k_major && m_side->aligned);
 }
 
 /* Reads the 2 by 2 cores of TF32 that one multiply takes from the M side. */
@@ -32,8 +33,8 @@ static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, 
                            shared_at(b, &tile, address, 0, k + i / 2 * CORE_LANES), IR_U32, 2,
                            &cores[i]);
     }
-    for (int i = 0; i < 4 && !c->spec->side[side].aligned; i++)
-        cores[i] = round_word_to_tf32(b, cores[i]);
+    if (!c->spec->side[side].aligned)
+        transform_words(b, c->spec->side[side].transform, cores, 4);
 }
 
 /* Starts `count` of a stage's multiplies as one group. Sums other than the tile's start anew. */
@@ -43,8 +44,8 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
     const kernel_spec *spec = c->spec;
     const int sides[] = {wgmma_m_side(spec), wgmma_n_side(spec)}; /* the instruction's A and B */
     const int multiply_k = MULTIPLY_BYTES / formats[spec->input].bytes;
-    wgmma_operands multiply = {.type = formats[side_format(spec->input, sides[0])].part_type,
-                               .variant = (is_mixed(spec->input) ? IR_MIXED : 0) |
+    wgmma_operands multiply = {.type = formats[multiplied_format(spec, sides[0])].part_type,
+                               .variant = (mixes_formats(spec) ? IR_MIXED : 0) |
                                           (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
                                           (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B)};
     ir_value tiles[SIDES];
@@ -83,7 +84,7 @@ static void multiply_part(ir_builder *b, const consumer *c, int first, int count
 
 static bool threads_may_read_copies(const kernel_spec *spec)
 {
-    return spec->input == FORMAT_TF32 && producer_copies(spec);
+    return spec->side[wgmma_m_side(spec)].transform && producer_copies(spec);
 }
 
 int arrivals_to_release_stage(const kernel_spec *spec)

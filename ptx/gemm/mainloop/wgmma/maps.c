@@ -3,7 +3,8 @@
 static tma_layout describe_map(const kernel_spec *spec, const gemm_arguments *arguments, int which,
                                int64_t run_length, int64_t runs)
 {
-    const format_facts *element = &formats[which == MATRIX_C ? spec->output : spec->input];
+    const format_facts *element =
+        &formats[which == MATRIX_C ? spec->output : multiplied_format(spec, which)];
     const matrix_arguments *matrix = &arguments->matrix[which];
     const bool is_one = matrix->stride == 0;
     return (tma_layout){

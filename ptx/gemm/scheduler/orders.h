@@ -1,0 +1,22 @@
+/* Which tiles a launch has, and their order. Splitting and persistence work on any of these. */
+#ifndef PTX_GEMM_SCHEDULER_ORDERS_H
+#define PTX_GEMM_SCHEDULER_ORDERS_H
+
+#include "ptx/gemm/inputs.h"
+
+typedef struct {
+    ir_value product;
+    ir_value origin[SIDES]; /* the tile's first row and column */
+    ir_value extent[SIDES]; /* how much of it lies inside C */
+} tile_position;
+
+typedef struct {
+    ir_value (*count)(ir_builder *b, const ir_value block[SIDES]);
+    tile_position (*locate)(ir_builder *b, const ir_value block[SIDES], ir_value tile);
+    /* May be NULL. Whether a tile needs no multiplying. It may read device memory. */
+    ir_value (*skips)(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
+} tile_order;
+
+extern const tile_order band_order, lower_triangle_order;
+
+#endif
