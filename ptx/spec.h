@@ -14,8 +14,9 @@ typedef enum {
     KERNEL_MMA = ANYBLAS_KERNEL_MMA,
     KERNEL_WGMMA = ANYBLAS_KERNEL_WARPGROUP,
     KERNEL_COOPERATIVE = ANYBLAS_KERNEL_COOPERATIVE,
-    KERNEL_SPLITK_REDUCE, /* sums split-K's partial tiles */
-    KERNEL_REPACK,        /* copies operands to aligned runs */
+    PUBLIC_KINDS,
+    KERNEL_SPLITK_REDUCE = PUBLIC_KINDS, /* sums split-K's partial tiles */
+    KERNEL_REPACK,                       /* copies operands to aligned runs */
     /* The rest serve the routines beyond GEMM: routines/spec.h. */
     KERNEL_MAP,
     KERNEL_REDUCE,

@@ -38,7 +38,7 @@ _Static_assert(_Alignof(anyblasComplex) == 8 && _Alignof(anyblasDoubleComplex) =
 
 static anyblasStatus_t check_algorithm(const char *routine, const anyblasAlgorithm_t *algorithm)
 {
-    if ((unsigned)algorithm->kernel > ANYBLAS_KERNEL_COOPERATIVE)
+    if ((unsigned)algorithm->kernel >= PUBLIC_KINDS)
         return refuse(routine, "the algorithm's kernel must be an anyblasKernelKind_t");
     if ((unsigned)algorithm->emulation > ANYBLAS_EMULATION_F16X3)
         return refuse(routine, "the algorithm's emulation must be an anyblasEmulation_t");

@@ -31,7 +31,7 @@ anyblasStatus_t vulkan_query_adapter(int index, vulkan_adapter *adapter);
 bool vulkan_query_extension(const vulkan_instance *instance, const vulkan_adapter *adapter,
                             const char *name, void *features);
 
-/* vulkan_target.c */
+/* target.c */
 
 /* False where any matrices that the driver offers would be emulated, slow or wrong. */
 bool vulkan_may_use_matrices(const vulkan_adapter *adapter);

@@ -69,12 +69,12 @@ static inline bool compiles_late(const vulkan_device *vulkan)
     return vulkan->context.adapter.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 
-/* vulkan_memory.c */
+/* memory.c */
 anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address);
 anyblasStatus_t vulkan_free(device *dev, device_address address);
 uint64_t vulkan_bytes_from(device *dev, device_address address);
 
-/* vulkan_transfer.c */
+/* transfer.c */
 anyblasStatus_t vulkan_upload(device *dev, anyblasStream_t stream, device_address to,
                               const void *from, size_t bytes);
 anyblasStatus_t vulkan_download(device *dev, anyblasStream_t stream, void *to, device_address from,
@@ -85,7 +85,7 @@ anyblasStatus_t vulkan_download_runs(device *dev, anyblasStream_t stream, void *
                                      device_address from, const copy_layout *layout);
 void vulkan_trim_staging(vulkan_device *vulkan);
 
-/* vulkan_scratch.c */
+/* scratch.c */
 /* Makes the blocks that calls need even when the caller has taken all other memory. */
 anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan);
 anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
@@ -99,7 +99,7 @@ const vulkan_block *vulkan_find_scratch(vulkan_device *vulkan, device_address ad
 void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address);
 void vulkan_trim_scratch(vulkan_device *vulkan);
 
-/* vulkan_stream.c */
+/* stream.c */
 anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
 anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream);
 anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream);
@@ -109,14 +109,14 @@ anyblasStatus_t vulkan_check_loops(vulkan_device *vulkan, batch_number first_awa
 anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stream, queue_work work,
                                      queue_command *command);
 
-/* vulkan_event.c */
+/* event.c */
 anyblasStatus_t vulkan_create_event(device *dev, anyblasEvent_t *event);
 anyblasStatus_t vulkan_destroy_event(device *dev, anyblasEvent_t event);
 anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblasEvent_t event);
 anyblasStatus_t vulkan_elapsed_time(device *dev, anyblasEvent_t start, anyblasEvent_t stop,
                                     float *milliseconds);
 
-/* vulkan_pipeline.c */
+/* pipeline.c */
 typedef struct {
     const uint32_t *spirv;
     size_t spirv_bytes;
@@ -138,7 +138,7 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
 
-/* vulkan_launch.c */
+/* launch.c */
 typedef struct {
     vulkan_pipeline *pipeline;
     VkPipelineLayout layout;
@@ -152,7 +152,7 @@ anyblasStatus_t vulkan_queue_dispatch(vulkan_device *vulkan, anyblasStream_t str
                                       const vulkan_dispatch *dispatch);
 anyblasStatus_t vulkan_launch(device *dev, anyblasStream_t stream, const kernel_launch *launch);
 
-/* vulkan_source.c and vulkan_source_launch.c */
+/* source.c and source_launch.c */
 anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,
                                    kernel_interface *interface, source_kernel **kernel);
 void vulkan_unload_source(device *dev, source_kernel *kernel);

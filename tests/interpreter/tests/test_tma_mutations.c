@@ -19,7 +19,7 @@ static subject on_warps(const char *target, case_type type)
     return (subject){target, a, problem};
 }
 
-/* One cluster takes two tiles, and laps its ring in each. With a zero beta, tiles leave by TMA
+/* One cluster takes two tiles, and laps its pipeline in each. With a zero beta, tiles leave by TMA
  * stores, and are too large to be staged at once. */
 static subject on_warpgroups(double beta)
 {
