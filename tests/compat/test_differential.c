@@ -3,6 +3,7 @@
 #include "tests/compat/libraries.h"
 #include "tests/support/gemm/common_cases.h"
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 #include "tests/support/routines/sample.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
  * on real cuBLAS, which must pass it too. */
 #include "tests/compat/libraries.h"
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 
 #include <criterion/options.h>
 #include <dlfcn.h>

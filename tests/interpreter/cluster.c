@@ -1,6 +1,7 @@
-/* The host memory of a running cluster. */
+#include "tests/interpreter/cluster.h"
 #include "base/numeric.h"
-#include "tests/interpreter/machine.h"
+#include "tests/interpreter/mbarrier.h"
+#include "tests/interpreter/shared_memory.h"
 #include "tests/support/memory.h"
 
 #include <stdlib.h>

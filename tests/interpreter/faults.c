@@ -1,5 +1,6 @@
+#include "tests/interpreter/faults.h"
 #include "base/error.h"
-#include "tests/interpreter/operations.h"
+#include "tests/interpreter/lanes.h"
 #include "tests/interpreter/tensor_core.h"
 
 #include <stdarg.h>

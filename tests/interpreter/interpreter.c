@@ -4,6 +4,8 @@
 #include "base/numeric.h"
 #include "blas/runtime/handle.h"
 #include "tests/interpreter/machine.h"
+#include "tests/interpreter/operations.h"
+#include "tests/interpreter/program.h"
 #include "tests/interpreter/tensor_map.h"
 #include "tests/support/memory.h"
 
@@ -264,4 +266,9 @@ anyblasStatus_t interpreter_create_handle(const interpreter_options *options,
 device *interpreter_device(anyblasHandle_t handle)
 {
     return handle->dev;
+}
+
+bool interpreter_knows(ir_opcode opcode, ir_type type)
+{
+    return find_operation(opcode, type);
 }

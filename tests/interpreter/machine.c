@@ -1,5 +1,6 @@
 #include "tests/interpreter/machine.h"
 
+#include "tests/interpreter/cluster.h"
 #include "tests/interpreter/operations.h"
 
 static const step *end_of(const program *code)

@@ -15,8 +15,3 @@ operation *find_operation(ir_opcode opcode, ir_type type)
                 return row->run;
     return NULL;
 }
-
-bool interpreter_knows(ir_opcode opcode, ir_type type)
-{
-    return find_operation(opcode, type);
-}

@@ -1,5 +1,5 @@
+#include "tests/interpreter/ordering.h"
 #include "base/numeric.h"
-#include "tests/interpreter/machine.h"
 
 static void merge(const subgroup *g, epoch *into, const epoch *from)
 {

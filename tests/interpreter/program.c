@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "tests/interpreter/operations.h"
+#include "tests/interpreter/registers.h"
 #include "tests/support/memory.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A value's register is reused after its last use, which keeps a subgroup's file in the cache. */
+#include "tests/interpreter/registers.h"
 #include "base/numeric.h"
-#include "tests/interpreter/program.h"
 #include "tests/support/memory.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Shared memory as TMA copies, wgmma and mbarriers use it. */
 #include "tests/interpreter/shared_history.h"
+#include "tests/interpreter/shared_memory.h"
 
 unsigned char *shared_fill(subgroup *g, int lane, const thread_block *target, uint32_t address,
                            int bytes, action landing)

@@ -3,7 +3,7 @@
 #define TESTS_INTERPRETER_SHARED_HISTORY_H
 
 #include "base/numeric.h"
-#include "tests/interpreter/machine.h"
+#include "tests/interpreter/faults.h"
 
 typedef struct cell {
     action write;      /* at NEVER while a copy is in flight, and under an mbarrier */

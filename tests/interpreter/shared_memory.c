@@ -1,3 +1,4 @@
+#include "tests/interpreter/shared_memory.h"
 #include "tests/interpreter/shared_history.h"
 #include "tests/support/memory.h"
 

@@ -2,20 +2,7 @@
 #ifndef TESTS_INTERPRETER_SHARED_MEMORY_H
 #define TESTS_INTERPRETER_SHARED_MEMORY_H
 
-#include "tests/interpreter/ordering.h"
-#include "tests/interpreter/program.h"
-
-/* Not 0, so that an address made without `shared_base` goes wrong. */
-enum { SHARED_BASE = 1024 };
-
-typedef struct {
-    unsigned char *bytes;
-    uint32_t size;
-    int cell_shift; /* history is kept for cells as small as the kernel's narrowest access */
-    uint32_t cell_count;
-    struct cell *cells;
-    action *reads; /* the last of each cell, by each subgroup in turn */
-} shared_memory;
+#include "tests/interpreter/state.h"
 
 /* Bytes that a TMA store or a wgmma is reading. */
 typedef struct {
@@ -43,8 +30,8 @@ void shared_finish_write(subgroup *g, uint32_t address, const void *from, int by
                          action landing);
 
 /* A TMA load's write, to any block of the cluster. Only threads after `landing` may use it. */
-unsigned char *shared_fill(subgroup *g, int lane, const struct thread_block *target,
-                           uint32_t address, int bytes, action landing);
+unsigned char *shared_fill(subgroup *g, int lane, const thread_block *target, uint32_t address,
+                           int bytes, action landing);
 
 /* Takes the bytes for an mbarrier. Any access to them is then a fault. */
 bool shared_reserve(subgroup *g, int lane, uint32_t address, int bytes);

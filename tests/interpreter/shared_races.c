@@ -1,5 +1,6 @@
 /* Says what raced with what. */
 #include "tests/interpreter/shared_history.h"
+#include "tests/interpreter/shared_memory.h"
 
 #include <stdio.h>
 

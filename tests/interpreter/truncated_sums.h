@@ -3,7 +3,7 @@
 #ifndef TESTS_INTERPRETER_TRUNCATED_SUMS_H
 #define TESTS_INTERPRETER_TRUNCATED_SUMS_H
 
-#include "tests/interpreter/tensor_core.h"
+#include "tests/interpreter/panel.h"
 
 /* Adds a * b^T to `sums`, by row. Returns false, and changes nothing, unless all are finite. */
 bool add_truncated(const panel *a, const panel *b, truncation how,

@@ -4,7 +4,7 @@
 
 #include "base/numeric.h"
 #include "tests/support/files.h"
-#include "tests/support/gemm/case.h"
+#include "tests/support/gemm/run.h"
 #include "tests/support/kernels/distinct.h"
 
 #include <criterion/criterion.h>

@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "blas/runtime/handle.h"
 #include "tests/support/files.h"
-#include "tests/support/gemm/case.h"
+#include "tests/support/gemm/run.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "tests/tools/solo_routines.h"
 
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 #include "tests/support/routines/sample.h"
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/routines/contract.h"
 #include "tests/support/routines/fixture.h"
+#include "tests/support/routines/run.h"
 
 static void open_target(const char *target)
 {

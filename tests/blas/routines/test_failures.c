@@ -1,6 +1,7 @@
 /* Calls that run short of memory, or whose kernels fail to load, seen through a spy. */
 #include "tests/support/routines/contract.h"
 #include "tests/support/routines/fixture.h"
+#include "tests/support/routines/run.h"
 #include "tests/support/spy.h"
 
 static void open_watched_handle(void)

@@ -3,6 +3,7 @@
 #include "tests/support/routines/contract.h"
 #include "tests/support/routines/fixture.h"
 #include "tests/support/routines/pairwise.h"
+#include "tests/support/routines/run.h"
 
 #include <math.h>
 

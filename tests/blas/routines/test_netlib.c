@@ -5,6 +5,7 @@
 #include "tests/support/routines/contract.h"
 #include "tests/support/routines/fixture.h"
 #include "tests/support/routines/netlib.h"
+#include "tests/support/routines/run.h"
 #include "tests/support/routines/signatures.h"
 
 #include <math.h>

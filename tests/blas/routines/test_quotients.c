@@ -2,6 +2,7 @@
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/routines/contract.h"
 #include "tests/support/routines/fixture.h"
+#include "tests/support/routines/run.h"
 
 #include <math.h>
 

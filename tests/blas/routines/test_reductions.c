@@ -2,6 +2,7 @@
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/kernels/catalogue.h"
 #include "tests/support/routines/fixture.h"
+#include "tests/support/routines/run.h"
 
 #include <float.h>
 #include <math.h>

@@ -12,14 +12,6 @@ void mbarrier_close(mbarrier *m)
     free(m->released);
 }
 
-mbarrier *mbarrier_at(thread_block *block, uint32_t address)
-{
-    for (int i = 0; i < block->mbarrier_count; i++)
-        if (block->mbarriers[i].address == address)
-            return &block->mbarriers[i];
-    return NULL;
-}
-
 static step_outcome init_in_lane(subgroup *g, const step *s, int lane)
 {
     thread_block *block = g->block;

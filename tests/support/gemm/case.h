@@ -1,4 +1,4 @@
-/* One GEMM call, described as data, run on a device and judged against a more precise result. */
+/* One GEMM call, described as data. */
 #ifndef TESTS_SUPPORT_GEMM_CASE_H
 #define TESTS_SUPPORT_GEMM_CASE_H
 
@@ -62,10 +62,6 @@ typedef struct {
     uint64_t result_hash;
 } gemm_outcome;
 
-gemm_outcome run_gemm_case(anyblasHandle_t handle, const gemm_case *c);
-
-bool gemm_is_right(const gemm_outcome *got);
-
 /* What the selector would be asked about the case, if its operands are tight and aligned. */
 anyblasGemmProblem_t problem_of_case(const gemm_case *c);
 
@@ -75,42 +71,11 @@ char case_letter(const gemm_case *c);
 /* Alpha and then beta, in their own type. */
 value_room case_scalars(const gemm_case *c);
 
-typedef struct {
-    char text[1024];
-} gemm_report;
-
-/* All that is needed to repeat a failure. Call it before the library's last error changes.
- * `got` is NULL for a case that has not run. */
-gemm_report describe_gemm(const gemm_case *c, const gemm_outcome *got);
-
-/* run_gemm_case in steps, for tests that do something between them. */
-
+/* A case with its operands. */
 typedef struct {
     gemm_case spec;
     operand a, b, c, bias, source;
     device_block scalars, scales;
 } gemm_run;
-
-/* Call gemm_release even if this fails. */
-anyblasStatus_t gemm_prepare(anyblasHandle_t handle, const gemm_case *c, gemm_run *run);
-
-/* The arguments of the call. Host scalars are put in `scalars`. */
-anyblasGemmDescriptor_t gemm_arguments_of(const gemm_run *run, value_room *scalars);
-
-/* Makes the BLAS call and no other, so the handle's modes must already suit the case. */
-anyblasStatus_t gemm_queue(anyblasHandle_t handle, const gemm_run *run);
-
-/* Sets the modes that the case needs, makes the call, and puts the modes back. */
-anyblasStatus_t gemm_queue_in_modes(anyblasHandle_t handle, const gemm_run *run);
-
-/* Changes the scalars, on the device too. */
-anyblasStatus_t gemm_set_scalars(gemm_run *run, double alpha, double beta);
-
-/* Makes the functions below use another handle than the one that prepared the run. */
-void gemm_hand_over(gemm_run *run, anyblasHandle_t handle);
-
-gemm_outcome gemm_judge(const gemm_run *run);
-
-void gemm_release(gemm_run *run);
 
 #endif

@@ -1,5 +1,5 @@
-/* describe_gemm, of gemm_case.h. */
-#include "tests/support/gemm/case.h"
+/* describe_gemm, of run.h. */
+#include "tests/support/gemm/run.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

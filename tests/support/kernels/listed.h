@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_KERNELS_LISTED_H
 #define TESTS_SUPPORT_KERNELS_LISTED_H
 
-#include "tests/support/gemm/case.h"
+#include "tests/support/gemm/run.h"
 
 typedef bool likeness(const anyblasAlgorithm_t *listed, const anyblasAlgorithm_t *wanted);
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_KERNELS_SWEEP_H
 #define TESTS_SUPPORT_KERNELS_SWEEP_H
 
-#include "tests/support/gemm/case.h"
+#include "tests/support/gemm/run.h"
 #include "tests/support/kernels/catalogue.h"
 
 typedef struct {

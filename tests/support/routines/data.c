@@ -2,6 +2,7 @@
 #include "base/numeric.h"
 #include "tests/support/random.h"
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 #include "tests/support/routines/fixture.h"
 
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 
 #include <stdlib.h>
 

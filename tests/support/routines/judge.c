@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 
 #include <float.h>
 

@@ -6,6 +6,7 @@
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/memory.h"
 #include "tests/support/routines/contract.h"
+#include "tests/support/routines/run.h"
 #include "tests/support/routines/sample.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "tests/support/routines/case.h"
+#include "tests/support/routines/run.h"
 
 #include "base/error.h"
 #include "tests/support/routines/contract.h"
