@@ -1,7 +1,9 @@
 /* The kernels of every target, executed by the interpreter. */
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/fixture.h"
+#include "tests/support/kernels/rehearsal.h"
 #include "tests/support/kernels/sweep.h"
+#include "tests/support/kernels/verdicts.h"
 #include "tests/support/random.h"
 
 #include <stdlib.h>
@@ -11,12 +13,20 @@ TestSuite(interpreter_kernels, .init = do_without_disk_cache, .fini = close_hand
 /* Shapes with many tiles cost the most, so by default only some kernels meet them. */
 enum { KERNELS_PER_HEAVY_SWEEP = 5 };
 
-/* Operands are fenced, so that the bounds which the interpreter checks are their own. */
-static void sweep_variant(const char *target, const kernel_variant *kernel, int turn)
+/* Operands are fenced, so that the bounds which the interpreter checks are their own. With a
+ * `rehearsal`, a sweep that has passed before is not repeated. */
+static void sweep_variant(const char *target, const kernel_variant *kernel, int turn,
+                          anyblasHandle_t rehearsal)
 {
     const bool light = !testing_in_full() && turn % KERNELS_PER_HEAVY_SWEEP != 0;
-    cr_expect_eq(sweep_kernel_with(handle, kernel, (sweep_options){.fenced = true, .light = light}),
-                 0, "%s: %s", target, name_of_variant(kernel).text);
+    const sweep_options options = {.fenced = true, .light = light};
+    const uint64_t key = rehearsal ? rehearse_sweep(rehearsal, kernel, options) : 0;
+    if (rehearsal && has_passed("interpreter", key))
+        return;
+    const int failures = sweep_kernel_with(handle, kernel, options);
+    cr_expect_eq(failures, 0, "%s: %s", target, name_of_variant(kernel).text);
+    if (rehearsal && failures == 0)
+        keep_pass("interpreter", key);
 }
 
 /* Targets share much of their IR, which a full run executes for the first of them alone. */
@@ -46,14 +56,19 @@ static void sweep_target(const char *target, int lanes, int row, const shard *pa
 {
     const interpreter_options options = {target, lanes, .compute_units = 2};
     anyblasSelector_t selector = open_selector(target, lanes);
+    anyblasHandle_t rehearsal = NULL;
     variant_list sample;
     REQUIRE(interpreter_create_handle(&options, &handle));
+    if (keeps_verdicts())
+        REQUIRE(rehearsal_create_handle(&options, &rehearsal));
     const device_caps *caps = caps_of(handle);
     REQUIRE(sample_shard(selector, caps, row, 1, *part, &sample));
     for (int i = 0; i < sample.count; i++)
         if (is_due(caps, lanes, &sample.items[i], executed))
-            sweep_variant(target, &sample.items[i], part->index + i * part->count);
+            sweep_variant(target, &sample.items[i], part->index + i * part->count, rehearsal);
     free(sample.items);
+    if (rehearsal)
+        REQUIRE(anyblasDestroy(rehearsal));
     REQUIRE(anyblasSelectorDestroy(selector));
     close_handle();
 }
@@ -126,7 +141,7 @@ static int sweep_cooperative_kernels(void)
     REQUIRE(sample_to_depth(selector, EVERY_TYPE, current_matrix, 1, &sample));
     for (int i = 0; i < sample.count; i++)
         if (sample.items[i].algorithm.kernel == ANYBLAS_KERNEL_COOPERATIVE)
-            sweep_variant("vulkan-gpu", &sample.items[i], ++swept);
+            sweep_variant("vulkan-gpu", &sample.items[i], ++swept, NULL);
     free(sample.items);
     REQUIRE(anyblasSelectorDestroy(selector));
     return swept;

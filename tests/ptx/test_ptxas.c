@@ -5,6 +5,7 @@
 #include "ptx/kinds.h"
 #include "tests/support/fixture.h"
 #include "tests/support/kernels/catalogue.h"
+#include "tests/support/kernels/verdicts.h"
 #include "tests/support/operator_kernel.h"
 #include "tests/support/random.h"
 #include "tests/support/routines/kernels.h"
@@ -103,12 +104,21 @@ static bool assembles_cleanly(const char *target, const buffer *sources, int cou
     return assembled && is_clean(log->data, count);
 }
 
+static uint64_t verdict_key(const char *target, const buffer *source)
+{
+    const uint64_t mode = hash_more(ptx_is_relocatable(source), target, strlen(target));
+    return hash_more(mode, source->data, source->size);
+}
+
 /* A batch that fails is assembled again kernel by kernel, to name those at fault. */
 static void expect_clean_batch(batch *b)
 {
     const char *target = b->caps.target;
     buffer log = {0};
-    if (b->count > 0 && !assembles_cleanly(target, b->sources, b->count, &log)) {
+    if (b->count == 0 || assembles_cleanly(target, b->sources, b->count, &log)) {
+        for (int i = 0; i < b->count; i++)
+            keep_pass("ptxas", verdict_key(target, &b->sources[i]));
+    } else {
         int faulty = 0;
         for (int i = 0; i < b->count; i++) {
             buffer own_log;
@@ -137,7 +147,8 @@ static bool can_share_module(const buffer *x, const buffer *y)
 static void add_source(batch *b, kernel_name name, buffer source)
 {
     const char *code = parameters_and_body(&source);
-    if (!hash_set_add(&b->taken, hash_bytes(code, strlen(code))) || b->only_notes) {
+    if (!hash_set_add(&b->taken, hash_bytes(code, strlen(code))) || b->only_notes ||
+        has_passed("ptxas", verdict_key(b->caps.target, &source))) {
         buffer_free(&source);
         return;
     }

@@ -23,7 +23,7 @@ bool hash_set_add(hash_set *set, uint64_t hash)
     return true;
 }
 
-static uint64_t hash_more(uint64_t hash, const void *bytes, size_t count)
+uint64_t hash_more(uint64_t hash, const void *bytes, size_t count)
 {
     const uint64_t both[] = {hash, hash_bytes(bytes, count)};
     return hash_bytes(both, sizeof both);
@@ -36,7 +36,7 @@ static bool acts_on_subgroup(const ir_instruction *in)
                (IR_MATRIX | IR_MATRIX_WIDE | IR_HOPPER | IR_COOPERATIVE);
 }
 
-static uint64_t hash_kernel(const ir_kernel *kernel, int lanes)
+uint64_t hash_kernel(const ir_kernel *kernel, int lanes)
 {
     const ir_signature *s = &kernel->signature;
     const int launch[] = {s->threads,        s->spends_registers, s->shared_bytes,

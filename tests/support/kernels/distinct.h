@@ -13,8 +13,12 @@ typedef struct {
 /* Returns whether the hash is new. */
 bool hash_set_add(hash_set *set, uint64_t hash);
 
-/* Hashes the IR of the kernel that multiplies for the variant. `lanes`, the size of a subgroup,
- * changes the hash only if the kernel can tell. Packed variants are already a sample, so each
+uint64_t hash_more(uint64_t hash, const void *bytes, size_t count);
+
+/* `lanes`, the size of a subgroup, changes the hash only if the kernel can tell. */
+uint64_t hash_kernel(const ir_kernel *kernel, int lanes);
+
+/* Hashes the kernel that multiplies for the variant. Packed variants are already a sample, so each
  * counts as a kernel of its own. */
 anyblasStatus_t hash_variant(const device_caps *caps, int lanes, const kernel_variant *variant,
                              uint64_t *hash);

@@ -114,9 +114,11 @@ static void run(sweep *s, pinning how, gemm_case shape)
         got = run_uncut_case(s->handle, &c);
     if (gemm_is_right(&got))
         return;
+    s->failures++;
+    if (s->options.silent)
+        return;
     const gemm_report report = describe_gemm(&c, &got);
     fprintf(stderr, "FAILED %s: %s\n", name_of_variant(&pinned).text, report.text);
-    s->failures++;
 }
 
 static int64_t sum_bytes_per_tile(const sweep *s)

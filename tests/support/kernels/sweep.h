@@ -9,6 +9,7 @@ typedef struct {
     bool fenced;  /* operands end where their allocations do; otherwise guards surround them */
     bool light;   /* leave out the shapes with many tiles */
     bool verbose; /* print each case before it runs */
+    bool silent;  /* print no failure */
 } sweep_options;
 
 /* Pins the kernel's algorithm on the handle, and prints and counts the cases that go wrong. */
