@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Runs checks, keeps their logs and counts their results. Sourced by scripts/test.
 
-passed=0 failed=0 skipped=0 refused_skips=0
 readonly skip_status=77 skip_list=scripts/allowed-skips
 
 # Ends a check, which fails unless the reason is an allowed one.
@@ -28,7 +27,7 @@ refused_reasons() {
 
 # A check that runs tests lists them in $results, in TAP. Any other check counts as one test.
 tally() {
-    local name=$1 status=$2 seconds=$3 summary="" verdict=ok
+    local name=$1 status=$2 seconds=$3 cpu_seconds=$(($4 + $5)) summary="" verdict=ok
     local skips oks failures refused
     if ((status == skip_status)); then
         echo "ok # SKIP $(tail -n 1 "$log")" >>"$results"
@@ -47,33 +46,62 @@ tally() {
     elif ((failures == 0)); then
         oks=1
     fi
-    printf '%-8s %4d s  %s\n' "$verdict" "$seconds" "$summary"
+    printf '%-8s %4d s, %4d s of CPU  %s\n' "$verdict" "$seconds" "$cpu_seconds" "$summary"
     skip_reasons | sort | sed 's/^/skipped: /' | uniq --count
     refused_reasons | sort --unique | sed 's/^/    This is no allowed reason to skip: /'
     if ((failures > refused)); then
         tail -n 60 "$log" | cut -c 1-400 | sed 's/^/    /'
         echo "    The whole log of \"$name\" is $log"
     fi
-    passed=$((passed + oks)) failed=$((failed + failures)) skipped=$((skipped + skips))
-    refused_skips=$((refused_skips + refused))
+    echo "$oks $failures $skips $refused" >>"${scratch:?}/tally"
 }
 
 # check NAME COMMAND... runs the command in a subshell that ends at its first failure. Never
 # call it as a condition: there bash would ignore those failures.
 check() {
-    local name=$1 start=$SECONDS status
+    local name=$1 status timing TIMEFORMAT='%0R %0U %0S'
     log=${logs:?}/${name// /-}.log
     results=$logs/${name// /-}.tap
     : >"$results"
     printf '%-34s' "$name"
     set +e
-    (
-        set -e
-        "${@:2}"
-    ) &>"$log"
+    {
+        time (
+            set -e
+            "${@:2}"
+        ) &>"$log"
+    } 2>"$scratch/time-$name"
     status=$?
     set -e
-    tally "$name" "$status" $((SECONDS - start))
+    read -ra timing < <(tail -n 1 "$scratch/time-$name")
+    tally "$name" "$status" "${timing[@]}"
+}
+
+# start_job COMMAND... runs it in the background, and holds its output back for finish_job. It gets
+# a process group, so that all of it can be ended.
+start_job() {
+    set -m
+    "$@" </dev/null &>"$scratch/job" &
+    job=$!
+    set +m
+}
+
+finish_job() {
+    local status=0
+    wait "$job" || status=$?
+    job=
+    cat "$scratch/job"
+    return "$status"
+}
+
+end_job() {
+    [[ -z ${job:-} ]] || kill -- "-$job" || true
+}
+
+# Prints the tests that passed, failed and were skipped, and the skips that were refused.
+totals() {
+    awk '{ for (i = 1; i <= 4; i++) sum[i] += $i } END { print sum[1], sum[2], sum[3], sum[4] }' \
+        "$scratch/tally"
 }
 
 # Fails if this check's log so far matches.
@@ -88,6 +116,8 @@ forbid_in_log() {
 
 # Fails if any check did.
 summarise() {
+    local passed failed skipped refused_skips
+    read -r passed failed skipped refused_skips < <(totals)
     if ((refused_skips > 0)); then
         echo "$refused_skips of the failures are skips that $skip_list does not list. Install what"
         echo "they lack (for ptxas, ruff and the newest lavapipe, put micromamba or conda on PATH),"

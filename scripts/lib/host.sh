@@ -4,11 +4,6 @@
 
 host_library=${build:?}/libanyblas_host.so
 
-install_host_clients() {
-    install_packages libblas3 libblas-test liblapack-test python3-numpy scalapack-mpi-test \
-        openmpi-bin libscalapack-openmpi-dev
-}
-
 # packaged_file PACKAGE PATTERN
 packaged_file() {
     grep --max-count 1 -- "$2" <(dpkg -L "$1")
