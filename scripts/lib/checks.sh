@@ -56,6 +56,13 @@ tally() {
     echo "$oks $failures $skips $refused" >>"${scratch:?}/tally"
 }
 
+run_logged() {
+    (
+        set -e
+        "$@"
+    ) &>"$log"
+}
+
 # check NAME COMMAND... runs the command in a subshell that ends at its first failure. Never
 # call it as a condition: there bash would ignore those failures.
 check() {
@@ -65,12 +72,7 @@ check() {
     : >"$results"
     printf '%-34s' "$name"
     set +e
-    {
-        time (
-            set -e
-            "${@:2}"
-        ) &>"$log"
-    } 2>"$scratch/time-$name"
+    { time run_logged "${@:2}"; } 2>"$scratch/time-$name"
     status=$?
     set -e
     read -ra timing < <(tail -n 1 "$scratch/time-$name")
