@@ -1,4 +1,4 @@
-# The library, layer by layer. scripts/lib/includes.py keeps each from including those above it.
+# The library, layer by layer. scripts/check_includes.py keeps each from including those above it.
 
 # anyblas_layer(NAME SOURCE...), where a source is a pattern, or a folder with all below it.
 function(anyblas_layer name)
