@@ -69,8 +69,6 @@ static bool is_clean(const char *log, int kernels)
 /* Kernels share a run of ptxas, which saves its start-up and does not change their code. */
 enum { BATCH_KERNELS = 32 };
 
-enum { KERNELS_PER_SOURCE_FORM = 16 };
-
 typedef struct {
     device_caps caps;
     anyblasSelector_t selector;
@@ -227,17 +225,13 @@ static void add_pointer_form(batch *b, kernel_variant kernel)
         add_kernel(b, &kernel);
 }
 
-/* A kernel for a D apart from C differs only in a few addresses, so just some are assembled. */
 static void add_other_forms(batch *b, kernel_variant *kernel, bool with_source)
 {
     planned_list planned;
     REQUIRE(list_planned_kernels(&b->caps, &(variant_list){kernel, 1}, &planned));
     for (int i = 0; i < planned.count; i++)
-        if (planned.items[i].spec.gram)
+        if (planned.items[i].spec.has_source ? with_source : planned.items[i].spec.gram != NOT_GRAM)
             add_spec(b, &planned.items[i].spec);
-    planned.items[0].spec.has_source = true;
-    if (with_source)
-        add_spec(b, &planned.items[0].spec);
     free(planned.items);
 }
 
@@ -252,7 +246,7 @@ static void add_kernels_of_target(batch *b, int row, shard part)
     for (int i = 0; i < kernels.count; i++) {
         add_kernel(b, &kernels.items[i]);
         add_pointer_form(b, kernels.items[i]);
-        add_other_forms(b, &kernels.items[i], i % KERNELS_PER_SOURCE_FORM == 0);
+        add_other_forms(b, &kernels.items[i], i % VARIANTS_PER_SOURCE_FORM == 0);
     }
     if (part.index == 0)
         add_helpers(b, row);

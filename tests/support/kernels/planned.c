@@ -11,7 +11,7 @@
 
 static const int reduce_slices[] = {1, 8, 32};
 
-enum { MOST_PER_VARIANT = 2 * (3 + COUNT_OF(reduce_slices)) };
+enum { MOST_PER_VARIANT = 4 * (3 + COUNT_OF(reduce_slices)) };
 
 static void add_once(planned_list *list, const planned_kernel *kernel)
 {
@@ -26,9 +26,10 @@ static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_pla
     for (int i = 0; i < COUNT_OF(reduce_slices); i++) {
         plan.reduce_slices = reduce_slices[i];
         planned_kernel kernel = {.spec = specify_reduction(shape, &plan)};
-        snprintf(kernel.name.text, sizeof kernel.name.text, "%s reduce, %d slices, %s%s",
+        snprintf(kernel.name.text, sizeof kernel.name.text, "%s reduce, %d slices, %s%s%s",
                  formats[kernel.spec.output].name, kernel.spec.slices,
-                 kernel.spec.fused ? "fused" : "plain", kernel.spec.gram ? ", Gram" : "");
+                 kernel.spec.fused ? "fused" : "plain", kernel.spec.gram ? ", Gram" : "",
+                 kernel.spec.has_source ? ", D apart" : "");
         add_once(list, &kernel);
     }
 }
@@ -45,9 +46,10 @@ static void add_product(planned_list *list, const kernel_variant *variant, const
                         const gemm_plan *plan)
 {
     planned_kernel kernel = {.spec = plan->kernel};
-    snprintf(kernel.name.text, sizeof kernel.name.text, "%.160s%s%s", name_of_variant(variant).text,
+    snprintf(kernel.name.text, sizeof kernel.name.text, "%.150s%s%s%s",
+             name_of_variant(variant).text,
              variant->problem.pointerArrays ? ", pointer arrays" : "",
-             plan->kernel.gram ? ", Gram" : "");
+             plan->kernel.gram ? ", Gram" : "", plan->kernel.has_source ? ", D apart" : "");
     add_once(list, &kernel);
     if (plan->kernel.kind != KERNEL_PACKED)
         add_reductions(list, shape, *plan);
@@ -64,13 +66,14 @@ static gram_kind gram_kind_of(const kernel_variant *variant, gemm_shape shape)
 }
 
 static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
-                                const kernel_variant *variant)
+                                const kernel_variant *variant, bool has_source)
 {
     gemm_shape shape;
     gemm_plan plan;
     anyblasAlgorithm_t algorithm = variant->algorithm;
     TRY(shape_of_problem(__func__, &variant->problem, caps, INT64_MAX, &shape));
     TRY(plan_gemm(&shape, caps, &algorithm, &plan));
+    plan.kernel.has_source = has_source;
     add_product(list, variant, &shape, &plan);
     if (variant->may_repack)
         add_repack(list, &shape);
@@ -93,10 +96,12 @@ anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list
     *list = (planned_list){host_array(variants->count * MOST_PER_VARIANT, sizeof *list->items), 0};
     for (int i = 0; i < variants->count; i++) {
         kernel_variant variant = variants->items[i];
-        TRY(add_plan(list, caps, &variant));
+        TRY(add_plan(list, caps, &variant, false));
+        if (i % VARIANTS_PER_SOURCE_FORM == 0)
+            TRY(add_plan(list, caps, &variant, true));
         variant.problem.pointerArrays = 1;
         if (has_pointer_form(&variant))
-            TRY(add_plan(list, caps, &variant));
+            TRY(add_plan(list, caps, &variant, false));
     }
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -16,8 +16,12 @@ typedef struct {
     int count;
 } planned_list;
 
-/* Lists each variant's kernel, its forms for pointer arrays and Gram products, and the kernels
- * that reduce and repack for it. No spec is listed twice. The caller frees the array. */
+/* A kernel for a D apart from C differs only in a few addresses, so just some are listed. */
+enum { VARIANTS_PER_SOURCE_FORM = 16 };
+
+/* Lists each variant's kernel, its forms for pointer arrays, Gram products and a D apart from C,
+ * and the kernels that reduce and repack for it. No spec is listed twice. The caller frees the
+ * array. */
 anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,
                                      planned_list *list);
 
