@@ -11,7 +11,7 @@ static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *cal
     const bool is_output = which == MATRIX_C;
     const operand_extent extent = {
         .address = matrix->address,
-        .element_bytes = formats[is_output ? shape->output : shape->input].bytes,
+        .element_bytes = element_bytes_of(shape, which),
         .rows = is_output ? shape->extent[SIDE_A] : operand_run_length(call, which),
         .cols = is_output ? shape->extent[SIDE_B] : operand_runs(call, which),
         .ld = matrix->ld,

@@ -52,7 +52,7 @@ static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm
                                     int64_t run_length, int64_t runs)
 {
     const gemm_shape *shape = &call->problem.shape;
-    const int bytes = formats[name >= 'C' ? shape->output : shape->input].bytes;
+    const int bytes = element_bytes_of(shape, MIN(name - 'A', MATRIX_C));
     const int ld_name = name - 'A' + 'a';
     if (matrix->ld < MAX(run_length, 1))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,

@@ -11,7 +11,7 @@ anyblasStatus_t run_gemm(const char *routine, anyblasHandle_t handle,
                          const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 
 /* For a routine that makes several GEMMs, and holds the handle's lock. Once the first has accepted
- * a call, the second adds it to the steps, which the routine then runs. */
+ * a call, the second adds it to the tasks, which the routine then runs. */
 anyblasStatus_t check_gemm(const char *routine, anyblasHandle_t handle,
                            const anyblasGemmDescriptor_t *call, bool has_pointer_arrays);
 anyblasStatus_t queue_gemm(const char *routine, anyblasHandle_t handle, task_list *tasks,

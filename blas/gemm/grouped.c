@@ -51,7 +51,7 @@ static void *entry_of(device_address array, int64_t index, size_t entry_bytes)
     return array ? (void *)(uintptr_t)(array + (uint64_t)index * entry_bytes) : NULL;
 }
 
-/* With no steps to add to, it only checks. */
+/* With no tasks to add to, it only checks. */
 static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call *g,
                                       task_list *tasks)
 {

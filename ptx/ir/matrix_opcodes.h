@@ -49,11 +49,11 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
      * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has \
      * no mbarrier. `wait` blocks until at most `offset` groups of stores are still reading shared \
      * memory. */                                                                                  \
-    X(IR_TMA_PREFETCH, "tensor_prefetch", "", "", 0, IR_HOPPER)                                    \
-    X(IR_TMA_LOAD, "tensor_load", "", "bwwwww", 0, IR_HOPPER)                                      \
-    X(IR_TMA_STORE, "tensor_store", "", "bwwww", 0, IR_HOPPER)                                     \
-    X(IR_TMA_COMMIT, "tensor_commit", "", "", 0, IR_HOPPER)                                        \
-    X(IR_TMA_WAIT, "tensor_wait", "", "", 0, IR_HOPPER)                                            \
+    X(IR_TMA_PREFETCH, "tma_prefetch", "", "", 0, IR_HOPPER)                                       \
+    X(IR_TMA_LOAD, "tma_load", "", "bwwwww", 0, IR_HOPPER)                                         \
+    X(IR_TMA_STORE, "tma_store", "", "bwwww", 0, IR_HOPPER)                                        \
+    X(IR_TMA_COMMIT, "tma_commit", "", "", 0, IR_HOPPER)                                           \
+    X(IR_TMA_WAIT, "tma_wait", "", "", 0, IR_HOPPER)                                               \
     /* Lets TMA copies and wgmma see this thread's earlier stores to shared memory. */             \
     X(IR_ASYNC_FENCE, "async_fence", "", "", 0, IR_HOPPER)                                         \
     /* A warpgroup starts sums (+)= A * B^T, 64 by N and 32 bytes deep. The operands are the u64   \

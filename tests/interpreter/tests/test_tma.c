@@ -177,7 +177,7 @@ Test(interpreter_tma, a_load_lands_with_its_phase)
         [X_MISALIGNED] = "misaligned: a box that starts 8 bytes along x",
         [NO_MAP] = "bad tensor map",
         [MASK_TOO_WIDE] = "out of bounds: mask 0x3 in a cluster of 1",
-        [BEFORE_AWAIT_GRID] = "(tensor_load): early access",
+        [BEFORE_AWAIT_GRID] = "(tma_load): early access",
     };
     const small_kernel kernel = kernel_of(load_box);
     expect_faults_from_flaws(&kernel, &flaw, texts, COUNT_OF(texts));
@@ -295,7 +295,7 @@ Test(interpreter_tma, a_store_reads_fenced_bytes_until_its_wait)
         [NO_COMMIT] = "which thread 0 began to read",
         [WAIT_TOO_WEAK] = "which thread 0 began to read",
         [NO_BARRIER_AFTER] = ": race: ",
-        [EXIT_WITHOUT_WAIT] = "(tensor_store) is still reading shared memory",
+        [EXIT_WITHOUT_WAIT] = "(tma_store) is still reading shared memory",
         [NEGATIVE_CORNER] = "out of bounds: only a load may start before the tensor",
     };
     const small_kernel kernel = kernel_of(store_box);
@@ -309,7 +309,7 @@ Test(interpreter_tma, a_tensor_must_lie_in_its_allocation)
     corner.z = LAYERS;
     small_kernel kernel = kernel_of(load_box);
     kernel.tensor = &too_deep;
-    expect_small_fault(&kernel, "(tensor_load): out of bounds");
+    expect_small_fault(&kernel, "(tma_load): out of bounds");
     kernel.body = store_box;
-    expect_small_fault(&kernel, "(tensor_store): out of bounds");
+    expect_small_fault(&kernel, "(tma_store): out of bounds");
 }
