@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/explanation.h"
 #include "cli/support/failure.h"
+#include "cli/support/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,24 +26,37 @@ static label describe_arithmetic(const gemm_type *type, const anyblasAlgorithm_t
     return how;
 }
 
-int explain_command(words arguments)
+static void explain(const query *q, bool as_json)
 {
-    bool as_json = false;
-    const query q = parse_query(arguments, &as_json);
-    explanation e = {.query = &q,
-                     .arithmetic = describe_arithmetic(shape_type(&q.shape), &q.algorithm)};
+    explanation e = {.query = q,
+                     .arithmetic = describe_arithmetic(shape_type(&q->shape), &q->algorithm)};
     anyblasFamily_t family = ANYBLAS_FAMILY_STANDARD;
-    require(succeeded(anyblasSelectorClassify(q.selector, &q.problem, &family)));
-    require(succeeded(anyblasSelectorGetFamilyReason(q.selector, &q.problem, &e.reason)));
-    require(succeeded(anyblasSelectorGetTarget(q.selector, &e.target)));
+    require(succeeded(anyblasSelectorClassify(q->selector, &q->problem, &family)));
+    require(succeeded(anyblasSelectorGetFamilyReason(q->selector, &q->problem, &e.reason)));
+    require(succeeded(anyblasSelectorGetTarget(q->selector, &e.target)));
     e.family = anyblasGetFamilyName(family);
-    e.ranked = list_algorithms(anyblasSelectorListAlgorithms, q.selector, &q.problem, &e.count);
+    e.ranked = list_algorithms(anyblasSelectorListAlgorithms, q->selector, &q->problem, &e.count);
     require(e.ranked != NULL);
     if (as_json)
         print_explanation_as_json(&e);
     else
         print_explanation(&e);
     free(e.ranked);
-    anyblasSelectorDestroy(q.selector);
+}
+
+int explain_command(words arguments)
+{
+    bool as_json = false;
+    query_list queries = parse_queries(arguments, &as_json);
+    if (as_json && queries.is_whole_file)
+        json_begin_array(NULL);
+    for (int i = 0; i < queries.count; i++) {
+        if (i > 0 && !as_json)
+            putchar('\n');
+        explain(&queries.at[i], as_json);
+    }
+    if (as_json && queries.is_whole_file)
+        json_end_array();
+    free_queries(&queries);
     return EXIT_SUCCESS;
 }

@@ -30,12 +30,16 @@ static void print_algorithm(const anyblasAlgorithm_t *a)
 
 void print_explanation(const explanation *e)
 {
+    const shape *s = &e->query->shape;
+    if (s->line)
+        printf("line %d: %s\n", s->line, shape_label(s).text);
     printf("family: %s\n", e->family);
     printf("why: %s\n", e->reason);
     printf("target: %s\n", e->target);
     printf("arithmetic: %s\n", e->arithmetic.text);
     printf("algorithm: %s\n", algorithm_label(&e->query->algorithm).text);
-    printf("choice: %s\n", chooser_of(e->query));
+    printf("choice: %s%s\n", chooser_of(e->query),
+           e->query->algorithm.borrowed ? ", for a similar problem" : "");
     print_algorithm(&e->query->algorithm);
     printf("\n%4s %12s  %-10s %15s  %s\n", "rank", "predicted us", "bound by", "workspace bytes",
            "algorithm");
@@ -54,6 +58,7 @@ static void json_algorithm(const char *key, const anyblasAlgorithm_t *a)
     json_number("predicted_us", a->predictedMicroseconds);
     json_string("bound", anyblasGetBoundName(a->bound));
     json_boolean("tuned", a->tuned);
+    json_boolean("borrowed", a->borrowed);
     json_integer("splits", a->splits);
     json_integer("threads", a->threads);
     json_integer("shared_bytes", (int64_t)a->sharedBytes);
@@ -68,7 +73,10 @@ void print_explanation_as_json(const explanation *e)
     json_string("why", e->reason);
     json_string("target", e->target);
     json_begin_object("problem");
+    if (e->query->shape.line)
+        json_integer("line", e->query->shape.line);
     json_shape_members(&e->query->shape);
+    json_call_members(&e->query->shape);
     json_string("math", name_of_math(e->query->problem.math));
     json_end_object();
     json_string("arithmetic", e->arithmetic.text);

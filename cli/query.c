@@ -3,6 +3,7 @@
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static anyblasSelector_t selector_for_default_device(void)
 {
@@ -32,33 +33,95 @@ static anyblasMath_t inherited_math(void)
     return name && name[0] ? require_math("ANYBLAS_MATH", name) : ANYBLAS_DEFAULT_MATH;
 }
 
-query parse_query(words arguments, bool *as_json)
+/* Rows of a type that the library lacks are left out. A `line` of 0 takes all the others. */
+static shape_list read_rows(const char *path, int64_t line)
 {
-    const char *target = NULL, *math = NULL, *algorithm = NULL, *tuning = NULL;
+    shape_list rows;
+    require(read_shapes_file(path, &rows));
+    int kept = 0;
+    for (int i = 0; i < rows.count; i++) {
+        const shape *s = &rows.at[i];
+        if (line && s->line != line)
+            continue;
+        if (shape_type(s))
+            rows.at[kept++] = *s;
+        else
+            notice("%s:%d: skipped: there is no type '%s'", path, s->line, s->type);
+    }
+    rows.count = kept;
+    require(kept > 0 || fail("%s: there is no shape %s", path, line ? "on that line" : "to take"));
+    return rows;
+}
+
+static shape_list find_shapes(words rest, const char *const *fields, const char *line_text)
+{
+    if (rest.count != 1 || !rest.at[0][strspn(rest.at[0], "0123456789")]) {
+        if (line_text)
+            usage_error("--line goes with a shapes file");
+        const shape s = shape_from_words(rest, fields);
+        return (shape_list){memcpy(allocate(1, sizeof s), &s, sizeof s), 1};
+    }
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (fields[field])
+            usage_error("a shapes file has a column for %s; the option goes with M N K",
+                        shape_field_names[field]);
+    int64_t line = 0;
+    if (line_text && !parse_count("--line", line_text, &line))
+        usage_error("%s", last_failure());
+    return read_rows(rest.at[0], line);
+}
+
+static void answer(query *q, const char *path)
+{
+    const bool is_answered = succeeded(
+        q->is_custom ? anyblasSelectorCheckAlgorithm(q->selector, &q->problem, &q->algorithm)
+                     : anyblasSelectorGetHeuristic(q->selector, &q->problem, &q->algorithm));
+    require(is_answered ||
+            (q->shape.line && fail("%s:%d: %s", path, q->shape.line, last_failure())));
+}
+
+query_list parse_queries(words arguments, bool *as_json)
+{
+    const char *target = NULL, *math = NULL, *algorithm = NULL, *tuning = NULL, *line = NULL;
     const char *fields[FIELD_COUNT] = {0};
-    const option options[] = {
+    const option own[] = {
         {"--target", .value = &target},
-        {"--type", .value = &fields[FIELD_TYPE]},
-        {"--trans", .value = &fields[FIELD_TRANS]},
-        {"--batch", .value = &fields[FIELD_BATCH]},
         {"--math", .value = &math},
         {"--algorithm", .value = &algorithm},
         {"--tuning", .value = &tuning},
+        {"--line", .value = &line},
         {as_json ? "--json" : NULL, .flag = as_json},
         {0},
     };
-    query q = {.shape = shape_from_words(parse_options(arguments, options), fields)};
-    q.problem = math ? shape_problem(&q.shape) : shape_problem_in_mode(&q.shape, inherited_math());
-    q.is_custom = algorithm != NULL;
-    if (math)
-        q.problem.math = require_math("--math", math);
-    if (algorithm && !succeeded(anyblasParseAlgorithmName(algorithm, &q.algorithm)))
+    option options[FIELD_COUNT];
+    list_shape_options(fields, options, own);
+    const words rest = parse_options(arguments, options);
+    const shape_list shapes = find_shapes(rest, fields, line);
+    const anyblasMath_t mode = math ? require_math("--math", math) : inherited_math();
+    query asked = {.is_custom = algorithm != NULL};
+    if (algorithm && !succeeded(anyblasParseAlgorithmName(algorithm, &asked.algorithm)))
         usage_error("%s", last_failure());
-    q.selector = target ? selector_for_target(target) : selector_for_default_device();
+    asked.selector = target ? selector_for_target(target) : selector_for_default_device();
     if (tuning)
-        load_tuning_file(q.selector, tuning);
-    require(succeeded(algorithm
-                          ? anyblasSelectorCheckAlgorithm(q.selector, &q.problem, &q.algorithm)
-                          : anyblasSelectorGetHeuristic(q.selector, &q.problem, &q.algorithm)));
-    return q;
+        load_tuning_file(asked.selector, tuning);
+
+    const query_list queries = {allocate((size_t)shapes.count, sizeof asked), shapes.count,
+                                shapes.at->line && !line};
+    for (int i = 0; i < shapes.count; i++) {
+        query *q = &queries.at[i];
+        *q = asked;
+        q->shape = shapes.at[i];
+        settle_math(&q->shape, mode, math != NULL);
+        q->problem = shape_problem(&q->shape);
+        q->problem.math = math ? mode : q->problem.math;
+        answer(q, rest.at[0]);
+    }
+    free(shapes.at);
+    return queries;
+}
+
+void free_queries(query_list *queries)
+{
+    anyblasSelectorDestroy(queries->at->selector);
+    free(queries->at);
 }

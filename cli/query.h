@@ -1,18 +1,26 @@
-/* The arguments that explain and emit share: a problem, a selector and an algorithm. */
+/* The arguments that explain and emit share: problems, a selector and an algorithm. */
 #ifndef CLI_QUERY_H
 #define CLI_QUERY_H
 
-#include "cli/support/shape.h"
+#include "cli/support/shapes_file.h"
 
 typedef struct {
-    anyblasSelector_t selector; /* for the caller to destroy */
+    anyblasSelector_t selector;
     shape shape;
     anyblasGemmProblem_t problem;
     anyblasAlgorithm_t algorithm; /* that of --algorithm, else the selector's choice */
     bool is_custom;
 } query;
 
+/* One for M N K or for --line, and otherwise one for each row of the file. */
+typedef struct {
+    query *at;
+    int count;
+    bool is_whole_file;
+} query_list;
+
 /* `as_json` is NULL for a command that has no --json. */
-query parse_query(words arguments, bool *as_json);
+query_list parse_queries(words arguments, bool *as_json);
+void free_queries(query_list *queries);
 
 #endif

@@ -2,6 +2,7 @@
 #include "bench/measure/progress.h"
 #include "cli/commands.h"
 #include "cli/selftest/report.h"
+#include "cli/support/shape_fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,7 @@
-#include "base/tables/problem_row.h"
 #include "bench/measure/progress.h"
 #include "cli/commands.h"
 #include "cli/support/failure.h"
-#include "cli/support/shape.h"
+#include "cli/support/shape_fields.h"
 #include "cli/tune_list.h"
 
 #include <math.h>
@@ -80,13 +79,12 @@ static bool is_tuned(anyblasSelector_t selector, const anyblasGemmProblem_t *pro
 {
     anyblasAlgorithm_t first;
     require(succeeded(anyblasSelectorGetHeuristic(selector, problem, &first)));
-    return first.tuned;
+    return first.tuned && !first.borrowed;
 }
 
 static label problem_label(const anyblasGemmProblem_t *p)
 {
-    shape s = {p->m, p->n, p->k, p->batchCount, p->transa, p->transb, .type = ""};
-    snprintf(s.type, sizeof s.type, "%s", problem_type_name(p));
+    const shape s = shape_of(p);
     return shape_label(&s);
 }
 

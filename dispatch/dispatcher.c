@@ -54,9 +54,10 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
     const bool is_tuned = options->tuning && dev->caps.units >= dev->info.computeUnits;
     if (options->algorithm) {
         *algorithm = *options->algorithm;
-        algorithm->tuned = 0;
+        algorithm->borrowed = algorithm->tuned = 0;
         TRY(plan_gemm(&problem->shape, &dev->caps, algorithm, plan));
-    } else if (!is_tuned || !tuning_table_find(options->tuning, &problem->shape, algorithm, plan)) {
+    } else if (!is_tuned || !tuning_table_find(options->tuning, &problem->shape, &d->plans,
+                                               &dev->caps, algorithm, plan)) {
         TRY(plan_cache_get(&d->plans, &problem->shape, &dev->caps, algorithm, plan));
     }
     plan->kernel.has_source = problem->source.address != 0;

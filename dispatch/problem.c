@@ -25,6 +25,32 @@ void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
     };
 }
 
+/* In elements: what the starts and the ends of the matrix's columns are multiples of. */
+static uint64_t column_offsets(const gemm_shape *shape, const gemm_matrix *matrix)
+{
+    const uint64_t columns = (uint64_t)(shape->extent[SIDE_A] | matrix->ld);
+    if (shape->pointer_arrays)
+        return columns;
+    return columns | (shape->batch > 1 ? (uint64_t)matrix->stride : 0) |
+           matrix->address >> __builtin_ctz((unsigned)formats[shape->output].bytes);
+}
+
+void settle_finish(gemm_problem *problem)
+{
+    gemm_shape *shape = &problem->shape;
+    const uint64_t offsets = column_offsets(shape, &problem->matrix[MATRIX_C]);
+    const bool in_chunks = offsets * (uint64_t)formats[shape->output].bytes % CHUNK_BYTES == 0;
+    const bool in_vectors = offsets * (uint64_t)sum_bytes(shape->output) % CHUNK_BYTES == 0;
+    const bool reads_c = !scalar_is(problem->scalar[BETA], shape->output, 0);
+    shape->finish = (gemm_finish){
+        .store = in_chunks && !shape->pointer_arrays && !reads_c ? STORE_TMA
+                 : in_vectors                                    ? STORE_VECTORS
+                                                                 : STORE_ELEMENTS,
+        .reads_c = reads_c,
+        .applies_gelu = problem->activation == ANYBLAS_ACTIVATION_GELU,
+    };
+}
+
 gemm_scalar whole_scalar(format f, int x)
 {
     return (gemm_scalar){.bits = {ir_number(value_type(f), x).bits}};

@@ -22,6 +22,14 @@ typedef struct {
     uint8_t runs;   /* a run_alignment */
 } operand_layout;
 
+typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_KINDS } store_kind;
+
+/* What becomes of the sums. Kernels test for all this as they run, so it changes only times. */
+typedef struct {
+    store_kind store; /* the best that beta and C's alignment allow */
+    uint16_t reads_c, applies_gelu;
+} gemm_finish;
+
 enum {
     CUT_LONG_SUMS,
     CUT_ONLY_TO_FIT, /* the device's limits: the shape is one block of a larger product */
@@ -37,6 +45,7 @@ typedef struct {
     format stored[SIDES];
     format input; /* as it is multiplied: the format of A, or TF32 */
     format output;
+    gemm_finish finish;
     operand_layout layout[SIDES];
     uint8_t k_cuts; /* when a plan may cut k into pieces */
     bool fused;
@@ -96,6 +105,9 @@ static inline bool is_k_major(int side, anyblasOperation_t operation)
 /* Records how a side is stored, once the shape has everything else. */
 void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
                       const gemm_matrix *matrix);
+
+/* Sets the shape's finish, once the problem has its C, beta and activation. */
+void settle_finish(gemm_problem *problem);
 
 gemm_scalar whole_scalar(format f, int x);
 

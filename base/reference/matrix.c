@@ -21,6 +21,13 @@ host_matrix dense_matrix(const gemm_type *type, const void *data, anyblasOperati
     return m;
 }
 
+host_matrix repeated_column(const gemm_type *type, const void *data, int64_t height, int64_t width)
+{
+    host_matrix m = dense_matrix(type, data, ANYBLAS_OP_N, height, width);
+    m.ld = m.stride = 0;
+    return m;
+}
+
 void close_gaps(host_matrix *m)
 {
     m->ld = m->storage == BANDED ? m->below + m->above + 1 : m->rows;

@@ -24,6 +24,9 @@ typedef struct {
 host_matrix dense_matrix(const gemm_type *type, const void *data, anyblasOperation_t op,
                          int64_t height, int64_t width);
 
+/* Matrices in which every column is the same vector. */
+host_matrix repeated_column(const gemm_type *type, const void *data, int64_t height, int64_t width);
+
 /* Sets `ld` and `stride` so as to leave no gaps. */
 void close_gaps(host_matrix *m);
 

@@ -12,7 +12,8 @@ typedef enum {
     SEED_PROBLEMS,
     SEED_C,
     SEED_X,
-    SEED_Y
+    SEED_Y,
+    SEED_BIAS
 } random_seed;
 
 uint64_t random_bits(random_seed seed, int64_t index);

@@ -2,6 +2,8 @@
 
 #include "base/numeric.h"
 
+#include <math.h>
+
 /* Neighbouring rows are summed together, a block at a time, so that either layout is read in whole
  * cache lines. */
 enum { BLOCK_ROWS = 64, BLOCK_COLUMNS = 256, BLOCK_VALUES = 2048 };
@@ -94,4 +96,16 @@ void add_entries(const matrix_term *t, const int64_t *entries, index_range range
             count++;
         add_run(t, first, count, &sums[i]);
     }
+}
+
+/* Every f32 bound is at least 32 * 2^-24 times the root of the energy, and GELU's roundings are
+ * 12 * 2^-24 times the size of its argument. */
+weighed_sum activate(weighed_sum sum, anyblasActivation_t activation)
+{
+    const double x = creal(sum.value), most_slope = 1.13, roundings = 12.0 / 32;
+    if (activation != ANYBLAS_ACTIVATION_GELU)
+        return activation == ANYBLAS_ACTIVATION_RELU ? (weighed_sum){fmax(x, 0), sum.energy} : sum;
+    const double inner = sqrt(2 / acos(-1)) * (x + 0.044715 * x * x * x);
+    const double root = most_slope * sqrt(sum.energy) + roundings * fabs(x);
+    return (weighed_sum){x / (1 + exp(-2 * inner)), root * root};
 }

@@ -4,6 +4,8 @@
 
 #include "base/reference/matrix.h"
 
+#include <anyblas/gemm.h>
+
 /* A sum of products, with the sum of their squares, which scales its error bound. */
 typedef struct {
     double complex value;
@@ -33,5 +35,8 @@ entry_position position_in(const matrix_term *t, int64_t entry);
  * number is i. */
 void add_entries(const matrix_term *t, const int64_t *entries, index_range range,
                  weighed_sum *sums);
+
+/* Of a real sum. The energy grows to cover the activation's slope and its own roundings. */
+weighed_sum activate(weighed_sum sum, anyblasActivation_t activation);
 
 #endif

@@ -5,24 +5,40 @@
 #include "base/tables/math_name.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char *const problem_headings[PROBLEM_FIELDS] = {PROBLEM_HEADINGS};
+
+static const char *const activations[] = {[ANYBLAS_ACTIVATION_NONE] = "none",
+                                          [ANYBLAS_ACTIVATION_RELU] = "relu",
+                                          [ANYBLAS_ACTIVATION_GELU] = "gelu"};
 
 typedef struct {
     int64_t ld, stride; /* the stride is 0 where there is none */
 } distances;
 
-/* Of A or B, with no gaps but those of `ld`, if that is not 0. A stride that overflows belongs to
- * a matrix that the selector refuses. */
-static distances tight_distances(const anyblasGemmProblem_t *p, bool is_b, int64_t ld)
+/* Of a matrix whose op() is height x width, with no gaps but those of `ld`, if that is not 0. A
+ * stride that overflows belongs to a matrix that the selector refuses. */
+static distances tight_distances(const anyblasGemmProblem_t *p, anyblasOperation_t op,
+                                 int64_t height, int64_t width, int64_t ld)
 {
-    const int64_t extent = is_b ? p->n : p->m;
-    const bool k_major = ((is_b ? p->transb : p->transa) == ANYBLAS_OP_N) == is_b;
-    distances tight = {k_major ? p->k : extent, 0};
+    const bool is_plain = op == ANYBLAS_OP_N;
+    distances tight = {is_plain ? height : width, 0};
     if (p->batchCount > 1 && !p->pointerArrays &&
-        __builtin_mul_overflow(ld ? ld : tight.ld, k_major ? extent : p->k, &tight.stride))
+        __builtin_mul_overflow(ld ? ld : tight.ld, is_plain ? width : height, &tight.stride))
         tight.stride = INT64_MAX;
     return tight;
+}
+
+typedef struct {
+    distances a, b, c;
+} tight_matrices;
+
+static tight_matrices tighten(const anyblasGemmProblem_t *p)
+{
+    return (tight_matrices){tight_distances(p, p->transa, p->m, p->k, p->lda),
+                            tight_distances(p, p->transb, p->k, p->n, p->ldb),
+                            tight_distances(p, ANYBLAS_OP_N, p->m, p->n, p->ldc)};
 }
 
 /* Reading */
@@ -42,19 +58,58 @@ static anyblasStatus_t parse_arithmetic(const char *type, const char *math, anyb
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static anyblasStatus_t parse_activation(const char *text, anyblasGemmProblem_t *p)
+{
+    for (int i = 0; i < COUNT_OF(activations); i++) {
+        if (is_word(text, activations[i])) {
+            p->activation = (anyblasActivation_t)i;
+            p->fused |= p->activation != ANYBLAS_ACTIVATION_NONE;
+            return ANYBLAS_STATUS_SUCCESS;
+        }
+    }
+    return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "activation is '%.40s', not none, relu or gelu",
+                text);
+}
+
+/* Its digits say whether it is 0, whatever the locale. */
+static anyblasStatus_t parse_beta(const char *text, anyblasGemmProblem_t *p)
+{
+    const size_t mantissa = strspn(text, "+-.,0123456789");
+    if (strcspn(text, "0123456789") >= mantissa || text[strspn(text, "+-.,0123456789eE")])
+        return MALFORMED("beta is '%.40s', but must be a number", text);
+    p->beta = strcspn(text, "123456789") < mantissa;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Of the fields that are whole numbers. */
+static const struct {
+    int64_t least, most;
+} ranges[PROBLEM_FIELDS] = {
+    [PROBLEM_M] = {1, INT64_MAX},
+    [PROBLEM_N] = {1, INT64_MAX},
+    [PROBLEM_K] = {1, INT64_MAX},
+    [PROBLEM_BATCH] = {1, INT64_MAX},
+    [PROBLEM_WORKSPACE] = {0, INT64_MAX},
+    [PROBLEM_LDA] = {0, INT64_MAX},
+    [PROBLEM_LDB] = {0, INT64_MAX},
+    [PROBLEM_LDC] = {0, INT64_MAX},
+    [PROBLEM_STRIDE_A] = {-INT64_MAX, INT64_MAX},
+    [PROBLEM_STRIDE_B] = {-INT64_MAX, INT64_MAX},
+    [PROBLEM_STRIDE_C] = {-INT64_MAX, INT64_MAX},
+    [PROBLEM_ALIGN_A] = {0, INT32_MAX},
+    [PROBLEM_ALIGN_B] = {0, INT32_MAX},
+    [PROBLEM_ALIGN_C] = {0, INT32_MAX},
+    [PROBLEM_POINTER_ARRAYS] = {0, 1},
+    [PROBLEM_WIDE_OUTPUT] = {0, 1},
+    [PROBLEM_FUSED] = {0, 1},
+};
+
 static anyblasStatus_t parse_numbers(const char *const *fields, int64_t numbers[PROBLEM_FIELDS])
 {
-    for (int field = 0; field < PROBLEM_FIELDS; field++) {
-        const bool is_stride = field == PROBLEM_STRIDE_A || field == PROBLEM_STRIDE_B;
-        const int64_t least = is_stride ? -INT64_MAX : field <= PROBLEM_BATCH;
-        const int64_t most = field >= PROBLEM_POINTER_ARRAYS ? 1
-                             : field >= PROBLEM_ALIGN_A      ? INT32_MAX
-                                                             : INT64_MAX;
-        const bool is_text = field >= PROBLEM_TYPE && field <= PROBLEM_MATH;
-        if (field <= PROBLEM_K || (fields[field] && !is_text))
-            TRY(parse_integer(problem_headings[field], fields[field], least, most,
-                              &numbers[field]));
-    }
+    for (int field = 0; field < PROBLEM_FIELDS; field++)
+        if (field <= PROBLEM_K || (fields[field] && ranges[field].most))
+            TRY(parse_integer(problem_headings[field], fields[field], ranges[field].least,
+                              ranges[field].most, &numbers[field]));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -76,16 +131,22 @@ anyblasStatus_t parse_problem(const char *const fields[PROBLEM_FIELDS],
         .pointerArrays = numbers[PROBLEM_POINTER_ARRAYS],
         .wideOutput = (int32_t)numbers[PROBLEM_WIDE_OUTPUT],
         .fused = (int32_t)numbers[PROBLEM_FUSED],
+        .ldc = numbers[PROBLEM_LDC],
+        .alignmentC = (int32_t)numbers[PROBLEM_ALIGN_C],
     };
+    if (fields[PROBLEM_BETA])
+        TRY(parse_beta(fields[PROBLEM_BETA], &p));
     TRY(parse_arithmetic(fields[PROBLEM_TYPE] ? fields[PROBLEM_TYPE] : "f32", fields[PROBLEM_MATH],
                          &p));
     const bool is_complex = p.type == ANYBLAS_C_32F || p.type == ANYBLAS_C_64F;
     if (fields[PROBLEM_TRANS])
         TRY(parse_operations(fields[PROBLEM_TRANS], is_complex, &p.transa, &p.transb));
-    p.strideA = fields[PROBLEM_STRIDE_A] ? numbers[PROBLEM_STRIDE_A]
-                                         : tight_distances(&p, false, p.lda).stride;
-    p.strideB = fields[PROBLEM_STRIDE_B] ? numbers[PROBLEM_STRIDE_B]
-                                         : tight_distances(&p, true, p.ldb).stride;
+    if (fields[PROBLEM_ACTIVATION])
+        TRY(parse_activation(fields[PROBLEM_ACTIVATION], &p));
+    const tight_matrices tight = tighten(&p);
+    p.strideA = fields[PROBLEM_STRIDE_A] ? numbers[PROBLEM_STRIDE_A] : tight.a.stride;
+    p.strideB = fields[PROBLEM_STRIDE_B] ? numbers[PROBLEM_STRIDE_B] : tight.b.stride;
+    p.strideC = fields[PROBLEM_STRIDE_C] ? numbers[PROBLEM_STRIDE_C] : tight.c.stride;
     *problem = p;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -96,6 +157,11 @@ void append_headings(buffer *out, const char *const *headings, int count)
 {
     for (int i = 0; i < count; i++)
         buffer_printf(out, "%s%s", i > 0 ? "," : "", headings[i]);
+}
+
+const char *name_of_activation(anyblasActivation_t activation)
+{
+    return activations[activation];
 }
 
 const char *problem_type_name(const anyblasGemmProblem_t *problem)
@@ -120,20 +186,25 @@ static void append_unless(buffer *out, int64_t value, int64_t usual)
 void append_problem(buffer *out, const anyblasGemmProblem_t *problem)
 {
     const anyblasGemmProblem_t *p = problem;
-    const distances a = tight_distances(p, false, p->lda);
-    const distances b = tight_distances(p, true, p->ldb);
+    const tight_matrices tight = tighten(p);
     const bool is_batch = p->batchCount > 1;
     buffer_printf(out, "%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%s,%c%c,%s", p->m, p->n,
                   p->k, MAX(p->batchCount, 1), problem_type_name(p), "NTC"[p->transa],
                   "NTC"[p->transb], name_of_math(p->math));
     append_unless(out, (int64_t)MIN(p->workspaceBytes, (size_t)INT64_MAX), 0);
-    append_unless(out, p->lda, p->lda ? a.ld : 0);
-    append_unless(out, p->ldb, p->ldb ? b.ld : 0);
-    append_unless(out, is_batch ? p->strideA : 0, a.stride);
-    append_unless(out, is_batch ? p->strideB : 0, b.stride);
+    append_unless(out, p->lda, p->lda ? tight.a.ld : 0);
+    append_unless(out, p->ldb, p->ldb ? tight.b.ld : 0);
+    append_unless(out, is_batch ? p->strideA : 0, tight.a.stride);
+    append_unless(out, is_batch ? p->strideB : 0, tight.b.stride);
     append_unless(out, p->alignmentA, 0);
     append_unless(out, p->alignmentB, 0);
     append_unless(out, p->pointerArrays, 0);
     append_unless(out, p->wideOutput, 0);
-    append_unless(out, p->fused, 0);
+    const bool is_activated = p->activation != ANYBLAS_ACTIVATION_NONE;
+    append_unless(out, p->fused || is_activated, 0);
+    append_unless(out, p->beta != 0, 0);
+    buffer_printf(out, ",%s", is_activated ? activations[p->activation] : "");
+    append_unless(out, p->ldc, p->ldc ? tight.c.ld : 0);
+    append_unless(out, is_batch && p->strideC ? p->strideC : tight.c.stride, tight.c.stride);
+    append_unless(out, p->alignmentC, 0);
 }

@@ -9,7 +9,8 @@
 
 #define PROBLEM_HEADINGS                                                                    \
     "m", "n", "k", "batch", "type", "trans", "math", "workspace", "lda", "ldb", "stride_a", \
-        "stride_b", "align_a", "align_b", "pointer_arrays", "wide_output", "fused"
+        "stride_b", "align_a", "align_b", "pointer_arrays", "wide_output", "fused", "beta", \
+        "activation", "ldc", "stride_c", "align_c"
 
 enum {
     PROBLEM_M,
@@ -29,13 +30,19 @@ enum {
     PROBLEM_POINTER_ARRAYS,
     PROBLEM_WIDE_OUTPUT,
     PROBLEM_FUSED,
-    PROBLEM_FIELDS
+    PROBLEM_BETA,
+    PROBLEM_ACTIVATION,
+    PROBLEM_LDC,
+    PROBLEM_STRIDE_C,
+    PROBLEM_ALIGN_C,
+    PROBLEM_FIELDS,
+    FIRST_RELEASE_FIELDS = PROBLEM_BETA /* which are all that the files of 0.1.0 have */
 };
 
 extern const char *const problem_headings[PROBLEM_FIELDS];
 
 /* A field that is NULL takes its default. An unknown type or math mode may be a later release's,
- * and gives ANYBLAS_STATUS_NOT_SUPPORTED. */
+ * as may an activation, and gives ANYBLAS_STATUS_NOT_SUPPORTED. Any beta but 0 is read as 1. */
 anyblasStatus_t parse_problem(const char *const fields[PROBLEM_FIELDS],
                               anyblasGemmProblem_t *problem);
 
@@ -44,6 +51,9 @@ void append_headings(buffer *out, const char *const *headings, int count);
 
 /* The problem is one that the selector takes. Past `math`, a default is left empty. */
 void append_problem(buffer *out, const anyblasGemmProblem_t *problem);
+
+/* "none", "relu" or "gelu". */
+const char *name_of_activation(anyblasActivation_t activation);
 
 const char *problem_type_name(const anyblasGemmProblem_t *problem);
 

@@ -162,7 +162,7 @@ int dispatch_command(words arguments)
     shape_source source = {0};
     bool json = false;
     const option options[] = {{"--target", .value = &found.target},
-                              {"--type", .value = &source.fields[FIELD_TYPE]},
+                              {"--type", .value = &source.fields[PROBLEM_TYPE]},
                               {"--group", .value = &source.fields[FIELD_GROUP]},
                               {"--as", .value = &source.as},
                               {"--json", .flag = &json},

@@ -88,9 +88,9 @@ static bool check_it(first_call *run)
     run->host.c = allocate((size_t)run->sizes.c, 1);
     if (!cuda_download(run->host.c, run->device.c, run->sizes.c))
         return false;
-    excerpt whole = excerpt_of_all(run->shape, run->host.a, run->host.b, NULL);
-    const bool right = excerpt_check(&whole, run->host.c, error_sources_of(run->options, run->who),
-                                     &run->relative_error);
+    excerpt whole = excerpt_of_all(run->shape, run->host);
+    const bool right = excerpt_check(
+        &whole, run->host.c, error_sources_of(run->options->math, run->who), &run->relative_error);
     excerpt_destroy(&whole);
     return right || fail("the result is wrong: %s", last_failure());
 }

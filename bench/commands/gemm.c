@@ -38,6 +38,10 @@ static void expect_cpu_can_run(const request *r, const char *first_call)
 
 static bool run_as_asked(const request *r, bool cpu, const char *first_call)
 {
+    for (int i = 0; (cpu || first_call) && i < r->chosen.shapes.count; i++) {
+        r->chosen.shapes.at[i].details = (call_details){0};
+        settle_math(&r->chosen.shapes.at[i], r->rig.math, true);
+    }
     if (cpu) {
         expect_cpu_can_run(r, first_call);
         return report_cpu_comparisons(r);

@@ -5,7 +5,6 @@
 #include "cli/support/failure.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static anyblasMath_t parse_math(const char *source, const char *name)
 {
@@ -31,31 +30,15 @@ anyblasMath_t choose_math(const char *asked)
     return math;
 }
 
-static words parse_both(words arguments, const option *shared, size_t count, const option *own)
-{
-    size_t own_count = 0;
-    while (own[own_count].name)
-        own_count++;
-    option *all = allocate(count + own_count + 1, sizeof *all);
-    memcpy(all, shared, count * sizeof *all);
-    memcpy(all + count, own, own_count * sizeof *all);
-    const words rest = parse_options(arguments, all);
-    free(all);
-    return rest;
-}
-
 request parse_request(words arguments, const option *own, const bool *squares_by_default)
 {
     request r = {0};
     shape_source source = {0};
     const char *math = NULL, *data = NULL;
-    bool gram = false;
+    option of_shapes[FIELD_COUNT];
+    list_shape_options(source.fields, of_shapes, own);
     const option shared[] = {
-        {"--trans", .value = &source.fields[FIELD_TRANS]},
-        {"--batch", .value = &source.fields[FIELD_BATCH]},
-        {"--beta", .value = &source.fields[FIELD_BETA]},
-        {"--gram", .flag = &gram},
-        {"--type", .value = &source.fields[FIELD_TYPE]},
+        {"--gram", .value = &source.fields[FIELD_GRAM], .constant = "1"},
         {"--group", .value = &source.fields[FIELD_GROUP]},
         {"--as", .value = &source.as},
         {"--random", .value = &source.random},
@@ -70,9 +53,9 @@ request parse_request(words arguments, const option *own, const bool *squares_by
         {"--json", .flag = &r.json},
         {"--html", .value = &r.html},
         {"--svg", .value = &r.svg},
+        {.more = of_shapes},
     };
-    source.rest = parse_both(arguments, shared, sizeof shared / sizeof *shared, own);
-    source.fields[FIELD_GRAM] = gram ? "1" : NULL;
+    source.rest = parse_options(arguments, shared);
     r.rig.math = choose_math(math);
     if (data && !find_data_kind(data, &r.rig.data))
         usage_error("--data is '%s', but must be " DATA_KIND_NAMES, data);
@@ -81,5 +64,10 @@ request parse_request(words arguments, const option *own, const bool *squares_by
     require(can_write_pictures(r.html, r.svg, source.rest.count == 1 ? source.rest.at[0] : NULL));
     source.squares_by_default = squares_by_default && *squares_by_default;
     r.chosen = choose_shapes(&source, r.rig.data);
+    for (int i = 0; i < r.chosen.shapes.count; i++) {
+        shape *s = &r.chosen.shapes.at[i];
+        settle_math(s, r.rig.math, math != NULL);
+        s->details.workspace_bytes *= !r.rig.no_workspace;
+    }
     return r;
 }

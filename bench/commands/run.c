@@ -42,7 +42,7 @@ static bool choose(const rig *r, const request *asked, const anyblasGemmProblem_
 
 static void ask_selector(const rig *r, const request *asked, shape_result *result)
 {
-    const anyblasGemmProblem_t problem = shape_problem_in_mode(&result->shape, r->options.math);
+    const anyblasGemmProblem_t problem = shape_problem(&result->shape);
     result->has_choice =
         succeeded(anyblasSelectorClassify(r->selector, &problem, &result->family)) &&
         choose(r, asked, &problem, &result->choice) &&
@@ -106,12 +106,12 @@ static const report_format *format_of(const request *asked)
     return asked->sweeps ? &heuristics_table : &gemm_table;
 }
 
-/* The cost model knows neither beta nor Gram products. */
-static bool record(timings_file *timings, const rig *r, const shape_result *result)
+/* The cost model knows no Gram products. */
+static bool record(timings_file *timings, const shape_result *result)
 {
-    if (!timings->file || result->shape.beta != 0 || result->shape.gram)
+    if (!timings->file || result->shape.gram)
         return true;
-    const anyblasGemmProblem_t problem = shape_problem_in_mode(&result->shape, r->options.math);
+    const anyblasGemmProblem_t problem = shape_problem(&result->shape);
     return timings_file_add(timings, &problem, result->candidates);
 }
 
@@ -129,7 +129,7 @@ static bool run_in_order(rig *r, run_record *run, timings_file *timings)
         fflush(stdout);
         explain_troubles(result);
         tally_add(&run->tally, result);
-        if (!record(timings, r, result))
+        if (!record(timings, result))
             return false;
         if (!can_go_on(r, run->tally.failed))
             break;

@@ -42,7 +42,7 @@ static bool multiply(void *context, const entrant *e, int set)
 static outcome check(host_product *p)
 {
     workload *work = p->work;
-    error_sources sources = error_sources_of(&work->rig->options, SIDE_ANYBLAS);
+    error_sources sources = error_sources_of(work->shape.math, SIDE_ANYBLAS);
     if (p->how != WAY_WITH_TRANSFERS)
         sources.math = ANYBLAS_PEDANTIC_MATH;
     /* Filling every set also maps its pages, which would otherwise be timed. */
@@ -63,7 +63,7 @@ static void run_from_host(workload *work, fortran_sgemm *system_sgemm, outcome w
         if (how == WAY_SYSTEM_BLAS && !system_sgemm)
             continue;
         host_product p = {
-            work, {r->a[ELEMENT_F32].host, r->b[ELEMENT_F32].host, c}, how, system_sgemm};
+            work, {r->a[ELEMENT_F32].host, r->b[ELEMENT_F32].host, .c = c}, how, system_sgemm};
         ways[how] = check(&p);
         time_by_clock(&(call_source){r, multiply, &p, .sets = work->sets}, &careful_timing,
                       &(entrant){.result = &ways[how]}, 1);

@@ -56,7 +56,7 @@ static anyblasValue_t product(const frame *f, anyblasValue_t row, anyblasValue_t
 static void product_on_cpu(const operands *on, int64_t begin, int64_t end)
 {
     const shape s = {on->size, on->size, .k = on->size};
-    multiply_naively(&s, (operand_set){on->x, on->y, on->result}, begin, end);
+    multiply_naively(&s, (operand_set){on->x, on->y, .c = on->result}, begin, end);
 }
 
 static expectation expect_product(const operands *on, int64_t i)

@@ -12,61 +12,87 @@ enum { MAX_UNSAMPLED_ENTRIES = 1 << 16, SAMPLED_ENTRIES = 1 << 15, MIN_SPANS = 6
 bool is_worth_sampling(const shape *s)
 {
     const int64_t columns = s->n * s->batch;
-    return s->beta == 0 && columns > MAX_SPANS && s->m * columns > MAX_UNSAMPLED_ENTRIES;
+    return columns > MAX_SPANS && s->m * columns > MAX_UNSAMPLED_ENTRIES;
 }
 
-static matrix_term multiple_of_c(const shape *s, double coefficient, const void *c)
+excerpt excerpt_of_all(const shape *s, operand_set on)
 {
-    return (matrix_term){coefficient,
-                         .left = dense_matrix(shape_type(s)->output, c, ANYBLAS_OP_N, s->m, s->n)};
+    matrix_term terms[3] = {
+        {1, placed_matrix(s, OF_A, on.a), .right = placed_matrix(s, OF_B, on.b)}};
+    int count = 1;
+    if (s->beta != 0)
+        terms[count++] = (matrix_term){s->beta, .left = placed_matrix(s, OF_C, on.c)};
+    if (s->details.fused)
+        terms[count++] =
+            (matrix_term){1, .left = repeated_column(shape_output_type(s), on.bias, s->m, s->n)};
+    extents sizes;
+    require(operand_extents(s, &sizes));
+    excerpt whole = {*s, .spans = 1, .span_bytes = sizes.c,
+                     .reference = reference_create(terms, count, s->batch, EVERY_ROW)};
+    reference_activate(&whole.reference, s->details.activation);
+    return whole;
 }
 
-excerpt excerpt_of_all(const shape *s, const void *a, const void *b, const void *old_c)
+/* Of op(X). */
+static const char *entry_of(const host_matrix *x, int64_t product, int64_t row, int64_t col)
 {
-    const gemm_type *type = shape_type(s);
-    const matrix_term terms[] = {{1, dense_matrix(type, a, s->transa, s->m, s->k),
-                                  .right = dense_matrix(type, b, s->transb, s->k, s->n)},
-                                 multiple_of_c(s, s->beta, old_c)};
-    return (excerpt){*s, .spans = 1, .span_bytes = s->m * s->n * s->batch * type->output->bytes,
-                     .reference =
-                         reference_create(terms, s->beta == 0 ? 1 : 2, s->batch, EVERY_ROW)};
+    const int64_t index = x->transposed ? stored_index(x, col, row) : stored_index(x, row, col);
+    return (const char *)x->data + (product * x->stride + index) * x->type->bytes;
 }
 
-/* Copies column `from` of one product's op(B) to column `to` of the narrower shape's. */
-static void copy_column(const shape *s, const char *b, int64_t from, const shape *narrow,
-                        char *narrow_b, int64_t to)
-{
-    const int64_t bytes = shape_type(s)->bytes;
-    const bool is_plain = s->transb == ANYBLAS_OP_N;
-    for (int64_t l = 0; l < s->k; l++)
-        memcpy(narrow_b + (is_plain ? l + to * s->k : to + l * narrow->n) * bytes,
-               b + (is_plain ? l + from * s->k : from + l * s->n) * bytes, (size_t)bytes);
-}
-
-excerpt excerpt_of_columns(const shape *s, const void *a, const void *b)
+static shape narrow_shape(const shape *s)
 {
     shape narrow = *s;
     narrow.batch = MIN(s->batch, PRODUCTS);
     narrow.n = MIN(s->n, CLAMP(SAMPLED_ENTRIES / s->m, MIN_SPANS, MAX_SPANS) / narrow.batch);
-    const gemm_type *type = shape_type(s);
-    const int64_t a_bytes = s->m * s->k * type->bytes, column_bytes = s->k * type->bytes;
-    char *some_a = s->batch > narrow.batch ? allocate(PRODUCTS, (size_t)a_bytes) : NULL;
-    char *some_b = allocate((size_t)(narrow.batch * narrow.n), (size_t)column_bytes);
-    excerpt part = {narrow, .span_bytes = s->m * type->output->bytes};
+    narrow.details.of[OF_B] = narrow.details.of[OF_C] = (placement){0};
+    if (narrow.batch < s->batch)
+        narrow.details.of[OF_A] = (placement){.ld = s->details.of[OF_A].ld};
+    return narrow;
+}
+
+/* Copies a column of op(B) to its place in the narrower shape's. */
+static void copy_column(const host_matrix *b, int64_t product, int64_t column,
+                        const host_matrix *narrow, char *to, int64_t j)
+{
+    const int64_t bytes = b->type->bytes;
+    for (int64_t l = 0; l < height_of(b); l++)
+        memcpy(to + (narrow->transposed ? j + l * narrow->ld : l + j * narrow->ld) * bytes,
+               entry_of(b, product, l, column), (size_t)bytes);
+}
+
+excerpt excerpt_of_columns(const shape *s, operand_set on)
+{
+    const shape narrow = narrow_shape(s);
+    const host_matrix a = placed_matrix(s, OF_A, on.a), b = placed_matrix(s, OF_B, on.b);
+    const host_matrix c = placed_matrix(s, OF_C, on.c), narrow_b = shape_matrix(&narrow, OF_B);
+    extents sizes;
+    require(operand_extents(&narrow, &sizes));
+    const bool copies_a = narrow.batch < s->batch;
+    const operand_set some = {copies_a ? allocate(1, (size_t)sizes.a) : on.a,
+                              allocate(1, (size_t)sizes.b), allocate(1, (size_t)sizes.c),
+                              .bias = on.bias};
+    excerpt part = {narrow, .span_bytes = s->m * c.type->bytes};
     for (int64_t p = 0; p < narrow.batch; p++) {
         const int64_t product = spread_place(p, narrow.batch, s->batch);
-        if (some_a)
-            memcpy(some_a + p * a_bytes, (const char *)a + product * a_bytes, (size_t)a_bytes);
+        if (copies_a)
+            memcpy(some.a + p * a.ld * a.cols * a.type->bytes, entry_of(&a, product, 0, 0),
+                   (size_t)((a.ld * (a.cols - 1) + a.rows) * a.type->bytes));
         for (int64_t j = 0; j < narrow.n; j++) {
             const int64_t column = spread_place(j, narrow.n, s->n);
-            copy_column(s, (const char *)b + product * s->n * column_bytes, column, &narrow,
-                        some_b + p * narrow.n * column_bytes, j);
-            part.offsets[part.spans++] = (product * s->n + column) * part.span_bytes;
+            const char *old = entry_of(&c, product, 0, column);
+            copy_column(&b, product, column, &narrow_b,
+                        some.b + p * narrow_b.stride * b.type->bytes, j);
+            if (s->beta != 0)
+                memcpy(some.c + part.spans * part.span_bytes, old, (size_t)part.span_bytes);
+            part.offsets[part.spans++] = old - on.c;
         }
     }
-    part.reference = excerpt_of_all(&narrow, some_a ? some_a : a, some_b, NULL).reference;
-    free(some_a);
-    free(some_b);
+    part.reference = excerpt_of_all(&narrow, some).reference;
+    if (copies_a)
+        free(some.a);
+    free(some.b);
+    free(some.c);
     return part;
 }
 
@@ -78,8 +104,8 @@ void excerpt_destroy(excerpt *part)
 error_sources with_shape(error_sources library, const shape *s)
 {
     library.input = shape_type(s);
-    library.output = library.input->output;
-    library.k = s->k;
+    library.output = shape_output_type(s);
+    library.k = s->k + s->details.fused;
     library.has_one_sign = s->data == DATA_POSITIVE || s->gram; /* as squares have */
     library.has_wide_range = s->data == DATA_WIDE;
     return library;
@@ -88,7 +114,7 @@ error_sources with_shape(error_sources library, const shape *s)
 bool excerpt_check(const excerpt *part, const void *spans, error_sources library,
                    double *relative_error)
 {
-    const matrix_term c = multiple_of_c(&part->shape, 1, spans);
+    const matrix_term c = {1, .left = placed_matrix(&part->shape, OF_C, spans)};
     comparison seen = {0};
     const bool right =
         reference_check(&part->reference, &c, "C", with_shape(library, &part->shape), &seen);

@@ -3,25 +3,25 @@
 #ifndef BENCH_MEASURE_EXCERPT_H
 #define BENCH_MEASURE_EXCERPT_H
 
+#include "bench/measure/gemm_call.h"
 #include "bench/measure/judge.h"
-#include "cli/support/shape.h"
 
 enum { MAX_SPANS = 16 };
 
 typedef struct {
     shape shape; /* of which it is all of C */
     int spans;
-    int64_t span_bytes, offsets[MAX_SPANS]; /* in C */
+    int64_t span_bytes, offsets[MAX_SPANS]; /* in C's memory */
     reference reference;
 } excerpt;
 
-/* Whether C is so large that checking a few columns saves time. Never with a beta. */
+/* Whether C is so large that checking a few columns saves time. */
 bool is_worth_sampling(const shape *s);
 
-/* The operands are host copies, and are not needed afterwards. `old_c` is read only with a beta.
+/* The operands are host copies, and are not needed afterwards. C is read only with a beta.
  * The columns include the first and the last, of the first and the last product. */
-excerpt excerpt_of_all(const shape *s, const void *a, const void *b, const void *old_c);
-excerpt excerpt_of_columns(const shape *s, const void *a, const void *b);
+excerpt excerpt_of_all(const shape *s, operand_set on);
+excerpt excerpt_of_columns(const shape *s, operand_set on);
 void excerpt_destroy(excerpt *part);
 
 /* Adds what the shape says to what is known of the library that runs it. */

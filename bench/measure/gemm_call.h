@@ -1,15 +1,18 @@
-/* One GEMM, C = op(A) * op(B) + beta * C, as either side is asked to run it. */
+/* One GEMM, C = op(A) * op(B) + beta * C with its epilogue, as either side is asked to run it. */
 #ifndef BENCH_MEASURE_GEMM_CALL_H
 #define BENCH_MEASURE_GEMM_CALL_H
 
 #include "base/reference/elements.h"
 #include "cli/support/shape.h"
 
+/* The starts of the operands' memory, which are aligned as allocations are. */
 typedef struct {
     char *a, *b, *c;
+    char *bias;
+    void **arrays; /* of the batch's pointers to A, then to B and then to C */
 } operand_set;
 
-/* The bytes in each operand. */
+/* The bytes in each operand's memory, with its gaps. */
 typedef struct {
     int64_t a, b, c;
 } extents;
@@ -17,15 +20,8 @@ typedef struct {
 /* Fails if the operands are too large to address. */
 bool operand_extents(const shape *s, extents *sizes);
 
-static inline int64_t leading_dimension_a(const shape *s)
-{
-    return s->transa == ANYBLAS_OP_N ? s->m : s->k;
-}
-
-static inline int64_t leading_dimension_b(const shape *s)
-{
-    return s->transb == ANYBLAS_OP_N ? s->k : s->n;
-}
+/* op(A), op(B) or C, where the shape places it in that memory. Its `data` is the first matrix. */
+host_matrix placed_matrix(const shape *s, int which, const void *memory);
 
 /* C is filled with this before a call: a NaN in every floating-point type. */
 enum { POISON_BYTE = 0xff };
@@ -36,6 +32,10 @@ typedef struct {
 } coefficient;
 
 coefficient coefficient_of(const shape *s, double complex value);
+
+/* The arguments that both sides take. With pointer arrays, those are its matrices. */
+anyblasGemmDescriptor_t describe_gemm(const shape *s, operand_set on, const coefficient *alpha,
+                                      const coefficient *beta);
 
 bool call_anyblas(anyblasHandle_t handle, const shape *s, operand_set on);
 

@@ -118,7 +118,7 @@ reference reference_create(const matrix_term *terms, int count, int64_t batch, i
     const int64_t m = height_of(&terms->left), n = width_of_term(terms);
     const reference ref = {batch, random_vector(batch * n),
                            choose_entries(m, n, depth_of(terms), batch),
-                           choose_rows(batch * m, most_rows)};
+                           .rows = choose_rows(batch * m, most_rows)};
     for (int i = 0; i < count; i++)
         add_term(&ref, &terms[i], ref.entries.expected, ref.rows.expected);
     return ref;
@@ -132,6 +132,13 @@ void reference_destroy(reference *ref)
     free(ref->rows.places);
     free(ref->rows.expected);
     *ref = (reference){0};
+}
+
+void reference_activate(reference *ref, anyblasActivation_t activation)
+{
+    ref->is_activated = activation != ANYBLAS_ACTIVATION_NONE;
+    for (int64_t i = 0; i < ref->entries.count; i++)
+        ref->entries.expected[i] = activate(ref->entries.expected[i], activation);
 }
 
 /* Comparing */
@@ -160,6 +167,14 @@ static int64_t compare(const probes *p, const weighed_sum *got, int64_t entries,
     return first;
 }
 
+static int64_t find_infinite(const weighed_sum *got, int64_t count, comparison *seen)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (!isfinite(got[i].energy) && ++seen->wrong == 1)
+            return i;
+    return -1;
+}
+
 bool reference_check(const reference *ref, const matrix_term *result, const char *name,
                      error_sources sources, comparison *seen)
 {
@@ -169,7 +184,9 @@ bool reference_check(const reference *ref, const matrix_term *result, const char
     weighed_sum *entries = zero_sums(ref->entries.count), *rows = zero_sums(ref->rows.count);
     add_term(ref, result, entries, rows);
     const int64_t entry = compare(&ref->entries, entries, 1, &model, seen);
-    const int64_t row = compare(&ref->rows, rows, width_of_term(result), &model, seen);
+    const int64_t row = ref->is_activated
+                            ? find_infinite(rows, ref->rows.count, seen)
+                            : compare(&ref->rows, rows, width_of_term(result), &model, seen);
     if (entry >= 0) {
         const entry_position at = position_in(result, ref->entries.places[entry]);
         fail("%s(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %s, not %s", name, at.row,
@@ -179,7 +196,8 @@ bool reference_check(const reference *ref, const matrix_term *result, const char
         fail("in %s, row %" PRId64 " of product %" PRId64 " times a random vector is %s, not %s",
              name, ref->rows.places[row] % m, ref->rows.places[row] / m,
              describe_number(type, rows[row].value).text,
-             describe_number(type, ref->rows.expected[row].value).text);
+             ref->is_activated ? "finite"
+                               : describe_number(type, ref->rows.expected[row].value).text);
     }
     free(entries);
     free(rows);

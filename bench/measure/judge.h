@@ -29,6 +29,7 @@ typedef struct {
     int64_t batch;
     weighed_sum *vector;
     probes entries, rows; /* the rows are multiplied by the vector */
+    bool is_activated;
 } reference;
 
 #define EVERY_ROW INT64_MAX
@@ -37,6 +38,9 @@ typedef struct {
  * `most_rows`, that many are sampled, with the first and the last. */
 reference reference_create(const matrix_term *terms, int count, int64_t batch, int64_t most_rows);
 void reference_destroy(reference *ref);
+
+/* An activation is not linear, so after one the rows need only be finite. */
+void reference_activate(reference *ref, anyblasActivation_t activation);
 
 /* Whether `result` is within the error bound everywhere. If not, the last failure says where, and
  * calls it `name`. */

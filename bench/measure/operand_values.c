@@ -1,9 +1,13 @@
 #include "bench/measure/operand_values.h"
 
+#include "bench/measure/gemm_call.h"
 #include "bench/measure/parallel.h"
+#include "cli/support/failure.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { WIDE_EXPONENTS = 40, CANCELLED_BITS = 10, LOGIT_SCALE = 12, KERNEL_WIDTHS = 32 };
 
@@ -152,7 +156,7 @@ static void form_rows(void *context, int64_t begin, int64_t end)
     }
 }
 
-void fill_f32_operands(const shape *s, void *a, void *b)
+static void fill_tight_operands(const shape *s, void *a, void *b)
 {
     const int64_t parts = shape_type(s)->parts, per_row = parts * s->k * s->batch;
     const data_kind b_kind = s->data >= DATA_DENORMAL ? DATA_NORMAL : s->data;
@@ -163,4 +167,26 @@ void fill_f32_operands(const shape *s, void *a, void *b)
     parallel_for(parts * s->m * s->batch, s->k, form_rows, &(row_job){s, &of_a});
     if (s->data == DATA_DENORMAL)
         of_a.values[s->m * per_row / 2] = FLT_MIN / 3;
+}
+
+static void spread_columns(const shape *s, int which, const char *tight, char *memory)
+{
+    const host_matrix m = placed_matrix(s, which, memory);
+    char *first = memory + ((const char *)m.data - memory);
+    const int64_t bytes = m.type->bytes;
+    for (int64_t i = 0; i < m.cols * s->batch; i++)
+        memcpy(first + (i / m.cols * m.stride + i % m.cols * m.ld) * bytes,
+               tight + i * m.rows * bytes, (size_t)(m.rows * bytes));
+}
+
+void fill_f32_operands(const shape *s, void *a, void *b)
+{
+    const size_t row_bytes = (size_t)(s->k * shape_type(s)->bytes);
+    char *tight_a = allocate((size_t)(s->m * s->batch), row_bytes);
+    char *tight_b = allocate((size_t)(s->n * s->batch), row_bytes);
+    fill_tight_operands(s, tight_a, tight_b);
+    spread_columns(s, OF_A, tight_a, a);
+    spread_columns(s, OF_B, tight_b, b);
+    free(tight_a);
+    free(tight_b);
 }

@@ -1,9 +1,11 @@
 #include "bench/measure/peer.h"
 
+#include "base/numeric.h"
 #include "bench/measure/peer_lt.h"
 #include "bench/measure/shared_library.h"
 #include "cli/support/failure.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,6 +34,13 @@ static struct {
                                     const void *beta, void *c, anyblasDataType_t c_type, int ldc,
                                     long long stride_c, int batch, anyblasComputeType_t compute,
                                     anyblasGemmAlgo_t algorithm);
+    anyblasStatus_t (*gemm_arrays)(peer_handle handle, anyblasOperation_t transa,
+                                   anyblasOperation_t transb, int m, int n, int k,
+                                   const void *alpha, const void *const *a,
+                                   anyblasDataType_t a_type, int lda, const void *const *b,
+                                   anyblasDataType_t b_type, int ldb, const void *beta,
+                                   void *const *c, anyblasDataType_t c_type, int ldc, int batch,
+                                   anyblasComputeType_t compute, anyblasGemmAlgo_t algorithm);
     anyblasStatus_t last_status;
     lt_resources for_lt;
 } cublas;
@@ -51,6 +60,7 @@ static const symbol symbols[] = {
     {"cublasSetPointerMode_v2", &cublas.set_pointer_mode},
     {"cublasGemmEx", &cublas.gemm},
     {"cublasGemmStridedBatchedEx", &cublas.gemm_strided},
+    {"cublasGemmBatchedEx", &cublas.gemm_arrays},
     {0},
 };
 
@@ -96,27 +106,34 @@ bool peer_configure(peer_handle handle, anyblasStream_t stream, void *workspace,
            done("set the workspace", cublas.set_workspace(handle, workspace, bytes));
 }
 
+static anyblasStatus_t multiply(peer_handle handle, const anyblasGemmDescriptor_t *d,
+                                bool has_arrays)
+{
+    const int m = (int)d->m, n = (int)d->n, k = (int)d->k, batch = (int)d->batchCount;
+    const int lda = (int)d->lda, ldb = (int)d->ldb, ldc = (int)d->ldc;
+    if (MAX(MAX(d->lda, d->ldb), d->ldc) > INT_MAX)
+        return ANYBLAS_STATUS_NOT_SUPPORTED;
+    if (has_arrays)
+        return cublas.gemm_arrays(handle, d->transa, d->transb, m, n, k, d->alpha, d->A, d->Atype,
+                                  lda, d->B, d->Btype, ldb, d->beta, d->C, d->Ctype, ldc, batch,
+                                  d->computeType, ANYBLAS_GEMM_DEFAULT);
+    if (batch == 1)
+        return cublas.gemm(handle, d->transa, d->transb, m, n, k, d->alpha, d->A, d->Atype, lda,
+                           d->B, d->Btype, ldb, d->beta, d->C, d->Ctype, ldc, d->computeType,
+                           ANYBLAS_GEMM_DEFAULT);
+    return cublas.gemm_strided(handle, d->transa, d->transb, m, n, k, d->alpha, d->A, d->Atype, lda,
+                               d->strideA, d->B, d->Btype, ldb, d->strideB, d->beta, d->C, d->Ctype,
+                               ldc, d->strideC, batch, d->computeType, ANYBLAS_GEMM_DEFAULT);
+}
+
 bool call_peer(peer_handle handle, const shape *s, operand_set on)
 {
-    const gemm_type *type = shape_type(s);
-    if (is_8_bit_float(type))
-        return peer_lt_load() && done("multiply", call_peer_lt(&cublas.for_lt, s, on));
-    const anyblasDataType_t in = type->code;
-    const anyblasDataType_t out = type->output->code;
-    const int m = (int)s->m;
-    const int n = (int)s->n;
-    const int k = (int)s->k;
-    const int lda = (int)leading_dimension_a(s);
-    const int ldb = (int)leading_dimension_b(s);
     const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
-    if (s->batch == 1)
-        return done("multiply",
-                    cublas.gemm(handle, s->transa, s->transb, m, n, k, &alpha, on.a, in, lda, on.b,
-                                in, ldb, &beta, on.c, out, m, type->compute, ANYBLAS_GEMM_DEFAULT));
-    return done("multiply", cublas.gemm_strided(handle, s->transa, s->transb, m, n, k, &alpha, on.a,
-                                                in, lda, s->m * s->k, on.b, in, ldb, s->k * s->n,
-                                                &beta, on.c, out, m, s->m * s->n, (int)s->batch,
-                                                type->compute, ANYBLAS_GEMM_DEFAULT));
+    const anyblasGemmDescriptor_t d = describe_gemm(s, on, &alpha, &beta);
+    const bool has_arrays = s->details.pointer_arrays;
+    if (!has_arrays && (s->details.fused || is_8_bit_float(shape_type(s))))
+        return peer_lt_load() && done("multiply", call_peer_lt(&cublas.for_lt, s, &d));
+    return done("multiply", multiply(handle, &d, has_arrays));
 }
 
 bool peer_set_pointer_mode(peer_handle handle, anyblasPointerMode_t mode)

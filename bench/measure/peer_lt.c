@@ -3,10 +3,9 @@
 #include "bench/measure/shared_library.h"
 
 /* The numbers of cublasLt.h. */
-enum { TRANSA = 3, TRANSB };
+enum { TRANSA = 3, TRANSB, EPILOGUE = 7, BIAS_POINTER };
+enum { EPILOGUE_RELU = 2, EPILOGUE_BIAS = 4, EPILOGUE_GELU = 32 };
 enum { BATCH_COUNT = 5, BATCH_OFFSET };
-
-enum { A, B, C, MATRICES };
 
 typedef anyblasStatus_t attribute_setter(void *object, int name, const void *value, size_t bytes);
 
@@ -41,43 +40,49 @@ bool peer_lt_load(void)
     return lt.multiply || load_symbols(files, symbols);
 }
 
-static anyblasStatus_t describe_operation(const shape *s, void **operation)
+static anyblasStatus_t describe_operation(const shape *s, const void *bias, void **operation)
 {
-    anyblasStatus_t status = lt.create_operation(operation, shape_type(s)->compute, ANYBLAS_R_32F);
+    const anyblasActivation_t activation = s->details.activation;
+    const uint32_t epilogue = EPILOGUE_BIAS |
+                              (activation == ANYBLAS_ACTIVATION_RELU ? EPILOGUE_RELU : 0U) |
+                              (activation == ANYBLAS_ACTIVATION_GELU ? EPILOGUE_GELU : 0U);
+    anyblasStatus_t status =
+        lt.create_operation(operation, shape_type(s)->compute, shape_type(s)->sum->code);
     if (!status)
         status = lt.set_in_operation(*operation, TRANSA, &s->transa, sizeof s->transa);
     if (!status)
         status = lt.set_in_operation(*operation, TRANSB, &s->transb, sizeof s->transb);
+    if (!status && bias)
+        status = lt.set_in_operation(*operation, EPILOGUE, &epilogue, sizeof epilogue);
+    if (!status && bias)
+        status = lt.set_in_operation(*operation, BIAS_POINTER, &bias, sizeof bias);
     return status;
 }
 
 static anyblasStatus_t describe_matrix(const shape *s, int which, void **layout)
 {
-    const int64_t rows[] = {leading_dimension_a(s), leading_dimension_b(s), s->m};
-    const int64_t elements[] = {s->m * s->k, s->k * s->n, s->m * s->n};
-    const gemm_type *type = which == C ? shape_type(s)->output : shape_type(s);
+    const host_matrix m = shape_matrix(s, which);
     const int32_t batch = (int32_t)s->batch;
-    anyblasStatus_t status = lt.create_layout(layout, type->code, rows[which],
-                                              elements[which] / rows[which], rows[which]);
+    anyblasStatus_t status = lt.create_layout(layout, m.type->code, m.rows, m.cols, m.ld);
     if (!status)
         status = lt.set_in_layout(*layout, BATCH_COUNT, &batch, sizeof batch);
     if (!status)
-        status = lt.set_in_layout(*layout, BATCH_OFFSET, &elements[which], sizeof(int64_t));
+        status = lt.set_in_layout(*layout, BATCH_OFFSET, &m.stride, sizeof m.stride);
     return status;
 }
 
-anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s, operand_set on)
+anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s,
+                             const anyblasGemmDescriptor_t *d)
 {
-    const coefficient alpha = coefficient_of(s, 1), beta = coefficient_of(s, s->beta);
-    void *operation = NULL, *layouts[MATRICES] = {NULL};
-    anyblasStatus_t status = describe_operation(s, &operation);
-    for (int which = 0; which < MATRICES && !status; which++)
+    void *operation = NULL, *layouts[GEMM_MATRICES] = {NULL};
+    anyblasStatus_t status = describe_operation(s, d->bias, &operation);
+    for (int which = 0; which < GEMM_MATRICES && !status; which++)
         status = describe_matrix(s, which, &layouts[which]);
     if (!status)
-        status = lt.multiply(with->handle, operation, &alpha, on.a, layouts[A], on.b, layouts[B],
-                             &beta, on.c, layouts[C], on.c, layouts[C], NULL, with->workspace,
-                             with->workspace_bytes, with->stream);
-    for (int which = 0; which < MATRICES && layouts[which]; which++)
+        status = lt.multiply(with->handle, operation, d->alpha, d->A, layouts[OF_A], d->B,
+                             layouts[OF_B], d->beta, d->C, layouts[OF_C], d->C, layouts[OF_C], NULL,
+                             with->workspace, with->workspace_bytes, with->stream);
+    for (int which = 0; which < GEMM_MATRICES && layouts[which]; which++)
         lt.destroy_layout(layouts[which]);
     if (operation)
         lt.destroy_operation(operation);

@@ -16,6 +16,7 @@ typedef struct {
 bool peer_lt_load(void);
 
 /* With the first choice of cuBLASLt's heuristic. */
-anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s, operand_set on);
+anyblasStatus_t call_peer_lt(const lt_resources *with, const shape *s,
+                             const anyblasGemmDescriptor_t *d);
 
 #endif

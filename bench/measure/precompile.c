@@ -26,6 +26,19 @@ static int64_t tiny_like(const shape *s, int64_t size, bool is_leading, bool rep
     return TINY + (bytes == 2 && size % 2 == 0 ? 2 : 1);
 }
 
+/* What a call cannot see through pointer arrays, it takes to be unaligned. */
+static void place_alike(const shape *s, int which, shape *tiny)
+{
+    const host_matrix real = shape_matrix(s, which);
+    const int bytes = real.type->bytes, line = LINE_BYTES / bytes;
+    const placement *at = &s->details.of[which];
+    const int64_t offsets = at->alignment | (s->batch > 1 ? real.stride % line * bytes : 0);
+    const int32_t alignment = s->details.pointer_arrays ? bytes : (int32_t)(offsets & -offsets);
+    tiny->details.of[which] = (placement){
+        .ld = at->ld ? ROUND_UP(shape_matrix(tiny, which).rows, line) + at->ld % line : 0,
+        .alignment = alignment % VECTOR_BYTES};
+}
+
 kernel_job stand_in_for(const shape *s, const anyblasAlgorithm_t *algorithm)
 {
     kernel_job job = {.shape = *s};
@@ -33,14 +46,21 @@ kernel_job stand_in_for(const shape *s, const anyblasAlgorithm_t *algorithm)
     memcpy(&job.algorithm, algorithm, offsetof(anyblasAlgorithm_t, threads));
     job.algorithm.splits = 1;
     job.algorithm.splitsLastWave = 0;
-    job.shape.batch = 1;
-    if (algorithm->kernel == ANYBLAS_KERNEL_PACKED)
-        return job;
+    shape *tiny = &job.shape;
+    tiny->batch = 1;
+    tiny->beta = 0;
+    tiny->data = DATA_UNIFORM;
+    tiny->details =
+        (call_details){.wide_output = s->details.wide_output, .fused = s->details.fused};
     const bool plain_a = s->transa == ANYBLAS_OP_N, plain_b = s->transb == ANYBLAS_OP_N;
     const bool repacks = algorithm->repacks != 0;
-    job.shape.m = tiny_like(s, s->m, plain_a, repacks);
-    job.shape.n = tiny_like(s, s->n, !plain_b, repacks);
-    job.shape.k = tiny_like(s, s->k, !plain_a || plain_b, repacks);
+    if (algorithm->kernel != ANYBLAS_KERNEL_PACKED) {
+        tiny->m = tiny_like(s, s->m, plain_a, repacks);
+        tiny->n = tiny_like(s, s->n, !plain_b, repacks);
+        tiny->k = tiny_like(s, s->k, !plain_a || plain_b, repacks);
+    }
+    place_alike(s, OF_A, tiny);
+    place_alike(s, OF_B, tiny);
     return job;
 }
 
@@ -49,7 +69,8 @@ static bool is_same_job(const kernel_job *a, const kernel_job *b)
     const shape *s = &a->shape, *t = &b->shape;
     return memcmp(&a->algorithm, &b->algorithm, offsetof(anyblasAlgorithm_t, threads)) == 0 &&
            s->m == t->m && s->n == t->n && s->k == t->k && s->transa == t->transa &&
-           s->transb == t->transb && strcmp(s->type, t->type) == 0;
+           s->transb == t->transb && strcmp(s->type, t->type) == 0 &&
+           strcmp(shape_traits(s).text, shape_traits(t).text) == 0;
 }
 
 void want_kernel(kernel_jobs *jobs, const shape *s, const anyblasAlgorithm_t *algorithm)
@@ -103,25 +124,29 @@ void compile_on_all_cores(const rig *r, int count, compiling_call *call, const v
 
 typedef struct {
     const kernel_job *jobs;
-    operand_set operands; /* their values do not matter */
+    char *memory; /* for each matrix in turn; the values do not matter */
 } tiny_calls;
 
 static void run_job(const void *context, anyblasHandle_t handle, int index)
 {
     const tiny_calls *calls = context;
     const kernel_job *job = &calls->jobs[index];
+    char *a = calls->memory, *b = a + OPERAND_BYTES;
     extents sizes;
     if (operand_extents(&job->shape, &sizes) &&
         MAX(MAX(sizes.a, sizes.b), sizes.c) <= OPERAND_BYTES &&
+        anyblasSetMathMode(handle, job->shape.math) == ANYBLAS_STATUS_SUCCESS &&
         anyblasSetGemmAlgorithm(handle, &job->algorithm) == ANYBLAS_STATUS_SUCCESS)
-        call_anyblas(handle, &job->shape, calls->operands);
+        call_anyblas(handle, &job->shape,
+                     (operand_set){a, job->shape.gram ? a : b, b + OPERAND_BYTES, .bias = a});
 }
 
 void precompile(const rig *r, kernel_jobs *jobs)
 {
     void *memory = NULL;
-    if (anyblasMalloc(r->home.handle, &memory, 2 * OPERAND_BYTES) == ANYBLAS_STATUS_SUCCESS) {
-        const tiny_calls calls = {jobs->at, {memory, memory, (char *)memory + OPERAND_BYTES}};
+    if (anyblasMalloc(r->home.handle, &memory, (size_t)GEMM_MATRICES * OPERAND_BYTES) ==
+        ANYBLAS_STATUS_SUCCESS) {
+        const tiny_calls calls = {jobs->at, memory};
         compile_on_all_cores(r, jobs->count, run_job, &calls);
         anyblasFree(r->home.handle, memory);
     }

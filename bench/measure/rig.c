@@ -108,6 +108,14 @@ bool rig_send_inputs(rig *r, const gemm_type *input, extents sizes)
            arena_send(r, &r->b[arena_index(input)], sizes.b);
 }
 
+bool rig_send_arrays(rig *r, side who, const void *const *pointers, int64_t count)
+{
+    const int64_t bytes = count * (int64_t)sizeof *pointers;
+    return (bytes <= r->arrays.bytes || arena_replace(r, &r->arrays, bytes)) &&
+           succeeded(anyblasUpload(station_of(r, who)->handle, copy_of(r, who, &r->arrays),
+                                   pointers, (size_t)bytes));
+}
+
 bool rig_send_result(rig *r, int64_t bytes)
 {
     return arena_send(r, &r->c, bytes);
@@ -116,9 +124,9 @@ bool rig_send_result(rig *r, int64_t bytes)
 operand_set rig_operands(const rig *r, side who, const shape *s)
 {
     const int input = arena_index(shape_type(s));
-    return (operand_set){copy_of(r, who, &r->a[input]),
-                         copy_of(r, who, s->gram ? &r->a[input] : &r->b[input]),
-                         copy_of(r, who, &r->c)};
+    return (operand_set){
+        copy_of(r, who, &r->a[input]), copy_of(r, who, s->gram ? &r->a[input] : &r->b[input]),
+        copy_of(r, who, &r->c), copy_of(r, who, &r->bias), (void **)copy_of(r, who, &r->arrays)};
 }
 
 char *rig_result(const rig *r, side who)
@@ -154,20 +162,45 @@ static bool open_home(rig *r)
            succeeded(anyblasSelectorCreateFromHandle(&r->selector, r->home.handle));
 }
 
-static bool set_workspace(rig *r)
+/* The old one stays until the side has the new. */
+static bool set_workspace(rig *r, side who, size_t bytes)
 {
-    void **workspace = &r->workspaces[SIDE_ANYBLAS];
-    return succeeded(anyblasMalloc(r->home.handle, workspace, WORKSPACE_BYTES)) &&
-           succeeded(anyblasSetWorkspace(r->home.handle, *workspace, WORKSPACE_BYTES));
+    const station *s = station_of(r, who);
+    void *old = r->workspaces[who], *made = NULL;
+    if (!succeeded(anyblasMalloc(s->handle, &made, bytes)))
+        return false;
+    r->workspaces[who] = made;
+    return (who == SIDE_PEER ? peer_configure(r->peer, s->stream, made, bytes)
+                             : succeeded(anyblasSetWorkspace(s->handle, made, bytes))) &&
+           succeeded(anyblasFree(s->handle, old));
 }
 
-static bool create_peer(rig *r)
+static bool set_workspaces(rig *r, int64_t bytes)
 {
-    const station *s = station_of(r, SIDE_PEER);
-    void **workspace = &r->workspaces[SIDE_PEER];
-    return peer_create(&r->peer) &&
-           succeeded(anyblasMalloc(s->handle, workspace, WORKSPACE_BYTES)) &&
-           peer_configure(r->peer, s->stream, *workspace, WORKSPACE_BYTES);
+    if (bytes == r->workspace_bytes)
+        return true;
+    const bool are_set =
+        (r->options.no_workspace || set_workspace(r, SIDE_ANYBLAS, (size_t)bytes)) &&
+        (!r->peer || set_workspace(r, SIDE_PEER, (size_t)bytes));
+    r->workspace_bytes = are_set ? bytes : 0;
+    return are_set;
+}
+
+static bool make_bias(rig *r, const gemm_type *type, int64_t count)
+{
+    const int64_t bytes = count * type->bytes;
+    if (bytes > r->bias.bytes && !arena_replace(r, &r->bias, bytes))
+        return false;
+    fill_random(type, r->bias.host, bytes, SEED_BIAS);
+    return arena_send(r, &r->bias, bytes);
+}
+
+bool rig_suit(rig *r, const shape *s)
+{
+    const call_details *d = &s->details;
+    return succeeded(anyblasSetMathMode(r->home.handle, s->math)) &&
+           set_workspaces(r, d->workspace_bytes ? d->workspace_bytes : WORKSPACE_BYTES) &&
+           (!d->fused || make_bias(r, shape_output_type(s), s->m));
 }
 
 static bool go_without_peer(rig *r)
@@ -187,21 +220,20 @@ static bool open_peer_on_twin(rig *r)
         return go_without_peer(r);
     if (matches > 1)
         notice("%d CUDA devices are named '%s'; cuBLAS runs on %s", matches, twin.name, twin.id);
-    return create_peer(r);
+    return peer_create(&r->peer);
 }
 
 static bool open_peer(rig *r)
 {
     if (!r->home.on_cuda)
         return open_peer_on_twin(r);
-    return peer_load() ? create_peer(r) : go_without_peer(r);
+    return peer_load() ? peer_create(&r->peer) : go_without_peer(r);
 }
 
 bool rig_open(rig *r, const rig_options *options)
 {
     *r = (rig){.options = *options};
-    return open_home(r) && (options->no_workspace || set_workspace(r)) &&
-           (options->no_peer || open_peer(r));
+    return open_home(r) && (options->no_peer || open_peer(r)) && set_workspaces(r, WORKSPACE_BYTES);
 }
 
 void rig_close(rig *r)
@@ -214,6 +246,8 @@ void rig_close(rig *r)
         arena_release(r, &r->b[type]);
     }
     arena_release(r, &r->c);
+    arena_release(r, &r->bias);
+    arena_release(r, &r->arrays);
     for (side who = 0; who < SIDE_COUNT; who++)
         anyblasFree(station_of(r, who)->handle, r->workspaces[who]);
     if (r->selector)

@@ -30,8 +30,9 @@ typedef struct {
     anyblasSelector_t selector;
     peer_handle peer; /* NULL without cuBLAS */
     void *workspaces[SIDE_COUNT];
+    int64_t workspace_bytes;
     arena a[GEMM_TYPE_COUNT], b[GEMM_TYPE_COUNT]; /* random values, the same on host and device */
-    arena c;
+    arena c, bias, arrays;
 } rig;
 
 /* Types whose parts are alike share their A and B. */
@@ -64,6 +65,12 @@ int rig_sets_past_cache(const rig *r, int64_t set_bytes);
 
 /* Grows C, and A and B of one type, to at least these sizes. Growing is slow, and moves them. */
 bool rig_reserve(rig *r, const gemm_type *input, extents sizes);
+
+/* Gives the handles the shape's math mode and workspace, and makes its bias. */
+bool rig_suit(rig *r, const shape *s);
+
+/* Makes these the start of a side's pointer arrays. */
+bool rig_send_arrays(rig *r, side who, const void *const *pointers, int64_t count);
 
 /* Copies the start of the host's A and B of one type to the device. */
 bool rig_send_inputs(rig *r, const gemm_type *input, extents sizes);

@@ -31,8 +31,7 @@ static void show_place(const workload *work, candidate_list list, int i)
 static void check_and_time(workload *work, excerpt *part, candidate *c)
 {
     double us = 0;
-    if (workload_pin(work, &c->algorithm) && workload_poison(work, SIDE_ANYBLAS, part) &&
-        time_one_call(work, &us))
+    if (workload_pin(work, &c->algorithm) && time_one_call(work, part, &us))
         c->brief = workload_judge(work, SIDE_ANYBLAS, part);
     else
         condemn(&c->brief, VERDICT_FAILED);

@@ -249,8 +249,10 @@ void time_on_host(workload *work, const entrant sides[SIDE_COUNT])
             sides[who].result->host_us = median(samples[who], plan.repeats);
 }
 
-static bool run_alone(workload *work, batch *b, double *host_us)
+static bool run_alone(workload *work, const excerpt *part, batch *b, double *host_us)
 {
+    if (!workload_poison(work, SIDE_ANYBLAS, part))
+        return false;
     const double start = now_us();
     const bool queued = mark(b, 0) && workload_call_on(work, SIDE_ANYBLAS, 0) && mark(b, 1);
     *host_us = now_us() - start;
@@ -258,13 +260,13 @@ static bool run_alone(workload *work, batch *b, double *host_us)
 }
 
 /* A call that kept the host long was loading its kernels, maybe with the device's clock running. */
-bool time_one_call(workload *work, double *device_us)
+bool time_one_call(workload *work, const excerpt *part, double *device_us)
 {
     batch b = {.station = &work->rig->home, .calls = 1};
     double host_us = 0;
-    bool ran = run_alone(work, &b, &host_us);
+    bool ran = run_alone(work, part, &b, &host_us);
     if (ran && host_us > fmax(LOADING_US, b.samples[0] / NEGLIGIBLE_SHARE))
-        ran = run_alone(work, &b, &host_us);
+        ran = run_alone(work, part, &b, &host_us);
     *device_us = b.samples[0];
     return ran;
 }

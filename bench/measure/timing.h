@@ -43,7 +43,8 @@ void time_on_device(workload *work, const timing_plan *plan, const entrant *entr
 /* Needs the device times, to keep the queue from filling. The algorithm stays as it is pinned. */
 void time_on_host(workload *work, const entrant sides[SIDE_COUNT]);
 
-/* Runs anyblas once on the first set. The time includes the launch, but not loading a kernel. */
-bool time_one_call(workload *work, double *device_us);
+/* Poisons the part, and runs anyblas once on the first set. The time includes the launch, but not
+ * loading a kernel. */
+bool time_one_call(workload *work, const excerpt *part, double *device_us);
 
 #endif

@@ -89,7 +89,7 @@ static bool fill_sets(const workload *work, const gemm_type *input)
 /* What every set's C holds, for beta to scale. */
 static bool fill_results(workload *work)
 {
-    const gemm_type *output = shape_type(&work->shape)->output;
+    const gemm_type *output = shape_output_type(&work->shape);
     rig *r = work->rig;
     fill_random(output, r->c.host, footprint(work).c, SEED_C);
     if (!rig_send_result(r, footprint(work).c))
@@ -98,11 +98,32 @@ static bool fill_results(workload *work)
     return true;
 }
 
-static operand_set host_inputs(const workload *work)
+static bool send_arrays(const workload *work, side who)
 {
+    const shape *s = &work->shape;
+    const int64_t count = s->batch * work->sets * GEMM_MATRICES;
+    const void **pointers = allocate((size_t)count, sizeof *pointers);
+    const operand_set first = rig_operands(work->rig, who, s);
+    for (int array = 0; array < work->sets * GEMM_MATRICES; array++) {
+        const operand_set on = workload_set(work, first, array / GEMM_MATRICES);
+        const int which = array % GEMM_MATRICES;
+        const host_matrix m = placed_matrix(s, which, (char *[]){on.a, on.b, on.c}[which]);
+        for (int64_t i = 0; i < s->batch; i++)
+            pointers[array * s->batch + i] = (const char *)m.data + i * m.stride * m.type->bytes;
+    }
+    const bool is_sent = rig_send_arrays(work->rig, who, pointers, count);
+    free((void *)pointers);
+    return is_sent;
+}
+
+/* With no beta, C's memory only says where its columns lie. */
+static operand_set host_operands(const workload *work)
+{
+    const rig *r = work->rig;
     const int input = arena_index(shape_type(&work->shape));
-    char *a = work->rig->a[input].host;
-    return (operand_set){a, .b = work->shape.gram ? a : work->rig->b[input].host};
+    char *a = r->a[input].host;
+    return (operand_set){a, work->shape.gram ? a : r->b[input].host,
+                         work->old_c ? work->old_c : r->c.host, .bias = r->bias.host};
 }
 
 bool workload_open(workload *work, rig *r, const shape *s)
@@ -110,11 +131,14 @@ bool workload_open(workload *work, rig *r, const shape *s)
     if (!lay_out(work, r, s))
         return false;
     const gemm_type *input = shape_type(s);
-    if (!rig_reserve(r, input, footprint(work)) || !fill_sets(work, input) ||
-        (s->beta != 0 && !fill_results(work)))
+    if (!rig_reserve(r, input, footprint(work)) || !rig_suit(r, s) || !fill_sets(work, input))
         return false;
-    const operand_set host = host_inputs(work);
-    work->whole = excerpt_of_all(s, host.a, host.b, work->old_c);
+    for (side who = 0; s->details.pointer_arrays && who < SIDE_COUNT; who++)
+        if (!send_arrays(work, who))
+            return false;
+    if (s->beta != 0 && !fill_results(work))
+        return false;
+    work->whole = excerpt_of_all(s, host_operands(work));
     return true;
 }
 
@@ -126,8 +150,7 @@ void workload_close(workload *work)
 
 excerpt workload_sample(const workload *work)
 {
-    const operand_set host = host_inputs(work);
-    return excerpt_of_columns(&work->shape, host.a, host.b);
+    return excerpt_of_columns(&work->shape, host_operands(work));
 }
 
 bool workload_pin(workload *work, const anyblasAlgorithm_t *algorithm)
@@ -138,7 +161,9 @@ bool workload_pin(workload *work, const anyblasAlgorithm_t *algorithm)
 operand_set workload_set(const workload *work, operand_set first, int set)
 {
     return (operand_set){first.a + set * work->spacing.a, first.b + set * work->spacing.b,
-                         first.c + set * work->spacing.c};
+                         first.c + set * work->spacing.c, first.bias,
+                         first.arrays ? first.arrays + work->shape.batch * set * GEMM_MATRICES
+                                      : NULL};
 }
 
 bool workload_call_on(const workload *work, side who, int set)
@@ -151,14 +176,16 @@ bool workload_call_on(const workload *work, side who, int set)
 
 bool workload_poison(workload *work, side who, const excerpt *part)
 {
-    if (work->old_c)
-        return succeeded(anyblasUpload(station_of(work->rig, who)->handle,
-                                       rig_result(work->rig, who), work->old_c,
-                                       (size_t)work->sizes.c));
-    for (int i = 0; i < part->spans; i++)
-        if (!rig_poison_result(work->rig, who, part->offsets[i], part->span_bytes))
-            return false;
-    return true;
+    rig *r = work->rig;
+    bool is_done = true;
+    for (int i = 0; is_done && i < part->spans; i++) {
+        const int64_t at = part->offsets[i];
+        is_done = work->old_c
+                      ? succeeded(anyblasUpload(station_of(r, who)->handle, rig_result(r, who) + at,
+                                                work->old_c + at, (size_t)part->span_bytes))
+                      : rig_poison_result(r, who, at, part->span_bytes);
+    }
+    return is_done;
 }
 
 static bool fetch(rig *r, side who, const excerpt *part)
@@ -175,7 +202,7 @@ outcome workload_judge(workload *work, side who, excerpt *part)
     outcome result = {.verdict = VERDICT_RIGHT};
     if (!fetch(work->rig, who, part))
         condemn(&result, VERDICT_FAILED);
-    else if (!excerpt_check(part, work->rig->c.host, error_sources_of(&work->rig->options, who),
+    else if (!excerpt_check(part, work->rig->c.host, error_sources_of(work->shape.math, who),
                             &result.relative_error))
         condemn(&result, VERDICT_WRONG);
     return result;

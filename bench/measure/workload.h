@@ -29,11 +29,11 @@ typedef struct {
     char message[FAILURE_CAPACITY]; /* why it is wrong, failed or was refused */
 } outcome;
 
-static inline error_sources error_sources_of(const rig_options *options, side who)
+static inline error_sources error_sources_of(anyblasMath_t math, side who)
 {
     if (who == SIDE_PEER)
         return (error_sources){.has_narrow_partials = true};
-    return (error_sources){.math = options->math};
+    return (error_sources){.math = math};
 }
 
 const char *verdict_name(verdict which);

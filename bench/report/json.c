@@ -77,6 +77,7 @@ static void write_algorithm_members(const anyblasAlgorithm_t *a)
     json_number("predicted_us", a->predictedMicroseconds);
     json_string("bound", anyblasGetBoundName(a->bound));
     json_boolean("tuned", a->tuned);
+    json_boolean("borrowed", a->borrowed);
 }
 
 static void write_candidates(const shape_result *result)
@@ -101,7 +102,8 @@ static void add(const run_record *run, const shape_result *result)
 {
     json_begin_object(NULL);
     json_shape_members(&result->shape);
-    json_number("beta", result->shape.beta);
+    json_call_members(&result->shape);
+    json_string("math", name_of_math(result->shape.math));
     json_boolean("gram", result->shape.gram);
     json_string("data", data_kind_name(result->shape.data));
     for (figure which = 0; which < FIGURE_COUNT; which++)

@@ -32,12 +32,12 @@ static bool make_operands(host_product *p)
     if (!operand_extents(&p->shape, &p->sizes))
         return false;
     p->on = (operand_set){malloc((size_t)p->sizes.a), malloc((size_t)p->sizes.b),
-                          malloc((size_t)p->sizes.c)};
+                          .c = malloc((size_t)p->sizes.c)};
     if (!p->on.a || !p->on.b || !p->on.c)
         return fail("out of host memory for the operands");
     fill_random(&gemm_types[ELEMENT_F32], p->on.a, p->sizes.a, SEED_A);
     fill_random(&gemm_types[ELEMENT_F32], p->on.b, p->sizes.b, SEED_B);
-    p->whole = excerpt_of_all(&p->shape, p->on.a, p->on.b, NULL);
+    p->whole = excerpt_of_all(&p->shape, p->on);
     return true;
 }
 
@@ -46,7 +46,7 @@ static outcome check(host_product *p, side who)
     outcome result = {.verdict = VERDICT_RIGHT};
     memset(p->on.c, POISON_BYTE, (size_t)p->sizes.c);
     call_fortran_sgemm(p->sgemm[who], &p->shape, p->on);
-    if (!excerpt_check(&p->whole, p->on.c, error_sources_of(&p->rig->options, who),
+    if (!excerpt_check(&p->whole, p->on.c, error_sources_of(p->rig->options.math, who),
                        &result.relative_error))
         condemn(&result, VERDICT_WRONG);
     return result;

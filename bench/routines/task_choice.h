@@ -3,6 +3,7 @@
 #define BENCH_ROUTINES_TASK_CHOICE_H
 
 #include "bench/routines/task.h"
+#include "cli/support/command_line.h"
 
 /* Each is as it was typed, or NULL. */
 typedef struct {

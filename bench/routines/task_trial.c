@@ -155,7 +155,7 @@ static outcome check(trial *t, side who)
     const rig *r = t->bench->rig;
     outcome result = {.verdict = VERDICT_RIGHT};
     judgement j = {t->task, &t->layout, r->c.host, t->bench->results,
-                   .math = error_sources_of(&r->options, who).math};
+                   .math = error_sources_of(r->options.math, who).math};
     t->was_refused = false;
     if (!send_operands(t, who) || !bind_calls(t, who) || !call_on(t, who, 0) ||
         !fetch_results(t, who))

@@ -1,5 +1,6 @@
 #include "bench/shapes/source.h"
 
+#include "base/numeric.h"
 #include "bench/shapes/random.h"
 #include "cli/support/failure.h"
 
@@ -9,24 +10,33 @@
 #include <string.h>
 #include <strings.h>
 
-static shape shape_of_type(const char *type, const char *group)
+/* Those that suit any sizes, and so go with a file or a draw too. */
+static bool is_epilogue(int field)
+{
+    return field == PROBLEM_BETA || field == PROBLEM_FUSED || field == PROBLEM_ACTIVATION;
+}
+
+/* It has the epilogue that the options give. */
+static shape shape_of_type(const shape_source *source, const char *type, const char *group)
 {
     char one[] = "1";
-    const char *fields[FIELD_COUNT] = {[FIELD_TYPE] = type, [FIELD_GROUP] = group};
+    const char *fields[FIELD_COUNT] = {[PROBLEM_TYPE] = type, [FIELD_GROUP] = group};
+    for (int field = 0; field < FIELD_COUNT; field++)
+        fields[field] = is_epilogue(field) ? source->fields[field] : fields[field];
     return shape_from_words((words){3, (char *[]){one, one, one}}, fields);
 }
 
 static const char *named_type(const shape_source *source)
 {
-    if (source->as && source->fields[FIELD_TYPE])
+    if (source->as && source->fields[PROBLEM_TYPE])
         usage_error("--type and --as go together only with a shapes file");
-    return source->as ? source->as : source->fields[FIELD_TYPE];
+    return source->as ? source->as : source->fields[PROBLEM_TYPE];
 }
 
 shape model_shape(const shape_source *source)
 {
     const char *group = source->fields[FIELD_GROUP];
-    return shape_of_type(named_type(source), group ? group : "random");
+    return shape_of_type(source, named_type(source), group ? group : "random");
 }
 
 static void expect_data(const shape *s, data_kind data)
@@ -38,10 +48,24 @@ static void expect_data(const shape *s, data_kind data)
 static void retype(shape *s, const shape *model)
 {
     memcpy(s->type, model->type, sizeof s->type);
+    s->details.wide_output &= shape_type(s)->output->bytes < shape_type(s)->sum->bytes;
+    for (int which = 0; which < GEMM_MATRICES; which++) {
+        int32_t *alignment = &s->details.of[which].alignment;
+        *alignment = *alignment ? MAX(*alignment, shape_matrix(s, which).type->bytes) : 0;
+    }
     if (shape_type(s)->parts == 2)
         return;
     s->transa = s->transa == ANYBLAS_OP_N ? ANYBLAS_OP_N : ANYBLAS_OP_T;
     s->transb = s->transb == ANYBLAS_OP_N ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+}
+
+static void take_epilogue(const shape_source *source, const shape *model, shape *s)
+{
+    if (source->fields[PROBLEM_BETA])
+        s->beta = model->beta;
+    if (source->fields[PROBLEM_ACTIVATION])
+        s->details.activation = model->details.activation;
+    s->details.fused |= model->details.fused;
 }
 
 static bool passes(const char *filter, const char *value)
@@ -58,12 +82,13 @@ static void filter_rows(const shape_source *source, const shape *as, data_kind d
     for (int i = 0; i < shapes->count; i++) {
         shape s = shapes->at[i];
         if (!passes(source->fields[FIELD_GROUP], s.group) ||
-            !passes(source->fields[FIELD_TYPE], s.type))
+            !passes(source->fields[PROBLEM_TYPE], s.type))
             continue;
         if (source->as)
             retype(&s, as);
+        take_epilogue(source, as, &s);
         if (shape_type(&s) && type_has_data(shape_type(&s), data) &&
-            type_has_beta(shape_type(&s), s.beta))
+            type_has_beta(shape_type(&s), s.beta) && !(s.details.fused && s.details.pointer_arrays))
             shapes->at[kept++] = s;
         else
             chosen->skipped++;
@@ -73,7 +98,7 @@ static void filter_rows(const shape_source *source, const shape *as, data_kind d
 
 static chosen_shapes read_file(const shape_source *source, data_kind data)
 {
-    const shape as = shape_of_type(source->as, NULL);
+    const shape as = shape_of_type(source, source->as, NULL);
     const char *path = source->rest.at[0];
     chosen_shapes chosen = {0};
     require(read_shapes_file(path, &chosen.shapes));
@@ -122,7 +147,7 @@ static shape named_shape(const shape_source *source, data_kind data)
 {
     const char *fields[FIELD_COUNT];
     memcpy(fields, source->fields, sizeof fields);
-    fields[FIELD_TYPE] = named_type(source);
+    fields[PROBLEM_TYPE] = named_type(source);
     const shape s = shape_from_words(source->rest, fields);
     expect_data(&s, data);
     return s;
@@ -162,10 +187,13 @@ static chosen_shapes find_shapes(const shape_source *source, data_kind data)
         return squares(source, data);
     if (!source->random && source->rest.count != 1)
         usage_error("expected a shapes file, or the three sizes M N K, or --random N");
-    if (source->fields[FIELD_TRANS] || source->fields[FIELD_BATCH])
+    if (source->fields[PROBLEM_TRANS] || source->fields[PROBLEM_BATCH])
         usage_error("--trans and --batch go with M N K, not with a shapes file or --random");
-    if (source->fields[FIELD_GRAM] || source->fields[FIELD_BETA])
-        usage_error("--beta and --gram go with M N K; a shapes file has columns for them");
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (source->fields[field] && !is_epilogue(field) && field != PROBLEM_TYPE &&
+            field != FIELD_GROUP)
+            usage_error("a shapes file has a column for %s; the option goes with M N K",
+                        shape_field_names[field]);
     return source->random ? draw(source, data) : read_file(source, data);
 }
 

@@ -4,6 +4,7 @@
 #include "blas/gemm/types.h"
 #include "blas/runtime/handle.h"
 #include "blas/runtime/log.h"
+#include "blas/runtime/shapes_log.h"
 #include "blas/selector/algorithm_name.h"
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/gram.h"
@@ -83,6 +84,7 @@ static void complete_shape(anyblasHandle_t handle, gemm_call *call)
     p->shape.workspace_bytes = handle->workspace_bytes;
     for (int side = 0; side < SIDES; side++)
         shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
+    settle_finish(p);
     p->gram = find_gram_kind(p);
 }
 
@@ -199,7 +201,7 @@ static void record_call(anyblasHandle_t handle, const gemm_call *call, anyblasDa
         return;
     const anyblasGemmProblem_t problem =
         problem_of_call(call, type, scratch_pool_bytes(handle->dev));
-    log_shape(&problem);
+    shapes_log_add(&problem);
 }
 
 /* Yields the status. */

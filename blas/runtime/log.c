@@ -1,7 +1,7 @@
 #include "blas/runtime/log.h"
 
 #include "base/notice.h"
-#include "base/tables/problem_row.h"
+#include "base/tables/cells.h"
 #include "blas/runtime/shapes_log.h"
 
 #include <errno.h>
@@ -67,15 +67,6 @@ bool log_is_on(void)
 bool log_takes_shapes(void)
 {
     return takes_shapes;
-}
-
-void log_shape(const anyblasGemmProblem_t *problem)
-{
-    buffer row = {0};
-    append_problem(&row, problem);
-    if (!row.failed)
-        shapes_log_append(row.data);
-    buffer_free(&row);
 }
 
 void log_line(const char *format, ...)

@@ -3,7 +3,6 @@
 #ifndef BLAS_RUNTIME_LOG_H
 #define BLAS_RUNTIME_LOG_H
 
-#include <anyblas/selector.h>
 #include <stdbool.h>
 
 bool log_is_on(void);
@@ -11,7 +10,6 @@ bool log_is_on(void);
 /* The rest need the log to be on. */
 
 bool log_takes_shapes(void);
-void log_shape(const anyblasGemmProblem_t *problem);
 
 /* Writes one whole line, whatever other threads and processes write. In a shapes file it is a
  * comment. */

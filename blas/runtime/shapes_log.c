@@ -22,6 +22,7 @@ static struct {
     pthread_mutex_t lock;
     int file;
     buffer headings;
+    int columns;
     uint64_t *seen; /* the hashes of the file's lines; 0 is an empty slot */
     int lines;
     size_t bytes_seen;
@@ -121,19 +122,26 @@ static bool append_once(const char *line)
     return is_ours;
 }
 
+static bool take_headings(int columns)
+{
+    shapes.columns = columns;
+    shapes.headings.size = 0;
+    append_headings(&shapes.headings, problem_headings, columns);
+    return !shapes.headings.failed && append_once(shapes.headings.data);
+}
+
 const char *shapes_log_open(const char *path)
 {
-    append_headings(&shapes.headings, problem_headings, PROBLEM_FIELDS);
     shapes.seen = calloc(SLOTS, sizeof *shapes.seen);
-    if (!shapes.seen || shapes.headings.failed)
+    if (!shapes.seen)
         return "out of host memory";
     shapes.file = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (shapes.file < 0)
         return strerror(errno);
-    if (append_once(shapes.headings.data))
+    if (take_headings(PROBLEM_FIELDS) || take_headings(FIRST_RELEASE_FIELDS))
         return NULL;
     close(shapes.file);
-    return "it cannot be written, or is not a record of calls by this release";
+    return "it cannot be written, or is not a record of calls";
 }
 
 void shapes_log_append(const char *line)
@@ -142,4 +150,15 @@ void shapes_log_append(const char *line)
     if (!has_line(line) && !has_line(last_line))
         append_once(line);
     pthread_mutex_unlock(&shapes.lock);
+}
+
+void shapes_log_add(const anyblasGemmProblem_t *problem)
+{
+    buffer row = {0};
+    append_problem(&row, problem);
+    for (int lacked = shapes.columns; !row.failed && lacked < PROBLEM_FIELDS; lacked++)
+        *strrchr(row.data, ',') = '\0';
+    if (!row.failed)
+        shapes_log_append(row.data);
+    buffer_free(&row);
 }

@@ -11,25 +11,27 @@ static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProbl
         return refuse(routine, "the problem's reserved words must be 0");
     if ((uint64_t)(problem->pointerArrays | problem->wideOutput | problem->fused) > 1)
         return refuse(routine, "pointerArrays, wideOutput and fused must be 0 or 1");
-    if (problem->pointerArrays && (problem->strideA || problem->strideB))
-        return refuse(routine, "strideA and strideB must be 0 with pointerArrays");
+    if (problem->pointerArrays && (problem->strideA || problem->strideB || problem->strideC))
+        return refuse(routine, "strideA, strideB and strideC must be 0 with pointerArrays");
+    if ((unsigned)problem->activation > ANYBLAS_ACTIVATION_GELU)
+        return refuse(routine, "activation must be an anyblasActivation_t");
     if (!is_math_mode(problem->math))
         return refuse(routine, "math must be an anyblasMath_t");
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-/* Stands in for an operand: its address has just the alignment that was given. */
-static anyblasStatus_t imagine_operand(gemm_call *call, int side, int32_t alignment, int64_t ld,
-                                       int64_t stride)
+/* Stands in for a matrix: its address has just the alignment that was given. */
+static anyblasStatus_t imagine_matrix(gemm_call *call, int which, int32_t alignment, int64_t ld,
+                                      int64_t stride)
 {
+    const gemm_shape *shape = &call->problem.shape;
     if (alignment != 0 &&
-        (!is_power_of_two(alignment) || alignment < formats[call->problem.shape.input].bytes))
-        return refuse(
-            call->routine,
-            "alignmentA and alignmentB must be 0, or powers of two from an element's size up");
-    call->problem.matrix[side] =
-        (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
-                      ld ? ld : MAX(operand_run_length(call, side), 1), stride};
+        (!is_power_of_two(alignment) || alignment < element_bytes_of(shape, which)))
+        return refuse(call->routine, "alignmentA, alignmentB and alignmentC must be 0, or powers "
+                                     "of two from an element's size up");
+    const int64_t run = which == MATRIX_C ? shape->extent[SIDE_A] : operand_run_length(call, which);
+    call->problem.matrix[which] = (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
+                                                ld ? ld : MAX(run, 1), stride};
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -40,7 +42,7 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
     TRY(check_problem(routine, problem));
     *call = (gemm_call){routine,
                         {problem->transa, problem->transb},
-                        .problem = {.matrix[MATRIX_C].ld = MAX(problem->m, 1)}};
+                        .problem = {.activation = problem->activation}};
     call->problem.shape = (gemm_shape){
         .extent = {problem->m, problem->n},
         .k = problem->k,
@@ -49,24 +51,28 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
                                ? (int64_t)MIN(problem->workspaceBytes, (size_t)INT64_MAX)
                                : pool_bytes,
         .pointer_arrays = problem->pointerArrays != 0,
-        .fused = problem->fused,
+        .fused = problem->fused || problem->activation != ANYBLAS_ACTIVATION_NONE,
     };
     const gemm_types types = usual_types(problem->type, problem->wideOutput);
     TRY(resolve_types(routine, &types, problem->math, &call->problem));
     TRY(check_gemm_support(call, caps));
-    TRY(imagine_operand(call, SIDE_A, problem->alignmentA, problem->lda, problem->strideA));
-    TRY(imagine_operand(call, SIDE_B, problem->alignmentB, problem->ldb, problem->strideB));
+    TRY(imagine_matrix(call, SIDE_A, problem->alignmentA, problem->lda, problem->strideA));
+    TRY(imagine_matrix(call, SIDE_B, problem->alignmentB, problem->ldb, problem->strideB));
+    TRY(imagine_matrix(call, MATRIX_C, problem->alignmentC, problem->ldc, problem->strideC));
+    if (problem->beta != 0)
+        call->problem.scalar[BETA] = whole_scalar(call->problem.shape.output, 1);
     return check_gemm_layout(call);
 }
 
 /* An empty problem launches nothing, and is answered as the smallest that does. */
-static void complete_shape(const gemm_call *call, gemm_shape *shape)
+static void complete_shape(gemm_call *call)
 {
-    *shape = call->problem.shape;
+    gemm_shape *shape = &call->problem.shape;
     for (int side = 0; side < SIDES; side++) {
         shape->extent[side] = MAX(shape->extent[side], 1);
         shape_set_layout(shape, side, call->operation[side], &call->problem.matrix[side]);
     }
+    settle_finish(&call->problem);
 }
 
 anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t *problem,
@@ -74,7 +80,8 @@ anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t
 {
     gemm_call call;
     TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
-    complete_shape(&call, shape);
+    complete_shape(&call);
+    *shape = call.problem.shape;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -83,8 +90,8 @@ anyblasStatus_t imagine_problem(const char *routine, const anyblasGemmProblem_t 
 {
     gemm_call call;
     TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
+    complete_shape(&call);
     *imagined = call.problem;
-    complete_shape(&call, &imagined->shape);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -97,9 +104,9 @@ static anyblasMath_t math_of_shape(const gemm_shape *shape)
     return (anyblasMath_t)(mode | (shape->invariant ? ANYBLAS_MATH_BATCH_INVARIANT : 0));
 }
 
-static int32_t alignment_of(const gemm_problem *p, int side)
+static int32_t alignment_of(const gemm_problem *p, int which)
 {
-    const int32_t offset = (int32_t)(p->matrix[side].address % CHUNK_BYTES);
+    const int32_t offset = (int32_t)(p->matrix[which].address % CHUNK_BYTES);
     return p->shape.pointer_arrays ? 0 : offset & -offset;
 }
 
@@ -135,5 +142,10 @@ anyblasGemmProblem_t problem_of_call(const gemm_call *call, anyblasDataType_t ty
         .fused = shape->fused,
         .strideA = p->matrix[SIDE_A].stride,
         .strideB = p->matrix[SIDE_B].stride,
+        .beta = shape->finish.reads_c,
+        .ldc = p->matrix[MATRIX_C].ld,
+        .strideC = p->matrix[MATRIX_C].stride,
+        .alignmentC = alignment_of(p, MATRIX_C),
+        .activation = p->activation,
     };
 }

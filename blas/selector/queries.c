@@ -59,10 +59,17 @@ static anyblasStatus_t shape_of(const char *routine, anyblasSelector_t selector,
     return shape_of_problem(routine, problem, &selector->caps, selector->scope.pool_bytes, shape);
 }
 
+static bool find_tuned(anyblasSelector_t selector, const gemm_shape *shape,
+                       anyblasAlgorithm_t *algorithm)
+{
+    return tuning_table_find(selector->tuning, shape, &selector->plans, &selector->caps, algorithm,
+                             NULL);
+}
+
 static anyblasStatus_t first_choice(anyblasSelector_t selector, const gemm_shape *shape,
                                     anyblasAlgorithm_t *algorithm)
 {
-    if (tuning_table_find(selector->tuning, shape, algorithm, NULL))
+    if (find_tuned(selector, shape, algorithm))
         return ANYBLAS_STATUS_SUCCESS;
     return plan_cache_get(&selector->plans, shape, &selector->caps, algorithm, NULL);
 }
@@ -282,8 +289,7 @@ static anyblasStatus_t list(const char *routine, ranker *rank, anyblasSelector_t
     gemm_shape shape;
     TRY(shape_of(routine, selector, problem, &shape));
     anyblasAlgorithm_t first;
-    const bool is_tuned = tuning_table_find(selector->tuning, &shape, &first, NULL);
-    if (is_tuned ||
+    if (find_tuned(selector, &shape, &first) ||
         (rank != rank_algorithms && rank_algorithms(&shape, &selector->caps, &first, 1) > 0))
         return list_behind(&first, rank, &shape, &selector->caps, algorithms, capacity, count);
     *count = rank(&shape, &selector->caps, algorithms, capacity);
@@ -318,7 +324,7 @@ anyblasStatus_t anyblasSelectorCheckAlgorithm(anyblasSelector_t selector,
     TRY(check_algorithm(__func__, algorithm));
     TRY(plan_gemm(&shape, &selector->caps, algorithm, &plan));
     describe_algorithm(&shape, &selector->caps, &plan, algorithm);
-    algorithm->tuned = 0;
+    algorithm->borrowed = algorithm->tuned = 0;
     return ANYBLAS_STATUS_SUCCESS;
 }
 

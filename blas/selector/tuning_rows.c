@@ -71,11 +71,31 @@ static anyblasStatus_t skip_row(const tuning_reading *reading, int line, int32_t
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t take_row(void *context, const char *const *fields, int line)
+static bool is_problem(const tuning_scope *scope, const char *const *fields)
+{
+    anyblasGemmProblem_t problem;
+    gemm_shape shape;
+    return parse_problem(fields, &problem) == ANYBLAS_STATUS_SUCCESS &&
+           shape_of_problem("", &problem, scope->caps, scope->pool_bytes, &shape) ==
+               ANYBLAS_STATUS_SUCCESS;
+}
+
+/* Users could put anything under a heading before it had a meaning, and their files must load. */
+static void drop_foreign_cells(const tuning_scope *scope, const char **fields)
+{
+    if (!is_problem(scope, fields))
+        for (int field = FIRST_RELEASE_FIELDS; field < PROBLEM_FIELDS; field++)
+            fields[field] = NULL;
+}
+
+static anyblasStatus_t take_row(void *context, const char *const *cells, int line)
 {
     loading *load = context;
     tuning_reading *reading = load->reading;
-    TRY(check_cells(fields));
+    TRY(check_cells(cells));
+    const char *fields[TUNING_FIELDS];
+    memcpy(fields, cells, sizeof fields);
+    drop_foreign_cells(reading->scope, fields);
     tuned_choice choice = {.file = load->file, .line = line};
     const anyblasStatus_t status = parse_problem(fields, &choice.problem);
     if (status == ANYBLAS_STATUS_INVALID_VALUE)

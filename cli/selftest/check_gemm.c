@@ -45,7 +45,7 @@ static anyblasStatus_t call(anyblasHandle_t handle, const shape *s, const scenar
     const coefficient alpha = coefficient_of(s, in_type(s, how->alpha));
     const coefficient beta = coefficient_of(s, in_type(s, how->beta));
     const operand_set at = {first_on_device(&on->a), first_on_device(&on->b),
-                            first_on_device(&on->c)};
+                            .c = first_on_device(&on->c)};
     const host_matrix *a = &on->a.matrix, *b = &on->b.matrix, *c = &on->c.matrix;
     if (s->batch == 1)
         return anyblasGemmEx(handle, s->transa, s->transb, s->m, s->n, s->k, &alpha, at.a, in,

@@ -1,6 +1,7 @@
 #include "cli/selftest/report.h"
 
 #include "base/tables/math_name.h"
+#include "cli/support/command_line.h"
 
 #include <stdio.h>
 #include <string.h>

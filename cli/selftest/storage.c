@@ -53,12 +53,17 @@ gemm_storage lay_out_gemm(const shape *s, layout which)
 anyblasGemmProblem_t stored_problem(const shape *s, layout which, anyblasMath_t math)
 {
     const gemm_storage stored = lay_out_gemm(s, which);
-    anyblasGemmProblem_t problem = shape_problem_in_mode(s, math);
+    shape in_mode = *s;
+    in_mode.math = math;
+    anyblasGemmProblem_t problem = shape_problem(&in_mode);
     problem.lda = stored.a.matrix.ld;
     problem.ldb = stored.b.matrix.ld;
     problem.strideA = stored.a.matrix.stride;
     problem.strideB = stored.b.matrix.stride;
+    problem.ldc = stored.c.matrix.ld;
+    problem.strideC = stored.c.matrix.stride;
     problem.alignmentA = problem.alignmentB = which == LAYOUT_SHIFTED ? shape_type(s)->bytes : 0;
+    problem.alignmentC = which == LAYOUT_SHIFTED ? shape_output_type(s)->bytes : 0;
     return problem;
 }
 

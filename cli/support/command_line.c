@@ -65,8 +65,8 @@ static bool is_option(const char *word)
 static const option *find_option(const option *options, const char *word)
 {
     const size_t length = strcspn(word, "=");
-    for (const option *o = options; o->name; o++)
-        if (strlen(o->name) == length && strncmp(o->name, word, length) == 0)
+    for (const option *o = options; o; o = o->name ? o + 1 : o->more)
+        if (o->name && strlen(o->name) == length && strncmp(o->name, word, length) == 0)
             return o;
     usage_error("unknown option '%.*s'", (int)length, word);
 }
@@ -76,10 +76,12 @@ static int take_option(words arguments, int index, const option *options)
 {
     const option *o = find_option(options, arguments.at[index]);
     const char *equals = strchr(arguments.at[index], '=');
-    if (o->flag && equals)
+    if ((o->flag || o->constant) && equals)
         usage_error("%s takes no value", o->name);
     if (o->flag)
         *o->flag = true;
+    else if (o->constant)
+        *o->value = o->constant;
     else if (equals)
         *o->value = equals + 1;
     else if (index + 1 < arguments.count && !is_option(arguments.at[index + 1]))

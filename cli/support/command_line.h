@@ -28,14 +28,16 @@ int run_program(const program *self, int argc, char **argv);
 void print_version(const char *program_name);
 
 /* Exactly one of `value` and `flag` is set. */
-typedef struct {
+typedef struct option {
     const char *name;
     const char **value;
     bool *flag;
+    const char *constant;      /* if set, the option takes no value, and gives `value` this */
+    const struct option *more; /* in the entry that ends a list: another list, or NULL */
 } option;
 
 /* Takes "--name value", "--name=value" and flags from anywhere among the arguments, and returns
- * the other words. `options` ends with a zeroed entry. */
+ * the other words. `options` ends with an entry that has no name. */
 words parse_options(words arguments, const option *options);
 
 void expect_no_words(words rest);

@@ -1,5 +1,7 @@
 #include "cli/support/json.h"
 
+#include "base/tables/problem_row.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -109,4 +111,27 @@ void json_shape_members(const shape *s)
     json_integer("n", s->n);
     json_integer("k", s->k);
     json_integer("batch", s->batch);
+}
+
+void json_call_members(const shape *s)
+{
+    static const char *const keys[GEMM_MATRICES][3] = {{"lda", "stride_a", "align_a"},
+                                                       {"ldb", "stride_b", "align_b"},
+                                                       {"ldc", "stride_c", "align_c"}};
+    const call_details *d = &s->details;
+    json_number("beta", s->beta);
+    json_boolean("fused", d->fused);
+    json_string("activation", name_of_activation(d->activation));
+    for (int which = 0; which < GEMM_MATRICES; which++) {
+        if (d->of[which].ld)
+            json_integer(keys[which][0], d->of[which].ld);
+        if (d->of[which].has_stride)
+            json_integer(keys[which][1], d->of[which].stride);
+        if (d->of[which].alignment)
+            json_integer(keys[which][2], d->of[which].alignment);
+    }
+    json_boolean("pointer_arrays", d->pointer_arrays);
+    json_boolean("wide_output", d->wide_output);
+    if (d->workspace_bytes)
+        json_integer("workspace", d->workspace_bytes);
 }

@@ -21,4 +21,7 @@ void json_boolean(const char *key, bool value);
 /* The members that a shapes file has as columns. */
 void json_shape_members(const shape *s);
 
+/* The rest of its columns but `math` and `gram`. A number that is the default is left out. */
+void json_call_members(const shape *s);
+
 #endif

@@ -1,162 +1,87 @@
 #include "cli/support/shape.h"
 
-#include "base/tables/cells.h"
 #include "base/tables/math_name.h"
+#include "base/tables/problem_row.h"
 #include "cli/support/failure.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *const shape_field_names[FIELD_COUNT] = {
-    [FIELD_M] = "m",         [FIELD_N] = "n",         [FIELD_K] = "k",
-    [FIELD_BATCH] = "batch", [FIELD_TRANS] = "trans", [FIELD_TYPE] = "type",
-    [FIELD_GROUP] = "group", [FIELD_BETA] = "beta",   [FIELD_GRAM] = "gram"};
-
-bool parse_count(const char *name, const char *text, int64_t *count)
-{
-    return parsed_well(parse_integer(name, text, 1, INT32_MAX, count));
-}
-
-static bool parse_trans(const char *text, shape *parsed)
-{
-    const gemm_type *type = shape_type(parsed);
-    return parsed_well(
-        parse_operations(text, type && type->parts == 2, &parsed->transa, &parsed->transb));
-}
-
-static bool parse_name(const char *name, const char *text, char *copy, size_t capacity)
-{
-    if (strlen(text) >= capacity)
-        return fail("%s is longer than %zu bytes", name, capacity - 1);
-    for (; *text; text++)
-        *copy++ = iscntrl((unsigned char)*text) ? ' ' : *text;
-    *copy = '\0';
-    return true;
-}
-
-static bool parse_type(const char *text, shape *parsed)
-{
-    if (!parse_name("type", text, parsed->type, sizeof parsed->type))
-        return false;
-    for (char *c = parsed->type; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    return true;
-}
-
-static bool parse_beta(const char *text, shape *parsed)
-{
-    char *end = NULL;
-    parsed->beta = strtof(text, &end); /* which every floating-point type's beta holds exactly */
-    if (end == text || *end || !isfinite(parsed->beta))
-        return fail("beta is '%.40s', but must be a number", text);
-    return !shape_type(parsed) || type_has_beta(shape_type(parsed), parsed->beta) ||
-           fail("beta is '%.40s', but for i8 must be a whole number of up to 127 in size", text);
-}
-
-static bool parse_gram(const char *text, shape *parsed)
-{
-    int64_t is_gram = 0;
-    const bool is_number = parsed_well(parse_integer("gram", text, 0, 1, &is_gram));
-    parsed->gram = is_gram;
-    return is_number;
-}
-
-static bool can_share_memory(const shape *s)
-{
-    return (s->m == s->n && (s->transa == ANYBLAS_OP_N) != (s->transb == ANYBLAS_OP_N)) ||
-           fail("gram needs m = n, and one of A and B transposed");
-}
-
-static const char *or_default(const char *text, const char *fallback)
-{
-    return text ? text : fallback;
-}
-
-bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed)
-{
-    *parsed = (shape){0};
-    return parse_count("m", fields[FIELD_M], &parsed->m) &&
-           parse_count("n", fields[FIELD_N], &parsed->n) &&
-           parse_count("k", fields[FIELD_K], &parsed->k) &&
-           parse_count("batch", or_default(fields[FIELD_BATCH], "1"), &parsed->batch) &&
-           parse_type(or_default(fields[FIELD_TYPE], "f32"), parsed) &&
-           parse_beta(or_default(fields[FIELD_BETA], "0"), parsed) &&
-           parse_gram(or_default(fields[FIELD_GRAM], "0"), parsed) &&
-           parse_trans(or_default(fields[FIELD_TRANS], parsed->gram ? "NT" : "NN"), parsed) &&
-           (!parsed->gram || can_share_memory(parsed)) &&
-           parse_name("group", or_default(fields[FIELD_GROUP], "-"), parsed->group,
-                      sizeof parsed->group);
-}
-
-shape shape_from_words(words sizes, const char *const options[FIELD_COUNT])
-{
-    if (sizes.count != 3)
-        usage_error("expected the three sizes M N K, but got %d", sizes.count);
-    const char *fields[FIELD_COUNT];
-    memcpy(fields, options, sizeof fields);
-    fields[FIELD_M] = sizes.at[0];
-    fields[FIELD_N] = sizes.at[1];
-    fields[FIELD_K] = sizes.at[2];
-    shape parsed;
-    if (!parse_shape(fields, &parsed))
-        usage_error("%s", last_failure());
-    if (!shape_type(&parsed))
-        usage_error("type is '%s', but must be " GEMM_TYPE_NAMES, parsed.type);
-    return parsed;
-}
 
 const gemm_type *shape_type(const shape *s)
 {
     return find_gemm_type(s->type);
 }
 
-/* The largest power of two, up to an allocation's alignment, that divides every batch offset. */
-static int32_t batch_alignment(const shape *s, int64_t elements)
+const gemm_type *shape_output_type(const shape *s)
 {
-    const int64_t stride = elements % 256 * shape_type(s)->bytes;
-    int32_t alignment = 256;
-    while (s->batch > 1 && stride % alignment != 0)
-        alignment /= 2;
-    return alignment;
+    return s->details.wide_output ? &gemm_types[ELEMENT_F32] : shape_type(s)->output;
+}
+
+/* A stride that overflows belongs to a matrix that nothing can hold. */
+host_matrix shape_matrix(const shape *s, int which)
+{
+    host_matrix m = which == OF_A ? dense_matrix(shape_type(s), NULL, s->transa, s->m, s->k)
+                    : which == OF_B
+                        ? dense_matrix(shape_type(s), NULL, s->transb, s->k, s->n)
+                        : dense_matrix(shape_output_type(s), NULL, ANYBLAS_OP_N, s->m, s->n);
+    const placement *at = &s->details.of[which];
+    m.ld = at->ld ? at->ld : m.ld;
+    if (at->has_stride)
+        m.stride = at->stride;
+    else if (__builtin_mul_overflow(m.ld, m.cols, &m.stride))
+        m.stride = INT64_MAX;
+    return m;
+}
+
+/* The tf32 type's compute type outranks every math mode but pedantic. */
+static anyblasMath_t math_of_calls(const shape *s)
+{
+    const unsigned flag = s->math & ANYBLAS_MATH_BATCH_INVARIANT;
+    const bool rounds = shape_type(s)->compute == ANYBLAS_COMPUTE_32F_FAST_TF32 &&
+                        s->math != (ANYBLAS_PEDANTIC_MATH | flag);
+    return rounds ? (anyblasMath_t)(ANYBLAS_TF32_TENSOR_OP_MATH | flag) : s->math;
+}
+
+static int64_t stride_of(const shape *s, int which)
+{
+    return s->batch > 1 && !s->details.pointer_arrays ? shape_matrix(s, which).stride : 0;
 }
 
 anyblasGemmProblem_t shape_problem(const shape *s)
 {
-    const gemm_type *type = shape_type(s);
-    const bool tf32 = type->compute == ANYBLAS_COMPUTE_32F_FAST_TF32;
+    const call_details *d = &s->details;
     return (anyblasGemmProblem_t){.m = s->m,
                                   .n = s->n,
                                   .k = s->k,
                                   .batchCount = s->batch,
                                   .transa = s->transa,
                                   .transb = s->transb,
-                                  .type = type->code,
-                                  .math = tf32 ? ANYBLAS_TF32_TENSOR_OP_MATH : ANYBLAS_DEFAULT_MATH,
-                                  .alignmentA = batch_alignment(s, s->m * s->k),
-                                  .alignmentB = batch_alignment(s, s->k * s->n)};
+                                  .type = shape_type(s)->code,
+                                  .math = math_of_calls(s),
+                                  .workspaceBytes = (size_t)d->workspace_bytes,
+                                  .lda = d->of[OF_A].ld,
+                                  .ldb = d->of[OF_B].ld,
+                                  .ldc = d->of[OF_C].ld,
+                                  .strideA = stride_of(s, OF_A),
+                                  .strideB = stride_of(s, OF_B),
+                                  .strideC = stride_of(s, OF_C),
+                                  .alignmentA = d->of[OF_A].alignment,
+                                  .alignmentB = d->of[OF_B].alignment,
+                                  .alignmentC = d->of[OF_C].alignment,
+                                  .pointerArrays = d->pointer_arrays,
+                                  .wideOutput = d->wide_output,
+                                  .fused = d->fused,
+                                  .activation = d->activation,
+                                  .beta = s->beta};
 }
 
-/* The tf32 type's compute type outranks every math mode but pedantic. */
-anyblasGemmProblem_t shape_problem_in_mode(const shape *s, anyblasMath_t math)
+void settle_math(shape *s, anyblasMath_t of_run, bool overrides)
 {
-    anyblasGemmProblem_t problem = shape_problem(s);
-    if (problem.math == ANYBLAS_DEFAULT_MATH || math == ANYBLAS_PEDANTIC_MATH)
-        problem.math = math;
-    problem.math = (anyblasMath_t)(problem.math | (math & ANYBLAS_MATH_BATCH_INVARIANT));
-    return problem;
-}
-
-anyblasMath_t require_math(const char *source, const char *name)
-{
-    anyblasMath_t math = ANYBLAS_DEFAULT_MATH;
-    if (!math_named(name, &math))
-        usage_error("%s is '%s', but must be " MATH_NAMES, source, name);
-    return math;
+    s->has_own_math &= !overrides && s->math != of_run;
+    s->math = s->has_own_math ? s->math : of_run;
 }
 
 double shape_flops(const shape *s)
@@ -181,6 +106,27 @@ __attribute__((format(printf, 2, 3))) static void extend(label *name, const char
     va_end(arguments);
 }
 
+static void describe_details(const call_details *d, label *traits)
+{
+    if (d->fused)
+        extend(traits, " bias");
+    if (d->activation != ANYBLAS_ACTIVATION_NONE)
+        extend(traits, "+%s", name_of_activation(d->activation));
+    for (int which = 0; which < GEMM_MATRICES; which++) {
+        const placement *at = &d->of[which];
+        if (at->ld)
+            extend(traits, " ld%c %" PRId64, 'a' + which, at->ld);
+        if (at->has_stride)
+            extend(traits, " stride_%c %" PRId64, 'a' + which, at->stride);
+        if (at->alignment)
+            extend(traits, " align_%c %" PRId32, 'a' + which, at->alignment);
+    }
+    extend(traits, "%s%s", d->pointer_arrays ? " pointer_arrays" : "",
+           d->wide_output ? " wide_output" : "");
+    if (d->workspace_bytes)
+        extend(traits, " workspace %" PRId64, d->workspace_bytes);
+}
+
 label shape_traits(const shape *s)
 {
     label traits = {""};
@@ -188,6 +134,9 @@ label shape_traits(const shape *s)
         extend(&traits, " beta %g", s->beta);
     if (s->gram)
         extend(&traits, " gram");
+    describe_details(&s->details, &traits);
+    if (s->has_own_math)
+        extend(&traits, " %s math", name_of_math(s->math));
     if (s->data != DATA_UNIFORM)
         extend(&traits, " %s", data_kind_name(s->data));
     return traits;

@@ -2,14 +2,32 @@
 #ifndef CLI_SUPPORT_SHAPE_H
 #define CLI_SUPPORT_SHAPE_H
 
-#include "cli/support/command_line.h"
+#include "base/reference/matrix.h"
 #include "cli/support/data_kind.h"
 
 #include <anyblas/anyblas.h>
 
-enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, ALGORITHM_NAME_CAPACITY = 96 };
+enum { GROUP_CAPACITY = 64, TYPE_CAPACITY = 16, LABEL_CAPACITY = 256 };
 
-/* Column-major, with tight leading dimensions and batch strides. */
+enum { OF_A, OF_B, OF_C, GEMM_MATRICES };
+
+/* How a batch of matrices lies in its memory. Zeros are tight, and aligned as an allocation is. */
+typedef struct {
+    int64_t ld, stride; /* in elements */
+    bool has_stride;    /* since one of 0 makes the batch share a matrix */
+    int32_t alignment;  /* in bytes */
+} placement;
+
+/* What a call may have beyond the usual. It starts zeroed. */
+typedef struct {
+    placement of[GEMM_MATRICES];
+    bool pointer_arrays, wide_output;
+    bool fused; /* it has a bias */
+    anyblasActivation_t activation;
+    int64_t workspace_bytes;
+} call_details;
+
+/* Column-major. */
 typedef struct {
     int64_t m, n, k, batch;
     anyblasOperation_t transa, transb;
@@ -18,43 +36,29 @@ typedef struct {
     double beta;
     bool gram; /* B is A's memory, transposed */
     data_kind data;
+    anyblasMath_t math;
+    bool has_own_math; /* and not the run's */
+    call_details details;
+    int line; /* in its file, if it has one */
 } shape;
 
-typedef enum {
-    FIELD_M,
-    FIELD_N,
-    FIELD_K,
-    FIELD_BATCH,
-    FIELD_TRANS,
-    FIELD_TYPE,
-    FIELD_GROUP,
-    FIELD_BETA,
-    FIELD_GRAM,
-    FIELD_COUNT
-} shape_field;
-
-extern const char *const shape_field_names[FIELD_COUNT];
-
-/* A field that is NULL takes its default; m, n and k have none. */
-bool parse_shape(const char *const fields[FIELD_COUNT], shape *parsed);
-
-/* The words M N K, with the fields that options gave. Anything else is a usage error. */
-shape shape_from_words(words sizes, const char *const options[FIELD_COUNT]);
-
-/* A whole number from 1 to INT32_MAX. `name` is for the message. */
-bool parse_count(const char *name, const char *text, int64_t *count);
-
-/* NULL for a type that the library lacks, with which the next three must not be called. */
+/* NULL for a type that the library lacks, with which the next four must not be called. */
 const gemm_type *shape_type(const shape *s);
+const gemm_type *shape_output_type(const shape *s);
 anyblasGemmProblem_t shape_problem(const shape *s);
-anyblasGemmProblem_t shape_problem_in_mode(const shape *s, anyblasMath_t math);
 double shape_flops(const shape *s);
+
+/* op(A), op(B) or C, with no data. */
+host_matrix shape_matrix(const shape *s, int which);
+
+/* Gives the shape the run's mode, unless it has its own and that is not overridden. */
+void settle_math(shape *s, anyblasMath_t of_run, bool overrides);
 
 /* "NN", "TN", "NC" and so on. */
 const char *shape_trans(const shape *s);
 
 typedef struct {
-    char text[ALGORITHM_NAME_CAPACITY];
+    char text[LABEL_CAPACITY];
 } label;
 
 /* "f32 TN 64x64x8192", then what is unusual, such as " batch 8" or " beta 1". */
@@ -68,8 +72,5 @@ typedef anyblasStatus_t lister(anyblasSelector_t selector, const anyblasGemmProb
 /* The whole of one of the selector's lists, for the caller to free. NULL on failure. */
 anyblasAlgorithm_t *list_algorithms(lister *list, anyblasSelector_t selector,
                                     const anyblasGemmProblem_t *problem, int *count);
-
-/* The mode of that name, or a usage error that blames `source`. */
-anyblasMath_t require_math(const char *source, const char *name);
 
 #endif

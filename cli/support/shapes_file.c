@@ -8,10 +8,12 @@
 
 static anyblasStatus_t take_shape(void *context, const char *const *fields, int line)
 {
-    (void)line;
     shape_list *shapes = context;
-    return parse_shape(fields, &shapes->at[shapes->count++]) ? ANYBLAS_STATUS_SUCCESS
-                                                             : MALFORMED("%s", last_failure());
+    shape *s = &shapes->at[shapes->count++];
+    if (!parse_shape(fields, s))
+        return MALFORMED("%s", last_failure());
+    s->line = line;
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 bool read_shapes_file(const char *path, shape_list *shapes)

@@ -3,7 +3,7 @@
 #ifndef CLI_SUPPORT_SHAPES_FILE_H
 #define CLI_SUPPORT_SHAPES_FILE_H
 
-#include "cli/support/shape.h"
+#include "cli/support/shape_fields.h"
 
 typedef struct {
     shape *at; /* for the caller to free */

@@ -110,6 +110,7 @@ anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a
     if (!read_gemm(&problem, a, b, c) &&
         !read_gemm(&problem, transposed(b), transposed(a), transposed(c)))
         return multiply_vector(job, (routine_scalars){.value = {alpha, beta}}, &a, &b, &c);
+    settle_finish(&problem);
     anyblasAlgorithm_t ran;
     return add_gemm(job->tasks, &problem, &job->options, &ran);
 }

@@ -21,7 +21,8 @@ static inline double unit_cycles(const launch_work *w, const kernel_rates *r, do
     const block_time store = r->store[w->store], partial = r->store[STORE_PARTIALS];
     const double stepping = step_cycles(w->all.steps, w->mean_steps, r);
     const double storing = w->all.blocks * r->tile.busy + w->all.stores * store.busy +
-                           w->all.partials * partial.busy + w->rereads * r->reread;
+                           w->all.partials * partial.busy + w->rereads * r->reread +
+                           w->betas * r->beta + w->gelus * r->gelu;
     const double waits = w->in_turn.steps * (r->step.idle + cold * r->cold_step) +
                          w->in_turn.blocks * (r->tile.idle + cold * r->cold_tile) +
                          w->in_turn.stores * store.idle + w->in_turn.partials * partial.idle;
@@ -55,8 +56,9 @@ static inline double memory_cycles(const launch_work *w, const kernel_rates *r)
     for (int side = 0; side < SIDES; side++)
         cycles += (w->side[side].read_bytes + w->side[side].read_runs * r->read_run_bytes) *
                   r->read_byte[side];
-    return cycles + w->written_bytes * r->written_byte + w->ragged_bytes * r->ragged_byte +
-           w->ragged_runs * r->ragged_run + w->reduce.bytes * r->partial_byte;
+    return cycles + (w->beta_bytes + w->written_bytes) * r->written_byte +
+           w->ragged_bytes * r->ragged_byte + w->ragged_runs * r->ragged_run +
+           w->reduce.bytes * r->partial_byte;
 }
 
 static inline double helper_cycles(const helper_work *w, const helper_work *each)

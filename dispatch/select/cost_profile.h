@@ -72,6 +72,7 @@ typedef enum {
     X(f64_matrices)  /* in place of `multiply` */                                                  \
     X(warm_bytes)    /* operands this small are as likely as not to be in the cache */             \
     X(repacked_byte) /* in place of `read_byte` */                                                 \
+    X(beta) X(gelu)  /* for a warp's worth of sums */                                              \
                                                                                                    \
     /* The other kernels. A packed one takes the rest from the tiled class. */                     \
     X(reduce_start) X(reduce_trip) X(reduce_block) X(reduce_byte)                                  \

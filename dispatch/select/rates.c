@@ -222,6 +222,8 @@ static void rate_tile(const tally *t, kernel_rates *rates)
     rates->store[STORE_ELEMENTS] = tile_time(t, values * (c->store_elements + across));
     rates->store[STORE_PARTIALS] = tile_time(t, values * (c->store_partials + across));
     rates->reread = values * c->reread;
+    rates->beta = values * t->shared->beta;
+    rates->gelu = values * t->shared->gelu;
 }
 
 /* The blocks of a cluster each fetch a share of both sides. */

@@ -22,7 +22,7 @@ typedef struct {
     block_time step;
     block_time tile; /* to start, and to stage the sums */
     block_time store[STORE_KINDS];
-    double reread;
+    double reread, beta, gelu;
     double contention, early_blocks; /* shares of the busy cycles */
 
     double fetch_share[SIDES]; /* of a tile's, by one block */

@@ -83,29 +83,22 @@ static inline side_work count_side(const tiling *t, int side)
     };
 }
 
-/* As if C were aligned and its columns m apart. */
-static store_kind classify_store(const gemm_shape *shape)
-{
-    const int64_t rows = shape->extent[SIDE_A] % CHUNK_BYTES;
-    if (rows * formats[shape->output].bytes % CHUNK_BYTES == 0 && !shape->pointer_arrays)
-        return STORE_TMA;
-    return rows * sum_bytes(shape->output) % CHUNK_BYTES == 0 ? STORE_VECTORS : STORE_ELEMENTS;
-}
-
 /* The product itself. Cutting it into pieces lowers the sum of none of these counts. */
 static inline void count_product(const tiling *t, launch_work *work)
 {
     const gemm_shape *shape = t->shape;
     const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch;
     /* Field by field: clearing the whole would slow selection. */
-    work->spare_room = work->rereads = work->ragged_bytes = work->ragged_runs = work->tails = 0;
+    work->spare_room = work->ragged_bytes = work->ragged_runs = work->tails = 0;
+    work->rereads = work->betas = work->gelus = 0;
     work->reduce = work->repack = (helper_work){0};
     work->pieces = 1;
     work->operand_bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
                           (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
     work->mean_steps = t->tiles * t->steps / t->units;
-    work->store = classify_store(shape);
+    work->store = shape->finish.store;
     work->written_bytes = outputs * formats[shape->output].bytes;
+    work->beta_bytes = work->written_bytes * shape->finish.reads_c;
     for (int side = 0; side < SIDES; side++)
         work->side[side] = count_side(t, side);
 }
@@ -148,13 +141,22 @@ static void count_waste(const tiling *t, launch_work *work)
         work->ragged_bytes = work->written_bytes;
         work->ragged_runs = t->side_tiles[SIDE_A] * t->extent[SIDE_B] * t->batch;
     }
+    if (t->caps->limits.features & IR_LAUNCH_OVERLAP && plan->resident_blocks > work->all.blocks)
+        work->spare_room = (plan->resident_blocks / work->all.blocks - 1) *
+                           MIN(1, 3 * work->mean_steps / work->all.steps);
+}
+
+/* Whichever kernel stores a tile applies its epilogue. */
+static void count_epilogue(const tiling *t, launch_work *work)
+{
+    const gemm_plan *plan = t->plan;
+    const double tiles = work->all.stores + work->all.partials / plan->splits;
+    work->betas = tiles * t->shape->finish.reads_c;
+    work->gelus = tiles * t->shape->finish.applies_gelu;
     if (plan->piece.k < t->shape->k) {
         work->rereads = work->all.stores;
         work->store = work->store == STORE_TMA ? STORE_VECTORS : work->store;
     }
-    if (t->caps->limits.features & IR_LAUNCH_OVERLAP && plan->resident_blocks > work->all.blocks)
-        work->spare_room = (plan->resident_blocks / work->all.blocks - 1) *
-                           MIN(1, 3 * work->mean_steps / work->all.steps);
 }
 
 /* For each piece, on average. m varies faster than n, so only a whole A outlives a panel of B. */
@@ -188,6 +190,7 @@ void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_pla
                                 count_cuts(shape->extent[SIDE_B], piece->extent[SIDE_B])};
     count_product(&t, work);
     count_splits(&t, work);
+    count_epilogue(&t, work);
     count_waste(&t, work);
     count_repacks(&t, cuts, work);
     work->pieces = cuts[SIDE_A] * cuts[SIDE_B] * count_cuts(shape->k, piece->k) *

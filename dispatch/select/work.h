@@ -5,8 +5,6 @@
 
 #include "dispatch/plan/plan.h"
 
-typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_KINDS } store_kind;
-
 /* Of some blocks on one compute unit. */
 typedef struct {
     double blocks, steps;
@@ -39,11 +37,12 @@ typedef struct {
     double own_share;  /* of the unit's work, which a block has no other to overlap with */
     double mean_steps; /* over all units */
     double spare_room; /* for the blocks of the next call */
-    double rereads;    /* tiles' worth of C that is added to */
+    /* Tiles' worth of C that a piece of k adds to, that beta scales, and that gets a GELU. */
+    double rereads, betas, gelus;
     store_kind store;
 
     side_work side[SIDES];
-    double written_bytes, ragged_bytes, ragged_runs;
+    double beta_bytes, written_bytes, ragged_bytes, ragged_runs;
 
     double tails; /* 1 if only the last wave is split */
     helper_work reduce, repack;

@@ -24,20 +24,21 @@ static host_matrix factor_of(const tuning_rig *rig, int side)
     return m;
 }
 
-/* The same column, for every column of C. */
 static matrix_term bias_of(const tuning_rig *rig)
 {
     const int64_t *extent = rig->problem.shape.extent;
-    host_matrix m = dense_matrix(rig->bias.type, rig->bias.elements, ANYBLAS_OP_N, extent[SIDE_A],
-                                 extent[SIDE_B]);
-    m.ld = m.stride = 0;
+    host_matrix m =
+        repeated_column(rig->bias.type, rig->bias.elements, extent[SIDE_A], extent[SIDE_B]);
     m.period = rig->bias.period;
     return (matrix_term){1, .left = m};
 }
 
-static void compute_run(const tuning_rig *rig, tuning_reference *reference, int run, int64_t start)
+/* With a beta, every run starts out as the first elements of C's pattern. */
+static void compute_run(const tuning_rig *rig, tuning_reference *reference, int run, int64_t start,
+                        int64_t length)
 {
-    const index_range all = {0, reference->run_entries};
+    const index_range all = {0, length};
+    reference->lengths[run] = (int)length;
     weighed_sum *sums = reference->expected[run];
     for (int i = 0; i < all.end; i++)
         reference->entries[run][i] = start + i;
@@ -46,8 +47,23 @@ static void compute_run(const tuning_rig *rig, tuning_reference *reference, int 
         const matrix_term bias = bias_of(rig);
         add_entries(&bias, reference->entries[run], all, sums);
     }
+    const pattern *old = &rig->operand[MATRIX_C];
+    for (int i = 0; i < all.end; i++) {
+        const double complex c = old->elements ? decode_element(old->type, old->elements, i) : 0;
+        sums[i] = activate((weighed_sum){sums[i].value + c, sums[i].energy + squared(c)},
+                           rig->problem.activation);
+    }
     for (int i = 0; is_integral(reference->product.left.type) && i < all.end; i++)
         sums[i].value = (int32_t)(uint32_t)(int64_t)creal(sums[i].value); /* it wraps around */
+}
+
+/* How many of C's entries come between two gaps. */
+static int64_t contiguous_entries(const tuning_rig *rig)
+{
+    const gemm_shape *shape = &rig->problem.shape;
+    const gemm_matrix *c = &rig->problem.matrix[MATRIX_C];
+    const int64_t m = shape->extent[SIDE_A], matrix = m * shape->extent[SIDE_B];
+    return c->ld > m ? m : c->stride == matrix ? matrix * shape->batch : matrix;
 }
 
 void tuning_reference_compute(const tuning_rig *rig, tuning_reference *reference)
@@ -55,24 +71,28 @@ void tuning_reference_compute(const tuning_rig *rig, tuning_reference *reference
     const gemm_shape *shape = &rig->problem.shape;
     const int64_t entries = shape->extent[SIDE_A] * shape->extent[SIDE_B] * shape->batch;
     const int64_t affordable = MAX(USUAL_TERMS / CHECKED_RUNS / shape->k, 1);
-    const int64_t length = MIN(MIN(affordable, MOST_RUN_ENTRIES), entries);
-    const int64_t places = CEIL_DIV(entries, length);
+    const int64_t stretch = contiguous_entries(rig);
+    const int64_t length = MIN(MIN(affordable, MOST_RUN_ENTRIES), stretch);
+    const int64_t stretch_places = CEIL_DIV(stretch, length);
+    const int64_t places = entries / stretch * stretch_places;
     reference->product = (matrix_term){1, factor_of(rig, SIDE_A), .right = factor_of(rig, SIDE_B)};
     reference->model = error_model_of(
-        (error_sources){host_type(shape->input), host_type(shape->output), shape->k + shape->fused,
+        (error_sources){host_type(shape->input), host_type(shape->output),
+                        shape->k + shape->fused + shape->finish.reads_c,
                         .math = shape->fast ? ANYBLAS_FAST_MATH : ANYBLAS_DEFAULT_MATH});
     reference->runs = (int)MIN(places, CHECKED_RUNS);
-    reference->run_entries = (int)length;
     for (int run = 0; run < reference->runs; run++) {
-        const int64_t start = spread_place(run, reference->runs, places) * length;
-        compute_run(rig, reference, run, MIN(start, entries - length));
+        const int64_t place = spread_place(run, reference->runs, places);
+        compute_run(rig, reference, run,
+                    place / stretch_places * stretch + place % stretch_places * length,
+                    MIN(length, stretch - place % stretch_places * length));
     }
 }
 
 static anyblasStatus_t compare_run(const gemm_type *type, const tuning_reference *reference,
                                    int run, const void *elements)
 {
-    for (int i = 0; i < reference->run_entries; i++) {
+    for (int i = 0; i < reference->lengths[run]; i++) {
         const weighed_sum expected = reference->expected[run][i];
         const double complex got = decode_element(type, elements, i);
         const double bound =
@@ -89,28 +109,34 @@ static anyblasStatus_t compare_run(const gemm_type *type, const tuning_reference
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static device_address address_of_run(const tuning_rig *rig, const tuning_reference *reference,
+                                     int run)
+{
+    const gemm_matrix *c = &rig->problem.matrix[MATRIX_C];
+    const entry_position at = position_in(&reference->product, reference->entries[run][0]);
+    const int64_t element = at.product * c->stride + at.col * c->ld + at.row;
+    return c->address + (device_address)(element * element_bytes_of(&rig->problem.shape, MATRIX_C));
+}
+
 anyblasStatus_t tuning_check(tuning_rig *rig, const tuning_reference *reference,
                              const gemm_plan *plan)
 {
     device *dev = rig->dev;
-    const gemm_shape *shape = &rig->problem.shape;
-    const device_address c = rig->problem.matrix[MATRIX_C].address;
-    const uint64_t element_bytes = (uint64_t)formats[shape->output].bytes;
-    const size_t bytes = (size_t)reference->run_entries * element_bytes;
+    const gemm_type *type = host_type(rig->problem.shape.output);
     /* NaNs, so that an earlier candidate's result cannot pass for this one's. */
     _Alignas(double) char elements[MOST_RUN_ENTRIES * CHUNK_BYTES];
-    memset(elements, 0xff, bytes);
+    memset(elements, 0xff, sizeof elements);
+    const char *old = rig->operand[MATRIX_C].elements;
     for (int run = 0; run < reference->runs; run++)
-        TRY(dev->backend->upload(dev, rig->stream,
-                                 c + (uint64_t)reference->entries[run][0] * element_bytes, elements,
-                                 bytes));
+        TRY(dev->backend->upload(dev, rig->stream, address_of_run(rig, reference, run),
+                                 old ? old : elements,
+                                 (size_t)reference->lengths[run] * (size_t)type->bytes));
     rig->next_set = 0;
     TRY(tuning_rig_run(rig, plan));
     for (int run = 0; run < reference->runs; run++) {
-        TRY(dev->backend->download(dev, rig->stream, elements,
-                                   c + (uint64_t)reference->entries[run][0] * element_bytes,
-                                   bytes));
-        TRY(compare_run(host_type(shape->output), reference, run, elements));
+        TRY(dev->backend->download(dev, rig->stream, elements, address_of_run(rig, reference, run),
+                                   (size_t)reference->lengths[run] * (size_t)type->bytes));
+        TRY(compare_run(type, reference, run, elements));
     }
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -11,7 +11,7 @@ enum { CHECKED_RUNS = 32, MOST_RUN_ENTRIES = 64 };
 typedef struct {
     matrix_term product;
     error_model model;
-    int runs, run_entries;
+    int runs, lengths[CHECKED_RUNS];
     int64_t entries[CHECKED_RUNS][MOST_RUN_ENTRIES]; /* of the first set's C */
     weighed_sum expected[CHECKED_RUNS][MOST_RUN_ENTRIES];
 } tuning_reference;

@@ -16,8 +16,8 @@ const gemm_type *host_type(format type)
 
 anyblasStatus_t pattern_create(format type, int which, int64_t count, pattern *p)
 {
-    static const int64_t primes[] = {65521, 65519, 65497};
-    static const random_seed seeds[] = {SEED_A, SEED_B, SEED_C};
+    static const int64_t primes[] = {65521, 65519, 65497, 65479};
+    static const random_seed seeds[] = {SEED_A, SEED_B, SEED_C, SEED_BIAS};
     *p = (pattern){host_type(type), .period = MIN(primes[which], count)};
     const int64_t period_bytes = p->period * p->type->bytes;
     p->periods = MIN(CEIL_DIV(count, p->period), UPLOAD_BYTES / period_bytes);

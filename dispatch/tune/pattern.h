@@ -15,7 +15,7 @@ typedef struct {
 /* What the host knows of a format. */
 const struct gemm_type *host_type(format type);
 
-/* Uniform values for `count` elements. Patterns with different `which`, from 0 to 2, have different
+/* Uniform values for `count` elements. Patterns with different `which`, from 0 to 3, have different
  * periods. Call pattern_free even if this fails. */
 anyblasStatus_t pattern_create(format type, int which, int64_t count, pattern *p);
 void pattern_free(pattern *p);

@@ -13,17 +13,12 @@ enum {
     MOST_SPARE_BYTES = 1 << 30, /* in the sets beyond the first */
 };
 
-static int element_bytes(const gemm_shape *shape, int which)
-{
-    return formats[which == MATRIX_C ? shape->output : shape->input].bytes;
-}
-
 /* Sets the stride and the size of a set, and leaves in the address only its offset in the set. */
 static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes)
 {
     const gemm_shape *shape = &rig->problem.shape;
     gemm_matrix *matrix = &rig->problem.matrix[which];
-    const int64_t bytes = element_bytes(shape, which);
+    const int64_t bytes = element_bytes_of(shape, which);
     const int64_t rows = shape->extent[which == MATRIX_C ? SIDE_A : which];
     const int64_t columns = which == MATRIX_C ? shape->extent[SIDE_B] : shape->k;
     const bool k_major = which != MATRIX_C && shape->layout[which].k_major;
@@ -37,8 +32,11 @@ static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes
     const bool keeps_chunks =
         which != MATRIX_C && !shape->pointer_arrays && offset % CHUNK_BYTES == 0;
     const int64_t step = keeps_chunks ? CHUNK_BYTES / bytes : 1;
-    matrix->stride = matrix->stride && shape->batch > 1 ? llabs(matrix->stride)
-                                                        : ROUND_UP(matrix->ld * runs, step);
+    const int64_t given = shape->batch > 1 ? llabs(matrix->stride) : 0;
+    /* Results that overlapped could not be checked. */
+    const bool is_usable = given > 0 && (which != MATRIX_C || given >= matrix->ld * runs ||
+                                         (given >= rows && matrix->ld / given >= shape->batch));
+    matrix->stride = is_usable ? given : ROUND_UP(matrix->ld * runs, step);
     matrix->address = (device_address)offset;
     const int64_t span =
         (shape->batch - 1) * matrix->stride + matrix->ld * (runs - 1) + (k_major ? columns : rows);
@@ -67,24 +65,25 @@ anyblasStatus_t tuning_rig_allocate(tuning_rig *rig, int block, int64_t bytes)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t fill_operand(tuning_rig *rig, int side)
+static anyblasStatus_t fill_operand(tuning_rig *rig, int which)
 {
     const gemm_problem *p = &rig->problem;
-    const device_address first = p->matrix[side].address;
+    const device_address first = p->matrix[which].address;
     const int64_t count =
-        (rig->sets * rig->set_bytes[side] - (int64_t)(first - rig->blocks[side])) /
-        element_bytes(&p->shape, side);
-    TRY(pattern_create(p->shape.input, side, count, &rig->operand[side]));
-    return pattern_upload(&rig->operand[side], rig->dev, rig->stream, first, count);
+        (rig->sets * rig->set_bytes[which] - (int64_t)(first - rig->blocks[which])) /
+        element_bytes_of(&p->shape, which);
+    TRY(pattern_create(which == MATRIX_C ? p->shape.output : p->shape.input, which, count,
+                       &rig->operand[which]));
+    return pattern_upload(&rig->operand[which], rig->dev, rig->stream, first, count);
 }
 
 static anyblasStatus_t make_bias(tuning_rig *rig)
 {
     const gemm_shape *shape = &rig->problem.shape;
     const int64_t count = shape->extent[SIDE_A];
-    TRY(tuning_rig_allocate(rig, RIG_BIAS, count * element_bytes(shape, MATRIX_C)));
+    TRY(tuning_rig_allocate(rig, RIG_BIAS, count * element_bytes_of(shape, MATRIX_C)));
     rig->problem.bias = rig->blocks[RIG_BIAS];
-    TRY(pattern_create(shape->output, SIDES, count, &rig->bias));
+    TRY(pattern_create(shape->output, RIG_BIAS, count, &rig->bias));
     return pattern_upload(&rig->bias, rig->dev, rig->stream, rig->problem.bias, count);
 }
 
@@ -108,7 +107,7 @@ static anyblasStatus_t make_arrays(tuning_rig *rig)
         const int which = (int)(array % MATRICES);
         const int64_t distance = i % p->shape.batch * p->matrix[which].stride;
         pointers[i] = matrix_in_set(rig, which, array / MATRICES) +
-                      (device_address)(distance * element_bytes(&p->shape, which));
+                      (device_address)(distance * element_bytes_of(&p->shape, which));
     }
     const anyblasStatus_t status =
         rig->dev->backend->upload(rig->dev, rig->stream, rig->blocks[RIG_ARRAYS], pointers, bytes);
@@ -132,8 +131,8 @@ anyblasStatus_t tuning_rig_open(dispatcher *d, const gemm_problem *imagined,
     }
     TRY(tuning_rig_allocate(rig, RIG_WORKSPACE, workspace_bytes));
     TRY(rig->dev->backend->create_stream(rig->dev, &rig->stream));
-    for (int side = 0; side < SIDES; side++)
-        TRY(fill_operand(rig, side));
+    for (int which = 0; which < (p->shape.finish.reads_c ? MATRICES : SIDES); which++)
+        TRY(fill_operand(rig, which));
     if (p->shape.fused)
         TRY(make_bias(rig));
     return p->shape.pointer_arrays ? make_arrays(rig) : ANYBLAS_STATUS_SUCCESS;
@@ -147,8 +146,8 @@ void tuning_rig_close(tuning_rig *rig)
             (void)dev->backend->free(dev, rig->blocks[i]);
     if (rig->stream)
         (void)dev->backend->destroy_stream(dev, rig->stream);
-    for (int side = 0; side < SIDES; side++)
-        pattern_free(&rig->operand[side]);
+    for (int which = 0; which < MATRICES; which++)
+        pattern_free(&rig->operand[which]);
     pattern_free(&rig->bias);
 }
 

@@ -1,5 +1,5 @@
 /* One problem set up for tuning: a stream, a workspace, and sets of random operands that together
- * overflow the device's cache. alpha is 1 and beta is 0. */
+ * overflow the device's cache. alpha is 1, and beta is 0 or 1. */
 #ifndef DISPATCH_TUNE_RIG_H
 #define DISPATCH_TUNE_RIG_H
 
@@ -16,7 +16,8 @@ typedef struct {
     gemm_problem problem; /* on the first set, with matrices even where calls take arrays */
     int64_t set_bytes[MATRICES];
     int sets, next_set;
-    pattern operand[SIDES], bias; /* each starts at the first set's first element */
+    /* Each starts at the first set's first element. Only a beta gives C one. */
+    pattern operand[MATRICES], bias;
 } tuning_rig;
 
 /* The addresses of `imagined` give only alignments. Call tuning_rig_close even if this fails. */

@@ -3,21 +3,9 @@
 #define DISPATCH_TUNE_TABLE_H
 
 #include "base/buffer.h"
-#include "dispatch/plan/plan.h"
+#include "dispatch/tune/choice.h"
 
 typedef struct tuning_table tuning_table;
-
-typedef struct {
-    gemm_shape key;
-    anyblasAlgorithm_t algorithm;
-    gemm_plan plan;
-    /* What a tuning file says of it. A time of 0 is unknown. */
-    anyblasGemmProblem_t problem;
-    int64_t nanoseconds, untuned_nanoseconds;
-    /* Where it was loaded from; zeros if it was measured. */
-    uint64_t file;
-    int line;
-} tuned_choice;
 
 /* A tuning file, as it was when it was read. */
 typedef struct {
@@ -30,19 +18,16 @@ tuning_table *tuning_table_create(void);
 tuning_table *tuning_table_share(tuning_table *table);
 void tuning_table_release(tuning_table *table);
 
-/* Sets the key, the algorithm and the plan, or says why the algorithm cannot run the shape. */
-anyblasStatus_t plan_tuned_choice(const gemm_shape *shape, const device_caps *caps,
-                                  const anyblasAlgorithm_t *algorithm, tuned_choice *choice);
-
 /* Adds all or none. Each replaces an earlier one with its key. */
 anyblasStatus_t tuning_table_add(tuning_table *table, const tuned_choice *choices, int count);
 
 /* It takes no lock. A table never shrinks. */
 bool tuning_table_is_empty(const tuning_table *table);
 
-/* `plan` may be NULL. */
-bool tuning_table_find(tuning_table *table, const gemm_shape *shape, anyblasAlgorithm_t *algorithm,
-                       gemm_plan *plan);
+/* The shape's own choice, or one that it borrows. `plan` may be NULL. Every caller has the same
+ * caps, and `untuned` is a cache for them. */
+bool tuning_table_find(tuning_table *table, const gemm_shape *shape, plan_cache *untuned,
+                       const device_caps *caps, anyblasAlgorithm_t *algorithm, gemm_plan *plan);
 
 /* 0 if no choice has the key, or if it was measured. */
 int tuning_table_line_of(tuning_table *table, const gemm_shape *key);

@@ -32,19 +32,17 @@ static anyblasStatus_t queue_blocker(const tuning_rig *rig)
 {
     const device_address vector = rig->blocks[RIG_BLOCKER];
     gemm_problem dot = {
-        .shape = {.extent = {1, 1},
-                  .k = BLOCKER_K,
-                  .batch = 1,
-                  .input = FORMAT_F32,
-                  .output = FORMAT_F32,
-                  .pedantic = true},
+        .shape =
+            {.extent = {1, 1}, .k = BLOCKER_K, .batch = 1, .output = FORMAT_F32, .pedantic = true},
         .matrix = {{vector, BLOCKER_K, 0},
                    {vector, BLOCKER_K, 0},
                    {vector + BLOCKER_K * sizeof(float), 1, 0}},
         .scalar[ALPHA] = whole_scalar(FORMAT_F32, 1),
     };
+    set_inputs(&dot.shape, FORMAT_F32, FORMAT_F32);
     shape_set_layout(&dot.shape, SIDE_A, ANYBLAS_OP_T, &dot.matrix[SIDE_A]);
     shape_set_layout(&dot.shape, SIDE_B, ANYBLAS_OP_N, &dot.matrix[SIDE_B]);
+    settle_finish(&dot);
     anyblasAlgorithm_t ran;
     return dispatch_gemm(rig->dispatcher, &dot, &(dispatch_options){.stream = rig->stream}, &ran);
 }

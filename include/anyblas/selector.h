@@ -2,7 +2,7 @@
 #ifndef ANYBLAS_SELECTOR_H
 #define ANYBLAS_SELECTOR_H
 
-#include <anyblas/types.h>
+#include <anyblas/gemm.h>
 
 typedef struct anyblasSelector *anyblasSelector_t;
 
@@ -10,7 +10,7 @@ typedef struct anyblasSelector *anyblasSelector_t;
 typedef struct {
     int64_t m, n, k;
     int64_t batchCount; /* 0 is answered as 1, as is an m or n of 0 */
-    int64_t lda, ldb;   /* 0: tight */
+    int64_t lda, ldb;   /* 0: tight, as for ldc */
     /* What the call may use: the size given to anyblasSetWorkspace, or 0 if none is set, for the
      * scratch pool's 32 MiB. For a workspace that is set with 0 bytes, use 1. */
     size_t workspaceBytes;
@@ -24,7 +24,11 @@ typedef struct {
     int32_t wideOutput;    /* 1: C is f32, not the inputs' 16 bits or, for 8-bit floats, bf16 */
     int32_t fused;         /* 1: there is a bias or an activation */
     int64_t strideA, strideB; /* as in the call, and 0 with pointerArrays */
-    uint64_t reserved[18];
+    double beta;              /* only whether it is 0 counts; one in device memory is taken as 1 */
+    int64_t ldc, strideC;     /* these and alignmentC are of the result, if that is a D */
+    int32_t alignmentC;
+    anyblasActivation_t activation; /* any but NONE implies `fused` */
+    uint64_t reserved[14];
 } anyblasGemmProblem_t;
 
 typedef enum {
@@ -87,8 +91,9 @@ typedef struct {
     size_t workspaceBytes;
     double predictedMicroseconds;
     anyblasBound_t bound;
-    int32_t tuned; /* 1: it is first because tuning chose it */
-    uint64_t reserved[18];
+    int32_t tuned;    /* 1: it is first because tuning chose it */
+    int64_t borrowed; /* 1: tuning chose it for a similar problem, and has not timed this one */
+    uint64_t reserved[17];
 } anyblasAlgorithm_t;
 
 /* The named targets ("sm_80", "amd-rdna3"), from index 0 until NULL. "vulkan-gpu" and "vulkan-cpu",

@@ -1,8 +1,9 @@
 /* Tuning: timing the selector's candidates on a device, and keeping the winners.
  *
  * Each handle has a table of tuned choices, which starts with those of the file that ANYBLAS_TUNING
- * names. A call of a tuned problem runs its choice, unless anyblasSetGemmAlgorithm has set another.
- * Selectors made from the handle share its table. docs/tuning.md describes the file. */
+ * names. A call of a tuned problem, or of a similar one, runs its choice, unless
+ * anyblasSetGemmAlgorithm has set another. Selectors made from the handle share its table.
+ * docs/tuning.md describes the file. */
 #ifndef ANYBLAS_TUNING_H
 #define ANYBLAS_TUNING_H
 

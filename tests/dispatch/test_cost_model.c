@@ -34,6 +34,11 @@ static anyblasGemmProblem_t random_problem(random_source *random, case_type type
         p.workspaceBytes = (size_t)random_size(random, 30);
     if (random_between(random, 0, 3) == 0)
         p.math = modes[random_between(random, 0, COUNT_OF(modes) - 1)];
+    p.beta = random_between(random, 0, 2) == 0;
+    if (random_between(random, 0, 3) == 0)
+        p.ldc = p.m + random_between(random, 0, 8);
+    if (p.type == ANYBLAS_R_16BF)
+        p.activation = (anyblasActivation_t)random_between(random, 0, ANYBLAS_ACTIVATION_GELU);
     return p;
 }
 
@@ -245,4 +250,27 @@ Test(cost_model, no_fma_kernel_is_predicted_to_beat_the_data_sheet)
         }
         anyblasSelectorDestroy(selector);
     }
+}
+
+Test(cost_model, sees_beta_gelu_and_the_layout_of_c)
+{
+    const anyblasGemmProblem_t plain = {4096, 4096, 256, .type = ANYBLAS_R_16BF};
+    anyblasGemmProblem_t slower[] = {plain, plain, plain, plain}, roomy = plain;
+    slower[0].beta = -0.5;
+    slower[1].activation = ANYBLAS_ACTIVATION_GELU;
+    slower[2].ldc = 4097;
+    slower[3].alignmentC = 8;
+    roomy.ldc = 4160;
+    anyblasSelector_t selector = NULL;
+    anyblasAlgorithm_t first, same;
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    REQUIRE(anyblasSelectorGetHeuristic(selector, &plain, &first));
+    for (int i = 0; i < COUNT_OF(slower); i++) {
+        same = first;
+        REQUIRE(anyblasSelectorCheckAlgorithm(selector, &slower[i], &same));
+        cr_expect_gt(same.predictedMicroseconds, first.predictedMicroseconds, "problem %d", i);
+    }
+    REQUIRE(anyblasSelectorGetHeuristic(selector, &roomy, &same));
+    cr_expect_eq(same.predictedMicroseconds, first.predictedMicroseconds);
+    anyblasSelectorDestroy(selector);
 }

@@ -23,6 +23,11 @@ for type in tf32 bf16 c32 i8; do
     complains "$type NN 20x12x30: anyblas is wrong"
 done
 
+for fault in drop-bias only-relu close-gaps; do
+    exits 1 env SABOTAGE=$fault "${bench[@]}" --activation gelu --ldc 21
+    complains 'bias\+gelu ldc 21: anyblas is wrong'
+done
+
 # An earlier call's right result must not pass for a later one's.
 sweep=("$1" heuristics --no-peer 20 12 30 --top 2)
 exits 1 env SABOTAGE=work-once "${sweep[@]}" --check-only --json

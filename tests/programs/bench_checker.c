@@ -164,7 +164,7 @@ static void try_shape(shape s)
     p.on.a = random_input(p.type, sizes.a, SEED_A);
     p.on.b = random_input(p.type, sizes.b, SEED_B);
     p.on.c = allocate((size_t)sizes.c, 1);
-    p.whole = excerpt_of_all(&s, p.on.a, p.on.b, NULL);
+    p.whole = excerpt_of_all(&s, p.on);
     p.honest = honest_method(p.type, s.k);
 
     compute(&p, &p.honest, 0, p.entries);

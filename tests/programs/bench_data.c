@@ -66,7 +66,7 @@ static void try_data(anyblasOperation_t op, data_kind kind)
     expect_values(kind);
     EXPECT((multiply(&s) < 0x1p-9) == (kind == DATA_CANCELLING), data_kind_name(kind));
 
-    excerpt ref = excerpt_of_all(&s, a, b, NULL);
+    excerpt ref = excerpt_of_all(&s, (operand_set){.a = (char *)a, .b = (char *)b});
     EXPECT(is_passed(&ref), data_kind_name(kind));
     excerpt_destroy(&ref);
 }
@@ -78,7 +78,7 @@ static void try_underflow(void)
     fill_f32_operands(&s, a, b);
     for (int i = 0; i < A_VALUES; i++)
         a[i] *= 0x1p-24F;
-    excerpt ref = excerpt_of_all(&s, a, b, NULL);
+    excerpt ref = excerpt_of_all(&s, (operand_set){.a = (char *)a, .b = (char *)b});
     multiply(&s);
     EXPECT(is_passed(&ref), "gradual underflow");
     for (int i = 0; i < A_VALUES; i++)

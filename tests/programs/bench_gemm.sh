@@ -120,6 +120,25 @@ complains 'gram needs m = n'
 exits 2 "$bench" gemm 35 18 70 --beta one
 complains "beta is 'one'"
 
+cat >whole.csv <<'CSV'
+m,n,k,batch,type,trans,beta,activation,lda,ldb,ldc,stride_a,stride_b,stride_c,align_a,align_c,pointer_arrays,wide_output,workspace,math
+35,18,70,3,f32,TN,1,gelu,75,,36,0,-1300,700,4,8
+35,18,70,3,bf16,NT,,relu,,19,105,,,35,2,,,1
+35,18,70,3,f32,NN,-2,,,,40,,,,,,1,,1,pedantic
+CSV
+succeeds "$bench" gemm whole.csv --json
+json_is 0 shapes 0 stride_a
+json_is gelu shapes 0 activation
+json_is pedantic shapes 2 math
+json_is_positive shapes 2 anyblas device_us
+succeeds "$bench" gemm whole.csv --data softmax --math fast --check-only
+prints ' beta -2 ldc 40 pointer_arrays workspace 1 softmax$'
+succeeds "$bench" gemm updates.csv --type bf16 --beta 0 --fused --check-only
+prints '^- +bf16 +TN .*[0-9] bias$'
+exits 1 "$bench" gemm 35 18 70 --ldb 69
+complains 'ldb is 69, and must be at least 70'
+refuses 'a shapes file has a column for lda' "$bench" gemm updates.csv --lda 99
+
 printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv
 exits 1 "$bench" gemm huge.csv --check-only
 complains 'too large'

@@ -57,3 +57,10 @@ prints '^- +f32 +NN +8 +8 +3000 .*  tuned$'
 prints '^1 marked tuned'
 succeeds "${bench[@]}" one.csv --top 2 --check-only
 never_prints tuned
+
+# C is large enough to be sampled, and its columns are found among the gaps.
+succeeds "${bench[@]}" 130 128 5 --batch 5 --trans TT --top 3 --beta 1 --activation relu --json \
+    --lda 7 --ldb 129 --ldc 131 --stride-a -1000 --align-c 4
+json_is right shapes 0 algorithms 2 verdict
+[[ $(json shapes 0 algorithms 1 wholly_checked)$(json shapes 0 algorithms 2 wholly_checked) == *OFF* ]] ||
+    die "no algorithm was sampled"

@@ -1,6 +1,7 @@
 /* Random shapes, and the stand-ins on which their kernels are compiled. */
 #include "bench/measure/precompile.h"
 #include "bench/shapes/random.h"
+#include "cli/support/command_line.h"
 #include "tests/programs/expect.h"
 
 #include <stdlib.h>
@@ -115,8 +116,8 @@ static void a_kernel_is_wanted_once(void)
 
 static void tf32_keeps_the_invariant_flag(void)
 {
-    const shape s = {1, 1, 1, 1, .type = "tf32"};
-    const unsigned math = shape_problem_in_mode(&s, ANYBLAS_MATH_BATCH_INVARIANT).math;
+    const shape s = {1, 1, 1, 1, .type = "tf32", .math = ANYBLAS_MATH_BATCH_INVARIANT};
+    const unsigned math = shape_problem(&s).math;
     EXPECT(math == (ANYBLAS_TF32_TENSOR_OP_MATH | ANYBLAS_MATH_BATCH_INVARIANT), __func__);
 }
 

@@ -42,6 +42,28 @@ json_is "$(awk '$1 == 2 { print $3 }' text)" candidates 1 bound
 json_is "$(awk '$1 == 2 { print $5 }' text)" candidates 1 name
 json_is_positive candidates 1 predicted_us
 
+# A recorded row and the options of the same names are one problem, and not the plain one.
+printf 'm,n,k,type,fused,beta,lda,align_b\n8,8,8,f99\n512,4,512,bf16,1,1,514,2\n8,8,8\n' >calls.csv
+whole=(--type bf16 --fused --beta 1 --lda 514 --align-b 2)
+for command in emit explain; do
+    succeeds "$anyblas" $command --target sm_90a 512 4 512 --type bf16
+    mv stdout plain
+    succeeds "$anyblas" $command --target sm_90a 512 4 512 "${whole[@]}"
+    mv stdout expected
+    succeeds "$anyblas" $command --target sm_90a calls.csv --line 3
+    grep -v '^line 3: bf16 NN 512x4x512 beta 1 bias lda 514 align_b 2$' stdout | cmp - expected
+    ! cmp --silent plain expected || die "the options changed nothing"
+done
+succeeds "$anyblas" explain --target sm_90a calls.csv --json
+complains "calls.csv:2: skipped: there is no type 'f99'"
+json_is 514 0 problem lda
+json_is 4 1 problem line
+exits 1 "$anyblas" explain --target sm_90a calls.csv --line 9
+complains 'no shape on that line'
+refuses 'choose a row with --line' "$anyblas" emit --target sm_90a calls.csv
+refuses 'has a column for beta' "$anyblas" explain --target sm_90a calls.csv --beta 1
+refuses "activation is 'silu'" "$anyblas" explain --target sm_90a 1 2 3 --activation silu
+
 custom=tiled-96x64x8-w32x32-t8x4-s2-split3
 succeeds "$anyblas" explain --target sm_80 --algorithm "$custom" 512 512 512
 prints "^algorithm: $custom\$"

@@ -15,7 +15,7 @@ holds timings.csv "^,0,$(json shapes 0 algorithm name | sed -E 's/-(split|tail)[
 holds timings.csv '^,,,40,24,300,2,f32,TT,default,.*,0([/~][0-9]+)?:[0-9.e+]+ '
 
 succeeds "$BUILD/anyblas-fit" make timings.csv -o profile.csv
-starts_with "$target: 2 shapes, 6 timings, 0 stale"
+starts_with "$target: 3 shapes, 9 timings, 0 stale"
 predicted() {
     succeeds env ANYBLAS_PROFILE="$1" "${bench[@]}" 40 24 300 --trans TT --batch 2 --check-only --json
     json shapes 0 algorithm predicted_us

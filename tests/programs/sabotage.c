@@ -10,6 +10,7 @@
 #include <string.h>
 
 __typeof__(anyblasGemmEx) __real_anyblasGemmEx, __wrap_anyblasGemmEx;
+__typeof__(anyblasGemmFused) __real_anyblasGemmFused, __wrap_anyblasGemmFused;
 __typeof__(anyblasSscal) __real_anyblasSscal, __wrap_anyblasSscal;
 __typeof__(anyblasKernelLaunch) __real_anyblasKernelLaunch, __wrap_anyblasKernelLaunch;
 __typeof__(anyblasExpressionRun) __real_anyblasExpressionRun, __wrap_anyblasExpressionRun;
@@ -58,6 +59,16 @@ anyblasStatus_t __wrap_anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t 
                                 m - commits("drop-row") + commits("extra-row"), n,
                                 k - commits("drop-term"), alpha, A, Atype, lda, B, Btype, ldb,
                                 spoil_beta(beta), C, Ctype, ldc, computeType, algo);
+}
+
+anyblasStatus_t __wrap_anyblasGemmFused(anyblasHandle_t handle,
+                                        const anyblasGemmDescriptor_t *descriptor)
+{
+    anyblasGemmDescriptor_t d = *descriptor;
+    d.bias = commits("drop-bias") ? NULL : d.bias;
+    d.activation = commits("only-relu") ? ANYBLAS_ACTIVATION_RELU : d.activation;
+    d.ldc = commits("close-gaps") ? d.m : d.ldc;
+    return __real_anyblasGemmFused(handle, &d);
 }
 
 /* For a vector of up to 8, and a run of one routine. */

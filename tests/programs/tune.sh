@@ -43,9 +43,23 @@ has_lines $((distinct + 1)) calls.csv
 succeeds env ANYBLAS_TUNING=tuned.csv "$anyblas" tune calls.csv -o tuned.csv --top 1
 prints "^$distinct tuned, 0 already tuned, 0 skipped, 0 failed\$"
 prints '^ +[0-9]+  f32 NN 8x4x16 +[0-9.]+ +[0-9.]+ +1.00  [a-z]+-[0-9]'
+prints ' f32 NN 8x4x16 beta 1 bias\+gelu '
 succeeds env ANYBLAS_TUNING=tuned.csv ANYBLAS_LOG=calls.log "$program"
 has_lines $((3 * distinct)) calls.log
 ! grep -v ' (tuned)$' calls.log || die "those calls were not tuned"
+
+# explain and the bench make each row's call again, so they get its own choice and record it alike.
+succeeds "$anyblas" explain calls.csv --tuning tuned.csv
+(($(grep -c '^choice: tuned$' stdout) == distinct)) || die "explain does not see every row whole"
+succeeds env ANYBLAS_LOG=again.csv "$BUILD/anyblas-bench" gemm calls.csv --no-peer --check-only
+sed -E 's/,33554432,/,,/' again.csv >seen.csv # the bench's own workspace, in place of the pool
+! grep -Fvxf seen.csv calls.csv || die "the bench did not make those calls"
+
+# A record of 0.1.0 goes on in its own columns.
+cut -d , -f 1-17 calls.csv | sort -u >expected
+head -n 2 calls.csv | cut -d , -f 1-17 >earlier.csv
+succeeds env ANYBLAS_LOG=earlier.csv "$program"
+sort earlier.csv | cmp - expected
 
 # A record grows no larger than its readers take.
 { head -n 1 calls.csv && seq -f '%.0f,1,1' 99998; } >full.csv
@@ -81,6 +95,13 @@ succeeds "$anyblas" tune shapes.csv -o resumed.csv --top 1
 complains 'stale rows, 1 in all'
 prints '^1 tuned, 4 already tuned'
 holds resumed.csv ',gone-1x'
+
+# A row that could borrow another's choice is still tuned for itself.
+printf 'm,n,k,beta\n8,4,16,0\n8,3,16,0\n8,4,16,1\n8,4,16,-2.5e0\n' >kin.csv
+succeeds "$anyblas" tune kin.csv -o kin-tuned.csv --top 1
+prints '^3 tuned, 1 already tuned'
+succeeds "$anyblas" explain --tuning kin-tuned.csv --ldc 9 8 4 16
+prints '^choice: tuned, for a similar problem$'
 
 # Two runs add to one file, and all that it held stays.
 { echo '# by hand' && sed '1s/$/,note/; 2,$s/$/,mine/; s/NVIDIA/Another/' "$old_file"; } >shared.csv

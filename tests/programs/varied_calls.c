@@ -12,9 +12,12 @@ typedef struct {
     anyblasComputeType_t compute;    /* 0: ANYBLAS_COMPUTE_32F */
     anyblasMath_t math;
     anyblasOperation_t transa;
-    int padding, offset;
+    int padding, offset; /* of A */
+    int c_padding, c_offset;
+    float beta;
+    anyblasActivation_t activation;
     int64_t stride; /* of A, in a batch */
-    bool is_batch, has_arrays, is_fused, has_workspace;
+    bool is_batch, has_arrays, has_workspace;
     size_t workspace;
 } variant;
 
@@ -23,13 +26,16 @@ static const variant variants[] = {
     {.padding = 1},
     {.offset = 4, .transa = ANYBLAS_OP_C},
     {.is_batch = true, .stride = M * K},
-    {.is_batch = true, .stride = M * K + 1, .is_fused = true},
+    {.is_batch = true, .stride = M * K + 1, .activation = ANYBLAS_ACTIVATION_RELU},
     {.is_batch = true, .stride = 0, .padding = 24},
     {.is_batch = true, .has_arrays = true},
     {.input = ANYBLAS_R_16F},
     {.input = ANYBLAS_R_16F, .output = ANYBLAS_R_16F, .compute = ANYBLAS_COMPUTE_16F},
     {.input = ANYBLAS_C_32F, .output = ANYBLAS_C_32F, .transa = ANYBLAS_OP_C},
-    {.is_fused = true},
+    {.activation = ANYBLAS_ACTIVATION_RELU},
+    {.activation = ANYBLAS_ACTIVATION_GELU, .beta = 0.5f},
+    {.beta = -2},
+    {.is_batch = true, .stride = M * K, .c_padding = 1, .c_offset = 4},
     {.math = ANYBLAS_FAST_MATH},
     {.math = ANYBLAS_FAST_MATH, .compute = ANYBLAS_COMPUTE_32F_PEDANTIC},
     {.math = ANYBLAS_FAST_MATH, .compute = ANYBLAS_COMPUTE_32F_FAST_TF32},
@@ -47,34 +53,34 @@ typedef struct {
 
 static anyblasStatus_t call(anyblasHandle_t handle, memory *on_device, const variant *v)
 {
-    static const float one[2] = {1.001f}, zero[2] = {0}; /* its low half is no zero either */
+    static const float one[2] = {1.001f}; /* its low half is no zero either */
+    const float beta[2] = {v->beta};
     const anyblasGemmDescriptor_t d = {.transa = v->transa,
                                        .m = M,
                                        .n = N,
                                        .k = K,
                                        .batchCount = v->is_batch ? BATCH : 1,
                                        .alpha = one,
-                                       .beta = zero,
+                                       .beta = beta,
                                        .A = on_device->a + v->offset,
                                        .B = on_device->b,
-                                       .C = on_device->c,
+                                       .C = on_device->c + v->c_offset,
                                        .lda = (v->transa ? K : M) + v->padding,
                                        .ldb = K,
-                                       .ldc = M,
+                                       .ldc = M + v->c_padding,
                                        .strideA = v->stride,
                                        .strideB = K * N,
-                                       .strideC = M * N,
+                                       .strideC = (M + v->c_padding) * N + v->c_padding,
                                        .Atype = v->input,
                                        .Btype = v->input,
                                        .Ctype = v->output,
                                        .computeType = v->compute ? v->compute : ANYBLAS_COMPUTE_32F,
-                                       .activation = v->is_fused ? ANYBLAS_ACTIVATION_RELU
-                                                                 : ANYBLAS_ACTIVATION_NONE};
+                                       .activation = v->activation};
     if (!v->has_arrays)
         return anyblasGemmFused(handle, &d);
     return anyblasGemmBatchedEx(
         handle, d.transa, d.transb, M, N, K, one, (const void *const *)on_device->arrays[0],
-        d.Atype, d.lda, (const void *const *)on_device->arrays[1], d.Btype, d.ldb, zero,
+        d.Atype, d.lda, (const void *const *)on_device->arrays[1], d.Btype, d.ldb, beta,
         on_device->arrays[2], d.Ctype, d.ldc, BATCH, d.computeType, ANYBLAS_GEMM_DEFAULT);
 }
 

@@ -14,9 +14,12 @@ typedef struct {
 /* Operations for each byte of A, B and C. */
 static double intensity_of(const shape *s)
 {
-    extents sizes;
-    return operand_extents(s, &sizes) ? shape_flops(s) / (double)(sizes.a + sizes.b + sizes.c)
-                                      : NAN;
+    double bytes = 0;
+    for (int which = 0; which < GEMM_MATRICES; which++) {
+        const host_matrix m = shape_matrix(s, which);
+        bytes += (double)m.rows * (double)m.cols * (double)s->batch * m.type->bytes;
+    }
+    return shape_flops(s) / bytes;
 }
 
 static double rate_of(const shape_result *result, side who)

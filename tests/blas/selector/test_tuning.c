@@ -63,6 +63,12 @@ Test(tuning, every_layout_passes_the_check_and_nothing_is_left_allocated)
         {.m = 61, .n = 35, .k = 67, .batchCount = 3, .pointerArrays = 1},
         {.m = 61, .n = 35, .k = 67, .batchCount = 3, .lda = 183, .strideA = 61, .strideB = -3001},
         {.m = 61, .n = 35, .k = 67, .type = ANYBLAS_R_16BF, .alignmentA = 2, .fused = 1},
+        {.m = 61, .n = 35, .k = 67, .beta = 1, .ldc = 70, .alignmentC = 4},
+        {.m = 3, .n = 35, .k = 67, .batchCount = 3, .beta = 1, .ldc = 9, .strideC = 3},
+        {.m = 61, .n = 35, .k = 67, .batchCount = 3, .strideC = 5},
+        {.m = 61, .n = 35, .k = 67, .batchCount = 3, .beta = 1, .strideC = -2200},
+        {.m = 61, .n = 35, .k = 67, .beta = 1, .activation = ANYBLAS_ACTIVATION_GELU},
+        {.m = 61, .n = 35, .k = 67, .activation = ANYBLAS_ACTIVATION_RELU},
         {.m = 5, .n = 3, .k = 70001, .math = ANYBLAS_FAST_MATH},
     };
     device *dev = NULL;

@@ -125,6 +125,73 @@ Test(tuning_file, a_choice_is_for_its_own_problem_alone)
     cr_expect(is_tuned_as(&(anyblasGemmProblem_t){70, 60, 50, .workspaceBytes = 32 << 20}, TILE));
 }
 
+static bool is_borrowed(const anyblasGemmProblem_t *problem)
+{
+    anyblasAlgorithm_t first;
+    REQUIRE(anyblasSelectorGetHeuristic(selector, problem, &first));
+    return first.borrowed;
+}
+
+#define OTHER_TILE "tiled-64x64x8-w32x32-t8x4-s2"
+#define WITH_C "version,device,target,m,n,k,algorithm,beta,activation,ldc\n"
+
+Test(tuning_file, a_choice_serves_any_beta_and_c_that_has_none_of_its_own)
+{
+    const anyblasGemmProblem_t adding = {70, 60, 50, .beta = 2}, odd = {70, 60, 50, .ldc = 71};
+    REQUIRE(load_text(HEADINGS GOOD_ROW));
+    cr_expect(is_tuned_as(&adding, TILE) && is_borrowed(&adding) && !is_borrowed(&good));
+    cr_expect(is_tuned_as(&odd, TILE));
+    REQUIRE(load_text(WITH_C HERE "70,60,50," OTHER_TILE ",0.5\n"));
+    cr_expect(is_tuned_as(&adding, OTHER_TILE) && !is_borrowed(&adding));
+    cr_expect(is_tuned_as(&good, TILE));
+}
+
+Test(tuning_file, a_users_own_columns_may_have_a_later_releases_headings)
+{
+    static const char *const rows[] = {"n/a", ",silu", ",,tight", ",,3"};
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        char text[256];
+        snprintf(text, sizeof text, WITH_C HERE "70,60,50," TILE ",%s\n", rows[i]);
+        reopen();
+        REQUIRE(load_text(text));
+        cr_expect(is_tuned_as(&good, TILE) && !is_borrowed(&good), "%s", rows[i]);
+    }
+}
+
+static bool serves_n(int64_t n, const char *name)
+{
+    return is_tuned_as(&(anyblasGemmProblem_t){.m = 512, .n = n, .k = 64}, name);
+}
+
+Test(tuning_file, a_choice_serves_the_nearest_n_where_the_model_agrees)
+{
+    cr_expect(serves_n(7, ""));
+    REQUIRE(load_text(HEADINGS HERE "512,8,64," TILE "\n"));
+    cr_expect(serves_n(7, TILE) && is_borrowed(&(anyblasGemmProblem_t){512, 7, .k = 64}));
+    cr_expect(serves_n(3, "") && serves_n(17, ""));
+    expect_gemm(&(gemm_case){.m = 512, .n = 7, .k = 64, .alpha = 2, .beta = 1});
+    REQUIRE(load_text(HEADINGS HERE "512,6,64," OTHER_TILE "\n"));
+    cr_expect(serves_n(7, TILE) && serves_n(5, OTHER_TILE));
+
+    /* With half the columns, other tiles take half the time, and this one all of it. */
+    const anyblasGemmProblem_t fewer = {96 * 108, 63, .k = 4096}, half = {96 * 108, 32, .k = 4096};
+    REQUIRE(load_text(HEADINGS HERE "10368,64,4096," TILE "\n"));
+    cr_expect(is_tuned_as(&fewer, TILE) && is_tuned_as(&half, ""));
+}
+
+Test(tuning_file, a_borrowed_choice_is_not_saved)
+{
+    const char text[] = HEADINGS HERE "512,8,64," TILE "\n";
+    REQUIRE(load_text(text));
+    for (int64_t n = 1; n < 3000; n++)
+        cr_assert(n <= 16 ? n != 7 || serves_n(n, TILE) : serves_n(n, ""));
+    cr_expect(serves_n(7, TILE));
+    REQUIRE(anyblasSaveTuning(handle, path.text));
+    buffer saved = read_file(path.text);
+    cr_expect_str_eq(saved.data, text);
+    buffer_free(&saved);
+}
+
 Test(tuning_file, stale_and_foreign_rows_are_skipped_with_a_line_each)
 {
     static const struct {

@@ -32,7 +32,9 @@ anyblasGemmProblem_t problem_of_case(const gemm_case *c)
                                         .transa = c->transa,
                                         .transb = c->transb,
                                         .pointerArrays = c->routine == GEMM_POINTERS,
-                                        .fused = c->bias || c->activation};
+                                        .fused = c->bias || c->activation,
+                                        .beta = c->beta,
+                                        .activation = c->activation};
     anyblasGemmProblem_t problem = problem_in_type(shape, c->type);
     if (c->pedantic || c->fast)
         problem.math = c->pedantic ? ANYBLAS_PEDANTIC_MATH : ANYBLAS_FAST_MATH;
