@@ -7,10 +7,12 @@
 
 #define ARGUMENT(b, type, field) ir_argument(b, type, offsetof(gemm_arguments, field))
 /* The same field in element `index` of an array, given that of its first. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these name members */
 #define ARGUMENT_OF(b, type, array, index, field)          \
     ir_argument(b, type,                                   \
                 offsetof(gemm_arguments, array[0] field) + \
                     (size_t)(index) * sizeof((gemm_arguments *)0)->array[0])
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define ARGUMENT_AT(b, type, array, index) ARGUMENT_OF(b, type, array, index, )
 
 /* A matrix in device memory: contiguous runs, `ld` bytes apart. */
