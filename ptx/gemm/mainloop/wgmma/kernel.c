@@ -27,14 +27,15 @@ static const char *check_tile(const kernel_spec *spec)
         return "cluster must be 1 or 2, and divide the tile";
     if (m_side->warp != wgmma_warp_rows(spec) ||
         n_side->warp != block_rows(spec, wgmma_n_side(spec)) || m_side->thread || n_side->thread)
-        return "the warp tile must be 16 (if complex, 8) by one block's whole other side, and the "
+        return "the warp tile must be 16 (if complex, 8) along wgmma's M, and a whole block along "
+               "its N, and the "
                "thread tile 0";
     if (block_rows(spec, wgmma_m_side(spec)) % wgmma_rows(spec, wgmma_m_side(spec)) != 0 ||
         count_consumers(spec) < 1 || count_consumers(spec) > MAX_CONSUMERS)
-        return "one block's divided side must be that of 4, 8 or 12 warps";
+        return "along wgmma's M, a block must be 4, 8 or 12 warp tiles";
     if (n_side->warp < 32 || n_side->warp % 16 != 0 ||
         n_side->warp > (count_consumers(spec) == MAX_CONSUMERS ? 176 : 256))
-        return "its whole side must be a multiple of 16 from 32 to 256, or to 176 with three "
+        return "wgmma's N must be a multiple of 16 from 32 to 256, or to 176 with three "
                "warpgroups";
     if (spec->block_k != LINE_BYTES / formats[spec->input].bytes || spec->stages < 2 ||
         spec->stages > MAX_STAGES)
@@ -67,11 +68,11 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
     if (!why && spec->limbs &&
         (count_consumers(spec) > 2 || spec->cluster > 1 ||
          wgmma_rows(spec, wgmma_n_side(spec)) > WARPGROUP_THREADS))
-        return "with emulation, cluster must be 1, at most 8 warps multiply, and the whole side is "
+        return "with emulation, cluster must be 1, at most 8 warps multiply, and wgmma's N is "
                "at most 128";
     if (!why && is_fp8(spec->input) &&
         (count_consumers(spec) > 2 || wgmma_rows(spec, wgmma_n_side(spec)) > MAX_FP8_ROWS))
-        return "with 8-bit floats, at most 8 warps multiply, and the whole side is at most 192";
+        return "with 8-bit floats, at most 8 warps multiply, and wgmma's N is at most 192";
     for (int side = 0; side < SIDES && !why; side++)
         why = check_operand(spec, side);
     return why;
