@@ -113,7 +113,6 @@ query_list parse_queries(words arguments, bool *as_json)
         q->shape = shapes.at[i];
         settle_math(&q->shape, mode, math != NULL);
         q->problem = shape_problem(&q->shape);
-        q->problem.math = math ? mode : q->problem.math;
         answer(q, rest.at[0]);
     }
     free(shapes.at);

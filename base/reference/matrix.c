@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 host_matrix dense_matrix(const gemm_type *type, const void *data, anyblasOperation_t op,
@@ -32,6 +33,17 @@ void close_gaps(host_matrix *m)
 {
     m->ld = m->storage == BANDED ? m->below + m->above + 1 : m->rows;
     m->stride = m->storage == PACKED ? m->rows * (m->rows + 1) / 2 : m->ld * m->cols;
+}
+
+bool batch_overlaps(const host_matrix *m, int64_t batch)
+{
+    const int64_t stride = llabs(m->stride);
+    for (int64_t apart = 1; apart < batch && apart * stride < m->ld * m->cols; apart++) {
+        const int64_t col = apart * stride / m->ld, row = apart * stride % m->ld;
+        if (row < m->rows || (row + m->rows > m->ld && col + 1 < m->cols))
+            return true;
+    }
+    return false;
 }
 
 int64_t stored_index(const host_matrix *m, int64_t row, int64_t col)

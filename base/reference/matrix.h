@@ -30,6 +30,9 @@ host_matrix repeated_column(const gemm_type *type, const void *data, int64_t hei
 /* Sets `ld` and `stride` so as to leave no gaps. */
 void close_gaps(host_matrix *m);
 
+/* Whether two of a batch of whole matrices share an element. Their span must fit an int64_t. */
+bool batch_overlaps(const host_matrix *m, int64_t batch);
+
 /* In the first matrix. */
 int64_t stored_index(const host_matrix *m, int64_t row, int64_t col);
 

@@ -1,6 +1,9 @@
 #include "base/tables/cells.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int lower(char c)
@@ -46,6 +49,29 @@ anyblasStatus_t parse_integer(const char *name, const char *text, int64_t least,
                          name, text, least, most);
     *value = read;
     return ANYBLAS_STATUS_SUCCESS;
+}
+
+/* strtod's decimal point is the locale's, so it gets the digits and a power of ten. */
+bool read_real(const char *text, double *value)
+{
+    static const char digits[] = "0123456789";
+    enum { MOST_DIGITS = 40, MOST_POWER = 300 };
+    const int sign = *text == '-' ? -1 : 1;
+    text += *text == '-' || *text == '+';
+    const int whole = (int)strspn(text, digits);
+    const char *fraction = text + whole + (text[whole] == '.' || text[whole] == ',');
+    const int places = (int)strspn(fraction, digits);
+    const char *rest = fraction + places;
+    int64_t power = 0;
+    if ((*rest && (lower(*rest) != 'e' || !read_integer(rest + 1, &power))) ||
+        power < -MOST_POWER || power > MOST_POWER || whole + places == 0 ||
+        whole + places > MOST_DIGITS)
+        return false;
+    char plain[2 * MOST_DIGITS];
+    (void)snprintf(plain, sizeof plain, "%.*s%.*se%d", whole, text, places, fraction,
+                   (int)power - places);
+    *value = sign * strtod(plain, NULL);
+    return isfinite(*value);
 }
 
 static anyblasOperation_t operation_of(char letter, bool is_complex)

@@ -14,6 +14,9 @@ bool is_word(const char *text, const char *word);
 anyblasStatus_t parse_integer(const char *name, const char *text, int64_t least, int64_t most,
                               int64_t *value);
 
+/* A finite decimal number, with a point or a comma, and maybe an exponent. */
+bool read_real(const char *text, double *value);
+
 /* Two of the letters N, T and C. For real types, C is T. */
 anyblasStatus_t parse_operations(const char *text, bool is_complex, anyblasOperation_t *transa,
                                  anyblasOperation_t *transb);

@@ -5,7 +5,6 @@
 #include "base/tables/math_name.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 const char *const problem_headings[PROBLEM_FIELDS] = {PROBLEM_HEADINGS};
 
@@ -71,16 +70,6 @@ static anyblasStatus_t parse_activation(const char *text, anyblasGemmProblem_t *
                 text);
 }
 
-/* Its digits say whether it is 0, whatever the locale. */
-static anyblasStatus_t parse_beta(const char *text, anyblasGemmProblem_t *p)
-{
-    const size_t mantissa = strspn(text, "+-.,0123456789");
-    if (strcspn(text, "0123456789") >= mantissa || text[strspn(text, "+-.,0123456789eE")])
-        return MALFORMED("beta is '%.40s', but must be a number", text);
-    p->beta = strcspn(text, "123456789") < mantissa;
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
 /* Of the fields that are whole numbers. */
 static const struct {
     int64_t least, most;
@@ -134,8 +123,8 @@ anyblasStatus_t parse_problem(const char *const fields[PROBLEM_FIELDS],
         .ldc = numbers[PROBLEM_LDC],
         .alignmentC = (int32_t)numbers[PROBLEM_ALIGN_C],
     };
-    if (fields[PROBLEM_BETA])
-        TRY(parse_beta(fields[PROBLEM_BETA], &p));
+    if (fields[PROBLEM_BETA] && !read_real(fields[PROBLEM_BETA], &p.beta))
+        return MALFORMED("beta is '%.40s', but must be a number", fields[PROBLEM_BETA]);
     TRY(parse_arithmetic(fields[PROBLEM_TYPE] ? fields[PROBLEM_TYPE] : "f32", fields[PROBLEM_MATH],
                          &p));
     const bool is_complex = p.type == ANYBLAS_C_32F || p.type == ANYBLAS_C_64F;

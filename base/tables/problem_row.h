@@ -42,7 +42,7 @@ enum {
 extern const char *const problem_headings[PROBLEM_FIELDS];
 
 /* A field that is NULL takes its default. An unknown type or math mode may be a later release's,
- * as may an activation, and gives ANYBLAS_STATUS_NOT_SUPPORTED. Any beta but 0 is read as 1. */
+ * as may an activation, and gives ANYBLAS_STATUS_NOT_SUPPORTED. */
 anyblasStatus_t parse_problem(const char *const fields[PROBLEM_FIELDS],
                               anyblasGemmProblem_t *problem);
 

@@ -36,12 +36,23 @@ static void expect_cpu_can_run(const request *r, const char *first_call)
                         shape_label(s).text);
 }
 
+/* A file's rows lose their details, but an option must not be dropped unseen. */
+static void make_plain(const request *r)
+{
+    for (int i = 0; i < r->chosen.shapes.count; i++) {
+        shape *s = &r->chosen.shapes.at[i];
+        const label asked = shape_traits(s);
+        s->details = (call_details){0};
+        if (!s->line && strcmp(asked.text, shape_traits(s).text) != 0)
+            usage_error("--cpu and --first-call take only plain calls, and not%s", asked.text);
+        settle_math(s, r->rig.math, true);
+    }
+}
+
 static bool run_as_asked(const request *r, bool cpu, const char *first_call)
 {
-    for (int i = 0; (cpu || first_call) && i < r->chosen.shapes.count; i++) {
-        r->chosen.shapes.at[i].details = (call_details){0};
-        settle_math(&r->chosen.shapes.at[i], r->rig.math, true);
-    }
+    if (cpu || first_call)
+        make_plain(r);
     if (cpu) {
         expect_cpu_can_run(r, first_call);
         return report_cpu_comparisons(r);

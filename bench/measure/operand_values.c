@@ -1,5 +1,6 @@
 #include "bench/measure/operand_values.h"
 
+#include "base/numeric.h"
 #include "bench/measure/gemm_call.h"
 #include "bench/measure/parallel.h"
 #include "cli/support/failure.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 enum { WIDE_EXPONENTS = 40, CANCELLED_BITS = 10, LOGIT_SCALE = 12, KERNEL_WIDTHS = 32 };
+enum { FEW_PRODUCTS = 7 };
 
 typedef struct {
     const gemm_type *type;
@@ -169,24 +171,30 @@ static void fill_tight_operands(const shape *s, void *a, void *b)
         of_a.values[s->m * per_row / 2] = FLT_MIN / 3;
 }
 
-static void spread_columns(const shape *s, int which, const char *tight, char *memory)
+static void spread_columns(const shape *s, int which, const char *tight, int64_t products,
+                           char *memory)
 {
     const host_matrix m = placed_matrix(s, which, memory);
     char *first = memory + ((const char *)m.data - memory);
     const int64_t bytes = m.type->bytes;
-    for (int64_t i = 0; i < m.cols * s->batch; i++)
+    for (int64_t i = 0; i < m.cols * (m.stride ? s->batch : 1); i++)
         memcpy(first + (i / m.cols * m.stride + i % m.cols * m.ld) * bytes,
-               tight + i * m.rows * bytes, (size_t)(m.rows * bytes));
+               tight + i % (m.cols * products) * m.rows * bytes, (size_t)(m.rows * bytes));
 }
 
+/* A batch that overlaps may be far larger than its memory, so then a few products repeat. */
 void fill_f32_operands(const shape *s, void *a, void *b)
 {
+    const placement *of = s->details.of;
+    shape some = *s;
+    some.batch =
+        of[OF_A].has_stride || of[OF_B].has_stride ? MIN(s->batch, FEW_PRODUCTS) : s->batch;
     const size_t row_bytes = (size_t)(s->k * shape_type(s)->bytes);
-    char *tight_a = allocate((size_t)(s->m * s->batch), row_bytes);
-    char *tight_b = allocate((size_t)(s->n * s->batch), row_bytes);
-    fill_tight_operands(s, tight_a, tight_b);
-    spread_columns(s, OF_A, tight_a, a);
-    spread_columns(s, OF_B, tight_b, b);
+    char *tight_a = allocate((size_t)(s->m * some.batch), row_bytes);
+    char *tight_b = allocate((size_t)(s->n * some.batch), row_bytes);
+    fill_tight_operands(&some, tight_a, tight_b);
+    spread_columns(s, OF_A, tight_a, some.batch, a);
+    spread_columns(s, OF_B, tight_b, some.batch, b);
     free(tight_a);
     free(tight_b);
 }

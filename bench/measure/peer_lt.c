@@ -3,7 +3,7 @@
 #include "bench/measure/shared_library.h"
 
 /* The numbers of cublasLt.h. */
-enum { TRANSA = 3, TRANSB, EPILOGUE = 7, BIAS_POINTER };
+enum { TRANSA = 3, TRANSB, EPILOGUE = 7, BIAS_POINTER, BIAS_TYPE = 26 };
 enum { EPILOGUE_RELU = 2, EPILOGUE_BIAS = 4, EPILOGUE_GELU = 32 };
 enum { BATCH_COUNT = 5, BATCH_OFFSET };
 
@@ -56,6 +56,9 @@ static anyblasStatus_t describe_operation(const shape *s, const void *bias, void
         status = lt.set_in_operation(*operation, EPILOGUE, &epilogue, sizeof epilogue);
     if (!status && bias)
         status = lt.set_in_operation(*operation, BIAS_POINTER, &bias, sizeof bias);
+    if (!status && bias) /* beside fp8 and an f32 C, the default is bf16 */
+        status = lt.set_in_operation(*operation, BIAS_TYPE, &shape_output_type(s)->code,
+                                     sizeof(anyblasDataType_t));
     return status;
 }
 

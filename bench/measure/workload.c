@@ -39,6 +39,9 @@ static bool lay_out(workload *work, rig *r, const shape *s)
     const extents sizes = work->sizes;
     if (!rig_can_hold(r, (double)(sizes.a + sizes.b + sizes.c)))
         return false;
+    const host_matrix c = shape_matrix(s, OF_C);
+    if (batch_overlaps(&c, s->batch))
+        return fail("ldc and stride_c make the batch's Cs overlap");
     work->spacing = (extents){ROUND_UP(sizes.a, SET_ALIGNMENT), ROUND_UP(sizes.b, SET_ALIGNMENT),
                               ROUND_UP(sizes.c, SET_ALIGNMENT)};
     work->sets = rig_sets_past_cache(r, work->spacing.a + work->spacing.b + work->spacing.c);

@@ -68,6 +68,16 @@ static void take_epilogue(const shape_source *source, const shape *model, shape 
     s->details.fused |= model->details.fused;
 }
 
+static bool can_run(const shape *s, data_kind data)
+{
+    const gemm_type *type = shape_type(s);
+    const call_details *d = &s->details;
+    if (!type || !type_has_data(type, data) || !type_has_beta(type, s->beta))
+        return false;
+    return !d->fused || (!d->pointer_arrays && type->parts == 1 && !is_integral(type) &&
+                         (d->activation != ANYBLAS_ACTIVATION_GELU || sums_in_f32(type)));
+}
+
 static bool passes(const char *filter, const char *value)
 {
     return !filter || strcasecmp(filter, value) == 0;
@@ -87,8 +97,7 @@ static void filter_rows(const shape_source *source, const shape *as, data_kind d
         if (source->as)
             retype(&s, as);
         take_epilogue(source, as, &s);
-        if (shape_type(&s) && type_has_data(shape_type(&s), data) &&
-            type_has_beta(shape_type(&s), s.beta) && !(s.details.fused && s.details.pointer_arrays))
+        if (can_run(&s, data))
             shapes->at[kept++] = s;
         else
             chosen->skipped++;

@@ -80,12 +80,21 @@ static bool is_problem(const tuning_scope *scope, const char *const *fields)
                ANYBLAS_STATUS_SUCCESS;
 }
 
-/* Users could put anything under a heading before it had a meaning, and their files must load. */
-static void drop_foreign_cells(const tuning_scope *scope, const char **fields)
+/* Users could put anything under a heading before it had a meaning, and their rows must serve the
+ * same calls. So such a cell counts only if it makes sense, and leaves `fused` as it is. */
+static void take_cells(const tuning_scope *scope, const char *const *cells, const char **fields)
 {
-    if (!is_problem(scope, fields))
-        for (int field = FIRST_RELEASE_FIELDS; field < PROBLEM_FIELDS; field++)
+    for (int field = 0; field < TUNING_FIELDS; field++)
+        fields[field] =
+            field < FIRST_RELEASE_FIELDS || field >= PROBLEM_FIELDS ? cells[field] : NULL;
+    int64_t is_fused = 0;
+    if (cells[PROBLEM_FUSED])
+        (void)parse_integer("fused", cells[PROBLEM_FUSED], 0, 1, &is_fused);
+    for (int field = FIRST_RELEASE_FIELDS; field < PROBLEM_FIELDS; field++) {
+        fields[field] = field != PROBLEM_ACTIVATION || is_fused ? cells[field] : NULL;
+        if (fields[field] && !is_problem(scope, fields))
             fields[field] = NULL;
+    }
 }
 
 static anyblasStatus_t take_row(void *context, const char *const *cells, int line)
@@ -94,8 +103,7 @@ static anyblasStatus_t take_row(void *context, const char *const *cells, int lin
     tuning_reading *reading = load->reading;
     TRY(check_cells(cells));
     const char *fields[TUNING_FIELDS];
-    memcpy(fields, cells, sizeof fields);
-    drop_foreign_cells(reading->scope, fields);
+    take_cells(reading->scope, cells, fields);
     tuned_choice choice = {.file = load->file, .line = line};
     const anyblasStatus_t status = parse_problem(fields, &choice.problem);
     if (status == ANYBLAS_STATUS_INVALID_VALUE)

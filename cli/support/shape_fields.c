@@ -4,6 +4,7 @@
 #include "cli/support/failure.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,10 +45,9 @@ static bool parse_type(const char *text, shape *parsed)
 
 static bool parse_beta(const char *text, shape *parsed)
 {
-    char *end = NULL;
-    parsed->beta = strtof(text, &end); /* which every floating-point type's beta holds exactly */
-    if (end == text || *end || !isfinite(parsed->beta))
+    if (!read_real(text, &parsed->beta) || fabs(parsed->beta) > FLT_MAX)
         return fail("beta is '%.40s', but must be a number", text);
+    parsed->beta = (float)parsed->beta; /* which every floating-point type's beta holds exactly */
     return !shape_type(parsed) || type_has_beta(shape_type(parsed), parsed->beta) ||
            fail("beta is '%.40s', but for i8 must be a whole number of up to 127 in size", text);
 }
@@ -107,13 +107,15 @@ static bool parse_details(const char *const *fields, shape *parsed)
 {
     const char *known[PROBLEM_FIELDS];
     memcpy(known, fields, sizeof known);
-    known[PROBLEM_BETA] = NULL;
     known[PROBLEM_TRANS] = shape_trans(parsed);
     anyblasGemmProblem_t problem;
     if (!parsed_well(parse_problem(known, &problem)))
         return false;
     if (problem.pointerArrays && problem.fused)
         return fail("no routine takes both pointer arrays and a bias or an activation");
+    if (parsed->gram &&
+        (fields[PROBLEM_LDB] || fields[PROBLEM_STRIDE_B] || fields[PROBLEM_ALIGN_B]))
+        return fail("with gram, B lies where A does, and has no ldb, stride_b or align_b");
     take_details(&problem, parsed);
     parsed->has_own_math = fields[PROBLEM_MATH] != NULL;
     return true;

@@ -5,7 +5,6 @@
 #include "base/tables/table.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,24 +17,9 @@ typedef struct {
     bool is_set[PROFILE_CONSTANTS];
 } profile_reading;
 
-/* strtod's decimal point is the locale's, so it gets the digits and a power of ten. */
 static anyblasStatus_t parse_constant(const char *text, double *value)
 {
-    static const char digits[] = "0123456789";
-    enum { MOST_DIGITS = 40, MOST_POWER = 300 };
-    const int whole = (int)strspn(text, digits);
-    const char *fraction = text + whole + (text[whole] == '.' || text[whole] == ',');
-    const int places = (int)strspn(fraction, digits);
-    const char *rest = fraction + places;
-    int64_t power = 0;
-    const bool ends_well = !*rest || ((*rest == 'e' || *rest == 'E') &&
-                                      parse_integer("", rest + 1, -MOST_POWER, MOST_POWER,
-                                                    &power) == ANYBLAS_STATUS_SUCCESS);
-    char plain[2 * MOST_DIGITS];
-    (void)snprintf(plain, sizeof plain, "%.*s%.*se%d", whole, text, places, fraction,
-                   (int)power - places);
-    *value = strtod(plain, NULL);
-    if (!ends_well || whole + places == 0 || whole + places > MOST_DIGITS || *value > MAX_CONSTANT)
+    if (!read_real(text, value) || *value < 0 || *value > MAX_CONSTANT)
         return MALFORMED("the value is '%.40s', but must be a number from 0 to 1e9", text);
     return ANYBLAS_STATUS_SUCCESS;
 }

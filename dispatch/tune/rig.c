@@ -1,6 +1,7 @@
 #include "dispatch/tune/rig.h"
 
 #include "base/error.h"
+#include "base/reference/matrix.h"
 #include "dispatch/launch/call.h"
 
 #include <math.h>
@@ -32,11 +33,12 @@ static anyblasStatus_t lay_out(tuning_rig *rig, int which, double *touched_bytes
     const bool keeps_chunks =
         which != MATRIX_C && !shape->pointer_arrays && offset % CHUNK_BYTES == 0;
     const int64_t step = keeps_chunks ? CHUNK_BYTES / bytes : 1;
-    const int64_t given = shape->batch > 1 ? llabs(matrix->stride) : 0;
-    /* Results that overlapped could not be checked. */
-    const bool is_usable = given > 0 && (which != MATRIX_C || given >= matrix->ld * runs ||
-                                         (given >= rows && matrix->ld / given >= shape->batch));
-    matrix->stride = is_usable ? given : ROUND_UP(matrix->ld * runs, step);
+    matrix->stride = matrix->stride && shape->batch > 1 ? llabs(matrix->stride)
+                                                        : ROUND_UP(matrix->ld * runs, step);
+    const host_matrix c = {
+        .rows = rows, .cols = columns, .ld = matrix->ld, .stride = matrix->stride};
+    if (which == MATRIX_C && batch_overlaps(&c, shape->batch))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "ldc and strideC make the batch's Cs overlap");
     matrix->address = (device_address)offset;
     const int64_t span =
         (shape->batch - 1) * matrix->stride + matrix->ld * (runs - 1) + (k_major ? columns : rows);

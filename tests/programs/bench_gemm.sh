@@ -137,6 +137,12 @@ succeeds "$bench" gemm updates.csv --type bf16 --beta 0 --fused --check-only
 prints '^- +bf16 +TN .*[0-9] bias$'
 exits 1 "$bench" gemm 35 18 70 --ldb 69
 complains 'ldb is 69, and must be at least 70'
+exits 1 "$bench" gemm 9 7 5 --batch 3 --ldc 14 --stride-c 9
+complains 'failed: ldc and stride_c make .* overlap'
+succeeds "$bench" gemm whole.csv --as i8 --check-only
+prints '^shapes: 1 run, 2 skipped'
+refuses 'only plain calls, and not bias' "$bench" gemm 8 8 8 --cpu --fused
+refuses 'B lies where A does' "$bench" gemm 8 8 8 --gram --ldb 9
 refuses 'a shapes file has a column for lda' "$bench" gemm updates.csv --lda 99
 
 printf 'm,n,k\n200000000,200000000,1\n8000000,8000000,1\n9,8,7\n' >huge.csv

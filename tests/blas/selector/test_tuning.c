@@ -65,7 +65,7 @@ Test(tuning, every_layout_passes_the_check_and_nothing_is_left_allocated)
         {.m = 61, .n = 35, .k = 67, .type = ANYBLAS_R_16BF, .alignmentA = 2, .fused = 1},
         {.m = 61, .n = 35, .k = 67, .beta = 1, .ldc = 70, .alignmentC = 4},
         {.m = 3, .n = 35, .k = 67, .batchCount = 3, .beta = 1, .ldc = 9, .strideC = 3},
-        {.m = 61, .n = 35, .k = 67, .batchCount = 3, .strideC = 5},
+        {.m = 3, .n = 35, .k = 67, .batchCount = 3, .ldc = 9, .strideC = 12},
         {.m = 61, .n = 35, .k = 67, .batchCount = 3, .beta = 1, .strideC = -2200},
         {.m = 61, .n = 35, .k = 67, .beta = 1, .activation = ANYBLAS_ACTIVATION_GELU},
         {.m = 61, .n = 35, .k = 67, .activation = ANYBLAS_ACTIVATION_RELU},
@@ -134,6 +134,10 @@ Test(tuning, bad_arguments_are_refused)
                    "candidates");
     EXPECT_INVALID(anyblasTuneGemm(handle, &good, &(anyblasTuneOptions_t){.reserved = {1}}, NULL),
                    "reserved");
+    for (int stride = 5; stride < 18; stride += 6) {
+        const anyblasGemmProblem_t crowded = {6, 8, 8, 2, .ldc = 12, .strideC = stride};
+        EXPECT_INVALID(anyblasTuneGemm(handle, &crowded, NULL, NULL), "overlap");
+    }
     EXPECT_INVALID(anyblasLoadTuning(handle, NULL, NULL), "path");
     EXPECT_INVALID(anyblasSaveTuning(handle, NULL), "path");
     EXPECT_INVALID(anyblasSelectorLoadTuning(NULL, "file", NULL), "selector");

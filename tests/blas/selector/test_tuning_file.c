@@ -148,7 +148,7 @@ Test(tuning_file, a_choice_serves_any_beta_and_c_that_has_none_of_its_own)
 
 Test(tuning_file, a_users_own_columns_may_have_a_later_releases_headings)
 {
-    static const char *const rows[] = {"n/a", ",silu", ",,tight", ",,3"};
+    static const char *const rows[] = {"n/a", ",silu", ",relu", ",,tight", ",,3"};
     for (int i = 0; i < COUNT_OF(rows); i++) {
         char text[256];
         snprintf(text, sizeof text, WITH_C HERE "70,60,50," TILE ",%s\n", rows[i]);
@@ -156,6 +156,9 @@ Test(tuning_file, a_users_own_columns_may_have_a_later_releases_headings)
         REQUIRE(load_text(text));
         cr_expect(is_tuned_as(&good, TILE) && !is_borrowed(&good), "%s", rows[i]);
     }
+    REQUIRE(load_text(WITH_C HERE "70,60,50," OTHER_TILE ",1,silu\n"));
+    cr_expect(is_tuned_as(&good, TILE));
+    cr_expect(is_tuned_as(&(anyblasGemmProblem_t){70, 60, 50, .beta = 1}, OTHER_TILE));
 }
 
 static bool serves_n(int64_t n, const char *name)
