@@ -55,7 +55,7 @@ Test(unwritable_logs, a_shapes_log_stops_at_a_whole_row)
 {
     const file_path path = path_join(folder.text, "log.csv");
     capture_stderr();
-    multiply_under_limit(path.text, 160);
+    multiply_under_limit(path.text, 220); /* the headings, one row and part of another */
     buffer log = read_file(path.text), errors = captured_stderr();
     cr_expect(count_occurrences(log.data, "\n") == 2 && log.data[log.size - 1] == '\n', "%s",
               log.data);
