@@ -291,6 +291,13 @@ static ir_value is_ordinary(ir_builder *b, ir_value x)
     return ir_or(b, is_zero, ir_lt(b, least, ir_abs(b, x)));
 }
 
+/* A device that flushes may make a guess 0 whose quotient is just normal. This is larger. */
+static ir_value magnified_top(ir_builder *b, number x, number factor)
+{
+    x = times(b, ir_number(x.part[0].type, 4), x);
+    return ir_fma(b, x.part[0], factor.part[0], ir_mul(b, x.part[1], factor.part[1]));
+}
+
 /* One correction rounds correctly if the reciprocal does (Brisebarre, Muller and Raina, 2004). */
 number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value *is_sure)
 {
@@ -298,8 +305,13 @@ number divide_quickly(ir_builder *b, number x, const ready_divisor *y, ir_value 
     if (x.parts > 1) {
         const double_word norm = {y->at[NORM].part[0], y->at[NORM].part[1]};
         const estimate found = divide_by_norm(b, true, x, y->at[FACTOR], norm, reciprocal);
-        for (int p = 0; p < x.parts; p++)
+        for (int p = 0; p < x.parts; p++) {
             *is_sure = ir_and(b, *is_sure, is_ordinary(b, found.guess.part[p]));
+            if (rounds_once(b))
+                continue;
+            const ir_value top = magnified_top(b, p == 0 ? x : over_i(b, x), y->at[FACTOR]);
+            *is_sure = ir_and(b, *is_sure, is_ordinary(b, top));
+        }
         return found.quotient;
     }
     const ir_value scale = y->at[SCALE].part[0];

@@ -4,6 +4,7 @@
 #include "tests/support/routines/fixture.h"
 #include "tests/support/routines/run.h"
 
+#include <float.h>
 #include <math.h>
 
 TestSuite(routine_quotients, .fini = close_handle);
@@ -148,6 +149,22 @@ SHARDED_TEST(routine_quotients, reach_the_ends_of_the_range, PLACES)
         const division endless = {complex_of(INFINITY, 2 * imaginary), 2,
                                   complex_of(INFINITY, imaginary)};
         expect_divisions(r, &endless, 1);
+    }
+}
+
+/* Alone in its call, so that no other row sends the kernel down its careful path. */
+SHARDED_TEST(routine_quotients, may_be_the_least_normal_number, PLACES)
+{
+    open_place(part->index);
+    random_source source = random_start(3);
+    for (int i = 0; i < COUNT_OF(solves); i++) {
+        const routine *r = routine_named(solves[i]);
+        const double least = routine_needs_float64(r) ? DBL_MIN : FLT_MIN;
+        for (int round = 0; round < 12 && can_run(r); round++) {
+            const double complex bottom = random_whole(r, 22, &source);
+            const double complex quotient = round % 2 && is_complex(r) ? least * I : least;
+            expect_divisions(r, &(division){quotient * bottom, bottom, quotient}, 1);
+        }
     }
 }
 
