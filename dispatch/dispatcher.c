@@ -4,6 +4,7 @@
 #include "dispatch/plan/gram.h"
 #include "dispatch/plan/long_sums.h"
 #include "dispatch/plan/planner.h"
+#include "dispatch/select/selector.h"
 
 #include <stdlib.h>
 
@@ -45,23 +46,78 @@ void dispatcher_detach(dispatcher *d)
         d->dev->backend->trim(d->dev);
 }
 
+static anyblasStatus_t find_plan(dispatcher *d, const gemm_shape *shape,
+                                 const dispatch_options *options, anyblasAlgorithm_t *algorithm,
+                                 gemm_plan *plan)
+{
+    const device *dev = d->dev;
+    if (options->algorithm) {
+        *algorithm = *options->algorithm;
+        algorithm->borrowed = algorithm->tuned = 0;
+        return plan_gemm(shape, &dev->caps, algorithm, plan);
+    }
+    /* Tuned plans were timed on the whole GPU. */
+    if (options->tuning && dev->caps.units >= dev->info.computeUnits &&
+        tuning_table_find(options->tuning, shape, &d->plans, &dev->caps, algorithm, plan))
+        return ANYBLAS_STATUS_SUCCESS;
+    return plan_cache_get(&d->plans, shape, &dev->caps, algorithm, plan);
+}
+
+static double predicted_time(const dispatcher *d, const gemm_shape *shape, const gemm_plan *plan)
+{
+    anyblasAlgorithm_t described;
+    describe_algorithm(shape, &d->dev->caps, plan, &described);
+    return described.predictedMicroseconds;
+}
+
+/* Mirroring halves the multiplies. But it takes a kernel of its own, and slow stores whose time is
+ * only estimated, so a small gain is not worth it. */
+static bool gains_by_mirroring(const dispatcher *d, const gemm_shape *whole, const gemm_plan *plan,
+                               const gemm_shape *half, const gemm_plan *mirrored)
+{
+    const double most_share = 0.8;
+    return must_mirror(&plan->kernel) ||
+           predicted_time(d, half, mirrored) < most_share * predicted_time(d, whole, plan);
+}
+
+/* A pinned or tuned algorithm stays, whichever tiles it takes. */
+static anyblasStatus_t find_gram_plan(dispatcher *d, const gemm_problem *problem,
+                                      const dispatch_options *options,
+                                      anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    const gemm_shape *whole = &problem->shape, half = mirrored_shape(whole);
+    const anyblasStatus_t status = find_plan(d, whole, options, algorithm, plan);
+    const bool has_whole = status == ANYBLAS_STATUS_SUCCESS;
+    const bool is_tuned = has_whole && algorithm->tuned;
+    const dispatch_options kept = {.algorithm = is_tuned ? algorithm : options->algorithm};
+    anyblasAlgorithm_t for_half;
+    gemm_plan mirrored;
+    const bool has_half = !whole->pointer_arrays && find_plan(d, &half, &kept, &for_half,
+                                                              &mirrored) == ANYBLAS_STATUS_SUCCESS;
+    if (has_half && (!has_whole || gains_by_mirroring(d, whole, plan, &half, &mirrored))) {
+        if (!is_tuned)
+            *algorithm = for_half;
+        *plan = mirrored;
+        specify_triangle(MIRRORED_TRIANGLE, problem->symmetry, &plan->kernel);
+        return ANYBLAS_STATUS_SUCCESS;
+    }
+    if (has_whole)
+        plan_whole_gram(problem->symmetry, algorithm, plan);
+    return status;
+}
+
 anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
                             const dispatch_options *options, anyblasAlgorithm_t *algorithm,
                             gemm_plan *plan)
 {
-    const device *dev = d->dev;
-    /* Tuned plans were timed on the whole GPU. */
-    const bool is_tuned = options->tuning && dev->caps.units >= dev->info.computeUnits;
-    if (options->algorithm) {
-        *algorithm = *options->algorithm;
-        algorithm->borrowed = algorithm->tuned = 0;
-        TRY(plan_gemm(&problem->shape, &dev->caps, algorithm, plan));
-    } else if (!is_tuned || !tuning_table_find(options->tuning, &problem->shape, &d->plans,
-                                               &dev->caps, algorithm, plan)) {
-        TRY(plan_cache_get(&d->plans, &problem->shape, &dev->caps, algorithm, plan));
-    }
+    const c_part part = problem->shape.part;
+    if (part == WHOLE_C && problem->symmetry != NO_SYMMETRY)
+        TRY(find_gram_plan(d, problem, options, algorithm, plan));
+    else
+        TRY(find_plan(d, &problem->shape, options, algorithm, plan));
+    if (part != WHOLE_C)
+        specify_triangle(part, problem->symmetry, &plan->kernel);
     plan->kernel.has_source = problem->source.address != 0;
-    plan_gram(problem->gram, algorithm, plan);
-    keep_pieces_out_of_c(problem, &dev->caps, plan);
+    keep_pieces_out_of_c(problem, &d->dev->caps, plan);
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -26,8 +26,8 @@ typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_K
 
 /* What becomes of the sums. Kernels test for all this as they run, so it changes only times. */
 typedef struct {
-    store_kind store; /* the best that beta and C's alignment allow */
-    uint16_t reads_c, applies_gelu;
+    uint16_t store; /* the best store_kind that beta and C's alignment allow */
+    bool reads_c, applies_gelu;
 } gemm_finish;
 
 enum {
@@ -45,6 +45,7 @@ typedef struct {
     format stored[SIDES];
     format input; /* as it is multiplied: the format of A, or TF32 */
     format output;
+    c_part part;
     gemm_finish finish;
     operand_layout layout[SIDES];
     uint8_t k_cuts; /* when a plan may cut k into pieces */
@@ -85,12 +86,15 @@ typedef struct {
 
 typedef scalar_argument gemm_scalar;
 
+/* Of a triangle's C. If all of C is asked for, that of the sums, where A and B are one matrix. */
+typedef enum { NO_SYMMETRY, PLAIN_SYMMETRY, HERMITIAN_SYMMETRY } symmetry_kind;
+
 typedef struct {
     gemm_shape shape;
     gemm_matrix matrix[MATRICES];
     gemm_scalar scalar[SCALARS];
     bool has_half_scalars;
-    gram_kind gram;
+    symmetry_kind symmetry;
     gemm_matrix source; /* if it has an address, beta scales it in place of what C holds */
     device_address scale[SIDES];
     device_address bias;

@@ -65,11 +65,20 @@ typedef struct {
     int32_t conjugate;
 } side_spec;
 
-/* A matrix times its own transpose: gram.h. */
-typedef enum { NOT_GRAM, GRAM_SYMMETRIC, GRAM_HERMITIAN } gram_kind;
+/* What is multiplied of a square C. A Gram product's lower triangle is mirrored: its sums finish
+ * the upper one too. */
+typedef enum { WHOLE_C, LOWER_TRIANGLE, UPPER_TRIANGLE, MIRRORED_TRIANGLE } c_part;
 
-/* Of the tiles: scheduler/orders.h. */
-typedef enum { ORDER_BANDS, ORDER_LOWER_TRIANGLE } order_kind;
+/* The side whose index is the greater in the triangle. */
+static inline int major_side(c_part part)
+{
+    return part == UPPER_TRIANGLE ? SIDE_B : SIDE_A;
+}
+
+static inline bool writes_one_triangle(c_part part)
+{
+    return part == LOWER_TRIANGLE || part == UPPER_TRIANGLE;
+}
 
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
@@ -88,8 +97,8 @@ typedef struct {
     int32_t pointer_arrays; /* packed only: the others test it as they run */
     int32_t fused;          /* the epilogue may have a bias and an activation */
     int32_t has_source;     /* beta scales another matrix than the one that is written */
-    gram_kind gram;
-    order_kind order;
+    c_part part;
+    int32_t is_hermitian;    /* triangles only */
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */
     int16_t operation, form; /* routine kernels only */

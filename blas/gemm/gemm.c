@@ -85,7 +85,7 @@ static void complete_shape(anyblasHandle_t handle, gemm_call *call)
     for (int side = 0; side < SIDES; side++)
         shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
     settle_finish(p);
-    p->gram = find_gram_kind(p);
+    p->symmetry = find_gram_symmetry(p);
 }
 
 static gemm_call describe_call(const char *routine, const anyblasGemmDescriptor_t *d,

@@ -2,6 +2,7 @@
 #include "blas/routines/level3.h"
 
 #include "blas/routines/operands.h"
+#include "dispatch/routines/rank_update.h"
 #include "dispatch/routines/symmetric.h"
 #include "dispatch/routines/triangular.h"
 #include "dispatch/routines/updates.h"

@@ -40,7 +40,7 @@ static void bind_epilogue(bound_piece *p)
         memcpy(arguments->scale, problem->scale, sizeof arguments->scale);
     if (!problem->shape.fused || !ends_k(p))
         return;
-    const int64_t first = p->start.extent[p->plan->kernel.gram ? SIDE_B : SIDE_A];
+    const int64_t first = p->start.extent[p->plan->kernel.part == WHOLE_C ? SIDE_A : SIDE_B];
     arguments->bias = problem->bias + (uint64_t)(first * formats[problem->shape.output].bytes);
     *flags |= (problem->bias ? ADDS_BIAS : 0U) |
               (problem->activation == ANYBLAS_ACTIVATION_RELU ? APPLIES_RELU : 0U) |
@@ -52,6 +52,7 @@ void bind_piece(bound_piece *p)
     const gemm_shape *shape = &p->problem->shape;
     gemm_arguments *arguments = &p->arguments;
     memset(arguments, 0, offsetof(gemm_arguments, map));
+    p->size.triangle = p->plan->piece.triangle;
     p->size.k = MIN(p->plan->piece.k, shape->k - p->start.k);
     p->size.batch = MIN(p->plan->piece.batch, shape->batch - p->start.batch);
     for (int side = 0; side < SIDES; side++) {

@@ -76,6 +76,7 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
     read_copies(p);
     bind_splits(p, splits);
     p->arguments.whole_tiles = (uint32_t)(tiles - split_tiles);
+    p->arguments.fold_width = (uint32_t)find_fold_width(&plan->kernel, &p->size);
     p->arguments.partials = p->scratch + (uint64_t)plan->repack_bytes;
 
     const device_caps *caps = &p->dev->caps;

@@ -4,10 +4,19 @@
 
 #include "dispatch/plan/plan.h"
 
-/* With arrays of pointers, the kind that any of the products may be. */
-gram_kind find_gram_kind(const gemm_problem *problem);
+/* With arrays of pointers, what any of the products may have. */
+symmetry_kind find_gram_symmetry(const gemm_problem *problem);
 
-/* Adapts any algorithm's plan for a product of that kind. */
-void plan_gram(gram_kind kind, anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+/* The shape that has only the tiles of the lower triangle. Arrays of pointers cannot use it. */
+gemm_shape mirrored_shape(const gemm_shape *whole);
+
+/* Limbs and complex parts are summed in an order that tells A from B. Real products commute. */
+static inline bool must_mirror(const kernel_spec *kernel)
+{
+    return kernel->limbs || formats[kernel->input].parts > 1;
+}
+
+/* Adapts a plan that has all the tiles. */
+void plan_whole_gram(symmetry_kind symmetry, anyblasAlgorithm_t *algorithm, gemm_plan *plan);
 
 #endif

@@ -206,8 +206,16 @@ kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan)
         .output = shape->output,
         .side = {{.is_scaled = side[SIDE_A].is_scaled}, {.is_scaled = side[SIDE_B].is_scaled}},
         .slices = plan->reduce_slices,
-        .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
+        .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE) &&
+                 !writes_one_triangle(plan->kernel.part),
         .has_source = plan->kernel.has_source,
-        .gram = plan->kernel.gram,
-        .order = plan->kernel.order};
+        .part = plan->kernel.part,
+        .is_hermitian = plan->kernel.is_hermitian};
+}
+
+void specify_triangle(c_part part, symmetry_kind symmetry, kernel_spec *kernel)
+{
+    kernel->part = part;
+    kernel->is_hermitian = symmetry == HERMITIAN_SYMMETRY;
+    kernel->fused &= !writes_one_triangle(part);
 }

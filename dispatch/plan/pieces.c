@@ -116,7 +116,8 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
     if (fits_one_launch(shape, caps))
         return (gemm_piece){{shape->extent[SIDE_A], shape->extent[SIDE_B]},
                             cut_long_sums(shape, plan, 1),
-                            shape->batch};
+                            shape->batch,
+                            WHOLE_C};
     const kernel_spec *kernel = &plan->kernel;
     gemm_piece piece = {.k = cut_k(shape, caps, plan)};
     /* Less than a wave would take no less time. */

@@ -3,12 +3,42 @@
 /* It keeps every index in a kernel within 32 bits. */
 enum { MAX_WORKSPACE_BYTES = 1 << 30 };
 
+static int64_t tiles_along(const kernel_spec *kernel, const gemm_piece *piece, int side)
+{
+    return CEIL_DIV(piece->extent[side], kernel->side[side].block);
+}
+
+static int greatest_common_divisor(int x, int y)
+{
+    while (y != 0) {
+        const int remainder = x % y;
+        x = y;
+        y = remainder;
+    }
+    return x;
+}
+
+int64_t find_fold_width(const kernel_spec *kernel, const gemm_piece *piece)
+{
+    if (piece->triangle == WHOLE_C)
+        return 0;
+    const int major = major_side(piece->triangle);
+    const int thickness = kernel->side[major].block, length = kernel->side[1 - major].block;
+    const int64_t lines = tiles_along(kernel, piece, major);
+    /* Any two lines that are joined reach this far together, and each may overhang the diagonal. */
+    const int64_t reach = (lines | 1) * thickness;
+    const int64_t overhang = length - greatest_common_divisor(thickness, length);
+    const int64_t width = (reach + 2 * overhang) / length;
+    return CEIL_DIV(lines, 2) * width < lines * tiles_along(kernel, piece, 1 - major) ? width : 0;
+}
+
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
 {
-    int64_t tiles = CEIL_DIV(piece->batch, kernel->batch);
-    for (int side = 0; side < SIDES; side++)
-        tiles *= CEIL_DIV(piece->extent[side], kernel->side[side].block);
-    return tiles;
+    const int major = major_side(piece->triangle);
+    const int64_t lines = tiles_along(kernel, piece, major);
+    const int64_t width = find_fold_width(kernel, piece);
+    return CEIL_DIV(piece->batch, kernel->batch) *
+           (width > 0 ? CEIL_DIV(lines, 2) * width : lines * tiles_along(kernel, piece, 1 - major));
 }
 
 int usable_splits(const kernel_spec *kernel, int64_t k, int splits)

@@ -13,6 +13,7 @@ typedef struct {
     int64_t extent[SIDES];
     int64_t k;
     int64_t batch;
+    c_part triangle; /* WHOLE_C unless the shape has one, and the piece has all of it */
 } gemm_piece;
 
 /* An operand's copy in the workspace. Distances are in bytes. */
@@ -35,6 +36,10 @@ typedef struct {
     bool adds_to_partials; /* pieces of k meet there, and not in C */
     int64_t workspace_bytes;
 } gemm_plan;
+
+/* A triangle's tiles are folded into a rectangle of half its lines: ptx/gemm/scheduler/orders.c.
+ * Returns the tiles in each line of that, or 0 if a fold would save none. */
+int64_t find_fold_width(const kernel_spec *kernel, const gemm_piece *piece);
 
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);

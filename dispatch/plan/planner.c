@@ -21,9 +21,11 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
         return "the driver's limit on loops is too low";
     if (plan->piece.k < shape->k && !can_cut_k(shape))
         return k_too_long;
-    return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed
-               ? plan_panels(shape, caps, plan)
-               : NULL;
+    const bool repacks = plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+    const char *refusal = repacks ? plan_panels(shape, caps, plan) : NULL;
+    if (memcmp(plan->piece.extent, shape->extent, sizeof shape->extent) == 0)
+        plan->piece.triangle = shape->part;
+    return refusal;
 }
 
 static const char *plan_tile(const gemm_shape *shape, const device_caps *caps,

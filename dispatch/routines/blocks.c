@@ -1,12 +1,12 @@
 #include "dispatch/routines/blocks.h"
 
-bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t largest_batch)
+bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size)
 {
     const int64_t first = at->first[ROW] + at->batch * at->pitch;
     if (first == n)
         return false;
     const int64_t rows = MIN(size, n - first);
-    *at = (block_batch){{first, first}, {rows, rows}, MIN(largest_batch, (n - first) / rows), rows};
+    *at = (block_batch){{first, first}, {rows, rows}, (n - first) / rows, rows};
     return true;
 }
 

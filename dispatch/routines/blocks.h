@@ -13,7 +13,7 @@ typedef struct {
 
 /* Each steps on from a batch of zeros, and returns false after the last. The size is that of the
  * blocks on the diagonal. */
-bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size, int64_t largest_batch);
+bool next_diagonal_blocks(block_batch *at, int64_t n, int64_t size);
 bool next_links(block_batch *at, int64_t n, int64_t least_size, bool is_lower);
 
 view blocks_of(view v, const block_batch *at);

@@ -103,6 +103,13 @@ anyblasStatus_t sum_rows(const routine_job *job, const routine_scalars *scalars,
     return queue_matvec(job, &summing, a, DIAGONAL_PLAIN, y, y);
 }
 
+static anyblasStatus_t queue_gemm(const routine_job *job, gemm_problem *problem)
+{
+    settle_finish(problem);
+    anyblasAlgorithm_t ran;
+    return add_gemm(job->tasks, problem, &job->options, &ran);
+}
+
 anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a, view b,
                                gemm_scalar beta, view c)
 {
@@ -110,9 +117,22 @@ anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a
     if (!read_gemm(&problem, a, b, c) &&
         !read_gemm(&problem, transposed(b), transposed(a), transposed(c)))
         return multiply_vector(job, (routine_scalars){.value = {alpha, beta}}, &a, &b, &c);
-    settle_finish(&problem);
-    anyblasAlgorithm_t ran;
-    return add_gemm(job->tasks, &problem, &job->options, &ran);
+    return queue_gemm(job, &problem);
+}
+
+anyblasStatus_t multiply_into_triangle(const routine_job *job, gemm_scalar alpha, view a, view b,
+                                       gemm_scalar beta, view c)
+{
+    gemm_problem problem = {.shape = job->shape,
+                            .scalar = {alpha, beta},
+                            .symmetry =
+                                c.diagonal == DIAGONAL_REAL ? HERMITIAN_SYMMETRY : PLAIN_SYMMETRY};
+    problem.shape.part = c.above == 0 ? LOWER_TRIANGLE : UPPER_TRIANGLE;
+    c.below = c.above = c.extent[ROW] - 1;
+    c.diagonal = DIAGONAL_PLAIN;
+    if (!read_gemm(&problem, a, b, c))
+        return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "a rank update's matrices are not a GEMM's");
+    return queue_gemm(job, &problem);
 }
 
 anyblasStatus_t add_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c)

@@ -9,7 +9,11 @@
 anyblasStatus_t multiply_views(const routine_job *job, gemm_scalar alpha, view a, view b,
                                gemm_scalar beta, view c);
 
-/* The same, with a beta of 1. What lies wholly outside A's band costs nothing. */
+/* The same for BLAS's matrices, where C is a triangle of a symmetric or Hermitian one. */
+anyblasStatus_t multiply_into_triangle(const routine_job *job, gemm_scalar alpha, view a, view b,
+                                       gemm_scalar beta, view c);
+
+/* multiply_views, with a beta of 1. What lies wholly outside A's band costs nothing. */
 anyblasStatus_t add_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c);
 
 /* y = alpha * (the sum of A's columns) + beta * y */

@@ -1,4 +1,4 @@
-/* Queues products that read or write a symmetric or Hermitian matrix, of which a view is one
+/* Queues products that read a symmetric or Hermitian matrix, of which a view is one
  * triangle. C is not empty, and nor are the others unless alpha is 0. */
 #ifndef DISPATCH_ROUTINES_SYMMETRIC_H
 #define DISPATCH_ROUTINES_SYMMETRIC_H
@@ -8,10 +8,5 @@
 /* C = alpha * A * B + beta * C, for a symmetric A: symv, symm and their kin. */
 anyblasStatus_t multiply_symmetric(routine_job *job, const routine_scalars *scalars, const view *a,
                                    const view *b, const view *c);
-
-/* C = T + beta * C, where T = alpha * A * transpose(B) is symmetric or, if mirrored, has its own
- * transpose added: syrk, syr2k and their kin. */
-anyblasStatus_t update_symmetric(routine_job *job, bool is_mirrored, const routine_scalars *scalars,
-                                 const view *a, const view *b, const view *c);
 
 #endif

@@ -100,7 +100,7 @@ static anyblasStatus_t multiply_apart(const triangle_job *t, gemm_scalar alpha,
     if (p->b.extent[COLUMN] == 1)
         return multiply_views(t->job, alpha, p->a, p->b, whole_scalar(f, 0), p->c);
     const int64_t n = p->a.extent[ROW];
-    for (block_batch at = {0}; next_diagonal_blocks(&at, n, t->kernel_rows, n);)
+    for (block_batch at = {0}; next_diagonal_blocks(&at, n, t->kernel_rows);)
         TRY(queue_triangle(t, alpha, batch_of(p, &at)));
     for (block_batch at = {0}; next_links(&at, n, t->kernel_rows, t->is_lower);) {
         const triangle_part link = batch_of(p, &at);

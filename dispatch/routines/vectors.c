@@ -4,7 +4,7 @@
 #include "dispatch/plan/pieces.h"
 
 _Static_assert(CHUNK_BYTES + REDUCE_BLOCKS * REDUCE_PARTIAL_BYTES <= SCRATCH_RESERVE_BYTES,
-               "a fold must run with memory full");
+               "a reduction must run with memory full");
 
 static bool takes_chunks(const view *v, format f)
 {

@@ -192,6 +192,7 @@ gemm_shape without_sizes(const gemm_shape *shape)
 {
     gemm_shape bare = *shape;
     bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.k = bare.batch = bare.workspace_bytes = 0;
+    bare.part = WHOLE_C;
     bare.finish = (gemm_finish){0};
     for (int side = 0; side < SIDES; side++) {
         const operand_layout *layout = &shape->layout[side];

@@ -126,11 +126,17 @@ time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const 
     return floors;
 }
 
+static double share_multiplied(const gemm_shape *shape)
+{
+    return shape->part == WHOLE_C ? 1 : 0.5;
+}
+
 double find_rough_floor(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
                         const kernel_rates *rates)
 {
     const kernel_spec *kernel = &tile->kernel;
-    double blocks = (double)shape->batch / kernel->batch / count_units(caps, kernel);
+    double blocks =
+        share_multiplied(shape) * (double)shape->batch / kernel->batch / count_units(caps, kernel);
     for (int side = 0; side < SIDES; side++)
         blocks *=
             (double)MAX(shape->extent[side], kernel->side[side].block) / kernel->side[side].block;
@@ -145,9 +151,10 @@ double peak_microseconds(const gemm_shape *shape, const device_caps *caps,
 {
     const double m = (double)shape->extent[SIDE_A], n = (double)shape->extent[SIDE_B];
     const double k = (double)shape->k;
-    const double cycles = m * n * k * peak_cycles(caps, kernel) / caps->units;
-    const double bytes =
-        (m + n) * k * formats[shape->input].bytes + m * n * formats[shape->output].bytes;
+    const double cycles =
+        share_multiplied(shape) * m * n * k * peak_cycles(caps, kernel) / caps->units;
+    const double bytes = share_multiplied(shape) * ((m + n) * k * formats[shape->input].bytes +
+                                                    m * n * formats[shape->output].bytes);
     return (double)shape->batch * MAX(cycles / caps->clock_ghz, bytes / caps->memory_gb_per_s) /
            1e3;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const gemm_plan *plan;
     double extent[SIDES], k, batch;
     double side_tiles[SIDES], tiles;
+    double share; /* of C's tiles, which a triangle's fold has */
     double steps; /* of a tile */
     double units;
     double columns; /* the share of a tile's that are in C */
@@ -23,6 +24,7 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
                 plan,
                 .k = (double)piece->k,
                 .batch = (double)piece->batch,
+                .share = 1,
                 .units = count_units(caps, kernel)};
     for (int side = 0; side < SIDES; side++) {
         t.extent[side] = (double)piece->extent[side];
@@ -30,6 +32,11 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
     }
     t.tiles = t.side_tiles[SIDE_A] * t.side_tiles[SIDE_B] *
               (kernel->batch > 1 ? ceil(t.batch / kernel->batch) : t.batch);
+    if (piece->triangle != WHOLE_C) {
+        const double folded = (double)count_tiles(kernel, piece);
+        t.share = folded / t.tiles;
+        t.tiles = folded;
+    }
     t.steps = ceil(MAX(1, t.k) / kernel->block_k);
     t.columns = MIN(1, t.extent[SIDE_B] / kernel->side[SIDE_B].block);
     return t;
@@ -69,7 +76,7 @@ static inline side_work count_side(const tiling *t, int side)
     const double per_byte = runs_per_byte(t, side);
     const double step_bytes =
         MIN(t->extent[side], kernel->side[side].block) * bytes * (t->k / t->steps);
-    const double reads = t->k * t->side_tiles[1 - side] * per_byte;
+    const double reads = t->k * t->side_tiles[1 - side] * t->share * per_byte;
     const double k_at_once = MAX(1, MIN(t->k, (double)kernel->block_k * plan->splits));
     return (side_work){
         .alignment = !kernel->side[side].aligned    ? ON_ELEMENTS
@@ -87,7 +94,8 @@ static inline side_work count_side(const tiling *t, int side)
 static inline void count_product(const tiling *t, launch_work *work)
 {
     const gemm_shape *shape = t->shape;
-    const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch;
+    const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch *
+                           (writes_one_triangle(shape->part) ? 0.5 : 1);
     /* Field by field: clearing the whole would slow selection. */
     work->spare_room = work->ragged_bytes = work->ragged_runs = work->tails = 0;
     work->rereads = work->betas = work->gelus = 0;
@@ -96,7 +104,7 @@ static inline void count_product(const tiling *t, launch_work *work)
     work->operand_bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
                           (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
     work->mean_steps = t->tiles * t->steps / t->units;
-    work->store = shape->finish.store;
+    work->store = (store_kind)shape->finish.store;
     work->written_bytes = outputs * formats[shape->output].bytes;
     work->beta_bytes = work->written_bytes * shape->finish.reads_c;
     for (int side = 0; side < SIDES; side++)
@@ -150,6 +158,10 @@ static void count_waste(const tiling *t, launch_work *work)
 static void count_epilogue(const tiling *t, launch_work *work)
 {
     const gemm_plan *plan = t->plan;
+    if (t->shape->part == MIRRORED_TRIANGLE) {
+        work->all.stores *= 2;
+        work->in_turn.stores *= 2;
+    }
     const double tiles = work->all.stores + work->all.partials / plan->splits;
     work->betas = tiles * t->shape->finish.reads_c;
     work->gelus = tiles * t->shape->finish.applies_gelu;
@@ -201,7 +213,7 @@ void count_least_work(const gemm_shape *shape, const device_caps *caps, const ge
                       least_work *least)
 {
     const gemm_piece whole = {
-        {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->batch};
+        {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->batch, shape->part};
     const tiling t = tile_piece(shape, caps, tile, &whole);
     launch_work *work = &least->work;
     count_product(&t, work);

@@ -43,9 +43,10 @@ typedef struct gemm_arguments {
     uint64_t scale[SIDES];   /* the address of an operand's factor, or 0 */
     matrix_arguments source; /* what beta scales, if not C */
     uint64_t bias;
-    /* Of a Gram product's piece: its first row less its first column. Its bias starts at that
-     * column's. */
+    /* Of a triangle's piece: its first row less its first column. Its bias starts at that column's.
+     */
     uint32_t diagonal;
+    uint32_t fold_width; /* in tiles; 0 if the launch has those outside the triangle too */
 
     uint64_t partials;
     uint32_t whole_tiles;

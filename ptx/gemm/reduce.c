@@ -1,7 +1,8 @@
 /* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
  * only on the numbers of splits and slices, so the result is the same on every run. */
 #include "base/numeric.h"
-#include "ptx/gemm/epilogue/gram.h"
+#include "ptx/gemm/epilogue/triangle_store.h"
+#include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/gemm/scheduler/scheduler.h"
 #include "ptx/kinds.h"
 
@@ -138,11 +139,11 @@ static void store_rows(ir_builder *b, const epilogue *ep, const chunk_work *work
     store_outputs(b, ep, runs, count);
 }
 
-static void store_in_triangles(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
-                               const chunk_work *work, const output_view *c, const chunk_sum *sum)
+static void store_elementwise(ir_builder *b, const kernel_spec *spec, const epilogue *ep,
+                              const chunk_work *work, const output_view *c, const chunk_sum *sum)
 {
     const int parts = formats[spec->output].parts, count = chunk_sums(spec->output);
-    gram_sum sums[MAX_CHUNK_VALUES] = {0};
+    triangle_sum sums[MAX_CHUNK_VALUES] = {0};
     for (int i = 0; i < count; i++) {
         sums[i].inside = ir_lt(b, ir_u32(i), work->rows);
         sums[i].at[SIDE_A] = ir_add(b, work->row, ir_u32(i));
@@ -150,8 +151,7 @@ static void store_in_triangles(ir_builder *b, const kernel_spec *spec, const epi
         for (int part = 0; part < parts; part++)
             sums[i].parts[part] = sum->value[i * parts + part];
     }
-    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++)
-        store_gram_sums(b, spec, ep, c, triangle, sums, count);
+    store_in_triangle(b, spec, ep, c, sums, count);
 }
 
 static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
@@ -159,9 +159,9 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
 {
     const epilogue ep = load_epilogue(b, spec);
     output_view c = find_output(b, spec, work->product);
-    if (spec->gram) {
-        ir_if(b, is_gram_product(b, spec, work->product));
-        store_in_triangles(b, spec, &ep, work, &c, sum);
+    if (spec->part != WHOLE_C) {
+        ir_if(b, takes_triangle(b, spec, work->product));
+        store_elementwise(b, spec, &ep, work, &c, sum);
         ir_else(b);
     }
     c = output_from(b, c, work->row, work->column);
@@ -170,7 +170,7 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
     ir_else(b);
     store_rows(b, &ep, work, &c, sum, 1);
     ir_end_if(b);
-    if (spec->gram)
+    if (spec->part != WHOLE_C)
         ir_end_if(b);
 }
 

@@ -1,5 +1,5 @@
 /* Writes a matrix element by element: geam, dgmm and the rank updates, whose vectors are views with
- * a step of 0; and the diagonal blocks of symm and syrk. */
+ * a step of 0; and the diagonal blocks of symm. */
 #include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 

@@ -101,6 +101,10 @@ static void check_algorithms(algorithm_check *check)
             if (status == ANYBLAS_STATUS_NOT_SUPPORTED)
                 continue;
             REQUIRE(status);
+            if (i % 5 == 0 && !shape.pointer_arrays) {
+                shape.extent[SIDE_A] = shape.extent[SIDE_B] = MIN(p.m, p.n);
+                shape.part = (c_part)random_between(&random, LOWER_TRIANGLE, MIRRORED_TRIANGLE);
+            }
             const int count = rank_algorithms(&shape, &caps, all, COUNT_OF(all));
             cr_assert(count > 0 && count <= COUNT_OF(all));
             for (int j = 0; j < count; j++)
@@ -166,8 +170,9 @@ static void check_peak(const gemm_shape *shape, const device_caps *caps,
                           (peak_lanes(shape, caps, algorithm) * caps->units);
     const double bytes = (m * k + k * n) * input->bytes + m * n * formats[shape->output].bytes;
     const double ns = fmax(cycles / caps->clock_ghz, bytes / caps->memory_gb_per_s);
+    const double share = shape->part == WHOLE_C ? 1 : 0.5;
     require_at_least(algorithm->predictedMicroseconds,
-                     (1 - 1e-12) * (double)shape->batch * ns / 1e3, shape, caps, algorithm);
+                     (1 - 1e-12) * share * (double)shape->batch * ns / 1e3, shape, caps, algorithm);
 }
 
 Test(cost_model, no_prediction_passes_the_peak_of_arithmetic_or_memory)

@@ -230,7 +230,7 @@ static void add_other_forms(batch *b, kernel_variant *kernel, bool with_source)
     planned_list planned;
     REQUIRE(list_planned_kernels(&b->caps, &(variant_list){kernel, 1}, &planned));
     for (int i = 0; i < planned.count; i++)
-        if (planned.items[i].spec.has_source ? with_source : planned.items[i].spec.gram != NOT_GRAM)
+        if (planned.items[i].spec.has_source ? with_source : planned.items[i].spec.part != WHOLE_C)
             add_spec(b, &planned.items[i].spec);
     free(planned.items);
 }

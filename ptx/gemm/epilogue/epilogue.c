@@ -73,17 +73,30 @@ static void load_for_run(ir_builder *b, const epilogue *ep, const void *context,
             load_bias(b, ep->output, run->inside, ir_at(run->row.base, run->row.offset + i));
 }
 
-void store_outputs(ir_builder *b, const epilogue *ep, const output_run *runs, int count)
+void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
+                 ir_value *results)
 {
     const int width = runs->width, run_values = width * formats[ep->output].parts;
-    ir_value values[MAX_THREAD_VALUES];
     for (int i = 0; i < count * run_values; i++)
-        values[i] = runs[i / run_values].sums[i % run_values];
+        results[i] = runs[i / run_values].sums[i % run_values];
     if (!ep->stores_sums || !ir_is_constant(ep->reads_c))
-        apply_epilogue(b, ep, &(epilogue_sums){count * width, width, values, load_for_run, runs});
+        apply_epilogue(b, ep, &(epilogue_sums){count * width, width, results, load_for_run, runs});
+}
+
+void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
+                const ir_value *results)
+{
+    const int run_values = runs->width * formats[ep->output].parts;
     for (int i = 0; i < count; i++)
-        store_elements(b, runs[i].inside, ir_at(runs[i].result, runs[i].offset), ep->output, width,
-                       &values[(ptrdiff_t)i * run_values]);
+        store_elements(b, runs[i].inside, ir_at(runs[i].result, runs[i].offset), ep->output,
+                       runs->width, &results[(ptrdiff_t)i * run_values]);
+}
+
+void store_outputs(ir_builder *b, const epilogue *ep, const output_run *runs, int count)
+{
+    ir_value results[MAX_THREAD_VALUES];
+    finish_runs(b, ep, runs, count, results);
+    store_runs(b, ep, runs, count, results);
 }
 
 typedef struct {

@@ -44,6 +44,12 @@ ir_value takes_vectors(ir_builder *b, const output_view *view, ir_value rows, in
 /* The runs have one width. It reads all of C before it writes, so that the reads overlap. */
 void store_outputs(ir_builder *b, const epilogue *ep, const output_run *runs, int count);
 
+/* Its two halves, for a caller that amends the results. */
+void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
+                 ir_value *results);
+void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
+                const ir_value *results);
+
 /* The results of a thread's real sums, where beta is 0. `rows` counts from `first_row` of C, and
  * `row_count` of them are inside it. */
 accumulators finish_tile(ir_builder *b, const kernel_spec *spec, scalar alpha,

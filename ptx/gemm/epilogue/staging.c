@@ -1,7 +1,8 @@
 #include "ptx/gemm/epilogue/staging.h"
 
 #include "base/numeric.h"
-#include "ptx/gemm/epilogue/gram.h"
+#include "ptx/gemm/epilogue/triangle_store.h"
+#include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/ir/cooperative_builder.h"
 #include "ptx/ir/matrix_builder.h"
 
@@ -32,7 +33,7 @@ typedef struct {
     ir_value row_thread, first_column, end_column;
     epilogue ep;
     output_view output;
-    ir_value first_row, rows;
+    ir_value first_row, rows, columns;
 } drain;
 
 static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int budget)
@@ -158,7 +159,7 @@ static void sum_runs(ir_builder *b, format sum, guarded_address first, int pitch
     }
 }
 
-/* With many slices of a small tile, the threads that would be idle first fold them into fewer.
+/* With many slices of a small tile, the threads that would be idle first sum them into fewer.
  * Returns how many are left. */
 static int reduce_slices_early(ir_builder *b, const staging *s)
 {
@@ -305,6 +306,8 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
     d.output = find_output(b, d.stage->spec, tile->product);
     d.output = output_from(b, d.output, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
     d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
+    if (d.stage->spec->part == MIRRORED_TRIANGLE) /* now as the bias counts it */
+        d.first_row = ir_add(b, d.first_row, ARGUMENT(b, IR_U32, diagonal));
     if (width > 1) {
         ir_if(b, takes_vectors(b, &d.output, d.rows, width));
         drain_columns(b, &d, width);
@@ -315,16 +318,16 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
         ir_end_if(b);
 }
 
-/* Adjacent threads take sums whose entries in the triangle are adjacent. */
-static gram_sum read_gram_sum(ir_builder *b, const drain *d, c_triangle triangle, ir_value index,
-                              const ir_value corner[SIDES], const ir_value extent[SIDES])
+/* Adjacent threads take sums whose targets are adjacent. */
+static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, ir_value index,
+                             const ir_value corner[SIDES], const ir_value extent[SIDES])
 {
     const staging *s = d->stage;
-    const int along = triangle == LOWER_TRIANGLE ? SIDE_A : SIDE_B;
+    const int along = target == TO_OWN_ENTRY ? SIDE_A : SIDE_B;
     ir_value at[SIDES] = {index, index};
     at[1 - along] =
         divide(b, &at[along], ir_u32(along == SIDE_A ? s->team->size[SIDE_A] : s->columns));
-    gram_sum sum = {.inside = ir_bool(true)};
+    triangle_sum sum = {.inside = ir_bool(true)};
     for (int side = 0; side < SIDES; side++) {
         sum.inside = ir_and(b, sum.inside, ir_lt(b, at[side], extent[side]));
         sum.at[side] = ir_add(b, corner[side], at[side]);
@@ -336,31 +339,51 @@ static gram_sum read_gram_sum(ir_builder *b, const drain *d, c_triangle triangle
     return sum;
 }
 
-static void drain_to_triangles(ir_builder *b, const drain *d, const tile_position *tile,
-                               ir_value column, ir_value columns)
+static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
+                            const tile_position *tile, const ir_value corner[SIDES])
 {
     const staging *s = d->stage;
     const int threads = s->team->threads, values = s->team->size[SIDE_A] * s->columns;
-    const int most_at_once = MAX(1, MAX_GRAM_SUMS / sum_registers(s->sum) / d->slices);
+    const int most_at_once = MAX(1, MAX_TRIANGLE_SUMS / sum_registers(s->sum) / d->slices);
     const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
-    const ir_value corner[SIDES] = {d->first_row, ir_add(b, tile->origin[SIDE_B], column)};
-    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), columns};
-    const ir_value last_row = ir_add(b, corner[SIDE_A], ir_u32(s->team->size[SIDE_A] - 1));
-
-    ir_if(b, is_on_or_below_diagonal(b, last_row, corner[SIDE_B]));
+    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), d->columns};
     const epilogue ep = load_epilogue(b, s->spec);
     const output_view c = find_output(b, s->spec, tile->product);
-    for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++) {
-        const ir_range loop =
-            ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
-        gram_sum sums[MAX_GRAM_SUMS];
-        for (int i = 0; i < at_once; i++) {
-            const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
-            sums[i] = read_gram_sum(b, d, triangle, index, corner, extent);
-        }
-        store_gram_sums(b, s->spec, &ep, &c, triangle, sums, at_once);
-        ir_end_for(b, loop);
+
+    const ir_range loop =
+        ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
+    triangle_sum sums[MAX_TRIANGLE_SUMS];
+    for (int i = 0; i < at_once; i++) {
+        const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
+        sums[i] = read_sum(b, d, target, index, corner, extent);
     }
+    store_to_target(b, s->spec, &ep, &c, target, sums, at_once);
+    ir_end_for(b, loop);
+}
+
+/* Only what the diagonal crosses needs each entry tested. */
+static void drain_to_triangle(ir_builder *b, const drain *d, const block_work *work,
+                              ir_value column)
+{
+    const kernel_spec *spec = d->stage->spec;
+    const tile_position *tile = &work->tile;
+    const int size[SIDES] = {d->stage->team->size[SIDE_A], d->stage->columns};
+    const ir_value corner[SIDES] = {d->first_row, ir_add(b, tile->origin[SIDE_B], column)};
+    const ir_value is_triangle = takes_triangle(b, spec, tile->product);
+    const ir_value meets = ir_and(b, is_triangle, meets_triangle(b, spec, corner, size));
+    const ir_value is_clear = clears_diagonal(b, spec, corner, size);
+
+    ir_if(b, ir_or(b, is_clear, ir_not(b, is_triangle)));
+    drain_to_c(b, *d, work, column);
+    ir_else(b);
+    ir_if(b, meets);
+    drain_to_target(b, d, TO_OWN_ENTRY, tile, corner);
+    ir_end_if(b);
+    ir_end_if(b);
+    if (spec->part != MIRRORED_TRIANGLE)
+        return;
+    ir_if(b, meets);
+    drain_to_target(b, d, TO_IMAGE, tile, corner);
     ir_end_if(b);
 }
 
@@ -374,8 +397,7 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
                .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
     d.slices = reduce_slices_early(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
-    const ir_value columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
-    d.end_column = columns;
+    d.end_column = d.columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
     if (s->team->threads % s->chunks != 0) {
         const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
         d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
@@ -384,14 +406,10 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
     ir_if(b, work->is_split);
     drain_to_partial(b, d, work, column);
     ir_else(b);
-    if (s->spec->gram) {
-        ir_if(b, is_gram_product(b, s->spec, work->tile.product));
-        drain_to_triangles(b, &d, &work->tile, column, columns);
-        ir_else(b);
-    }
-    drain_to_c(b, d, work, column);
-    if (s->spec->gram)
-        ir_end_if(b);
+    if (s->spec->part == WHOLE_C)
+        drain_to_c(b, d, work, column);
+    else
+        drain_to_triangle(b, &d, work, column);
     ir_end_if(b);
 }
 

@@ -1,6 +1,6 @@
 #include "ptx/gemm/scheduler/orders.h"
 
-#include "ptx/gemm/epilogue/gram.h"
+#include "ptx/gemm/scheduler/diagonal.h"
 
 /* Tiles are walked in bands of about 2,048 rows, so that blocks that run together share operands in
  * the L2 cache. */
@@ -14,27 +14,51 @@ static ir_value tiles_along(ir_builder *b, const ir_value block[SIDES], int side
     return divide_up(b, ARGUMENT_AT(b, IR_U32, extent, side), block[side]);
 }
 
-static ir_value count_tiles_of_batch(ir_builder *b, const ir_value block[SIDES])
+static ir_value is_folded(ir_builder *b)
+{
+    return ir_ne(b, ARGUMENT(b, IR_U32, fold_width), ir_u32(0));
+}
+
+/* Of the rectangle that is walked: C's tiles, or the fold of a triangle's. */
+static ir_value walked_along(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                             int side)
+{
+    const ir_value tiles = tiles_along(b, block, side);
+    if (spec->part == WHOLE_C)
+        return tiles;
+    const ir_value in_fold = side == major_side(spec->part) ? divide_up(b, tiles, ir_u32(2))
+                                                            : ARGUMENT(b, IR_U32, fold_width);
+    return ir_select(b, is_folded(b), in_fold, tiles);
+}
+
+static ir_value count_walked(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES])
 {
     ir_value tiles = ARGUMENT(b, IR_U32, batch);
     for (int side = 0; side < SIDES; side++)
-        tiles = ir_mul(b, tiles, tiles_along(b, block, side));
+        tiles = ir_mul(b, tiles, walked_along(b, spec, block, side));
     return tiles;
 }
 
-static tile_position locate_in_bands(ir_builder *b, const ir_value block[SIDES], ir_value tile)
+/* Finds the tile's index along each side of the rectangle, and returns its product. */
+static ir_value walk_bands(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                           ir_value tile, ir_value index[SIDES])
 {
-    const ir_value rows = tiles_along(b, block, SIDE_A);
-    const ir_value columns = tiles_along(b, block, SIDE_B);
-    tile_position position = {.product = divide(b, &tile, ir_mul(b, rows, columns))};
+    const ir_value rows = walked_along(b, spec, block, SIDE_A);
+    const ir_value columns = walked_along(b, spec, block, SIDE_B);
+    const ir_value product = divide(b, &tile, ir_mul(b, rows, columns));
     const ir_value band_size = band_tiles(b, block);
     const ir_value band = divide(b, &tile, ir_mul(b, columns, band_size));
     const ir_value band_start = ir_mul(b, band, band_size);
     const ir_value band_rows = ir_min(b, ir_sub(b, rows, band_start), band_size);
-    ir_value index[SIDES];
     index[SIDE_B] = divide(b, &tile, band_rows);
     index[SIDE_A] = ir_add(b, band_start, tile);
+    return product;
+}
 
+static tile_position place_tile(ir_builder *b, const ir_value block[SIDES], ir_value product,
+                                const ir_value index[SIDES])
+{
+    tile_position position = {.product = product};
     for (int side = 0; side < SIDES; side++) {
         position.origin[side] = ir_mul(b, index[side], block[side]);
         const ir_value left =
@@ -44,14 +68,65 @@ static tile_position locate_in_bands(ir_builder *b, const ir_value block[SIDES],
     return position;
 }
 
-/* Whether a Gram product takes none of the tile's sums. */
-static ir_value is_upper_tile(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
+static tile_position locate_in_bands(ir_builder *b, const kernel_spec *spec,
+                                     const ir_value block[SIDES], ir_value tile)
 {
-    const ir_value last_row = ir_add(b, tile->origin[SIDE_A], ir_u32(spec->side[SIDE_A].block - 1));
-    const ir_value is_above = ir_not(b, is_on_or_below_diagonal(b, last_row, tile->origin[SIDE_B]));
-    return ir_and(b, is_above, is_gram_product(b, spec, tile->product));
+    ir_value index[SIDES];
+    const ir_value product = walk_bands(b, spec, block, tile, index);
+    return place_tile(b, block, product, index);
 }
 
-const tile_order band_order = {count_tiles_of_batch, locate_in_bands, NULL};
+/* Whether a tile meets the triangle. `lines` counts its own line of tiles, and those before. */
+static ir_value is_needed(ir_builder *b, const ir_value block[SIDES], int major, ir_value lines,
+                          ir_value place)
+{
+    const ir_value end = ir_mul(b, lines, block[major]);
+    const ir_value reach = ir_min(b, end, ARGUMENT_AT(b, IR_U32, extent, 1 - major));
+    return ir_lt(b, ir_mul(b, place, block[1 - major]), reach);
+}
 
-const tile_order lower_triangle_order = {count_tiles_of_batch, locate_in_bands, is_upper_tile};
+/* A line of the fold starts with a long line of the triangle, and ends with a short one, backwards.
+ * Of an odd number, the longest goes alone. What is left between them stands for the corner that is
+ * furthest outside, and so is skipped. */
+static void unfold(ir_builder *b, int major, const ir_value block[SIDES], ir_value index[SIDES])
+{
+    const int minor = 1 - major;
+    const ir_value one = ir_u32(1), lines = tiles_along(b, block, major);
+    const ir_value to_long = ir_sub(b, lines, index[major]);
+    const ir_value to_short = ir_sub(b, ir_or(b, lines, one), to_long);
+    const ir_value last = ir_sub(b, ARGUMENT(b, IR_U32, fold_width), one);
+    const ir_value from_end = ir_sub(b, last, index[minor]);
+    const ir_value is_long = is_needed(b, block, major, to_long, index[minor]);
+    const ir_value is_short = is_needed(b, block, major, to_short, from_end);
+    const ir_value corner = ir_sub(b, tiles_along(b, block, minor), one);
+
+    const ir_value line = ir_select(b, is_long, to_long, ir_select(b, is_short, to_short, one));
+    const ir_value place =
+        ir_select(b, is_long, index[minor], ir_select(b, is_short, from_end, corner));
+    const ir_value folded = is_folded(b);
+    index[major] = ir_select(b, folded, ir_sub(b, line, one), index[major]);
+    index[minor] = ir_select(b, folded, place, index[minor]);
+}
+
+static tile_position locate_in_triangle(ir_builder *b, const kernel_spec *spec,
+                                        const ir_value block[SIDES], ir_value tile)
+{
+    ir_value index[SIDES];
+    const ir_value product = walk_bands(b, spec, block, tile, index);
+    unfold(b, major_side(spec->part), block, index);
+    return place_tile(b, block, product, index);
+}
+
+static ir_value misses_triangle(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
+{
+    const int size[SIDES] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block};
+    const ir_value is_outside = ir_not(b, meets_triangle(b, spec, tile->origin, size));
+    return ir_and(b, is_outside, takes_triangle(b, spec, tile->product));
+}
+
+const tile_order *order_of(const kernel_spec *spec)
+{
+    static const tile_order bands = {count_walked, locate_in_bands, NULL};
+    static const tile_order triangle = {count_walked, locate_in_triangle, misses_triangle};
+    return spec->part == WHOLE_C ? &bands : &triangle;
+}

@@ -11,12 +11,13 @@ typedef struct {
 } tile_position;
 
 typedef struct {
-    ir_value (*count)(ir_builder *b, const ir_value block[SIDES]);
-    tile_position (*locate)(ir_builder *b, const ir_value block[SIDES], ir_value tile);
+    ir_value (*count)(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES]);
+    tile_position (*locate)(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                            ir_value tile);
     /* May be NULL. Whether a tile needs no multiplying. It may read device memory. */
     ir_value (*skips)(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 } tile_order;
 
-extern const tile_order band_order, lower_triangle_order;
+const tile_order *order_of(const kernel_spec *spec);
 
 #endif

@@ -1,20 +1,15 @@
 #include "ptx/gemm/scheduler/scheduler.h"
 
-static const tile_order *const tile_orders[] = {
-    [ORDER_BANDS] = &band_order,
-    [ORDER_LOWER_TRIANGLE] = &lower_triangle_order,
-};
-
 ir_value count_split_tiles(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES])
 {
-    const ir_value tiles = tile_orders[spec->order]->count(b, block);
+    const ir_value tiles = order_of(spec)->count(b, spec, block);
     return ir_sub(b, tiles, ARGUMENT(b, IR_U32, whole_tiles));
 }
 
 tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
                           ir_value tile)
 {
-    return tile_orders[spec->order]->locate(b, block, tile);
+    return order_of(spec)->locate(b, spec, block, tile);
 }
 
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
@@ -46,8 +41,8 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
 
     await_inputs(b);
     ir_value is_unused = load_scalar(b, spec->output, ALPHA).is_zero;
-    if (tile_orders[spec->order]->skips)
-        is_unused = ir_or(b, is_unused, tile_orders[spec->order]->skips(b, spec, &work.tile));
+    if (order_of(spec)->skips)
+        is_unused = ir_or(b, is_unused, order_of(spec)->skips(b, spec, &work.tile));
     work.k_count = ir_select(b, is_unused, ir_u32(0), work.k_count);
     return work;
 }

@@ -1,6 +1,7 @@
 /* A matrix times its own transpose is symmetric, or Hermitian, to the bit. */
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/gemm/emulated.h"
+#include "tests/support/gemm/parts.h"
 #include "tests/support/kernels/listed.h"
 #include "tests/support/random.h"
 
@@ -52,12 +53,13 @@ static void queue_with_b_as_a(gemm_run *run)
     run->b.block = own;
 }
 
-/* A symmetric C stays so. Any other, a bias and complex scalars reach each triangle's entries. */
+/* A symmetric C stays so. Any other, a bias and complex scalars reach each triangle's entries.
+ * A periodic C cannot be made symmetric. */
 static void expect_gram(gemm_case c, const char *label)
 {
     c.n = c.m;
     c.b = c.a;
-    const bool stays_symmetric = !c.bias && c.beta_imaginary == 0;
+    const bool stays_symmetric = !c.bias && c.beta_imaginary == 0 && !(c.periodic && c.beta != 0);
     gemm_run run;
     REQUIRE(gemm_prepare(handle, &c, &run));
     if (stays_symmetric && c.beta != 0) {
@@ -128,6 +130,31 @@ SHARDED_TEST(gemm_gram, any_algorithm_keeps_it_in_any_type, EMULATION_PLACES)
         expect_grams((gemm_case){types[i], .m = 12, .k = 512}, algorithms, &source);
         expect_grams((gemm_case){types[i], .m = 6, .k = 5, .batch = 70}, algorithms, &source);
     }
+}
+
+/* On so few units, a small product is long enough. */
+SHARDED_TEST(gemm_gram, real_products_may_be_mirrored, REAL_DEVICE)
+{
+    static const case_type types[] = {CASE_F16, CASE_BF16, CASE_BF16_TO_F32, CASE_TF32,
+                                      CASE_F64, CASE_I8,   CASE_E4M3};
+    open_place(part->index);
+    random_source source = random_start((uint64_t)part->index);
+    int mirrored = 0;
+    for (int i = 0; i < COUNT_OF(types); i++) {
+        gemm_case c = some_form((gemm_case){types[i], .m = 640, .n = 640, .k = 1024}, &source);
+        c.routine = GEMM_FUSED;
+        c.bias &= takes_bias(c.type);
+        c.a.offset = 0;
+        c.batch = 0;
+        c.periodic = true;
+        const anyblasGemmProblem_t problem = problem_of_case(&c);
+        gemm_plan plan;
+        if (plan_gram_product(handle, &problem, &plan) || plan.kernel.part == WHOLE_C)
+            continue;
+        mirrored++;
+        expect_gram(c, "mirrored");
+    }
+    cr_expect_geq(mirrored, 4);
 }
 
 /* Tiles lie above the diagonal, on it and below it. */

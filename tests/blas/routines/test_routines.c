@@ -96,6 +96,24 @@ Test(routines, a_zero_on_the_diagonal_is_no_error)
     }
 }
 
+/* As the reference BLAS returns at once. Only the kernel can see these scalars. */
+Test(routines, an_update_of_nothing_keeps_a_hermitian_diagonal)
+{
+    static const char *const updates[] = {"anyblasCherk", "anyblasCher2k"};
+    for (int i = 0; i < COUNT_OF(updates); i++) {
+        routine_case c = plain_case(routine_named(updates[i]), 8, 70);
+        c.alpha = 0;
+        c.beta = 1;
+        c.device_scalars = true;
+        routine_run run = routine_prepare(&c);
+        array *x = &run.arrays[ROLE_C];
+        array_set(x, (cell){0, 40, 40}, 2 + 3 * I);
+        REQUIRE(routine_perform(handle, &run));
+        cr_expect(array_get_stored(x, x->after, (cell){0, 40, 40}) == 2 + 3 * I, "%s", updates[i]);
+        routine_release(handle, &run);
+    }
+}
+
 /* Lavapipe 22.3 silently ends loops after 65,535 trips. */
 Test(routines, long_loops)
 {

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "blas/selector/problem_shape.h"
-#include "dispatch/plan/gram.h"
 #include "dispatch/plan/planner.h"
 #include "tests/support/memory.h"
+#include "tests/support/value.h"
 
 #include <stdio.h>
 
@@ -21,6 +21,17 @@ static void add_once(planned_list *list, const planned_kernel *kernel)
     list->items[list->count++] = *kernel;
 }
 
+static const char *name_part(const kernel_spec *spec)
+{
+    static const char *const names[][2] = {
+        [WHOLE_C] = {"", ""},
+        [LOWER_TRIANGLE] = {", lower", ", lower Hermitian"},
+        [UPPER_TRIANGLE] = {", upper", ", upper Hermitian"},
+        [MIRRORED_TRIANGLE] = {", Gram", ", Gram Hermitian"},
+    };
+    return names[spec->part][spec->is_hermitian];
+}
+
 static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_plan plan)
 {
     for (int i = 0; i < COUNT_OF(reduce_slices); i++) {
@@ -28,7 +39,7 @@ static void add_reductions(planned_list *list, const gemm_shape *shape, gemm_pla
         planned_kernel kernel = {.spec = specify_reduction(shape, &plan)};
         snprintf(kernel.name.text, sizeof kernel.name.text, "%s reduce, %d slices, %s%s%s",
                  formats[kernel.spec.output].name, kernel.spec.slices,
-                 kernel.spec.fused ? "fused" : "plain", kernel.spec.gram ? ", Gram" : "",
+                 kernel.spec.fused ? "fused" : "plain", name_part(&kernel.spec),
                  kernel.spec.has_source ? ", D apart" : "");
         add_once(list, &kernel);
     }
@@ -48,21 +59,25 @@ static void add_product(planned_list *list, const kernel_variant *variant, const
     planned_kernel kernel = {.spec = plan->kernel};
     snprintf(kernel.name.text, sizeof kernel.name.text, "%.150s%s%s%s",
              name_of_variant(variant).text,
-             variant->problem.pointerArrays ? ", pointer arrays" : "",
-             plan->kernel.gram ? ", Gram" : "", plan->kernel.has_source ? ", D apart" : "");
+             variant->problem.pointerArrays ? ", pointer arrays" : "", name_part(&plan->kernel),
+             plan->kernel.has_source ? ", D apart" : "");
     add_once(list, &kernel);
     if (plan->kernel.kind != KERNEL_PACKED)
         add_reductions(list, shape, *plan);
 }
 
-/* What the variant would be if B were A. Only a packed kernel's code depends on its sizes. */
-static gram_kind gram_kind_of(const kernel_variant *variant, gemm_shape shape)
+c_part pick_triangle(const kernel_variant *variant, int turn)
 {
-    if (variant->algorithm.kernel != ANYBLAS_KERNEL_PACKED)
-        shape.extent[SIDE_B] = shape.extent[SIDE_A];
-    return variant->problem.alignmentA == variant->problem.alignmentB
-               ? find_gram_kind(&(gemm_problem){.shape = shape})
-               : NOT_GRAM;
+    const anyblasGemmProblem_t *p = &variant->problem;
+    const case_traits *type = traits_of(variant->type);
+    const bool is_square = variant->algorithm.kernel != ANYBLAS_KERNEL_PACKED || p->m == p->n;
+    if (!is_square || (p->transa == ANYBLAS_OP_N) == (p->transb == ANYBLAS_OP_N))
+        return WHOLE_C;
+    const bool is_gram = p->alignmentA == p->alignmentB && type_of_b(variant->type) == type->input;
+    const bool is_rank_update = value_bytes(type->input) >= 4 && !p->fused && !p->pointerArrays;
+    if (is_gram && (!is_rank_update || turn % 3 == 0))
+        return MIRRORED_TRIANGLE;
+    return !is_rank_update ? WHOLE_C : turn % 2 ? UPPER_TRIANGLE : LOWER_TRIANGLE;
 }
 
 static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
@@ -77,7 +92,13 @@ static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
     add_product(list, variant, &shape, &plan);
     if (variant->may_repack)
         add_repack(list, &shape);
-    plan_gram(gram_kind_of(variant, shape), &algorithm, &plan);
+    /* The forms take turns, by a hash that is the same on every run. */
+    const int turn = (int)(hash_bytes(&plan.kernel, sizeof plan.kernel) >> 40);
+    const c_part part = pick_triangle(variant, turn);
+    if (part == WHOLE_C || (has_source && part != MIRRORED_TRIANGLE))
+        return ANYBLAS_STATUS_SUCCESS;
+    const bool is_hermitian = shape.layout[SIDE_A].conjugate != shape.layout[SIDE_B].conjugate;
+    specify_triangle(part, is_hermitian ? HERMITIAN_SYMMETRY : PLAIN_SYMMETRY, &plan.kernel);
     add_product(list, variant, &shape, &plan);
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -19,7 +19,10 @@ typedef struct {
 /* A kernel for a D apart from C differs only in a few addresses, so just some are listed. */
 enum { VARIANTS_PER_SOURCE_FORM = 16 };
 
-/* Lists each variant's kernel, its forms for pointer arrays, Gram products and a D apart from C,
+/* One of the triangles that a call could ask of the variant, or WHOLE_C if there is none. */
+c_part pick_triangle(const kernel_variant *variant, int turn);
+
+/* Lists each variant's kernel, its forms for pointer arrays, a triangle and a D apart from C,
  * and the kernels that reduce and repack for it. No spec is listed twice. The caller frees the
  * array. */
 anyblasStatus_t list_planned_kernels(const device_caps *caps, const variant_list *variants,

@@ -66,6 +66,11 @@ static gemm_case in_kernels_layout(const sweep *s, gemm_case c)
     return c;
 }
 
+gemm_case in_layout_of(const kernel_variant *kernel, gemm_case c)
+{
+    return in_kernels_layout(&(sweep){.kernel = kernel}, c);
+}
+
 static gemm_case with_epilogue(gemm_case c, int turn)
 {
     const int activations = takes_gelu(c.type) ? 3 : 2;

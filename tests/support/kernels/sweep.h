@@ -20,4 +20,7 @@ int sweep_kernel(anyblasHandle_t handle, const kernel_variant *kernel, bool fenc
 /* A small C has its sums cut into pieces too short to fill a kernel's stages. This cuts none. */
 gemm_outcome run_uncut_case(anyblasHandle_t handle, const gemm_case *c);
 
+/* The case in the kernel's type and layout, which may round its sizes up. */
+gemm_case in_layout_of(const kernel_variant *kernel, gemm_case c);
+
 #endif

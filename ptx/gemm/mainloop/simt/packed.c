@@ -1,9 +1,10 @@
 /* The packed kernel, for batches of tiny matrices. A block copies many whole products into shared
  * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
 #include "base/numeric.h"
-#include "ptx/gemm/epilogue/gram.h"
+#include "ptx/gemm/epilogue/triangle_store.h"
 #include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/operand/copy.h"
+#include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/kinds.h"
 
 enum { MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
@@ -213,13 +214,12 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const thread_a
     store_outputs(b, ep, runs, count);
 }
 
-static void store_in_triangles(ir_builder *b, const kernel_spec *spec,
-                               const thread_axis axes[SIDES], const epilogue *ep,
-                               const output_view *c, const accumulators *tile)
+static void store_elementwise(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
+                              const epilogue *ep, const output_view *c, const accumulators *tile)
 {
     for (int i = 0; i < tile->count[SIDE_A] * tile->count[SIDE_B]; i++) {
         const int place[SIDES] = {i % tile->count[SIDE_A], i / tile->count[SIDE_A]};
-        gram_sum sum = {.inside = ir_bool(true)};
+        triangle_sum sum = {.inside = ir_bool(true)};
         for (int side = 0; side < SIDES; side++) {
             const thread_axis *axis = &axes[side];
             const ir_value inside = is_inside(b, axis, place[side], spec->side[side].block);
@@ -228,8 +228,7 @@ static void store_in_triangles(ir_builder *b, const kernel_spec *spec,
         }
         for (int part = 0; part < tile->parts; part++)
             sum.parts[part] = sum_at(tile, place[SIDE_A], place[SIDE_B])[part];
-        for (c_triangle triangle = 0; triangle < TRIANGLES; triangle++)
-            store_gram_sums(b, spec, ep, c, triangle, &sum, 1);
+        store_in_triangle(b, spec, ep, c, &sum, 1);
     }
 }
 
@@ -238,9 +237,9 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const thread_ax
 {
     const output_view c = find_output(b, spec, product);
     const int width = axes[SIDE_A].vector;
-    if (spec->gram) {
-        ir_if(b, is_gram_product(b, spec, product));
-        store_in_triangles(b, spec, axes, ep, &c, sums);
+    if (spec->part != WHOLE_C) {
+        ir_if(b, takes_triangle(b, spec, product));
+        store_elementwise(b, spec, axes, ep, &c, sums);
         ir_else(b);
     } else if (width > 1) {
         ir_if(b, takes_vectors(b, &c, ir_u32(0), width));
@@ -248,7 +247,7 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const thread_ax
         ir_else(b);
     }
     store_product(b, spec, axes, ep, c, sums, 1);
-    if (spec->gram || width > 1)
+    if (spec->part != WHOLE_C || width > 1)
         ir_end_if(b);
 }
 

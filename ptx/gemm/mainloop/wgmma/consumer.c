@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/consumer.h"
 
 #include "ptx/gemm/epilogue/tma_store.h"
+#include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/ir/matrix_builder.h"
 
 /* Words that pass through registers can be dealt out in any order of rows. In this one a thread's
@@ -98,17 +99,27 @@ void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *m
     ir_wgmma(b, multiply->type, multiply->variant, used, operands);
 }
 
+static ir_value is_clear_of_diagonal(ir_builder *b, const consumer *c, const tile_position *tile)
+{
+    ir_value corner[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        corner[side] = ir_add(b, tile->origin[side], c->team.first[side]);
+    return clears_diagonal(b, c->spec, corner, c->team.size);
+}
+
 static void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
 {
     const kernel_spec *spec = c->spec;
     ir_tma_wait(b, 0);
     team_barrier(b, &c->team);
-    const bool may_use_tma = count_tma_subtiles(spec) > 0 && !spec->gram;
+    const bool may_use_tma = count_tma_subtiles(spec) > 0 && spec->part != MIRRORED_TRIANGLE;
     if (may_use_tma) {
         const scalar alpha = load_alpha(b, spec);
         ir_value is_plain = load_scalar(b, spec->output, BETA).is_zero;
         is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
         is_plain = ir_and(b, is_plain, has_flag(b, C_HAS_TMA_MAP));
+        if (spec->part != WHOLE_C)
+            is_plain = ir_and(b, is_plain, is_clear_of_diagonal(b, c, &work->tile));
         ir_if(b, ir_and(b, is_plain, ir_not(b, alpha.is_zero)));
         store_by_tma(b, spec, &c->team, &work->tile, &c->place, alpha, &c->sums);
         ir_else(b);

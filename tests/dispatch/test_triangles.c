@@ -1,0 +1,225 @@
+/* GEMMs that multiply only a triangle of C. */
+#include "dispatch/plan/gram.h"
+#include "tests/interpreter/interpreter.h"
+#include "tests/support/fixture.h"
+#include "tests/support/gemm/parts.h"
+#include "tests/support/kernels/planned.h"
+#include "tests/support/kernels/sweep.h"
+#include "tests/support/random.h"
+#include "tests/support/routines/fixture.h"
+#include "tests/support/spy.h"
+
+#include <stdlib.h>
+
+TestSuite(triangles, .fini = close_handle);
+
+/* The fold */
+
+Test(triangles, a_fold_has_room_for_every_tile_and_little_more)
+{
+    random_source source = random_start(0);
+    for (int round = 0; round < 3000; round++) {
+        const int rows = 8 * random_between(&source, 1, 32);
+        const int columns = round % 4 ? 8 * random_between(&source, 1, 32) : rows;
+        const int n = random_between(&source, 1, 3000);
+        const kernel_spec kernel = {.side = {{.block = rows}, {.block = columns}}, .batch = 1};
+        const gemm_piece piece = {{n, n}, 1, 1, LOWER_TRIANGLE};
+        const int lines = CEIL_DIV(n, rows), whole = lines * CEIL_DIV(n, columns);
+        const int64_t width = find_fold_width(&kernel, &piece);
+        int needed = 0;
+        for (int line = 1; line <= lines; line++) {
+            const int own = CEIL_DIV(MIN(n, line * rows), columns);
+            const int joined = CEIL_DIV(MIN(n, ((lines | 1) - line) * rows), columns);
+            cr_assert(width == 0 || own + joined <= width, "%d in %d x %d", n, rows, columns);
+            needed += own;
+        }
+        const int64_t tiles = count_tiles(&kernel, &piece);
+        const int spare = rows == columns ? 0 : lines + 1 + CEIL_DIV(rows, columns);
+        cr_assert(needed <= tiles && tiles <= MIN(whole, needed + spare), "%d in %d x %d", n, rows,
+                  columns);
+    }
+}
+
+Test(triangles, a_rank_update_is_one_launch_for_each_product)
+{
+    static const char *const names[] = {"anyblasCherk", "anyblasSsyr2k"};
+    device *watched = NULL;
+    REQUIRE(spy_install(&watched));
+    open_handle();
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        routine_case c = plain_case(routine_named(names[i]), 8, 700);
+        spy.launches = 0;
+        expect_routine(&c);
+        cr_expect_eq(spy.launches, i + 1, "%s", names[i]);
+    }
+}
+
+/* The choice for a Gram product */
+
+static gemm_plan plan_for(anyblasDataType_t type, int64_t k)
+{
+    const anyblasGemmProblem_t asked = {4096, 4096, k, .transa = ANYBLAS_OP_T, .type = type};
+    gemm_plan plan;
+    REQUIRE(plan_gram_product(handle, &asked, &plan));
+    return plan;
+}
+
+Test(triangles, a_gram_product_is_mirrored_unless_its_stores_are_most_of_the_work,
+     .init = do_without_disk_cache)
+{
+    static const anyblasDataType_t types[] = {ANYBLAS_R_16BF, ANYBLAS_R_32F, ANYBLAS_R_64F,
+                                              ANYBLAS_C_64F};
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    for (int i = 0; i < COUNT_OF(types); i++) {
+        const gemm_plan plan = plan_for(types[i], 4096);
+        cr_expect_eq(plan.kernel.part, MIRRORED_TRIANGLE, "type %d", types[i]);
+        cr_expect_gt(find_fold_width(&plan.kernel, &plan.piece), 0, "type %d", types[i]);
+    }
+    cr_expect_eq(plan_for(ANYBLAS_R_16BF, 64).kernel.part, WHOLE_C);
+}
+
+Test(triangles, one_matrix_read_in_two_formats_is_no_gram_product)
+{
+    gemm_problem problem = {.shape = {{8, 8}, 8, 1, .stored = {FORMAT_E4M3, FORMAT_E4M3}}};
+    cr_expect_eq(find_gram_symmetry(&problem), PLAIN_SYMMETRY);
+    problem.shape.stored[SIDE_B] = FORMAT_E5M2;
+    cr_expect_eq(find_gram_symmetry(&problem), NO_SYMMETRY);
+}
+
+/* Every tile */
+
+/* Takes the triangle's results, counts the changes outside it, and puts the diagonal back. */
+static int64_t keep_strict_triangle(operand *c, c_part part)
+{
+    const size_t size = operand_bytes(c, c->elements), bytes = operand_bytes(c, 1);
+    char *after = host_array((int64_t)size, 1);
+    int64_t strays = 0;
+    REQUIRE(block_read(&c->block, 0, after, size));
+    for (int64_t at = 0; at < c->count * c->rows * c->rows; at++) {
+        const int64_t i = at % c->rows, j = at / c->rows % c->rows;
+        const size_t offset =
+            operand_bytes(c, operand_start(c, at / c->rows / c->rows) + i + j * c->ld);
+        const char *before = (char *)c->host + offset;
+        if (i == j)
+            memcpy(after + offset, before, bytes);
+        else if ((i > j) != (part == LOWER_TRIANGLE))
+            strays += memcmp(after + offset, before, bytes) != 0;
+    }
+    REQUIRE(block_write(&c->block, 0, after, size));
+    free(after);
+    return strays;
+}
+
+/* Two triangles make a whole product, which is what can be judged. */
+static void expect_part(const gemm_case *c, const anyblasAlgorithm_t *algorithm, c_part part)
+{
+    gemm_run run;
+    REQUIRE(gemm_prepare(handle, c, &run));
+    if (part == MIRRORED_TRIANGLE)
+        memcpy(run.b.host, run.a.host, operand_bytes(&run.a, run.a.elements));
+    REQUIRE(gemm_queue_part(handle, &run, algorithm, part));
+    if (part != MIRRORED_TRIANGLE) {
+        cr_expect_eq(keep_strict_triangle(&run.c, part), 0, "%s", name_of(algorithm).text);
+        const c_part other = part == LOWER_TRIANGLE ? UPPER_TRIANGLE : LOWER_TRIANGLE;
+        REQUIRE(gemm_queue_part(handle, &run, algorithm, other));
+    }
+    const gemm_outcome got = gemm_judge(&run);
+    cr_expect(gemm_is_right(&got), "%s, part %d: %s", name_of(algorithm).text, part,
+              describe_gemm(c, &got).text);
+    gemm_release(&run);
+}
+
+/* Tiles lie outside the triangle, on the diagonal and clear of it. */
+static gemm_case square_case(const kernel_variant *kernel, random_source *source)
+{
+    const anyblasAlgorithm_t *a = &kernel->algorithm;
+    const bool is_packed = a->kernel == ANYBLAS_KERNEL_PACKED;
+    const int longer = MAX(a->blockM, a->blockN);
+    gemm_case c = {.k = is_packed ? a->blockK : 2 * a->blockK, .alpha = 2};
+    c.m = c.n = is_packed ? longer : longer + random_between(source, 1, MIN(3 * longer, 144));
+    c.batch = longer <= 64 ? random_between(source, 1, 3) : 1;
+    c.beta = -random_between(source, 0, 1);
+    c.c =
+        random_between(source, 0, 2) ? (arrangement){.aligned = true} : (arrangement){.offset = 1};
+    c = in_layout_of(kernel, c);
+    c.m = c.n = MAX(c.m, c.n);
+    c = in_layout_of(kernel, c);
+    c.periodic = false;
+    c.fenced = true;
+    return c;
+}
+
+/* False if no call would ask a triangle of it. */
+static bool expect_variant(const kernel_variant *kernel, random_source *source)
+{
+    const c_part part = pick_triangle(kernel, random_between(source, 0, 5));
+    if (part == WHOLE_C)
+        return false;
+    gemm_case c = square_case(kernel, source);
+    anyblasAlgorithm_t algorithm = kernel->algorithm;
+    algorithm.splits = algorithm.kernel == ANYBLAS_KERNEL_PACKED ? 1 : random_between(source, 1, 2);
+    algorithm.splitsLastWave = algorithm.splits > 1 && random_between(source, 0, 1);
+    c.bias = kernel->problem.fused;
+    c.routine = c.bias ? GEMM_FUSED : GEMM_STRIDED;
+    if (c.m == c.n)
+        expect_part(&c, &algorithm, part);
+    return c.m == c.n;
+}
+
+static const interpreter_options places[] = {
+    {"sm_90a", .compute_units = 3},       {"sm_80", .compute_units = 3},
+    {"sm_75", .compute_units = 3},        {"amd-rdna3", 64, .compute_units = 3},
+    {"intel-arc", 8, .compute_units = 3}, {.target = NULL}, /* the real device */
+};
+
+SHARDED_TEST(triangles, any_tile_multiplies_them, COUNT_OF(places))
+{
+    const interpreter_options *place = &places[part->index];
+    anyblasSelector_t selector = NULL;
+    if (place->target) {
+        do_without_disk_cache();
+        REQUIRE(interpreter_create_handle(place, &handle));
+        REQUIRE(anyblasSelectorCreate(&selector, place->target));
+    } else {
+        open_handle();
+        REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
+    }
+    random_source source = random_start((uint64_t)part->index);
+    variant_list sample;
+    REQUIRE(sample_to_depth(selector, EVERY_TYPE, random_between(&source, 0, 3), 1, &sample));
+    const bool is_slow = runs_on_cpu(handle);
+    const int count = (testing_in_full() ? 1500 : 60) / (is_slow ? 15 : 1);
+    for (int done = 0; done < count;)
+        done +=
+            expect_variant(&sample.items[random_between(&source, 0, sample.count - 1)], &source);
+    free(sample.items);
+    REQUIRE(anyblasSelectorDestroy(selector));
+}
+
+static void allow_four_blocks(device_caps *caps)
+{
+    caps->max_blocks = 4;
+}
+
+Test(triangles, pieces_are_not_folded, .init = do_without_disk_cache)
+{
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(interpreter_create_handle(&(interpreter_options){"sm_80", .adjust = allow_four_blocks},
+                                      &handle));
+    REQUIRE(anyblasParseAlgorithmName("mma-64x64x32-w32x32-s3-bf16x6", &algorithm));
+    gemm_case c = {CASE_F32,   GEMM_FUSED, .transb = ANYBLAS_OP_T, .m = 300, .n = 300, .k = 64,
+                   .alpha = 1, .beta = 1};
+    expect_part(&c, &algorithm, UPPER_TRIANGLE);
+    c.bias = true;
+    expect_part(&c, &algorithm, MIRRORED_TRIANGLE);
+}
+
+Test(triangles, tma_stores_nothing_that_the_diagonal_crosses, .init = do_without_disk_cache)
+{
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-128x128x32-w128x16-s4-bf16x6", &algorithm));
+    const gemm_case c = {CASE_F32, .transa = ANYBLAS_OP_T, .m = 300, .n = 300, .k = 64, .alpha = 1};
+    expect_part(&c, &algorithm, LOWER_TRIANGLE);
+    expect_part(&c, &algorithm, UPPER_TRIANGLE);
+}
