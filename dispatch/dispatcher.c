@@ -80,7 +80,18 @@ static bool gains_by_mirroring(const dispatcher *d, const gemm_shape *whole, con
            predicted_time(d, half, mirrored) < most_share * predicted_time(d, whole, plan);
 }
 
-/* A pinned or tuned algorithm stays, whichever tiles it takes. */
+/* A tuned tile is kept, but its splits were timed with twice the tiles. */
+static bool find_mirrored_plan(dispatcher *d, const gemm_shape *half,
+                               const dispatch_options *options, anyblasAlgorithm_t *algorithm,
+                               gemm_plan *plan)
+{
+    if (half->pointer_arrays)
+        return false;
+    return algorithm->tuned
+               ? choose_splits(half, &d->dev->caps, algorithm, plan)
+               : find_plan(d, half, options, algorithm, plan) == ANYBLAS_STATUS_SUCCESS;
+}
+
 static anyblasStatus_t find_gram_plan(dispatcher *d, const gemm_problem *problem,
                                       const dispatch_options *options,
                                       anyblasAlgorithm_t *algorithm, gemm_plan *plan)
@@ -88,17 +99,13 @@ static anyblasStatus_t find_gram_plan(dispatcher *d, const gemm_problem *problem
     const gemm_shape *whole = &problem->shape, half = mirrored_shape(whole);
     const anyblasStatus_t status = find_plan(d, whole, options, algorithm, plan);
     const bool has_whole = status == ANYBLAS_STATUS_SUCCESS;
-    const bool is_tuned = has_whole && algorithm->tuned;
-    const dispatch_options kept = {.algorithm = is_tuned ? algorithm : options->algorithm};
-    anyblasAlgorithm_t for_half;
+    anyblasAlgorithm_t for_half = has_whole ? *algorithm : (anyblasAlgorithm_t){0};
     gemm_plan mirrored;
-    const bool has_half = !whole->pointer_arrays && find_plan(d, &half, &kept, &for_half,
-                                                              &mirrored) == ANYBLAS_STATUS_SUCCESS;
+    const bool has_half = find_mirrored_plan(d, &half, options, &for_half, &mirrored);
     if (has_half && (!has_whole || gains_by_mirroring(d, whole, plan, &half, &mirrored))) {
-        if (!is_tuned)
-            *algorithm = for_half;
+        *algorithm = for_half;
         *plan = mirrored;
-        specify_triangle(MIRRORED_TRIANGLE, problem->symmetry, &plan->kernel);
+        specify_triangle(MIRRORED_TRIANGLE, problem->symmetry == HERMITIAN_SYMMETRY, &plan->kernel);
         return ANYBLAS_STATUS_SUCCESS;
     }
     if (has_whole)
@@ -116,7 +123,7 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
     else
         TRY(find_plan(d, &problem->shape, options, algorithm, plan));
     if (part != WHOLE_C)
-        specify_triangle(part, problem->symmetry, &plan->kernel);
+        specify_triangle(part, problem->symmetry == HERMITIAN_SYMMETRY, &plan->kernel);
     plan->kernel.has_source = problem->source.address != 0;
     keep_pieces_out_of_c(problem, &d->dev->caps, plan);
     return ANYBLAS_STATUS_SUCCESS;

@@ -86,7 +86,7 @@ typedef struct {
 
 typedef scalar_argument gemm_scalar;
 
-/* Of a triangle's C. If all of C is asked for, that of the sums, where A and B are one matrix. */
+/* What a rank-k update's C has, and what a Gram product's sums must have. */
 typedef enum { NO_SYMMETRY, PLAIN_SYMMETRY, HERMITIAN_SYMMETRY } symmetry_kind;
 
 typedef struct {

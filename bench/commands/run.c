@@ -61,6 +61,8 @@ static shape_result *prepare(const rig *r, const request *asked)
         shape_result *result = &results[i];
         result->shape = shapes.at[i];
         ask_selector(r, asked, result);
+        if (result->shape.gram) /* its kernels may not be those of a small stand-in */
+            continue;
         if (result->has_choice)
             want_kernel(&jobs, &result->shape, &result->choice);
         for (int j = 1; j < result->candidates.count; j++)
@@ -106,7 +108,7 @@ static const report_format *format_of(const request *asked)
     return asked->sweeps ? &heuristics_table : &gemm_table;
 }
 
-/* The cost model knows no Gram products. */
+/* A row cannot say that B is A. */
 static bool record(timings_file *timings, const shape_result *result)
 {
     if (!timings->file || result->shape.gram)

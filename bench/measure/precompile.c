@@ -137,8 +137,7 @@ static void run_job(const void *context, anyblasHandle_t handle, int index)
         MAX(MAX(sizes.a, sizes.b), sizes.c) <= OPERAND_BYTES &&
         anyblasSetMathMode(handle, job->shape.math) == ANYBLAS_STATUS_SUCCESS &&
         anyblasSetGemmAlgorithm(handle, &job->algorithm) == ANYBLAS_STATUS_SUCCESS)
-        call_anyblas(handle, &job->shape,
-                     (operand_set){a, job->shape.gram ? a : b, b + OPERAND_BYTES, .bias = a});
+        call_anyblas(handle, &job->shape, (operand_set){a, b, b + OPERAND_BYTES, .bias = a});
 }
 
 void precompile(const rig *r, kernel_jobs *jobs)

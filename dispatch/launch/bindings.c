@@ -64,7 +64,6 @@ void bind_piece(bound_piece *p)
             place_matrix(p, &p->problem->matrix[side], shape->stored[side],
                          k_major ? p->start.k : row, k_major ? row : p->start.k);
     }
-    arguments->diagonal = (uint32_t)(p->start.extent[SIDE_A] - p->start.extent[SIDE_B]);
     arguments->k = (uint32_t)p->size.k;
     arguments->batch = (uint32_t)p->size.batch;
     arguments->common.flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;

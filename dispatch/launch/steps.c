@@ -1,6 +1,7 @@
 #include "dispatch/launch/steps.h"
 
 #include "base/error.h"
+#include "dispatch/launch/triangle_piece.h"
 #include "dispatch/plan/kernel.h"
 #include "dispatch/plan/pieces.h"
 
@@ -70,13 +71,14 @@ static void bind_splits(bound_piece *p, int splits)
 static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
 {
     const gemm_plan *plan = p->plan;
+    read_copies(p);
+    if (plan->kernel.part != WHOLE_C)
+        bind_triangle(p);
     const int64_t tiles = count_tiles(&plan->kernel, &p->size);
     const int64_t split_tiles = MIN(plan->split_tiles, tiles);
     const int splits = split_tiles > 0 ? usable_splits(&plan->kernel, p->size.k, plan->splits) : 0;
-    read_copies(p);
     bind_splits(p, splits);
     p->arguments.whole_tiles = (uint32_t)(tiles - split_tiles);
-    p->arguments.fold_width = (uint32_t)find_fold_width(&plan->kernel, &p->size);
     p->arguments.partials = p->scratch + (uint64_t)plan->repack_bytes;
 
     const device_caps *caps = &p->dev->caps;
@@ -85,7 +87,7 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
     grid->blocks = kind->has_producer ? MIN(work, plan->wave) * plan->kernel.cluster : work;
     grid->microseconds =
         caps->max_launch_us > 0 ? rough_microseconds(caps, plan, tiles, p->size.k) : 0;
-    return kind->bind ? encode_tma_maps(p) : ANYBLAS_STATUS_SUCCESS;
+    return kind->bind && tiles > 0 ? encode_tma_maps(p) : ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t bind_reduction(bound_piece *p, step_grid *grid)

@@ -30,7 +30,7 @@ gemm_shape mirrored_shape(const gemm_shape *whole)
 void plan_whole_gram(symmetry_kind symmetry, anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     if (must_mirror(&plan->kernel))
-        specify_triangle(MIRRORED_TRIANGLE, symmetry, &plan->kernel);
+        specify_triangle(MIRRORED_TRIANGLE, symmetry == HERMITIAN_SYMMETRY, &plan->kernel);
     /* Every tile must take k in one order. */
     if (algorithm->splitsLastWave) {
         algorithm->splitsLastWave = 0;

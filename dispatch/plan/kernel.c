@@ -201,21 +201,20 @@ kernel_spec specify_repack(const gemm_shape *shape)
 kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan)
 {
     const side_spec *side = plan->kernel.side;
-    return (kernel_spec){
+    kernel_spec reduction = {
         .kind = KERNEL_SPLITK_REDUCE,
         .output = shape->output,
         .side = {{.is_scaled = side[SIDE_A].is_scaled}, {.is_scaled = side[SIDE_B].is_scaled}},
         .slices = plan->reduce_slices,
-        .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE) &&
-                 !writes_one_triangle(plan->kernel.part),
-        .has_source = plan->kernel.has_source,
-        .part = plan->kernel.part,
-        .is_hermitian = plan->kernel.is_hermitian};
+        .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
+        .has_source = plan->kernel.has_source};
+    specify_triangle(plan->kernel.part, plan->kernel.is_hermitian, &reduction);
+    return reduction;
 }
 
-void specify_triangle(c_part part, symmetry_kind symmetry, kernel_spec *kernel)
+void specify_triangle(c_part part, bool is_hermitian, kernel_spec *kernel)
 {
     kernel->part = part;
-    kernel->is_hermitian = symmetry == HERMITIAN_SYMMETRY;
+    kernel->is_hermitian = is_hermitian;
     kernel->fused &= !writes_one_triangle(part);
 }

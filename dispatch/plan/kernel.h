@@ -23,6 +23,6 @@ kernel_spec specify_repack(const gemm_shape *shape);
 kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan);
 
 /* Turns any tile's kernel into its form for a triangle. */
-void specify_triangle(c_part part, symmetry_kind symmetry, kernel_spec *kernel);
+void specify_triangle(c_part part, bool is_hermitian, kernel_spec *kernel);
 
 #endif

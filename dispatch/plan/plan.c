@@ -3,11 +3,6 @@
 /* It keeps every index in a kernel within 32 bits. */
 enum { MAX_WORKSPACE_BYTES = 1 << 30 };
 
-static int64_t tiles_along(const kernel_spec *kernel, const gemm_piece *piece, int side)
-{
-    return CEIL_DIV(piece->extent[side], kernel->side[side].block);
-}
-
 static int greatest_common_divisor(int x, int y)
 {
     while (y != 0) {
@@ -18,27 +13,38 @@ static int greatest_common_divisor(int x, int y)
     return x;
 }
 
-int64_t find_fold_width(const kernel_spec *kernel, const gemm_piece *piece)
+static tile_walk fold(const kernel_spec *kernel, int major, int64_t lines)
 {
-    if (piece->triangle == WHOLE_C)
-        return 0;
-    const int major = major_side(piece->triangle);
     const int thickness = kernel->side[major].block, length = kernel->side[1 - major].block;
-    const int64_t lines = tiles_along(kernel, piece, major);
     /* Any two lines that are joined reach this far together, and each may overhang the diagonal. */
     const int64_t reach = (lines | 1) * thickness;
     const int64_t overhang = length - greatest_common_divisor(thickness, length);
-    const int64_t width = (reach + 2 * overhang) / length;
-    return CEIL_DIV(lines, 2) * width < lines * tiles_along(kernel, piece, 1 - major) ? width : 0;
+    tile_walk walk = {.is_folded = true};
+    walk.along[major] = CEIL_DIV(lines, 2);
+    walk.along[1 - major] = (reach + 2 * overhang) / length;
+    return walk;
+}
+
+static int64_t area_of(tile_walk walk)
+{
+    return walk.along[SIDE_A] * walk.along[SIDE_B];
+}
+
+tile_walk find_walk(const kernel_spec *kernel, const gemm_piece *piece)
+{
+    tile_walk whole = {0};
+    for (int side = 0; side < SIDES; side++)
+        whole.along[side] = CEIL_DIV(piece->extent[side], kernel->side[side].block);
+    if (piece->triangle == WHOLE_C)
+        return whole;
+    const int major = major_side(piece->triangle);
+    const tile_walk folded = fold(kernel, major, whole.along[major]);
+    return area_of(folded) < area_of(whole) ? folded : whole;
 }
 
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
 {
-    const int major = major_side(piece->triangle);
-    const int64_t lines = tiles_along(kernel, piece, major);
-    const int64_t width = find_fold_width(kernel, piece);
-    return CEIL_DIV(piece->batch, kernel->batch) *
-           (width > 0 ? CEIL_DIV(lines, 2) * width : lines * tiles_along(kernel, piece, 1 - major));
+    return CEIL_DIV(piece->batch, kernel->batch) * area_of(find_walk(kernel, piece));
 }
 
 int usable_splits(const kernel_spec *kernel, int64_t k, int splits)

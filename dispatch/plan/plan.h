@@ -37,9 +37,14 @@ typedef struct {
     int64_t workspace_bytes;
 } gemm_plan;
 
-/* A triangle's tiles are folded into a rectangle of half its lines: ptx/gemm/scheduler/orders.c.
- * Returns the tiles in each line of that, or 0 if a fold would save none. */
-int64_t find_fold_width(const kernel_spec *kernel, const gemm_piece *piece);
+/* The rectangle of tiles that a launch has for each product. A triangle's are folded into one of
+ * half its lines, where that saves any: ptx/gemm/scheduler/orders.c. */
+typedef struct {
+    int64_t along[SIDES];
+    bool is_folded;
+} tile_walk;
+
+tile_walk find_walk(const kernel_spec *kernel, const gemm_piece *piece);
 
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);

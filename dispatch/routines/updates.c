@@ -42,12 +42,12 @@ static anyblasStatus_t queue_update(const routine_job *job, routine_launch *laun
     return queue_launch(job, launch);
 }
 
-anyblasStatus_t update_matrix(const routine_job *job, routine_operation operation, bool is_mirrored,
-                              const routine_scalars *scalars, const view *a, const view *b,
-                              const view *c)
+anyblasStatus_t update_matrix(const routine_job *job, routine_operation operation,
+                              bool adds_transpose, const routine_scalars *scalars, const view *a,
+                              const view *b, const view *c)
 {
     routine_launch launch = describe_launch(job, KERNEL_UPDATE, operation);
-    launch.spec.form = is_mirrored ? FORM_MIRRORED : 0;
+    launch.spec.form = adds_transpose ? FORM_RANK_TWO : 0;
     place_scalars(&launch, scalars);
     return queue_update(job, &launch, (const view *[]){a, b, c}, c);
 }

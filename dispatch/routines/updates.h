@@ -5,9 +5,9 @@
 #include "dispatch/routines/job.h"
 
 /* The operation is UPDATE_SUM or UPDATE_PRODUCT. */
-anyblasStatus_t update_matrix(const routine_job *job, routine_operation operation, bool is_mirrored,
-                              const routine_scalars *scalars, const view *a, const view *b,
-                              const view *c);
+anyblasStatus_t update_matrix(const routine_job *job, routine_operation operation,
+                              bool adds_transpose, const routine_scalars *scalars, const view *a,
+                              const view *b, const view *c);
 
 /* C = beta * C */
 anyblasStatus_t scale_matrix(const routine_job *job, const routine_scalars *scalars, const view *c);

@@ -108,11 +108,11 @@ static double floor_of(const least_work *least, const kernel_rates *rates)
     return below_rounding * price(&least->work, rates, unused);
 }
 
-time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
-                        const kernel_rates *rates)
+static time_floors find_floors_of(const gemm_shape *shape, const device_caps *caps,
+                                  const gemm_plan *tile, c_part triangle, const kernel_rates *rates)
 {
     least_work least;
-    count_least_work(shape, caps, tile, &least);
+    count_least_work(shape, caps, tile, triangle, &least);
     time_floors floors = {floor_of(&least, rates), INFINITY};
     if (!may_split(shape, &tile->kernel))
         return floors;
@@ -124,6 +124,18 @@ time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const 
     const double every_tile = floor_of(&least, rates);
     floors.split = MIN(floors.split, every_tile);
     return floors;
+}
+
+time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
+                        const kernel_rates *rates)
+{
+    const time_floors whole = find_floors_of(shape, caps, tile, WHOLE_C, rates);
+    if (shape->part == WHOLE_C)
+        return whole;
+    /* A triangle is folded, or else in pieces that take at least half of the whole's time. */
+    const time_floors folded = find_floors_of(shape, caps, tile, shape->part, rates);
+    return (time_floors){MIN(folded.unsplit, whole.unsplit / 2),
+                         MIN(folded.split, whole.split / 2)};
 }
 
 static double share_multiplied(const gemm_shape *shape)

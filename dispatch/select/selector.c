@@ -147,6 +147,19 @@ int rank_all_algorithms(const gemm_shape *shape, const device_caps *caps,
     return rank(&(ranking){shape, caps, all_terms, ranked, .capacity = capacity});
 }
 
+bool choose_splits(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *algorithm,
+                   gemm_plan *plan)
+{
+    candidate c = {.tile.algorithm = *algorithm};
+    if (plan_kernel(shape, caps, algorithm, &c.tile.plan))
+        return false;
+    c.rates = rate_kernel(costs_of(caps), caps, &c.tile.plan);
+    ranking r = {shape, caps, .ranked = algorithm, .capacity = 1};
+    weigh(&r, &c, NULL);
+    *plan = r.first_plan;
+    return r.count > 0;
+}
+
 /* For a shape that no algorithm takes. 0 if a shorter k would not help. */
 static int64_t find_longest_k(gemm_shape shape, const device_caps *caps)
 {

@@ -23,6 +23,10 @@ anyblasStatus_t choose_among(const candidate_list *list, const gemm_shape *shape
 anyblasStatus_t choose_algorithm(const gemm_shape *shape, const device_caps *caps,
                                  anyblasAlgorithm_t *chosen);
 
+/* Keeps the algorithm's tile, and gives it the fastest splits. False if it cannot run the shape. */
+bool choose_splits(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *algorithm,
+                   gemm_plan *plan);
+
 /* Fills in the fields that the selector reports, from the algorithm's plan. */
 void describe_algorithm(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                         anyblasAlgorithm_t *algorithm);

@@ -207,13 +207,16 @@ void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_pla
     count_repacks(&t, cuts, work);
     work->pieces = cuts[SIDE_A] * cuts[SIDE_B] * count_cuts(shape->k, piece->k) *
                    count_cuts(shape->batch, piece->batch);
+    /* Pieces are trimmed to a triangle, but for about half of each that the diagonal crosses. */
+    if (shape->part != WHOLE_C)
+        work->pieces *= (1 + 1 / MAX(cuts[SIDE_A], cuts[SIDE_B])) / 2;
 }
 
 void count_least_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
-                      least_work *least)
+                      c_part triangle, least_work *least)
 {
     const gemm_piece whole = {
-        {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->batch, shape->part};
+        {shape->extent[SIDE_A], shape->extent[SIDE_B]}, shape->k, shape->batch, triangle};
     const tiling t = tile_piece(shape, caps, tile, &whole);
     launch_work *work = &least->work;
     count_product(&t, work);

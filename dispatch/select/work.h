@@ -63,9 +63,9 @@ typedef struct {
     double tiles, units, columns;
 } least_work;
 
-/* With no splits. The tile's plan needs no sizes. */
+/* With no splits. The tile's plan needs no sizes. `triangle` is as a piece's. */
 void count_least_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
-                      least_work *least);
+                      c_part triangle, least_work *least);
 
 /* Each turns that into the least for any number of such splits. They go in this order. */
 void split_last_wave(const gemm_plan *tile, least_work *least);

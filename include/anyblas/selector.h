@@ -144,7 +144,7 @@ ANYBLAS_API anyblasStatus_t anyblasSelectorGetFamilyReason(anyblasSelector_t sel
                                                            const anyblasGemmProblem_t *problem,
                                                            const char **reason);
 
-/* The algorithm that a call would run: the tuned one, if there is one. */
+/* The algorithm that a call would run, unless its B is its A: the tuned one, if there is one. */
 ANYBLAS_API anyblasStatus_t anyblasSelectorGetHeuristic(anyblasSelector_t selector,
                                                         const anyblasGemmProblem_t *problem,
                                                         anyblasAlgorithm_t *algorithm);

@@ -15,6 +15,7 @@ enum {
     /* The flags of the next matrices follow each of these. */
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,
+    IS_FOLDED = 1 << 13,
     /* The number of splits shares their word, so that most kernels fit Vulkan's push constants. */
     ONE_SPLIT = 1 << 16,
 };
@@ -43,10 +44,9 @@ typedef struct gemm_arguments {
     uint64_t scale[SIDES];   /* the address of an operand's factor, or 0 */
     matrix_arguments source; /* what beta scales, if not C */
     uint64_t bias;
-    /* Of a triangle's piece: its first row less its first column. Its bias starts at that column's.
-     */
-    uint32_t diagonal;
-    uint32_t fold_width; /* in tiles; 0 if the launch has those outside the triangle too */
+    /* These two are for a triangle, whose bias starts at that of the piece's first column. */
+    uint32_t diagonal;      /* the piece's first row less its first column */
+    uint32_t walked[SIDES]; /* a tile_walk; worked out in the kernel, it would spill registers */
 
     uint64_t partials;
     uint32_t whole_tiles;

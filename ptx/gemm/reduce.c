@@ -159,7 +159,11 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
 {
     const epilogue ep = load_epilogue(b, spec);
     output_view c = find_output(b, spec, work->product);
-    if (spec->part != WHOLE_C) {
+    if (writes_one_triangle(spec->part)) {
+        store_elementwise(b, spec, &ep, work, &c, sum);
+        return;
+    }
+    if (spec->part == MIRRORED_TRIANGLE) {
         ir_if(b, takes_triangle(b, spec, work->product));
         store_elementwise(b, spec, &ep, work, &c, sum);
         ir_else(b);
@@ -170,7 +174,7 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
     ir_else(b);
     store_rows(b, &ep, work, &c, sum, 1);
     ir_end_if(b);
-    if (spec->part != WHOLE_C)
+    if (spec->part == MIRRORED_TRIANGLE)
         ir_end_if(b);
 }
 

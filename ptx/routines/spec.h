@@ -46,7 +46,7 @@ enum {
     FORM_REAL_BETA = 1 << 1,
     FORM_PACKED = 1 << 2, /* the view with the band has a curve */
     FORM_BATCHED = 1 << 3,
-    FORM_MIRRORED = 1 << 4, /* an update adds the transpose of alpha's term too */
+    FORM_RANK_TWO = 1 << 4, /* an update adds the transpose of alpha's term too */
     FORM_PARTIALS = 1 << 5, /* a reduction's second launch, which reads the first one's at B */
     FORM_SERIAL = 1 << 6,   /* a map in which each element sees what those before it wrote */
     FORM_ROW_SUMS = 1 << 7, /* a matvec whose B is all ones, which it does not multiply by */

@@ -55,7 +55,7 @@ static number combine(ir_builder *b, const update *u, ir_value guard, ir_value i
 {
     const ir_value reads = ir_and(b, guard, u->is_used[ALPHA]);
     number sum = alpha_term(b, u, reads, i, j, u->spec->operation == UPDATE_SUM ? VIEW_A : VIEW_B);
-    if (u->spec->form & FORM_MIRRORED)
+    if (u->spec->form & FORM_RANK_TWO)
         sum = number_add(b, sum,
                          conjugate_if(b, u->is_hermitian, alpha_term(b, u, reads, j, i, VIEW_A)));
 
@@ -109,7 +109,7 @@ static ir_value meets_band(ir_builder *b, ir_value row, ir_value first_column, i
  * four, as their scaling takes registers too. */
 static int count_accesses(const kernel_spec *spec)
 {
-    const int loads = spec->form & FORM_MIRRORED ? 4 : 2;
+    const int loads = spec->form & FORM_RANK_TWO ? 4 : 2;
     const int most = UPDATE_ACCESSES / formats[spec->input].parts;
     return MIN(most, 32 / (loads * sum_registers(spec->input)));
 }

@@ -9,6 +9,7 @@
 #include "tests/support/routines/fixture.h"
 #include "tests/support/spy.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 TestSuite(triangles, .fini = close_handle);
@@ -25,12 +26,13 @@ Test(triangles, a_fold_has_room_for_every_tile_and_little_more)
         const kernel_spec kernel = {.side = {{.block = rows}, {.block = columns}}, .batch = 1};
         const gemm_piece piece = {{n, n}, 1, 1, LOWER_TRIANGLE};
         const int lines = CEIL_DIV(n, rows), whole = lines * CEIL_DIV(n, columns);
-        const int64_t width = find_fold_width(&kernel, &piece);
+        const tile_walk walk = find_walk(&kernel, &piece);
         int needed = 0;
         for (int line = 1; line <= lines; line++) {
             const int own = CEIL_DIV(MIN(n, line * rows), columns);
             const int joined = CEIL_DIV(MIN(n, ((lines | 1) - line) * rows), columns);
-            cr_assert(width == 0 || own + joined <= width, "%d in %d x %d", n, rows, columns);
+            cr_assert(!walk.is_folded || own + joined <= walk.along[SIDE_B], "%d in %d x %d", n,
+                      rows, columns);
             needed += own;
         }
         const int64_t tiles = count_tiles(&kernel, &piece);
@@ -73,9 +75,39 @@ Test(triangles, a_gram_product_is_mirrored_unless_its_stores_are_most_of_the_wor
     for (int i = 0; i < COUNT_OF(types); i++) {
         const gemm_plan plan = plan_for(types[i], 4096);
         cr_expect_eq(plan.kernel.part, MIRRORED_TRIANGLE, "type %d", types[i]);
-        cr_expect_gt(find_fold_width(&plan.kernel, &plan.piece), 0, "type %d", types[i]);
+        cr_expect(find_walk(&plan.kernel, &plan.piece).is_folded, "type %d", types[i]);
     }
     cr_expect_eq(plan_for(ANYBLAS_R_16BF, 64).kernel.part, WHOLE_C);
+}
+
+Test(triangles, so_is_one_that_is_repacked_in_panels, .init = do_without_disk_cache)
+{
+    const anyblasGemmProblem_t odd = {8191, 8191, 8191, .transb = ANYBLAS_OP_T,
+                                      .type = ANYBLAS_R_16BF};
+    gemm_plan plan;
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    REQUIRE(plan_gram_product(handle, &odd, &plan));
+    cr_expect(plan.kernel.part == MIRRORED_TRIANGLE && plan.piece.triangle == WHOLE_C);
+}
+
+Test(triangles, a_tuned_tile_is_kept_and_split_anew, .init = do_without_disk_cache)
+{
+    const anyblasGemmProblem_t asked = {1024, 1024, 16384, .transb = ANYBLAS_OP_T};
+    const file_path path = path_join(scratch_folder().text, "tuning.csv");
+    gemm_plan plan;
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    char rows[512];
+    anyblasDeviceInfo_t info;
+    REQUIRE(anyblasGetDevice(handle, &info));
+    snprintf(rows, sizeof rows,
+             "version,device,target,m,n,k,trans,algorithm\n"
+             "1,\"%s\",sm_90a,1024,1024,16384,NT,warpgroup-64x128x32-w64x16-s6-bf16x6\n",
+             info.name);
+    cr_assert(write_file(path.text, rows, strlen(rows)));
+    REQUIRE(anyblasLoadTuning(handle, path.text, NULL));
+    REQUIRE(plan_gram_product(handle, &asked, &plan));
+    cr_expect(plan.kernel.part == MIRRORED_TRIANGLE && plan.kernel.side[SIDE_A].block == 64);
+    cr_expect_gt(plan.splits, 1);
 }
 
 Test(triangles, one_matrix_read_in_two_formats_is_no_gram_product)
@@ -152,7 +184,7 @@ static gemm_case square_case(const kernel_variant *kernel, random_source *source
 /* False if no call would ask a triangle of it. */
 static bool expect_variant(const kernel_variant *kernel, random_source *source)
 {
-    const c_part part = pick_triangle(kernel, random_between(source, 0, 5));
+    const c_part part = pick_triangle(kernel, random_between(source, 0, TRIANGLE_TURNS - 1));
     if (part == WHOLE_C)
         return false;
     gemm_case c = square_case(kernel, source);
@@ -196,22 +228,53 @@ SHARDED_TEST(triangles, any_tile_multiplies_them, COUNT_OF(places))
     REQUIRE(anyblasSelectorDestroy(selector));
 }
 
-static void allow_four_blocks(device_caps *caps)
+static int most_blocks;
+
+static void limit_blocks(device_caps *caps)
 {
-    caps->max_blocks = 4;
+    caps->max_blocks = most_blocks;
 }
 
-Test(triangles, pieces_are_not_folded, .init = do_without_disk_cache)
+/* Few blocks cut both sides, and more leave whole columns. */
+Test(triangles, pieces_are_trimmed_to_them, .init = do_without_disk_cache)
 {
     anyblasAlgorithm_t algorithm;
-    REQUIRE(interpreter_create_handle(&(interpreter_options){"sm_80", .adjust = allow_four_blocks},
-                                      &handle));
     REQUIRE(anyblasParseAlgorithmName("mma-64x64x32-w32x32-s3-bf16x6", &algorithm));
-    gemm_case c = {CASE_F32,   GEMM_FUSED, .transb = ANYBLAS_OP_T, .m = 300, .n = 300, .k = 64,
-                   .alpha = 1, .beta = 1};
-    expect_part(&c, &algorithm, UPPER_TRIANGLE);
-    c.bias = true;
-    expect_part(&c, &algorithm, MIRRORED_TRIANGLE);
+    for (most_blocks = 4; most_blocks < 40; most_blocks *= 2) {
+        REQUIRE(interpreter_create_handle(&(interpreter_options){"sm_80", .adjust = limit_blocks},
+                                          &handle));
+        gemm_case c = {CASE_F32, GEMM_FUSED, .m = 430, .n = 430, .k = 64, .alpha = 1, .beta = 1};
+        *(most_blocks == 8 ? &c.transa : &c.transb) = ANYBLAS_OP_T;
+        expect_part(&c, &algorithm, UPPER_TRIANGLE);
+        c.bias = true;
+        expect_part(&c, &algorithm, MIRRORED_TRIANGLE);
+        close_handle();
+    }
+}
+
+/* Their sizes are odd, and the workspace holds less than one side. */
+Test(triangles, so_are_panels, .init = do_without_disk_cache)
+{
+    static const char *const names[] = {"warpgroup-128x64x64-w128x16-s8-repackAB",
+                                        "warpgroup-128x64x32-w128x16-s8-repackAB"};
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_90a"}, &handle));
+    for (int turn = 0; turn < 4; turn++) {
+        const bool is_gram = turn < 2;
+        anyblasAlgorithm_t algorithm;
+        REQUIRE(anyblasParseAlgorithmName(names[!is_gram], &algorithm));
+        gemm_case c = {is_gram ? CASE_BF16 : CASE_TF32,
+                       GEMM_FUSED,
+                       .m = 701,
+                       .n = 701,
+                       .k = 127,
+                       .alpha = 1,
+                       .beta = turn % 2,
+                       .periodic = true,
+                       .workspace = is_gram ? 160U << 10 : 320U << 10};
+        c.bias = c.apart = turn == 1;
+        *(turn % 2 ? &c.transa : &c.transb) = ANYBLAS_OP_T;
+        expect_part(&c, &algorithm, is_gram ? MIRRORED_TRIANGLE : LOWER_TRIANGLE);
+    }
 }
 
 Test(triangles, tma_stores_nothing_that_the_diagonal_crosses, .init = do_without_disk_cache)

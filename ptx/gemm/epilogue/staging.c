@@ -34,6 +34,7 @@ typedef struct {
     epilogue ep;
     output_view output;
     ir_value first_row, rows, columns;
+    ir_value bias_row; /* the first row, counted from where the bias starts */
 } drain;
 
 static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int budget)
@@ -199,7 +200,7 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
                        guarded_address staged, const output_view *column, output_run *runs)
 {
     const staging *s = d->stage;
-    const ir_value row = ir_add(b, d->first_row, rows->first);
+    const ir_value row = ir_add(b, d->bias_row, rows->first);
     for (int i = 0; i < rows->count; i += rows->vector) {
         const int distance = axis_offset(rows, i);
         output_run *run = &runs[i / rows->vector];
@@ -306,8 +307,8 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
     d.output = find_output(b, d.stage->spec, tile->product);
     d.output = output_from(b, d.output, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
     d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
-    if (d.stage->spec->part == MIRRORED_TRIANGLE) /* now as the bias counts it */
-        d.first_row = ir_add(b, d.first_row, ARGUMENT(b, IR_U32, diagonal));
+    if (d.stage->spec->part == MIRRORED_TRIANGLE)
+        d.bias_row = ir_add(b, d.bias_row, ARGUMENT(b, IR_U32, diagonal));
     if (width > 1) {
         ir_if(b, takes_vectors(b, &d.output, d.rows, width));
         drain_columns(b, &d, width);
@@ -395,6 +396,7 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
                .column_step = s->team->threads / s->chunks,
                .row_thread = s->team->thread,
                .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
+    d.bias_row = d.first_row;
     d.slices = reduce_slices_early(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
     d.end_column = d.columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));

@@ -4,8 +4,8 @@
 
 #include "ptx/gemm/inputs.h"
 
-/* False only with arrays of pointers, where none but the kernel can see that a product's A and B
- * are not one matrix. Such a product is made whole. */
+/* False for a product in arrays of pointers whose A and B differ, which the host cannot see. Such a
+ * product is made whole. */
 ir_value takes_triangle(ir_builder *b, const kernel_spec *spec, ir_value product);
 
 /* How far an entry is from the diagonal, into the triangle. Outside, it wraps around. */

@@ -14,21 +14,12 @@ static ir_value tiles_along(ir_builder *b, const ir_value block[SIDES], int side
     return divide_up(b, ARGUMENT_AT(b, IR_U32, extent, side), block[side]);
 }
 
-static ir_value is_folded(ir_builder *b)
-{
-    return ir_ne(b, ARGUMENT(b, IR_U32, fold_width), ir_u32(0));
-}
-
 /* Of the rectangle that is walked: C's tiles, or the fold of a triangle's. */
 static ir_value walked_along(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
                              int side)
 {
-    const ir_value tiles = tiles_along(b, block, side);
-    if (spec->part == WHOLE_C)
-        return tiles;
-    const ir_value in_fold = side == major_side(spec->part) ? divide_up(b, tiles, ir_u32(2))
-                                                            : ARGUMENT(b, IR_U32, fold_width);
-    return ir_select(b, is_folded(b), in_fold, tiles);
+    return spec->part == WHOLE_C ? tiles_along(b, block, side)
+                                 : ARGUMENT_AT(b, IR_U32, walked, side);
 }
 
 static ir_value count_walked(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES])
@@ -94,7 +85,7 @@ static void unfold(ir_builder *b, int major, const ir_value block[SIDES], ir_val
     const ir_value one = ir_u32(1), lines = tiles_along(b, block, major);
     const ir_value to_long = ir_sub(b, lines, index[major]);
     const ir_value to_short = ir_sub(b, ir_or(b, lines, one), to_long);
-    const ir_value last = ir_sub(b, ARGUMENT(b, IR_U32, fold_width), one);
+    const ir_value last = ir_sub(b, ARGUMENT_AT(b, IR_U32, walked, minor), one);
     const ir_value from_end = ir_sub(b, last, index[minor]);
     const ir_value is_long = is_needed(b, block, major, to_long, index[minor]);
     const ir_value is_short = is_needed(b, block, major, to_short, from_end);
@@ -103,7 +94,7 @@ static void unfold(ir_builder *b, int major, const ir_value block[SIDES], ir_val
     const ir_value line = ir_select(b, is_long, to_long, ir_select(b, is_short, to_short, one));
     const ir_value place =
         ir_select(b, is_long, index[minor], ir_select(b, is_short, from_end, corner));
-    const ir_value folded = is_folded(b);
+    const ir_value folded = has_flag(b, IS_FOLDED);
     index[major] = ir_select(b, folded, ir_sub(b, line, one), index[major]);
     index[minor] = ir_select(b, folded, place, index[minor]);
 }

@@ -13,7 +13,8 @@ anyblasStatus_t plan_gram_product(anyblasHandle_t handle, const anyblasGemmProbl
     TRY(imagine_problem("test", asked, caps_of(handle), SCRATCH_POOL_CALL_BYTES, &p));
     p.matrix[SIDE_B] = p.matrix[SIDE_A];
     p.symmetry = find_gram_symmetry(&p);
-    return choose_plan(handle->dispatcher, &p, &(dispatch_options){0}, &algorithm, plan);
+    return choose_plan(handle->dispatcher, &p, &(dispatch_options){.tuning = handle->tuning},
+                       &algorithm, plan);
 }
 
 static gemm_matrix matrix_of(const operand *x)
@@ -36,6 +37,10 @@ anyblasStatus_t gemm_queue_part(anyblasHandle_t handle, const gemm_run *run,
     p.scalar[ALPHA] = whole_scalar(p.shape.output, (int)c->alpha);
     p.scalar[BETA] = whole_scalar(p.shape.output, (int)c->beta);
     p.bias = c->bias ? (uintptr_t)operand_address(&run->bias) : 0;
+    if (c->apart)
+        p.source = matrix_of(&run->source);
+    if (c->workspace)
+        p.shape.workspace_bytes = (int64_t)c->workspace;
     p.shape.part = part;
     p.symmetry = part == MIRRORED_TRIANGLE ? find_gram_symmetry(&p) : PLAIN_SYMMETRY;
     const dispatch_options options = {handle->stream, .algorithm = algorithm};

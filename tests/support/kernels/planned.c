@@ -5,13 +5,14 @@
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/planner.h"
 #include "tests/support/memory.h"
+#include "tests/support/random.h"
 #include "tests/support/value.h"
 
 #include <stdio.h>
 
 static const int reduce_slices[] = {1, 8, 32};
 
-enum { MOST_PER_VARIANT = 4 * (3 + COUNT_OF(reduce_slices)) };
+enum { MOST_PER_VARIANT = 6 * (3 + COUNT_OF(reduce_slices)) };
 
 static void add_once(planned_list *list, const planned_kernel *kernel)
 {
@@ -92,14 +93,18 @@ static anyblasStatus_t add_plan(planned_list *list, const device_caps *caps,
     add_product(list, variant, &shape, &plan);
     if (variant->may_repack)
         add_repack(list, &shape);
-    /* The forms take turns, by a hash that is the same on every run. */
-    const int turn = (int)(hash_bytes(&plan.kernel, sizeof plan.kernel) >> 40);
-    const c_part part = pick_triangle(variant, turn);
-    if (part == WHOLE_C || (has_source && part != MIRRORED_TRIANGLE))
-        return ANYBLAS_STATUS_SUCCESS;
     const bool is_hermitian = shape.layout[SIDE_A].conjugate != shape.layout[SIDE_B].conjugate;
-    specify_triangle(part, is_hermitian ? HERMITIAN_SYMMETRY : PLAIN_SYMMETRY, &plan.kernel);
-    add_product(list, variant, &shape, &plan);
+    const uint64_t turn = test_seed() + (hash_bytes(&plan.kernel, sizeof plan.kernel) >> 40);
+    /* Emulation on wgmma has the fewest registers to spare. */
+    const bool takes_all =
+        testing_in_full() && plan.kernel.limbs && plan.kernel.kind == KERNEL_WGMMA;
+    for (int i = 0; i < (takes_all ? TRIANGLE_TURNS : 1); i++) {
+        const c_part part = pick_triangle(variant, (int)((turn + (uint64_t)i) % TRIANGLE_TURNS));
+        gemm_plan form = plan;
+        specify_triangle(part, is_hermitian, &form.kernel);
+        if (part == MIRRORED_TRIANGLE || (part != WHOLE_C && !has_source))
+            add_product(list, variant, &shape, &form);
+    }
     return ANYBLAS_STATUS_SUCCESS;
 }
 

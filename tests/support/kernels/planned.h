@@ -20,6 +20,7 @@ typedef struct {
 enum { VARIANTS_PER_SOURCE_FORM = 16 };
 
 /* One of the triangles that a call could ask of the variant, or WHOLE_C if there is none. */
+enum { TRIANGLE_TURNS = 6 };
 c_part pick_triangle(const kernel_variant *variant, int turn);
 
 /* Lists each variant's kernel, its forms for pointer arrays, a triangle and a D apart from C,

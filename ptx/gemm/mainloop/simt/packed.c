@@ -237,7 +237,11 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const thread_ax
 {
     const output_view c = find_output(b, spec, product);
     const int width = axes[SIDE_A].vector;
-    if (spec->part != WHOLE_C) {
+    if (writes_one_triangle(spec->part)) {
+        store_elementwise(b, spec, axes, ep, &c, sums);
+        return;
+    }
+    if (spec->part == MIRRORED_TRIANGLE) {
         ir_if(b, takes_triangle(b, spec, product));
         store_elementwise(b, spec, axes, ep, &c, sums);
         ir_else(b);
@@ -247,7 +251,7 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const thread_ax
         ir_else(b);
     }
     store_product(b, spec, axes, ep, c, sums, 1);
-    if (spec->part != WHOLE_C || width > 1)
+    if (spec->part == MIRRORED_TRIANGLE || width > 1)
         ir_end_if(b);
 }
 
