@@ -29,7 +29,8 @@ static cut_rows cut_row_core(ir_builder *b, const kernel_spec *spec, const fragm
     return cut;
 }
 
-/* sums += one product of limbs, for a core of side A and two of side B. */
+/* sums += one product of limbs, for a core of side A and two of side B. Negating A
+ * would take fewer instructions, but spills. */
 static void multiply_cores(ir_builder *b, const ir_value sums[4], limb_product product,
                            const cut_rows *a, const cut_rows *b_rows[2], bool is_negative)
 {
@@ -37,8 +38,8 @@ static void multiply_cores(ir_builder *b, const ir_value sums[4], limb_product p
     ir_value operands[10] = {sums[0], sums[1], sums[2], sums[3]};
     for (int k = 0; k < 2; k++) {
         for (int j = 0; j < 2; j++)
-            operands[4 + 2 * k + j] = b_rows[j]->core[k][product.limb[SIDE_B]];
-        operands[8 + k] = ir_xor(b, a->core[k][product.limb[SIDE_A]], signs);
+            operands[4 + 2 * k + j] = ir_xor(b, b_rows[j]->core[k][product.limb[SIDE_B]], signs);
+        operands[8 + k] = a->core[k][product.limb[SIDE_A]];
     }
     ir_mma(b, (ir_mma_shape){IR_BF16, 2, 2}, operands);
 }

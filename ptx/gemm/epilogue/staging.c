@@ -340,12 +340,21 @@ static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, i
     return sum;
 }
 
+/* Registers are short with a second address for each sum, or beside a producer that gathers. */
+static int count_sums_at_once(const kernel_spec *spec)
+{
+    const bool gathers = is_gathered(spec, SIDE_A) || is_gathered(spec, SIDE_B);
+    const bool is_short = spec->has_source || (kind_of(spec)->has_producer && gathers);
+    return is_short ? MAX_TRIANGLE_SUMS / 2 : MAX_TRIANGLE_SUMS;
+}
+
 static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
                             const tile_position *tile, const ir_value corner[SIDES])
 {
     const staging *s = d->stage;
     const int threads = s->team->threads, values = s->team->size[SIDE_A] * s->columns;
-    const int most_at_once = MAX(1, MAX_TRIANGLE_SUMS / sum_registers(s->sum) / d->slices);
+    const int most_at_once =
+        MAX(1, count_sums_at_once(s->spec) / sum_registers(s->sum) / d->slices);
     const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
     const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), d->columns};
     const epilogue ep = load_epilogue(b, s->spec);
