@@ -12,6 +12,7 @@ typedef struct {
     tile_set tiles;
     int max_registers;      /* 32-bit registers that one thread can use without spilling */
     int64_t max_blocks;     /* in one launch */
+    int max_cluster;        /* blocks that can run together */
     int64_t max_loop_trips; /* by one thread in one launch, over all loops; 0: no limit */
     /* The estimated time that one launch, or one batch of them, may take; 0: no limit. It is so far
      * below a watchdog's 2 s because the device may be much slower than its target's typical one.

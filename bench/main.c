@@ -49,6 +49,7 @@ static const char *const help[] = {
     "heuristics alone:\n"
     "  --top N           try only the selector's first N algorithms\n"
     "  --within F        leave out those predicted over F times slower than the first\n"
+    "  --thin N          beyond the first N, try only one in four\n"
     "  --record FILE     append the times to FILE, for scripts/fit\n"
     "\n",
 

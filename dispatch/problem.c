@@ -41,12 +41,11 @@ void settle_finish(gemm_problem *problem)
     const uint64_t offsets = column_offsets(shape, &problem->matrix[MATRIX_C]);
     const bool in_chunks = offsets * (uint64_t)formats[shape->output].bytes % CHUNK_BYTES == 0;
     const bool in_vectors = offsets * (uint64_t)sum_bytes(shape->output) % CHUNK_BYTES == 0;
-    const bool reads_c = !scalar_is(problem->scalar[BETA], shape->output, 0);
     shape->finish = (gemm_finish){
-        .store = in_chunks && !shape->pointer_arrays && !reads_c ? STORE_TMA
-                 : in_vectors                                    ? STORE_VECTORS
-                                                                 : STORE_ELEMENTS,
-        .reads_c = reads_c,
+        .store = in_chunks && !shape->pointer_arrays ? STORE_TMA
+                 : in_vectors                        ? STORE_VECTORS
+                                                     : STORE_ELEMENTS,
+        .reads_c = !scalar_is(problem->scalar[BETA], shape->output, 0),
         .applies_gelu = problem->activation == ANYBLAS_ACTIVATION_GELU,
     };
 }

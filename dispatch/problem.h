@@ -26,7 +26,7 @@ typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_K
 
 /* What becomes of the sums. Kernels test for all this as they run, so it changes only times. */
 typedef struct {
-    uint16_t store; /* the best store_kind that beta and C's alignment allow */
+    uint16_t store; /* the best store_kind that C's alignment allows */
     bool reads_c, applies_gelu;
 } gemm_finish;
 

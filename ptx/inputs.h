@@ -13,8 +13,8 @@ typedef struct {
 /* Call before the first access to device memory. What precedes it overlaps the previous kernel. */
 void await_inputs(ir_builder *b);
 
-/* Lets it start beside this one. Only for a kernel of the same plan: a stranger's blocks could pile
- * up on the units that happen to be free. */
+/* Lets it start beside this one. Small blocks pile up on the units that happen to be free, so this
+ * is for a kernel of the same plan, or where the next is likely to take a whole unit too. */
 void admit_next_kernel(ir_builder *b);
 
 ir_value load_flags(ir_builder *b);

@@ -87,7 +87,8 @@ typedef struct {
     format output;
     side_spec side[SIDES];
     int32_t block_k;
-    int32_t slices; /* thread groups that divide k; in a reduction, the partials */
+    int32_t slices; /* thread groups, or blocks of a cluster, that divide k; in a reduction, the
+                       partials */
     int32_t stages;
     int32_t batch;
     int32_t cluster;
@@ -205,18 +206,32 @@ static inline int wgmma_n_side(const kernel_spec *spec)
     return 1 - wgmma_m_side(spec);
 }
 
-/* The side that it divides among the blocks of a cluster, which share the other. */
-static inline int clustered_side(const kernel_spec *spec)
+/* How many blocks of a cluster divide a side. They all share the other. */
+static inline int blocks_along(const kernel_spec *spec, int side)
 {
+    if (spec->cluster < 2)
+        return 1;
     const side_spec *n_side = &spec->side[wgmma_n_side(spec)];
-    return n_side->warp == n_side->block ? wgmma_m_side(spec) : wgmma_n_side(spec);
+    const int along_n = n_side->block / n_side->warp;
+    return side == wgmma_n_side(spec) ? along_n : spec->cluster / spec->slices / along_n;
+}
+
+/* Those of a warpgroup kernel are blocks of its cluster. */
+static inline int slices_in_block(const kernel_spec *spec)
+{
+    return spec->cluster > 1 ? 1 : spec->slices;
+}
+
+/* Of the tile, when each of its blocks takes one step. */
+static inline int k_per_step(const kernel_spec *spec)
+{
+    return spec->cluster > 1 ? spec->block_k * spec->slices : spec->block_k;
 }
 
 /* Of the tile, in one block. */
 static inline int block_rows(const kernel_spec *spec, int side)
 {
-    const bool is_cut = spec->cluster > 1 && side == clustered_side(spec);
-    return spec->side[side].block / (is_cut ? spec->cluster : 1);
+    return spec->side[side].block / blocks_along(spec, side);
 }
 
 /* Whether the product of these parts of a complex A and B is subtracted. Part 1 is imaginary. */

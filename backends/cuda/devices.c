@@ -146,6 +146,8 @@ static anyblasStatus_t add_narrowed(const cuda_device *whole, int units, device 
 {
     cuda_device model = {whole->base, whole->gpu, whole->pool, .max_pitch = whole->max_pitch};
     model.base.caps.units = units;
+    /* A green context may have given up the groups of units that larger ones need. */
+    model.base.caps.max_cluster = MIN(model.base.caps.max_cluster, 2);
     return add(&model, added);
 }
 

@@ -82,6 +82,7 @@ anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void 
         UINT32 = 2,
         UINT64 = 4,
         TFLOAT32 = 11,
+        SWIZZLE_64B = 2,
         SWIZZLE_128B = 3,
         PROMOTE_128B = 2
     };
@@ -94,11 +95,12 @@ anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void 
     const uint64_t size[] = {(uint64_t)layout->size[0], (uint64_t)layout->size[1],
                              (uint64_t)layout->size[2]};
     const uint64_t stride[] = {(uint64_t)layout->stride[0], (uint64_t)layout->stride[1]};
-    const uint32_t box[] = {(uint32_t)(128 / bytes), (uint32_t)layout->box_runs, 1};
+    const uint32_t box[] = {(uint32_t)(layout->run_bytes / bytes), (uint32_t)layout->box_runs, 1};
     const uint32_t step[] = {1, 1, 1};
     cuda_scope scope = cuda_enter(dev);
     CUDA_STEP(scope, cu.encode_tensor(map, type, 3, layout->address, size, stride, box, step, 0,
-                                      SWIZZLE_128B, PROMOTE_128B, 0));
+                                      layout->run_bytes == 64 ? SWIZZLE_64B : SWIZZLE_128B,
+                                      PROMOTE_128B, 0));
     return cuda_leave(scope, "describing a tensor");
 }
 

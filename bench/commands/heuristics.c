@@ -16,8 +16,9 @@ static double parse_factor(const char *text)
 
 int heuristics_command(words arguments)
 {
-    const char *top = NULL, *within = NULL, *record = NULL;
+    const char *top = NULL, *thin = NULL, *within = NULL, *record = NULL;
     const option own[] = {{"--top", .value = &top},
+                          {"--thin", .value = &thin},
                           {"--within", .value = &within},
                           {"--record", .value = &record},
                           {0}};
@@ -28,8 +29,9 @@ int heuristics_command(words arguments)
         usage_error(
             "--record keeps times on uniform data, so it does not go with --check-only or --data");
     r.within = within ? parse_factor(within) : INFINITY;
-    r.top = INT32_MAX;
-    if (top && !parse_count("--top", top, &r.top))
+    r.top = r.thin = INT32_MAX;
+    if ((top && !parse_count("--top", top, &r.top)) ||
+        (thin && !parse_count("--thin", thin, &r.thin)))
         usage_error("%s", last_failure());
     const bool right = run_shapes(&r);
     free(r.chosen.shapes.at);

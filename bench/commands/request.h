@@ -17,6 +17,7 @@ typedef struct {
     bool sweeps;   /* it is `heuristics` */
     int64_t top;   /* the most algorithms to try on a shape */
     double within; /* none is tried that is predicted over so many times slower than the first */
+    int64_t thin;  /* beyond so many, only one algorithm in four is tried */
     const char *record; /* the path of a timings file, or NULL */
 } request;
 

@@ -21,8 +21,9 @@ static bool list_candidates(const rig *r, const request *asked, const anyblasGem
         return false;
     const double limit = asked->within * listed->predictedMicroseconds;
     int kept = 1;
-    while (kept < count && kept < asked->top && listed[kept].predictedMicroseconds <= limit)
-        kept++;
+    for (int i = 1; i < count && i < asked->top && listed[i].predictedMicroseconds <= limit; i++)
+        if (i < asked->thin || i % 4 == 0)
+            listed[kept++] = listed[i];
     result->candidates = (candidate_list){allocate((size_t)kept, sizeof(candidate)), kept};
     for (int i = 0; i < kept; i++)
         result->candidates.at[i].algorithm = listed[i];

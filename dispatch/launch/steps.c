@@ -53,10 +53,10 @@ static void read_copies(bound_piece *p)
 
 static anyblasStatus_t encode_tma_maps(bound_piece *p)
 {
-    tma_layout maps[MATRICES] = {0};
+    tma_layout maps[TMA_MAPS] = {0};
     kind_of(&p->plan->kernel)->bind(&p->plan->kernel, &p->arguments, maps);
     memset(p->arguments.map, 0, sizeof p->arguments.map);
-    for (int i = 0; i < MATRICES; i++)
+    for (int i = 0; i < TMA_MAPS; i++)
         if (maps[i].address)
             TRY(p->dev->backend->encode_tma_map(p->dev, &maps[i], p->arguments.map[i]));
     return ANYBLAS_STATUS_SUCCESS;

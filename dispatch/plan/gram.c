@@ -1,6 +1,7 @@
 #include "dispatch/plan/gram.h"
 
 #include "dispatch/plan/kernel.h"
+#include "ptx/gemm/epilogue/subtiles.h"
 
 symmetry_kind find_gram_symmetry(const gemm_problem *problem)
 {
@@ -23,7 +24,10 @@ gemm_shape mirrored_shape(const gemm_shape *whole)
 {
     gemm_shape half = *whole;
     half.part = MIRRORED_TRIANGLE;
-    half.finish.store = STORE_ELEMENTS;
+    /* Only TMA stores an image any faster. */
+    if (whole->finish.store != STORE_TMA || whole->finish.reads_c || whole->fused ||
+        !can_store_images(whole->output))
+        half.finish.store = STORE_ELEMENTS;
     return half;
 }
 

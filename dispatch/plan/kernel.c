@@ -171,6 +171,8 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
     refusal = refusal ? refusal : kernel_can_implement(&plan->kernel, &caps->limits);
     if (refusal)
         return refusal;
+    if (plan->kernel.cluster > caps->max_cluster)
+        return "a part of a GPU takes clusters of at most 2";
     /* Registers hold only one step in flight. */
     if (!(caps->limits.features & IR_ASYNC_COPY))
         plan->kernel.stages = MIN(plan->kernel.stages, prefetches(&caps->limits) ? 1 : 2);
@@ -184,8 +186,7 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
         return "the device does not have that many registers";
     plan->resident_blocks =
         kind_of(&plan->kernel)->has_producer ? 1 : count_resident_blocks(&plan->footprint, caps);
-    plan->wave =
-        MAX(1, (int64_t)caps->units * plan->resident_blocks / MAX(plan->kernel.cluster, 1));
+    plan->wave = (int64_t)count_units(caps, &plan->kernel) * plan->resident_blocks;
     return NULL;
 }
 

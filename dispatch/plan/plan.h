@@ -46,6 +46,14 @@ typedef struct {
 
 tile_walk find_walk(const kernel_spec *kernel, const gemm_piece *piece);
 
+/* Those that each take a tile: the units of a cluster count as one. A cluster must lie in one group
+ * of units, so an H100 has room for large ones in only 120 of its 132. */
+static inline int count_units(const device_caps *caps, const kernel_spec *kernel)
+{
+    const int usable = kernel->cluster > 2 ? caps->units * 10 / 11 : caps->units;
+    return kernel->cluster > 1 ? MAX(1, usable / kernel->cluster) : usable;
+}
+
 /* Blocks, before any splitting. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 

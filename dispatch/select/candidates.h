@@ -5,7 +5,7 @@
 #include "dispatch/select/catalogue.h"
 #include "dispatch/select/rates.h"
 
-enum { MAX_CANDIDATES = 160, MAX_CANDIDATE_LISTS = 512 };
+enum { MAX_CANDIDATES = 254, MAX_CANDIDATE_LISTS = 512 };
 
 typedef struct {
     catalogue_tile tile;

@@ -2,7 +2,7 @@
 
 #include "dispatch/plan/kernel.h"
 #include "dispatch/select/classifier.h"
-#include "dispatch/select/tiles.h"
+#include "dispatch/select/wgmma_tiles.h"
 #include "ptx/gemm/emulation/limbs.h"
 
 /* Thread tiles for packed products. */
@@ -17,11 +17,12 @@ typedef struct {
     tile_visitor *visit;
     void *context;
     int visited;
+    bool enumerates;
 } tour;
 
 static void offer(tour *t, const anyblasAlgorithm_t *algorithm, const tile_terms *terms)
 {
-    catalogue_tile tile = {.algorithm = *algorithm};
+    catalogue_tile tile = {.algorithm = *algorithm, .is_never_split = t->enumerates};
     if (plan_kernel(&t->shape, t->caps, algorithm, &tile.plan))
         return;
     tile.algorithm.stages = tile.plan.kernel.stages;
@@ -41,7 +42,7 @@ void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_v
     const int chunk = chunk_sums(shape->input);
     const int product_bytes =
         (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);
-    tour t = {*shape, caps, visit, context, 0};
+    tour t = {*shape, caps, visit, context, 0, false};
     bool is_offered[MAX_THREAD_ROWS][MAX_THREAD_ROWS] = {{false}};
     for (int i = 0; i < COUNT_OF(packed_tiles); i++) {
         const int rows = MIN(packed_tiles[i][SIDE_A], m);
@@ -146,6 +147,33 @@ static void offer_table(tour *t, tile_table table)
     }
 }
 
+static bool is_listed(const tile_entry *tile, bool is_mirrored)
+{
+    for (const tile_entry *e = packed_type_tiles; e->uses; e++)
+        if (e->kernel == tile->kernel && (e->uses & MIRRORED || !is_mirrored) &&
+            memcmp(e->block, tile->block, sizeof e->block) == 0 && e->warp[0] == tile->warp[0] &&
+            e->cluster == tile->cluster && e->slices == tile->slices)
+            return true;
+    return false;
+}
+
+/* Rows that are contiguous come in half lines, which a width should not cut. */
+static void offer_enumerated(void *context, const tile_entry *e)
+{
+    tour *t = context;
+    const int bytes = formats[t->shape.input].bytes, width = e->warp[0];
+    for (int n_side = 0; n_side < SIDES; n_side++) {
+        const anyblasAlgorithm_t tile = from_entry((tile_table){.k_scale = 4 / bytes}, e, n_side);
+        const bool cuts_runs = !t->shape.layout[n_side].k_major && width > WGMMA_WARP_ROWS &&
+                               width * bytes % (LINE_BYTES / 2) != 0;
+        const tile_terms terms = {.families = ALL,
+                                  .least = {least_extent(e, n_side), least_extent(e, 1 - n_side)}};
+        if (swaps_ab(&tile, t->shape.input) == (n_side == SIDE_A) && !cuts_runs &&
+            !find_unfit_operands(&t->shape, &tile) && !is_listed(e, n_side == SIDE_B))
+            offer(t, &tile, &terms);
+    }
+}
+
 /* On GeForce cards, six products on tensor cores take longer than one FMA. */
 static bool is_worth_emulating(const device_caps *caps)
 {
@@ -163,6 +191,10 @@ static void offer_tensor_core_tiles(tour *t)
         table.entries = t->caps->tiles == TILES_PTX ? packed_type_tiles : cooperative_tiles;
         table.k_scale = 4 / input->bytes;
         offer_table(t, table);
+        t->enumerates = t->caps->limits.features & IR_HOPPER;
+        if (t->enumerates)
+            enumerate_wgmma_tiles(&t->caps->limits, offer_enumerated, t);
+        t->enumerates = false;
     } else if (is_worth_emulating(t->caps)) {
         table.entries = input->parts > 1 ? c32_tiles : f32_tiles;
         for (table.emulation = ANYBLAS_EMULATION_BF16X6; table.emulation <= ANYBLAS_EMULATION_F16X3;
@@ -207,7 +239,7 @@ gemm_shape without_sizes(const gemm_shape *shape)
 void visit_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
                  void *context)
 {
-    tour t = {without_sizes(shape), caps, visit, context, 0};
+    tour t = {without_sizes(shape), caps, visit, context, 0, false};
     offer_tensor_core_tiles(&t);
     offer_fma_tiles(&t);
 }

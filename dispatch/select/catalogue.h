@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     anyblasAlgorithm_t algorithm;
     gemm_plan plan;
+    bool is_never_split;
 } catalogue_tile;
 
 typedef void tile_visitor(void *context, const catalogue_tile *tile, const tile_terms *terms);

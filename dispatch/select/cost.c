@@ -21,8 +21,8 @@ static inline double unit_cycles(const launch_work *w, const kernel_rates *r, do
     const block_time store = r->store[w->store], partial = r->store[STORE_PARTIALS];
     const double stepping = step_cycles(w->all.steps, w->mean_steps, r);
     const double storing = w->all.blocks * r->tile.busy + w->all.stores * store.busy +
-                           w->all.partials * partial.busy + w->rereads * r->reread +
-                           w->betas * r->beta + w->gelus * r->gelu;
+                           w->all.partials * partial.busy +
+                           w->betas * r->beta[w->store == STORE_TMA] + w->gelus * r->gelu;
     const double waits = w->in_turn.steps * (r->step.idle + cold * r->cold_step) +
                          w->in_turn.blocks * (r->tile.idle + cold * r->cold_tile) +
                          w->in_turn.stores * store.idle + w->in_turn.partials * partial.idle;
@@ -41,7 +41,8 @@ static inline double fetch_cycles(const launch_work *w, const kernel_rates *r, i
     const side_work *s = &w->side[side];
     const double step =
         s->step_bytes * r->fetched_byte + s->step_runs * r->fetched_run[s->alignment];
-    return (w->all.steps + r->crowding * w->mean_steps) * step * r->fetch_share[side] +
+    const double unshared = s->tiles / (s->tiles + r->coalesced);
+    return (w->all.steps + r->crowding * unshared * w->mean_steps) * step * r->fetch_share[side] +
            w->all.steps * s->step_outside * r->outside_line;
 }
 
@@ -109,25 +110,26 @@ static double floor_of(const least_work *least, const kernel_rates *rates)
 }
 
 static time_floors find_floors_of(const gemm_shape *shape, const device_caps *caps,
-                                  const gemm_plan *tile, c_part triangle, const kernel_rates *rates)
+                                  const catalogue_tile *tile, c_part triangle,
+                                  const kernel_rates *rates)
 {
     least_work least;
-    count_least_work(shape, caps, tile, triangle, &least);
+    count_least_work(shape, caps, &tile->plan, triangle, &least);
     time_floors floors = {floor_of(&least, rates), INFINITY};
-    if (!may_split(shape, &tile->kernel))
+    if (tile->is_never_split || !may_split(shape, &tile->plan.kernel))
         return floors;
-    if (least.tiles > (double)tile->wave) {
-        split_last_wave(tile, &least);
+    if (least.tiles > (double)tile->plan.wave) {
+        split_last_wave(&tile->plan, &least);
         floors.split = floor_of(&least, rates);
     }
-    split_every_tile(tile, &least);
+    split_every_tile(&tile->plan, &least);
     const double every_tile = floor_of(&least, rates);
     floors.split = MIN(floors.split, every_tile);
     return floors;
 }
 
-time_floors find_floors(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
-                        const kernel_rates *rates)
+time_floors find_floors(const gemm_shape *shape, const device_caps *caps,
+                        const catalogue_tile *tile, const kernel_rates *rates)
 {
     const time_floors whole = find_floors_of(shape, caps, tile, WHOLE_C, rates);
     if (shape->part == WHOLE_C)
@@ -143,18 +145,19 @@ static double share_multiplied(const gemm_shape *shape)
     return shape->part == WHOLE_C ? 1 : 0.5;
 }
 
-double find_rough_floor(const gemm_shape *shape, const device_caps *caps, const gemm_plan *tile,
-                        const kernel_rates *rates)
+double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
+                        const catalogue_tile *tile, const kernel_rates *rates)
 {
-    const kernel_spec *kernel = &tile->kernel;
-    double blocks =
-        share_multiplied(shape) * (double)shape->batch / kernel->batch / count_units(caps, kernel);
+    const kernel_spec *kernel = &tile->plan.kernel;
+    double tiles = share_multiplied(shape) * (double)shape->batch / kernel->batch;
     for (int side = 0; side < SIDES; side++)
-        blocks *=
-            (double)MAX(shape->extent[side], kernel->side[side].block) / kernel->side[side].block;
-    const double steps = blocks * (double)MAX(shape->k, kernel->block_k) / kernel->block_k;
+        tiles *= ceil((double)shape->extent[side] / kernel->side[side].block);
+    const double blocks = tiles / count_units(caps, kernel);
+    const double steps = (double)MAX(shape->k, k_per_step(kernel)) / k_per_step(kernel);
+    const bool is_in_waves = tile->is_never_split && shape->part == WHOLE_C;
+    const double most_blocks = is_in_waves ? ceil(blocks) : blocks;
     return below_rounding * rates->microseconds *
-           (rates->start + step_cycles(MAX(1, steps), steps, rates) +
+           (rates->start + step_cycles(MAX(1, most_blocks * steps), blocks * steps, rates) +
             MAX(1, blocks) * rates->tile.busy);
 }
 

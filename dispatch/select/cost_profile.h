@@ -36,7 +36,7 @@ typedef enum {
     X(tile_start) /* for each warp */                                                              \
     X(fill)       /* times a step's copies, for each stage */                                      \
     X(staged)     /* for each slice */                                                             \
-    X(staged_across) X(reread)                                                                     \
+    X(staged_across) X(beta)                                                                       \
     X(store_tma) X(store_vectors) X(store_elements) X(store_partials)                              \
                                                                                                    \
     /* What a block waits for, unless others keep the unit busy. */                                \
@@ -56,6 +56,7 @@ typedef enum {
     X(cache_run_on_lines) X(cache_run_on_sectors) X(cache_run_on_chunks) X(cache_run_on_elements)  \
     X(multicast)   /* the share of those that a cluster's other block still costs */               \
     X(outside_row) /* a step of a row that is past the edge */                                     \
+    X(coalesced)   /* the nearby units whose reads of one line are served as one */                \
     X(crowding)    /* the share that is added if every unit is reading */                          \
                                                                                                    \
     /* The cache's banks. */                                                                       \
@@ -72,7 +73,7 @@ typedef enum {
     X(f64_matrices)  /* in place of `multiply` */                                                  \
     X(warm_bytes)    /* operands this small are as likely as not to be in the cache */             \
     X(repacked_byte) /* in place of `read_byte` */                                                 \
-    X(beta) X(gelu)  /* for a warp's worth of sums */                                              \
+    X(tma_beta) X(gelu) /* for a warp's worth of sums */                                              \
                                                                                                    \
     /* The other kernels. A packed one takes the rest from the tiled class. */                     \
     X(reduce_start) X(reduce_trip) X(reduce_block) X(reduce_byte)                                  \

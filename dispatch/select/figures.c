@@ -36,6 +36,7 @@ static const figure figures[] = {
     {"unit_f64_matrix_lanes", FIELD(unit_f64_matrix_lanes), 1, 0},
     {"unit_half_lanes", FIELD(unit_half_lanes), 1, 0},
     {"max_blocks", FIELD(max_blocks), 1, 0},
+    {"max_cluster", FIELD(max_cluster), 0, 0},
     {"max_loop_trips", FIELD(max_loop_trips), 0, 0},
     {"max_threads", FIELD(limits.max_threads), 1, 0},
     {"max_shared_bytes", FIELD(limits.max_shared_bytes), 1, 0},

@@ -1,6 +1,7 @@
 #include "dispatch/select/rates.h"
 
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/epilogue/subtiles.h"
 
 enum { SCHEDULERS = 4, WGMMA_HALF_LANES = 2048 };
 
@@ -40,7 +41,7 @@ static double issue_scale(const device_caps *caps)
     return (double)SCHEDULERS * WARP / caps->unit_fma_lanes;
 }
 
-static double count_sums(const kernel_spec *kernel)
+static double count_block_sums(const kernel_spec *kernel)
 {
     return (double)block_rows(kernel, SIDE_A) * block_rows(kernel, SIDE_B);
 }
@@ -78,7 +79,8 @@ static double multiply_cycles(const tally *t)
     const double factor = t->kind->uses_tensor_cores && value_type(t->kernel->input) == IR_F64
                               ? t->shared->f64_matrices
                               : t->costs->multiply + awkward * t->costs->awkward_multiply;
-    return factor * count_sums(t->kernel) * t->kernel->block_k * peak_cycles(t->caps, t->kernel);
+    return factor * count_block_sums(t->kernel) * t->kernel->block_k *
+           peak_cycles(t->caps, t->kernel);
 }
 
 typedef struct {
@@ -205,25 +207,25 @@ static void rate_tile(const tally *t, kernel_rates *rates)
     const class_costs *c = t->costs;
     const kernel_spec *kernel = t->kernel;
     const double values =
-        count_sums(kernel) * sum_registers(kernel->output) / WARP * issue_scale(t->caps);
+        count_block_sums(kernel) * sum_registers(kernel->output) / WARP * issue_scale(t->caps);
     rates->tile =
         tile_time(t, t->warps * c->tile_start + MAX(1, kernel->stages - 1) * t->copying * c->fill +
-                         values * kernel->slices * c->staged);
-    rates->tile.idle += c->tile_latency + c->slice_latency * MIN(kernel->slices, WARP);
+                         values * slices_in_block(kernel) * c->staged);
+    rates->tile.idle += c->tile_latency + c->slice_latency * MIN(kernel->slices - 1, WARP);
     const double across = t->kind->has_producer && !kernel->swap_ab ? c->staged_across : 0;
     const double vectors = c->store_vectors + across;
     const int bytes = formats[kernel->output].bytes;
-    const bool may_use_tma = t->kind->has_producer && formats[kernel->output].parts == 1 &&
-                             kernel->side[wgmma_n_side(kernel)].warp * bytes >= LINE_BYTES;
-    /* Pieces of k store vectors in place of TMA, and must not gain by it. */
+    const bool may_use_tma = count_tma_subtiles(kernel) > 0;
+    const double stored = values * slices_in_block(kernel) / kernel->slices;
+    /* A tile that must store vectors in place of TMA does not gain by it. */
     rates->store[STORE_TMA] =
-        tile_time(t, values * (may_use_tma ? MIN(bytes * c->store_tma, vectors) : vectors));
-    rates->store[STORE_VECTORS] = tile_time(t, values * vectors);
-    rates->store[STORE_ELEMENTS] = tile_time(t, values * (c->store_elements + across));
-    rates->store[STORE_PARTIALS] = tile_time(t, values * (c->store_partials + across));
-    rates->reread = values * c->reread;
-    rates->beta = values * t->shared->beta;
-    rates->gelu = values * t->shared->gelu;
+        tile_time(t, stored * (may_use_tma ? MIN(bytes * c->store_tma, vectors) : vectors));
+    rates->store[STORE_VECTORS] = tile_time(t, stored * vectors);
+    rates->store[STORE_ELEMENTS] = tile_time(t, stored * (c->store_elements + across));
+    rates->store[STORE_PARTIALS] = tile_time(t, stored * (c->store_partials + across));
+    rates->beta[false] = stored * c->beta;
+    rates->beta[true] = stored * t->shared->tma_beta;
+    rates->gelu = stored * t->shared->gelu;
 }
 
 /* The blocks of a cluster each fetch a share of both sides. */
@@ -233,9 +235,7 @@ static void rate_cache(const tally *t, kernel_rates *rates)
     const kernel_spec *kernel = t->kernel;
     for (int side = 0; side < SIDES; side++)
         rates->fetch_share[side] =
-            kernel->cluster < 2
-                ? 1
-                : (1 + (side != clustered_side(kernel)) * c->multicast) / kernel->cluster;
+            (1 + (blocks_along(kernel, 1 - side) - 1) * c->multicast) / MAX(1, kernel->cluster);
     const double runs[RUN_ALIGNMENTS][2] = {
         [ON_LINES] = {c->cache_run_on_lines, c->bank_run_on_lines},
         [ON_SECTORS] = {c->cache_run_on_sectors, c->bank_run_on_sectors},
@@ -249,6 +249,7 @@ static void rate_cache(const tally *t, kernel_rates *rates)
     rates->fetched_byte = c->cache_byte;
     rates->outside_line = c->outside_row;
     rates->crowding = c->crowding;
+    rates->coalesced = c->coalesced / MAX(1, kernel->cluster);
     rates->per_bank = 1 / MAX(c->banks, 1);
     rates->bank_delay = c->bank_delay;
 }

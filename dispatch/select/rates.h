@@ -22,11 +22,11 @@ typedef struct {
     block_time step;
     block_time tile; /* to start, and to stage the sums */
     block_time store[STORE_KINDS];
-    double reread, beta, gelu;
+    double beta[2], gelu;            /* the second beta is with TMA */
     double contention, early_blocks; /* shares of the busy cycles */
 
     double fetch_share[SIDES]; /* of a tile's, by one block */
-    double fetched_byte, fetched_run[RUN_ALIGNMENTS], outside_line, crowding;
+    double fetched_byte, fetched_run[RUN_ALIGNMENTS], outside_line, crowding, coalesced;
     double queued_run[RUN_ALIGNMENTS], per_bank, bank_delay;
 
     double read_byte[SIDES], read_run_bytes;

@@ -97,7 +97,7 @@ static void weigh(ranking *r, const candidate *c, const time_floors *floors)
     const int least = least_splits(r->shape, r->caps, &plan);
     if (least == 1 && (!floors || may_be_first(r, floors->unsplit)))
         enter(r, c, &plan, false);
-    if (floors && !may_be_first(r, floors->split))
+    if (c->tile.is_never_split || (floors && !may_be_first(r, floors->split)))
         return;
 
     const split_options options = list_splits(r->shape, &plan, least);
@@ -225,14 +225,14 @@ static void weigh_promising(ranking *r, const candidate_list *list)
     int32_t queue[MAX_CANDIDATES];
     for (int i = 0; i < count; i++)
         queue[i] = queue_key(
-            find_rough_floor(r->shape, r->caps, &offered[i]->tile.plan, &offered[i]->rates), i);
+            find_rough_floor(r->shape, r->caps, &offered[i]->tile, &offered[i]->rates), i);
     time_floors floors[MAX_CANDIDATES];
     bool has_floors[MAX_CANDIDATES] = {false};
     for (int32_t next = 0, limit = NOT_QUEUED; (next = least_key(queue, count)) < limit;) {
         const int i = next & INDEX_MASK;
         const candidate *c = offered[i];
         if (!has_floors[i]) {
-            floors[i] = find_floors(r->shape, r->caps, &c->tile.plan, &c->rates);
+            floors[i] = find_floors(r->shape, r->caps, &c->tile, &c->rates);
             has_floors[i] = true;
             queue[i] = queue_key(MIN(floors[i].unsplit, floors[i].split), i);
             continue;

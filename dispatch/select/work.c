@@ -1,6 +1,10 @@
 #include "dispatch/select/work.h"
 
+#include "ptx/gemm/epilogue/subtiles.h"
+
 #include <math.h>
+
+enum { BAND_TILES = 16 };
 
 /* How a kernel covers a piece. */
 typedef struct {
@@ -37,7 +41,7 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
         t.share = folded / t.tiles;
         t.tiles = folded;
     }
-    t.steps = ceil(MAX(1, t.k) / kernel->block_k);
+    t.steps = ceil(MAX(1, t.k) / k_per_step(kernel));
     t.columns = MIN(1, t.extent[SIDE_B] / kernel->side[SIDE_B].block);
     return t;
 }
@@ -77,13 +81,15 @@ static inline side_work count_side(const tiling *t, int side)
     const double step_bytes =
         MIN(t->extent[side], kernel->side[side].block) * bytes * (t->k / t->steps);
     const double reads = t->k * t->side_tiles[1 - side] * t->share * per_byte;
-    const double k_at_once = MAX(1, MIN(t->k, (double)kernel->block_k * plan->splits));
+    const double k_at_once = MAX(1, MIN(t->k, (double)k_per_step(kernel) * plan->splits));
     return (side_work){
         .alignment = !kernel->side[side].aligned    ? ON_ELEMENTS
                      : plan->repack[side].is_needed ? ON_LINES
                                                     : (run_alignment)t->shape->layout[side].runs,
         .step_bytes = step_bytes,
         .step_runs = step_bytes * per_byte,
+        .tiles = MIN(BAND_TILES, (double)t->shape->batch * (1 + (double)t->shape->extent[side] /
+                                                                    kernel->side[side].block)),
         .queued_runs = reads * (LINE_BYTES / k_at_once),
         .spread_runs = reads * t->extent[side] * t->batch * bytes,
         .read_bytes = t->extent[side] * t->k * t->batch * bytes,
@@ -98,7 +104,7 @@ static inline void count_product(const tiling *t, launch_work *work)
                            (writes_one_triangle(shape->part) ? 0.5 : 1);
     /* Field by field: clearing the whole would slow selection. */
     work->spare_room = work->ragged_bytes = work->ragged_runs = work->tails = 0;
-    work->rereads = work->betas = work->gelus = 0;
+    work->betas = work->gelus = 0;
     work->reduce = work->repack = (helper_work){0};
     work->pieces = 1;
     work->operand_bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
@@ -111,7 +117,7 @@ static inline void count_product(const tiling *t, launch_work *work)
         work->side[side] = count_side(t, side);
 }
 
-static void count_splits(const tiling *t, launch_work *work)
+static void count_split_work(const tiling *t, launch_work *work)
 {
     const gemm_plan *plan = t->plan;
     const double split_tiles = (double)plan->split_tiles;
@@ -163,12 +169,11 @@ static void count_epilogue(const tiling *t, launch_work *work)
         work->in_turn.stores *= 2;
     }
     const double tiles = work->all.stores + work->all.partials / plan->splits;
-    work->betas = tiles * t->shape->finish.reads_c;
+    const bool reads_c = t->shape->finish.reads_c || plan->piece.k < t->shape->k;
+    work->betas = tiles * reads_c;
     work->gelus = tiles * t->shape->finish.applies_gelu;
-    if (plan->piece.k < t->shape->k) {
-        work->rereads = work->all.stores;
-        work->store = work->store == STORE_TMA ? STORE_VECTORS : work->store;
-    }
+    if (reads_c && work->store == STORE_TMA && !loads_c_by_tma(&plan->kernel))
+        work->store = STORE_VECTORS;
 }
 
 /* For each piece, on average. m varies faster than n, so only a whole A outlives a panel of B. */
@@ -201,7 +206,7 @@ void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_pla
     const double cuts[SIDES] = {count_cuts(shape->extent[SIDE_A], piece->extent[SIDE_A]),
                                 count_cuts(shape->extent[SIDE_B], piece->extent[SIDE_B])};
     count_product(&t, work);
-    count_splits(&t, work);
+    count_split_work(&t, work);
     count_epilogue(&t, work);
     count_waste(&t, work);
     count_repacks(&t, cuts, work);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     run_alignment alignment;
     double step_bytes, step_runs; /* that a tile fetches from the cache in a step */
+    double tiles;                 /* that run together: with few, nearby units read the same */
     double step_outside;          /* lines' worth of its rows that are past the edge */
     /* Blocks that all read the same few lines queue at the banks that hold them. */
     double queued_runs, spread_runs;
@@ -37,8 +38,8 @@ typedef struct {
     double own_share;  /* of the unit's work, which a block has no other to overlap with */
     double mean_steps; /* over all units */
     double spare_room; /* for the blocks of the next call */
-    /* Tiles' worth of C that a piece of k adds to, that beta scales, and that gets a GELU. */
-    double rereads, betas, gelus;
+    /* Tiles' worth of C that is read, and that gets a GELU. */
+    double betas, gelus;
     store_kind store;
 
     side_work side[SIDES];
@@ -47,12 +48,6 @@ typedef struct {
     double tails; /* 1 if only the last wave is split */
     helper_work reduce, repack;
 } launch_work;
-
-/* Those that each take a tile: the units of a cluster count as one. */
-static inline int count_units(const device_caps *caps, const kernel_spec *kernel)
-{
-    return kernel->cluster > 1 ? MAX(1, caps->units / kernel->cluster) : caps->units;
-}
 
 void count_work(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                 launch_work *work);

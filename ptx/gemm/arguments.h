@@ -11,7 +11,7 @@ enum {
     ADDS_BIAS = 1 << 4,
     APPLIES_RELU = 1 << 5,
     APPLIES_GELU = 1 << 6,
-    C_HAS_TMA_MAP = 1 << 7,
+    C_HAS_TMA_MAP = 1 << 7, /* and so has the source, if there is one */
     /* The flags of the next matrices follow each of these. */
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,
@@ -20,7 +20,7 @@ enum {
     ONE_SPLIT = 1 << 16,
 };
 
-enum { MATRIX_C = SIDES, MATRICES };
+enum { MATRIX_C = SIDES, MATRICES, MAP_OF_SOURCE = MATRICES, TMA_MAPS };
 
 /* Product i is at address + i * stride or, in an array of pointers, at address[i] + stride. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct gemm_arguments {
     copy_arguments copy[SIDES];
     uint32_t a_blocks; /* that repack A; B has the rest */
 
-    _Alignas(64) unsigned char map[MATRICES][IR_TMA_MAP_BYTES];
+    _Alignas(64) unsigned char map[TMA_MAPS][IR_TMA_MAP_BYTES];
 } gemm_arguments;
 
 _Static_assert(sizeof(gemm_arguments) <= IR_MAX_ARGUMENT_BYTES, "the IR must reach every name");
@@ -80,16 +80,30 @@ static inline int64_t partial_tile_bytes(const kernel_spec *spec)
     return partial_column_bytes(spec) * spec->side[SIDE_B].block;
 }
 
-/* The runs in a box of a warpgroup kernel's tensor map. A cluster's blocks each fetch a share of
- * the side that they do not divide. */
+/* The runs in a box of a warpgroup kernel's tensor map. The blocks that share a side each fetch a
+ * part of its runs, which together may be more than it has. */
 static inline int tma_box_runs(const kernel_spec *spec, int matrix)
 {
-    const int m_side = wgmma_m_side(spec);
-    if (matrix == MATRIX_C)
-        return m_side == SIDE_B ? WGMMA_M : LINE_BYTES / formats[spec->output].bytes;
-    if (spec->side[matrix].k_major)
-        return spec->side[matrix].block / spec->cluster;
-    return matrix == clustered_side(spec) ? spec->block_k : spec->block_k / spec->cluster;
+    enum { SWIZZLED_RUNS = IR_SHARED_ALIGNMENT / LINE_BYTES };
+    if (matrix >= MATRIX_C)
+        return spec->swap_ab ? WGMMA_M : LINE_BYTES / formats[spec->output].bytes;
+    const int runs = spec->side[matrix].k_major ? block_rows(spec, matrix) : spec->block_k;
+    return ROUND_UP(CEIL_DIV(runs, blocks_along(spec, 1 - matrix)), SWIZZLED_RUNS);
+}
+
+/* The bytes in each. Where rows are contiguous, half lines spare a tile those that it would not
+ * use, and its runs from straddling two. Only 16-bit values are multiplied from such a tile. */
+static inline int tma_run_bytes(const kernel_spec *spec, int matrix)
+{
+    const bool may_halve = matrix == wgmma_n_side(spec) && formats[spec->input].bytes == 2 &&
+                           !spec->side[matrix].k_major;
+    const bool halves = may_halve && CEIL_DIV(block_rows(spec, matrix) * 2, LINE_BYTES / 2) % 2;
+    return halves ? LINE_BYTES / 2 : LINE_BYTES;
+}
+
+static inline size_t tma_map_of(int matrix)
+{
+    return offsetof(gemm_arguments, map) + (size_t)matrix * IR_TMA_MAP_BYTES;
 }
 
 #endif

@@ -234,14 +234,16 @@ typedef struct {
 } ir_signature;
 
 /* A tensor of three dimensions for IR_TMA_LOAD and _STORE, x contiguous. In shared memory a box
- * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6. Elements
- * outside the tensor load as zeros, and are not stored. */
+ * is dense, and is swizzled: bits 7 to 9 of each address are XORed into bits 4 to 6, or with runs
+ * of 64 bytes, the first two of them. Elements outside the tensor load as zeros, and are not
+ * stored. */
 typedef struct {
     uint64_t address; /* this and the strides are multiples of 16 bytes */
     ir_type type;     /* IR_TF32 is f32, rounded to nearest as it is loaded */
     int64_t size[3];
     int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
-    int box_runs;      /* a box is 128 bytes by this, up to 256, by 1 */
+    int run_bytes;     /* of a box: 64 or 128 */
+    int box_runs;      /* up to 256, of one z */
 } tma_layout;
 
 /* For each 32-bit word of a packed argument block, the word of the caller's struct that it takes.

@@ -99,6 +99,16 @@ void ir_cluster_barrier(ir_builder *b)
     ir_emit(b, instruction(IR_CLUSTER_BARRIER, 0), 0, NULL);
 }
 
+void ir_load_remote(ir_builder *b, ir_value guard, ir_address from, ir_value rank, ir_type type,
+                    int width, ir_value *values)
+{
+    const ir_instruction in = {
+        .opcode = IR_LOAD_REMOTE, .type = type, .width = width, .offset = from.offset};
+    const ir_value first = ir_emit(b, in, 3, (ir_value[]){guard, from.base, rank});
+    for (int i = 0; i < width; i++)
+        values[i] = (ir_value){.id = first.id + (uint32_t)i, .type = type};
+}
+
 void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals)
 {
     ir_emit(b, instruction(IR_MBARRIER_INIT, arrivals), 1, &mbarrier);
@@ -112,6 +122,12 @@ void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int by
 void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank)
 {
     ir_emit(b, instruction(IR_MBARRIER_ARRIVE, 0), 3, (ir_value[]){guard, mbarrier, rank});
+}
+
+void ir_mbarrier_complete(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank,
+                          int bytes)
+{
+    ir_emit(b, instruction(IR_MBARRIER_COMPLETE, bytes), 3, (ir_value[]){guard, mbarrier, rank});
 }
 
 void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity)
@@ -135,11 +151,11 @@ void ir_tma_prefetch(ir_builder *b, size_t map)
 }
 
 void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_tma_box from,
-                 int block_mask)
+                 ir_value block_mask)
 {
     ir_instruction in = on_tensor(IR_TMA_LOAD, from.map, to.offset);
-    in.variant = block_mask;
-    ir_emit(b, in, 6, (ir_value[]){guard, to.base, mbarrier, from.x, from.y, from.z});
+    in.variant = !ir_is_constant(block_mask) || block_mask.bits != 0;
+    ir_emit(b, in, 7, (ir_value[]){guard, to.base, mbarrier, block_mask, from.x, from.y, from.z});
 }
 
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from)

@@ -35,16 +35,21 @@ ir_value ir_subgroup_max(ir_builder *b, ir_value x);
 ir_value ir_subgroup_any(ir_builder *b, ir_value condition);
 void ir_team_barrier(ir_builder *b, ir_value number, int threads);
 void ir_cluster_barrier(ir_builder *b);
+void ir_load_remote(ir_builder *b, ir_value guard, ir_address from, ir_value rank, ir_type type,
+                    int width, ir_value *values);
 void ir_mbarrier_init(ir_builder *b, ir_value mbarrier, int arrivals);
 void ir_mbarrier_expect(ir_builder *b, ir_value guard, ir_value mbarrier, int bytes);
 void ir_mbarrier_arrive(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank);
+void ir_mbarrier_complete(ir_builder *b, ir_value guard, ir_value mbarrier, ir_value rank,
+                          int bytes);
 void ir_mbarrier_wait(ir_builder *b, ir_value mbarrier, ir_value parity);
 void ir_local_arrive(ir_builder *b, ir_value guard, ir_value mbarrier);
 void ir_copy_arrive(ir_builder *b, ir_value mbarrier);
 
 void ir_tma_prefetch(ir_builder *b, size_t map);
+/* A mask that is the constant 0 stands for this block alone. */
 void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_tma_box from,
-                 int block_mask);
+                 ir_value block_mask);
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from);
 void ir_tma_commit(ir_builder *b);
 void ir_tma_wait(ir_builder *b, int groups_left);

@@ -32,6 +32,8 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_TEAM_BARRIER, "team_barrier", "", "w", 0, IR_HOPPER)                                      \
     /* A barrier for the whole cluster, which also publishes new mbarriers. */                     \
     X(IR_CLUSTER_BARRIER, "cluster_barrier", "", "", 0, IR_HOPPER)                                 \
+    /* As `load`, from the shared memory of the cluster's block whose rank is the last operand. */ \
+    X(IR_LOAD_REMOTE, "load_remote", "V", "bww", IR_WORDS, IR_HOPPER)                              \
     /* An mbarrier is 8 bytes of shared memory. Its phase ends once `offset` threads have arrived  \
      * and the bytes that they expect have been copied. `expect` arrives, expecting `offset`       \
      * bytes. `arrive` does so at the same address in the cluster's block of the given rank.       \
@@ -40,17 +42,19 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_MBARRIER_EXPECT, "mbarrier_expect", "", "bw", 0, IR_HOPPER)                               \
     X(IR_MBARRIER_ARRIVE, "mbarrier_arrive", "", "bww", 0, IR_HOPPER)                              \
     X(IR_MBARRIER_WAIT, "mbarrier_wait", "", "ww", 0, IR_HOPPER)                                   \
+    /* Counts `offset` bytes as copied, in the block of the given rank. */                         \
+    X(IR_MBARRIER_COMPLETE, "mbarrier_complete", "", "bww", 0, IR_HOPPER)                          \
     /* Two more arrivals, in the thread's own block: at once, and once the copies that it has      \
      * started with `copy_async` have landed. Neither waits for more. */                           \
     X(IR_LOCAL_ARRIVE, "local_arrive", "", "bw", 0, IR_HOPPER)                                     \
     X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_HOPPER)                                        \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
-     * guard, a shared address (+ `offset`), an mbarrier, and the box's first x, y and z. If       \
-     * `variant` is not 0, it is a mask of the cluster's blocks that each get the box. A store has \
-     * no mbarrier. `wait` blocks until at most `offset` groups of stores are still reading shared \
-     * memory. */                                                                                  \
+     * guard, a shared address (+ `offset`), an mbarrier, a mask, and the box's first x, y and z.  \
+     * With variant 1, the mask has the cluster's blocks that each get the box. A store has no     \
+     * mbarrier or mask. `wait` blocks until at most `offset` groups of stores are still reading   \
+     * shared memory. */                                                                           \
     X(IR_TMA_PREFETCH, "tma_prefetch", "", "", 0, IR_HOPPER)                                       \
-    X(IR_TMA_LOAD, "tma_load", "", "bwwwww", 0, IR_HOPPER)                                         \
+    X(IR_TMA_LOAD, "tma_load", "", "bwwwwww", 0, IR_HOPPER)                                        \
     X(IR_TMA_STORE, "tma_store", "", "bwwww", 0, IR_HOPPER)                                        \
     X(IR_TMA_COMMIT, "tma_commit", "", "", 0, IR_HOPPER)                                           \
     X(IR_TMA_WAIT, "tma_wait", "", "", 0, IR_HOPPER)                                               \

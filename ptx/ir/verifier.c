@@ -208,6 +208,7 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
     case IR_BITCAST:
         return ir_type_bytes(x[0].type) == bytes ? NULL : "it changes the size";
     case IR_LOAD:
+    case IR_LOAD_REMOTE:
     case IR_STORE:
         return check_access(v, in, x[1], in->offset);
     case IR_LOAD_NARROW:

@@ -125,12 +125,13 @@ static void require_at_least(double predicted, double least, const gemm_shape *s
 static void check_floor(const gemm_shape *shape, const device_caps *caps,
                         const anyblasAlgorithm_t *algorithm, const cost_profile *costs)
 {
-    gemm_plan tile, plan;
+    catalogue_tile tile = {.is_never_split = algorithm->splits == 1};
+    gemm_plan plan;
     launch_work work;
-    if (plan_kernel(shape, caps, algorithm, &tile) ||
+    if (plan_kernel(shape, caps, algorithm, &tile.plan) ||
         plan_gemm(shape, caps, algorithm, &plan) != ANYBLAS_STATUS_SUCCESS)
         cr_assert_fail("%s is listed, and has no plan", name_of(algorithm).text);
-    const kernel_rates rates = rate_kernel(costs, caps, &tile);
+    const kernel_rates rates = rate_kernel(costs, caps, &tile.plan);
     const time_floors floors = find_floors(shape, caps, &tile, &rates);
     count_work(shape, caps, &plan, &work);
     const double floor = fmax(plan.splits > 1 ? floors.split : floors.unsplit,

@@ -14,8 +14,8 @@ static int narrowest_access(const ir_kernel *kernel)
                         : WIDEST_CELL;
     for (uint32_t i = 0; i < kernel->instruction_count; i++) {
         const ir_instruction *in = &kernel->instructions[i];
-        const bool is_access =
-            in->opcode == IR_LOAD || in->opcode == IR_STORE || in->opcode == IR_COPY_ASYNC;
+        const bool is_access = in->opcode == IR_LOAD || in->opcode == IR_LOAD_REMOTE ||
+                               in->opcode == IR_STORE || in->opcode == IR_COPY_ASYNC;
         if (is_access && ir_operands(kernel, in)[1].type == IR_U32)
             narrowest = MIN(narrowest, in->width * ir_type_bytes(in->type));
     }
@@ -29,7 +29,8 @@ void shared_open(shared_memory *shared, const ir_kernel *kernel, int subgroups)
     shared->cell_count = ROUND_UP(shared->size, WIDEST_CELL) >> shared->cell_shift;
     shared->bytes = host_array(shared->size, 1);
     shared->cells = host_array(shared->cell_count, sizeof *shared->cells);
-    shared->reads = host_array((int64_t)shared->cell_count * subgroups, sizeof *shared->reads);
+    shared->reads =
+        host_array((int64_t)shared->cell_count * (subgroups + 1), sizeof *shared->reads);
 }
 
 void shared_poison(shared_memory *shared)
@@ -73,13 +74,38 @@ const unsigned char *shared_read(subgroup *g, int lane, uint32_t address, int by
     return shared->bytes + (address - SHARED_BASE);
 }
 
+const unsigned char *shared_read_remote(subgroup *g, int lane, thread_block *target,
+                                        uint32_t address, int bytes)
+{
+    if (target == g->block)
+        return shared_read(g, lane, address, bytes);
+    if (target->running == 0) {
+        report_fault(g, lane, "early exit", "block %u has ended", target->index);
+        return NULL;
+    }
+    if (!shared_require_valid(g, lane, address, bytes))
+        return NULL;
+    const shared_memory *shared = &target->shared;
+    const cell_range range = cells_at(shared, address, bytes);
+    target->visits[g->agent] = action_now(g, lane);
+    for (uint32_t at = range.first; at < range.end; at++) {
+        if (is_unordered(g, lane, &shared->cells[at].write)) {
+            report_race_with_write(g, lane, target, at, "reads");
+            return NULL;
+        }
+        reads_by(shared, target->subgroup_count)[at] = action_now(g, lane);
+        shared->cells[at].latest_read = NEVER; /* so that no write takes the short cut */
+    }
+    return shared->bytes + (address - SHARED_BASE);
+}
+
 static const action *unordered_read(const subgroup *g, int lane, const thread_block *target,
                                     uint32_t at)
 {
     const shared_memory *shared = &target->shared;
     if (shared->cells[at].latest_read <= (target == g->block ? g->clock.settled : 0))
         return NULL;
-    for (int i = 0; i < target->subgroup_count; i++)
+    for (int i = 0; i <= target->subgroup_count; i++)
         if (is_unordered(g, lane, &reads_by(shared, i)[at]))
             return &reads_by(shared, i)[at];
     return NULL;

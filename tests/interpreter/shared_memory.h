@@ -22,6 +22,8 @@ bool shared_require_valid(const subgroup *g, int lane, uint32_t address, int byt
 /* Each checks and records one lane's access to `bytes` bytes, a power of two, and returns them.
  * After reporting a fault, it returns NULL. */
 const unsigned char *shared_read(subgroup *g, int lane, uint32_t address, int bytes);
+const unsigned char *shared_read_remote(subgroup *g, int lane, thread_block *target,
+                                        uint32_t address, int bytes);
 unsigned char *shared_write(subgroup *g, int lane, uint32_t address, int bytes);
 
 /* An asynchronous write. Between the two calls the bytes are poison, and any access is a race. */

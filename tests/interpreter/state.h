@@ -48,7 +48,7 @@ typedef struct {
     int cell_shift; /* history is kept for cells as small as the kernel's narrowest access */
     uint32_t cell_count;
     struct cell *cells;
-    action *reads; /* the last of each cell, by each subgroup in turn */
+    action *reads; /* the last of each cell, by each subgroup in turn, and then by another block */
 } shared_memory;
 
 enum { BLOCK_BARRIERS = 16 };

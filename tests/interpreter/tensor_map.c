@@ -22,6 +22,8 @@ static const char *find_flaw(const tma_layout *layout)
         if (layout->stride[i] < 0 || layout->stride[i] >= INT64_C(1) << 40 ||
             layout->stride[i] % 16 != 0)
             return "a stride is not a multiple of 16 below 2^40";
+    if (layout->run_bytes != RUN_BYTES && layout->run_bytes != RUN_BYTES / 2)
+        return "its runs do not have 64 or 128 bytes";
     if (layout->box_runs < 1 || layout->box_runs > MAX_BOX_RUNS)
         return "its box does not have from 1 to 256 runs";
     return NULL;

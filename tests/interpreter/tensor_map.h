@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 
-enum { RUN_BYTES = 128, MAX_BOX_RUNS = 256 };
+enum { RUN_BYTES = 128 /* or half as many */, MAX_BOX_RUNS = 256 };
 
 /* Refuses what cuTensorMapEncodeTiled does. */
 anyblasStatus_t tensor_map_encode(const tma_layout *layout, void *map);
@@ -12,9 +12,9 @@ anyblasStatus_t tensor_map_encode(const tma_layout *layout, void *map);
 /* False if the bytes are not a map. */
 bool tensor_map_decode(const void *map, tma_layout *layout);
 
-static inline uint32_t swizzled(uint32_t address)
+static inline uint32_t swizzled(uint32_t address, uint32_t run_bytes)
 {
-    return address ^ (address >> 3 & 0x70);
+    return address ^ (address >> 3 & (run_bytes - 16));
 }
 
 #endif

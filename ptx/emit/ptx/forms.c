@@ -4,8 +4,10 @@
 #define WITH_MAP                                                                                 \
     "{ .reg .b64 %map; mov.b64 %map, arguments; cvta.param.u64 %map, %map; add.u64 %map, %map, " \
     "$O; "
-#define TMA_LOAD \
-    WITH_MAP "$gcp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+#define TMA_LOAD "$gcp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+
+/* Leaves in %there where operand 1 is in the block whose rank is operand 2. */
+#define WITH_THERE "{ .reg .b32 %there; mapa.shared::cluster.u32 %there, $1, $2; "
 
 #define WITH_HALVES "{ .reg .b16 %low, %high; mov.b32 {%low, %high}, $0; "
 
@@ -83,17 +85,22 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
                             NULL, 80},
     [IR_MBARRIER_INIT] = {"mbarrier.init.shared.b64 [$0], $o", NULL, 80},
     [IR_MBARRIER_EXPECT] = {"$gmbarrier.arrive.expect_tx.shared.b64 _, [$1], $o", NULL, 80},
-    [IR_MBARRIER_ARRIVE] = {"{ .reg .b32 %there; mapa.shared::cluster.u32 %there, $1, $2; "
-                            "$gmbarrier.arrive.shared::cluster.b64 _, [%there]; }",
-                            NULL, 80},
+    [IR_MBARRIER_ARRIVE] = {WITH_THERE "$gmbarrier.arrive.shared::cluster.b64 _, [%there]; }", NULL,
+                            80},
+    [IR_LOAD_REMOTE] = {WITH_THERE "$gld.shared::cluster$w.$t $r, [%there+$o]; }", NULL, 80},
+    [IR_MBARRIER_COMPLETE] =
+        {WITH_THERE "$gmbarrier.complete_tx.relaxed.cluster.shared::cluster.b64 [%there], $o; }",
+         NULL, 80},
     [IR_MBARRIER_WAIT] = {"{ .reg .pred %done; again: mbarrier.try_wait.parity.shared.b64 %done, "
                           "[$0], $1; @!%done bra again; }",
                           NULL, 80},
     [IR_LOCAL_ARRIVE] = {"$gmbarrier.arrive.shared.b64 _, [$1]", NULL, 80},
     [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
     [IR_TMA_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
-    [IR_TMA_LOAD] = {TMA_LOAD " $a, [%map, {$3, $4, $5}], [$2]; }",
-                     TMA_LOAD ".multicast::cluster $a, [%map, {$3, $4, $5}], [$2], $V; }", 80},
+    [IR_TMA_LOAD] = {WITH_MAP TMA_LOAD " $a, [%map, {$4, $5, $6}], [$2]; }",
+                     WITH_MAP ".reg .b16 %mask; cvt.u16.u32 %mask, $3; " TMA_LOAD
+                              ".multicast::cluster $a, [%map, {$4, $5, $6}], [$2], %mask; }",
+                     80},
     [IR_TMA_STORE] =
         {WITH_MAP
          "$gcp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%map, {$2, $3, $4}], $a; }",

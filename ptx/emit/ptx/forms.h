@@ -1,8 +1,8 @@
 /* The PTX for each opcode, as a pattern with fields:
  *
- *   $0 to $5  an operand                  $r, $R  the results; $R always in braces
+ *   $0 to $6  an operand                  $r, $R  the results; $R always in braces
  *   $t, $b    the type, and untyped       $s      operand 0's type
- *   $o, $O    the two offsets             $V      the variant
+ *   $o, $O    the two offsets
  *   $w, $N    the width: as .v2, in bits  $x      a matrix move's count and transposition
  *   $g        operand 0 as a guard        $v      the stored values
  *   $a, $m    operand 1 + offset as an address, and its space

@@ -136,9 +136,8 @@ static void print_field(printer *p, const ir_instruction *in, char field)
     case 'O':
         buffer_printf(&p->body, "%d", field == 'o' ? in->offset : in->source_offset);
         break;
-    case 'V':
     case 'N':
-        buffer_printf(&p->body, "%d", field == 'V' ? in->variant : 8 * in->width);
+        buffer_printf(&p->body, "%d", 8 * in->width);
         break;
     case 'x':
         buffer_printf(&p->body, ".x%d%s", in->width, in->variant ? ".trans" : "");
@@ -187,7 +186,7 @@ static void print_statement(printer *p, const ir_instruction *in)
 
 static bool is_load(const ir_instruction *in)
 {
-    return in->opcode == IR_LOAD || in->opcode == IR_LOAD_NARROW;
+    return in->opcode == IR_LOAD || in->opcode == IR_LOAD_NARROW || in->opcode == IR_LOAD_REMOTE;
 }
 
 static void print_load(printer *p, const ir_instruction *in)

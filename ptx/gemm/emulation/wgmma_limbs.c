@@ -4,6 +4,7 @@
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/mainloop/wgmma/tile_loop.h"
 #include "ptx/ir/matrix_builder.h"
 
 enum { THREAD_ROWS = 2, STEP_MULTIPLIES = STEP_CORES / 2 };
@@ -129,7 +130,8 @@ static void start_limb_products(ir_builder *b, const limb_consumer *c, int slot,
     const kernel_spec *spec = c->base.spec;
     const shared_tile tile = limb_tile(spec);
     const ir_value descriptor = describe_tile(
-        b, spec, smem_address(b, c->base.smem->limbs, ir_u32(slot), LINE_BYTES / LIMB_SLOTS));
+        b, spec, smem_address(b, c->base.smem->limbs, ir_u32(slot), LINE_BYTES / LIMB_SLOTS),
+        LINE_BYTES);
     ir_wgmma_fence(b);
     for (int n = 0; n < count_limb_products(spec->limbs); n++) {
         const limb_product product = nth_limb_product(spec, n);

@@ -49,7 +49,7 @@ ir_value takes_vectors(ir_builder *b, const output_view *view, ir_value rows, in
     return ir_eq(b, ir_rem(b, bytes, ir_u32((int64_t)width * element_bytes)), ir_u32(0));
 }
 
-static ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row)
+ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row)
 {
     const int bytes = formats[f].bytes;
     const ir_value address = ir_fma_wide(b, row.base, ir_u32(bytes), ARGUMENT(b, IR_U64, bias));
@@ -97,45 +97,4 @@ void store_outputs(ir_builder *b, const epilogue *ep, const output_run *runs, in
     ir_value results[MAX_THREAD_VALUES];
     finish_runs(b, ep, runs, count, results);
     store_runs(b, ep, runs, count, results);
-}
-
-typedef struct {
-    const thread_axis *axis;
-    ir_value first, count; /* of C's rows, where the axis starts, and from there on */
-    int columns;
-} tile_rows;
-
-static void load_for_row(ir_builder *b, const epilogue *ep, const void *context,
-                         epilogue_input input, int first, ir_value *values)
-{
-    (void)input;
-    const tile_rows *rows = context;
-    const int offset = axis_offset(rows->axis, first / rows->columns);
-    const ir_value inside = ir_lt(b, ir_u32(offset), rows->count);
-    const ir_value bias = load_bias(b, ep->output, inside, ir_at(rows->first, offset));
-    for (int j = 0; j < rows->columns; j++)
-        values[j] = bias;
-}
-
-accumulators finish_tile(ir_builder *b, const kernel_spec *spec, scalar alpha,
-                         const accumulators *tile, const thread_axis *rows, ir_value first_row,
-                         ir_value row_count)
-{
-    const epilogue ep = {spec->output, .fused = spec->fused, .alpha = alpha,
-                         .reads_c = ir_bool(false)};
-    const int columns = tile->count[SIDE_B];
-    tile_rows own = {rows, .columns = columns};
-    if (spec->fused) {
-        own.first = ir_add(b, first_row, rows->first);
-        own.count = subtract_down_to_zero(b, row_count, rows->first);
-    }
-    ir_value by_rows[MAX_THREAD_VALUES];
-    for (int i = 0; i < count_sums(tile); i++)
-        by_rows[i] = *sum_at(tile, i / columns, i % columns);
-    apply_epilogue(b, &ep,
-                   &(epilogue_sums){count_sums(tile), columns, by_rows, load_for_row, &own});
-    accumulators results = *tile;
-    for (int i = 0; i < count_sums(tile); i++)
-        results.sum[i % columns * rows->count + i / columns] = by_rows[i];
-    return results;
 }

@@ -50,10 +50,7 @@ void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int 
 void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
                 const ir_value *results);
 
-/* The results of a thread's real sums, where beta is 0. `rows` counts from `first_row` of C, and
- * `row_count` of them are inside it. */
-accumulators finish_tile(ir_builder *b, const kernel_spec *spec, scalar alpha,
-                         const accumulators *tile, const thread_axis *rows, ir_value first_row,
-                         ir_value row_count);
+/* `row` counts from where the bias starts. */
+ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row);
 
 #endif

@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
     const staging *stage;
     int slices;
+    int threads; /* that drain, in all blocks */
+    ir_value thread;
     int column_step;
     ir_value row_thread, first_column, end_column;
     epilogue ep;
@@ -52,7 +54,7 @@ static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int
     s.pitch = (CEIL_DIV(bytes, unit) | 1) * unit;
     for (;; s.columns /= 2) {
         s.slice_pitch = conflict_free_pitch(s.columns * s.pitch);
-        if (s.slice_pitch * spec->slices <= budget || s.columns % 2 != 0 ||
+        if (s.slice_pitch * slices_in_block(spec) <= budget || s.columns % 2 != 0 ||
             s.columns == spec->matrix.n)
             return s;
     }
@@ -60,7 +62,7 @@ static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int
 
 int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
 {
-    return shape_staging(spec, size, budget).slice_pitch * spec->slices;
+    return shape_staging(spec, size, budget).slice_pitch * slices_in_block(spec);
 }
 
 int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
@@ -160,6 +162,22 @@ static void sum_runs(ir_builder *b, format sum, guarded_address first, int pitch
     }
 }
 
+/* Sums a run over the slices that are left. */
+static void sum_slices(ir_builder *b, const drain *d, guarded_address from, int width,
+                       ir_value *sums)
+{
+    const staging *s = d->stage;
+    const cluster_slices *across = &s->team->across;
+    if (across->count == 0)
+        sum_runs(b, s->sum, from, s->slice_pitch, d->slices, width, sums);
+    for (int slice = 0; slice < across->count; slice++) {
+        ir_value values[MAX_CHUNK_VALUES];
+        load_from_slice(b, across, slice, from.guard, from.address, s->sum, width, values);
+        for (int i = 0; i < width; i++)
+            sums[i] = slice == 0 ? values[i] : ir_add(b, sums[i], values[i]);
+    }
+}
+
 /* With many slices of a small tile, the threads that would be idle first sum them into fewer.
  * Returns how many are left. */
 static int reduce_slices_early(ir_builder *b, const staging *s)
@@ -210,7 +228,7 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
         run->row = ir_at(row, distance);
         guarded_address from = staged;
         from.address.offset += distance * formats[s->sum].bytes;
-        sum_runs(b, s->sum, from, s->slice_pitch, d->slices, run->width, run->sums);
+        sum_slices(b, d, from, run->width, run->sums);
         if (s->swaps_pairs)
             swap_pairs(run->sums, run->width);
     }
@@ -336,15 +354,14 @@ static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, i
     const ir_value row = staged_row_address(b, s, &(thread_axis){at[SIDE_A], .vector = 1});
     const guarded_address from = {sum.inside,
                                   ir_at(ir_fma(b, at[SIDE_B], ir_u32(s->pitch), row), 0)};
-    sum_runs(b, s->sum, from, s->slice_pitch, d->slices, 1, sum.parts);
+    sum_slices(b, d, from, 1, sum.parts);
     return sum;
 }
 
-/* Registers are short with a second address for each sum, or beside a producer that gathers. */
-static int count_sums_at_once(const kernel_spec *spec)
+/* A source takes a second address for each sum. */
+static int count_sums_at_once(const staging *s)
 {
-    const bool gathers = is_gathered(spec, SIDE_A) || is_gathered(spec, SIDE_B);
-    const bool is_short = spec->has_source || (kind_of(spec)->has_producer && gathers);
+    const bool is_short = s->spec->has_source || s->team->is_short_of_registers;
     return is_short ? MAX_TRIANGLE_SUMS / 2 : MAX_TRIANGLE_SUMS;
 }
 
@@ -352,16 +369,14 @@ static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
                             const tile_position *tile, const ir_value corner[SIDES])
 {
     const staging *s = d->stage;
-    const int threads = s->team->threads, values = s->team->size[SIDE_A] * s->columns;
-    const int most_at_once =
-        MAX(1, count_sums_at_once(s->spec) / sum_registers(s->sum) / d->slices);
+    const int threads = d->threads, values = s->team->size[SIDE_A] * s->columns;
+    const int most_at_once = MAX(1, count_sums_at_once(s) / sum_registers(s->sum) / d->slices);
     const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
     const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), d->columns};
     const epilogue ep = load_epilogue(b, s->spec);
     const output_view c = find_output(b, s->spec, tile->product);
 
-    const ir_range loop =
-        ir_for(b, s->team->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
+    const ir_range loop = ir_for(b, d->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
     triangle_sum sums[MAX_TRIANGLE_SUMS];
     for (int i = 0; i < at_once; i++) {
         const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
@@ -401,15 +416,21 @@ static void drain_to_triangle(ir_builder *b, const drain *d, const block_work *w
 static void drain_pass(ir_builder *b, const staging *s, const block_work *work, ir_value first,
                        ir_value end)
 {
-    drain d = {.stage = s,
-               .column_step = s->team->threads / s->chunks,
-               .row_thread = s->team->thread,
-               .first_row = ir_add(b, work->tile.origin[SIDE_A], s->team->first[SIDE_A])};
+    const staging_team *team = s->team;
+    drain d = {.stage = s, .threads = team->threads, .thread = team->thread};
+    if (team->across.count > 0) {
+        await_staged_slices(b, &team->across, team->thread);
+        d.threads *= team->across.count;
+        d.thread = ir_fma(b, team->across.own, ir_u32(team->threads), team->thread);
+    }
+    d.column_step = d.threads / s->chunks;
+    d.row_thread = d.thread;
+    d.first_row = ir_add(b, work->tile.origin[SIDE_A], team->first[SIDE_A]);
     d.bias_row = d.first_row;
     d.slices = reduce_slices_early(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
     d.end_column = d.columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
-    if (s->team->threads % s->chunks != 0) {
+    if (d.threads % s->chunks != 0) {
         const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
         d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
     }
@@ -422,6 +443,10 @@ static void drain_pass(ir_builder *b, const staging *s, const block_work *work, 
     else
         drain_to_triangle(b, &d, work, column);
     ir_end_if(b);
+    if (team->across.count > 0) {
+        team_barrier(b, team);
+        await_drained_slices(b, &team->across, team->thread);
+    }
 }
 
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,

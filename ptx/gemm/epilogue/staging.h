@@ -3,6 +3,7 @@
 #ifndef PTX_GEMM_EPILOGUE_STAGING_H
 #define PTX_GEMM_EPILOGUE_STAGING_H
 
+#include "ptx/gemm/epilogue/cluster_slices.h"
 #include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/scheduler/scheduler.h"
 
@@ -19,6 +20,8 @@ typedef struct {
     ir_value barrier; /* its number; the constant 0 for the whole block's */
     /* The runs of C that a thread reads in one trip, where they are vectors and where not. */
     int vectors_at_once, elements_at_once;
+    bool is_short_of_registers;
+    cluster_slices across;
 } staging_team;
 
 void team_barrier(ir_builder *b, const staging_team *team);

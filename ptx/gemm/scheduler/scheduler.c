@@ -1,5 +1,7 @@
 #include "ptx/gemm/scheduler/scheduler.h"
 
+#include "ptx/ir/matrix_builder.h"
+
 ir_value count_split_tiles(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES])
 {
     const ir_value tiles = order_of(spec)->count(b, spec, block);
@@ -39,6 +41,11 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     ir_end_if(b);
     work.tile = locate_tile(b, spec, block, tile);
 
+    /* Or ptxas would put the divisions after the wait, where they delay the first load. */
+    if (kind_of(spec)->has_producer)
+        ir_pin(b, 4,
+               (ir_value[]){work.tile.origin[SIDE_A], work.tile.origin[SIDE_B], work.tile.product,
+                            work.k_count});
     await_inputs(b);
     ir_value is_unused = load_scalar(b, spec->output, ALPHA).is_zero;
     if (order_of(spec)->skips)
@@ -54,11 +61,6 @@ static ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
     const ir_value split_tiles = count_split_tiles(b, spec, block);
     const ir_value splits = count_splits(b);
     return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
-}
-
-ir_value block_rank(ir_builder *b, const kernel_spec *spec)
-{
-    return ir_rem(b, ir_block_index(b), ir_u32(spec->cluster));
 }
 
 ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec)

@@ -21,9 +21,7 @@ tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value
  * So it is in a tile that the order skips. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
 
-/* For persistent blocks: one's place in its cluster, and the loop over the cluster's share of the
- * whole and partial tiles. */
-ir_value block_rank(ir_builder *b, const kernel_spec *spec);
+/* For persistent blocks: the loop over a cluster's share of the whole and partial tiles. */
 ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec);
 
 #endif

@@ -119,7 +119,8 @@ bool mbarrier_arrive_later(subgroup *g, int lane, uint32_t address, action *land
            count_down(g, lane, mbarrier_at(g->block, address), 1, 0) == STEP_DONE;
 }
 
-static step_outcome arrive_in_lane(subgroup *g, const step *s, int lane)
+/* An arrival, or bytes that count as copied. */
+static step_outcome signal_in_lane(subgroup *g, const step *s, int lane)
 {
     const cluster *c = g->block->cluster;
     const uint32_t rank = word_of(g, s, RANK, lane);
@@ -132,7 +133,8 @@ static step_outcome arrive_in_lane(subgroup *g, const step *s, int lane)
     mbarrier *m = find_to_signal(g, lane, target, word_of(g, s, ADDRESS, lane));
     if (target != g->block)
         target->visits[g->agent] = action_now(g, lane);
-    return m ? count_down(g, lane, m, 1, 0) : STEP_FAULTED;
+    const bool arrives = s->in->opcode == IR_MBARRIER_ARRIVE;
+    return m ? count_down(g, lane, m, arrives, s->in->offset) : STEP_FAULTED;
 }
 
 static step_outcome wait_in_lane(subgroup *g, const step *s, int lane)
@@ -180,14 +182,15 @@ bool require_visits_over(const subgroup *g)
 
 IN_EACH_LANE(mbarrier_init, init_in_lane)
 IN_EACH_LANE(mbarrier_expect, expect_in_lane)
-IN_EACH_LANE(mbarrier_arrive, arrive_in_lane)
+IN_EACH_LANE(mbarrier_signal, signal_in_lane)
 IN_EACH_LANE(local_arrive, local_arrive_in_lane)
 IN_EACH_LANE(mbarrier_wait, wait_in_lane)
 
 const operation_row mbarrier_operations[] = {
     {IR_MBARRIER_INIT, EVERY_TYPE, mbarrier_init},
     {IR_MBARRIER_EXPECT, EVERY_TYPE, mbarrier_expect},
-    {IR_MBARRIER_ARRIVE, EVERY_TYPE, mbarrier_arrive},
+    {IR_MBARRIER_ARRIVE, EVERY_TYPE, mbarrier_signal},
+    {IR_MBARRIER_COMPLETE, EVERY_TYPE, mbarrier_signal},
     {IR_LOCAL_ARRIVE, EVERY_TYPE, local_arrive},
     {IR_MBARRIER_WAIT, EVERY_TYPE, mbarrier_wait},
     {0},

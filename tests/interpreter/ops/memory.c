@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { GUARD, ADDRESS, FIRST_VALUE }; /* the operands */
+enum { GUARD, ADDRESS, FIRST_VALUE, RANK = FIRST_VALUE }; /* the operands */
 enum { WORD = sizeof(uint32_t) };
 
 /* What the lanes of an access have in common. */
@@ -89,6 +89,19 @@ static void pack(const access_shape *a, unsigned char *to, void *const *values, 
     }
 }
 
+static const unsigned char *read_shared(subgroup *g, const step *s, const access_shape *a, int lane)
+{
+    const cluster *c = g->block->cluster;
+    const int bytes = a->width * a->value_bytes;
+    if (s->in->opcode == IR_LOAD)
+        return shared_read(g, lane, shared_address_of(a, lane), bytes);
+    const uint32_t rank = word_of(g, s, RANK, lane);
+    if (rank < (uint32_t)c->block_count)
+        return shared_read_remote(g, lane, &c->blocks[rank], shared_address_of(a, lane), bytes);
+    report_fault(g, lane, "out of bounds", "rank %u in a cluster of %d", rank, c->block_count);
+    return NULL;
+}
+
 static step_outcome load(subgroup *g, const step *s)
 {
     const access_shape a = shape_access(g, s);
@@ -102,7 +115,7 @@ static step_outcome load(subgroup *g, const step *s)
         if (!a.guards[lane] || !is_active(g, lane))
             continue;
         const unsigned char *from =
-            a.is_shared ? shared_read(g, lane, shared_address_of(&a, lane), bytes)
+            a.is_shared ? read_shared(g, s, &a, lane)
                         : device_access(g, lane, device_address_of(&a, lane), bytes);
         if (!from)
             return STEP_FAULTED;
@@ -152,6 +165,7 @@ static step_outcome move_narrow(subgroup *g, const step *s)
 
 const operation_row memory_operations[] = {
     {IR_LOAD, EVERY_TYPE, load},
+    {IR_LOAD_REMOTE, EVERY_TYPE, load},
     {IR_STORE, EVERY_TYPE, store},
     {IR_LOAD_NARROW, EVERY_TYPE, move_narrow},
     {IR_STORE_NARROW, EVERY_TYPE, move_narrow},

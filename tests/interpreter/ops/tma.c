@@ -5,8 +5,9 @@
 #include "tests/interpreter/operations.h"
 #include "tests/interpreter/tensor_map.h"
 
-enum { GUARD, ADDRESS, MBARRIER }; /* the operands, before the coordinates */
-enum { CHUNK_BYTES = 16 };         /* what the swizzle keeps together */
+enum { GUARD, ADDRESS, MBARRIER, MASK }; /* the operands, before the coordinates */
+enum { SWIZZLED_RUNS = 8 };              /* after which the pattern repeats */
+enum { CHUNK_BYTES = 16 };               /* what the swizzle keeps together */
 
 typedef struct {
     tma_layout tensor;
@@ -37,7 +38,7 @@ static step_outcome find_box(const subgroup *g, const step *s, int lane, box *b)
     b->x_bytes = (int64_t)(int32_t)word_of(g, s, x, lane) * ir_type_bytes(b->tensor.type);
     b->y = (int32_t)word_of(g, s, x + 1, lane);
     b->z = (int32_t)word_of(g, s, x + 2, lane);
-    if (b->address % IR_SHARED_ALIGNMENT != 0)
+    if (b->address % (SWIZZLED_RUNS * (uint32_t)b->tensor.run_bytes) != 0)
         return report_fault(g, lane, "misaligned", "a box at shared offset %u",
                             b->address - SHARED_BASE);
     if (b->x_bytes % CHUNK_BYTES != 0)
@@ -50,7 +51,7 @@ static clipped_run clip(const box *b, int run)
 {
     const tma_layout *t = &b->tensor;
     const int64_t y = b->y + run, first = MAX(b->x_bytes, 0);
-    const int64_t end = MIN(b->x_bytes + RUN_BYTES, t->size[0] * ir_type_bytes(t->type));
+    const int64_t end = MIN(b->x_bytes + t->run_bytes, t->size[0] * ir_type_bytes(t->type));
     if (first >= end || y < 0 || y >= t->size[1] || b->z < 0 || b->z >= t->size[2])
         return (clipped_run){0};
     const uint64_t offset = (uint64_t)first + (uint64_t)y * (uint64_t)t->stride[0] +
@@ -59,10 +60,12 @@ static clipped_run clip(const box *b, int run)
 }
 
 /* Swizzling undoes itself, so this serves in both directions. */
-static void swizzle_run(void *to, const void *from, uint32_t address)
+static void swizzle_run(void *to, const void *from, const box *b, int run)
 {
-    for (uint32_t i = 0; i < RUN_BYTES; i += CHUNK_BYTES)
-        memcpy((char *)to + i, (const char *)from + (swizzled(address + i) - address), CHUNK_BYTES);
+    const uint32_t bytes = (uint32_t)b->tensor.run_bytes, start = (uint32_t)run * bytes;
+    for (uint32_t i = 0; i < bytes; i += CHUNK_BYTES)
+        memcpy((char *)to + i, (const char *)from + (swizzled(start + i, bytes) - start),
+               CHUNK_BYTES);
 }
 
 static step_outcome load_run(const subgroup *g, int lane, const box *b, int run, void *to)
@@ -74,7 +77,7 @@ static step_outcome load_run(const subgroup *g, int lane, const box *b, int run,
         return report_fault(g, lane, "out of bounds", "%s", error_message());
     for (int i = 0; b->tensor.type == IR_TF32 && i < COUNT_OF(words); i++)
         words[i] = round_to_tf32(words[i]);
-    swizzle_run(to, words, (uint32_t)run * RUN_BYTES);
+    swizzle_run(to, words, b, run);
     return STEP_DONE;
 }
 
@@ -83,11 +86,11 @@ static step_outcome load_box(subgroup *g, const step *s, int lane, const box *b,
 {
     action landing;
     if (!mbarrier_deliver(g, lane, target, word_of(g, s, MBARRIER, lane),
-                          b->tensor.box_runs * RUN_BYTES, &landing))
+                          b->tensor.box_runs * b->tensor.run_bytes, &landing))
         return STEP_FAULTED;
     for (int run = 0; run < b->tensor.box_runs; run++) {
-        const uint32_t address = b->address + (uint32_t)run * RUN_BYTES;
-        void *to = shared_fill(g, lane, target, address, RUN_BYTES, landing);
+        const uint32_t address = b->address + (uint32_t)(run * b->tensor.run_bytes);
+        void *to = shared_fill(g, lane, target, address, b->tensor.run_bytes, landing);
         if (!to || load_run(g, lane, b, run, to) != STEP_DONE)
             return STEP_FAULTED;
     }
@@ -97,7 +100,7 @@ static step_outcome load_box(subgroup *g, const step *s, int lane, const box *b,
 static step_outcome load_in_lane(subgroup *g, const step *s, int lane)
 {
     const cluster *c = g->block->cluster;
-    const unsigned mask = s->in->variant ? (unsigned)s->in->variant : 1U << (g->block - c->blocks);
+    const unsigned mask = s->in->variant ? word_of(g, s, MASK, lane) : 1U << (g->block - c->blocks);
     if (!word_of(g, s, GUARD, lane))
         return STEP_DONE;
     if (mask >> c->block_count)
@@ -113,13 +116,14 @@ static step_outcome load_in_lane(subgroup *g, const step *s, int lane)
 
 static step_outcome store_run(subgroup *g, int lane, const box *b, int run)
 {
-    const pending_read read = {action_now(g, lane), b->address + (uint32_t)run * RUN_BYTES,
-                               RUN_BYTES, g->stores.committed[lane] + 1};
+    const pending_read read = {action_now(g, lane),
+                               b->address + (uint32_t)(run * b->tensor.run_bytes),
+                               b->tensor.run_bytes, g->stores.committed[lane] + 1};
     const void *from = shared_begin_read(g, &g->stores.reads, &read);
     if (!from)
         return STEP_FAULTED;
     char bytes[RUN_BYTES];
-    swizzle_run(bytes, from, read.address);
+    swizzle_run(bytes, from, b, run);
     const clipped_run part = clip(b, run);
     if (space_write(g->block->cluster->memory, part.address, bytes, part.bytes) !=
         ANYBLAS_STATUS_SUCCESS)

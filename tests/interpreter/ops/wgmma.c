@@ -12,10 +12,11 @@ enum { DESCRIPTOR_A, DESCRIPTOR_B, ACCUMULATES }; /* wgmma's first operands */
 enum { WARPGROUP_WARPS = 4, WGMMA_DEPTH_CORES = 2, BLOCK_REGISTERS = 1 << 16 };
 
 #define DESCRIPTOR_FIELDS UINT64_C(0x00003fff3fff3fff)
+#define SWIZZLE_64_BYTES (UINT64_C(2) << 62)
 #define SWIZZLE_128_BYTES (UINT64_C(1) << 62)
 
 typedef struct {
-    uint32_t address, leading, stride;
+    uint32_t address, leading, stride, run_bytes;
     bool is_transposed;
 } shared_operand;
 
@@ -96,9 +97,12 @@ static bool decode_descriptor(subgroup *g, const step *s, int which, shared_oper
                                 .leading = (uint32_t)(bits >> 16 & 0x3fff) << 4,
                                 .stride = (uint32_t)(bits >> 32 & 0x3fff) << 4,
                                 .is_transposed = s->in->variant & flag};
-    if ((bits & ~DESCRIPTOR_FIELDS) == SWIZZLE_128_BYTES)
+    const uint64_t swizzle = bits & ~DESCRIPTOR_FIELDS;
+    operand->run_bytes = swizzle == SWIZZLE_128_BYTES ? RUN_BYTES : RUN_BYTES / 2;
+    if (swizzle == SWIZZLE_128_BYTES || swizzle == SWIZZLE_64_BYTES)
         return true;
-    report_fault(g, 0, "bad descriptor", "0x%016" PRIx64 " is not a plain 128-byte swizzle", bits);
+    report_fault(g, 0, "bad descriptor",
+                 "0x%016" PRIx64 " is not a plain swizzle of 64 or 128 bytes", bits);
     return false;
 }
 
@@ -106,7 +110,8 @@ static bool decode_descriptor(subgroup *g, const step *s, int which, shared_oper
 static uint32_t core_address(const shared_operand *x, uint32_t row, uint32_t depth)
 {
     if (x->is_transposed)
-        return x->address + row / 64 * x->leading + row % 64 * 2 + depth * x->stride;
+        return x->address + row * 2 / x->run_bytes * x->leading + row * 2 % x->run_bytes +
+               depth * x->stride;
     return x->address + row / CORE_ROWS * x->stride + depth * CORE_ROW_BYTES;
 }
 
@@ -118,7 +123,7 @@ static bool read_panel(subgroup *g, const shared_operand *x, int row, panel *p)
         const uint32_t first = core_address(x, (uint32_t)row, depth);
         core_register core;
         for (uint32_t line = 0; line < CORE_ROWS; line++) {
-            read.address = swizzled(first + line * RUN_BYTES);
+            read.address = swizzled(first + line * x->run_bytes, x->run_bytes);
             const void *from = shared_begin_read(g, &g->warpgroup.reads, &read);
             if (!from)
                 return false;

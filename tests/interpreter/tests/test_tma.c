@@ -16,6 +16,7 @@ static const tma_layout usual = {.address = BOX_BYTES,
                                  .type = IR_F32,
                                  .size = {WIDTH, HEIGHT, LAYERS},
                                  .stride = {sizeof **memory.tensor, sizeof *memory.tensor},
+                                 .run_bytes = 128,
                                  .box_runs = RUNS};
 
 static struct corner {
@@ -116,7 +117,7 @@ static void load_box(const thread_code *t)
     ir_load(t->b, ir_bool(flaw == STILL_IN_USE), t->shared_word, IR_U32);
     if (flaw == TOO_FEW_BYTES)
         ir_mbarrier_expect(t->b, is_leader, mbarrier, 0);
-    ir_tma_load(t->b, is_leader, to, mbarrier, from, flaw == MASK_TOO_WIDE ? 3 : 0);
+    ir_tma_load(t->b, is_leader, to, mbarrier, from, ir_u32(flaw == MASK_TOO_WIDE ? 3 : 0));
     ir_mbarrier_expect(t->b, is_leader, mbarrier, BOX_BYTES + 16 * (flaw == TOO_MANY_BYTES));
     if (flaw == BEFORE_AWAIT_GRID)
         ir_await_grid(t->b);
@@ -197,7 +198,7 @@ static void load_for_both(const thread_code *t)
         ir_load(t->b, is_second, t->shared_word, IR_U32);
     ir_mbarrier_expect(t->b, is_leader, mbarrier, BOX_BYTES);
     ir_tma_load(t->b, ir_and(t->b, is_first, is_leader), to, mbarrier, box_at_corner(),
-                flaw == OTHER_LEFT_OUT ? 1 : 3);
+                ir_u32(flaw == OTHER_LEFT_OUT ? 1 : 3));
     ir_mbarrier_wait(t->b, mbarrier, ir_u32(0));
     ir_store(t->b, is_second, t->device_word, get(t, t->shared_word));
 }

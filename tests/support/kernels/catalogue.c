@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ENTRIES = 2048, MAX_LISTED = 2048 };
+enum { MAX_ENTRIES = 4096, MAX_LISTED = 2048 };
 
 anyblasStatus_t list_algorithms(anyblasSelector_t selector, const anyblasGemmProblem_t *problem,
                                 algorithm_list *list)

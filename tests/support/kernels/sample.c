@@ -22,12 +22,23 @@ static bool is_packed(const catalogue_entry *entry)
     return entry->tiles.kernel == ANYBLAS_KERNEL_PACKED;
 }
 
+/* Only these are never listed for an operand that is unaligned. They differ in little but width. */
+static bool is_enumerated(const catalogue_entry *entry)
+{
+    bool takes_unaligned = false;
+    for (int layout = 0; layout < LAYOUTS; layout++)
+        takes_unaligned |= layout % ALIGNMENTS != 0 && entry->in_layout[layout].problem.m != 0;
+    return entry->tiles.kernel == ANYBLAS_KERNEL_WARPGROUP && !takes_unaligned;
+}
+
 static bool has_turn(const catalogue_entry *entry, int row)
 {
     const int turn = row + entry->configuration + (int)(test_seed() % LAYOUTS);
     const int type = (int)entry->type;
     if (entry->type == CASE_F32)
         return true;
+    if (is_enumerated(entry))
+        return (turn + 3 * type) % (testing_in_full() ? SAMPLE_ROWS : 8 * SAMPLE_ROWS) == 0;
     const bool has_f32s_tiles = value_bytes(traits_of(entry->type)->sum) == sizeof(float) &&
                                 !runs_on_tensor_cores(&entry->tiles);
     if (has_f32s_tiles || is_packed(entry))
@@ -178,7 +189,7 @@ static sample_depth depth_of(const catalogue_entry *entry, sample_depth depth)
     const char *only = getenv("ANYBLAS_TEST_TYPE");
     const case_type type = only ? case_type_named(only) : CASE_TYPES;
     const bool is_other = type != CASE_TYPES && type != entry->type;
-    return depth == EVERY_KERNEL && is_other ? TYPES_TAKE_TURNS : depth;
+    return depth == EVERY_KERNEL && (is_other || is_enumerated(entry)) ? TYPES_TAKE_TURNS : depth;
 }
 
 anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, int first_row,

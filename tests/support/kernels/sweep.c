@@ -158,8 +158,8 @@ static void sweep_last_wave(sweep *s)
     run(s, (pinning){.splits = 2, .last_wave = true}, c);
 }
 
-/* A block takes several tiles, and its ring of stages wraps within each. Only with a zero beta and
- * an aligned C do tiles leave through shared memory, so that case alone has whole ones. */
+/* A block takes several tiles, and its ring of stages wraps within each. Only with an
+ * aligned C do tiles leave by TMA, so that case alone has whole ones. */
 static void sweep_persistence(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
@@ -238,6 +238,7 @@ static void sweep_batches(sweep *s)
         run(s, unsplit, c);
         run(s, (pinning){.splits = 2}, c);
         c.a.order = BATCH_SHARED;
+        c.beta = -1;
         run(s, unsplit, c);
     }
     c.beta = 2;

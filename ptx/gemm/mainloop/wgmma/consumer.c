@@ -1,7 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/consumer.h"
 
-#include "ptx/gemm/epilogue/tma_store.h"
-#include "ptx/gemm/scheduler/diagonal.h"
+#include "ptx/gemm/mainloop/wgmma/cluster.h"
+#include "ptx/gemm/mainloop/wgmma/producer.h"
 #include "ptx/ir/matrix_builder.h"
 
 /* Words that pass through registers can be dealt out in any order of rows. In this one a thread's
@@ -40,6 +40,19 @@ static int count_runs_at_once(const kernel_spec *spec, bool in_vectors)
     return in_vectors ? MAX_RUNS / 2 : MAX_RUNS;
 }
 
+static cluster_slices meet_other_slices(ir_builder *b, const kernel_spec *spec,
+                                        const wgmma_smem *smem, ir_value warpgroup)
+{
+    const pipeline_state own = {&smem->staged, warpgroup, {0}};
+    cluster_slices across = {.count = spec->slices, .rank_stride = spec->cluster / spec->slices};
+    across.own = slice_of_block(b, spec);
+    across.first_rank = rank_in_slice(b, spec);
+    across.staged = full_barrier(b, own);
+    across.drained = empty_barrier(b, own);
+    across.phase = ir_variable(b, ir_u32(0));
+    return across;
+}
+
 consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem,
                        ir_value warpgroup)
 {
@@ -50,13 +63,17 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
                          .first = {ir_u32(0), ir_u32(0)},
                          .area_bytes = smem->area_bytes,
                          .vectors_at_once = count_runs_at_once(spec, true),
-                         .elements_at_once = count_runs_at_once(spec, false)};
-    const int clustered = clustered_side(spec);
+                         .elements_at_once = count_runs_at_once(spec, false),
+                         .is_short_of_registers = producer_gathers(spec)};
     team.first[wgmma_m_side(spec)] = ir_mul(b, warpgroup, ir_u32(team.size[wgmma_m_side(spec)]));
-    team.first[clustered] =
-        ir_fma(b, block_rank(b, spec), ir_u32(block_rows(spec, clustered)), team.first[clustered]);
+    for (int side = 0; side < SIDES; side++)
+        team.first[side] = ir_fma(b, place_in_cluster(b, spec, side),
+                                  ir_u32(block_rows(spec, side)), team.first[side]);
     team.area = smem_address(b, smem->areas, warpgroup, smem->area_bytes);
     team.barrier = ir_add(b, warpgroup, ir_u32(1));
+
+    if (spec->slices > 1)
+        team.across = meet_other_slices(b, spec, smem, warpgroup);
 
     consumer c = {.spec = spec, .smem = smem, .warpgroup = warpgroup, .team = team};
     c.place = place_in_warpgroup(b, spec, thread);
@@ -72,14 +89,14 @@ ir_value consumer_tile(ir_builder *b, const consumer *c, int side)
     return ir_fma(b, c->warpgroup, ir_u32((int64_t)wgmma_rows(c->spec, side) * LINE_BYTES), start);
 }
 
-/* It holds the address, the distances between lines of contiguous rows and between eights of runs,
+/* It holds the address, the distances between boxes of contiguous rows and between eights of runs,
  * and the swizzle. Distances count chunks. */
-ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address)
+ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address, int run_bytes)
 {
-    const uint64_t between_lines = (uint64_t)spec->block_k * LINE_BYTES / CHUNK_BYTES;
-    const uint64_t between_eights = CORE_ROWS * LINE_BYTES / CHUNK_BYTES;
-    const uint64_t layout =
-        between_lines % (1 << 14) << 16 | between_eights << 32 | (uint64_t)1 << 62;
+    const uint64_t between_boxes = (uint64_t)(spec->block_k * run_bytes / CHUNK_BYTES);
+    const uint64_t between_eights = (uint64_t)(CORE_ROWS * run_bytes / CHUNK_BYTES);
+    const uint64_t swizzle = run_bytes == LINE_BYTES ? 1 : 2;
+    const uint64_t layout = between_boxes % (1 << 14) << 16 | between_eights << 32 | swizzle << 62;
     const ir_value chunk = ir_rem(b, ir_div(b, address, ir_u32(CHUNK_BYTES)), ir_u32(1 << 14));
     return ir_or(b, ir_resize(b, IR_U64, chunk), ir_u64((int64_t)layout));
 }
@@ -99,43 +116,22 @@ void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *m
     ir_wgmma(b, multiply->type, multiply->variant, used, operands);
 }
 
-static ir_value is_clear_of_diagonal(ir_builder *b, const consumer *c, const tile_position *tile)
+static bool threads_may_read_copies(const kernel_spec *spec)
 {
-    ir_value corner[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        corner[side] = ir_add(b, tile->origin[side], c->team.first[side]);
-    return clears_diagonal(b, c->spec, corner, c->team.size);
+    return spec->side[wgmma_m_side(spec)].transform && producer_copies(spec);
 }
 
-static void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
+int arrivals_to_release_stage(const kernel_spec *spec)
 {
-    const kernel_spec *spec = c->spec;
-    ir_tma_wait(b, 0);
-    team_barrier(b, &c->team);
-    const bool may_use_tma = count_tma_subtiles(spec) > 0 && spec->part != MIRRORED_TRIANGLE;
-    if (may_use_tma) {
-        const scalar alpha = load_alpha(b, spec);
-        ir_value is_plain = load_scalar(b, spec->output, BETA).is_zero;
-        is_plain = ir_and(b, is_plain, ir_not(b, work->is_split));
-        is_plain = ir_and(b, is_plain, has_flag(b, C_HAS_TMA_MAP));
-        if (spec->part != WHOLE_C)
-            is_plain = ir_and(b, is_plain, is_clear_of_diagonal(b, c, &work->tile));
-        ir_if(b, ir_and(b, is_plain, ir_not(b, alpha.is_zero)));
-        store_by_tma(b, spec, &c->team, &work->tile, &c->place, alpha, &c->sums);
-        ir_else(b);
-    }
-    store_tile(b, spec, &c->team, work, &c->place, &c->sums);
-    if (may_use_tma)
-        ir_end_if(b);
+    const int per_warp = count_neighbours(spec) + (threads_may_read_copies(spec) ? WARP : 0);
+    return count_consumers(spec) * WARPGROUP_WARPS * per_warp;
 }
 
-void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile)
+void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
 {
-    const ir_range item = for_each_work_item(b, c->spec);
-    const block_work work = schedule_block(b, c->spec, item.index);
-    clear_accumulators(b, c->spec->output, c->place.side, &c->sums);
-    multiply_tile(b, c, work.k_count);
-    store_consumer_tile(b, c, &work);
-    ir_end_for(b, item);
-    ir_tma_wait(b, 0);
+    if (threads_may_read_copies(spec))
+        ir_local_arrive(b, guard, empty);
+    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
+    const ir_value signals = ir_and(b, ir_lt(b, lane, ir_u32(count_neighbours(spec))), guard);
+    ir_mbarrier_arrive(b, signals, empty, rank_of_neighbour(b, spec, lane));
 }

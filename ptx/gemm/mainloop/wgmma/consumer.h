@@ -23,7 +23,7 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
 ir_value consumer_tile(ir_builder *b, const consumer *c, int side);
 
 /* A wgmma descriptor. */
-ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address);
+ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address, int run_bytes);
 
 typedef struct {
     ir_type type;
@@ -36,8 +36,9 @@ typedef struct {
 void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *multiply,
                  const accumulators *sums);
 
-/* Takes the block's tiles in turn. `multiply_tile` adds one's range of k to the sums. */
-typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);
-void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile);
+int arrivals_to_release_stage(const kernel_spec *spec);
+
+/* To each neighbour. */
+void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty);
 
 #endif

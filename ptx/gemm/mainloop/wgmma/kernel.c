@@ -1,7 +1,8 @@
 /* Hopper's kernel. Blocks are persistent, and take tiles in turn. A producer keeps a pipeline of
  * stages full. Up to three warpgroups, the consumers, multiply from it: they divide one side, and
- * each takes the whole of the other. The blocks of a cluster divide either side, and each fetches a
- * share of the other for all. */
+ * each takes the whole of the other. The blocks of a cluster divide both sides, and those that have
+ * the same part of one each fetch a share of it for all. As slices they also divide k, and
+ * then sum their tiles from each other's shared memory. */
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 #include "ptx/gemm/mainloop/wgmma/maps.h"
@@ -9,7 +10,7 @@
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
 
-enum { MAX_STAGES = 16, MAX_CONSUMERS = 3, MAX_FP8_ROWS = 192 };
+enum { MAX_STAGES = 16, MAX_CONSUMERS = 3, MAX_CLUSTER = 8, MAX_FP8_ROWS = 192 };
 
 typedef enum { CONSUMER, PRODUCER, CUTTER } role;
 
@@ -18,13 +19,29 @@ static int count_warpgroups(const kernel_spec *spec)
     return count_consumers(spec) + (spec->limbs ? 2 : 1);
 }
 
+static const char *check_cluster(const kernel_spec *spec)
+{
+    const side_spec *n_side = &spec->side[wgmma_n_side(spec)];
+    if (spec->cluster < 1 || spec->cluster > MAX_CLUSTER || spec->slices < 1 ||
+        spec->cluster % spec->slices != 0 || !is_power_of_two(spec->cluster / spec->slices))
+        return "cluster must be slices times a power of two, and at most 8";
+    const bool divides =
+        n_side->warp > 0 && n_side->block > 0 && n_side->block % n_side->warp == 0 &&
+        spec->cluster / spec->slices % (n_side->block / n_side->warp) == 0 &&
+        spec->side[wgmma_m_side(spec)].block % blocks_along(spec, wgmma_m_side(spec)) == 0;
+    return divides || spec->cluster == 1 ? NULL : "the cluster's blocks must divide the tile";
+}
+
+/* The instruction's N goes in wider steps for 8-bit integers. So do the cutter's threads. */
+static int n_step(const kernel_spec *spec)
+{
+    return spec->limbs || spec->input == FORMAT_S8 ? 2 * CORE_ROWS : CORE_ROWS;
+}
+
 static const char *check_tile(const kernel_spec *spec)
 {
     const side_spec *m_side = &spec->side[wgmma_m_side(spec)];
     const side_spec *n_side = &spec->side[wgmma_n_side(spec)];
-    if (spec->cluster < 1 || spec->cluster > 2 ||
-        spec->side[clustered_side(spec)].block % spec->cluster != 0)
-        return "cluster must be 1 or 2, and divide the tile";
     if (m_side->warp != wgmma_warp_rows(spec) ||
         n_side->warp != block_rows(spec, wgmma_n_side(spec)) || m_side->thread || n_side->thread)
         return "the warp tile must be 16 (if complex, 8) along wgmma's M, and a whole block along "
@@ -33,16 +50,15 @@ static const char *check_tile(const kernel_spec *spec)
     if (block_rows(spec, wgmma_m_side(spec)) % wgmma_rows(spec, wgmma_m_side(spec)) != 0 ||
         count_consumers(spec) < 1 || count_consumers(spec) > MAX_CONSUMERS)
         return "along wgmma's M, a block must be 4, 8 or 12 warp tiles";
-    if (n_side->warp < 32 || n_side->warp % 16 != 0 ||
+    if (n_side->warp < (spec->limbs ? 32 : 1) || n_side->warp % n_step(spec) != 0 ||
         n_side->warp > (count_consumers(spec) == MAX_CONSUMERS ? 176 : 256))
-        return "wgmma's N must be a multiple of 16 from 32 to 256, or to 176 with three "
-               "warpgroups";
+        return "wgmma's N must be a multiple of 8 (for int8 or emulation, of 16; for emulation, "
+               "from 32) up to 256, or to 176 with three warpgroups";
     if (spec->block_k != LINE_BYTES / formats[spec->input].bytes || spec->stages < 2 ||
         spec->stages > MAX_STAGES)
         return "blockK must make 128 bytes, and stages be from 2 to 16";
-    const bool is_plain =
-        spec->slices == 1 && spec->batch == 1 && m_side->fragment == 1 && n_side->fragment == 1;
-    return is_plain ? NULL : "slices, products and fragments must be 1";
+    const bool is_plain = spec->batch == 1 && m_side->fragment == 1 && n_side->fragment == 1;
+    return is_plain ? NULL : "products and fragments must be 1";
 }
 
 static const char *check_operand(const kernel_spec *spec, int side)
@@ -50,10 +66,10 @@ static const char *check_operand(const kernel_spec *spec, int side)
     const side_spec *s = &spec->side[side];
     const int bytes = formats[spec->input].bytes;
     const bool is_m_side = side == wgmma_m_side(spec);
-    const bool is_shared = spec->cluster > 1 && side != clustered_side(spec);
+    const bool is_shared = blocks_along(spec, 1 - side) > 1;
     const bool is_transposable = spec->limbs || bytes == 2 || (bytes == 4 && is_m_side);
     const bool is_copyable = (spec->limbs || (bytes > 1 && is_m_side)) && !is_shared &&
-                             count_consumers(spec) < MAX_CONSUMERS;
+                             spec->slices == 1 && count_consumers(spec) < MAX_CONSUMERS;
     return (s->aligned || is_copyable) && (s->k_major || is_transposable)
                ? NULL
                : "an operand is unaligned, unevenly strided or not k-major, and is not repacked";
@@ -64,7 +80,8 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
     const bool has_cores = IR_CORE_TYPES & 1 << formats[spec->input].part_type;
     if (!(limits->features & IR_HOPPER) || !(has_cores || spec->limbs))
         return "the device has no warpgroup tensor cores for this type";
-    const char *why = check_tile(spec);
+    const char *why = check_cluster(spec);
+    why = why ? why : check_tile(spec);
     if (!why && spec->limbs &&
         (count_consumers(spec) > 2 || spec->cluster > 1 ||
          wgmma_rows(spec, wgmma_n_side(spec)) > WARPGROUP_THREADS))
@@ -111,6 +128,8 @@ static void open_pipelines(ir_builder *b, const kernel_spec *spec, const wgmma_s
                   has_limbs ? consumer_threads : arrivals_to_release_stage(spec));
     if (has_limbs)
         open_pipeline(b, &smem->limb_slots, WARPGROUP_THREADS, consumer_threads);
+    if (spec->slices > 1)
+        open_pipeline(b, &smem->staged, spec->slices, spec->slices);
     prefetch_tma_maps(b, spec);
     if (spec->cluster > 1)
         ir_cluster_barrier(b);

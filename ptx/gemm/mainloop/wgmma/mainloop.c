@@ -1,6 +1,6 @@
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 
-#include "ptx/gemm/mainloop/wgmma/producer.h"
+#include "ptx/gemm/mainloop/wgmma/tile_loop.h"
 #include "ptx/gemm/operand/transform.h"
 #include "ptx/ir/matrix_builder.h"
 
@@ -52,7 +52,8 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
     ir_value descriptors[SIDES];
     for (int operand = 0; operand < SIDES; operand++) {
         tiles[operand] = consumer_tile(b, c, sides[operand]);
-        descriptors[operand] = describe_tile(b, spec, tiles[operand]);
+        descriptors[operand] =
+            describe_tile(b, spec, tiles[operand], tma_run_bytes(spec, sides[operand]));
     }
     ir_value cores[MULTIPLIES][4] = {0};
     for (int i = first; i < first + count && passes_through_registers(spec); i++) {
@@ -63,8 +64,9 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
     ir_wgmma_fence(b);
     for (int i = first; i < first + count; i++) {
         for (int operand = 0; operand < SIDES; operand++) {
-            const int step =
-                spec->side[sides[operand]].k_major ? MULTIPLY_BYTES : multiply_k * LINE_BYTES;
+            const int step = spec->side[sides[operand]].k_major
+                                 ? MULTIPLY_BYTES
+                                 : multiply_k * tma_run_bytes(spec, sides[operand]);
             multiply.descriptors[operand] =
                 ir_add(b, descriptors[operand], ir_u64(i * step / CHUNK_BYTES));
         }
@@ -80,26 +82,6 @@ static void multiply_part(ir_builder *b, const consumer *c, int first, int count
 {
     start_part(b, c, &c->sums, first, count);
     ir_wgmma_wait(b, 1);
-}
-
-static bool threads_may_read_copies(const kernel_spec *spec)
-{
-    return spec->side[wgmma_m_side(spec)].transform && producer_copies(spec);
-}
-
-int arrivals_to_release_stage(const kernel_spec *spec)
-{
-    const int per_warp = spec->cluster + (threads_may_read_copies(spec) ? WARP : 0);
-    return count_consumers(spec) * WARPGROUP_WARPS * per_warp;
-}
-
-/* To every block of the cluster. */
-static void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)
-{
-    if (threads_may_read_copies(spec))
-        ir_local_arrive(b, guard, empty);
-    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
-    ir_mbarrier_arrive(b, ir_and(b, ir_lt(b, lane, ir_u32(spec->cluster)), guard), empty, lane);
 }
 
 /* A stage is given back one group late, so that the tensor cores always have the next one queued.

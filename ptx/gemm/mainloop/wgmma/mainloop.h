@@ -4,8 +4,6 @@
 
 #include "ptx/gemm/mainloop/wgmma/consumer.h"
 
-int arrivals_to_release_stage(const kernel_spec *spec);
-
 void consume_stages(ir_builder *b, consumer *c);
 
 #endif

@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/producer.h"
 
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/mainloop/wgmma/cluster.h"
 #include "ptx/gemm/operand/loader.h"
 #include "ptx/ir/matrix_builder.h"
 
@@ -30,61 +31,106 @@ int arrivals_to_fill_stage(const kernel_spec *spec)
     return 1 + (producer_copies(spec) ? WARPGROUP_THREADS : 0);
 }
 
-static size_t map_of(int side)
-{
-    return offsetof(gemm_arguments, map) + (size_t)side * IR_TMA_MAP_BYTES;
-}
-
 void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec)
 {
     ir_if(b, ir_eq(b, ir_thread_index(b), ir_u32(WARP)));
     for (int side = 0; side < SIDES; side++)
         if (spec->side[side].aligned)
-            ir_tma_prefetch(b, map_of(side));
+            ir_tma_prefetch(b, tma_map_of(side));
     ir_end_if(b);
 }
 
-/* Narrows the cluster's tile to this block's. */
+/* Narrows the cluster's work to this block's. */
+static void narrow_work(ir_builder *b, const kernel_spec *spec, block_work *work)
+{
+    tile_position *tile = &work->tile;
+    narrow_to_slice(b, spec, work);
+    for (int side = 0; side < SIDES; side++) {
+        if (blocks_along(spec, side) == 1)
+            continue;
+        const ir_value first =
+            ir_mul(b, place_in_cluster(b, spec, side), ir_u32(block_rows(spec, side)));
+        tile->origin[side] = ir_add(b, tile->origin[side], first);
+        tile->extent[side] = subtract_down_to_zero(b, tile->extent[side], first);
+    }
+}
+
 static void open_tile(ir_builder *b, producer *p, ir_value index)
 {
-    const int side = clustered_side(p->spec);
     p->work = schedule_block(b, p->spec, index);
-    tile_position *tile = &p->work.tile;
-    const ir_value first = ir_mul(b, block_rank(b, p->spec), ir_u32(block_rows(p->spec, side)));
-    tile->origin[side] = ir_add(b, tile->origin[side], first);
-    tile->extent[side] = subtract_down_to_zero(b, tile->extent[side], first);
-    for (int each = 0; each < SIDES; each++)
-        if (!p->spec->side[each].aligned)
-            open_loader(b, &p->loaders[each], p->spec, each, &p->work, &p->tiles[each],
+    narrow_work(b, p->spec, &p->work);
+    for (int side = 0; side < SIDES; side++)
+        if (!p->spec->side[side].aligned)
+            open_loader(b, &p->loaders[side], p->spec, side, &p->work, &p->tiles[side],
                         ir_shared_base(b));
+}
+
+/* Of the runs of a side, the first that this block fetches for those that share it. */
+static ir_value first_own_run(ir_builder *b, const kernel_spec *spec, int side)
+{
+    return ir_mul(b, place_in_cluster(b, spec, 1 - side), ir_u32(tma_box_runs(spec, side)));
+}
+
+static ir_tma_box operand_box(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
+                              int side, ir_value k, int index)
+{
+    const bool k_major = spec->side[side].k_major;
+    ir_tma_box box = {.map = tma_map_of(side)};
+    box.x = ir_add(b, k_major ? k : tile->origin[side],
+                   ir_u32(index * tma_run_bytes(spec, side) / formats[spec->input].bytes));
+    box.y = ir_add(b, k_major ? tile->origin[side] : k, first_own_run(b, spec, side));
+    box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), tile->product);
+    return box;
 }
 
 static void load_by_tma(ir_builder *b, const producer *p, int side, ir_value k, ir_value full)
 {
     const kernel_spec *spec = p->spec;
-    const ir_value rank = block_rank(b, spec);
-    const bool k_major = spec->side[side].k_major;
-    const ir_value row = p->work.tile.origin[side];
-    ir_value to = stage_address(b, p->smem, p->stage, side);
-    ir_tma_box box = {map_of(side), k_major ? k : row, k_major ? row : k, {0}};
-    box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), p->work.tile.product);
-    const bool is_shared = side != clustered_side(spec) && spec->cluster > 1;
-    if (is_shared) {
-        box.y = ir_fma(b, rank, ir_u32(tma_box_runs(spec, side)), box.y);
-        to = ir_fma(b, rank, ir_u32((int64_t)tma_box_runs(spec, side) * LINE_BYTES), to);
-    }
+    const int run_bytes = tma_run_bytes(spec, side);
+    const ir_value start = stage_address(b, p->smem, p->stage, side);
+    const ir_value to = ir_fma(b, first_own_run(b, spec, side), ir_u32(run_bytes), start);
+    const ir_value sharers = mask_sharers(b, spec, side);
     for (int i = 0; i < count_tma_boxes(spec, side); i++) {
-        ir_tma_load(b, p->is_leader, ir_at(to, i * spec->block_k * LINE_BYTES), full, box,
-                    is_shared ? (1 << spec->cluster) - 1 : 0);
-        box.x = ir_add(b, box.x, ir_u32(spec->block_k));
+        const ir_tma_box box = operand_box(b, spec, &p->work.tile, side, k, i);
+        ir_tma_load(b, p->is_leader, ir_at(to, i * spec->block_k * run_bytes), full, box, sharers);
     }
 }
 
-/* Unless an election shows ptxas that one lane runs, it wraps each load in a loop over lanes. Those
- * instructions slow only the kernel on f16 limbs: the others measure no faster without them. */
-static bool elects_leader(const kernel_spec *spec)
+static ir_tma_box c_box(ir_builder *b, const producer *p, int subtile, int consumer, int box)
 {
-    return limbs_are_fast(spec) && !producer_copies(spec);
+    const kernel_spec *spec = p->spec;
+    const tile_position *tile = &p->work.tile;
+    ir_value corner[SIDES] = {tile->origin[SIDE_A], tile->origin[SIDE_B]};
+    corner[wgmma_m_side(spec)] =
+        ir_add(b, corner[wgmma_m_side(spec)], ir_u32((int64_t)consumer * WGMMA_M));
+    return subtile_box(b, spec, spec->has_source ? MAP_OF_SOURCE : MATRIX_C, corner, tile->product,
+                       subtile, box);
+}
+
+static void fill_stage_with_c(ir_builder *b, const producer *p, int first_subtile)
+{
+    const int consumers = count_consumers(p->spec), boxes = count_subtile_boxes(p->spec);
+    const int subtiles =
+        MIN(p->smem->subtiles_per_stage, count_tma_subtiles(p->spec) - first_subtile);
+    await_empty(b, p->stage);
+    const ir_value full = full_barrier(b, p->stage);
+    const int tokens = p->spec->cluster > 1 ? count_neighbours(p->spec) : 0;
+    ir_mbarrier_expect(b, p->is_leader, full,
+                       subtiles * consumers * TMA_SUBTILE_BYTES + tokens * CHUNK_BYTES);
+    /* A stage must not be released to a neighbour that has yet to see it empty. Where no data from
+     * each shows that, a token does. */
+    for (int i = 0; i < tokens; i++)
+        ir_mbarrier_complete(b, p->is_leader, full, rank_of_neighbour(b, p->spec, ir_u32(i)),
+                             CHUNK_BYTES);
+    for (int subtile = 0; subtile < subtiles; subtile++) {
+        for (int consumer = 0; consumer < consumers; consumer++) {
+            const ir_value to = c_subtile_address(b, p->smem, p->stage, ir_u32(consumer), subtile);
+            for (int i = 0; i < boxes; i++)
+                ir_tma_load(b, p->is_leader, ir_at(to, i * TMA_SUBTILE_BYTES / boxes), full,
+                            c_box(b, p, first_subtile + subtile, consumer, i), ir_u32(0));
+        }
+    }
+    advance_pipeline(b, p->stage);
 }
 
 static void load_aligned_sides(ir_builder *b, const producer *p, ir_value k, ir_value full)
@@ -92,14 +138,10 @@ static void load_aligned_sides(ir_builder *b, const producer *p, ir_value k, ir_
     int bytes = 0;
     for (int side = 0; side < SIDES; side++)
         bytes += p->spec->side[side].aligned ? shared_tile_bytes(&p->tiles[side]) : 0;
-    if (elects_leader(p->spec))
-        ir_if(b, ir_elect(b));
     ir_mbarrier_expect(b, p->is_leader, full, bytes);
     for (int side = 0; side < SIDES; side++)
         if (p->spec->side[side].aligned)
             load_by_tma(b, p, side, k, full);
-    if (elects_leader(p->spec))
-        ir_end_if(b);
 }
 
 static void copy_other_sides(ir_builder *b, producer *p)
@@ -157,21 +199,37 @@ static void fill_any_stage(ir_builder *b, producer *p, ir_value k, ir_value k_en
     ir_end_if(b);
 }
 
+static void feed_tile(ir_builder *b, producer *p)
+{
+    const kernel_spec *spec = p->spec;
+    const ir_value k_end = ir_add(b, p->work.k_start, p->work.k_count);
+    const ir_range k = ir_for(b, p->work.k_start, k_end, ir_u32(spec->block_k));
+    fill_any_stage(b, p, k.index, k_end);
+    ir_end_for(b, k);
+    if (!loads_c_by_tma(spec))
+        return;
+    ir_if(b, is_c_fetched(b, spec, &p->work));
+    for (int i = 0; i < count_tma_subtiles(spec); i += p->smem->subtiles_per_stage)
+        fill_stage_with_c(b, p, i);
+    ir_end_if(b);
+}
+
 void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
 {
     producer p = {
         .spec = spec, .smem = smem, .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
     const ir_value thread = thread_in_warpgroup(b);
     ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? WARPGROUP_THREADS : WARP)));
-    p.is_leader = elects_leader(spec) ? ir_bool(true) : ir_eq(b, thread, ir_u32(0));
+    /* Unless an election shows ptxas that one lane runs, it wraps each load in a loop over lanes,
+     * and small tiles wait for that. */
+    ir_if(b, producer_copies(spec) ? ir_bool(true) : ir_elect(b));
+    p.is_leader = producer_copies(spec) ? ir_eq(b, thread, ir_u32(0)) : ir_bool(true);
     p.stage = enter_pipeline(b, &smem->stages, true);
     const ir_range item = for_each_work_item(b, spec);
     open_tile(b, &p, item.index);
-    const ir_value k_end = ir_add(b, p.work.k_start, p.work.k_count);
-    const ir_range k = ir_for(b, p.work.k_start, k_end, ir_u32(spec->block_k));
-    fill_any_stage(b, &p, k.index, k_end);
-    ir_end_for(b, k);
+    feed_tile(b, &p);
     ir_end_for(b, item);
+    admit_next_kernel(b); /* its launch takes about as long as what is left of this one */
 
     /* The block must outlive the other's last arrivals at its mbarriers, and a thread its copies.
      */
@@ -181,5 +239,6 @@ void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
         advance_pipeline(b, p.stage);
         ir_end_for(b, stage);
     }
+    ir_end_if(b);
     ir_end_if(b);
 }

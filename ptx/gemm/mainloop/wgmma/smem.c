@@ -1,18 +1,19 @@
 #include "ptx/gemm/mainloop/wgmma/smem.h"
 
 #include "ptx/gemm/emulation/limbs.h"
-#include "ptx/gemm/epilogue/tma_store.h"
 
 int count_tma_boxes(const kernel_spec *spec, int side)
 {
-    return spec->side[side].k_major ? 1 : CEIL_DIV(block_rows(spec, side), spec->block_k);
+    return spec->side[side].k_major ? 1
+                                    : CEIL_DIV(block_rows(spec, side) * formats[spec->input].bytes,
+                                               tma_run_bytes(spec, side));
 }
 
 shared_tile stage_tile(const kernel_spec *spec, int side)
 {
-    const bool k_major = spec->side[side].k_major;
-    return (shared_tile){spec->input, k_major, k_major ? block_rows(spec, side) : spec->block_k,
-                         count_tma_boxes(spec, side) * LINE_BYTES, SWIZZLED};
+    const int runs = tma_box_runs(spec, side) * blocks_along(spec, 1 - side);
+    return (shared_tile){spec->input, spec->side[side].k_major, runs,
+                         count_tma_boxes(spec, side) * tma_run_bytes(spec, side), SWIZZLED};
 }
 
 shared_tile limb_tile(const kernel_spec *spec)
@@ -40,6 +41,7 @@ wgmma_smem lay_smem(const kernel_spec *spec, const ir_limits *limits)
 
     wgmma_smem smem = {.side_b = shared_tile_bytes(&tiles[SIDE_A])};
     smem.stage_bytes = smem.side_b + shared_tile_bytes(&tiles[SIDE_B]);
+    smem.subtiles_per_stage = smem.stage_bytes / TMA_SUBTILE_BYTES / count_consumers(spec);
     smem.limbs = spec->stages * smem.stage_bytes;
     smem.areas = smem.limbs + spec->limbs * n_rows * LINE_BYTES;
     smem.area_bytes = area_bytes(spec, limits->max_shared_bytes - smem.areas - IR_SHARED_ALIGNMENT);
@@ -47,10 +49,20 @@ wgmma_smem lay_smem(const kernel_spec *spec, const ir_limits *limits)
     smem.bytes = smem.factors + slots * (int)sizeof(limb_factors);
     smem.stages = lay_pipeline(spec->stages, &smem.bytes);
     smem.limb_slots = lay_pipeline(slots, &smem.bytes);
+    smem.staged = lay_pipeline(spec->slices > 1 ? count_consumers(spec) : 0, &smem.bytes);
     return smem;
 }
 
 ir_value stage_address(ir_builder *b, const wgmma_smem *smem, pipeline_state place, int side)
 {
     return smem_address(b, side * smem->side_b, place.slot, smem->stage_bytes);
+}
+
+ir_value c_subtile_address(ir_builder *b, const wgmma_smem *smem, pipeline_state place,
+                           ir_value warpgroup, int subtile)
+{
+    const ir_value stage =
+        smem_address(b, subtile * TMA_SUBTILE_BYTES, place.slot, smem->stage_bytes);
+    return ir_fma(b, warpgroup, ir_u32((int64_t)smem->subtiles_per_stage * TMA_SUBTILE_BYTES),
+                  stage);
 }

@@ -2,6 +2,7 @@
 #ifndef PTX_GEMM_MAINLOOP_WGMMA_SMEM_H
 #define PTX_GEMM_MAINLOOP_WGMMA_SMEM_H
 
+#include "ptx/gemm/epilogue/subtiles.h"
 #include "ptx/gemm/mainloop/wgmma/pipeline.h"
 #include "ptx/gemm/operand/shared_tile.h"
 
@@ -13,14 +14,16 @@ enum {
 /* For one slot, what scale_values gave each warp of the cutter. */
 typedef float limb_factors[WARPGROUP_WARPS];
 
-/* Offsets. shared memory holds the stages, the N side's limbs, each consumer's area for storing,
+/* Offsets. Shared memory holds the stages, the N side's limbs, each consumer's area for storing,
  * the limbs' factors, and the mbarriers. */
 typedef struct {
     int side_b, stage_bytes;
+    int subtiles_per_stage; /* for each consumer, in a stage that brings C */
     int limbs;
     int areas, area_bytes;
     int factors;
     pipeline stages, limb_slots;
+    pipeline staged; /* with slices: a slot for each consumer's area */
     int bytes;
 } wgmma_smem;
 
@@ -40,7 +43,7 @@ static inline ir_value thread_in_warpgroup(ir_builder *b)
     return ir_rem(b, ir_thread_index(b), ir_u32(WARPGROUP_THREADS));
 }
 
-/* A box is a line by some runs, so rows that are contiguous come in whole lines. */
+/* Rows that are contiguous take a box for each run's worth. */
 int count_tma_boxes(const kernel_spec *spec, int side);
 
 /* One side of a stage. */
@@ -53,5 +56,9 @@ wgmma_smem lay_smem(const kernel_spec *spec, const ir_limits *limits);
 
 /* Where a side starts in the stage at `place`. */
 ir_value stage_address(ir_builder *b, const wgmma_smem *smem, pipeline_state place, int side);
+
+/* The same for one of a consumer's subtiles, in a stage that brings C. */
+ir_value c_subtile_address(ir_builder *b, const wgmma_smem *smem, pipeline_state place,
+                           ir_value warpgroup, int subtile);
 
 #endif

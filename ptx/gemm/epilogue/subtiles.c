@@ -1,0 +1,202 @@
+#include "ptx/gemm/epilogue/subtiles.h"
+
+static bool has_halves(const kernel_spec *spec)
+{
+    return formats[spec->output].bytes == 2;
+}
+
+int count_tma_subtiles(const kernel_spec *spec)
+{
+    const int rows = spec->side[wgmma_n_side(spec)].warp;
+    return !kind_of(spec)->has_producer || formats[spec->output].parts > 1 || spec->slices > 1 ||
+                   rows < subtile_rows(spec)
+               ? 0
+               : CEIL_DIV(rows, subtile_rows(spec));
+}
+
+int subtile_start(const kernel_spec *spec, int subtile)
+{
+    const int rows = subtile_rows(spec);
+    return MIN(subtile * rows, spec->side[wgmma_n_side(spec)].warp - rows);
+}
+
+/* The other kernels have no registers to spare. */
+bool loads_c_by_tma(const kernel_spec *spec)
+{
+    return count_tma_subtiles(spec) > 0 && !spec->limbs && spec->side[SIDE_A].aligned &&
+           spec->side[SIDE_B].aligned && spec->part != MIRRORED_TRIANGLE;
+}
+
+ir_value has_mapped_product(ir_builder *b, const block_work *work)
+{
+    const ir_value is_whole = ir_not(b, work->is_split);
+    const ir_value has_product = ir_and(b, is_whole, ir_ne(b, work->k_count, ir_u32(0)));
+    return ir_and(b, has_product, has_flag(b, C_HAS_TMA_MAP));
+}
+
+ir_value is_c_fetched(ir_builder *b, const kernel_spec *spec, const block_work *work)
+{
+    const ir_value reads_c = ir_not(b, load_scalar(b, spec->output, BETA).is_zero);
+    return ir_and(b, reads_c, has_mapped_product(b, work));
+}
+
+int count_subtile_boxes(const kernel_spec *spec)
+{
+    return WGMMA_M / tma_box_runs(spec, MATRIX_C);
+}
+
+ir_tma_box subtile_box(ir_builder *b, const kernel_spec *spec, int map,
+                       const ir_value corner[SIDES], ir_value product, int subtile, int box)
+{
+    int offset[SIDES] = {box * subtile_rows(spec), 0};
+    offset[wgmma_n_side(spec)] += subtile_start(spec, subtile);
+    const ir_value x = ir_add(b, corner[SIDE_A], ir_u32(offset[SIDE_A]));
+    const ir_value y = ir_add(b, corner[SIDE_B], ir_u32(offset[SIDE_B]));
+    return (ir_tma_box){tma_map_of(map), x, y, product};
+}
+
+/* To this, the contiguous side is k. */
+static shared_tile lay_subtile(const kernel_spec *spec)
+{
+    const int runs = tma_box_runs(spec, MATRIX_C);
+    return (shared_tile){spec->output, true, runs, TMA_SUBTILE_BYTES / runs, SWIZZLED};
+}
+
+/* Halves move 2 by 2 cores at a time, each lane naming one run of one of them. */
+static ir_value find_offset(ir_builder *b, const subtile_view *view, int contiguous)
+{
+    const kernel_spec *spec = view->spec;
+    ir_value at[SIDES] = {view->place->side[SIDE_A].first, view->place->side[SIDE_B].first};
+    if (has_halves(spec)) {
+        ir_value lane = view->team->thread;
+        ir_value core = divide(b, &lane, ir_u32(CORE_ROWS));
+        const ir_value warp = divide(b, &core, ir_u32(4));
+        at[wgmma_n_side(spec)] = ir_mul(b, divide(b, &core, ir_u32(2)), ir_u32(CORE_ROWS));
+        at[wgmma_m_side(spec)] = ir_mul(b, ir_fma(b, warp, ir_u32(2), core), ir_u32(CORE_ROWS));
+        at[1 - contiguous] = ir_add(b, at[1 - contiguous], lane);
+    }
+    const shared_tile subtile = lay_subtile(spec);
+    return shared_address(b, &subtile, ir_u32(0), at[1 - contiguous], at[contiguous]);
+}
+
+void open_subtiles(ir_builder *b, subtile_view *view)
+{
+    view->offset = find_offset(b, view, SIDE_A);
+}
+
+/* One subtile, from a thread's first access on. */
+typedef struct {
+    const subtile_view *view;
+    int contiguous; /* A's side, or in an image B's */
+    ir_address first;
+} subtile_cursor;
+
+static ir_address address_at(ir_builder *b, const subtile_cursor *s, int along_n, int along_m)
+{
+    const shared_tile subtile = lay_subtile(s->view->spec);
+    const bool runs_along_n = s->contiguous == wgmma_n_side(s->view->spec);
+    const ir_address at = shared_at(b, &subtile, s->first.base, runs_along_n ? along_m : along_n,
+                                    runs_along_n ? along_n : along_m);
+    return ir_at(at.base, at.offset + s->first.offset);
+}
+
+static bool is_transposed(const subtile_cursor *s)
+{
+    return s->contiguous == wgmma_m_side(s->view->spec);
+}
+
+void read_subtile(ir_builder *b, const subtile_view *view, ir_address subtile, int row,
+                  ir_value values[4])
+{
+    const kernel_spec *spec = view->spec;
+    const subtile_cursor s = {view, SIDE_A,
+                              ir_at(ir_add(b, subtile.base, view->offset), subtile.offset)};
+    if (!has_halves(spec)) {
+        const thread_axis *m_side = &view->place->side[wgmma_m_side(spec)];
+        for (int i = 0; i < 4; i++)
+            load_elements(b, ir_bool(true),
+                          address_at(b, &s, row + i / 2, axis_offset(m_side, i % 2)), spec->output,
+                          1, &values[i]);
+        return;
+    }
+    ir_value cores[2], pair[2];
+    ir_load_matrix(b, address_at(b, &s, row, 0), is_transposed(&s), 2, cores);
+    for (int core = 0; core < 2; core++) {
+        widen_elements(b, spec->output, &cores[core], 2, pair);
+        values[core] = pair[0];
+        values[2 + core] = pair[1];
+    }
+}
+
+/* Each writes a subtile from the thread's place `first` of the N side on. */
+
+static void write_halves(ir_builder *b, const subtile_cursor *s, const accumulators *results,
+                         int first)
+{
+    const kernel_spec *spec = s->view->spec;
+    for (int i = 0; i < subtile_rows(spec) / CORE_LANES; i += 4) {
+        ir_value cores[4];
+        for (int core = 0; core < 4; core++) {
+            ir_value pair[2];
+            for (int e = 0; e < 2; e++)
+                pair[e] = *sum_from_side(results, wgmma_n_side(spec), first + i + core / 2 * 2 + e,
+                                         core % 2);
+            cores[core] = pack_halves(b, spec->output, pair[0], pair[1]);
+        }
+        ir_store_matrix(b, address_at(b, s, i * CORE_LANES, 0), is_transposed(s), cores);
+    }
+}
+
+static void write_words(ir_builder *b, const subtile_cursor *s, const accumulators *results,
+                        int first)
+{
+    const kernel_spec *spec = s->view->spec;
+    const thread_axis *n_side = &s->view->place->side[wgmma_n_side(spec)];
+    const thread_axis *m_side = &s->view->place->side[wgmma_m_side(spec)];
+    const int width = s->view->place->side[SIDE_A].vector;
+    for (int i = 0; i < subtile_rows(spec) / CORE_LANES; i += spec->swap_ab ? width : 1)
+        for (int j = 0; j < m_side->count; j += spec->swap_ab ? 1 : width)
+            ir_store_vector(b, ir_bool(true),
+                            address_at(b, s, axis_offset(n_side, i), axis_offset(m_side, j)), width,
+                            sum_from_side(results, wgmma_n_side(spec), first + i, j));
+}
+
+static void send_subtile(ir_builder *b, const subtile_cursor *s, int subtile)
+{
+    const subtile_view *view = s->view;
+    const int boxes = count_subtile_boxes(view->spec);
+    const ir_value is_leader = ir_eq(b, view->team->thread, ir_u32(0));
+    for (int i = 0; i < boxes; i++) {
+        ir_tma_box box =
+            subtile_box(b, view->spec, MATRIX_C, view->corner, view->product, subtile, i);
+        if (s->contiguous == SIDE_B)
+            box = (ir_tma_box){box.map, box.y, box.x, box.z};
+        ir_tma_store(b, is_leader, box,
+                     ir_at(view->team->area, s->first.offset + i * TMA_SUBTILE_BYTES / boxes));
+    }
+    ir_tma_commit(b);
+}
+
+void store_subtiles(ir_builder *b, const subtile_view *view, const accumulators *results)
+{
+    const kernel_spec *spec = view->spec;
+    const int slots = view->team->area_bytes / TMA_SUBTILE_BYTES;
+    const int copies = spec->part == MIRRORED_TRIANGLE ? SIDES : 1;
+    ir_value first[SIDES] = {ir_add(b, view->team->area, view->offset)};
+    if (copies > 1)
+        first[SIDE_B] = ir_add(b, view->team->area, find_offset(b, view, SIDE_B));
+    for (int turn = 0; turn < count_tma_subtiles(spec) * copies; turn++) {
+        const int subtile = turn / copies, contiguous = turn % copies;
+        const subtile_cursor s = {view, contiguous,
+                                  ir_at(first[contiguous], turn % slots * TMA_SUBTILE_BYTES)};
+        if (turn >= slots) {
+            ir_tma_wait(b, slots - 1);
+            team_barrier(b, view->team);
+        }
+        (has_halves(spec) ? write_halves : write_words)(b, &s, results,
+                                                        subtile_start(spec, subtile) / CORE_LANES);
+        ir_async_fence(b);
+        team_barrier(b, view->team);
+        send_subtile(b, &s, subtile);
+    }
+}

@@ -1,0 +1,145 @@
+#include "ptx/gemm/mainloop/wgmma/tile_loop.h"
+
+#include "ptx/gemm/epilogue/epilogue.h"
+#include "ptx/gemm/mainloop/wgmma/cluster.h"
+#include "ptx/gemm/scheduler/diagonal.h"
+
+enum { GROUP = 4 }; /* a thread's sums in 8 rows of the N side */
+
+/* Brings the epilogue its inputs, in the order of the N side. */
+typedef struct {
+    const consumer *c;
+    const subtile_view *view;
+    ir_value first_row, rows; /* the thread's first in C, and how many are left from there */
+    ir_value *bias;           /* for each of its rows */
+} tile_inputs;
+
+static void release_c_stage(ir_builder *b, const consumer *c)
+{
+    release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
+    advance_pipeline(b, c->stage);
+}
+
+/* C follows the tile's last step through the pipeline. */
+static void read_c(ir_builder *b, const tile_inputs *in, int row, ir_value values[GROUP])
+{
+    const consumer *c = in->c;
+    const int per_stage = c->smem->subtiles_per_stage;
+    const int stage_rows = per_stage * subtile_rows(c->spec), subtile = row / subtile_rows(c->spec);
+    if (row % stage_rows == 0)
+        await_full(b, c->stage);
+    const ir_value start = c_subtile_address(b, c->smem, c->stage, c->warpgroup, 0);
+    read_subtile(b, in->view, ir_at(start, subtile % per_stage * TMA_SUBTILE_BYTES),
+                 row - subtile_start(c->spec, subtile), values);
+    const int next = row + CORE_ROWS;
+    if (next % stage_rows == 0 || next == c->team.size[wgmma_n_side(c->spec)]) {
+        team_barrier(b, &c->team);
+        release_c_stage(b, c);
+    }
+}
+
+static void load_group(ir_builder *b, const epilogue *ep, const void *context, epilogue_input input,
+                       int first, ir_value *values)
+{
+    const tile_inputs *in = context;
+    const consumer *c = in->c;
+    if (input == INPUT_C) {
+        read_c(b, in, first / GROUP * CORE_ROWS, values);
+        return;
+    }
+    for (int i = 0; i < GROUP; i++) {
+        const int row = c->spec->swap_ab ? (first + i) / 2 : i % 2;
+        const int offset = axis_offset(&c->place.side[SIDE_A], row);
+        if (c->spec->swap_ab ? i % 2 == 0 : first + i < 2)
+            in->bias[row] = load_bias(b, ep->output, ir_lt(b, ir_u32(offset), in->rows),
+                                      ir_at(in->first_row, offset));
+        values[i] = in->bias[row];
+    }
+}
+
+static accumulators finish_sums(ir_builder *b, const consumer *c, const subtile_view *view,
+                                const tile_position *tile, const epilogue *ep)
+{
+    const int n_side = wgmma_n_side(c->spec), count = count_sums(&c->sums);
+    ir_value bias[MAX_THREAD_VALUES / 2], values[MAX_THREAD_VALUES];
+    tile_inputs in = {c, view, .bias = bias};
+    if (ep->fused) {
+        const ir_value own = c->place.side[SIDE_A].first;
+        in.first_row = ir_add(b, view->corner[SIDE_A], own);
+        in.rows = subtract_down_to_zero(b, team_extent(b, &c->team, tile, SIDE_A), own);
+    }
+    for (int i = 0; i < count; i++)
+        values[i] = *sum_from_side(&c->sums, n_side, i / 2, i % 2);
+    apply_epilogue(b, ep, &(epilogue_sums){count, GROUP, values, load_group, &in});
+    accumulators results = c->sums;
+    for (int i = 0; i < count; i++)
+        results.sum[sum_from_side(&c->sums, n_side, i / 2, i % 2) - c->sums.sum] = values[i];
+    return results;
+}
+
+/* A mirrored tile's image must lie in the piece, and have the same results. */
+static bool may_leave_by_tma(const kernel_spec *spec)
+{
+    return count_tma_subtiles(spec) > 0 &&
+           (spec->part != MIRRORED_TRIANGLE || (can_store_images(spec->output) && !spec->fused));
+}
+
+static ir_value leaves_by_tma(ir_builder *b, const consumer *c, const block_work *work,
+                              const ir_value corner[SIDES], ir_value beta_is_zero)
+{
+    const kernel_spec *spec = c->spec;
+    ir_value leaves = has_mapped_product(b, work);
+    if (!loads_c_by_tma(spec))
+        leaves = ir_and(b, leaves, beta_is_zero);
+    if (spec->part != WHOLE_C)
+        leaves = ir_and(b, leaves, clears_diagonal(b, spec, corner, c->team.size));
+    return spec->part == MIRRORED_TRIANGLE ? ir_and(b, leaves, has_flag(b, IS_FOLDED)) : leaves;
+}
+
+/* The producer fetches C for a whole block, though the diagonal may cross one consumer's part. */
+static void skip_c_stages(ir_builder *b, const consumer *c, const block_work *work)
+{
+    ir_if(b, is_c_fetched(b, c->spec, work));
+    for (int i = 0; i < count_tma_subtiles(c->spec); i += c->smem->subtiles_per_stage) {
+        await_full(b, c->stage);
+        release_c_stage(b, c);
+    }
+    ir_end_if(b);
+}
+
+static void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
+{
+    const kernel_spec *spec = c->spec;
+    ir_tma_wait(b, 0);
+    team_barrier(b, &c->team);
+    if (may_leave_by_tma(spec)) {
+        epilogue ep = {spec->output, .fused = spec->fused, .alpha = load_alpha(b, spec)};
+        ep.beta = load_scalar(b, spec->output, BETA);
+        ep.reads_c = loads_c_by_tma(spec) ? ir_not(b, ep.beta.is_zero) : ir_bool(false);
+        subtile_view view = {spec, &c->team, &c->place, work->tile.product, .corner = {{0}}};
+        for (int side = 0; side < SIDES; side++)
+            view.corner[side] = ir_add(b, work->tile.origin[side], c->team.first[side]);
+        ir_if(b, leaves_by_tma(b, c, work, view.corner, ep.beta.is_zero));
+        open_subtiles(b, &view);
+        const accumulators results = finish_sums(b, c, &view, &work->tile, &ep);
+        store_subtiles(b, &view, &results);
+        ir_else(b);
+        if (loads_c_by_tma(spec) && spec->part != WHOLE_C)
+            skip_c_stages(b, c, work);
+    }
+    store_tile(b, spec, &c->team, work, &c->place, &c->sums);
+    if (may_leave_by_tma(spec))
+        ir_end_if(b);
+}
+
+void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile)
+{
+    const ir_range item = for_each_work_item(b, c->spec);
+    block_work work = schedule_block(b, c->spec, item.index);
+    narrow_to_slice(b, c->spec, &work);
+    clear_accumulators(b, c->spec->output, c->place.side, &c->sums);
+    multiply_tile(b, c, work.k_count);
+    store_consumer_tile(b, c, &work);
+    ir_end_for(b, item);
+    ir_tma_wait(b, 0);
+}
