@@ -30,8 +30,4 @@ static inline bool is_capturing(device *dev, anyblasStream_t stream)
 anyblasStatus_t dispatcher_attach(device *dev, dispatcher **attached);
 void dispatcher_detach(dispatcher *d);
 
-anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
-                            const dispatch_options *options, anyblasAlgorithm_t *algorithm,
-                            gemm_plan *plan);
-
 #endif

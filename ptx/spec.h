@@ -111,6 +111,7 @@ typedef struct {
     int shared_bytes;
     int registers;        /* an estimate, for each thread */
     bool saves_registers; /* the compiler may, for the sake of occupancy */
+    int extra_passes; /* warpgroup kernels: to stage sums that their areas cannot hold at once */
 } kernel_footprint;
 
 struct gemm_arguments;

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Times first, since regret alone cannot tell which algorithms ought to be rivals. One shape's
  * regret is easily fitted away, so the second phase is held closer to its start. */
-static const phase phases[] = {{0, 0.01}, {1, 0.5}};
+static const phase phases[] = {{0, 0.01}, {1, 0.2}};
 
 typedef struct {
     const timing_set *set;
@@ -102,9 +102,13 @@ cost_profile fit_profile(const cost_profile *start, const timing_set *set)
         const problem p = {set, phases[i], costs};
         logarithms moved = {{0}};
         double damping = 0.01 * set->count;
-        for (int steps = 0; steps < MOST_STEPS; steps++)
-            if (improve(&p, &moved, &damping) < negligible)
+        for (int steps = 0; steps < MOST_STEPS; steps++) {
+            /* A step that is damped more than the constants are held says little of what is left.
+             */
+            const double saved = improve(&p, &moved, &damping);
+            if (saved == 0 || (saved < negligible && damping < p.phase.stiffness))
                 break;
+        }
         costs = move(costs, &moved);
     }
     return costs;

@@ -30,9 +30,9 @@ static anyblasStatus_t take_device(timings_reading *reading, const char *figures
     const anyblasStatus_t status = text ? parse_figures(text, &caps) : FAIL_OUT_OF_MEMORY();
     free(text);
     TRY(status);
-    if (reading->caps.target[0] && strcmp(caps.target, reading->caps.target) != 0)
+    if (reading->caps.target[0] && shipped_costs(&caps) != shipped_costs(&reading->caps))
         return MALFORMED(
-            "these timings are of %s and earlier ones of %s, but a profile is for one target",
+            "these timings are of %s and earlier ones of %s, but a profile is for one back end",
             caps.target, reading->caps.target);
     reading->caps = caps;
     reading->has_device = true;

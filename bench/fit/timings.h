@@ -25,7 +25,7 @@ typedef struct {
     int stale; /* timings of algorithms that this release cannot plan */
 } timing_set;
 
-/* All must be of one target. Ends the program if a file is bad, or if there are no timings. */
+/* All must be of one back end. Ends the program if a file is bad, or if there are no timings. */
 timing_set read_timings(char *const *paths, int count);
 void timing_set_free(timing_set *set);
 

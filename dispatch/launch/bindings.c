@@ -8,7 +8,7 @@ static matrix_arguments place_matrix(const bound_piece *p, const gemm_matrix *ma
     const uint64_t bytes = (uint64_t)formats[element].bytes;
     const uint64_t product = (uint64_t)p->start.batch;
     const uint64_t ld = (uint64_t)matrix->ld * bytes;
-    const uint64_t offset = (uint64_t)run * ld + (uint64_t)within * bytes;
+    const uint64_t offset = element_offset(ld, element, within, run);
     if (shape->pointer_arrays)
         return (matrix_arguments){matrix->address + product * sizeof(device_address), ld,
                                   offset + (uint64_t)matrix->stride * bytes};

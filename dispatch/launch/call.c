@@ -1,6 +1,7 @@
 #include "dispatch/launch/call.h"
 
 #include "base/error.h"
+#include "dispatch/call_plan.h"
 #include "dispatch/plan/kernel.h"
 
 static task *task_at(task_list *list, size_t index)

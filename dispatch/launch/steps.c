@@ -78,6 +78,8 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
     const int64_t split_tiles = MIN(plan->split_tiles, tiles);
     const int splits = split_tiles > 0 ? usable_splits(&plan->kernel, p->size.k, plan->splits) : 0;
     bind_splits(p, splits);
+    /* After a plan that repacks, the next kernel is likely to do so too, in small blocks. */
+    p->arguments.common.flags |= plan->repack_bytes == 0 ? ADMITS_EARLY : 0U;
     p->arguments.whole_tiles = (uint32_t)(tiles - split_tiles);
     p->arguments.partials = p->scratch + (uint64_t)plan->repack_bytes;
 

@@ -8,14 +8,12 @@ static void drop_first_rows(bound_piece *p, int side, int64_t rows)
     const kernel_spec *kernel = &p->plan->kernel;
     gemm_arguments *arguments = &p->arguments;
     matrix_arguments *operand = &arguments->matrix[side];
-    operand->address +=
-        (uint64_t)rows *
-        (kernel->side[side].k_major ? operand->ld : (uint64_t)stored_bytes(kernel, side));
+    const int64_t run = kernel->side[side].k_major ? rows : 0, column = side == SIDE_B ? rows : 0;
+    operand->address += element_offset(operand->ld, kernel->side[side].stored, rows - run, run);
     matrix_arguments *outputs[] = {&arguments->matrix[MATRIX_C], &arguments->source};
     for (int i = 0; i < COUNT_OF(outputs); i++)
         outputs[i]->address +=
-            (uint64_t)rows *
-            (side == SIDE_B ? outputs[i]->ld : (uint64_t)formats[kernel->output].bytes);
+            element_offset(outputs[i]->ld, kernel->output, rows - column, column);
     arguments->diagonal += (uint32_t)(side == SIDE_A ? rows : -rows);
     p->size.extent[side] -= rows;
 }

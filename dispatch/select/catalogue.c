@@ -135,7 +135,8 @@ static void offer_repacking(tour *t, const tile_entry *e, anyblasAlgorithm_t til
 static void offer_table(tour *t, tile_table table)
 {
     for (const tile_entry *e = table.entries; e->uses; e++) {
-        if (!(e->sets & table.set) || (e->uses & table.needs) != table.needs)
+        if (!(e->sets & table.set) || (e->uses & table.needs) != table.needs ||
+            (e->uses & NOT_WORDS && !table.needs))
             continue;
         for (int a = 0; a < (e->uses & MIRRORED ? SIDES : 1); a++) {
             const tile_terms terms = {.families = e->uses & ALL,
@@ -157,7 +158,8 @@ static bool is_listed(const tile_entry *tile, bool is_mirrored)
     return false;
 }
 
-/* Rows that are contiguous come in half lines, which a width should not cut. */
+/* Rows that are contiguous come in half lines, which a width should not cut. The stages of a wide
+ * tile leave little room for sums that do not leave by TMA. */
 static void offer_enumerated(void *context, const tile_entry *e)
 {
     tour *t = context;
@@ -167,7 +169,8 @@ static void offer_enumerated(void *context, const tile_entry *e)
         const bool cuts_runs = !t->shape.layout[n_side].k_major && width > WGMMA_WARP_ROWS &&
                                width * bytes % (LINE_BYTES / 2) != 0;
         const tile_terms terms = {.families = ALL,
-                                  .least = {least_extent(e, n_side), least_extent(e, 1 - n_side)}};
+                                  .least = {least_extent(e, n_side), least_extent(e, 1 - n_side)},
+                                  .tma_only = width > WGMMA_M};
         if (swaps_ab(&tile, t->shape.input) == (n_side == SIDE_A) && !cuts_runs &&
             !find_unfit_operands(&t->shape, &tile) && !is_listed(e, n_side == SIDE_B))
             offer(t, &tile, &terms);
@@ -244,7 +247,7 @@ void visit_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor 
     offer_fma_tiles(&t);
 }
 
-const tile_terms all_terms = {ALL, {INT32_MAX, INT32_MAX}, true};
+const tile_terms all_terms = {ALL, {INT32_MAX, INT32_MAX}, true, true};
 
 tile_terms terms_met_by(const gemm_shape *shape, const device_caps *caps)
 {
@@ -254,7 +257,8 @@ tile_terms terms_met_by(const gemm_shape *shape, const device_caps *caps)
     const int64_t *extent = shape->extent;
     tile_terms met = {.families = 1 << classify_gemm(shape, caps),
                       .thin_only =
-                          MIN(shape->k, MIN(extent[SIDE_A], extent[SIDE_B])) <= MAX_THIN_SIZE};
+                          MIN(shape->k, MIN(extent[SIDE_A], extent[SIDE_B])) <= MAX_THIN_SIZE,
+                      .tma_only = shape->finish.store == STORE_TMA};
     for (int side = 0; side < SIDES; side++)
         met.least[side] = (int)MIN(extent[side], INT32_MAX);
     return met;

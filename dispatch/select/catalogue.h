@@ -9,6 +9,7 @@ typedef struct {
     int families;     /* a bit for each */
     int least[SIDES]; /* of m and n */
     int thin_only;    /* 1: m, n or k must be tiny */
+    int tma_only;     /* 1: C must be aligned for TMA */
 } tile_terms;
 
 /* An unsplit algorithm, with as much of its plan as no size changes. */
@@ -41,7 +42,7 @@ static inline bool meets_terms(const tile_terms *met, const tile_terms *terms)
 {
     const int misses =
         !(met->families & terms->families) + (met->least[SIDE_A] < terms->least[SIDE_A]) +
-        (met->least[SIDE_B] < terms->least[SIDE_B]) + (met->thin_only < terms->thin_only);
+        (met->least[SIDE_B] < terms->least[SIDE_B]) + (met->thin_only < terms->thin_only) + (met->tma_only < terms->tma_only);
     return misses == 0;
 }
 

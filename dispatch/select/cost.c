@@ -24,10 +24,10 @@ static inline double unit_cycles(const launch_work *w, const kernel_rates *r, do
                            w->all.partials * partial.busy +
                            w->betas * r->beta[w->store == STORE_TMA] + w->gelus * r->gelu;
     const double waits = w->in_turn.steps * (r->step.idle + cold * r->cold_step) +
-                         w->in_turn.blocks * (r->tile.idle + cold * r->cold_tile) +
-                         w->in_turn.stores * store.idle + w->in_turn.partials * partial.idle;
+                         w->in_turn.blocks * r->tile.idle + w->in_turn.stores * store.idle +
+                         w->in_turn.partials * partial.idle;
     const double busy = stepping + storing;
-    const double others = busy * (1 - w->own_share + w->spare_room * r->early_blocks);
+    const double others = busy * (1 - w->own_share);
     const double cycles = busy * w->own_share + sqrt(others * others + waits * waits);
     spent[ANYBLAS_BOUND_ARITHMETIC] = stepping;
     spent[ANYBLAS_BOUND_STORES] = storing;
@@ -41,8 +41,7 @@ static inline double fetch_cycles(const launch_work *w, const kernel_rates *r, i
     const side_work *s = &w->side[side];
     const double step =
         s->step_bytes * r->fetched_byte + s->step_runs * r->fetched_run[s->alignment];
-    const double unshared = s->tiles / (s->tiles + r->coalesced);
-    return (w->all.steps + r->crowding * unshared * w->mean_steps) * step * r->fetch_share[side] +
+    return (w->all.steps + r->crowding[side] * w->mean_steps) * step * r->fetch_share +
            w->all.steps * s->step_outside * r->outside_line;
 }
 
@@ -53,20 +52,13 @@ static inline double bank_cycles(const side_work *s, const kernel_rates *r)
 
 static inline double memory_cycles(const launch_work *w, const kernel_rates *r)
 {
-    double cycles = 0;
-    for (int side = 0; side < SIDES; side++)
-        cycles += (w->side[side].read_bytes + w->side[side].read_runs * r->read_run_bytes) *
-                  r->read_byte[side];
-    return cycles + (w->beta_bytes + w->written_bytes) * r->written_byte +
-           w->ragged_bytes * r->ragged_byte + w->ragged_runs * r->ragged_run +
-           w->reduce.bytes * r->partial_byte;
+    return w->read_bytes * r->read_byte + (w->beta_bytes + w->written_bytes) * r->written_byte +
+           w->partial_bytes * r->partial_byte;
 }
 
 static inline double helper_cycles(const helper_work *w, const helper_work *each)
 {
-    return w->launches == 0 ? 0
-                            : w->launches * each->launches + w->blocks * each->blocks +
-                                  w->bytes * each->bytes + w->trips * each->trips;
+    return w->launches * each->launches + w->blocks * each->blocks + w->trips * each->trips;
 }
 
 /* Limits that are close to each other never overlap fully, so their fourth powers add. */
@@ -80,15 +72,17 @@ static inline double price(const launch_work *w, const kernel_rates *r, double s
     const double working =
         queueing * r->bank_delay + sqrt(sqrt(fourth_power(unit) + fourth_power(fetching) +
                                              fourth_power(queueing) + fourth_power(memory)));
-    const double starting = r->start + cold * r->cold_start + w->tails * r->tail;
+    const double starting = r->start + w->late_starts * r->late_start + cold * r->cold_start;
+    /* Two tiles that write one sector take turns at it, which hides behind nothing. */
+    const double sharing = w->ragged_runs * r->ragged_run;
     const double reducing = helper_cycles(&w->reduce, &r->reduce);
     const double repacking = helper_cycles(&w->repack, &r->repack);
     spent[ANYBLAS_BOUND_CACHE] = MAX(fetching, queueing);
-    spent[ANYBLAS_BOUND_MEMORY] = memory;
+    spent[ANYBLAS_BOUND_MEMORY] = memory + sharing;
     spent[ANYBLAS_BOUND_LAUNCH] = starting;
     spent[ANYBLAS_BOUND_REDUCTION] = reducing;
     spent[ANYBLAS_BOUND_REPACKING] = repacking;
-    return w->pieces * r->microseconds * (starting + working + reducing + repacking);
+    return w->pieces * r->microseconds * (starting + working + sharing + reducing + repacking);
 }
 
 prediction predict(const launch_work *work, const kernel_rates *rates)
@@ -153,11 +147,12 @@ double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
     for (int side = 0; side < SIDES; side++)
         tiles *= ceil((double)shape->extent[side] / kernel->side[side].block);
     const double blocks = tiles / count_units(caps, kernel);
+    const double mean_blocks = tiles * MAX(1, kernel->cluster) / caps->units;
     const double steps = (double)MAX(shape->k, k_per_step(kernel)) / k_per_step(kernel);
     const bool is_in_waves = tile->is_never_split && shape->part == WHOLE_C;
     const double most_blocks = is_in_waves ? ceil(blocks) : blocks;
     return below_rounding * rates->microseconds *
-           (rates->start + step_cycles(MAX(1, most_blocks * steps), blocks * steps, rates) +
+           (rates->start + step_cycles(MAX(1, most_blocks * steps), mean_blocks * steps, rates) +
             MAX(1, blocks) * rates->tile.busy);
 }
 

@@ -12,9 +12,10 @@ typedef struct {
     const kernel_spec *kernel;
     const kind_row *kind;
     double warps; /* that multiply */
+    int extra_passes;
 
     /* Cycles of one step. */
-    double multiplying, cutting, copying;
+    double cutting, copying;
     double path; /* to L1 and shared memory */
     double gathered_words;
 } tally;
@@ -59,26 +60,15 @@ double peak_cycles(const device_caps *caps, const kernel_spec *kernel)
     return parts * halves / (kind->has_producer ? WGMMA_HALF_LANES : caps->unit_half_lanes);
 }
 
-/* A k-major fragment shares register banks with the sums. TF32 that a warpgroup takes through its
- * registers makes it wait. */
-static bool comes_awkwardly(const tally *t, int side)
-{
-    const kernel_spec *kernel = t->kernel;
-    const side_spec *s = &kernel->side[side];
-    if (!t->kind->has_producer)
-        return t->kind->has_stages && !t->kind->uses_tensor_cores && s->fragment > 1;
-    if (kernel->limbs)
-        return !s->k_major && side == wgmma_m_side(kernel);
-    return kernel->input == FORMAT_TF32 && side == wgmma_m_side(kernel) &&
-           !(s->k_major && s->aligned);
-}
-
+/* Streaming kernels wait for memory, so their timings cannot tell what a multiply costs. */
 static double multiply_cycles(const tally *t)
 {
-    const int awkward = comes_awkwardly(t, SIDE_A) + comes_awkwardly(t, SIDE_B);
+    const class_costs *c = t->kind->uses_tensor_cores ? t->costs : &t->shared->of[COST_TILED];
+    const side_spec *side = t->kernel->side;
+    const int k_majors = (side[SIDE_A].fragment > 1) + (side[SIDE_B].fragment > 1);
     const double factor = t->kind->uses_tensor_cores && value_type(t->kernel->input) == IR_F64
                               ? t->shared->f64_matrices
-                              : t->costs->multiply + awkward * t->costs->awkward_multiply;
+                              : c->multiply + k_majors * c->k_major_multiply;
     return factor * count_block_sums(t->kernel) * t->kernel->block_k *
            peak_cycles(t->caps, t->kernel);
 }
@@ -96,7 +86,7 @@ static copy_cost cost_of_copy(const tally *t, int side)
     if (is_gathered(t->kernel, side))
         return (copy_cost){c->copy_narrow, c->copy_path_narrow};
     if (t->kind->has_stages && !t->kind->uses_tensor_cores && s->k_major && s->fragment == 1)
-        return (copy_cost){c->copy_transposed, c->copy_path_transposed};
+        return (copy_cost){c->copy_elements, c->copy_path_transposed};
     return (copy_cost){c->copy_elements, c->copy_path_elements};
 }
 
@@ -177,21 +167,15 @@ static double idle_cycles(const tally *t, double busy, double stalls)
 static void rate_step(tally *t, kernel_rates *rates)
 {
     const class_costs *c = t->costs;
-    t->multiplying = multiply_cycles(t);
     for (int side = 0; side < SIDES; side++)
         (t->kind->has_stages ? add_staged_side : add_streamed_side)(t, side);
-    const double feeding =
-        t->cutting + t->copying + t->warps * (c->step + (t->kernel->cluster > 1) * c->cluster_step);
-    const double issuing = t->multiplying + feeding;
+    const double feeding = t->cutting + t->copying + t->warps * c->step;
+    const double issuing = multiply_cycles(t) + feeding;
     const double busy = smooth_max(issuing, t->path);
-    const double alone =
-        busy +
-        idle_cycles(t, issuing, t->multiplying * c->multiply_stall + feeding * c->feed_stall);
+    const double alone = busy + idle_cycles(t, issuing, feeding * c->feed_stall);
     /* Registers hold only one step in flight. */
-    const bool gathers = t->gathered_words > 0;
-    const double in_flight = gathers ? 1 : MAX(1, t->kernel->stages - 1);
-    const double warm =
-        gathers ? c->gather_latency + t->gathered_words * c->gathered_word : c->cache_latency;
+    const double in_flight = t->gathered_words > 0 ? 1 : MAX(1, t->kernel->stages - 1);
+    const double warm = c->cache_latency + t->gathered_words * c->gathered_word;
     const double warm_step = smooth_max(alone, warm / in_flight);
     rates->step = (block_time){busy, MAX(0, warm_step - busy)};
     rates->cold_step = smooth_max(alone, (warm + c->memory_latency) / in_flight) - warm_step;
@@ -202,40 +186,52 @@ static block_time tile_time(const tally *t, double busy)
     return (block_time){busy, idle_cycles(t, busy, busy * t->costs->tile_stall)};
 }
 
+static double count_values(const tally *t)
+{
+    return count_block_sums(t->kernel) * sum_registers(t->kernel->output) / WARP *
+           issue_scale(t->caps);
+}
+
 static void rate_tile(const tally *t, kernel_rates *rates)
 {
     const class_costs *c = t->costs;
     const kernel_spec *kernel = t->kernel;
-    const double values =
-        count_block_sums(kernel) * sum_registers(kernel->output) / WARP * issue_scale(t->caps);
-    rates->tile =
-        tile_time(t, t->warps * c->tile_start + MAX(1, kernel->stages - 1) * t->copying * c->fill +
-                         values * slices_in_block(kernel) * c->staged);
-    rates->tile.idle += c->tile_latency + c->slice_latency * MIN(kernel->slices - 1, WARP);
-    const double across = t->kind->has_producer && !kernel->swap_ab ? c->staged_across : 0;
-    const double vectors = c->store_vectors + across;
-    const int bytes = formats[kernel->output].bytes;
-    const bool may_use_tma = count_tma_subtiles(kernel) > 0;
-    const double stored = values * slices_in_block(kernel) / kernel->slices;
-    /* A tile that must store vectors in place of TMA does not gain by it. */
-    rates->store[STORE_TMA] =
-        tile_time(t, stored * (may_use_tma ? MIN(bytes * c->store_tma, vectors) : vectors));
-    rates->store[STORE_VECTORS] = tile_time(t, stored * vectors);
-    rates->store[STORE_ELEMENTS] = tile_time(t, stored * (c->store_elements + across));
-    rates->store[STORE_PARTIALS] = tile_time(t, stored * (c->store_partials + across));
-    rates->beta[false] = stored * c->beta;
-    rates->beta[true] = stored * t->shared->tma_beta;
-    rates->gelu = stored * t->shared->gelu;
+    const double filling = MAX(1, kernel->stages - 1) * t->copying * c->fill;
+    const double staging = count_values(t) * slices_in_block(kernel) * c->staged;
+    rates->tile = tile_time(t, t->warps * c->tile_start + filling + staging);
+    /* Unless a producer runs ahead, each tile waits for its first loads. */
+    rates->tile.idle += t->kind->has_producer ? 0 : c->cache_latency;
+    rates->tile.idle += c->slice_latency * MIN(kernel->slices - 1, WARP);
 }
 
-/* The blocks of a cluster each fetch a share of both sides. */
+/* Slices that are blocks each store a share of the tile. */
+static void rate_stores(const tally *t, kernel_rates *rates)
+{
+    const class_costs *c = t->costs;
+    const cost_profile *shared = t->shared;
+    const kernel_spec *kernel = t->kernel;
+    const double blocks = (double)kernel->slices / slices_in_block(kernel);
+    const double values = count_values(t) * (1 + (blocks - 1) * shared->slice_store) / blocks;
+    const bool is_across = t->kind->has_producer && !kernel->swap_ab;
+    const double staging = is_across * shared->staged_across + t->extra_passes * shared->restaged;
+    const double vectors = c->store_vectors + staging;
+    /* A tile that must store vectors in place of TMA does not gain by it. */
+    const double by_tma = MIN(formats[kernel->output].bytes * shared->store_tma, vectors);
+    rates->store[STORE_TMA] =
+        tile_time(t, values * (count_tma_subtiles(kernel) ? by_tma : vectors));
+    rates->store[STORE_VECTORS] = tile_time(t, values * vectors);
+    rates->store[STORE_ELEMENTS] = tile_time(t, values * (c->store_elements + staging));
+    rates->store[STORE_PARTIALS] = tile_time(t, values * (c->store_partials + staging));
+    rates->beta[false] = values * c->beta;
+    rates->beta[true] = values * shared->tma_beta;
+    rates->gelu = values * shared->gelu;
+}
+
+/* The blocks of a cluster each fetch a share of both sides. Others are dealt out in pairs, whose
+ * tiles are next to each other along A. */
 static void rate_cache(const tally *t, kernel_rates *rates)
 {
     const class_costs *c = t->costs;
-    const kernel_spec *kernel = t->kernel;
-    for (int side = 0; side < SIDES; side++)
-        rates->fetch_share[side] =
-            (1 + (blocks_along(kernel, 1 - side) - 1) * c->multicast) / MAX(1, kernel->cluster);
     const double runs[RUN_ALIGNMENTS][2] = {
         [ON_LINES] = {c->cache_run_on_lines, c->bank_run_on_lines},
         [ON_SECTORS] = {c->cache_run_on_sectors, c->bank_run_on_sectors},
@@ -246,10 +242,11 @@ static void rate_cache(const tally *t, kernel_rates *rates)
         rates->fetched_run[alignment] = runs[alignment][0];
         rates->queued_run[alignment] = runs[alignment][1];
     }
+    rates->fetch_share = 1.0 / MAX(1, t->kernel->cluster);
     rates->fetched_byte = c->cache_byte;
-    rates->outside_line = c->outside_row;
-    rates->crowding = c->crowding;
-    rates->coalesced = c->coalesced / MAX(1, kernel->cluster);
+    rates->outside_line = t->kind->has_producer ? t->shared->outside_row : 0;
+    rates->crowding[SIDE_A] = c->crowding;
+    rates->crowding[SIDE_B] = c->crowding / (t->kernel->cluster == 1 ? 1 + t->shared->paired : 1);
     rates->per_bank = 1 / MAX(c->banks, 1);
     rates->bank_delay = c->bank_delay;
 }
@@ -273,8 +270,7 @@ static void rate_packed(const tally *t, kernel_rates *rates)
                            kernel->block_k * (sums * lanes_per_multiply(t->caps, kernel->input) +
                                               c->packed_read * (a->thread + b->thread));
     const int turns = CEIL_DIV(kernel->batch, teams);
-    rates->step =
-        (block_time){(c->packed_start + turns * product) * issue_scale(t->caps), c->packed_latency};
+    rates->step = (block_time){turns * product * issue_scale(t->caps), c->packed_latency};
     /* A thread's single stores each fill only part of a sector. */
     const int chunk = chunk_sums(kernel->input);
     const bool in_chunks = a->thread % chunk == 0 && a->block % chunk == 0 && !a->k_major;
@@ -283,34 +279,25 @@ static void rate_packed(const tally *t, kernel_rates *rates)
 }
 
 /* Those that are little more than a constant. */
-static kernel_rates rate_launch(const tally *t, const gemm_plan *plan)
+static kernel_rates rate_launch(const tally *t)
 {
     const class_costs *c = t->costs;
     const cost_profile *shared = t->shared;
     const double launch = t->caps->launch_us * t->caps->clock_ghz * 1e3;
     const double byte = cycles_per_byte(t->caps);
-    const bool copies_a = plan->repack[SIDE_A].is_needed, copies_b = plan->repack[SIDE_B].is_needed;
     return (kernel_rates){
         .microseconds = 1 / (1e3 * t->caps->clock_ghz),
-        .start = launch + c->start + (t->kernel->cluster > 1 ? c->cluster_start : 0) +
-                 (copies_a || copies_b ? c->repacked_start : 0),
+        .start = launch + c->start + (t->kernel->cluster > 1 ? shared->cluster_start : 0),
+        .late_start = t->kind->has_producer ? shared->late_start : 0,
         .warm_bytes = MAX(shared->warm_bytes, 1),
         .cold_start = c->cold_start,
-        .cold_tile = c->cold_tile,
         .contention = c->contention,
-        .early_blocks = copies_a || copies_b ? c->early_repacked : c->early_block,
-        .read_byte = {byte * (copies_a ? shared->repacked_byte : c->read_byte),
-                      byte * (copies_b ? shared->repacked_byte : c->read_byte)},
-        .read_run_bytes = c->read_run,
-        .written_byte = byte * c->written_byte,
-        .ragged_byte = byte * c->ragged_byte,
+        .read_byte = byte * shared->read_byte,
+        .written_byte = byte * shared->written_byte,
         .ragged_run = byte * c->written_run,
         .partial_byte = byte * c->partial_byte,
-        .tail = c->tail_start,
-        .reduce = {launch + shared->reduce_start, shared->reduce_block, byte * shared->reduce_byte,
-                   shared->reduce_trip},
-        .repack = {launch + shared->repack_start, shared->repack_block, byte * shared->repack_byte,
-                   0},
+        .reduce = {launch + shared->reduce_start, shared->reduce_block, shared->reduce_trip},
+        .repack = {launch + shared->repack_start, shared->repack_block, 0},
     };
 }
 
@@ -325,13 +312,15 @@ kernel_rates rate_kernel(const cost_profile *costs, const device_caps *caps, con
                kernel,
                kind,
                .warps =
-                   (double)plan->footprint.threads / WARP - feeding_warpgroups * WARPGROUP_WARPS};
-    kernel_rates rates = rate_launch(&t, plan);
+                   (double)plan->footprint.threads / WARP - feeding_warpgroups * WARPGROUP_WARPS,
+               .extra_passes = plan->footprint.extra_passes};
+    kernel_rates rates = rate_launch(&t);
     if (kind->takes_whole_products) {
         rate_packed(&t, &rates);
     } else {
         rate_step(&t, &rates);
         rate_tile(&t, &rates);
+        rate_stores(&t, &rates);
         rate_cache(&t, &rates);
     }
     return rates;

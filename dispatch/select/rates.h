@@ -15,24 +15,22 @@ typedef struct {
 
 typedef struct {
     double microseconds; /* of a cycle */
-    double start;
+    double start, late_start;
     /* Operands over `warm_bytes` come mostly from memory, which adds the rest. */
-    double warm_bytes, cold_start, cold_tile, cold_step;
+    double warm_bytes, cold_start, cold_step;
 
     block_time step;
     block_time tile; /* to start, and to stage the sums */
     block_time store[STORE_KINDS];
-    double beta[2], gelu;            /* the second beta is with TMA */
-    double contention, early_blocks; /* shares of the busy cycles */
+    double beta[2], gelu; /* the second beta is with TMA */
+    double contention;    /* a share of the busy cycles */
 
-    double fetch_share[SIDES]; /* of a tile's, by one block */
-    double fetched_byte, fetched_run[RUN_ALIGNMENTS], outside_line, crowding, coalesced;
+    double fetch_share; /* of a tile's, by one block */
+    double fetched_byte, fetched_run[RUN_ALIGNMENTS], outside_line, crowding[SIDES];
     double queued_run[RUN_ALIGNMENTS], per_bank, bank_delay;
 
-    double read_byte[SIDES], read_run_bytes;
-    double written_byte, ragged_byte, ragged_run, partial_byte;
+    double read_byte, written_byte, ragged_run, partial_byte;
 
-    double tail;
     helper_work reduce, repack;
 } kernel_rates;
 

@@ -18,6 +18,7 @@ enum {
     COPIES = 1 << 12,     /* a warpgroup tile that may also copy its M side itself */
     WIDENS = 1 << 11,     /* also for 8- and 16-bit types, which mostly have tensor cores */
     NOT_GEMV = 1 << 13,   /* not weighed where the second side is 1: a narrower tile is faster */
+    NOT_WORDS = 1 << 14,  /* only for the types that are widened */
 };
 
 /* A table ends with a row of zeros. */

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { BAND_TILES = 16 };
-
 /* How a kernel covers a piece. */
 typedef struct {
     const gemm_shape *shape;
@@ -16,7 +14,7 @@ typedef struct {
     double share; /* of C's tiles, which a triangle's fold has */
     double steps; /* of a tile */
     double units;
-    double columns; /* the share of a tile's that are in C */
+    double columns; /* the share of a block's that are in C */
 } tiling;
 
 static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps,
@@ -42,7 +40,7 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
         t.tiles = folded;
     }
     t.steps = ceil(MAX(1, t.k) / k_per_step(kernel));
-    t.columns = MIN(1, t.extent[SIDE_B] / kernel->side[SIDE_B].block);
+    t.columns = MIN(1, t.extent[SIDE_B] / block_rows(kernel, SIDE_B));
     return t;
 }
 
@@ -88,11 +86,8 @@ static inline side_work count_side(const tiling *t, int side)
                                                     : (run_alignment)t->shape->layout[side].runs,
         .step_bytes = step_bytes,
         .step_runs = step_bytes * per_byte,
-        .tiles = MIN(BAND_TILES, (double)t->shape->batch * (1 + (double)t->shape->extent[side] /
-                                                                    kernel->side[side].block)),
         .queued_runs = reads * (LINE_BYTES / k_at_once),
         .spread_runs = reads * t->extent[side] * t->batch * bytes,
-        .read_bytes = t->extent[side] * t->k * t->batch * bytes,
     };
 }
 
@@ -103,14 +98,16 @@ static inline void count_product(const tiling *t, launch_work *work)
     const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch *
                            (writes_one_triangle(shape->part) ? 0.5 : 1);
     /* Field by field: clearing the whole would slow selection. */
-    work->spare_room = work->ragged_bytes = work->ragged_runs = work->tails = 0;
+    work->late_starts = work->ragged_runs = work->partial_bytes = 0;
     work->betas = work->gelus = 0;
     work->reduce = work->repack = (helper_work){0};
     work->pieces = 1;
     work->operand_bytes = ((double)shape->extent[SIDE_A] + (double)shape->extent[SIDE_B]) *
                           (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
-    work->mean_steps = t->tiles * t->steps / t->units;
+    work->mean_steps = t->tiles * t->steps * MAX(1, t->plan->kernel.cluster) / t->caps->units;
     work->store = (store_kind)shape->finish.store;
+    work->read_bytes =
+        (t->extent[SIDE_A] + t->extent[SIDE_B]) * t->k * t->batch * formats[shape->input].bytes;
     work->written_bytes = outputs * formats[shape->output].bytes;
     work->beta_bytes = work->written_bytes * shape->finish.reads_c;
     for (int side = 0; side < SIDES; side++)
@@ -125,12 +122,11 @@ static void count_split_work(const tiling *t, launch_work *work)
                 ceil(split_tiles * plan->splits / t->units), ceil(t->steps / plan->splits), work);
     if (plan->split_tiles == 0)
         return;
-    work->tails = split_tiles < t->tiles;
-    work->written_bytes *= work->tails;
+    work->written_bytes *= split_tiles < t->tiles;
+    work->partial_bytes = (double)(plan->workspace_bytes - plan->repack_bytes);
     work->reduce = (helper_work){
         .launches = 1,
         .blocks = (double)count_reduce_blocks(plan, plan->split_tiles) / t->caps->units,
-        .bytes = (double)(plan->workspace_bytes - plan->repack_bytes),
         .trips =
             ceil((double)plan->splits / (plan->reduce_slices * reduce_loads(plan->reduce_slices))),
     };
@@ -146,18 +142,14 @@ static void count_waste(const tiling *t, launch_work *work)
         const double outside = t->side_tiles[side] * kernel->side[side].block - t->extent[side];
         s->step_outside = MIN(outside, block_rows(kernel, side)) * formats[kernel->input].bytes *
                           (t->k / t->steps) / LINE_BYTES;
-        const bool is_dense = kernel->side[side].k_major ? t->steps == 1 : t->side_tiles[side] == 1;
-        s->read_runs = is_dense ? 0 : s->read_bytes * runs_per_byte(t, side);
     }
     const int64_t edges = (t->shape->extent[SIDE_A] | kernel->side[SIDE_A].block) % SECTOR_BYTES;
     if (work->written_bytes > 0 && t->side_tiles[SIDE_A] > 1 &&
-        edges * formats[kernel->output].bytes % SECTOR_BYTES != 0) {
-        work->ragged_bytes = work->written_bytes;
+        edges * formats[kernel->output].bytes % SECTOR_BYTES != 0)
         work->ragged_runs = t->side_tiles[SIDE_A] * t->extent[SIDE_B] * t->batch;
-    }
-    if (t->caps->limits.features & IR_LAUNCH_OVERLAP && plan->resident_blocks > work->all.blocks)
-        work->spare_room = (plan->resident_blocks / work->all.blocks - 1) *
-                           MIN(1, 3 * work->mean_steps / work->all.steps);
+    const int places =
+        plan->footprint.shared_bytes <= t->caps->unit_shared_bytes / 2 - 1024 ? 2 : 1;
+    work->late_starts = 2 * t->tiles * plan->splits > places * t->units;
 }
 
 /* Whichever kernel stores a tile applies its epilogue. */
@@ -187,7 +179,6 @@ static void count_repacks(const tiling *t, const double cuts[SIDES], launch_work
                              : cuts[SIDE_A] == 1 ? 1 / cuts[SIDE_B]
                                                  : 1;
         work->repack.launches = MAX(work->repack.launches, share);
-        work->repack.bytes += share * (double)plan->repack[side].stride * t->batch;
         work->repack.blocks +=
             share * (double)count_repack_blocks(t->shape, side, &plan->piece) / t->caps->units;
     }
@@ -232,8 +223,9 @@ void count_least_work(const gemm_shape *shape, const device_caps *caps, const ge
         if (!tile->repack[side].is_needed)
             continue;
         work->repack.launches = 1;
-        work->repack.bytes += work->side[side].read_bytes;
-        work->repack.blocks = work->repack.bytes / (REPACK_RUNS * LINE_BYTES) / caps->units;
+        const double lines =
+            t.extent[side] * t.k * t.batch * formats[shape->input].bytes / LINE_BYTES;
+        work->repack.blocks += lines / REPACK_RUNS / caps->units;
     }
     least->tiles = t.tiles;
     least->units = t.units;
@@ -257,7 +249,6 @@ void split_last_wave(const gemm_plan *tile, least_work *least)
     launch_work *work = &least->work;
     const double whole = least->tiles / least->units / 2; /* most tiles stay so */
     split_evenly(tile, (unit_work){work->all.blocks, .stores = whole * least->columns}, work);
-    work->tails = 1;
 }
 
 void split_every_tile(const gemm_plan *tile, least_work *least)
@@ -265,6 +256,6 @@ void split_every_tile(const gemm_plan *tile, least_work *least)
     launch_work *work = &least->work;
     const double partials = 2 * least->tiles, blocks = MAX(1, partials / least->units);
     split_evenly(tile, (unit_work){blocks, .partials = blocks * least->columns}, work);
-    work->reduce.bytes = partials * (double)partial_tile_bytes(&tile->kernel);
-    work->written_bytes = work->tails = 0;
+    work->partial_bytes = partials * (double)partial_tile_bytes(&tile->kernel);
+    work->written_bytes = 0;
 }

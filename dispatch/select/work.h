@@ -15,16 +15,14 @@ typedef struct {
 typedef struct {
     run_alignment alignment;
     double step_bytes, step_runs; /* that a tile fetches from the cache in a step */
-    double tiles;                 /* that run together: with few, nearby units read the same */
     double step_outside;          /* lines' worth of its rows that are past the edge */
     /* Blocks that all read the same few lines queue at the banks that hold them. */
     double queued_runs, spread_runs;
-    double read_bytes, read_runs; /* from memory; the runs waste parts of sectors */
 } side_work;
 
 /* Of a kernel that sums splits or repacks. Its blocks are those of one unit. */
 typedef struct {
-    double launches, blocks, bytes;
+    double launches, blocks;
     double trips; /* by a thread, to load its partial sums */
 } helper_work;
 
@@ -35,17 +33,17 @@ typedef struct {
 
     /* The busiest unit: all its blocks, and those that run one after another. */
     unit_work all, in_turn;
-    double own_share;  /* of the unit's work, which a block has no other to overlap with */
-    double mean_steps; /* over all units */
-    double spare_room; /* for the blocks of the next call */
+    double own_share;   /* of the unit's work, which a block has no other to overlap with */
+    double mean_steps;  /* over all units */
+    double late_starts; /* 1 if the blocks of the next call find no free place */
     /* Tiles' worth of C that is read, and that gets a GELU. */
     double betas, gelus;
     store_kind store;
 
     side_work side[SIDES];
-    double beta_bytes, written_bytes, ragged_bytes, ragged_runs;
+    double read_bytes, beta_bytes, written_bytes, partial_bytes; /* to and from memory */
+    double ragged_runs;                                          /* that end within a sector */
 
-    double tails; /* 1 if only the last wave is split */
     helper_work reduce, repack;
 } launch_work;
 

@@ -16,6 +16,7 @@ enum {
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,
     IS_FOLDED = 1 << 13,
+    ADMITS_EARLY = 1 << 14, /* a warpgroup kernel lets the next start before it ends */
     /* The number of splits shares their word, so that most kernels fit Vulkan's push constants. */
     ONE_SPLIT = 1 << 16,
 };
@@ -59,6 +60,12 @@ typedef struct gemm_arguments {
 } gemm_arguments;
 
 _Static_assert(sizeof(gemm_arguments) <= IR_MAX_ARGUMENT_BYTES, "the IR must reach every name");
+
+/* From a matrix's start, of element `within` of run `run`. */
+static inline uint64_t element_offset(uint64_t ld, format element, int64_t within, int64_t run)
+{
+    return (uint64_t)run * ld + (uint64_t)within * (uint64_t)formats[element].bytes;
+}
 
 /* Whether a matrix starts, and every run and product in it, where a tensor map needs. */
 static inline bool tma_can_reach(matrix_arguments matrix)

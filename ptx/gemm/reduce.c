@@ -33,7 +33,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     (void)limits;
     return (kernel_footprint){SPLITK_REDUCE_THREADS,
                               spec->slices > 1 ? SPLITK_REDUCE_THREADS * CHUNK_BYTES : 0, 64,
-                              false};
+                              .saves_registers = false};
 }
 
 static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)

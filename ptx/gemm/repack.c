@@ -39,7 +39,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     (void)limits;
     return (kernel_footprint){WARPS * WARP, can_transpose(spec) ? REPACK_RUNS * PITCH : 0, 40,
-                              false};
+                              .saves_registers = false};
 }
 
 static ir_value load_word(ir_builder *b, const kernel_spec *spec, const patch *p, ir_value element,

@@ -180,6 +180,8 @@ enum {
     X(IR_COPY_ASYNC, "copy_async", "", "bwg", IR_NUMBERS, IR_ASYNC_COPY)                           \
     X(IR_COPY_COMMIT, "copy_commit", "", "", 0, IR_ASYNC_COPY)                                     \
     X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
+    /* Asks for the line at a device address to be brought into the L2 cache. */                   \
+    X(IR_PREFETCH, "prefetch", "", "bg", 0, IR_ASYNC_COPY)                                         \
     /* A kernel with `await_grid` may start early, and must not touch device memory before it. */  \
     X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
     /* Such a kernel may start once every block of this one has come here, or ended. */            \

@@ -10,6 +10,12 @@ function size(low, high, multiple) {
     return (int((2 ^ (low + (high - low) * draw()) - 1) / multiple) + 1) * multiple
 }
 
+function draw_sizes(low, high, multiple) {
+    m = size(low, high, multiple)
+    n = size(low, high, multiple)
+    k = size(low, high, multiple)
+}
+
 function any_trans() {
     return substr("NNTTN", 1 + int(4 * draw()), 2)
 }
@@ -43,11 +49,10 @@ function draw_shape(kind, i) {
         draw_layer()
     else if (kind == "batches")
         draw_batch(i % 2)
-    else {
-        m = size(2, 15, kind)
-        n = size(2, 15, kind)
-        k = size(2, 15, kind)
-    }
+    else if (kind == "large")
+        draw_sizes(10, 12.5, 8)
+    else
+        draw_sizes(2, 15, kind)
 }
 
 NF {

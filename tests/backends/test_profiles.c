@@ -38,7 +38,8 @@ Test(profiles, every_tile_of_a_vendor_fits_its_newest_target)
         REQUIRE(find_catalogue(selector, &found));
         for (int i = 0; i < COUNT_OF(tables); i++)
             for (const tile_entry *e = tables[i].entries; e->uses; e++)
-                if (e->sets & caps.tiles && selector_has_type(selector, tables[i].type))
+                if (e->sets & caps.tiles && !(e->uses & NOT_WORDS) &&
+                    selector_has_type(selector, tables[i].type))
                     cr_expect(is_offered(&found, tables[i].type, e), "%s: table %d, row %d",
                               targets[t], i, (int)(e - tables[i].entries));
         free(found.entries);

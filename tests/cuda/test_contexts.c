@@ -136,6 +136,18 @@ Test(cuda_contexts, every_type_has_a_plan_for_very_few_sms)
     }
 }
 
+Test(cuda_contexts, a_part_of_the_gpu_takes_no_large_clusters)
+{
+    open_handle();
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-512x128x64-w16x128-s6-c4", &algorithm));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+    REQUIRE(multiply(CASE_BF16, 4096, 4096, 4096));
+    cr_expect_eq(persistent_blocks(), 120U);
+    REQUIRE(anyblasSetSmCountTarget(handle, 100));
+    cr_expect_eq(multiply(CASE_BF16, 4096, 4096, 4096), ANYBLAS_STATUS_NOT_SUPPORTED);
+}
+
 Test(cuda_contexts, copies_and_events_follow_the_current_context)
 {
     open_handle();

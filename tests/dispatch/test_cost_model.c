@@ -252,7 +252,8 @@ Test(cost_model, no_fma_kernel_is_predicted_to_beat_the_data_sheet)
             cr_expect_geq(chosen.predictedMicroseconds,
                           pow(8192, 3) / (1e3 * caps.clock_ghz * lanes * caps.units), "%s",
                           caps.target);
-            cr_expect_eq(chosen.kernel, ANYBLAS_KERNEL_TILED, "%s", caps.target);
+            /* Any kernel keeps a few lanes busy. */
+            cr_expect(chosen.kernel == ANYBLAS_KERNEL_TILED || lanes <= 2, "%s", caps.target);
         }
         anyblasSelectorDestroy(selector);
     }

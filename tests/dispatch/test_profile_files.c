@@ -25,12 +25,12 @@ Test(profile_files, rows_replace_the_shipped_constants)
 {
     target_profile read;
     REQUIRE(read_profile(saved("# An A100\nValue;Name;Class\nsm_80;target\n1,25;Multiply;wgmma\n"
-                               "4.11e+05;start;tiled\n.5E-2;reduce_byte\n0;banks;matrices\n"),
+                               "4.11e+05;start;tiled\n.5E-2;reduce_trip\n0;banks;matrices\n"),
                          &read));
     cost_profile expected = cuda_costs;
     expected.of[COST_WGMMA].multiply = 1.25;
     expected.of[COST_TILED].start = 411000;
-    expected.reduce_byte = 0.005;
+    expected.reduce_trip = 0.005;
     expected.of[COST_MATRICES].banks = 0;
     cr_expect_str_eq(read.typical.target, "sm_80");
     for (int i = 0; i < PROFILE_CONSTANTS; i++)

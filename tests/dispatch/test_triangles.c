@@ -228,6 +228,24 @@ SHARDED_TEST(triangles, any_tile_multiplies_them, COUNT_OF(places))
     REQUIRE(anyblasSelectorDestroy(selector));
 }
 
+/* C is large enough for tiles that are clear of the diagonal, beside some that it crosses. */
+Test(triangles, tma_moves_what_is_clear_of_the_diagonal, .init = do_without_disk_cache)
+{
+    static const char *const names[] = {"warpgroup-128x256x64-w128x16-s3-c2",
+                                        "warpgroup-128x160x64-w16x80-s3-c2"};
+    REQUIRE(
+        interpreter_create_handle(&(interpreter_options){"sm_90a", .compute_units = 4}, &handle));
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        anyblasAlgorithm_t algorithm;
+        REQUIRE(anyblasParseAlgorithmName(names[i], &algorithm));
+        gemm_case c = {CASE_BF16, GEMM_FUSED, .transa = ANYBLAS_OP_T, .m = 776, .n = 776,
+                       .k = 72,   .alpha = 2};
+        expect_part(&c, &algorithm, MIRRORED_TRIANGLE);
+        c.beta = -1;
+        expect_part(&c, &algorithm, i ? LOWER_TRIANGLE : UPPER_TRIANGLE);
+    }
+}
+
 static int most_blocks;
 
 static void limit_blocks(device_caps *caps)

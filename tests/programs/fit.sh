@@ -52,7 +52,7 @@ holds again.csv '^fill,tiled,0$'
 
 succeeds "$fit" worth built-in-cuda.csv
 prints '^nothing +0 '
-prints '^packed_start +0 '
+prints '^packed_store +0 '
 prints '^start +[1-9][0-9]* '
 
 # Algorithms that this release lacks are counted and passed over.
@@ -76,7 +76,7 @@ damaged '/^,,,/ s/$/ 0~0:1/' "'0~0:1' must"
 damaged '/^,,,/ s/$/ 0/' "'0' must"
 damaged '/^,,,/d' 'no timings'
 exits 1 "$fit" judge few.csv built-in-vulkan.csv
-complains 'a profile is for one target'
+complains 'a profile is for one back end'
 
 cp few.csv kept.csv
 exits 1 "$fit" make -o few.csv timings.csv

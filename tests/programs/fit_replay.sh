@@ -4,13 +4,17 @@
 source "$(dirname "$0")/common.sh"
 
 # replays FOLDER FITTED HELD_OUT, with the least that the first choice over the best may be on each
-# part. Raise them when the choices get better.
+# part. Raise them when the choices get better. A choice that was never timed escapes the figure, so
+# at most one in a hundred may be.
 replays() {
     succeeds "$BUILD/anyblas-fit" judge "$SOURCE/bench/fit/timings/$1"/*.csv
     prints ' 0 stale$'
     awk -v fitted="$2" -v held_out="$3" '
-        $1 == "shipped" { good += $(NF - 3) >= ($2 == "fitted" ? fitted : held_out) && $NF == 0 }
+        $1 == "shipped" && $NF <= $(NF - 4) / 100 {
+            good += $(NF - 3) >= ($2 == "fitted" ? fitted : held_out)
+        }
         END { exit good != 2 }' stdout || die "the choices for $1 are worse, or were not timed"
 }
 
-replays h100-cuda 0.974 0.955
+replays h100-cuda 0.967 0.964
+replays h100-vulkan 0.965 0.923

@@ -48,6 +48,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_COPY_ASYNC] = {NULL, NULL, 75},
     [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
     [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
+    [IR_PREFETCH] = {"$gprefetch.global.L2 $a", NULL, 0},
     [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
     [IR_ADMIT_GRID] = {"griddepcontrol.launch_dependents", NULL, 78},
 

@@ -5,6 +5,7 @@
 #include "ptx/gemm/epilogue/lowering.h"
 #include "ptx/gemm/inputs.h"
 #include "ptx/gemm/mainloop/atom.h"
+#include "ptx/gemm/scheduler/scheduler.h"
 
 /* Where results go, and the C that beta scales. In most calls they are one matrix. */
 typedef struct {
@@ -49,6 +50,9 @@ void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int 
                  ir_value *results);
 void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
                 const ir_value *results);
+
+/* Brings what beta will scale into the L2 cache, by the whole block. */
+void prefetch_c(ir_builder *b, const kernel_spec *spec, const block_work *work);
 
 /* `row` counts from where the bias starts. */
 ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row);

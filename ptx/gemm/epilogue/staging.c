@@ -65,6 +65,11 @@ int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
     return shape_staging(spec, size, budget).slice_pitch * slices_in_block(spec);
 }
 
+int count_staging_passes(const kernel_spec *spec, const int size[SIDES], int budget)
+{
+    return size[SIDE_B] / shape_staging(spec, size, budget).columns;
+}
+
 int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
 {
     const int free_bytes = prefetches(limits) ? FREE_GLSL_BYTES : FREE_BYTES;

@@ -31,6 +31,7 @@ ir_value team_extent(ir_builder *b, const staging_team *team, const tile_positio
 
 /* The shared memory that a team of this size takes, within `budget` if that can be. */
 int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget);
+int count_staging_passes(const kernel_spec *spec, const int size[SIDES], int budget);
 
 /* Writes C or, for split work, a partial tile. `place` counts from the team's corner. */
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,

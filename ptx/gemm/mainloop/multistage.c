@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/multistage.h"
 
 #include "base/numeric.h"
+#include "ptx/gemm/epilogue/epilogue.h"
 #include "ptx/gemm/epilogue/staging.h"
 #include "ptx/gemm/operand/loader.h"
 
@@ -78,9 +79,10 @@ kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *
                                   const ir_limits *limits, int atom_registers)
 {
     const int pipeline_bytes = spec->stages * stage_bytes(spec, atom);
-    kernel_footprint footprint = {
-        layout_threads(spec), block_staging_bytes(spec, limits, pipeline_bytes), atom_registers,
-        limits->features & IR_SAVES_REGISTERS && spec->slices < MANY_SLICES && !spec->limbs};
+    kernel_footprint footprint = {layout_threads(spec),
+                                  block_staging_bytes(spec, limits, pipeline_bytes), atom_registers,
+                                  .saves_registers = limits->features & IR_SAVES_REGISTERS &&
+                                                     spec->slices < MANY_SLICES && !spec->limbs};
     for (int side = 0; side < SIDES; side++) {
         const side_shape shape = atom->shape_side(spec, side);
         footprint.registers += loader_registers(spec, side, &shape.tile, limits);
@@ -192,6 +194,10 @@ void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_at
     loop.copy_parts = MIN(copy_parts, loop.depth - 1);
     open_sides(b, &loop, &work);
     fill_pipeline(b, &loop);
+    /* A tile of f64 sums takes so many registers that no other block hides its reads of C. */
+    if (uses_tensor_cores(spec->kind) && value_type(spec->output) == IR_F64 &&
+        spec->part == WHOLE_C)
+        prefetch_c(b, spec, &work);
     clear_accumulators(b, spec->output, place->side, &loop.sums);
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     multiply_step(b, &loop);

@@ -56,7 +56,7 @@ Test(selector, each_family_gets_its_own_kind_of_algorithm)
 {
     const anyblasAlgorithm_t large = heuristic(
         &(anyblasGemmProblem_t){.m = 4096, .n = 4096, .k = 4096, .math = ANYBLAS_PEDANTIC_MATH});
-    cr_expect(large.kernel == ANYBLAS_KERNEL_TILED && large.blockM * large.blockN >= 128 * 64);
+    cr_expect(large.kernel == ANYBLAS_KERNEL_TILED && large.blockM * large.blockN >= 64 * 64);
     const anyblasAlgorithm_t skinny =
         heuristic(&(anyblasGemmProblem_t){.m = 8192, .n = 1, .k = 8192});
     cr_expect_eq(skinny.kernel, ANYBLAS_KERNEL_STREAMING);

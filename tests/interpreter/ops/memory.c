@@ -163,7 +163,18 @@ static step_outcome move_narrow(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+/* A GPU would ignore a bad address, but it shows a mistake. */
+static step_outcome prefetch_in_lane(subgroup *g, const step *s, int lane)
+{
+    const access_shape a = shape_access(g, s);
+    return !a.guards[lane] || device_access(g, lane, device_address_of(&a, lane), 1) ? STEP_DONE
+                                                                                     : STEP_FAULTED;
+}
+
+IN_EACH_LANE(prefetch, prefetch_in_lane)
+
 const operation_row memory_operations[] = {
+    {IR_PREFETCH, EVERY_TYPE, prefetch},
     {IR_LOAD, EVERY_TYPE, load},
     {IR_LOAD_REMOTE, EVERY_TYPE, load},
     {IR_STORE, EVERY_TYPE, store},

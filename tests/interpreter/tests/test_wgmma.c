@@ -47,7 +47,7 @@ static void fill_shared(const thread_code *t)
 static ir_value descriptor(const thread_code *t, int offset)
 {
     const int sharers = flaw == DESCRIPTOR_BY_LANE ? 16 : flaw == DESCRIPTOR_BY_WARP ? 64 : THREADS;
-    const uint64_t swizzle = flaw == OTHER_SWIZZLE ? 2 : 1;
+    const uint64_t swizzle = flaw == OTHER_SWIZZLE ? 3 : 1;
     const uint64_t layout =
         (uint64_t)LEADING / 16 << 16 | (uint64_t)STRIDE / 16 << 32 | swizzle << 62;
     ir_value chunk = ir_div(t->b, in_shared(t, offset), ir_u32(16));
@@ -184,7 +184,7 @@ Test(interpreter_warpgroups, sums_and_operands_are_in_use_until_the_wait)
         [WRITE_BEFORE_WAIT] = "which several of threads 0 to 31 began to read",
         [NO_BARRIER_AFTER] = "which several of threads 96 to 127 read",
         [EXIT_WITHOUT_WAIT] = "(wgmma) is still reading shared memory",
-        [OTHER_SWIZZLE] = "bad descriptor: 0x8",
+        [OTHER_SWIZZLE] = "bad descriptor: 0xc",
         [BEYOND_SHARED] = "out of bounds: 16 bytes at offset",
         [DESCRIPTOR_BY_LANE] = "divergent warp: operand 0 differs",
         [DESCRIPTOR_BY_WARP] = "divergent warpgroup",

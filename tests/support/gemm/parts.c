@@ -2,6 +2,7 @@
 
 #include "blas/runtime/handle.h"
 #include "blas/selector/problem_shape.h"
+#include "dispatch/call_plan.h"
 #include "dispatch/launch/call.h"
 #include "dispatch/plan/gram.h"
 

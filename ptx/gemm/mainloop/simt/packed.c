@@ -102,7 +102,8 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         if (!copies_directly(limits, spec->input, formats[spec->input].sum))
             elements += copies_by_thread(spec, side) * copy_width(spec, side);
     const int registers = 24 + elements * sum_registers(spec->input);
-    return (kernel_footprint){PACKED_THREADS, spec->batch * product_bytes(spec), registers, false};
+    return (kernel_footprint){PACKED_THREADS, spec->batch * product_bytes(spec), registers,
+                              .saves_registers = false};
 }
 
 static teams form_teams(ir_builder *b, int size)

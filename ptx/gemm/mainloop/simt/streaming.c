@@ -81,7 +81,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
                      2 * (s->k_major ? s->thread : 2);
     const kernel_spec staged = after_shuffles(spec, limits);
     return (kernel_footprint){layout_threads(spec), block_staging_bytes(&staged, limits, 0),
-                              registers, false};
+                              registers, .saves_registers = false};
 }
 
 static int choose_k_vector(const kernel_spec *spec)

@@ -30,10 +30,12 @@ static thread_place place_in_warpgroup(ir_builder *b, const kernel_spec *spec, i
 
 /* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
  * activation needs the registers, or limbs have made it slow to compile and its stores rare. Three
- * consumers have the fewest registers to spare. */
+ * consumers have the fewest registers to spare, and then those beside a producer that gathers. */
 static int count_runs_at_once(const kernel_spec *spec, bool in_vectors)
 {
-    if (spec->fused && in_vectors && count_consumers(spec) > 2)
+    if (in_vectors && count_consumers(spec) > 2)
+        return spec->fused ? USUAL_RUNS / 2 : USUAL_RUNS;
+    if (spec->fused && spec->part != WHOLE_C && producer_gathers(spec))
         return USUAL_RUNS / 2;
     if (spec->fused || spec->limbs)
         return USUAL_RUNS;

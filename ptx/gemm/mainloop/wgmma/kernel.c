@@ -97,9 +97,13 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    return (kernel_footprint){count_warpgroups(spec) * WARPGROUP_THREADS,
-                              lay_smem(spec, limits).bytes,
-                              40 + spec->side[wgmma_n_side(spec)].warp / 2, false};
+    const wgmma_smem smem = lay_smem(spec, limits);
+    const int size[SIDES] = {wgmma_rows(spec, SIDE_A), wgmma_rows(spec, SIDE_B)};
+    return (kernel_footprint){.threads = count_warpgroups(spec) * WARPGROUP_THREADS,
+                              .shared_bytes = smem.bytes,
+                              .registers = 40 + spec->side[wgmma_n_side(spec)].warp / 2,
+                              .extra_passes =
+                                  count_staging_passes(spec, size, smem.area_bytes) - 1};
 }
 
 /* The others give the consumers their registers, where those would be short. */

@@ -229,7 +229,10 @@ void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
     open_tile(b, &p, item.index);
     feed_tile(b, &p);
     ir_end_for(b, item);
-    admit_next_kernel(b); /* its launch takes about as long as what is left of this one */
+    /* A launch takes about as long as what is left of this kernel. */
+    ir_if(b, has_flag(b, ADMITS_EARLY));
+    admit_next_kernel(b);
+    ir_end_if(b);
 
     /* The block must outlive the other's last arrivals at its mbarriers, and a thread its copies.
      */
