@@ -40,9 +40,10 @@ extern const tile_terms all_terms; /* which meet every tile's */
 /* With no branches, which would mostly be mispredicted. */
 static inline bool meets_terms(const tile_terms *met, const tile_terms *terms)
 {
-    const int misses =
-        !(met->families & terms->families) + (met->least[SIDE_A] < terms->least[SIDE_A]) +
-        (met->least[SIDE_B] < terms->least[SIDE_B]) + (met->thin_only < terms->thin_only) + (met->tma_only < terms->tma_only);
+    const int misses = !(met->families & terms->families) +
+                       (met->least[SIDE_A] < terms->least[SIDE_A]) +
+                       (met->least[SIDE_B] < terms->least[SIDE_B]) +
+                       (met->thin_only < terms->thin_only) + (met->tma_only < terms->tma_only);
     return misses == 0;
 }
 

@@ -73,10 +73,10 @@ typedef struct {
     int32_t blockM, blockN, blockK; /* a block's tile of C, and its step along k */
     int32_t warpM, warpN;           /* 32 threads' share; cooperative: a subgroup's; packed: 0 */
     int32_t threadM, threadN;       /* one thread's share; 0 on tensor cores */
-    int32_t slices;               /* thread groups that divide blockK, or a cluster's parts of k */
-    int32_t stages;               /* steps along k that shared memory holds at once */
-    int32_t fragmentA, fragmentB; /* values of k that one read of shared memory fetches */
-    int32_t products;             /* products per block */
+    int32_t slices;                 /* thread groups, or a cluster's blocks, that divide k */
+    int32_t stages;                 /* steps along k that shared memory holds at once */
+    int32_t fragmentA, fragmentB;   /* values of k that one read of shared memory fetches */
+    int32_t products;               /* products per block */
     anyblasEmulation_t emulation;
     int32_t splits;         /* blocks that divide k for one tile */
     int32_t splitsLastWave; /* 1: only the tiles of the last, partial wave are split */

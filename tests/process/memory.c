@@ -42,6 +42,8 @@ static anyblasStatus_t multiply_once(void)
 
 void compile_without_memory(void)
 {
+    /* A driver's thread that starts late would otherwise take the room, for an arena of its own. */
+    INSIST(mallopt(M_ARENA_MAX, 1));
     p = prepare_product(ORDER);
     starve(multiply_once);
 }

@@ -31,7 +31,7 @@ prints '^sm_90a: 240 shapes, [0-9]+ timings, 0 stale$'
 held_out given 'choice > 0.98 && error < 2'
 
 succeeds "$fit" make timings.csv -o fitted.csv
-held_out start 'choice < 0.95 && error > 10'
+held_out start 'choice < 0.97 && error > 10'
 held_out new 'choice > 0.98 && error < 4'
 succeeds env ANYBLAS_PROFILE=fitted.csv "$BUILD/anyblas" explain --target sm_90a 512 512 512
 

@@ -96,7 +96,7 @@ ir_value consumer_tile(ir_builder *b, const consumer *c, int side)
 ir_value describe_tile(ir_builder *b, const kernel_spec *spec, ir_value address, int run_bytes)
 {
     const uint64_t between_boxes = (uint64_t)(spec->block_k * run_bytes / CHUNK_BYTES);
-    const uint64_t between_eights = (uint64_t)(CORE_ROWS * run_bytes / CHUNK_BYTES);
+    const uint64_t between_eights = (uint64_t)run_bytes * CORE_ROWS / CHUNK_BYTES;
     const uint64_t swizzle = run_bytes == LINE_BYTES ? 1 : 2;
     const uint64_t layout = between_boxes % (1 << 14) << 16 | between_eights << 32 | swizzle << 62;
     const ir_value chunk = ir_rem(b, ir_div(b, address, ir_u32(CHUNK_BYTES)), ir_u32(1 << 14));
