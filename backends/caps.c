@@ -56,7 +56,7 @@ static void describe_ptx(const sm_target *sm, device_caps *caps)
     caps->limits = sm->limits;
     caps->tiles = TILES_PTX;
     caps->max_blocks = INT32_MAX;
-    caps->max_cluster = sm->limits.features & IR_HOPPER ? 8 : 0;
+    caps->max_cluster = sm->limits.features & IR_HOPPER ? IR_MAX_CLUSTER : 0;
     caps->launch_us = sm->limits.features & IR_LAUNCH_OVERLAP ? 0.6 : 1.1;
 }
 

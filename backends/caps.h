@@ -35,6 +35,12 @@ typedef struct {
     double launch_us; /* what one more dependent launch adds on the device */
 } device_caps;
 
+/* The driver takes some beside a kernel's own. */
+static inline int block_shared_bytes(const device_caps *caps, int kernel_bytes)
+{
+    return kernel_bytes + (caps->sm >= 80 ? 1024 : 0);
+}
+
 /* From index 0 until NULL. */
 const char *caps_target_name(int index);
 

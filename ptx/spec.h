@@ -45,6 +45,7 @@ enum {
     REPACK_RUNS = 64, /* a block copies one line of each */
     WGMMA_M = 64,     /* of a warpgroup's tile, on the side that warpgroups divide */
     WGMMA_WARP_ROWS = 16,
+    WGMMA_MAX_STAGES = 16,
     WARPGROUP_WARPS = 4,
     WARPGROUP_THREADS = WARPGROUP_WARPS * WARP,
 };

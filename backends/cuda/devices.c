@@ -76,6 +76,12 @@ anyblasStatus_t cuda_describe(int index, anyblasDeviceInfo_t *info)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+/* A part of a GPU may lack the groups of units that larger clusters need. */
+static void limit_clusters(device_caps *caps)
+{
+    caps->max_cluster = MIN(caps->max_cluster, 2);
+}
+
 /* The target decides which instructions are used; the card decides the rest. */
 static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_caps *caps)
 {
@@ -93,6 +99,10 @@ static anyblasStatus_t measure_caps(CUdevice gpu, const char *target, device_cap
     if (cu.version < FIRST_DRIVER_WITH_CAPTURED_OVERLAP)
         caps->limits.features &= ~(unsigned)IR_LAUNCH_OVERLAP;
     caps->units = attribute(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    /* The smallest whole Hopper is the H20. One with fewer units is a share, by MIG or MPS. */
+    enum { H20_UNITS = 78 };
+    if (caps->units < H20_UNITS)
+        limit_clusters(caps);
     caps->unit_threads = attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     caps->unit_blocks = attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
     caps->unit_shared_bytes =
@@ -146,8 +156,7 @@ static anyblasStatus_t add_narrowed(const cuda_device *whole, int units, device 
 {
     cuda_device model = {whole->base, whole->gpu, whole->pool, .max_pitch = whole->max_pitch};
     model.base.caps.units = units;
-    /* A green context may have given up the groups of units that larger ones need. */
-    model.base.caps.max_cluster = MIN(model.base.caps.max_cluster, 2);
+    limit_clusters(&model.base.caps);
     return add(&model, added);
 }
 

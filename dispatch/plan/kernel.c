@@ -121,7 +121,7 @@ int find_unfit_operands(const gemm_shape *shape, const anyblasAlgorithm_t *algor
 static int count_resident_blocks(const kernel_footprint *block, const device_caps *caps)
 {
     const int threads = ROUND_UP(block->threads, WARP);
-    const int shared_bytes = block->shared_bytes + (caps->sm >= 80 ? 1024 : 0); /* the driver's */
+    const int shared_bytes = block_shared_bytes(caps, block->shared_bytes);
     int blocks = MIN(caps->unit_blocks, caps->unit_threads / threads);
     blocks = MIN(blocks, caps->unit_registers / (threads * ROUND_UP(block->registers, 8)));
     blocks = MIN(blocks, caps->unit_shared_bytes / MAX(shared_bytes, 1));

@@ -29,17 +29,18 @@ static const tile_form forms[] = {
 };
 /* clang-format on */
 
-enum { MAX_STAGES = 16, NARROW_WIDTH = 32, MBARRIER_ROOM = 512 };
+enum { NARROW_WIDTH = 32, MOST_PADDING = 16, MBARRIER_ROOM = 512 };
 
-/* A narrow tile leaves half of shared memory to the next kernel, which can then start sooner. */
+/* As many as leave room to store a tile in one pass, or a subtile at a time. A narrow tile leaves
+ * half of shared memory to the next kernel, which can then start sooner. */
 static int16_t count_stages(const tile_form *form, int width, const ir_limits *limits)
 {
     const int rows = form->consumers * WGMMA_M;
     const int stage = (rows + ROUND_UP(width, 8 * form->along_m)) * LINE_BYTES;
     const bool stages_sums = form->slices > 1 || width < WGMMA_M;
-    const int areas = rows * (stages_sums ? (width + 16) * WORD_BYTES : LINE_BYTES);
+    const int areas = rows * (stages_sums ? (width + MOST_PADDING) * WORD_BYTES : LINE_BYTES);
     const int room = limits->max_shared_bytes / (width <= NARROW_WIDTH ? 2 : 1);
-    return (int16_t)MIN(MAX_STAGES, (room - areas - MBARRIER_ROOM) / stage);
+    return (int16_t)MIN(WGMMA_MAX_STAGES, (room - areas - MBARRIER_ROOM) / stage);
 }
 
 void enumerate_wgmma_tiles(const ir_limits *limits, entry_visitor *visit, void *context)

@@ -147,8 +147,8 @@ static void count_waste(const tiling *t, launch_work *work)
     if (work->written_bytes > 0 && t->side_tiles[SIDE_A] > 1 &&
         edges * formats[kernel->output].bytes % SECTOR_BYTES != 0)
         work->ragged_runs = t->side_tiles[SIDE_A] * t->extent[SIDE_B] * t->batch;
-    const int places =
-        plan->footprint.shared_bytes <= t->caps->unit_shared_bytes / 2 - 1024 ? 2 : 1;
+    const int shared_bytes = block_shared_bytes(t->caps, plan->footprint.shared_bytes);
+    const int places = 2 * shared_bytes <= t->caps->unit_shared_bytes ? 2 : 1;
     work->late_starts = 2 * t->tiles * plan->splits > places * t->units;
 }
 

@@ -11,7 +11,7 @@ enum {
     ADDS_BIAS = 1 << 4,
     APPLIES_RELU = 1 << 5,
     APPLIES_GELU = 1 << 6,
-    C_HAS_TMA_MAP = 1 << 7, /* and so has the source, if there is one */
+    C_HAS_TMA_MAP = 1 << 7, /* and so has a source that TMA loads */
     /* The flags of the next matrices follow each of these. */
     BATCH_SHARES_A = 1 << 8, /* its tensor map has one product */
     A_IS_ARRAY = 1 << 10,

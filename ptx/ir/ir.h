@@ -75,6 +75,7 @@ enum {
     IR_TMA_MAP_BYTES = 128,     /* in the argument block, aligned to 64 */
     IR_SHARED_ALIGNMENT = 1024, /* of shared memory */
     IR_MAX_WGMMA_SUMS = 128,
+    IR_MAX_CLUSTER = 8,
     IR_MAX_WIDTH = 4,  /* values in one load or store */
     IR_MAX_DEPTH = 16, /* nested ifs and loops */
 };

@@ -148,6 +148,17 @@ Test(cuda_contexts, a_part_of_the_gpu_takes_no_large_clusters)
     cr_expect_eq(multiply(CASE_BF16, 4096, 4096, 4096), ANYBLAS_STATUS_NOT_SUPPORTED);
 }
 
+Test(cuda_contexts, a_mig_instance_takes_no_large_clusters)
+{
+    driver->gpus[0].units = FEW_UNITS;
+    open_handle();
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-512x128x64-w16x128-s6-c4", &algorithm));
+    REQUIRE(multiply(CASE_BF16, 4096, 4096, 4096));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+    cr_expect_eq(multiply(CASE_BF16, 4096, 4096, 4096), ANYBLAS_STATUS_NOT_SUPPORTED);
+}
+
 Test(cuda_contexts, copies_and_events_follow_the_current_context)
 {
     open_handle();

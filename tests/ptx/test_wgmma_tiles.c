@@ -15,6 +15,7 @@ static const struct {
     {CASE_BF16, "TN", false, "warpgroup-128x144x64-w16x72-s4-c4"},
     {CASE_BF16, "NT", false, "warpgroup-256x128x64-w16x64-s4-c8"},
     {CASE_BF16, "TN", false, "warpgroup-256x8x64-w16x8-s4-c4"},
+    {CASE_TF32, "TT", false, "warpgroup-128x64x32-w32x16-s4-c4"},
     /* Half lines, and a last subtile that overlaps the one before. */
     {CASE_BF16, "NT", true, "warpgroup-272x64x64-w136x16-s3-c2"},
     {CASE_F16, "TT", false, "warpgroup-64x24x64-w16x24-s4"},
@@ -52,6 +53,24 @@ Test(wgmma_tiles, are_right_in_the_interpreter, .init = do_without_disk_cache)
     REQUIRE(
         interpreter_create_handle(&(interpreter_options){"sm_90a", .compute_units = 4}, &handle));
     sweep_tiles();
+}
+
+/* The shares of one box would overwrite those of the next. */
+Test(wgmma_tiles, a_step_is_not_shared_among_too_many)
+{
+    anyblasSelector_t selector = NULL;
+    anyblasAlgorithm_t four, eight;
+    const anyblasGemmProblem_t problem = problem_in_type(
+        (anyblasGemmProblem_t){
+            .transa = ANYBLAS_OP_T, .transb = ANYBLAS_OP_T, .m = 4096, .n = 4096, .k = 4096},
+        CASE_TF32);
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-128x64x32-w32x16-s4-c4", &four));
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-256x64x32-w32x16-s4-c8", &eight));
+    REQUIRE(anyblasSelectorCheckAlgorithm(selector, &problem, &four));
+    cr_expect_eq(anyblasSelectorCheckAlgorithm(selector, &problem, &eight),
+                 ANYBLAS_STATUS_NOT_SUPPORTED);
+    REQUIRE(anyblasSelectorDestroy(selector));
 }
 
 Test(wgmma_tiles, are_right_on_the_device)

@@ -10,7 +10,7 @@
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
 
-enum { MAX_STAGES = 16, MAX_CONSUMERS = 3, MAX_CLUSTER = 8, MAX_FP8_ROWS = 192 };
+enum { MAX_CONSUMERS = 3, MAX_FP8_ROWS = 192 };
 
 typedef enum { CONSUMER, PRODUCER, CUTTER } role;
 
@@ -22,7 +22,7 @@ static int count_warpgroups(const kernel_spec *spec)
 static const char *check_cluster(const kernel_spec *spec)
 {
     const side_spec *n_side = &spec->side[wgmma_n_side(spec)];
-    if (spec->cluster < 1 || spec->cluster > MAX_CLUSTER || spec->slices < 1 ||
+    if (spec->cluster < 1 || spec->cluster > IR_MAX_CLUSTER || spec->slices < 1 ||
         spec->cluster % spec->slices != 0 || !is_power_of_two(spec->cluster / spec->slices))
         return "cluster must be slices times a power of two, and at most 8";
     const bool divides =
@@ -45,8 +45,7 @@ static const char *check_tile(const kernel_spec *spec)
     if (m_side->warp != wgmma_warp_rows(spec) ||
         n_side->warp != block_rows(spec, wgmma_n_side(spec)) || m_side->thread || n_side->thread)
         return "the warp tile must be 16 (if complex, 8) along wgmma's M, and a whole block along "
-               "its N, and the "
-               "thread tile 0";
+               "its N, and the thread tile 0";
     if (block_rows(spec, wgmma_m_side(spec)) % wgmma_rows(spec, wgmma_m_side(spec)) != 0 ||
         count_consumers(spec) < 1 || count_consumers(spec) > MAX_CONSUMERS)
         return "along wgmma's M, a block must be 4, 8 or 12 warp tiles";
@@ -55,7 +54,7 @@ static const char *check_tile(const kernel_spec *spec)
         return "wgmma's N must be a multiple of 8 (for int8 or emulation, of 16; for emulation, "
                "from 32) up to 256, or to 176 with three warpgroups";
     if (spec->block_k != LINE_BYTES / formats[spec->input].bytes || spec->stages < 2 ||
-        spec->stages > MAX_STAGES)
+        spec->stages > WGMMA_MAX_STAGES)
         return "blockK must make 128 bytes, and stages be from 2 to 16";
     const bool is_plain = spec->batch == 1 && m_side->fragment == 1 && n_side->fragment == 1;
     return is_plain ? NULL : "products and fragments must be 1";
@@ -70,6 +69,8 @@ static const char *check_operand(const kernel_spec *spec, int side)
     const bool is_transposable = spec->limbs || bytes == 2 || (bytes == 4 && is_m_side);
     const bool is_copyable = (spec->limbs || (bytes > 1 && is_m_side)) && !is_shared &&
                              spec->slices == 1 && count_consumers(spec) < MAX_CONSUMERS;
+    if (!s->k_major && tma_box_runs(spec, side) * blocks_along(spec, 1 - side) > spec->block_k)
+        return "blocks that share an operand which is not k-major must each have 8 values of k";
     return (s->aligned || is_copyable) && (s->k_major || is_transposable)
                ? NULL
                : "an operand is unaligned, unevenly strided or not k-major, and is not repacked";

@@ -117,8 +117,8 @@ static void fill_stage_with_c(ir_builder *b, const producer *p, int first_subtil
     const int tokens = p->spec->cluster > 1 ? count_neighbours(p->spec) : 0;
     ir_mbarrier_expect(b, p->is_leader, full,
                        subtiles * consumers * TMA_SUBTILE_BYTES + tokens * CHUNK_BYTES);
-    /* A stage must not be released to a neighbour that has yet to see it empty. Where no data from
-     * each shows that, a token does. */
+    /* C is not multicast, so a block could release this stage twice before a neighbour had waited
+     * for it once. A token from each neighbour holds it back, as their data otherwise does. */
     for (int i = 0; i < tokens; i++)
         ir_mbarrier_complete(b, p->is_leader, full, rank_of_neighbour(b, p->spec, ir_u32(i)),
                              CHUNK_BYTES);
@@ -229,13 +229,12 @@ void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
     open_tile(b, &p, item.index);
     feed_tile(b, &p);
     ir_end_for(b, item);
-    /* A launch takes about as long as what is left of this kernel. */
+    /* The next kernel takes about as long to launch as this one now takes to finish. */
     ir_if(b, has_flag(b, ADMITS_EARLY));
     admit_next_kernel(b);
     ir_end_if(b);
 
-    /* The block must outlive the other's last arrivals at its mbarriers, and a thread its copies.
-     */
+    /* The block must outlive its neighbours' last arrivals, and a thread its copies. */
     if (spec->cluster > 1 || producer_copies(spec)) {
         const ir_range stage = ir_for(b, ir_u32(0), ir_u32(spec->stages), ir_u32(1));
         await_empty(b, p.stage);

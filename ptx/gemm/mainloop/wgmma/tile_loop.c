@@ -16,6 +16,7 @@ typedef struct {
 
 static void release_c_stage(ir_builder *b, const consumer *c)
 {
+    team_barrier(b, &c->team);
     release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
     advance_pipeline(b, c->stage);
 }
@@ -32,10 +33,8 @@ static void read_c(ir_builder *b, const tile_inputs *in, int row, ir_value value
     read_subtile(b, in->view, ir_at(start, subtile % per_stage * TMA_SUBTILE_BYTES),
                  row - subtile_start(c->spec, subtile), values);
     const int next = row + CORE_ROWS;
-    if (next % stage_rows == 0 || next == c->team.size[wgmma_n_side(c->spec)]) {
-        team_barrier(b, &c->team);
+    if (next % stage_rows == 0 || next == c->team.size[wgmma_n_side(c->spec)])
         release_c_stage(b, c);
-    }
 }
 
 static void load_group(ir_builder *b, const epilogue *ep, const void *context, epilogue_input input,
@@ -77,7 +76,7 @@ static accumulators finish_sums(ir_builder *b, const consumer *c, const subtile_
     return results;
 }
 
-/* A mirrored tile's image must lie in the piece, and have the same results. */
+/* A mirrored tile's image must have the same results. */
 static bool may_leave_by_tma(const kernel_spec *spec)
 {
     return count_tma_subtiles(spec) > 0 &&
@@ -93,6 +92,7 @@ static ir_value leaves_by_tma(ir_builder *b, const consumer *c, const block_work
         leaves = ir_and(b, leaves, beta_is_zero);
     if (spec->part != WHOLE_C)
         leaves = ir_and(b, leaves, clears_diagonal(b, spec, corner, c->team.size));
+    /* Only a fold's images are sure to lie in the piece. */
     return spec->part == MIRRORED_TRIANGLE ? ir_and(b, leaves, has_flag(b, IS_FOLDED)) : leaves;
 }
 
