@@ -2,11 +2,12 @@
 # Keeps the passes of ptxas and of the interpreter between full runs. Sourced by scripts/test.
 
 # hash_objects PATTERN... hashes what the build compiled from the sources that match, which takes in
-# their headers, the compiler and its flags.
+# their headers, the compiler and its flags. sample.c only picks kernels, and judges none.
 hash_objects() {
     local pattern objects
     for pattern; do
-        mapfile -t objects < <(find "${build:?}"/{.,tests}/CMakeFiles -path "*.dir/$pattern.o" | sort)
+        mapfile -t objects < <(find "${build:?}"/{.,tests}/CMakeFiles -path "*.dir/$pattern.o" \
+            ! -name sample.c.o | sort)
         ((${#objects[@]})) || { note "Nothing was compiled from $pattern" && return 1; }
         cat "${objects[@]}" | sha256sum
     done

@@ -141,7 +141,7 @@ SHARDED_TEST(gemm_gram, real_products_may_be_mirrored, REAL_DEVICE)
     random_source source = random_start((uint64_t)part->index);
     int mirrored = 0;
     for (int i = 0; i < COUNT_OF(types); i++) {
-        gemm_case c = some_form((gemm_case){types[i], .m = 640, .n = 640, .k = 1024}, &source);
+        gemm_case c = some_form((gemm_case){types[i], .m = 640, .n = 640, .k = 2048}, &source);
         c.routine = GEMM_FUSED;
         c.bias &= takes_bias(c.type);
         c.a.offset = 0;

@@ -196,6 +196,7 @@ static void async_copies(const thread_code *t)
     const ir_value row = shared_row(t, t->thread);
     const ir_value guard = has_bit(t, 1);
     const int bytes = ir_type_bytes(t->type);
+    ir_prefetch(t->b, guard, t->input_row); /* which must change nothing */
     for (int width = 1, at = 0; width * bytes <= 16; width *= 2) {
         for (const int end = at + 16; at < end; at += width * bytes)
             ir_copy_async(t->b, guard, ir_at(row, at), ir_at(t->input_row, at), t->type, width);

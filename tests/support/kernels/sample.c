@@ -38,7 +38,7 @@ static bool has_turn(const catalogue_entry *entry, int row)
     if (entry->type == CASE_F32)
         return true;
     if (is_enumerated(entry))
-        return (turn + 3 * type) % (testing_in_full() ? SAMPLE_ROWS : 8 * SAMPLE_ROWS) == 0;
+        return (turn + 3 * type) % (8 * SAMPLE_ROWS) == 0;
     const bool has_f32s_tiles = value_bytes(traits_of(entry->type)->sum) == sizeof(float) &&
                                 !runs_on_tensor_cores(&entry->tiles);
     if (has_f32s_tiles || is_packed(entry))
@@ -189,7 +189,9 @@ static sample_depth depth_of(const catalogue_entry *entry, sample_depth depth)
     const char *only = getenv("ANYBLAS_TEST_TYPE");
     const case_type type = only ? case_type_named(only) : CASE_TYPES;
     const bool is_other = type != CASE_TYPES && type != entry->type;
-    return depth == EVERY_KERNEL && (is_other || is_enumerated(entry)) ? TYPES_TAKE_TURNS : depth;
+    if (depth != EVERY_KERNEL)
+        return depth;
+    return is_other ? TYPES_TAKE_TURNS : is_enumerated(entry) ? EVERY_TYPE : EVERY_KERNEL;
 }
 
 anyblasStatus_t sample_to_depth(anyblasSelector_t selector, sample_depth depth, int first_row,
