@@ -49,7 +49,7 @@ static bool is_sampled_enough(const variant_list *sample, const catalogue_entry 
     return layouts_sampled(sample, &entry->tiles, in_own_type ? entry->type : CASE_TYPES) != 0;
 }
 
-Test(algorithms, the_sample_reaches_every_tile_configuration_and_every_type)
+static void expect_a_fair_sample(void)
 {
     int count = 0;
     catalogue found;
@@ -60,17 +60,29 @@ Test(algorithms, the_sample_reaches_every_tile_configuration_and_every_type)
     cr_expect_eq(found.tile_count, count, "%d are listed, %d counted", found.tile_count, count);
     cr_expect_eq(found.entries[found.count - 1].tiles.kernel, ANYBLAS_KERNEL_PACKED);
 
-    unsigned types_listed = 0, types_sampled = 0;
+    unsigned types_listed = 0, types_sampled = 0, types_enumerated = 0, types_with_a_turn = 0;
     for (const catalogue_entry *e = found.entries; e < found.entries + found.count; e++) {
         types_listed |= 1U << e->type;
-        cr_expect(e->tiles.kernel == ANYBLAS_KERNEL_PACKED || is_sampled_enough(&sample, e),
+        const bool is_sampled = is_sampled_enough(&sample, e);
+        types_enumerated |= (unsigned)is_enumerated(e) << e->type;
+        types_with_a_turn |= (unsigned)(is_enumerated(e) && is_sampled) << e->type;
+        cr_expect(e->tiles.kernel == ANYBLAS_KERNEL_PACKED || is_enumerated(e) || is_sampled,
                   "%s %s", traits_of(e->type)->name, name_of(&e->tiles).text);
     }
     for (int i = 0; i < sample.count; i++)
         types_sampled |= 1U << sample.items[i].type;
     cr_expect_eq(types_sampled, types_listed);
+    cr_expect_eq(types_with_a_turn, types_enumerated);
     free(found.entries);
     free(sample.items);
+}
+
+Test(algorithms, the_sample_reaches_every_tile_configuration_and_every_type)
+{
+    expect_a_fair_sample();
+    REQUIRE(anyblasSelectorDestroy(selector));
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    expect_a_fair_sample();
 }
 
 SHARDED_TEST(algorithms, every_kernel_is_right, count_kernel_shards(12))

@@ -132,24 +132,39 @@ SHARDED_TEST(gemm_gram, any_algorithm_keeps_it_in_any_type, EMULATION_PLACES)
     }
 }
 
-/* On so few units, a small product is long enough. */
+static void allow_clusters_of_two(device_caps *caps)
+{
+    caps->max_cluster = MIN(caps->max_cluster, 2);
+}
+
+static bool is_mirrored(const gemm_case *c)
+{
+    const anyblasGemmProblem_t problem = problem_of_case(c);
+    gemm_plan plan;
+    return !plan_gram_product(handle, &problem, &plan) && plan.kernel.part != WHOLE_C;
+}
+
+/* On so few units, a small C will do. k grows until the multiplies outweigh the stores. */
 SHARDED_TEST(gemm_gram, real_products_may_be_mirrored, REAL_DEVICE)
 {
     static const case_type types[] = {CASE_F16, CASE_BF16, CASE_BF16_TO_F32, CASE_TF32,
                                       CASE_F64, CASE_I8,   CASE_E4M3};
-    open_place(part->index);
+    const interpreter_options options = {part->index == INTERPRETED_SM_90A ? "sm_90a" : "sm_80",
+                                         .compute_units = 2, .adjust = allow_clusters_of_two};
+    do_without_disk_cache();
+    REQUIRE(interpreter_create_handle(&options, &handle));
     random_source source = random_start((uint64_t)part->index);
     int mirrored = 0;
     for (int i = 0; i < COUNT_OF(types); i++) {
-        gemm_case c = some_form((gemm_case){types[i], .m = 640, .n = 640, .k = 2048}, &source);
+        gemm_case c = some_form((gemm_case){types[i], .m = 768, .n = 768, .k = 512}, &source);
         c.routine = GEMM_FUSED;
         c.bias &= takes_bias(c.type);
         c.a.offset = 0;
         c.batch = 0;
         c.periodic = true;
-        const anyblasGemmProblem_t problem = problem_of_case(&c);
-        gemm_plan plan;
-        if (plan_gram_product(handle, &problem, &plan) || plan.kernel.part == WHOLE_C)
+        while (!is_mirrored(&c) && c.k < 16384)
+            c.k *= 2;
+        if (!is_mirrored(&c))
             continue;
         mirrored++;
         expect_gram(c, "mirrored");

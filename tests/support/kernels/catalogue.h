@@ -58,6 +58,9 @@ typedef struct {
     kernel_variant in_layout[LAYOUTS];
 } catalogue_entry;
 
+/* Hopper's enumerated tiles differ in little but width, so a sample takes one in eight. */
+bool is_enumerated(const catalogue_entry *entry);
+
 typedef struct {
     catalogue_entry *entries; /* the tile configurations, then packed kernels for some sizes */
     int count;

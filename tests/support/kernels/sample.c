@@ -22,8 +22,8 @@ static bool is_packed(const catalogue_entry *entry)
     return entry->tiles.kernel == ANYBLAS_KERNEL_PACKED;
 }
 
-/* Only these are never listed for an operand that is unaligned. They differ in little but width. */
-static bool is_enumerated(const catalogue_entry *entry)
+/* Only these are never listed for an operand that is unaligned. */
+bool is_enumerated(const catalogue_entry *entry)
 {
     bool takes_unaligned = false;
     for (int layout = 0; layout < LAYOUTS; layout++)
