@@ -21,6 +21,7 @@ ERROR_DATA = ["normal", "positive", "wide", "cancelling"]
 ERROR_MATH = ["default", "fast", "pedantic"]
 
 BENCH = "build/anyblas-bench"
+CHOICES = f"{BENCH} heuristics --random 100 --seed 2027 --within 1.8 --thin 24 --json"
 SUMS = "python3 bench/long_sums.py --seed 2027 --count 230"
 SUMS_ON_ANYBLAS = f"build/anyblas run -- {SUMS} --beside {{raw}}/sums-cublas.out"
 
@@ -31,6 +32,13 @@ RUNS = {
     "fast": {"fast": f"{BENCH} gemm 4096 4096 4096 --math fast --json"},
     "data": {"data": f"{BENCH} gemm 4096 4096 4096 --data all --json"},
     "models": {"models": f"{BENCH} gemm bench/models.csv --json"},
+    "science": {"science": f"{BENCH} gemm bench/science.csv --json"},
+    "invariant": {"invariant": f"{BENCH} gemm bench/gemm.csv --math invariant --json"},
+    "choices": {
+        "choices-f32": f"{CHOICES} --type f32",
+        "choices-bf16": f"{CHOICES} --type bf16",
+        "choices-aligned": f"{CHOICES} --type bf16 --multiple 8",
+    },
     "gram": {"gram": f"{BENCH} gemm bench/results/gram.csv --json"},
     "vulkan": {"vulkan": f"{BENCH} gemm bench/gemm.csv --device vulkan --json"},
     "routines": {"routines": f"{BENCH} routines --json"},
@@ -55,6 +63,7 @@ HOST_COLUMNS = ["anyblas.host_us", "peer.host_us"]
 COLUMNS = {
     "gemm": GEMM_COLUMNS + HOST_COLUMNS,
     "vulkan": GEMM_COLUMNS + HOST_COLUMNS,
+    "choices": [*SHAPE, "first_choice", "ratio"],
     "routines": ["routine", "type", "trans", "ratio"],
     "errors": ["math", "data", "k", *ERRORS],
     "sums": ["math", *SHAPE, "ratio"],

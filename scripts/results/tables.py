@@ -39,6 +39,8 @@ def distinct(name: str, column: str) -> list[str]:
 
 
 def figure(value: float) -> str:
+    if value < 0.01:
+        return f"{value:.4f}"
     return f"{value:.2f}" if value < 10 else f"{value:.0f}"
 
 
@@ -154,9 +156,29 @@ def real_data() -> Table:
 
 
 def gram() -> Table:
-    yield ["f32 shape", "Ratio"]
+    yield ["Type", "Shape", "Ratio"]
     for row in load("gram"):
-        yield [shape(row), ratio([row])]
+        yield [row["type"], shape(row), ratio([row])]
+
+
+def invariant() -> Table:
+    yield ["Type", *GROUPS]
+    for kind in TYPES:
+        yield [kind, *(ratio(select("invariant", type=kind, group=group)) for group in GROUPS)]
+
+
+def choices() -> Table:
+    yield ["Random shapes", "Shapes", "First choice over best", "Ratio to cuBLAS"]
+    halves = select("choices", type="bf16")
+    aligned = [row for row in halves if all(row[size] % 8 == 0 for size in "mnk")]
+    for title, rows in {
+        "f32": select("choices", type="f32"),
+        "bf16, multiples of 8": aligned,
+        "bf16, others": [row for row in halves if row not in aligned],
+    }.items():
+        firsts = [row["first_choice"] for row in rows]
+        choice = f"{geometric_mean(firsts):.3f}, {min(firsts):.2f}"
+        yield [title, str(len(rows)), choice, f"{ratio(rows)}, {least_ratio(rows)}"]
 
 
 def vulkan() -> Table:
@@ -226,6 +248,9 @@ TABLES: dict[str, Callable[[], Table]] = {
     "gemm": lambda: by_group("gemm", GROUPS),
     "pedantic": lambda: by_group("pedantic", GROUPS),
     "models": lambda: by_group("models", distinct("models", "group")),
+    "science": lambda: by_group("science", distinct("science", "group")),
+    "invariant": invariant,
+    "choices": choices,
     "large": large,
     "real-data": real_data,
     "gram": gram,
