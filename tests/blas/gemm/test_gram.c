@@ -132,8 +132,10 @@ SHARDED_TEST(gemm_gram, any_algorithm_keeps_it_in_any_type, EMULATION_PLACES)
     }
 }
 
-static void allow_clusters_of_two(device_caps *caps)
+/* To the cost model, stores are then cheap beside the tensor cores' work. */
+static void favour_mirroring(device_caps *caps)
 {
+    caps->unit_fma_lanes *= 64;
     caps->max_cluster = MIN(caps->max_cluster, 2);
 }
 
@@ -144,26 +146,24 @@ static bool is_mirrored(const gemm_case *c)
     return !plan_gram_product(handle, &problem, &plan) && plan.kernel.part != WHOLE_C;
 }
 
-/* On so few units, a small C will do. k grows until the multiplies outweigh the stores. */
+/* On so few units, a small product is long enough. */
 SHARDED_TEST(gemm_gram, real_products_may_be_mirrored, REAL_DEVICE)
 {
     static const case_type types[] = {CASE_F16, CASE_BF16, CASE_BF16_TO_F32, CASE_TF32,
                                       CASE_F64, CASE_I8,   CASE_E4M3};
     const interpreter_options options = {part->index == INTERPRETED_SM_90A ? "sm_90a" : "sm_80",
-                                         .compute_units = 2, .adjust = allow_clusters_of_two};
+                                         .compute_units = 2, .adjust = favour_mirroring};
     do_without_disk_cache();
     REQUIRE(interpreter_create_handle(&options, &handle));
     random_source source = random_start((uint64_t)part->index);
     int mirrored = 0;
     for (int i = 0; i < COUNT_OF(types); i++) {
-        gemm_case c = some_form((gemm_case){types[i], .m = 768, .n = 768, .k = 512}, &source);
+        gemm_case c = some_form((gemm_case){types[i], .m = 768, .n = 768, .k = 640}, &source);
         c.routine = GEMM_FUSED;
         c.bias &= takes_bias(c.type);
         c.a.offset = 0;
         c.batch = 0;
         c.periodic = true;
-        while (!is_mirrored(&c) && c.k < 16384)
-            c.k *= 2;
         if (!is_mirrored(&c))
             continue;
         mirrored++;
