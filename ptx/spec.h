@@ -252,12 +252,17 @@ static inline bool errs_in_sums(const kernel_spec *spec)
 }
 
 /* Whether a thread sums each step from zero, which errs less. With few sums it has the registers,
- * and with slices its order is not one that batch-invariant math has to keep. */
+ * and with slices its order is not one that batch-invariant math has to keep.
+ *
+ * A small f64 `mma` tile must. If a step ends and the next begins on the same accumulator, ptxas
+ * 12.9 to 13.1 may leave out the wait between them, and an H100 then scrambles the sums. */
 static inline bool sums_steps_apart(const kernel_spec *spec)
 {
-    const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
-    return !uses_tensor_cores(spec->kind) && spec->slices > 1 &&
-           sums * sum_registers(spec->input) <= 8;
+    const side_spec *a = &spec->side[SIDE_A], *b = &spec->side[SIDE_B];
+    if (uses_tensor_cores(spec->kind))
+        return value_type(spec->input) == IR_F64 &&
+               a->warp * b->warp / WARP * sum_registers(spec->input) <= 32;
+    return spec->slices > 1 && a->thread * b->thread * sum_registers(spec->input) <= 8;
 }
 
 /* Partials that a reducing thread loads at once. */

@@ -144,3 +144,56 @@ Test(algorithms, splitting_the_last_wave_is_listed_and_right)
     }
     cr_expect_gt(listed, 0);
 }
+
+/* A fault of timing shows once in thousands of steps, and only where warps compete for a unit. */
+static gemm_case crowding(const kernel_variant *kernel)
+{
+    enum { OUTPUTS_PER_UNIT = 1 << 14, MOST_BLOCKS_PER_UNIT = 16, STEPS = 32, MOST_K = 2048 };
+    const anyblasAlgorithm_t *a = &kernel->algorithm;
+    const int64_t each =
+        MIN(MOST_BLOCKS_PER_UNIT, CEIL_DIV(OUTPUTS_PER_UNIT, a->blockM * a->blockN));
+    const int64_t tiles = caps_of(handle)->units * each;
+    int64_t across = 1;
+    while (across * across * a->blockN < tiles * a->blockM)
+        across++;
+    return in_layout_of(kernel, (gemm_case){.m = CEIL_DIV(tiles, across) * a->blockM - 1,
+                                            .n = across * a->blockN - 1,
+                                            .k = MIN(STEPS * a->blockK, MOST_K) - 1,
+                                            .alpha = 1});
+}
+
+SHARDED_TEST(algorithms, tensor_cores_are_right_on_crowded_units, count_kernel_shards(12))
+{
+    if (runs_on_cpu(handle))
+        cr_skip_test("competing warps need a GPU");
+    variant_list sample;
+    REQUIRE(sample_shard(selector, caps_of(handle), 0, SAMPLE_ROWS, *part, &sample));
+    for (kernel_variant *v = sample.items; v < sample.items + sample.count; v++) {
+        if (!runs_on_tensor_cores(&v->algorithm) || v->problem.fused)
+            continue;
+        const gemm_case c = crowding(v);
+        v->algorithm.splits = 1;
+        REQUIRE(anyblasSetGemmAlgorithm(handle, &v->algorithm));
+        const gemm_outcome got = run_uncut_case(handle, &c);
+        cr_expect(gemm_is_right(&got), "%s: %s", name_of_variant(v).text,
+                  describe_gemm(&c, &got).text);
+    }
+    free(sample.items);
+}
+
+/* Carried straight from one step to the next, an H100 scrambled this tile's sums once in 4,000. */
+Test(algorithms, a_small_f64_tile_keeps_its_sums_between_steps)
+{
+    anyblasAlgorithm_t tile;
+    if (runs_on_cpu(handle) || !(caps_of(handle)->limits.features & IR_MATRIX_WIDE))
+        cr_skip_test("the device has no f64 tensor cores");
+    REQUIRE(anyblasParseAlgorithmName("mma-16x16x64-w16x16-s4-slice4", &tile));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &tile));
+    expect_gemm(&(gemm_case){.type = CASE_F64,
+                             .transa = ANYBLAS_OP_T,
+                             .m = 7,
+                             .n = 300001,
+                             .k = 155,
+                             .alpha = 1,
+                             .periodic = true});
+}

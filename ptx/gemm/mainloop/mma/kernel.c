@@ -290,8 +290,8 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    int registers =
-        40 + spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP * sum_registers(spec->input);
+    const int sums = spec->side[SIDE_A].warp * spec->side[SIDE_B].warp / WARP;
+    int registers = 40 + sums * sum_registers(spec->input) * (sums_steps_apart(spec) ? 2 : 1);
     for (int side = 0; side < SIDES; side++) {
         registers += 2 * shape_side(spec, side).fragment_values * (is_double(spec) ? 2 : 1);
         if (spec->side[side].transform && !spec->side[side].aligned)
