@@ -26,14 +26,13 @@ typedef struct {
     const backend *backend;
     anyblasDeviceInfo_t info;
     device_caps caps;
-    bool lacks_scratch_pool; /* calls must then do without scratch, unless given a workspace */
     /* 0, or a word that a kernel sets when caps.max_loop_trips cut it short. */
     device_address cut_loop_flag;
 } device;
 
 static inline int64_t scratch_pool_bytes(const device *dev)
 {
-    return dev->lacks_scratch_pool ? 0 : SCRATCH_POOL_CALL_BYTES;
+    return dev->caps.lacks_scratch_pool ? 0 : SCRATCH_POOL_CALL_BYTES;
 }
 
 #define NO_CONTEXT UINT64_MAX
@@ -162,6 +161,9 @@ struct backend {
 
     /* Turns caps_print_kernel's text into a binary that may be kept on disk. */
     anyblasStatus_t (*compile)(device *dev, const buffer *source, buffer *binary);
+    /* The same in any thread, with no call that could hold up the device's users. False if the
+     * driver cannot. May be NULL. */
+    bool (*precompile)(device *dev, const buffer *source, buffer *binary);
     /* `binary` was compiled from `program`. Neither outlives the call. Where loading compiles
      * further, it may add the outcome to `binary`, which then loads faster. */
     anyblasStatus_t (*load)(device *dev, const ir_kernel *program, buffer *binary,

@@ -19,6 +19,7 @@ typedef struct {
      */
     double max_launch_us;
     bool hoists_loads; /* it makes a load of one address for all threads, though none reaches it */
+    bool lacks_scratch_pool; /* calls must then do without scratch, unless given a workspace */
 
     /* One compute unit, and how many there are. */
     int units;

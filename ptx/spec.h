@@ -88,6 +88,7 @@ typedef struct {
     format output;
     side_spec side[SIDES];
     int32_t block_k;
+    int32_t split_grain; /* if not 0, splits start at multiples of this, and not of block_k */
     int32_t slices; /* thread groups, or blocks of a cluster, that divide k; in a reduction, the
                        partials */
     int32_t stages;
@@ -228,6 +229,11 @@ static inline int slices_in_block(const kernel_spec *spec)
 static inline int k_per_step(const kernel_spec *spec)
 {
     return spec->cluster > 1 ? spec->block_k * spec->slices : spec->block_k;
+}
+
+static inline int grain_of_splits(const kernel_spec *spec)
+{
+    return spec->split_grain ? spec->split_grain : spec->block_k;
 }
 
 /* Of the tile, in one block. */

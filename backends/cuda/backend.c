@@ -102,6 +102,7 @@ const backend cuda_backend = {
     .record_event = record_event,
     .elapsed_time = elapsed_time,
     .compile = cuda_compile,
+    .precompile = cuda_precompile,
     .load = cuda_load,
     .unload = cuda_unload,
     .encode_tma_map = cuda_encode_tma_map,

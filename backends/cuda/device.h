@@ -7,6 +7,7 @@
 typedef struct cuda_device {
     device base;
     CUdevice gpu;
+    int sm;                   /* its own version, which that of its target may be below */
     CUmemoryPool pool;        /* NULL where the driver has no stream-ordered allocator */
     size_t max_pitch;         /* of a two-dimensional copy */
     _Atomic int large_copies; /* that are under way */
@@ -55,8 +56,14 @@ anyblasStatus_t cuda_upload_runs(device *dev, anyblasStream_t stream, device_add
 anyblasStatus_t cuda_download_runs(device *dev, anyblasStream_t stream, void *to,
                                    device_address from, const copy_layout *layout);
 
-/* kernels.c */
+/* compiler.c */
+bool cuda_precompile(device *dev, const buffer *source, buffer *binary);
 anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary);
+bool is_machine_code(const buffer *image);
+/* Replaces what either of those made with an image that the driver can load. */
+anyblasStatus_t cuda_link(device *dev, buffer *image);
+
+/* kernels.c */
 anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel);
 anyblasStatus_t cuda_prepare(device *dev, device_kernel *kernel);

@@ -144,17 +144,19 @@ static anyblasStatus_t add_whole(CUdevice gpu, const anyblasDeviceInfo_t *info, 
 {
     cuda_device model = {.base = {.backend = &cuda_backend, .info = *info},
                          .gpu = gpu,
+                         .sm = sm_version(gpu),
                          .max_pitch = (size_t)attribute(gpu, CU_DEVICE_ATTRIBUTE_MAX_PITCH)};
     TRY(measure_caps(gpu, info->target, &model.base.caps));
     if (attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED))
         TRY(cuda_create_pool(&model));
-    model.base.lacks_scratch_pool = !model.pool;
+    model.base.caps.lacks_scratch_pool = !model.pool;
     return add(&model, added);
 }
 
 static anyblasStatus_t add_narrowed(const cuda_device *whole, int units, device **added)
 {
-    cuda_device model = {whole->base, whole->gpu, whole->pool, .max_pitch = whole->max_pitch};
+    cuda_device model = {whole->base, whole->gpu, whole->sm, whole->pool,
+                         .max_pitch = whole->max_pitch};
     model.base.caps.units = units;
     limit_clusters(&model.base.caps);
     return add(&model, added);

@@ -33,9 +33,13 @@ static void find_build(void *library)
     Dl_info found;
     char *path = dladdr(dlsym(library, "cuInit"), &found) ? realpath(found.dli_fname, NULL) : NULL;
     const char *name = path ? strrchr(path, '/') : NULL;
-    const bool has_number = name && strncmp(name, stem, strlen(stem)) == 0;
-    if (has_number && strtol(name + strlen(stem), NULL, 10) > 1)
-        (void)snprintf(cu.build, sizeof cu.build, "%s", name + strlen(stem));
+    const char *suffix =
+        name && strncmp(name, stem, strlen(stem)) == 0 ? name + strlen(stem) : NULL;
+    if (suffix && strtol(suffix, NULL, 10) > 1)
+        (void)snprintf(cu.build, sizeof cu.build, "%s", suffix);
+    if (suffix)
+        (void)snprintf(cu.compiler_path, sizeof cu.compiler_path,
+                       "%.*s/libnvidia-ptxjitcompiler.so.%s", (int)(name - path), path, suffix);
     free(path);
 }
 

@@ -76,8 +76,9 @@ typedef struct {
     CUresult (*stream_context)(CUstream stream, CUcontext *context);
     CUresult (*green_context)(CUstream stream, void **green);
     CUresult (*context_resource)(CUcontext context, cuda_resource *resource, int type);
-    int version;    /* 12030 for CUDA 12.3 */
-    char build[32]; /* "580.65.06"; empty if unknown */
+    int version;              /* 12030 for CUDA 12.3 */
+    char build[32];           /* "580.65.06"; empty if unknown */
+    char compiler_path[1024]; /* where the compiler library of that build would be */
 } cuda_driver;
 #undef CUDA_FUNCTION_POINTER
 

@@ -120,7 +120,7 @@ void cuda_unload_function(cuda_function *function)
 /* An image that is not machine code is compiled as it loads. */
 static CUresult load_again(cuda_function *function, cuda_context *context)
 {
-    const bool compiles = strncmp(function->image.data, "\177ELF", 4) != 0;
+    const bool compiles = !is_machine_code(&function->image);
     const anyblasStatus_t status =
         compiles ? compiler_enter(COMPILER_ROOM) : ANYBLAS_STATUS_SUCCESS;
     if (status != ANYBLAS_STATUS_SUCCESS)

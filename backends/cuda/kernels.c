@@ -1,7 +1,6 @@
-/* Compiles, loads and launches CUDA kernels. */
+/* Loads and launches CUDA kernels. */
 #include "backends/cuda/functions.h"
 #include "base/error.h"
-#include "ptx/emit/ptx/printer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,39 +10,10 @@ struct device_kernel {
     ir_signature signature;
 };
 
-static anyblasStatus_t link_cubin(device *dev, const buffer *source, buffer *binary)
-{
-    compiler_log log;
-    cuda_open_log(&log);
-    CUlinkState link = NULL;
-    void *cubin = NULL;
-    size_t cubin_bytes = 0;
-
-    cuda_scope scope = cuda_enter_beside_capture(dev);
-    CUDA_STEP(scope, cu.cuLinkCreate(LOG_OPTIONS, log.options, log.values, &link));
-    CUDA_STEP(scope, cu.cuLinkAddData(link, CU_JIT_INPUT_PTX, source->data, source->size + 1,
-                                      "anyblas", 0, NULL, NULL));
-    if (CUDA_STEP(scope, cu.cuLinkComplete(link, &cubin, &cubin_bytes)) == CUDA_SUCCESS)
-        buffer_append(binary, cubin, cubin_bytes);
-    if (link)
-        cu.cuLinkDestroy(link);
-    return cuda_with_log(cuda_leave(scope, "compiling PTX"), &log);
-}
-
-/* Only the linker hands its machine code over. What it cannot compile well stays PTX until it is
- * loaded, and is then kept by the driver's own cache. */
-anyblasStatus_t cuda_compile(device *dev, const buffer *source, buffer *binary)
-{
-    if (ptx_is_relocatable(source))
-        TRY(link_cubin(dev, source, binary));
-    else
-        buffer_append(binary, source->data, source->size + 1);
-    return binary->failed ? FAIL_OUT_OF_MEMORY() : ANYBLAS_STATUS_SUCCESS;
-}
-
 anyblasStatus_t cuda_load(device *dev, const ir_kernel *program, buffer *binary,
                           device_kernel **kernel)
 {
+    TRY(cuda_link(dev, binary));
     const ir_signature *signature = &program->signature;
     device_kernel *created = calloc(1, sizeof *created);
     if (!created)

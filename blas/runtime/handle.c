@@ -6,6 +6,7 @@
 #include "blas/gemm/types.h"
 #include "blas/runtime/bounds.h"
 #include "blas/selector/tuning_file.h"
+#include "dispatch/cache/ahead.h"
 #include "dispatch/select/profile_file.h"
 
 #include <anyblas/runtime.h>
@@ -20,6 +21,7 @@ static anyblasStatus_t read_environment(anyblasHandle_t handle)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "ANYBLAS_MATH is \"%.32s\"; use " MATH_NAMES,
                     math);
     TRY(settle_profile());
+    TRY(settle_compile_threads());
     const tuning_scope scope = scope_of_device(handle->dev);
     return create_initial_tuning(&scope, &handle->tuning);
 }

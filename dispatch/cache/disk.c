@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/notice.h"
+#include "base/numeric.h"
 #include "base/whole_file.h"
 #include "dispatch/cache/folder.h"
 
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -33,23 +35,32 @@ static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffe
     buffer_append(key, source->data, source->size);
 }
 
-static bool find_entry(const buffer *key, buffer *path)
+cache_folder find_cache_folder(void)
 {
     static const struct {
         const char *variable, *below;
     } homes[] = {{"ANYBLAS_CACHE_DIR", ""},
                  {"XDG_CACHE_HOME", "/anyblas"},
                  {"HOME", CACHES_IN_HOME "/anyblas"}};
-    for (size_t i = 0; i < sizeof homes / sizeof *homes && !key->failed; i++) {
+    cache_folder folder = {0};
+    for (int i = 0; i < COUNT_OF(homes) && !folder.path[0]; i++) {
         const char *home = getenv(homes[i].variable);
-        /* Only our own variable may lead to the working folder, since kernels are code. */
-        if (home && (i == 0 ? home[0] != '\0' : home[0] == '/')) {
-            buffer_printf(path, "%s%s/%016" PRIx64 CACHE_ENTRY_SUFFIX, home, homes[i].below,
-                          hash_bytes(key->data, key->size));
-            return !path->failed;
-        }
+        folder.is_named = i == 0;
+        /* Only our own variable may lead to the working folder, since kernels are code. A path that
+         * is cut short here is too long to open. */
+        if (home && (folder.is_named || home[0] == '/'))
+            (void)snprintf(folder.path, sizeof folder.path, "%s%s", home, homes[i].below);
     }
-    return false;
+    return folder;
+}
+
+static bool find_entry(const cache_folder *folder, const buffer *key, buffer *path)
+{
+    if (!folder->path[0] || key->failed)
+        return false;
+    buffer_printf(path, "%s/%016" PRIx64 CACHE_ENTRY_SUFFIX, folder->path,
+                  hash_bytes(key->data, key->size));
+    return !path->failed;
 }
 
 static bool read_file(const char *path, buffer *contents)
@@ -80,14 +91,15 @@ static bool unpack(const buffer *entry, const buffer *key, buffer *binary)
     return !binary->failed;
 }
 
-bool disk_cache_read(const anyblasDeviceInfo_t *device_info, const buffer *source, buffer *binary)
+bool disk_cache_read(const cache_folder *folder, const anyblasDeviceInfo_t *device_info,
+                     const buffer *source, buffer *binary)
 {
     buffer key = {0};
     buffer path = {0};
     buffer entry = {0};
     append_key(&key, device_info, source);
-    const bool found =
-        find_entry(&key, &path) && read_file(path.data, &entry) && unpack(&entry, &key, binary);
+    const bool found = find_entry(folder, &key, &path) && read_file(path.data, &entry) &&
+                       unpack(&entry, &key, binary);
     buffer_free(&key);
     buffer_free(&path);
     buffer_free(&entry);
@@ -104,30 +116,32 @@ static void make_parents(char *path)
 }
 
 /* The default folder may well be read-only. One that the user has named should not be. */
-static void notice_unwritable_folder(void)
+static void notice_unwritable(const cache_folder *folder)
 {
     static atomic_flag noticed = ATOMIC_FLAG_INIT;
-    const char *named = getenv("ANYBLAS_CACHE_DIR");
-    if (named && named[0] && !atomic_flag_test_and_set(&noticed))
-        print_notice("cannot keep kernels in ANYBLAS_CACHE_DIR=%s: %s", named, strerror(errno));
+    if (folder->is_named && !atomic_flag_test_and_set(&noticed))
+        print_notice("cannot keep kernels in ANYBLAS_CACHE_DIR=%s: %s", folder->path,
+                     strerror(errno));
 }
 
-void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
-                      const buffer *binary)
+bool disk_cache_write(const cache_folder *folder, const anyblasDeviceInfo_t *device_info,
+                      const buffer *source, const buffer *binary)
 {
     buffer entry = {0};
     buffer path = {0};
+    bool is_written = false;
     append_key(&entry, device_info, source);
-    if (find_entry(&entry, &path)) {
+    if (find_entry(folder, &entry, &path)) {
         buffer_append(&entry, binary->data, binary->size);
         const uint64_t checksum = hash_bytes(entry.data, entry.size);
         buffer_append(&entry, &checksum, sizeof checksum);
         make_parents(path.data);
-        if (!entry.failed && !replace_file(path.data, &entry, 0600))
-            notice_unwritable_folder();
-        *strrchr(path.data, '/') = '\0';
-        trim_cache_folder(path.data, MAX_FOLDER_BYTES);
+        is_written = !entry.failed && replace_file(path.data, &entry, 0600);
+        if (!entry.failed && !is_written)
+            notice_unwritable(folder);
+        trim_cache_folder(folder->path, MAX_FOLDER_BYTES);
     }
     buffer_free(&entry);
     buffer_free(&path);
+    return is_written;
 }

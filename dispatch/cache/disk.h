@@ -5,11 +5,21 @@
 
 #include "backends/backend.h"
 
-/* Whether a binary was found for this source, library version, driver and device. */
-bool disk_cache_read(const anyblasDeviceInfo_t *device_info, const buffer *source, buffer *binary);
+typedef struct {
+    char path[4096]; /* empty if there is none */
+    bool is_named;   /* by ANYBLAS_CACHE_DIR */
+} cache_folder;
 
-/* Also bounds the cache. Only a compile pays for that, never a warm start. */
-void disk_cache_write(const anyblasDeviceInfo_t *device_info, const buffer *source,
-                      const buffer *binary);
+/* It reads the environment, which only a caller's thread may: the program might be changing it. */
+cache_folder find_cache_folder(void);
+
+/* Whether a binary was found for this source, library version, driver and device. */
+bool disk_cache_read(const cache_folder *folder, const anyblasDeviceInfo_t *device_info,
+                     const buffer *source, buffer *binary);
+
+/* Whether it was written. Also bounds the cache: only a compile pays for that, never a warm start.
+ */
+bool disk_cache_write(const cache_folder *folder, const anyblasDeviceInfo_t *device_info,
+                      const buffer *source, const buffer *binary);
 
 #endif

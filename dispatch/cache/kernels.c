@@ -7,17 +7,24 @@
 
 #include <stdlib.h>
 
-/* An entry is written again if loading renewed it, as happens when a driver was replaced. */
-static bool load_from_disk(device *dev, const ir_kernel *program, const buffer *source,
-                           buffer *binary, device_kernel **kernel)
+static _Thread_local unsigned own_compiles;
+
+unsigned count_own_compiles(void)
 {
-    if (!disk_cache_read(&dev->info, source, binary))
+    return own_compiles;
+}
+
+/* An entry is written again if loading renewed it: it was compiled ahead, or by an older driver. */
+static bool load_from_disk(const cache_folder *folder, device *dev, const ir_kernel *program,
+                           const buffer *source, buffer *binary, device_kernel **kernel)
+{
+    if (!disk_cache_read(folder, &dev->info, source, binary))
         return false;
     const uint64_t as_read = hash_bytes(binary->data, binary->size);
     if (dev->backend->load(dev, program, binary, kernel) != ANYBLAS_STATUS_SUCCESS)
         return false;
     if (hash_bytes(binary->data, binary->size) != as_read)
-        disk_cache_write(&dev->info, source, binary);
+        disk_cache_write(folder, &dev->info, source, binary);
     return true;
 }
 
@@ -25,12 +32,14 @@ static anyblasStatus_t print_and_load(device *dev, const ir_kernel *program, buf
                                       buffer *binary, device_kernel **kernel)
 {
     TRY(caps_print_kernel(&dev->caps, program, source));
-    if (load_from_disk(dev, program, source, binary, kernel))
+    const cache_folder folder = find_cache_folder();
+    if (load_from_disk(&folder, dev, program, source, binary, kernel))
         return ANYBLAS_STATUS_SUCCESS;
     buffer_free(binary);
     TRY(dev->backend->compile(dev, source, binary));
     TRY(dev->backend->load(dev, program, binary, kernel));
-    disk_cache_write(&dev->info, source, binary);
+    disk_cache_write(&folder, &dev->info, source, binary);
+    own_compiles++;
     return ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -31,6 +31,9 @@ typedef struct {
 /* Loads a kernel that the caller will keep, through the cache on disk. Frees the program. */
 anyblasStatus_t load_program(device *dev, ir_kernel *program, device_kernel **kernel);
 
+/* How often this thread has had to wait for the compiler. */
+unsigned count_own_compiles(void);
+
 void kernel_cache_init(kernel_cache *cache, device *dev, int capacity);
 
 /* Finds the kernel, or builds it without holding up other threads. It stays until released. */

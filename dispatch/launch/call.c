@@ -1,7 +1,9 @@
 #include "dispatch/launch/call.h"
 
 #include "base/error.h"
+#include "dispatch/cache/ahead.h"
 #include "dispatch/call_plan.h"
+#include "dispatch/launch/foresight.h"
 #include "dispatch/plan/kernel.h"
 
 static task *task_at(task_list *list, size_t index)
@@ -30,6 +32,8 @@ static anyblasStatus_t add_planned(task_list *list, const gemm_task *gemm)
     if (!added)
         return FAIL_OUT_OF_MEMORY();
     added->gemm = *gemm;
+    if (gemm->plan.needs_pool)
+        added->gemm.workspace = 0;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -59,8 +63,10 @@ static int64_t pooled_bytes(const task *t)
 static bool plan_without_scratch(dispatcher *d, gemm_task *gemm)
 {
     gemm->problem.shape.workspace_bytes = 0;
-    return !gemm->is_pinned && choose_plan(d, &gemm->problem, &(dispatch_options){0},
-                                           &gemm->algorithm, &gemm->plan) == ANYBLAS_STATUS_SUCCESS;
+    return !gemm->is_pinned &&
+           choose_plan(d, &gemm->problem, &(dispatch_options){0}, &gemm->algorithm, &gemm->plan) ==
+               ANYBLAS_STATUS_SUCCESS &&
+           !gemm->plan.needs_pool;
 }
 
 /* The tasks run in turn, so one block serves them all. */
@@ -86,13 +92,25 @@ static anyblasStatus_t borrow_scratch(task_list *list, device_address *scratch)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static void compile_what_follows(task_list *list, size_t index)
+{
+    for (size_t i = index + 1; i < list->count; i++)
+        foresee_task(list->dispatcher, task_at(list, i));
+    foresee_other_widths(list->dispatcher, task_at(list, index));
+    start_compiling_ahead();
+}
+
 static anyblasStatus_t prepare_and_launch(task_list *list, device_address *scratch)
 {
     dispatcher *d = list->dispatcher;
     TRY(borrow_scratch(list, scratch));
     const bool is_captured = is_capturing(d->dev, list->stream);
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
+        const unsigned compiles = count_own_compiles();
         TRY(hold_kernels(&d->kernels, is_captured, task_at(list, i)));
+        if (count_own_compiles() != compiles && can_compile_ahead(d->dev))
+            compile_what_follows(list, i);
+    }
     const task_queue queue = {d->dev, list->stream, *scratch,
                               is_captured && list->keeps_edges_plain};
     for (size_t i = 0; i < list->count; i++)

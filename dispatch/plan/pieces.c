@@ -111,19 +111,18 @@ static int64_t cut_long_sums(const gemm_shape *shape, const gemm_plan *plan, int
     return share_evenly(shape->k, accurate_k(shape, &plan->kernel) * splits, plan->kernel.block_k);
 }
 
-gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
+static int64_t most_blocks(const device_caps *caps, const gemm_plan *plan, int64_t block_k)
 {
-    if (fits_one_launch(shape, caps))
-        return (gemm_piece){{shape->extent[SIDE_A], shape->extent[SIDE_B]},
-                            cut_long_sums(shape, plan, 1),
-                            shape->batch,
-                            WHOLE_C};
-    const kernel_spec *kernel = &plan->kernel;
-    gemm_piece piece = {.k = cut_k(shape, caps, plan)};
     /* Less than a wave would take no less time. */
-    const int64_t timely_blocks =
-        MAX(plan->wave, most_in_time(caps, plan, piece.k + TILE_OVERHEAD_K));
-    int64_t blocks_left = MIN(timely_blocks, MIN(caps->max_blocks, MAX_PIECE_BLOCKS));
+    const int64_t timely = MAX(plan->wave, most_in_time(caps, plan, block_k + TILE_OVERHEAD_K));
+    return MIN(timely, MIN(caps->max_blocks, MAX_PIECE_BLOCKS));
+}
+
+static gemm_piece cut_c(const gemm_shape *shape, const kernel_spec *kernel, int64_t k,
+                        int64_t most_tiles)
+{
+    gemm_piece piece = {.k = k};
+    int64_t blocks_left = most_tiles;
     for (int side = 0; side < SIDES; side++) {
         const int64_t block = kernel->side[side].block;
         /* Whole chunks keep every piece as aligned as the first. */
@@ -136,6 +135,25 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
     piece.batch = share_evenly(shape->batch, MIN(blocks_left * kernel->batch, MAX_PIECE_EXTENT),
                                kernel->batch);
     return piece;
+}
+
+gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
+{
+    if (fits_one_launch(shape, caps))
+        return (gemm_piece){{shape->extent[SIDE_A], shape->extent[SIDE_B]},
+                            cut_long_sums(shape, plan, 1),
+                            shape->batch,
+                            WHOLE_C};
+    const int64_t k = cut_k(shape, caps, plan);
+    return cut_c(shape, &plan->kernel, k, most_blocks(caps, plan, k));
+}
+
+gemm_piece cut_split_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                           int64_t split_k, int64_t most_tiles)
+{
+    const int64_t tiles = MIN(most_tiles, most_blocks(caps, plan, split_k) / plan->splits);
+    const bool is_reachable = split_k <= reachable_k(caps, &plan->kernel);
+    return cut_c(shape, &plan->kernel, is_reachable ? shape->k : 0, MAX(1, tiles));
 }
 
 int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,

@@ -20,6 +20,11 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
 int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                       int splits);
 
+/* One with all of k, which the plan's splits share out as `split_k` each. Its k is 0 if that is too
+ * long for a block. */
+gemm_piece cut_split_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
+                           int64_t split_k, int64_t most_tiles);
+
 /* The k of every piece of a batch-invariant call that can be cut, whatever its tile. */
 int64_t invariant_piece_k(const gemm_shape *shape, const device_caps *caps);
 

@@ -49,9 +49,9 @@ int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
 
 int usable_splits(const kernel_spec *kernel, int64_t k, int splits)
 {
-    const int64_t steps = CEIL_DIV(k, kernel->block_k);
-    const int64_t steps_each = CEIL_DIV(steps, splits);
-    return (int)CEIL_DIV(steps, steps_each);
+    const int64_t grains = CEIL_DIV(k, grain_of_splits(kernel));
+    const int64_t grains_each = CEIL_DIV(grains, splits);
+    return (int)CEIL_DIV(grains, grains_each);
 }
 
 int64_t count_reduce_blocks(const gemm_plan *plan, int64_t split_tiles)

@@ -34,6 +34,7 @@ typedef struct {
     int splits;
     int reduce_slices;
     bool adds_to_partials; /* pieces of k meet there, and not in C */
+    bool needs_pool;       /* the shape's workspace is too small for it: fixed_splits.h */
     int64_t workspace_bytes;
 } gemm_plan;
 

@@ -1,6 +1,7 @@
 #include "dispatch/plan/planner.h"
 
 #include "base/error.h"
+#include "dispatch/plan/fixed_splits.h"
 #include "dispatch/plan/panels.h"
 #include "dispatch/plan/pieces.h"
 
@@ -15,6 +16,9 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
 {
     if (plan->kernel.limbs && shape->k < MIN_EMULATED_K)
         return "emulation needs k to be at least 64";
+    const int fixed_splits = count_fixed_splits(shape, caps);
+    if (fixed_splits > 1)
+        return plan_fixed_splits(shape, caps, fixed_splits, plan);
     plan->piece = cut_piece(shape, caps, plan);
     if (plan->piece.k <
         (shape->invariant && can_cut_k(shape) ? invariant_piece_k(shape, caps) : MIN(shape->k, 1)))
@@ -53,7 +57,9 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     if (splits == 1)
         return NULL;
     if (shape->invariant)
-        return "batch-invariant math rules out splits";
+        return splits == plan->splits && !last_wave_only
+                   ? NULL
+                   : "batch-invariant math rules out any splits but its own";
     if (kind_of(&plan->kernel)->takes_whole_products)
         return "a packed kernel cannot be split";
     if (caps->limits.max_threads < SPLITK_REDUCE_THREADS)

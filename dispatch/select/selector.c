@@ -1,6 +1,7 @@
 #include "dispatch/select/selector.h"
 
 #include "base/error.h"
+#include "dispatch/plan/fixed_splits.h"
 #include "dispatch/plan/planner.h"
 #include "dispatch/select/cost.h"
 #include "dispatch/select/profile_file.h"
@@ -23,7 +24,7 @@ static void describe(const gemm_plan *plan, prediction predicted, anyblasAlgorit
 {
     algorithm->threads = plan->footprint.threads;
     algorithm->sharedBytes = (size_t)plan->footprint.shared_bytes;
-    algorithm->workspaceBytes = (size_t)plan->workspace_bytes;
+    algorithm->workspaceBytes = plan->needs_pool ? 0 : (size_t)plan->workspace_bytes;
     algorithm->predictedMicroseconds = predicted.microseconds;
     algorithm->bound = predicted.bound;
 }
@@ -244,12 +245,20 @@ static void weigh_promising(ranking *r, const candidate_list *list)
     }
 }
 
+static void weigh_all(ranking *r, const candidate_list *list)
+{
+    for (int i = 0; i < list->count; i++)
+        if (meets_terms(&r->met, &list->terms[i]))
+            weigh(r, &list->candidates[i], NULL);
+}
+
 anyblasStatus_t choose_among(const candidate_list *list, const gemm_shape *shape,
                              const device_caps *caps, anyblasAlgorithm_t *chosen, gemm_plan *plan)
 {
     ranking r = {shape, caps, terms_met_by(shape, caps), chosen, .capacity = 1};
     visit_packed_tiles(shape, caps, weigh_tile, &r);
-    weigh_promising(&r, list);
+    /* The floors take it that a tile may stay unsplit. */
+    (count_fixed_splits(shape, caps) > 1 ? weigh_all : weigh_promising)(&r, list);
     if (r.count == 0)
         return refuse_shape(shape, caps);
     keep_under_peak(shape, caps, &r.first_plan, chosen);

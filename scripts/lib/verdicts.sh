@@ -26,8 +26,8 @@ open_verdicts() {
 use_kept_verdicts() {
     local version
     export ANYBLAS_TEST_VERDICTS=${scratch:?}/verdicts
-    version=$(hash_objects 'base/*' 'support/*' 'interpreter/*' 'ptx/ir/*' 'backends/*' \
-        ptx/test_interpreted.c)
+    version=$(hash_objects 'base/*' 'support/*' 'interpreter/*' 'ptx/ir/*' 'backends/caps.c' \
+        backends/profiles.c ptx/test_interpreted.c)
     open_verdicts interpreter "$version"
     have ptxas || return 0
     version=$(hash_objects base/buffer.c support/files.c 'support/kernels/verdicts.c' \

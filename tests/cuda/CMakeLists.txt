@@ -5,8 +5,10 @@ add_library(pretend_cuda SHARED ${driver_sources})
 set_target_properties(pretend_cuda PROPERTIES
     OUTPUT_NAME cuda.so.1 SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/driver
     C_VISIBILITY_PRESET default)
-file(CONFIGURE OUTPUT driver.map CONTENT "{ global: cu[A-Z]*; pretend_*; local: *; };\n")
+file(CONFIGURE OUTPUT driver.map CONTENT "{ global: cu[A-Z]*; nvPTX*; pretend_*; local: *; };\n")
 target_link_options(pretend_cuda PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/driver.map)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/driver)
+file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/driver/libnvidia-ptxjitcompiler.so.1 SYMBOLIC)
 target_include_directories(pretend_cuda SYSTEM PUBLIC ${ANYBLAS_CUDA_INCLUDE_DIR})
 target_compile_definitions(pretend_cuda PRIVATE _GNU_SOURCE)
 target_link_libraries(pretend_cuda PRIVATE Threads::Threads)

@@ -27,7 +27,8 @@ typedef struct {
     int version; /* as cuDriverGetVersion gives it: it limits PTX, and hides newer symbols */
     int gpu_count;
     pretend_gpu gpus[PRETEND_MAX_GPUS];
-    bool lacks_pools;
+    bool lacks_pools, has_compiler_library;
+    int compile_microseconds; /* there, in any thread but the first */
 
     /* To be set at any time. */
     bool refuses_scratch, refuses_to_pin;
@@ -36,6 +37,7 @@ typedef struct {
 
     /* What has happened. */
     int launches, compiles, stream_waits;
+    int compiles_ahead;  /* in those other threads, which `compiles` leaves out */
     int refused_queries; /* for the current GPU, with no context */
     int context_queries; /* which is current, and for an id */
     int queued_copies, finished_copies, flat_copies, pitched_copies, pinned_copies;

@@ -155,12 +155,72 @@ SHARDED_TEST(invariance, tiny_products_keep_their_bits_when_packed, DEVICES)
 static const gemm_case long_k = {
     .routine = GEMM_FUSED, .m = 3, .n = 40, .k = 9001, .batch = 2, .alpha = 0.7};
 
-SHARDED_TEST(invariance, a_k_that_is_cut_into_pieces_keeps_its_bits, DEVICES)
+/* The splits end within the steps of most tiles. */
+SHARDED_TEST(invariance, every_algorithm_splits_a_long_k_alike, 2 * DEVICES)
+{
+    open_device(part->index % DEVICES);
+    const bool is_gpu = part->index % DEVICES == 0 && !runs_on_cpu(handle);
+    random_source random = random_start((uint64_t)part->index);
+    for (int turn = 0; turn < (is_gpu ? 2 : 1); turn++) {
+        const bool is_ragged = is_gpu ? turn : random_between(&random, 0, 1);
+        const gemm_case c = {.type = part->index < DEVICES ? CASE_F32 : CASE_F16_TO_F32,
+                             .routine = GEMM_FUSED,
+                             .transa = (anyblasOperation_t)random_between(&random, 0, 1),
+                             .m = 16 - is_ragged,
+                             .n = 8 + is_ragged,
+                             .k = (is_gpu ? 5000 : 600) + is_ragged,
+                             .batch = 2,
+                             .alpha = 0.7,
+                             .beta = is_ragged ? -1.3 : 0};
+        expect_algorithms_agree(&c, is_gpu, &random);
+    }
+}
+
+SHARDED_TEST(invariance, many_splits_keep_their_bits_in_any_workspace, DEVICES)
 {
     open_device(part->index);
     experiment e = begin(&long_k, ANYBLAS_MATH_BATCH_INVARIANT);
+    const algorithm_list list = list_for(&long_k, ANYBLAS_MATH_BATCH_INVARIANT);
+    cr_expect_gt(list.items[0].splits, 16);
+    free(list.items);
     cr_expect(keeps_its_bits(&e, 1, 1));
     cr_expect(keeps_its_bits(&e, 9, 2));
+    void *tiny = NULL;
+    REQUIRE(anyblasMalloc(handle, &tiny, 256));
+    REQUIRE(anyblasSetWorkspace(handle, tiny, 256));
+    cr_expect(keeps_its_bits(&e, 9, 2));
+    REQUIRE(anyblasFree(handle, tiny));
+    end(&e);
+}
+
+/* Its partial sums are over 32 MiB. */
+Test(invariance, a_wide_c_is_split_in_pieces)
+{
+    open_handle();
+    if (runs_on_cpu(handle))
+        cr_skip_test("so large a product needs a GPU");
+    const gemm_case c = {.routine = GEMM_FUSED,
+                         .m = 70,
+                         .n = 9000,
+                         .k = 5001,
+                         .batch = 1,
+                         .alpha = 0.7,
+                         .beta = -1.3,
+                         .periodic = true};
+    experiment e = begin(&c, ANYBLAS_MATH_BATCH_INVARIANT);
+    cr_expect(keeps_its_bits(&e, 3, 1));
+    cr_expect(keeps_its_bits(&e, 8000, 1));
+    end(&e);
+}
+
+/* Too many rows to be split, so a device that limits launches cuts k. */
+Test(invariance, a_k_that_is_cut_into_pieces_keeps_its_bits)
+{
+    open_handle();
+    const gemm_case c = {
+        .routine = GEMM_FUSED, .m = 1025, .n = 5, .k = 4200, .batch = 1, .alpha = 0.7};
+    experiment e = begin(&c, ANYBLAS_MATH_BATCH_INVARIANT);
+    cr_expect(keeps_its_bits(&e, 1, 1));
     end(&e);
 }
 
@@ -211,7 +271,12 @@ Test(invariance, every_target_sums_in_one_order_at_any_size)
             p.n = random_size(&random);
             p.batchCount = random_between(&random, 1, 100);
             const gemm_plan many = plan_choice(selector, &caps, &p);
-            cr_assert(many.splits == 1 && many.kernel.slices == 1 && !many.kernel.limbs);
+            cr_assert(many.kernel.slices == 1 && !many.kernel.limbs);
+            cr_assert(many.splits == one.splits && many.reduce_slices == one.reduce_slices);
+            cr_assert(many.splits == 1 ||
+                      (grain_of_splits(&many.kernel) == grain_of_splits(&one.kernel) &&
+                       many.split_tiles == count_tiles(&many.kernel, &many.piece)));
+            cr_assert_leq(many.workspace_bytes, 32 << 20);
             cr_assert_eq(many.piece.k, one.piece.k);
             cr_assert_eq(uses_tensor_cores(many.kernel.kind), uses_tensor_cores(one.kernel.kind));
         }

@@ -1,5 +1,6 @@
 /* The cost model's answers, and the selector's short cut through them. */
 #include "blas/selector/problem_shape.h"
+#include "dispatch/plan/fixed_splits.h"
 #include "dispatch/plan/planner.h"
 #include "dispatch/select/cost.h"
 #include "dispatch/select/selector.h"
@@ -125,6 +126,8 @@ static void require_at_least(double predicted, double least, const gemm_shape *s
 static void check_floor(const gemm_shape *shape, const device_caps *caps,
                         const anyblasAlgorithm_t *algorithm, const cost_profile *costs)
 {
+    if (count_fixed_splits(shape, caps) > 1)
+        return; /* the selector uses no floors */
     catalogue_tile tile = {.is_never_split = algorithm->splits == 1};
     gemm_plan plan;
     launch_work work;

@@ -32,9 +32,9 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     admit_next_kernel(b);
     ir_value split_tile = work.partial;
     const ir_value split = divide(b, &split_tile, count_split_tiles(b, spec, block));
-    const ir_value steps = divide_up(b, work.k_count, ir_u32(spec->block_k));
-    const ir_value k_per_split =
-        ir_mul(b, divide_up(b, steps, count_splits(b)), ir_u32(spec->block_k));
+    const ir_value grain = ir_u32(grain_of_splits(spec));
+    const ir_value grains = divide_up(b, work.k_count, grain);
+    const ir_value k_per_split = ir_mul(b, divide_up(b, grains, count_splits(b)), grain);
     ir_assign(b, tile, ir_add(b, whole_tiles, split_tile));
     ir_assign(b, work.k_start, ir_mul(b, split, k_per_split));
     ir_assign(b, work.k_count, ir_min(b, ir_sub(b, work.k_count, work.k_start), k_per_split));

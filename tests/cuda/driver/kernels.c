@@ -3,6 +3,7 @@
  */
 #include "tests/cuda/driver/objects.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,11 @@ static CUresult check_ptx(const char *ptx, int *version)
     return (*rest == 'a' ? sm == own : sm <= own) ? CUDA_SUCCESS : CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
+static bool is_relocatable_code(const char *image)
+{
+    return strncmp(image, ELFMAG, SELFMAG) == 0 && image[EI_NIDENT] == ET_REL;
+}
+
 // NOLINTBEGIN(readability-non-const-parameter): the driver's signatures
 CUresult cuLinkCreate(unsigned count, CUjit_option *options, void **values, CUlinkState *link)
 {
@@ -54,11 +60,13 @@ CUresult cuLinkAddData(CUlinkState link, CUjitInputType type, void *ptx, size_t 
                        const char *name, unsigned count, CUjit_option *options, void **values)
 {
     ENTER;
-    (void)type, (void)bytes, (void)name, (void)count, (void)options, (void)values;
+    if ((type == CU_JIT_INPUT_CUBIN) != is_relocatable_code(ptx))
+        return CUDA_ERROR_INVALID_IMAGE;
+    (void)bytes, (void)name, (void)count, (void)options, (void)values;
     CHECK(check_ptx(ptx, &((object *)link)->ptx_version));
-    if (asprintf(&((object *)link)->data, "\177ELF%s", (char *)ptx) < 0)
+    if (asprintf(&((object *)link)->data, "%-16s%c%s", ELFMAG, ET_EXEC, (char *)ptx) < 0)
         abort();
-    state.compiles++;
+    state.compiles += type == CU_JIT_INPUT_PTX;
     return CUDA_SUCCESS;
 }
 
@@ -69,6 +77,8 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
     (void)count, (void)options, (void)values;
     int version = 0;
     object *loaded = NULL;
+    if (is_relocatable_code(image))
+        return CUDA_ERROR_INVALID_IMAGE;
     CHECK(check_ptx(image, &version));
     CHECK(make_in_context(PRETEND_MODULE, PRETEND_MODULE_BYTES, &loaded));
     loaded->ptx_version = version;

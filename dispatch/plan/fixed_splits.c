@@ -1,0 +1,67 @@
+#include "dispatch/plan/fixed_splits.h"
+
+#include "dispatch/plan/panels.h"
+#include "dispatch/plan/pieces.h"
+
+/* Changing any of these changes results' bits. */
+enum {
+    GRAIN = 64,       /* a step of a 16-bit warpgroup kernel, which cannot stop within one */
+    MOST_ROWS = 1024, /* with more, even one column has tiles enough */
+    MOST_SPLITS = 128,
+    LEAST_SPLIT_K = 256,
+    FEW_SPLITS = 16, /* one thread sums so many */
+};
+
+/* A wide C pays for its partial sums and gains nothing. Splits this long hold that to about a fifth
+ * of its time: of reading B where m is small, and else of multiplying. */
+static int64_t shortest_split(const gemm_shape *shape)
+{
+    const int64_t per_row = formats[shape->input].bytes == 2 ? 16 : 4;
+    return MAX(LEAST_SPLIT_K, per_row * MIN(shape->extent[SIDE_A], 256));
+}
+
+static int64_t split_k(int64_t k, int64_t splits)
+{
+    const int64_t share = CEIL_DIV(k, splits);
+    return ROUND_UP(share, GRAIN);
+}
+
+int count_fixed_splits(const gemm_shape *shape, const device_caps *caps)
+{
+    if (!shape->invariant || shape->extent[SIDE_A] > MOST_ROWS || shape->part != WHOLE_C ||
+        shape->k_cuts == CUT_ONLY_TO_FIT || caps->lacks_scratch_pool ||
+        caps->limits.max_threads < SPLITK_REDUCE_THREADS)
+        return 1;
+    const int64_t wanted = MIN(shape->k / shortest_split(shape), MOST_SPLITS);
+    if (wanted < 2 || shape->k > MAX_PIECE_EXTENT / 2)
+        return 1;
+    const int64_t each = split_k(shape->k, wanted);
+    return each <= invariant_piece_k(shape, caps) ? (int)CEIL_DIV(shape->k, each) : 1;
+}
+
+const char *plan_fixed_splits(const gemm_shape *shape, const device_caps *caps, int splits,
+                              gemm_plan *plan)
+{
+    kernel_spec *kernel = &plan->kernel;
+    kernel->split_grain = kernel->block_k == GRAIN ? 0 : GRAIN;
+    plan->splits = splits;
+    plan->reduce_slices = splits > FEW_SPLITS ? 8 : 1;
+
+    const bool repacks = plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+    const int64_t tile_bytes = splits * partial_tile_bytes(kernel);
+    const int64_t most_tiles = SCRATCH_POOL_CALL_BYTES / (repacks ? 2 : 1) / tile_bytes;
+    plan->piece = cut_split_piece(shape, caps, plan, split_k(shape->k, splits), most_tiles);
+    if (plan->piece.k < shape->k)
+        return "the driver's limit on loops is too low";
+
+    gemm_shape beside_partials = *shape;
+    beside_partials.workspace_bytes = MAX(usable_workspace(shape), SCRATCH_POOL_CALL_BYTES) -
+                                      count_tiles(kernel, &plan->piece) * tile_bytes;
+    if (beside_partials.workspace_bytes < 0)
+        return "the tile is too large for the splits of batch-invariant math";
+    const char *refusal = repacks ? plan_panels(&beside_partials, caps, plan) : NULL;
+    plan->split_tiles = count_tiles(kernel, &plan->piece);
+    plan->workspace_bytes = plan->repack_bytes + plan->split_tiles * tile_bytes;
+    plan->needs_pool = plan->workspace_bytes > shape->workspace_bytes;
+    return refusal;
+}
