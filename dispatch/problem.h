@@ -26,7 +26,7 @@ typedef enum { STORE_TMA, STORE_VECTORS, STORE_ELEMENTS, STORE_PARTIALS, STORE_K
 
 /* What becomes of the sums. Kernels test for all this as they run, so it changes only times. */
 typedef struct {
-    uint16_t store; /* the best store_kind that C's alignment allows */
+    uint8_t store; /* the best store_kind that C's alignment allows */
     bool reads_c, applies_gelu;
 } gemm_finish;
 
@@ -48,6 +48,7 @@ typedef struct {
     c_part part;
     gemm_finish finish;
     operand_layout layout[SIDES];
+    uint8_t stair;  /* as a kernel_spec's */
     uint8_t k_cuts; /* when a plan may cut k into pieces */
     bool fused;
     bool pointer_arrays;

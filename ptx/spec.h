@@ -81,6 +81,15 @@ static inline bool writes_one_triangle(c_part part)
     return part == LOWER_TRIANGLE || part == UPPER_TRIANGLE;
 }
 
+/* An operand may be the part of a triangle that lies beside its diagonal blocks. Each step of its
+ * rows then has only the k up to the end of that step or, if it descends, from its start on. */
+enum { STAIR_IN_A = 1, STAIR_IN_B = 2, STAIR_DESCENDS = 4, STAIR_STEP = 64 };
+
+static inline int side_of_stair(int stair)
+{
+    return stair & STAIR_IN_A ? SIDE_A : SIDE_B;
+}
+
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
     kernel_kind kind;
@@ -94,13 +103,15 @@ typedef struct {
     int32_t stages;
     int32_t batch;
     int32_t cluster;
-    int32_t swap_ab;  /* wgmma only: B is the instruction's M, and A its N */
-    int32_t limbs;    /* above 0, tensor cores take each f32 as so many 16-bit values */
-    int32_t in_words; /* 16-bit sides that are not aligned are at least made of aligned words */
+    int32_t swap_ab;   /* wgmma only: B is the instruction's M, and A its N */
+    int32_t ping_pong; /* wgmma only: two warpgroups take whole tiles in turn */
+    int32_t limbs;     /* above 0, tensor cores take each f32 as so many 16-bit values */
+    int32_t in_words;  /* 16-bit sides that are not aligned are at least made of aligned words */
     int32_t pointer_arrays; /* packed only: the others test it as they run */
     int32_t fused;          /* the epilogue may have a bias and an activation */
     int32_t has_source;     /* beta scales another matrix than the one that is written */
     c_part part;
+    int32_t stair;           /* its bits, or 0 */
     int32_t is_hermitian;    /* triangles only */
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */

@@ -103,6 +103,15 @@ anyblasStatus_t sum_rows(const routine_job *job, const routine_scalars *scalars,
     return queue_matvec(job, &summing, a, DIAGONAL_PLAIN, y, y);
 }
 
+anyblasStatus_t multiply_mirrored(const routine_job *job, const routine_scalars *scalars,
+                                  const view *a, const view *x, const view *y)
+{
+    const routine_scalars mirroring = {{scalars->value[ALPHA], scalars->value[BETA]},
+                                       FORM_MIRRORED};
+    const view band = without_diagonal(*a);
+    return queue_matvec(job, &mirroring, &band, a->diagonal, x, y);
+}
+
 static anyblasStatus_t queue_gemm(const routine_job *job, gemm_problem *problem)
 {
     settle_finish(problem);
@@ -132,6 +141,32 @@ anyblasStatus_t multiply_into_triangle(const routine_job *job, gemm_scalar alpha
     c.diagonal = DIAGONAL_PLAIN;
     if (!read_gemm(&problem, a, b, c))
         return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "a rank update's matrices are not a GEMM's");
+    return queue_gemm(job, &problem);
+}
+
+bool can_multiply_stairs(const routine_job *job, const view *c)
+{
+    return !limits_launches(job_caps(job)) &&
+           (double)c->extent[ROW] * (double)c->extent[COLUMN] * (double)c->batch <=
+               MAX_PIECE_BLOCKS;
+}
+
+anyblasStatus_t add_stair_product(const routine_job *job, gemm_scalar alpha, view a, view b, view c)
+{
+    const int64_t n = a.extent[ROW], k = (n - 1) / STAIR_STEP * STAIR_STEP, rest = n - STAIR_STEP;
+    const bool is_lower = a.above == 0;
+    a.below = a.above = n - 1;
+    a.diagonal = DIAGONAL_PLAIN;
+    a = is_lower ? block_of(a, STAIR_STEP, 0, rest, k) : block_of(a, 0, STAIR_STEP, k, rest);
+    b = is_lower ? rows_of(b, 0, k) : rows_of(b, STAIR_STEP, rest);
+    c = is_lower ? rows_of(c, STAIR_STEP, rest) : rows_of(c, 0, k);
+
+    gemm_problem problem = {.shape = job->shape,
+                            .scalar = {alpha, whole_scalar(job_format(job), 1)}};
+    const bool is_a = read_gemm(&problem, a, b, c);
+    if (!is_a && !read_gemm(&problem, transposed(b), transposed(a), transposed(c)))
+        return FAIL(ANYBLAS_STATUS_INTERNAL_ERROR, "a triangle's matrices are not a GEMM's");
+    problem.shape.stair = (is_a ? STAIR_IN_A : STAIR_IN_B) | (is_lower ? 0 : STAIR_DESCENDS);
     return queue_gemm(job, &problem);
 }
 

@@ -12,17 +12,27 @@ static anyblasStatus_t read_twice(const routine_job *job, const routine_scalars 
     return add_product(job, alpha, adjoint(without_diagonal(a), a.diagonal == DIAGONAL_REAL), x, y);
 }
 
+/* Whether the band is so narrow, or the matrix so small, that the cache has its image. */
+static bool is_soon_reread(const routine_job *job, const view *a)
+{
+    enum { NARROW_BAND = 64, UNIT_ELEMENTS = 12 << 10 };
+    const double n = (double)a->extent[ROW], width = (double)band_width(a);
+    return width <= NARROW_BAND || width * (n - width / 2) <= job_caps(job)->units * UNIT_ELEMENTS;
+}
+
 anyblasStatus_t multiply_symmetric_vector(routine_job *job, const routine_scalars *scalars, view a,
                                           view x, view y)
 {
     const int64_t n = a.extent[ROW];
+    if (is_soon_reread(job, &a))
+        return multiply_mirrored(job, scalars, &a, &x, &y);
     const int64_t tiles = CEIL_DIV(n, SYMV_ROWS);
     const int bytes = formats[job_format(job)].bytes;
     routine_launch launch = describe_launch(job, KERNEL_SYMV, SYMV_MULTIPLY);
     /* Two passes need no scratch, so none is borrowed beyond the workspace. */
     const int64_t budget = MIN(scratch_budget(job), job->shape.workspace_bytes);
     const bool sums_fit = tiles <= budget / bytes / scratch_ld(n);
-    if (tiles == 1 || band_width(&a) < n || !sums_fit ||
+    if (band_width(&a) < n || !sums_fit ||
         kernel_can_implement(&launch.spec, &job_caps(job)->limits))
         return read_twice(job, scalars, a, x, y);
 

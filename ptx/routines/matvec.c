@@ -36,24 +36,24 @@ static row_share find_share(ir_builder *b, const kernel_spec *spec)
 }
 
 /* The column that is so far into a row's band, or else the nearest edge of the matrix. */
-static ir_value band_column(ir_builder *b, ir_value row, ir_value place)
+static ir_value band_column(ir_builder *b, ir_value below, ir_value row, ir_value place)
 {
-    const ir_value column = ir_add(b, ir_sub(b, row, WIDE_ARGUMENT(b, band_below)), place);
+    const ir_value column = ir_add(b, ir_sub(b, row, below), place);
     const ir_value clipped = ir_min(b, column, WIDE_ARGUMENT_AT(b, extent, COLUMN));
     return ir_select(b, ir_lt(b, ir_u64(INT64_MAX), column), ir_u64(0), clipped);
 }
 
 static void sum_band(ir_builder *b, const kernel_spec *spec, const row_share *s,
-                     const view_reader views[2], ir_value row, number sum)
+                     const view_reader views[2], ir_value below, ir_value row, number sum)
 {
     const view_reader a = fix_index(b, views[VIEW_A], ROW, row);
-    const ir_value first = band_column(b, row, ir_u64(0));
-    const ir_value end = band_column(b, row, WIDE_ARGUMENT(b, band_width));
+    const ir_value first = band_column(b, below, row, ir_u64(0));
+    const ir_value end = band_column(b, below, row, WIDE_ARGUMENT(b, band_width));
     const ir_value width = ir_sub(b, end, first);
     const ir_value slices = ir_resize(b, IR_U64, s->slices);
     ir_value start = first;
     if (spec->operation == MATVEC_DOWN) /* neighbouring rows keep to one column */
-        start = band_column(b, ir_and(b, row, ir_sub(b, ir_u64(0), slices)), ir_u64(0));
+        start = band_column(b, below, ir_and(b, row, ir_sub(b, ir_u64(0), slices)), ir_u64(0));
     start = ir_add(b, start, ir_resize(b, IR_U64, s->slice));
 
     const ir_range columns = ir_for(b, start, end, ir_mul(b, slices, ir_u64(MATVEC_ACCESSES)));
@@ -74,16 +74,33 @@ static void sum_band(ir_builder *b, const kernel_spec *spec, const row_share *s,
     ir_end_for(b, columns);
 }
 
-/* A unit or Hermitian diagonal is left out of the band, so that the loop need not look for it. */
-static number add_diagonal(ir_builder *b, const view_reader views[2], ir_value wanted, ir_value row,
-                           number sum)
+static void sum_image(ir_builder *b, const kernel_spec *spec, const row_share *s,
+                      const view_reader views[2], ir_value row, number sum)
 {
-    const ir_value is_stored = ir_and(b, wanted, has_flag(b, IS_HERMITIAN));
-    const ir_value is_added = ir_and(b, wanted, has_flag(b, IS_HERMITIAN | HAS_UNIT_DIAGONAL));
-    const ir_value stored = read_element(b, is_stored, &views[VIEW_A], row, row).part[0];
-    const ir_value a = ir_select(b, is_stored, stored, ir_number(stored.type, 1));
-    return number_fma(b, real_number(a), read_element(b, is_added, &views[VIEW_B], row, ir_u64(0)),
-                      sum);
+    const view_reader *a = &views[VIEW_A];
+    view_reader image[2] = {*a, views[VIEW_B]};
+    for (int axis = 0; axis < AXES; axis++) {
+        image[VIEW_A].step[axis] = a->step[1 - axis];
+        image[VIEW_A].curve[axis] = a->curve[1 - axis];
+    }
+    image[VIEW_A].conjugates = has_flag(b, IS_HERMITIAN);
+    const ir_value last = ir_sub(b, WIDE_ARGUMENT(b, band_width), ir_u64(1));
+    sum_band(b, spec, s, image, ir_sub(b, last, WIDE_ARGUMENT(b, band_below)), row, sum);
+}
+
+/* A unit, Hermitian or mirrored diagonal is left out of the band, so that the loop need not look
+ * for it. */
+static number add_diagonal(ir_builder *b, const kernel_spec *spec, const view_reader views[2],
+                           ir_value wanted, ir_value row, number sum)
+{
+    const ir_value is_real = has_flag(b, IS_HERMITIAN | HAS_UNIT_DIAGONAL);
+    const ir_value is_added = spec->form & FORM_MIRRORED ? wanted : ir_and(b, wanted, is_real);
+    const number a = read_diagonal(b, is_added, &views[VIEW_A], row);
+    const number x = read_element(b, is_added, &views[VIEW_B], row, ir_u64(0));
+    const number with_real = number_fma(b, real_number(a.part[0]), x, sum);
+    return spec->form & FORM_MIRRORED && a.parts > 1
+               ? number_select(b, is_real, with_real, number_fma(b, a, x, sum))
+               : with_real;
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
@@ -102,7 +119,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
     const ir_value summed_row = ir_add(b, s.first_row, ir_resize(b, IR_U64, s.row_in_block));
     ir_if(b, ir_and(b, multiplies, ir_lt(b, summed_row, rows)));
-    sum_band(b, spec, &s, views, summed_row, sum);
+    sum_band(b, spec, &s, views, WIDE_ARGUMENT(b, band_below), summed_row, sum);
+    if (spec->form & FORM_MIRRORED)
+        sum_image(b, spec, &s, views, summed_row, sum);
     ir_end_if(b);
     merge_block(b, &t, ir_fma(b, s.slice, s.rows, s.row_in_block), s.rows);
 
@@ -113,7 +132,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const number beta = read_scalar(b, spec, BETA);
     const ir_address at = element_address(b, &views[VIEW_C], row, ir_u64(0));
     const number old = load_number(b, ir_not(b, number_equals(b, beta, 0)), at, spec->output);
-    const number term = number_scale(b, alpha, add_diagonal(b, views, multiplies, row, sum));
+    const number term = number_scale(b, alpha, add_diagonal(b, spec, views, multiplies, row, sum));
     const number kept = number_scale(b, beta, old);
     store_number(b, ir_bool(true), at, spec->output,
                  number_select(b, multiplies, number_add(b, term, kept), kept));

@@ -50,6 +50,8 @@ enum {
     FORM_PARTIALS = 1 << 5, /* a reduction's second launch, which reads the first one's at B */
     FORM_SERIAL = 1 << 6,   /* a map in which each element sees what those before it wrote */
     FORM_ROW_SUMS = 1 << 7, /* a matvec whose B is all ones, which it does not multiply by */
+    FORM_MIRRORED = 1 << 8, /* a matvec whose A is its band, the diagonal and the band's image */
+    FORM_RAGGED = 1 << 9,   /* a batch of triangles whose last is smaller */
 };
 
 /* What GEMMs need of scalars that only the device can read. The gate is 0 if alpha is, else 1. */

@@ -151,9 +151,27 @@ static void store_totals(ir_builder *b, const symv_tile *t, number of_row, numbe
     ir_end_if(b);
 }
 
+/* The tile is read in several rounds, of which only the first should wait for memory. */
+static void prefetch_tile(ir_builder *b, const symv_tile *t)
+{
+    const int line = LINE_BYTES / formats[t->format].bytes, lines = SYMV_ROWS / line;
+    const ir_value thread = ir_thread_index(b);
+    const ir_value row =
+        index_of(b, t, ROW, ir_mul(b, ir_rem(b, thread, ir_u32(lines)), ir_u32(line)));
+    const ir_value first = ir_div(b, thread, ir_u32(lines));
+    for (int place = 0; place < SYMV_ROWS; place += ROUTINE_THREADS / lines) {
+        const ir_value column = index_of(b, t, COLUMN, ir_add(b, first, ir_u32(place)));
+        const ir_value has_row = is_inside(b, row);
+        const ir_value is_stored = ir_and(b, has_row, ir_lt(b, column, row));
+        ir_prefetch(b, is_stored, element_address(b, &t->view[VIEW_A], row, column).base);
+    }
+}
+
 static void take_tile_of_a(ir_builder *b, const symv_tile *t)
 {
     const int count = count_columns(t->format, &b->limits);
+    if (ir_has(b, IR_ASYNC_COPY))
+        prefetch_tile(b, t);
     own_row rows[THREAD_ROWS];
     for (int i = 0; i < THREAD_ROWS; i++)
         rows[i] = find_row(b, t, i);

@@ -24,7 +24,7 @@ static void take_runs(ir_builder *b, const vector_walk *walk, ir_value index, in
         vector_run *run = &runs[access];
         *run = (vector_run){.count = count};
         run->index = ir_add(b, index, ir_u64(access * ROUTINE_THREADS * count));
-        run->guard = count == 1 ? ir_lt(b, run->index, length) : ir_bool(true);
+        run->guard = ir_lt(b, ir_add(b, run->index, ir_u64(count - 1)), length);
         for (int v = 0; v < VECTORS; v++)
             if (walk->reads[v])
                 load_numbers(b, run->guard, run_address(b, &vectors[v], runs, access), f, count,
@@ -45,22 +45,19 @@ static void take_runs(ir_builder *b, const vector_walk *walk, ir_value index, in
 void walk_tile(ir_builder *b, const vector_walk *walk, ir_value first_index)
 {
     const int chunk = chunk_sums(walk->spec->input);
-    const ir_value thread = ir_thread_index(b);
-    const ir_value own_index = ir_add(b, first_index, ir_resize(b, IR_U64, thread));
-    if (chunk == 1) {
-        take_runs(b, walk, own_index, 1);
-        return;
+    const ir_value thread = ir_thread_index(b), length = WIDE_ARGUMENT_AT(b, extent, ROW);
+    const ir_value end =
+        ir_min(b, ir_add(b, first_index, ir_u64(walk_tile_elements(walk->spec->input))), length);
+    const ir_value first_alone = ir_variable(b, first_index);
+    if (chunk > 1) {
+        ir_if(b, has_flag(b, TAKES_CHUNKS));
+        take_runs(b, walk, ir_fma_wide(b, thread, ir_u32(chunk), first_index), chunk);
+        ir_assign(b, first_alone, ir_and(b, end, ir_u64(-chunk)));
+        ir_end_if(b);
     }
-    const ir_value last = ir_add(b, first_index, ir_u64(walk_tile_elements(walk->spec->input) - 1));
-    const ir_value is_whole = ir_lt(b, last, WIDE_ARGUMENT_AT(b, extent, ROW));
-    ir_if(b, ir_and(b, is_whole, has_flag(b, TAKES_CHUNKS)));
-    take_runs(b, walk, ir_fma_wide(b, thread, ir_u32(chunk), first_index), chunk);
-    ir_else(b);
-    const ir_range pass = ir_for(b, ir_u32(0), ir_u32(chunk), ir_u32(1));
-    take_runs(b, walk,
-              ir_fma_wide(b, pass.index, ir_u32(ROUTINE_THREADS * WALK_ACCESSES), own_index), 1);
+    const ir_range pass = ir_for(b, first_alone, end, ir_u64(ROUTINE_THREADS * WALK_ACCESSES));
+    take_runs(b, walk, ir_add(b, pass.index, ir_resize(b, IR_U64, thread)), 1);
     ir_end_for(b, pass);
-    ir_end_if(b);
 }
 
 static void take_serial_runs(ir_builder *b, const vector_walk *walk, const view_reader *vectors,
