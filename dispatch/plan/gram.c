@@ -25,8 +25,8 @@ gemm_shape mirrored_shape(const gemm_shape *whole)
     gemm_shape half = *whole;
     half.part = MIRRORED_TRIANGLE;
     /* Only TMA stores an image any faster. */
-    if (whole->finish.store != STORE_TMA || whole->finish.reads_c || whole->fused ||
-        !can_store_images(whole->output))
+    if (whole->finish.store != STORE_TMA || whole->finish.reads_c ||
+        !can_store_images(whole->output, whole->fused))
         half.finish.store = STORE_ELEMENTS;
     return half;
 }

@@ -101,6 +101,7 @@ static void specify(const gemm_shape *shape, const ir_limits *limits,
         .limbs = count_limbs(algorithm->emulation),
         .pointer_arrays = kernel_kinds[kind]->takes_whole_products && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
+        .stair = shape->stair,
     };
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
@@ -148,11 +149,21 @@ static const char *check_invariance(const gemm_shape *shape, const ir_limits *li
                       : "batch-invariant math keeps this type off tensor cores";
 }
 
+/* A tile must lie within one step, and TMA must not read past it. */
+static bool can_climb_stair(const kernel_spec *kernel)
+{
+    return STAIR_STEP % kernel->side[side_of_stair(kernel->stair)].block == 0 &&
+           !kind_of(kernel)->takes_whole_products &&
+           (!kind_of(kernel)->has_producer || STAIR_STEP % kernel->block_k == 0);
+}
+
 static const char *check_problem(const gemm_shape *shape, const ir_limits *limits,
                                  const kernel_spec *kernel)
 {
     if (shape->pedantic && uses_tensor_cores(kernel->kind))
         return "pedantic math rules out tensor cores";
+    if (kernel->stair && !can_climb_stair(kernel))
+        return "the tile does not fit the steps of a triangle";
     if (limbs_are_fast(kernel) && !shape->fast)
         return "f16x3 emulation needs ANYBLAS_FAST_MATH";
     if (kind_of(kernel)->takes_whole_products &&

@@ -9,10 +9,12 @@
 const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
                         const anyblasAlgorithm_t *algorithm, gemm_plan *plan);
 
-/* A public algorithm says it by its warp tile, of which the instruction's M has 16 real rows. */
+/* A public algorithm says it by its warp tile, of which the instruction's M has 16 real rows or, in
+ * ping-pong, 32 beside a wider N. */
 static inline bool swaps_ab(const anyblasAlgorithm_t *algorithm, format input)
 {
-    return algorithm->warpM != WGMMA_WARP_ROWS / formats[input].parts;
+    return algorithm->warpM != WGMMA_WARP_ROWS / formats[input].parts &&
+           !(algorithm->warpM == 2 * WGMMA_WARP_ROWS && algorithm->warpN > algorithm->warpM);
 }
 
 /* The ANYBLAS_REPACK bits of those that the algorithm cannot read in whole chunks. */

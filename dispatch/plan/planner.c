@@ -26,6 +26,8 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
     if (plan->piece.k < shape->k && !can_cut_k(shape))
         return k_too_long;
     const bool repacks = plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+    if (shape->stair && repacks)
+        return "a copy would read the rest of the triangle's matrix";
     const char *refusal = repacks ? plan_panels(shape, caps, plan) : NULL;
     if (memcmp(plan->piece.extent, shape->extent, sizeof shape->extent) == 0)
         plan->piece.triangle = shape->part;

@@ -55,7 +55,7 @@ static int64_t most_kernel_rows(const triangle_job *t, int64_t columns, bool sav
     return rows;
 }
 
-static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, triangle_part p)
+static routine_launch place_triangle(const triangle_job *t, gemm_scalar alpha, triangle_part p)
 {
     if (!t->is_lower)
         p = (triangle_part){reversed(p.a), upside_down(p.b), upside_down(p.c)};
@@ -75,6 +75,12 @@ static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, 
     launch.block_bytes = 4.0 *
                          (double)(t->kernel_rows * MAX(LEAST_TRIANGLE_ROWS, p.a.extent[ROW])) *
                          formats[job_format(t->job)].bytes;
+    return launch;
+}
+
+static anyblasStatus_t queue_triangle(const triangle_job *t, gemm_scalar alpha, triangle_part p)
+{
+    const routine_launch launch = place_triangle(t, alpha, p);
     return queue_launch(t->job, &launch);
 }
 
@@ -92,6 +98,32 @@ static triangle_part batch_of(const triangle_part *p, const block_batch *at)
                            rows_of_blocks(p->c, at, ROW)};
 }
 
+/* The last block is placed as if it were whole, and so starts late where it is reversed. */
+static anyblasStatus_t queue_diagonal_blocks(const triangle_job *t, gemm_scalar alpha,
+                                             const triangle_part *p)
+{
+    const int64_t n = p->a.extent[ROW], rows = MIN(n, t->kernel_rows), rest = n % rows;
+    const block_batch all = {{0, 0}, {rows, rows}, CEIL_DIV(n, rows), rows};
+    routine_launch launch = place_triangle(t, alpha, batch_of(p, &all));
+    if (rest > 0) {
+        launch.spec.form |= FORM_RAGGED;
+        launch.arguments.ragged.product = (uint32_t)(all.batch - 1);
+        launch.arguments.ragged.first_row = (uint32_t)(t->is_lower ? 0 : rows - rest);
+        launch.arguments.ragged.rows = (uint32_t)rest;
+    }
+    return queue_launch(t->job, &launch);
+}
+
+/* One launch does the work of all the links within so many rows. Its tiles are small, so a large
+ * triangle's long links are faster on their own. */
+static int64_t choose_stair_rows(const triangle_job *t, const triangle_part *p)
+{
+    if (t->kernel_rows != STAIR_STEP || !can_multiply_stairs(t->job, &p->c))
+        return t->kernel_rows;
+    const int64_t part_rows = value_type(job_format(t->job)) == IR_F64 ? 1024 : 512;
+    return p->a.extent[ROW] <= 3 * part_rows ? p->a.extent[ROW] : part_rows;
+}
+
 /* Where C is not B the order is free, so blocks of one size make one batch. */
 static anyblasStatus_t multiply_apart(const triangle_job *t, gemm_scalar alpha,
                                       const triangle_part *p)
@@ -100,9 +132,14 @@ static anyblasStatus_t multiply_apart(const triangle_job *t, gemm_scalar alpha,
     if (p->b.extent[COLUMN] == 1)
         return multiply_views(t->job, alpha, p->a, p->b, whole_scalar(f, 0), p->c);
     const int64_t n = p->a.extent[ROW];
-    for (block_batch at = {0}; next_diagonal_blocks(&at, n, t->kernel_rows);)
-        TRY(queue_triangle(t, alpha, batch_of(p, &at)));
-    for (block_batch at = {0}; next_links(&at, n, t->kernel_rows, t->is_lower);) {
+    TRY(queue_diagonal_blocks(t, alpha, p));
+    const int64_t stair_rows = choose_stair_rows(t, p);
+    for (block_batch at = {0}; next_diagonal_blocks(&at, n, stair_rows);) {
+        const triangle_part stair = batch_of(p, &at);
+        if (at.extent[ROW] > t->kernel_rows)
+            TRY(add_stair_product(t->job, alpha, stair.a, stair.b, stair.c));
+    }
+    for (block_batch at = {0}; next_links(&at, n, stair_rows, t->is_lower);) {
         const triangle_part link = batch_of(p, &at);
         TRY(multiply_views(t->job, alpha, link.a, link.b, whole_scalar(f, 1), link.c));
     }

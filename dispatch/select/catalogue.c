@@ -17,17 +17,20 @@ typedef struct {
     tile_visitor *visit;
     void *context;
     int visited;
-    bool enumerates;
 } tour;
 
-static void offer(tour *t, const anyblasAlgorithm_t *algorithm, const tile_terms *terms)
+static void offer_tile(tour *t, catalogue_tile tile, const tile_terms *terms)
 {
-    catalogue_tile tile = {.algorithm = *algorithm, .is_never_split = t->enumerates};
-    if (plan_kernel(&t->shape, t->caps, algorithm, &tile.plan))
+    if (plan_kernel(&t->shape, t->caps, &tile.algorithm, &tile.plan))
         return;
     tile.algorithm.stages = tile.plan.kernel.stages;
     t->visit(t->context, &tile, terms);
     t->visited++;
+}
+
+static void offer(tour *t, const anyblasAlgorithm_t *algorithm, const tile_terms *terms)
+{
+    offer_tile(t, (catalogue_tile){.algorithm = *algorithm}, terms);
 }
 
 void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
@@ -42,7 +45,7 @@ void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_v
     const int chunk = chunk_sums(shape->input);
     const int product_bytes =
         (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);
-    tour t = {*shape, caps, visit, context, 0, false};
+    tour t = {*shape, caps, visit, context, 0};
     bool is_offered[MAX_THREAD_ROWS][MAX_THREAD_ROWS] = {{false}};
     for (int i = 0; i < COUNT_OF(packed_tiles); i++) {
         const int rows = MIN(packed_tiles[i][SIDE_A], m);
@@ -152,8 +155,9 @@ static bool is_listed(const tile_entry *tile, bool is_mirrored)
 {
     for (const tile_entry *e = packed_type_tiles; e->uses; e++)
         if (e->kernel == tile->kernel && (e->uses & MIRRORED || !is_mirrored) &&
-            memcmp(e->block, tile->block, sizeof e->block) == 0 && e->warp[0] == tile->warp[0] &&
-            e->cluster == tile->cluster && e->slices == tile->slices)
+            memcmp(e->block, tile->block, sizeof e->block) == 0 &&
+            memcmp(e->warp, tile->warp, sizeof e->warp) == 0 && e->cluster == tile->cluster &&
+            e->slices == tile->slices)
             return true;
     return false;
 }
@@ -173,7 +177,7 @@ static void offer_enumerated(void *context, const tile_entry *e)
                                   .tma_only = width > WGMMA_M};
         if (swaps_ab(&tile, t->shape.input) == (n_side == SIDE_A) && !cuts_runs &&
             !find_unfit_operands(&t->shape, &tile) && !is_listed(e, n_side == SIDE_B))
-            offer(t, &tile, &terms);
+            offer_tile(t, (catalogue_tile){tile, .is_never_split = true}, &terms);
     }
 }
 
@@ -194,10 +198,8 @@ static void offer_tensor_core_tiles(tour *t)
         table.entries = t->caps->tiles == TILES_PTX ? packed_type_tiles : cooperative_tiles;
         table.k_scale = 4 / input->bytes;
         offer_table(t, table);
-        t->enumerates = t->caps->limits.features & IR_HOPPER;
-        if (t->enumerates)
+        if (t->caps->limits.features & IR_HOPPER)
             enumerate_wgmma_tiles(&t->caps->limits, offer_enumerated, t);
-        t->enumerates = false;
     } else if (is_worth_emulating(t->caps)) {
         table.entries = input->parts > 1 ? c32_tiles : f32_tiles;
         for (table.emulation = ANYBLAS_EMULATION_BF16X6; table.emulation <= ANYBLAS_EMULATION_F16X3;
@@ -242,7 +244,7 @@ gemm_shape without_sizes(const gemm_shape *shape)
 void visit_tiles(const gemm_shape *shape, const device_caps *caps, tile_visitor *visit,
                  void *context)
 {
-    tour t = {without_sizes(shape), caps, visit, context, 0, false};
+    tour t = {without_sizes(shape), caps, visit, context, 0};
     offer_tensor_core_tiles(&t);
     offer_fma_tiles(&t);
 }

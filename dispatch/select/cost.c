@@ -14,23 +14,32 @@ static inline double step_cycles(double steps, double mean_steps, const kernel_r
     return (steps + r->contention * mean_steps) * r->step.busy;
 }
 
+/* Of at most so many of the busiest unit's tiles. */
+static inline double store_cycles(const launch_work *w, const kernel_rates *r, double most)
+{
+    return MIN(w->all.blocks, most) * r->tile.busy +
+           MIN(w->all.stores, most) * r->store[w->store].busy +
+           MIN(w->all.partials, most) * r->store[STORE_PARTIALS].busy +
+           MIN(w->betas, most) * r->beta[w->store == STORE_TMA] + MIN(w->gelus, most) * r->gelu;
+}
+
 /* One block's waits hide behind the work of the others beside it. */
 static inline double unit_cycles(const launch_work *w, const kernel_rates *r, double cold,
                                  double spent[BOUNDS])
 {
     const block_time store = r->store[w->store], partial = r->store[STORE_PARTIALS];
     const double stepping = step_cycles(w->all.steps, w->mean_steps, r);
-    const double storing = w->all.blocks * r->tile.busy + w->all.stores * store.busy +
-                           w->all.partials * partial.busy +
-                           w->betas * r->beta[w->store == STORE_TMA] + w->gelus * r->gelu;
-    const double waits = w->in_turn.steps * (r->step.idle + cold * r->cold_step) +
-                         w->in_turn.blocks * r->tile.idle + w->in_turn.stores * store.idle +
-                         w->in_turn.partials * partial.idle;
-    const double busy = stepping + storing;
+    const double all_stores = store_cycles(w, r, INFINITY);
+    const double storing = r->shown * all_stores + r->last_shown * store_cycles(w, r, 1);
+    const double waits =
+        w->in_turn.steps * (r->step.idle + cold * r->cold_step) +
+        r->shown * (w->in_turn.blocks * r->tile.idle + w->in_turn.stores * store.idle +
+                    w->in_turn.partials * partial.idle);
+    const double busy = MAX(stepping + storing, (stepping + r->alone * all_stores) / 2);
     const double others = busy * (1 - w->own_share);
     const double cycles = busy * w->own_share + sqrt(others * others + waits * waits);
     spent[ANYBLAS_BOUND_ARITHMETIC] = stepping;
-    spent[ANYBLAS_BOUND_STORES] = storing;
+    spent[ANYBLAS_BOUND_STORES] = busy - stepping;
     spent[ANYBLAS_BOUND_LATENCY] = cycles - busy;
     return cycles;
 }
@@ -136,7 +145,7 @@ time_floors find_floors(const gemm_shape *shape, const device_caps *caps,
 
 static double share_multiplied(const gemm_shape *shape)
 {
-    return shape->part == WHOLE_C ? 1 : 0.5;
+    return shape->part == WHOLE_C && !shape->stair ? 1 : 0.5;
 }
 
 double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
@@ -153,7 +162,7 @@ double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
     const double most_blocks = is_in_waves ? ceil(blocks) : blocks;
     return below_rounding * rates->microseconds *
            (rates->start + step_cycles(MAX(1, most_blocks * steps), mean_blocks * steps, rates) +
-            MAX(1, blocks) * rates->tile.busy);
+            MAX(1, blocks) * rates->shown * rates->tile.busy);
 }
 
 double peak_microseconds(const gemm_shape *shape, const device_caps *caps,

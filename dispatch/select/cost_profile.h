@@ -74,6 +74,11 @@ typedef enum {
     X(slice_store)   /* the share of storing that each other slice adds */                         \
     X(outside_row)   /* a step of a row that is past the edge */                                   \
     X(paired)        /* with no cluster, how many neighbours' reads of B are served with one's */  \
+    X(ping_pong_step)  /* the share that it adds to a step's multiplies */                         \
+    X(ping_pong_shown) /* the share of its storing that multiplies do not hide */                  \
+    X(ping_pong_last)  /* more, as a share of one tile's: nothing hides the last */                \
+    X(ping_pong_alone) /* times its storing: one warpgroup does that of two */                     \
+    X(ping_pong_vectors) /* more for a warp's worth of sums, if not by TMA */                      \
     X(cluster_start)                                                                               \
     X(late_start)    /* where the call before leaves no room to start beside it */                 \
                                                                                                    \

@@ -68,7 +68,8 @@ static double multiply_cycles(const tally *t)
     const int k_majors = (side[SIDE_A].fragment > 1) + (side[SIDE_B].fragment > 1);
     const double factor = t->kind->uses_tensor_cores && value_type(t->kernel->input) == IR_F64
                               ? t->shared->f64_matrices
-                              : c->multiply + k_majors * c->k_major_multiply;
+                              : c->multiply + k_majors * c->k_major_multiply +
+                                    t->kernel->ping_pong * t->shared->ping_pong_step;
     return factor * count_block_sums(t->kernel) * t->kernel->block_k *
            peak_cycles(t->caps, t->kernel);
 }
@@ -213,7 +214,8 @@ static void rate_stores(const tally *t, kernel_rates *rates)
     const double blocks = (double)kernel->slices / slices_in_block(kernel);
     const double values = count_values(t) * (1 + (blocks - 1) * shared->slice_store) / blocks;
     const bool is_across = t->kind->has_producer && !kernel->swap_ab;
-    const double staging = is_across * shared->staged_across + t->extra_passes * shared->restaged;
+    const double staging = is_across * shared->staged_across + t->extra_passes * shared->restaged +
+                           kernel->ping_pong * shared->ping_pong_vectors;
     const double vectors = c->store_vectors + staging;
     /* A tile that must store vectors in place of TMA does not gain by it. */
     const double by_tma = MIN(formats[kernel->output].bytes * shared->store_tma, vectors);
@@ -291,6 +293,9 @@ static kernel_rates rate_launch(const tally *t)
         .late_start = t->kind->has_producer ? shared->late_start : 0,
         .warm_bytes = MAX(shared->warm_bytes, 1),
         .cold_start = c->cold_start,
+        .shown = t->kernel->ping_pong ? shared->ping_pong_shown : 1,
+        .last_shown = t->kernel->ping_pong ? shared->ping_pong_last : 0,
+        .alone = t->kernel->ping_pong ? shared->ping_pong_alone : 0,
         .contention = c->contention,
         .read_byte = byte * shared->read_byte,
         .written_byte = byte * shared->written_byte,

@@ -23,7 +23,10 @@ typedef struct {
     block_time tile; /* to start, and to stage the sums */
     block_time store[STORE_KINDS];
     double beta[2], gelu; /* the second beta is with TMA */
-    double contention;    /* a share of the busy cycles */
+    /* The share of all that storing which takes time, and more for the last tile. In ping-pong a
+     * warpgroup also takes `alone` times as long over its own half of the tiles. */
+    double shown, last_shown, alone;
+    double contention; /* a share of the busy cycles */
 
     double fetch_share; /* of a tile's, by one block */
     double fetched_byte, fetched_run[RUN_ALIGNMENTS], outside_line, crowding[SIDES];

@@ -13,7 +13,7 @@ enum { SMALL_C_UNIT_BYTES = 112 << 10, SHORT_SUM = 1024, MOST_SPLITS_FOR_ACCURAC
  * Emulation is the default only because it is no less accurate, so it must split too. */
 int least_splits(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
-    if (plan->kernel.limbs != EXACT_LIMBS)
+    if (plan->kernel.limbs != EXACT_LIMBS || shape->stair)
         return 1;
     const int64_t partial_bytes =
         count_tiles(&plan->kernel, &plan->piece) * partial_tile_bytes(&plan->kernel);
@@ -33,7 +33,8 @@ split_options list_splits(const gemm_shape *shape, const gemm_plan *plan, int le
         least > 1, {least}, .last_wave_only = tiles >= plan->wave && least == 1};
     if (options.last_wave_only)
         tiles = tiles < MAX_WAVES_TO_SPLIT * plan->wave ? tiles % plan->wave : 0;
-    if (tiles == 0 || shape->k == 0 || kind_of(kernel)->takes_whole_products || shape->invariant)
+    if (tiles == 0 || shape->k == 0 || kind_of(kernel)->takes_whole_products || shape->invariant ||
+        shape->stair)
         return options;
 
     const int64_t most =

@@ -24,7 +24,7 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
     tiling t = {shape,
                 caps,
                 plan,
-                .k = (double)piece->k,
+                .k = (double)piece->k / (shape->stair ? 2 : 1),
                 .batch = (double)piece->batch,
                 .share = 1,
                 .units = count_units(caps, kernel)};
@@ -120,6 +120,9 @@ static void count_split_work(const tiling *t, launch_work *work)
     const double split_tiles = (double)plan->split_tiles;
     deal_blocks(t, ceil((t->tiles - split_tiles) / t->units),
                 ceil(split_tiles * plan->splits / t->units), ceil(t->steps / plan->splits), work);
+    /* A stair's longest tile has twice the mean of k. */
+    work->all.steps += t->shape->stair ? t->steps : 0;
+    work->in_turn.steps += t->shape->stair ? t->steps : 0;
     if (plan->split_tiles == 0)
         return;
     work->written_bytes *= split_tiles < t->tiles;

@@ -39,6 +39,9 @@ typedef struct {
     uint64_t band_width;
     uint64_t stride[VIEWS]; /* between a batch's views, or added to each pointer of an array */
     uint64_t curve[AXES];   /* a packed view adds curve * index^2 for each axis */
+    struct {
+        uint32_t product, first_row, rows; /* of a whole one's */
+    } ragged;
 } routine_arguments;
 
 #endif

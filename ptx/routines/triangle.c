@@ -16,7 +16,6 @@ typedef struct {
     triangle_smem smem;
     int lanes, columns; /* the threads that have the same rows; each one's columns */
     ir_value place, lane;
-    ir_value has_rows;
     number diagonal[SQUARE_ROWS];
     number element[MAX_THREAD_COLUMNS][SQUARE_ROWS];
 } triangle_work;
@@ -61,7 +60,8 @@ static void store_elements_in_panel(ir_builder *b, const triangle_work *w)
 
 static void multiply(ir_builder *b, triangle_work *w)
 {
-    ir_if(b, w->has_rows);
+    const ir_value has_rows = ir_lt(b, ir_mul(b, w->place, ir_u32(SQUARE_ROWS)), w->smem.rows);
+    ir_if(b, has_rows);
     take_diagonal_square(b, w);
     const ir_range squares = ir_for(b, ir_u32(0), w->place, ir_u32(1));
     ir_value strips[MAX_THREAD_COLUMNS];
@@ -71,7 +71,7 @@ static void multiply(ir_builder *b, triangle_work *w)
     ir_end_for(b, squares);
     ir_end_if(b);
     ir_barrier(b);
-    ir_if(b, w->has_rows);
+    ir_if(b, has_rows);
     store_elements_in_panel(b, w);
     ir_end_if(b);
     ir_barrier(b);
@@ -101,8 +101,21 @@ static triangle_work find_work(ir_builder *b, const kernel_spec *spec)
     w.columns = TRIANGLE_COLUMNS / w.lanes;
     w.lane = ir_thread_index(b);
     w.place = divide(b, &w.lane, ir_u32(w.lanes));
-    w.has_rows = ir_lt(b, ir_mul(b, w.place, ir_u32(SQUARE_ROWS)), w.smem.rows);
     return w;
+}
+
+static void narrow_to_ragged(ir_builder *b, ir_value product, triangle_work *w,
+                             view_reader views[VIEWS])
+{
+    const ir_value is_last =
+        ir_eq(b, product, ir_argument(b, IR_U32, offsetof(routine_arguments, ragged.product)));
+    const ir_value rows = ir_argument(b, IR_U32, offsetof(routine_arguments, ragged.rows));
+    const ir_value first = ir_argument(b, IR_U32, offsetof(routine_arguments, ragged.first_row));
+    const ir_value skipped = ir_resize(b, IR_U64, ir_select(b, is_last, first, ir_u32(0)));
+    w->smem.rows = ir_select(b, is_last, rows, w->smem.rows);
+    for (int v = 0; v < VIEWS; v++)
+        views[v] = fix_index(b, views[v], ROW, skipped);
+    views[VIEW_A] = fix_index(b, views[VIEW_A], COLUMN, skipped);
 }
 
 static void generate(ir_builder *b, const kernel_spec *spec)
@@ -118,6 +131,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     view_reader views[VIEWS];
     for (int v = 0; v < VIEWS; v++)
         views[v] = find_view(b, spec, v, product, v == VIEW_C ? ir_bool(true) : reads);
+    if (spec->form & FORM_RAGGED)
+        narrow_to_ragged(b, product, &w, views);
 
     ir_if(b, reads);
     const bool solves = spec->operation == TRIANGLE_SOLVE;

@@ -162,6 +162,7 @@ ir_value compute_gelu(ir_builder *b, ir_value x)
     const float scale = -2.302208198F; /* -2 sqrt(2 / pi) log2(e) */
     const ir_value factor = ir_fma(b, ir_mul(b, x, x), ir_f32(0.044715F * scale), ir_f32(scale));
     const ir_value divisor = ir_add(b, ir_exp2(b, ir_mul(b, x, factor)), ir_f32(1));
-    /* -Inf / Inf would be NaN. A NaN comes through the divisor. */
-    return ir_ratio(b, ir_max(b, x, ir_f32(-FLT_MAX)), divisor);
+    const ir_value share = ir_ratio(b, ir_f32(1), divisor);
+    /* -Inf * 0 would be NaN. A NaN comes through the divisor. */
+    return ir_mul(b, ir_max(b, x, ir_f32(-FLT_MAX)), share);
 }

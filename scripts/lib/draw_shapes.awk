@@ -42,6 +42,12 @@ function draw_batch(is_tiny,    bits, multiple) {
     batch = size(1, is_tiny ? 17 : 10, 1)
 }
 
+# Storing C is much of the work.
+function draw_shallow() {
+    draw_sizes(10, 13.5, 64)
+    k = size(6, 11, 64)
+}
+
 function draw_shape(kind, i) {
     trans = any_trans()
     batch = 1
@@ -51,6 +57,8 @@ function draw_shape(kind, i) {
         draw_batch(i % 2)
     else if (kind == "large")
         draw_sizes(10, 12.5, 8)
+    else if (kind == "shallow")
+        draw_shallow()
     else
         draw_sizes(2, 15, kind)
 }

@@ -20,6 +20,9 @@ static const struct {
     {CASE_BF16, "NT", true, "warpgroup-272x64x64-w136x16-s3-c2"},
     {CASE_F16, "TT", false, "warpgroup-64x24x64-w16x24-s4"},
     {CASE_TF32, "TN", true, "warpgroup-72x128x32-w72x16-s3"},
+    /* Ping-pong, with each side as the instruction's M. */
+    {CASE_BF16, "TN", true, "warpgroup-72x256x64-w72x32-s3-c2"},
+    {CASE_F16, "NT", false, "warpgroup-128x64x64-w32x64-s4"},
     /* Slices, alone and beside multicast. The last are staged in several passes. */
     {CASE_BF16, "TN", false, "warpgroup-64x72x64-w16x72-s4-slice3-c3"},
     {CASE_BF16, "NT", true, "warpgroup-128x128x64-w16x64-s4-slice2-c8"},

@@ -20,11 +20,17 @@ int subtile_start(const kernel_spec *spec, int subtile)
     return MIN(subtile * rows, spec->side[wgmma_n_side(spec)].warp - rows);
 }
 
-/* The other kernels have no registers to spare. */
+bool may_leave_by_tma(const kernel_spec *spec)
+{
+    return count_tma_subtiles(spec) > 0 &&
+           (spec->part != MIRRORED_TRIANGLE || can_store_images(spec->output, spec->fused));
+}
+
+/* In ping-pong C would hold up the other consumer's stages. The rest have no registers to spare. */
 bool loads_c_by_tma(const kernel_spec *spec)
 {
     return count_tma_subtiles(spec) > 0 && !spec->limbs && spec->side[SIDE_A].aligned &&
-           spec->side[SIDE_B].aligned && spec->part != MIRRORED_TRIANGLE;
+           spec->side[SIDE_B].aligned && spec->part != MIRRORED_TRIANGLE && !spec->ping_pong;
 }
 
 ir_value has_mapped_product(ir_builder *b, const block_work *work)

@@ -20,14 +20,16 @@ int count_tma_subtiles(const kernel_spec *spec);
 /* One's first row. A last one that would overhang the tile overlaps the one before instead. */
 int subtile_start(const kernel_spec *spec, int subtile);
 
+/* Whether a subtile and its transpose take the same box, and have the same results. */
+static inline bool can_store_images(format output, bool is_fused)
+{
+    return formats[output].bytes * WGMMA_M == LINE_BYTES && !is_fused;
+}
+
+bool may_leave_by_tma(const kernel_spec *spec);
+
 /* If not, a tile leaves this way only where beta is 0. */
 bool loads_c_by_tma(const kernel_spec *spec);
-
-/* Whether a subtile and its transpose take the same box. */
-static inline bool can_store_images(format output)
-{
-    return formats[output].bytes * WGMMA_M == LINE_BYTES;
-}
 
 /* Whether work has a product to add to a C that has a map, and whether TMA then loads that C. */
 ir_value has_mapped_product(ir_builder *b, const block_work *work);

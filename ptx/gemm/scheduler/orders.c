@@ -115,9 +115,23 @@ static ir_value misses_triangle(ir_builder *b, const kernel_spec *spec, const ti
     return ir_and(b, is_outside, takes_triangle(b, spec, tile->product));
 }
 
+/* The tiles with the most of k go first, so that the last to start are short. */
+static tile_position locate_on_stair(ir_builder *b, const kernel_spec *spec,
+                                     const ir_value block[SIDES], ir_value tile)
+{
+    const int side = side_of_stair(spec->stair);
+    ir_value index[SIDES] = {tile, tile};
+    ir_value product = divide(b, &index[1 - side], tiles_along(b, block, 1 - side));
+    index[side] = divide(b, &product, ARGUMENT(b, IR_U32, batch));
+    if (!(spec->stair & STAIR_DESCENDS))
+        index[side] = ir_sub(b, ir_sub(b, tiles_along(b, block, side), ir_u32(1)), index[side]);
+    return place_tile(b, block, product, index);
+}
+
 const tile_order *order_of(const kernel_spec *spec)
 {
     static const tile_order bands = {count_walked, locate_in_bands, NULL};
     static const tile_order triangle = {count_walked, locate_in_triangle, misses_triangle};
-    return spec->part == WHOLE_C ? &bands : &triangle;
+    static const tile_order stair = {count_walked, locate_on_stair, NULL};
+    return spec->stair ? &stair : spec->part == WHOLE_C ? &bands : &triangle;
 }

@@ -14,6 +14,18 @@ tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value
     return order_of(spec)->locate(b, spec, block, tile);
 }
 
+static void narrow_to_stair(ir_builder *b, const kernel_spec *spec, block_work *work)
+{
+    const ir_value row = work->tile.origin[side_of_stair(spec->stair)];
+    const ir_value step = ir_and(b, row, ir_u32(-STAIR_STEP));
+    if (spec->stair & STAIR_DESCENDS) {
+        work->k_start = step;
+        work->k_count = ir_sub(b, work->k_count, step);
+    } else {
+        work->k_count = ir_min(b, work->k_count, ir_add(b, step, ir_u32(STAIR_STEP)));
+    }
+}
+
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
  * read the same range of k. */
 block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index)
@@ -40,6 +52,8 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
     ir_assign(b, work.k_count, ir_min(b, ir_sub(b, work.k_count, work.k_start), k_per_split));
     ir_end_if(b);
     work.tile = locate_tile(b, spec, block, tile);
+    if (spec->stair)
+        narrow_to_stair(b, spec, &work);
 
     /* Or ptxas would put the divisions after the wait, where they delay the first load. */
     if (kind_of(spec)->has_producer)

@@ -3,6 +3,8 @@
 #include "tests/interpreter/interpreter.h"
 #include "tests/support/routines/fixture.h"
 
+#include <math.h>
+
 TestSuite(interpreter_routines, .init = do_without_disk_cache, .fini = close_handle);
 
 /* Small limits bring the plans for huge problems within reach. */
@@ -64,6 +66,27 @@ Test(interpreter_routines, the_largest_c64_triangle_is_staged_whole)
     for (int i = 0; i < COUNT_OF(names); i++) {
         add_case(&cases, random_form(routine_named(names[i]), 128, 128, &source));
         add_case(&cases, random_form(routine_named(names[i]), 99, 101, &source));
+    }
+    expect_cases(&cases, WHOLE);
+}
+
+/* Only without limits on launches is what lies beside the diagonal blocks one GEMM. */
+SHARDED_TEST(interpreter_routines, a_triangles_stair_is_right_in_every_form, 2)
+{
+    REQUIRE(interpreter_create_handle(&places[part->index], &handle));
+    const char *const names[] = {"anyblasStrmm", "anyblasDtrmm", "anyblasCtrmm"};
+    random_source source = random_start((uint64_t)part->index);
+    case_list cases = {0};
+    for (int form = 0; form < 8; form++) {
+        const int64_t order = random_between(&source, 65, 200);
+        const bool is_left = form & 1;
+        routine_case c = random_form(routine_named(names[form % COUNT_OF(names)]),
+                                     is_left ? order : 20, is_left ? 20 : order, &source);
+        c.side = is_left ? ANYBLAS_SIDE_LEFT : ANYBLAS_SIDE_RIGHT;
+        c.uplo = form & 2 ? ANYBLAS_FILL_MODE_UPPER : ANYBLAS_FILL_MODE_LOWER;
+        c.trans = form & 4 ? ANYBLAS_OP_C : ANYBLAS_OP_N;
+        c.special = form % 2 == part->index ? INFINITY : 0;
+        add_case(&cases, c);
     }
     expect_cases(&cases, WHOLE);
 }

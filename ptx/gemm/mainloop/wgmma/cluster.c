@@ -14,11 +14,6 @@ ir_value place_in_cluster(ir_builder *b, const kernel_spec *spec, int side)
     return ir_rem(b, turns, ir_u32(blocks_along(spec, side)));
 }
 
-static int blocks_in_slice(const kernel_spec *spec)
-{
-    return spec->cluster / spec->slices;
-}
-
 ir_value slice_of_block(ir_builder *b, const kernel_spec *spec)
 {
     const ir_value turns = ir_div(b, ir_block_index(b), ir_u32(blocks_in_slice(spec)));

@@ -5,6 +5,11 @@
 
 #include "ptx/gemm/scheduler/scheduler.h"
 
+static inline int blocks_in_slice(const kernel_spec *spec)
+{
+    return spec->cluster / spec->slices;
+}
+
 /* Which part of a side the block has. */
 ir_value place_in_cluster(ir_builder *b, const kernel_spec *spec, int side);
 

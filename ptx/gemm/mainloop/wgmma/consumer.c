@@ -30,9 +30,12 @@ static thread_place place_in_warpgroup(ir_builder *b, const kernel_spec *spec, i
 
 /* A warpgroup has no other block beside it to hide its reads of C. It reads more at once, unless an
  * activation needs the registers, or limbs have made it slow to compile and its stores rare. Three
- * consumers have the fewest registers to spare, and then those beside a producer that gathers. */
+ * consumers have the fewest registers to spare, as have two that each hold a whole tile, and then
+ * those beside a producer that gathers. */
 static int count_runs_at_once(const kernel_spec *spec, bool in_vectors)
 {
+    if (spec->ping_pong)
+        return in_vectors ? USUAL_RUNS / 2 : USUAL_RUNS;
     if (in_vectors && count_consumers(spec) > 2)
         return spec->fused ? USUAL_RUNS / 2 : USUAL_RUNS;
     if (spec->fused && spec->part != WHOLE_C && producer_gathers(spec))
@@ -46,7 +49,7 @@ static cluster_slices meet_other_slices(ir_builder *b, const kernel_spec *spec,
                                         const wgmma_smem *smem, ir_value warpgroup)
 {
     const pipeline_state own = {&smem->staged, warpgroup, {0}};
-    cluster_slices across = {.count = spec->slices, .rank_stride = spec->cluster / spec->slices};
+    cluster_slices across = {.count = spec->slices, .rank_stride = blocks_in_slice(spec)};
     across.own = slice_of_block(b, spec);
     across.first_rank = rank_in_slice(b, spec);
     across.staged = full_barrier(b, own);
@@ -66,8 +69,9 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
                          .area_bytes = smem->area_bytes,
                          .vectors_at_once = count_runs_at_once(spec, true),
                          .elements_at_once = count_runs_at_once(spec, false),
-                         .is_short_of_registers = producer_gathers(spec)};
-    team.first[wgmma_m_side(spec)] = ir_mul(b, warpgroup, ir_u32(team.size[wgmma_m_side(spec)]));
+                         .is_short_of_registers = producer_gathers(spec) || spec->ping_pong};
+    const ir_value part = spec->ping_pong ? ir_u32(0) : warpgroup;
+    team.first[wgmma_m_side(spec)] = ir_mul(b, part, ir_u32(team.size[wgmma_m_side(spec)]));
     for (int side = 0; side < SIDES; side++)
         team.first[side] = ir_fma(b, place_in_cluster(b, spec, side),
                                   ir_u32(block_rows(spec, side)), team.first[side]);
@@ -77,7 +81,7 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
     if (spec->slices > 1)
         team.across = meet_other_slices(b, spec, smem, warpgroup);
 
-    consumer c = {.spec = spec, .smem = smem, .warpgroup = warpgroup, .team = team};
+    consumer c = {.spec = spec, .smem = smem, .part = part, .team = team};
     c.place = place_in_warpgroup(b, spec, thread);
     c.stage = enter_pipeline(b, &smem->stages, false);
     return c;
@@ -88,7 +92,7 @@ ir_value consumer_tile(ir_builder *b, const consumer *c, int side)
     const ir_value start = stage_address(b, c->smem, c->stage, side);
     if (side == wgmma_n_side(c->spec))
         return start;
-    return ir_fma(b, c->warpgroup, ir_u32((int64_t)wgmma_rows(c->spec, side) * LINE_BYTES), start);
+    return ir_fma(b, c->part, ir_u32((int64_t)wgmma_rows(c->spec, side) * LINE_BYTES), start);
 }
 
 /* It holds the address, the distances between boxes of contiguous rows and between eights of runs,
@@ -126,7 +130,7 @@ static bool threads_may_read_copies(const kernel_spec *spec)
 int arrivals_to_release_stage(const kernel_spec *spec)
 {
     const int per_warp = count_neighbours(spec) + (threads_may_read_copies(spec) ? WARP : 0);
-    return count_consumers(spec) * WARPGROUP_WARPS * per_warp;
+    return (spec->ping_pong ? 1 : count_consumers(spec)) * WARPGROUP_WARPS * per_warp;
 }
 
 void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty)

@@ -9,7 +9,7 @@
 typedef struct {
     const kernel_spec *spec;
     const wgmma_smem *smem;
-    ir_value warpgroup;
+    ir_value part; /* of the block's M side */
     staging_team team;
     thread_place place;
     pipeline_state stage;

@@ -1,22 +1,43 @@
 /* Hopper's kernel. Blocks are persistent, and take tiles in turn. A producer keeps a pipeline of
  * stages full. Up to three warpgroups, the consumers, multiply from it: they divide one side, and
- * each takes the whole of the other. The blocks of a cluster divide both sides, and those that have
- * the same part of one each fetch a share of it for all. As slices they also divide k, and
+ * each takes the whole of the other. In ping-pong, two take whole tiles in turn instead, so that
+ * one stores while the other multiplies. The blocks of a cluster divide both sides, and those that
+ * have the same part of one each fetch a share of it for all. As slices they also divide k, and
  * then sum their tiles from each other's shared memory. */
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 #include "ptx/gemm/mainloop/wgmma/maps.h"
+#include "ptx/gemm/mainloop/wgmma/ping_pong.h"
 #include "ptx/gemm/mainloop/wgmma/producer.h"
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
 
-enum { MAX_CONSUMERS = 3, MAX_FP8_ROWS = 192 };
+enum { MAX_CONSUMERS = 3, MAX_FP8_ROWS = 192, MAX_PING_PONG_ROWS = 192 };
 
 typedef enum { CONSUMER, PRODUCER, CUTTER } role;
 
 static int count_warpgroups(const kernel_spec *spec)
 {
     return count_consumers(spec) + (spec->limbs ? 2 : 1);
+}
+
+/* An algorithm asks for ping-pong by giving each warp its rows of both halves of the block. */
+static void specify(kernel_spec *spec, const ir_limits *limits)
+{
+    (void)limits;
+    int32_t *rows = &spec->side[wgmma_m_side(spec)].warp;
+    spec->ping_pong = *rows == 2 * WGMMA_WARP_ROWS;
+    *rows /= 1 + spec->ping_pong;
+}
+
+static const char *check_ping_pong(const kernel_spec *spec)
+{
+    const int width = wgmma_rows(spec, wgmma_n_side(spec));
+    if (formats[spec->input].bytes != 2 || producer_copies(spec) || spec->slices > 1)
+        return "ping-pong needs 16-bit operands that are aligned or repacked, and no slices";
+    return count_consumers(spec) == 2 && width >= WGMMA_M && width <= MAX_PING_PONG_ROWS
+               ? NULL
+               : "in ping-pong a block has 128 along wgmma's M, and from 64 to 192 along its N";
 }
 
 static const char *check_cluster(const kernel_spec *spec)
@@ -83,6 +104,8 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
         return "the device has no warpgroup tensor cores for this type";
     const char *why = check_cluster(spec);
     why = why ? why : check_tile(spec);
+    if (!why && spec->ping_pong)
+        why = check_ping_pong(spec);
     if (!why && spec->limbs &&
         (count_consumers(spec) > 2 || spec->cluster > 1 ||
          wgmma_rows(spec, wgmma_n_side(spec)) > WARPGROUP_THREADS))
@@ -112,7 +135,8 @@ static void set_registers(ir_builder *b, const kernel_spec *spec, role r)
 {
     enum { FOR_ALL = 512, MOST = 232, CUTTER_REGISTERS = 56 };
     const int consumers = count_consumers(spec);
-    const int sums = spec->side[wgmma_n_side(spec)].warp / (is_fp8(spec->input) ? 1 : 2);
+    const bool has_two_sets = is_fp8(spec->input) || spec->ping_pong;
+    const int sums = spec->side[wgmma_n_side(spec)].warp / (has_two_sets ? 1 : 2);
     if (consumers < MAX_CONSUMERS && !spec->limbs && (consumers == 1 || sums <= 64))
         return;
     int registers[] = {[CUTTER] = spec->limbs ? CUTTER_REGISTERS : 0};
@@ -135,6 +159,8 @@ static void open_pipelines(ir_builder *b, const kernel_spec *spec, const wgmma_s
         open_pipeline(b, &smem->limb_slots, WARPGROUP_THREADS, consumer_threads);
     if (spec->slices > 1)
         open_pipeline(b, &smem->staged, spec->slices, spec->slices);
+    if (spec->ping_pong)
+        open_pipeline(b, &smem->turns, WARPGROUP_THREADS, WARPGROUP_THREADS);
     prefetch_tma_maps(b, spec);
     if (spec->cluster > 1)
         ir_cluster_barrier(b);
@@ -163,7 +189,10 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     }
     set_registers(b, spec, CONSUMER);
     consumer c = open_consumer(b, spec, &smem, warpgroup);
-    (spec->limbs ? consume_limbs : consume_stages)(b, &c);
+    if (spec->ping_pong)
+        consume_in_turn(b, &c, warpgroup);
+    else
+        (spec->limbs ? consume_limbs : consume_stages)(b, &c);
     if (spec->limbs)
         ir_end_if(b);
     ir_end_if(b);
@@ -176,6 +205,7 @@ const kind_row wgmma_kind = {
     .has_stages = true,
     .has_producer = true,
     .fuses_on_demand = true,
+    .specify = specify,
     .can_implement = can_implement,
     .measure = measure,
     .generate = generate,

@@ -77,6 +77,11 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
     ir_wgmma_commit(b);
 }
 
+void start_stage(ir_builder *b, const consumer *c)
+{
+    start_part(b, c, &c->sums, 0, MULTIPLIES);
+}
+
 /* Also waits for the group before. */
 static void multiply_part(ir_builder *b, const consumer *c, int first, int count)
 {

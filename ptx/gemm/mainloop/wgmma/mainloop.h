@@ -6,4 +6,7 @@
 
 void consume_stages(ir_builder *b, consumer *c);
 
+/* Starts all the multiplies of the current stage, as one group. */
+void start_stage(ir_builder *b, const consumer *c);
+
 #endif

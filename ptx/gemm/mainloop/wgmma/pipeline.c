@@ -37,6 +37,14 @@ void advance_pipeline(ir_builder *b, pipeline_state place)
     ir_assign(b, place.phase, ir_select(b, wraps, ir_xor(b, place.phase, ir_u32(1)), place.phase));
 }
 
+void skip_slots(ir_builder *b, pipeline_state place, ir_value count)
+{
+    const ir_value slots = ir_u32(place.pipeline->slots), end = ir_add(b, place.slot, count);
+    const ir_value laps = ir_div(b, end, slots);
+    ir_assign(b, place.slot, ir_rem(b, end, slots));
+    ir_assign(b, place.phase, ir_xor(b, place.phase, ir_rem(b, laps, ir_u32(2))));
+}
+
 ir_value full_barrier(ir_builder *b, pipeline_state place)
 {
     return smem_address(b, place.pipeline->full, place.slot, MBARRIER_BYTES);

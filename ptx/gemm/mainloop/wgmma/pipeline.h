@@ -26,6 +26,7 @@ void open_pipeline(ir_builder *b, const pipeline *r, int to_fill, int to_empty);
 /* Those who fill start a lap behind, since every slot starts empty. */
 pipeline_state enter_pipeline(ir_builder *b, const pipeline *r, bool fills);
 void advance_pipeline(ir_builder *b, pipeline_state place);
+void skip_slots(ir_builder *b, pipeline_state place, ir_value count);
 
 ir_value full_barrier(ir_builder *b, pipeline_state place);
 ir_value empty_barrier(ir_builder *b, pipeline_state place);

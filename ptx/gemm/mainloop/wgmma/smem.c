@@ -50,6 +50,7 @@ wgmma_smem lay_smem(const kernel_spec *spec, const ir_limits *limits)
     smem.stages = lay_pipeline(spec->stages, &smem.bytes);
     smem.limb_slots = lay_pipeline(slots, &smem.bytes);
     smem.staged = lay_pipeline(spec->slices > 1 ? count_consumers(spec) : 0, &smem.bytes);
+    smem.turns = lay_pipeline(spec->ping_pong, &smem.bytes);
     return smem;
 }
 

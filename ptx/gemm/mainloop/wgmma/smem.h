@@ -24,6 +24,7 @@ typedef struct {
     int factors;
     pipeline stages, limb_slots;
     pipeline staged; /* with slices: a slot for each consumer's area */
+    pipeline turns;  /* in ping-pong: one slot, which the first consumer fills */
     int bytes;
 } wgmma_smem;
 

@@ -29,7 +29,7 @@ static void read_c(ir_builder *b, const tile_inputs *in, int row, ir_value value
     const int stage_rows = per_stage * subtile_rows(c->spec), subtile = row / subtile_rows(c->spec);
     if (row % stage_rows == 0)
         await_full(b, c->stage);
-    const ir_value start = c_subtile_address(b, c->smem, c->stage, c->warpgroup, 0);
+    const ir_value start = c_subtile_address(b, c->smem, c->stage, c->part, 0);
     read_subtile(b, in->view, ir_at(start, subtile % per_stage * TMA_SUBTILE_BYTES),
                  row - subtile_start(c->spec, subtile), values);
     const int next = row + CORE_ROWS;
@@ -76,13 +76,6 @@ static accumulators finish_sums(ir_builder *b, const consumer *c, const subtile_
     return results;
 }
 
-/* A mirrored tile's image must have the same results. */
-static bool may_leave_by_tma(const kernel_spec *spec)
-{
-    return count_tma_subtiles(spec) > 0 &&
-           (spec->part != MIRRORED_TRIANGLE || (can_store_images(spec->output) && !spec->fused));
-}
-
 static ir_value leaves_by_tma(ir_builder *b, const consumer *c, const block_work *work,
                               const ir_value corner[SIDES], ir_value beta_is_zero)
 {
@@ -107,7 +100,7 @@ static void skip_c_stages(ir_builder *b, const consumer *c, const block_work *wo
     ir_end_if(b);
 }
 
-static void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
+void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
 {
     const kernel_spec *spec = c->spec;
     ir_tma_wait(b, 0);

@@ -8,4 +8,6 @@
 typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);
 void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile);
 
+void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work);
+
 #endif
