@@ -1,7 +1,8 @@
 """A decoder's first and second pass over prompts of 12 lengths, through PyTorch on a CUDA GPU.
 
     python3 bench/cold_start.py
-    ANYBLAS_CACHE_DIR=$(mktemp -d) CUDA_CACHE_DISABLE=1 build/anyblas run -- python3 bench/cold_start.py
+    export ANYBLAS_CACHE_DIR=$(mktemp -d) CUDA_CACHE_DISABLE=1
+    build/anyblas run -- python3 bench/cold_start.py
 
 Prints the seconds of each pass, with random weights in bf16.
 """

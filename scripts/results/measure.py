@@ -20,10 +20,14 @@ RESULTS = ROOT / "bench/results/h100"
 ERROR_DATA = ["normal", "positive", "wide", "cancelling"]
 ERROR_MATH = ["default", "fast", "pedantic"]
 
+SIZES = [100, 700, 3000, 8192]
+DECODERS = ["llama-8b", "qwen-1.5b"]
+
 BENCH = "build/anyblas-bench"
 CHOICES = f"{BENCH} heuristics --random 100 --seed 2027 --within 1.8 --thin 24 --json"
 SUMS = "python3 bench/long_sums.py --seed 2027 --count 230"
 SUMS_ON_ANYBLAS = f"build/anyblas run -- {SUMS} --beside {{raw}}/sums-cublas.out"
+COLD = "python3 bench/cold_start.py --model"
 
 # For each name, the commands whose output it keeps, in order. {raw} is the folder of outputs.
 RUNS = {
@@ -32,6 +36,9 @@ RUNS = {
     "fast": {"fast": f"{BENCH} gemm 4096 4096 4096 --math fast --json"},
     "data": {"data": f"{BENCH} gemm 4096 4096 4096 --data all --json"},
     "models": {"models": f"{BENCH} gemm bench/models.csv --json"},
+    "bias": {"bias": f"{BENCH} gemm bench/models.csv --fused --json"},
+    "gelu": {"gelu": f"{BENCH} gemm bench/models.csv --activation gelu --json"},
+    "fp8": {"fp8": f"{BENCH} gemm bench/models.csv --as e4m3 --json"},
     "science": {"science": f"{BENCH} gemm bench/science.csv --json"},
     "invariant": {"invariant": f"{BENCH} gemm bench/gemm.csv --math invariant --json"},
     "choices": {
@@ -42,6 +49,21 @@ RUNS = {
     "gram": {"gram": f"{BENCH} gemm bench/results/gram.csv --json"},
     "vulkan": {"vulkan": f"{BENCH} gemm bench/gemm.csv --device vulkan --json"},
     "routines": {"routines": f"{BENCH} routines --json"},
+    "sizes": {
+        f"size-{n}": f"{BENCH} routines --level 1,2,3 --type f32,f64 --size {n} --length {n} "
+        "--band 16 --batch 4 --json"
+        for n in SIZES
+    },
+    "cold": {
+        f"cold-{way}-{model}": f"env CUDA_CACHE_DISABLE=1 ANYBLAS_CACHE_DIR={{raw}}/{way}-{model} "
+        f"{prefix} {COLD} {model}"
+        for model in DECODERS
+        for way, prefix in [
+            ("cublas", ""),
+            ("ahead", "build/anyblas run --"),
+            ("alone", "ANYBLAS_COMPILE_THREADS=0 build/anyblas run --"),
+        ]
+    },
     "errors": {
         f"acc-{data}-{math}": f"{BENCH} gemm bench/results/errors.csv --check-only "
         f"--data {data} --math {math} --json"
@@ -65,6 +87,8 @@ COLUMNS = {
     "vulkan": GEMM_COLUMNS + HOST_COLUMNS,
     "choices": [*SHAPE, "first_choice", "ratio"],
     "routines": ["routine", "type", "trans", "ratio"],
+    "sizes": ["run", "routine", "type", "trans", "ratio"],
+    "cold": ["way", "model", "first", "second"],
     "errors": ["math", "data", "k", *ERRORS],
     "sums": ["math", *SHAPE, "ratio"],
 }
@@ -79,7 +103,7 @@ def read_report(output: Path) -> tuple[Json, list[Json]]:
         raise ValueError("a result was wrong or failed, or there was no cuBLAS")
     rows = report["shapes" if "shapes" in report else "routines"]
     machine = {"device": report["device"], "peer": report["peer"]}
-    return machine, [row | {"math": report["math"]} for row in rows]
+    return machine, [row | {"math": report["math"], "run": output.stem} for row in rows]
 
 
 def read_sums(output: Path) -> tuple[Json, list[Json]]:
@@ -92,13 +116,18 @@ def read_sums(output: Path) -> tuple[Json, list[Json]]:
     ]
 
 
+def read_passes(output: Path) -> tuple[Json, list[Json]]:
+    way = output.stem.split("-")[1]
+    return {}, [row | {"way": way} for row in csv.DictReader(output.read_text().splitlines())]
+
+
 def cell(row: Json, column: str) -> object:
     outer, _, inner = column.partition(".")
     return row[outer][inner] if inner else row.get(outer)
 
 
 def keep(name: str, raw: Path) -> None:
-    read = read_sums if name == "sums" else read_report
+    read = {"sums": read_sums, "cold": read_passes}.get(name, read_report)
     parts = [read(raw / f"{output}.out") for output in RUNS[name]]
     columns = COLUMNS.get(name, GEMM_COLUMNS)
     lines = [json.dumps([cell(row, key) for key in columns]) for _, rows in parts for row in rows]

@@ -155,6 +155,23 @@ def real_data() -> Table:
         yield [row["data"], ratio([row]), tflops([row]), *errors(row)]
 
 
+def layers() -> Table:
+    groups = distinct("models", "group")
+    yield ["Layers", *groups]
+    for title, name in [("With a bias", "bias"), ("With a bias and GELU", "gelu"), ("fp8", "fp8")]:
+        parts = (select(name, group=group) for group in groups)
+        yield [title, *(f"{ratio(rows)}, {least_ratio(rows)}" for rows in parts)]
+
+
+def cold_start() -> Table:
+    ways = {"cublas": "cuBLAS", "ahead": "anyblas", "alone": "With nothing compiled ahead"}
+    yield ["Seconds", *ways.values(), "anyblas, second pass"]
+    for model in distinct("cold", "model"):
+        runs = {row["way"]: row for row in select("cold", model=model)}
+        seconds = [*(runs[way]["first"] for way in ways), runs["ahead"]["second"]]
+        yield [model, *(figure(float(time)) for time in seconds)]
+
+
 def gram() -> Table:
     yield ["Type", "Shape", "Ratio"]
     for row in load("gram"):
@@ -194,6 +211,23 @@ def routines() -> Table:
     yield ["Routine", *kinds]
     for name in distinct("routines", "routine"):
         yield [name, *(ratio(select("routines", routine=name, type=kind)) for kind in kinds)]
+
+
+def sizes() -> Table:
+    yield ["Size", "Calls", "Ratio", "Under 0.9", "The slowest"]
+    for run in distinct("sizes", "run"):
+        rows = sorted(
+            (row for row in select("sizes", run=run) if row["ratio"]), key=lambda row: row["ratio"]
+        )
+        slow = sum(row["ratio"] < 0.9 for row in rows)
+        slowest = (f"{row['routine']} {row['type']} {ratio([row])}" for row in rows[:3])
+        yield [
+            run.removeprefix("size-"),
+            str(len(rows)),
+            ratio(rows),
+            str(slow),
+            ", ".join(slowest),
+        ]
 
 
 def host_time() -> Table:
@@ -248,6 +282,9 @@ TABLES: dict[str, Callable[[], Table]] = {
     "gemm": lambda: by_group("gemm", GROUPS),
     "pedantic": lambda: by_group("pedantic", GROUPS),
     "models": lambda: by_group("models", distinct("models", "group")),
+    "layers": layers,
+    "cold-start": cold_start,
+    "sizes": sizes,
     "science": lambda: by_group("science", distinct("science", "group")),
     "invariant": invariant,
     "choices": choices,
