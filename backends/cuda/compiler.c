@@ -20,6 +20,23 @@ static struct {
     bool is_bound;
 } compiler;
 
+/* A child that is forked during a compile hangs as it exits, on a lock of the library's. So a fork
+ * waits for those under way, and the gate keeps others from starting. */
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+static pthread_rwlock_t compiling = PTHREAD_RWLOCK_INITIALIZER;
+
+static void close_gate(void)
+{
+    pthread_mutex_lock(&gate);
+    pthread_rwlock_wrlock(&compiling);
+    pthread_rwlock_unlock(&compiling);
+}
+
+static void open_gate(void)
+{
+    pthread_mutex_unlock(&gate);
+}
+
 static bool bind(void *library, const char *name, void *member)
 {
     void *function = dlsym(library, name);
@@ -30,7 +47,8 @@ static bool bind(void *library, const char *name, void *member)
 static void open_compiler(void)
 {
     void *library = cu.compiler_path[0] ? dlopen(cu.compiler_path, RTLD_NOW | RTLD_LOCAL) : NULL;
-    compiler.is_bound = library && bind(library, "nvPTXCompilerCreate", &compiler.create) &&
+    compiler.is_bound = library && pthread_atfork(close_gate, open_gate, open_gate) == 0 &&
+                        bind(library, "nvPTXCompilerCreate", &compiler.create) &&
                         bind(library, "nvPTXCompilerCompile", &compiler.compile) &&
                         bind(library, "nvPTXCompilerGetCompiledProgramSize", &compiler.measure) &&
                         bind(library, "nvPTXCompilerGetCompiledProgram", &compiler.read) &&
@@ -49,12 +67,10 @@ static bool read_cubin(void *job, buffer *binary)
 }
 
 /* It compiles in the mode that the driver would, so a kernel's code is the same either way. */
-bool cuda_precompile(device *dev, const buffer *source, buffer *binary)
+static bool run_compiler(device *dev, const buffer *source, buffer *binary)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_compiler);
     void *job = NULL;
-    if (!compiler.is_bound || compiler.create(&job, source->size, source->data) != 0)
+    if (compiler.create(&job, source->size, source->data) != 0)
         return false;
     char gpu[32];
     (void)snprintf(gpu, sizeof gpu, "--gpu-name=sm_%d%s", cuda_device_of(dev)->sm,
@@ -63,6 +79,18 @@ bool cuda_precompile(device *dev, const buffer *source, buffer *binary)
     const bool is_done = compiler.compile(job, ptx_is_relocatable(source) ? 2 : 1, options) == 0 &&
                          read_cubin(job, binary);
     compiler.destroy(&job);
+    return is_done;
+}
+
+bool cuda_precompile(device *dev, const buffer *source, buffer *binary)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_compiler);
+    pthread_mutex_lock(&gate);
+    pthread_rwlock_rdlock(&compiling);
+    pthread_mutex_unlock(&gate);
+    const bool is_done = compiler.is_bound && run_compiler(dev, source, binary);
+    pthread_rwlock_unlock(&compiling);
     return is_done;
 }
 

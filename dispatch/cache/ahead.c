@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* for sched_getaffinity */
 #include "dispatch/cache/ahead.h"
 
 #include "base/numeric.h"
@@ -6,10 +7,10 @@
 #include "dispatch/cache/disk.h"
 #include "ptx/kinds.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 /* Exit waits for the compiles under way, so their threads must not starve. */
 enum { USUAL_THREADS = 8, MOST_THREADS = 64, NICENESS = 10 };
@@ -29,21 +30,39 @@ static buffer jobs; /* those that were taken stay, so that none is queued twice 
 static int waiting, threads;
 static cache_folder latest_folder;
 
+/* Those that the caller may use. Only Linux has a back end that compiles ahead. */
+static int count_cores(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return 1;
+}
+
 anyblasStatus_t settle_compile_threads(void)
 {
     static const char variable[] = "ANYBLAS_COMPILE_THREADS";
     const char *text = getenv(variable);
-    int64_t count = MIN(USUAL_THREADS, sysconf(_SC_NPROCESSORS_ONLN) - 1);
+    int64_t count = MIN(USUAL_THREADS, count_cores() - 1);
     if (text && text[0])
         TRY(parse_integer(variable, text, 0, MOST_THREADS, &count));
     most_threads = (int)count;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+/* Threads' stacks and heaps outlast them, and would take what the program's own calls need. */
+static bool is_limited(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
 bool can_compile_ahead(const device *dev)
 {
-    return dev->backend->precompile && most_threads > 0 && !has_failed &&
-           find_cache_folder().path[0];
+    return dev->backend->precompile && most_threads > 0 && !has_failed && !is_limited(RLIMIT_AS) &&
+           !is_limited(RLIMIT_DATA) && find_cache_folder().path[0];
 }
 
 static job *job_at(size_t index)

@@ -21,8 +21,8 @@ anyblasStatus_t add_gemm(task_list *list, const gemm_problem *problem,
 anyblasStatus_t add_routine(task_list *list, const routine_launch *launch);
 
 /* Queues the tasks unless `status` is a failure, which it returns, and empties the list. Where the
- * pool has nothing to lend, GEMMs get plans that need nothing; `ran`, if not NULL, gets the last
- * one's algorithm. */
+ * pool has nothing to lend, GEMMs get plans that need nothing, if there are any; `ran`, if not
+ * NULL, gets the last one's algorithm. */
 anyblasStatus_t run_tasks(task_list *list, anyblasStatus_t status, anyblasAlgorithm_t *ran);
 
 /* A call of one GEMM. */

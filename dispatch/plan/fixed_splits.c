@@ -29,14 +29,32 @@ static int64_t split_k(int64_t k, int64_t splits)
 int count_fixed_splits(const gemm_shape *shape, const device_caps *caps)
 {
     if (!shape->invariant || shape->extent[SIDE_A] > MOST_ROWS || shape->part != WHOLE_C ||
-        shape->k_cuts == CUT_ONLY_TO_FIT || caps->lacks_scratch_pool ||
-        caps->limits.max_threads < SPLITK_REDUCE_THREADS)
+        caps->lacks_scratch_pool || caps->limits.max_threads < SPLITK_REDUCE_THREADS)
         return 1;
     const int64_t wanted = MIN(shape->k / shortest_split(shape), MOST_SPLITS);
     if (wanted < 2 || shape->k > MAX_PIECE_EXTENT / 2)
         return 1;
     const int64_t each = split_k(shape->k, wanted);
     return each <= invariant_piece_k(shape, caps) ? (int)CEIL_DIV(shape->k, each) : 1;
+}
+
+/* The partial sums of a piece take up to `room`, or a tile's if that is more. */
+static const char *plan_pieces(const gemm_shape *shape, const device_caps *caps, int64_t room,
+                               gemm_plan *plan)
+{
+    const kernel_spec *kernel = &plan->kernel;
+    const int64_t tile_bytes = plan->splits * partial_tile_bytes(kernel);
+    plan->piece =
+        cut_split_piece(shape, caps, plan, split_k(shape->k, plan->splits), room / tile_bytes);
+    if (plan->piece.k < shape->k)
+        return "the driver's limit on loops is too low";
+
+    gemm_shape beside_partials = *shape;
+    beside_partials.workspace_bytes = MAX(usable_workspace(shape), SCRATCH_POOL_CALL_BYTES) -
+                                      count_tiles(kernel, &plan->piece) * tile_bytes;
+    if (beside_partials.workspace_bytes < 0)
+        return "the tile is too large for the splits of batch-invariant math";
+    return repacks_any(plan) ? plan_panels(&beside_partials, caps, plan) : NULL;
 }
 
 const char *plan_fixed_splits(const gemm_shape *shape, const device_caps *caps, int splits,
@@ -46,22 +64,13 @@ const char *plan_fixed_splits(const gemm_shape *shape, const device_caps *caps, 
     kernel->split_grain = kernel->block_k == GRAIN ? 0 : GRAIN;
     plan->splits = splits;
     plan->reduce_slices = splits > FEW_SPLITS ? 8 : 1;
-
-    const bool repacks = plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
-    const int64_t tile_bytes = splits * partial_tile_bytes(kernel);
-    const int64_t most_tiles = SCRATCH_POOL_CALL_BYTES / (repacks ? 2 : 1) / tile_bytes;
-    plan->piece = cut_split_piece(shape, caps, plan, split_k(shape->k, splits), most_tiles);
-    if (plan->piece.k < shape->k)
-        return "the driver's limit on loops is too low";
-
-    gemm_shape beside_partials = *shape;
-    beside_partials.workspace_bytes = MAX(usable_workspace(shape), SCRATCH_POOL_CALL_BYTES) -
-                                      count_tiles(kernel, &plan->piece) * tile_bytes;
-    if (beside_partials.workspace_bytes < 0)
-        return "the tile is too large for the splits of batch-invariant math";
-    const char *refusal = repacks ? plan_panels(&beside_partials, caps, plan) : NULL;
+    const int64_t room = SCRATCH_POOL_CALL_BYTES / (repacks_any(plan) ? 2 : 1);
+    const char *refusal = plan_pieces(shape, caps, room, plan);
+    if (refusal)
+        refusal = plan_pieces(shape, caps, 0, plan);
     plan->split_tiles = count_tiles(kernel, &plan->piece);
-    plan->workspace_bytes = plan->repack_bytes + plan->split_tiles * tile_bytes;
+    plan->workspace_bytes =
+        plan->repack_bytes + plan->split_tiles * splits * partial_tile_bytes(kernel);
     plan->needs_pool = plan->workspace_bytes > shape->workspace_bytes;
     return refusal;
 }

@@ -38,6 +38,11 @@ typedef struct {
     int64_t workspace_bytes;
 } gemm_plan;
 
+static inline bool repacks_any(const gemm_plan *plan)
+{
+    return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+}
+
 /* The rectangle of tiles that a launch has for each product. A triangle's are folded into one of
  * half its lines, where that saves any: ptx/gemm/scheduler/orders.c. */
 typedef struct {

@@ -25,7 +25,7 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
         return "the driver's limit on loops is too low";
     if (plan->piece.k < shape->k && !can_cut_k(shape))
         return k_too_long;
-    const bool repacks = plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+    const bool repacks = repacks_any(plan);
     if (shape->stair && repacks)
         return "a copy would read the rest of the triangle's matrix";
     const char *refusal = repacks ? plan_panels(shape, caps, plan) : NULL;
@@ -59,9 +59,7 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
     if (splits == 1)
         return NULL;
     if (shape->invariant)
-        return splits == plan->splits && !last_wave_only
-                   ? NULL
-                   : "batch-invariant math rules out any splits but its own";
+        return "batch-invariant math rules out any splits but its own";
     if (kind_of(&plan->kernel)->takes_whole_products)
         return "a packed kernel cannot be split";
     if (caps->limits.max_threads < SPLITK_REDUCE_THREADS)

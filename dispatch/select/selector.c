@@ -77,7 +77,7 @@ static void enter(ranking *r, const candidate *c, const gemm_plan *plan, bool la
     anyblasAlgorithm_t *entered = &r->ranked[place];
     memmove(entered + 1, entered, (size_t)(MIN(kept, r->capacity - 1) - place) * sizeof *entered);
     *entered = c->tile.algorithm;
-    entered->splits = plan->splits;
+    entered->splits = r->shape->invariant ? 1 : plan->splits; /* fixed ones are the mode's own */
     entered->splitsLastWave = last_wave_only;
     describe(plan, predicted, entered);
     if (place == 0)

@@ -47,7 +47,8 @@ ANYBLAS_API anyblasStatus_t anyblasSetStream(anyblasHandle_t handle, anyblasStre
 ANYBLAS_API anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStream_t *stream);
 
 /* Makes calls use this device memory, aligned to 256 bytes, in place of the device's scratch pool.
- * Any size works, 0 too; below 32 MiB some shapes run more slowly. anyblasSetStream undoes it. */
+ * Any size works, 0 too; below 32 MiB some shapes run more slowly, and batch-invariant math may
+ * still borrow from the pool. anyblasSetStream undoes it. */
 ANYBLAS_API anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace,
                                                 size_t bytes);
 

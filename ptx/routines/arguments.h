@@ -40,7 +40,7 @@ typedef struct {
     uint64_t stride[VIEWS]; /* between a batch's views, or added to each pointer of an array */
     uint64_t curve[AXES];   /* a packed view adds curve * index^2 for each axis */
     struct {
-        uint32_t product, first_row, rows; /* of a whole one's */
+        uint32_t product, first_row, rows; /* it has these rows of a whole triangle */
     } ragged;
 } routine_arguments;
 

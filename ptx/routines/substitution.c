@@ -1,8 +1,8 @@
 /* Solves with a small lower triangle for one vector, in place: the diagonal blocks of trsv, tbsv
  * and tpsv. Its time is the chain of its steps, so those are kept few and short.
  *
- * A thread has one row. In each step a panel of columns passes through shared memory. The first
- * thread solves the panel's own rows while the others fetch, and then each takes away its terms. */
+ * A thread has one row. In each step a panel of columns passes through shared memory, and every
+ * thread solves the panel's own rows for itself, so that one barrier serves them all. */
 #include "ptx/kinds.h"
 #include "ptx/routines/inputs.h"
 #include "ptx/routines/quotient.h"
@@ -118,126 +118,118 @@ static number subtract_term(ir_builder *b, number rest, number a, number x)
     return number_fma(b, number_negate(b, a), x, rest);
 }
 
-/* Returns whether it could. Sure quotients are finite, so the zeros outside the band do no harm. */
-static ir_value solve_top_quickly(ir_builder *b, const substitution *s, ir_value first, int panel)
+/* Outside the band the term is left out, since 0 times an infinite x is not 0. */
+static number take_away(ir_builder *b, ir_value is_taken, number rest, number a, number x)
+{
+    return number_select(b, is_taken, subtract_term(b, rest, a, x), rest);
+}
+
+/* Returns this thread's rest, or on the panel's own rows its answer. Sure quotients are finite, so
+ * the zeros outside the band do no harm. */
+static number take_panel_quickly(ir_builder *b, const substitution *s, ir_value first, int panel,
+                                 ir_value *is_sure)
 {
     number x[MAX_WIDTH], divisors[DIVISOR_NUMBERS][MAX_WIDTH];
     load_top(b, s, first, panel + s->width, 0, x);
     for (int i = 0; i < DIVISOR_NUMBERS; i++)
         load_top(b, s, first, DIVISORS + i, 0, divisors[i]);
-    ir_value is_sure = ir_bool(true);
+    number rest = s->rest;
     for (int j = 0; j < s->width; j++) {
         number a[MAX_WIDTH];
         load_top(b, s, first, panel + j, j + 1, a);
+        const number own =
+            load_number(b, ir_bool(true), shared_at(b, s, s->row, panel + j), s->format);
         ready_divisor divisor;
         for (int i = 0; i < DIVISOR_NUMBERS; i++)
             divisor.at[i] = divisors[i][j];
-        x[j] = divide_quickly(b, x[j], &divisor, &is_sure);
+        x[j] = divide_quickly(b, x[j], &divisor, is_sure);
         for (int i = j + 1; i < s->width; i++)
             x[i] = subtract_term(b, x[i], a[i], x[j]);
+        const ir_value is_own = ir_eq(b, ir_sub(b, s->row, first), ir_u32(j));
+        rest = number_select(b, is_own, x[j], subtract_term(b, rest, own, x[j]));
     }
-    is_sure = are_all_sure(b, is_sure, x[s->width - 1]);
-    const int chunk = MIN(chunk_sums(s->format), s->width);
-    const ir_address top = shared_at(b, s, first, panel + s->width);
-    for (int i = 0; i < s->width; i += chunk)
-        store_numbers(b, is_sure, ir_at(top.base, top.offset + i * formats[s->format].bytes),
-                      s->format, chunk, &x[i]);
-    return is_sure;
+    *is_sure = are_all_sure(b, *is_sure, x[s->width - 1]);
+    return rest;
 }
 
-static void solve_top_surely(ir_builder *b, const substitution *s, ir_value first, int panel)
+/* The same as a loop, in which the panel's rows move up a place in each trip. */
+static void take_panel_surely(ir_builder *b, const substitution *s, ir_value first, int panel)
 {
-    const format f = s->format;
-    const ir_value always = ir_bool(true);
+    number x[MAX_WIDTH] = {0};
+    load_top(b, s, first, panel + s->width, 0, x);
+    for (int i = 0; i < s->width; i++)
+        x[i] = number_variable(b, x[i]);
     const ir_value end = ir_min(b, ir_add(b, first, ir_u32(s->width)), s->rows);
     const ir_range column = ir_for(b, first, end, ir_u32(1));
-    const ir_address own = shared_at(b, s, column.index, panel + s->width);
-    const number rest = load_number(b, always, own, f);
-    const number solved = number_divide(b, rest, read_diagonal(b, always, &s->a, column.index));
-    store_number(b, always, own, f, solved);
     const ir_value j = ir_sub(b, column.index, first);
-    const ir_range row = ir_for(b, ir_add(b, column.index, ir_u32(1)), end, ir_u32(1));
-    const number a = load_number(b, always, cell_at(b, s, (panel_cell){row.index, j}, panel), f);
-    const ir_address at = shared_at(b, s, row.index, panel + s->width);
-    const number less = subtract_term(b, load_number(b, always, at, f), a, solved);
-    store_number(b, is_term(b, s, row.index, column.index), at, f, less);
-    ir_end_for(b, row);
+    const number solved =
+        number_divide(b, x[0], read_diagonal(b, ir_bool(true), &s->a, column.index));
+    for (int i = 1; i < s->width; i++) {
+        const ir_value row =
+            ir_min(b, ir_add(b, column.index, ir_u32(i)), ir_sub(b, end, ir_u32(1)));
+        const ir_address at = cell_at(b, s, (panel_cell){row, j}, panel);
+        const number a = load_number(b, ir_bool(true), at, s->format);
+        number_assign(b, x[i - 1],
+                      take_away(b, is_term(b, s, ir_u32(i), ir_u32(0)), x[i], a, solved));
+    }
+    const ir_address at = cell_at(b, s, (panel_cell){s->row, j}, panel);
+    const number own = load_number(b, ir_bool(true), at, s->format);
+    const number rest = take_away(b, is_term(b, s, s->row, column.index), s->rest, own, solved);
+    number_assign(b, s->rest, number_select(b, ir_eq(b, s->row, column.index), solved, rest));
     ir_end_for(b, column);
 }
 
-static void solve_top(ir_builder *b, const substitution *s, ir_value first, int panel)
+static void take_panel(ir_builder *b, const substitution *s, ir_value first, int panel)
 {
-    ir_if(b, ir_eq(b, s->row, ir_u32(0)));
-    ir_if(b, ir_not(b, solve_top_quickly(b, s, first, panel)));
-    solve_top_surely(b, s, first, panel);
-    ir_end_if(b);
-    ir_end_if(b);
-}
-
-/* Outside the band a term is left out, since 0 times an infinite x is not 0. Most rows need no such
- * test. On the panel's own rows, the rest becomes the answer. */
-static void take_terms(ir_builder *b, const substitution *s, ir_value first, int panel)
-{
-    const format f = s->format;
-    ir_if(b, ir_not(b, ir_lt(b, s->row, first)));
-    number x[MAX_WIDTH], a[MAX_WIDTH], rest = s->rest;
-    load_top(b, s, first, panel + s->width, 0, x);
-    for (int j = 0; j < s->width; j++) {
-        a[j] = load_number(b, ir_bool(true), shared_at(b, s, s->row, panel + j), f);
-        rest = subtract_term(b, rest, a[j], x[j]);
-    }
-    const ir_value is_own = ir_lt(b, ir_sub(b, s->row, first), ir_u32(s->width));
-    const number answer = load_number(b, is_own, shared_at(b, s, s->row, panel + s->width), f);
-    ir_if(b, ir_or(b, is_own, is_term(b, s, s->row, first)));
-    number_assign(b, s->rest, number_select(b, is_own, answer, rest));
-    ir_else(b);
-    for (int j = 0; j < s->width; j++) {
-        const ir_value is_taken = is_term(b, s, s->row, ir_add(b, first, ir_u32(j)));
-        const number less = subtract_term(b, s->rest, a[j], x[j]);
-        number_assign(b, s->rest, number_select(b, is_taken, less, s->rest));
-    }
-    ir_end_if(b);
-    ir_end_if(b);
-}
-
-static int panel_of(const substitution *s, int turn)
-{
-    return PANELS + turn % PANELS_AHEAD * (s->width + 1);
-}
-
-/* Places the panel that starts at `first`, and fetches one that is further on. A thread that has
- * only its own row to move has nothing once that is solved, which leaves the solver free. */
-static void move_panel(ir_builder *b, const substitution *s, const panel_cell *cells,
-                       ir_value first, int panel, number *ahead)
-{
-    const ir_value later = ir_add(b, first, ir_u32(PANELS_AHEAD * s->width));
-    const ir_value is_unsolved = ir_not(b, ir_lt(b, s->row, first));
-    ir_if(b, ir_or(b, has_flag(b, A_RUNS_ACROSS), is_unsolved));
-    for (int i = 0; i < s->width; i++)
-        place(b, s, cells[i], panel, ahead[i]);
-    for (int i = 0; i < s->width; i++)
-        number_assign(b, ahead[i], fetch(b, s, cells[i], later));
+    ir_value is_sure = ir_bool(true);
+    const number rest = take_panel_quickly(b, s, first, panel, &is_sure);
+    number_assign(b, s->rest, number_select(b, is_sure, rest, s->rest));
+    ir_if(b, ir_not(b, is_sure));
+    take_panel_surely(b, s, first, panel);
     ir_end_if(b);
 }
 
 static void take_all_panels(ir_builder *b, const substitution *s, const panel_cell *cells,
                             number ahead[PANELS_AHEAD][MAX_WIDTH])
 {
-    move_panel(b, s, cells, ir_u32(0), panel_of(s, 0), ahead[0]);
     const ir_range trip = ir_for(b, ir_u32(0), s->rows, ir_u32(PANELS_AHEAD * s->width));
     for (int turn = 0; turn < PANELS_AHEAD; turn++) {
-        const int panel = panel_of(s, turn);
+        const int panel = PANELS + turn * (s->width + 1);
         const ir_value first = ir_add(b, trip.index, ir_u32(turn * s->width));
+        const ir_value later = ir_add(b, first, ir_u32(PANELS_AHEAD * s->width));
+        for (int i = 0; i < s->width; i++)
+            place(b, s, cells[i], panel, ahead[turn][i]);
+        for (int i = 0; i < s->width; i++)
+            number_assign(b, ahead[turn][i], fetch(b, s, cells[i], later));
         store_number(b, ir_bool(true), shared_at(b, s, s->row, panel + s->width), s->format,
                      s->rest);
         ir_barrier(b);
-        solve_top(b, s, first, panel);
-        move_panel(b, s, cells, ir_add(b, first, ir_u32(s->width)), panel_of(s, turn + 1),
-                   ahead[(turn + 1) % PANELS_AHEAD]);
-        ir_barrier(b);
-        take_terms(b, s, first, panel);
+        ir_if(b, ir_not(b, ir_lt(b, s->row, first)));
+        take_panel(b, s, first, panel);
+        ir_end_if(b);
     }
     ir_end_for(b, trip);
+}
+
+/* A panel of f32 is solved before the next can come from memory. A thread takes the run that starts
+ * beside its element of the diagonal. */
+static void prefetch_triangle(ir_builder *b, const substitution *s)
+{
+    const ir_value across = has_flag(b, A_RUNS_ACROSS);
+    const ir_value room =
+        ir_select(b, across, s->row, ir_sub(b, s->rows, ir_add(b, s->row, ir_u32(1))));
+    const ir_value length =
+        ir_select(b, ir_lt(b, s->row, s->rows), ir_min(b, room, s->below), ir_u32(0));
+    const int line = LINE_BYTES / formats[s->format].bytes;
+    const ir_value end =
+        ir_select(b, ir_eq(b, length, ir_u32(0)), length, ir_add(b, length, ir_u32(line)));
+    const ir_range place = ir_for(b, ir_u32(1), end, ir_u32(line));
+    const ir_value distance = ir_min(b, place.index, length);
+    const ir_value row = ir_add(b, s->row, ir_select(b, across, ir_u32(0), distance));
+    const ir_value column = ir_resize(b, IR_U64, ir_sub(b, row, distance));
+    ir_prefetch(b, ir_bool(true),
+                element_address(b, &s->a, ir_resize(b, IR_U64, row), column).base);
+    ir_end_for(b, place);
 }
 
 static void solve(ir_builder *b, const substitution *s, const view_reader *vector, number alpha)
@@ -251,7 +243,10 @@ static void solve(ir_builder *b, const substitution *s, const view_reader *vecto
     }
     const ir_value has_row = ir_lt(b, s->row, s->rows);
     const number given = read_element(b, has_row, vector, ir_resize(b, IR_U64, s->row), ir_u64(0));
-    const ready_divisor own = prepare_divisor(b, read_diagonal(b, has_row, &s->a, s->row));
+    const number diagonal = read_diagonal(b, has_row, &s->a, s->row);
+    if (ir_has(b, IR_ASYNC_COPY) && s->format == FORMAT_F32)
+        prefetch_triangle(b, s);
+    const ready_divisor own = prepare_divisor(b, diagonal);
     for (int i = 0; i < DIVISOR_NUMBERS; i++)
         store_number(b, ir_bool(true), shared_at(b, s, s->row, DIVISORS + i), s->format, own.at[i]);
 

@@ -37,6 +37,7 @@ typedef struct {
 
     /* What has happened. */
     int launches, compiles, stream_waits;
+    _Atomic int compiles_under_way;
     int compiles_ahead;  /* in those other threads, which `compiles` leaves out */
     int refused_queries; /* for the current GPU, with no context */
     int context_queries; /* which is current, and for an id */

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -79,6 +80,12 @@ Test(cuda_ahead, it_needs_a_disk_cache)
     expect_none_ahead();
 }
 
+Test(cuda_ahead, it_leaves_a_limited_address_space_to_the_program)
+{
+    cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){1L << 46, RLIM_INFINITY}), 0);
+    expect_none_ahead();
+}
+
 Test(cuda_ahead, a_driver_without_the_library_compiles_for_itself)
 {
     driver->has_compiler_library = false;
@@ -126,4 +133,21 @@ Test(cuda_ahead, a_context_may_end_while_it_compiles)
         CUDA(cuDevicePrimaryCtxReset(0));
     }
     cr_expect_eq(driver->stale_uses, 0);
+}
+
+/* A child would hang as it exits, on a lock that the real compiler held. */
+Test(cuda_ahead, a_fork_waits_for_the_compiles_under_way)
+{
+    driver->compile_microseconds = 50000;
+    open_handle();
+    REQUIRE(run_layer(1));
+    while (driver->compiles_under_way == 0 && driver->compiles_ahead == 0)
+        usleep(100);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(driver->compiles_under_way);
+    int status = -1;
+    waitpid(child, &status, 0);
+    cr_expect_eq(status, 0);
+    REQUIRE(run_layer(3000));
 }

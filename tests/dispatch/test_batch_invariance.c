@@ -181,7 +181,8 @@ SHARDED_TEST(invariance, many_splits_keep_their_bits_in_any_workspace, DEVICES)
     open_device(part->index);
     experiment e = begin(&long_k, ANYBLAS_MATH_BATCH_INVARIANT);
     const algorithm_list list = list_for(&long_k, ANYBLAS_MATH_BATCH_INVARIANT);
-    cr_expect_gt(list.items[0].splits, 16);
+    cr_expect_gt(list.items[0].workspaceBytes, 0);
+    cr_expect_eq(list.items[0].splits, 1, "it could not be pinned for another k");
     free(list.items);
     cr_expect(keeps_its_bits(&e, 1, 1));
     cr_expect(keeps_its_bits(&e, 9, 2));
@@ -282,6 +283,22 @@ Test(invariance, every_target_sums_in_one_order_at_any_size)
         }
         anyblasSelectorDestroy(selector);
     }
+}
+
+/* As a tuning file may name it. Half of the scratch is too little for its panels. */
+Test(invariance, partial_sums_leave_room_for_a_repack)
+{
+    anyblasSelector_t selector = NULL;
+    anyblasAlgorithm_t algorithm;
+    const anyblasGemmProblem_t problem = {.m = 787,
+                                          .n = 413493,
+                                          .k = 47616,
+                                          .type = ANYBLAS_R_16BF,
+                                          .math = ANYBLAS_MATH_BATCH_INVARIANT};
+    REQUIRE(anyblasSelectorCreate(&selector, "sm_90a"));
+    REQUIRE(anyblasParseAlgorithmName("warpgroup-256x256x64-w256x16-s4-c2-repackA", &algorithm));
+    REQUIRE(anyblasSelectorCheckAlgorithm(selector, &problem, &algorithm));
+    anyblasSelectorDestroy(selector);
 }
 
 Test(invariance, refuses_an_algorithm_that_would_break_it)

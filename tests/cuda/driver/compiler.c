@@ -27,8 +27,10 @@ int nvPTXCompilerCompile(job *j, int count, const char *const *options)
 {
     const bool is_relocatable = count > 1 && strcmp(options[1], "--compile-only") == 0;
     const bool is_ahead = gettid() != getpid();
+    state.compiles_under_way++;
     if (is_ahead)
         usleep((unsigned)state.compile_microseconds);
+    state.compiles_under_way--;
     ENTER;
     *(is_ahead ? &state.compiles_ahead : &state.compiles) += 1;
     return asprintf(&j->cubin, "%-16s%c%s", ELFMAG, is_relocatable ? ET_REL : ET_EXEC, j->ptx) < 0;
