@@ -159,8 +159,8 @@ def layers() -> Table:
     groups = distinct("models", "group")
     yield ["Layers", *groups]
     for title, name in [("With a bias", "bias"), ("With a bias and GELU", "gelu"), ("fp8", "fp8")]:
-        parts = (select(name, group=group) for group in groups)
-        yield [title, *(f"{ratio(rows)}, {least_ratio(rows)}" for rows in parts)]
+        parts = ([row for row in select(name, group=group) if row["ratio"]] for group in groups)
+        yield [title, *(f"{ratio(rows)}, {least_ratio(rows)}" if rows else "" for rows in parts)]
 
 
 def cold_start() -> Table:
