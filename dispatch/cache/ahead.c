@@ -53,16 +53,17 @@ anyblasStatus_t settle_compile_threads(void)
 }
 
 /* Threads' stacks and heaps outlast them, and would take what the program's own calls need. */
-static bool is_limited(int resource)
+static bool is_memory_limited(void)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+    struct rlimit space, data;
+    return getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+           space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
 }
 
 bool can_compile_ahead(const device *dev)
 {
-    return dev->backend->precompile && most_threads > 0 && !has_failed && !is_limited(RLIMIT_AS) &&
-           !is_limited(RLIMIT_DATA) && find_cache_folder().path[0];
+    return dev->backend->precompile && most_threads > 0 && !has_failed && !is_memory_limited() &&
+           find_cache_folder().path[0];
 }
 
 static job *job_at(size_t index)

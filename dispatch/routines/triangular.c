@@ -102,7 +102,7 @@ static triangle_part batch_of(const triangle_part *p, const block_batch *at)
 static anyblasStatus_t queue_diagonal_blocks(const triangle_job *t, gemm_scalar alpha,
                                              const triangle_part *p)
 {
-    const int64_t n = p->a.extent[ROW], rows = MIN(n, t->kernel_rows), rest = n % rows;
+    const int64_t n = p->a.extent[ROW], rows = t->kernel_rows, rest = n % rows;
     const block_batch all = {{0, 0}, {rows, rows}, CEIL_DIV(n, rows), rows};
     routine_launch launch = place_triangle(t, alpha, batch_of(p, &all));
     if (rest > 0) {
@@ -129,7 +129,7 @@ static anyblasStatus_t multiply_apart(const triangle_job *t, gemm_scalar alpha,
                                       const triangle_part *p)
 {
     const format f = job_format(t->job);
-    if (p->b.extent[COLUMN] == 1)
+    if (t->kernel_rows == 0 || p->b.extent[COLUMN] == 1)
         return multiply_views(t->job, alpha, p->a, p->b, whole_scalar(f, 0), p->c);
     const int64_t n = p->a.extent[ROW];
     TRY(queue_diagonal_blocks(t, alpha, p));
