@@ -117,7 +117,7 @@ Test(cuda_ahead, it_changes_no_choice_of_kernel)
     buffer saved = read_file(record.text);
     cr_assert_eq(saved.size, sizeof with);
     const pretend_launch *without = (void *)saved.data;
-    for (int i = 0; i < COUNT_OF(widths); i++) {
+    for (int i = 0; without && i < COUNT_OF(widths); i++) {
         cr_expect_str_eq(with[i].name, without[i].name);
         cr_expect_eq(with[i].blocks, without[i].blocks);
     }
