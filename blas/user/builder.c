@@ -211,7 +211,7 @@ anyblasValue_t anyblasBuildIndex(anyblasBuilder_t builder, anyblasIndex_t index,
 
 anyblasValue_t anyblasBuildUnary(anyblasBuilder_t builder, anyblasOperator_t op, anyblasValue_t x)
 {
-    const bool is_unary = ANYBLAS_NEGATE <= op && op <= ANYBLAS_TANH;
+    const bool is_unary = ANYBLAS_NEGATE <= op && op <= ANYBLAS_ERFC;
     return add(__func__, builder, is_unary ? NULL : "the operator is not one on one value",
                (recipe_step){STEP_OPERATOR, .detail = (int)op}, (operands){{x}});
 }

@@ -78,55 +78,46 @@ static term read_number(reader *r)
     return (term){has_point || has_exponent ? TERM_F32 : TERM_I32, .number = strtod(text, NULL)};
 }
 
-typedef enum { BY_OPERATOR, BY_CAST, BY_CHOICE, BY_RELU, BY_SIGMOID } function_kind;
+typedef enum { BY_OPERATOR, BY_CAST, BY_CHOICE, BY_FORMULA } function_kind;
 
 static const struct function {
     const char *name;
     int arguments;
     function_kind kind;
     int detail;
+    const char *formula; /* of x */
 } functions[] = {
-    {"min", 2, BY_OPERATOR, ANYBLAS_MIN},
-    {"max", 2, BY_OPERATOR, ANYBLAS_MAX},
-    {"pow", 2, BY_OPERATOR, ANYBLAS_POWER},
-    {"abs", 1, BY_OPERATOR, ANYBLAS_ABS},
-    {"floor", 1, BY_OPERATOR, ANYBLAS_FLOOR},
-    {"ceil", 1, BY_OPERATOR, ANYBLAS_CEIL},
-    {"sqrt", 1, BY_OPERATOR, ANYBLAS_SQRT},
-    {"exp", 1, BY_OPERATOR, ANYBLAS_EXP},
-    {"log", 1, BY_OPERATOR, ANYBLAS_LOG},
-    {"sin", 1, BY_OPERATOR, ANYBLAS_SIN},
-    {"cos", 1, BY_OPERATOR, ANYBLAS_COS},
-    {"tanh", 1, BY_OPERATOR, ANYBLAS_TANH},
-    {"relu", 1, BY_RELU, 0},
-    {"sigmoid", 1, BY_SIGMOID, 0},
-    {"where", 3, BY_CHOICE, 0},
-    {"i32", 1, BY_CAST, TERM_I32},
-    {"f16", 1, BY_CAST, TERM_F16},
-    {"bf16", 1, BY_CAST, TERM_BF16},
-    {"f32", 1, BY_CAST, TERM_F32},
-    {"f64", 1, BY_CAST, TERM_F64},
+    {"min", 2, BY_OPERATOR, .detail = ANYBLAS_MIN},
+    {"max", 2, BY_OPERATOR, .detail = ANYBLAS_MAX},
+    {"pow", 2, BY_OPERATOR, .detail = ANYBLAS_POWER},
+    {"abs", 1, BY_OPERATOR, .detail = ANYBLAS_ABS},
+    {"floor", 1, BY_OPERATOR, .detail = ANYBLAS_FLOOR},
+    {"ceil", 1, BY_OPERATOR, .detail = ANYBLAS_CEIL},
+    {"sqrt", 1, BY_OPERATOR, .detail = ANYBLAS_SQRT},
+    {"exp", 1, BY_OPERATOR, .detail = ANYBLAS_EXP},
+    {"log", 1, BY_OPERATOR, .detail = ANYBLAS_LOG},
+    {"sin", 1, BY_OPERATOR, .detail = ANYBLAS_SIN},
+    {"cos", 1, BY_OPERATOR, .detail = ANYBLAS_COS},
+    {"tanh", 1, BY_OPERATOR, .detail = ANYBLAS_TANH},
+    {"erf", 1, BY_OPERATOR, .detail = ANYBLAS_ERF},
+    {"erfc", 1, BY_OPERATOR, .detail = ANYBLAS_ERFC},
+    {"where", 3, .kind = BY_CHOICE},
+    {"i32", 1, BY_CAST, .detail = TERM_I32},
+    {"f16", 1, BY_CAST, .detail = TERM_F16},
+    {"bf16", 1, BY_CAST, .detail = TERM_BF16},
+    {"f32", 1, BY_CAST, .detail = TERM_F32},
+    {"f64", 1, BY_CAST, .detail = TERM_F64},
+    /* An integer meets a float first, so that it cannot wrap. Each max keeps -Inf from making a
+     * NaN, and is far enough out that the result is 0 there anyway. */
+    {"rsqrt", 1, BY_FORMULA, .formula = "1 / sqrt(x)"},
+    {"relu", 1, BY_FORMULA, .formula = "max(x, 0)"},
+    {"sigmoid", 1, BY_FORMULA, .formula = "1 / (1 + exp(-1. * x))"},
+    {"silu", 1, BY_FORMULA, .formula = "max(x, -800.) / (1 + exp(-1. * x))"},
+    {"gelu", 1, BY_FORMULA, .formula = "max(x, -40.) * 0.5 * erfc(-sqrt(0.5) * x)"},
+    /* The constant is the root of 8 / pi. */
+    {"gelu_tanh", 1, BY_FORMULA,
+     .formula = "max(x, -40.) / (1 + exp(-1.5957691216057308 * x * (1 + 0.044715 * x * x)))"},
 };
-
-static term call(recipe *r, const struct function *f, const term *x)
-{
-    const term zero = {.type = TERM_I32}, one = {TERM_F32, .number = 1};
-    switch (f->kind) {
-    case BY_OPERATOR:
-        return apply_operator(r, (anyblasOperator_t)f->detail, x[0], x[1]);
-    case BY_CAST:
-        return cast_term(r, x[0], (term_type)f->detail);
-    case BY_CHOICE:
-        return choose_term(r, x[0], x[1], x[2]);
-    case BY_RELU:
-        return apply_operator(r, ANYBLAS_MAX, x[0], zero);
-    default: {
-        const term small =
-            apply_operator(r, ANYBLAS_EXP, apply_operator(r, ANYBLAS_NEGATE, x[0], zero), zero);
-        return apply_operator(r, ANYBLAS_DIVIDE, one, apply_operator(r, ANYBLAS_ADD, one, small));
-    }
-    }
-}
 
 static bool is_named(const char *name, const char *text, size_t length)
 {
@@ -135,6 +126,24 @@ static bool is_named(const char *name, const char *text, size_t length)
 
 /* NOLINTBEGIN(misc-no-recursion): formulas nest, as far as MAX_NESTING. */
 static term read_operations(reader *r, int least_binding);
+
+static term call(recipe *r, const struct function *f, const term *x)
+{
+    switch (f->kind) {
+    case BY_OPERATOR:
+        return apply_operator(r, (anyblasOperator_t)f->detail, x[0], x[1]);
+    case BY_CAST:
+        return cast_term(r, x[0], (term_type)f->detail);
+    case BY_CHOICE:
+        return choose_term(r, x[0], x[1], x[2]);
+    default: {
+        static const anyblasTensor_t argument = {.name = "x"};
+        reader body = {f->formula, .recipe = r, .inputs = &argument, .input_terms = {x[0]},
+                       .input_count = 1};
+        return read_operations(&body, 0);
+    }
+    }
+}
 
 static term read_call(reader *r, const struct function *f)
 {

@@ -70,7 +70,8 @@ static term_type common_type(term x, term y)
 
 static double compute_in_doubles(anyblasOperator_t op, double x, double y)
 {
-    static double (*const functions[])(double) = {floor, ceil, sqrt, exp, log, sin, cos, tanh};
+    static double (*const functions[])(double) = {floor, ceil, sqrt, exp, log,
+                                                  sin,   cos,  tanh, erf, erfc};
     if (op >= ANYBLAS_FLOOR)
         return functions[op - ANYBLAS_FLOOR](x);
     const double results[] = {[ANYBLAS_ADD] = x + y,

@@ -52,6 +52,8 @@ typedef enum {
     ANYBLAS_SIN = 25,
     ANYBLAS_COS = 26,
     ANYBLAS_TANH = 27,
+    ANYBLAS_ERF = 28,
+    ANYBLAS_ERFC = 29,
 } anyblasOperator_t;
 
 typedef enum {

@@ -23,14 +23,6 @@ static ir_value two_to_the(ir_builder *b, ir_value n)
     return ir_bitcast(b, n.type, ir_mul(b, ir_resize(b, bits, field), unit));
 }
 
-/* A NaN stays. */
-static ir_value clamp(ir_builder *b, ir_value x, double least, double most)
-{
-    const ir_value low = real_number(x.type, least), high = real_number(x.type, most);
-    x = ir_select(b, ir_lt(b, x, low), low, x);
-    return ir_select(b, ir_lt(b, high, x), high, x);
-}
-
 static double exp_term(int i)
 {
     return inverse_factorial(i + 2);

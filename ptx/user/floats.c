@@ -20,6 +20,13 @@ ir_value negate_if(ir_builder *b, ir_value condition, ir_value x)
     return ir_select(b, condition, x.type == IR_U32 ? ir_sub(b, ir_u32(0), x) : ir_neg(b, x), x);
 }
 
+ir_value clamp(ir_builder *b, ir_value x, double least, double most)
+{
+    const ir_value low = real_number(x.type, least), high = real_number(x.type, most);
+    x = ir_select(b, ir_lt(b, x, low), low, x);
+    return ir_select(b, ir_lt(b, high, x), high, x);
+}
+
 ir_value sum_series(ir_builder *b, ir_value x, double (*coefficient)(int), int terms)
 {
     ir_value sum = real_number(x.type, coefficient(terms - 1));

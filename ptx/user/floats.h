@@ -34,6 +34,9 @@ ir_value has_minus_sign(ir_builder *b, ir_value x);
 
 ir_value negate_if(ir_builder *b, ir_value condition, ir_value x);
 
+/* A NaN stays. */
+ir_value clamp(ir_builder *b, ir_value x, double least, double most);
+
 /* coefficient(0) + coefficient(1) * x + ..., in so many terms. */
 ir_value sum_series(ir_builder *b, ir_value x, double (*coefficient)(int), int terms);
 

@@ -12,6 +12,10 @@ ir_value compute_tanh(ir_builder *b, ir_value x);
 ir_value compute_gelu(ir_builder *b, ir_value x);
 ir_value compute_power(ir_builder *b, ir_value x, ir_value y);
 
+/* erf.c */
+ir_value compute_erf(ir_builder *b, ir_value x);
+ir_value compute_erfc(ir_builder *b, ir_value x);
+
 /* trigonometry.c */
 ir_value compute_sin(ir_builder *b, ir_value x);
 ir_value compute_cos(ir_builder *b, ir_value x);

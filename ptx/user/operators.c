@@ -127,9 +127,10 @@ static ir_value apply_binary(ir_builder *b, anyblasOperator_t op, recipe_type ty
 static ir_value apply_unary(ir_builder *b, anyblasOperator_t op, recipe_type type, ir_value x)
 {
     static ir_value (*const plain[])(ir_builder *, ir_value) = {
-        [ANYBLAS_FLOOR] = ir_floor,    [ANYBLAS_SQRT] = ir_sqrt,      [ANYBLAS_EXP] = compute_exp,
-        [ANYBLAS_LOG] = compute_log,   [ANYBLAS_SIN] = compute_sin,   [ANYBLAS_COS] = compute_cos,
-        [ANYBLAS_TANH] = compute_tanh, [OPERATOR_GELU] = compute_gelu};
+        [ANYBLAS_FLOOR] = ir_floor,    [ANYBLAS_SQRT] = ir_sqrt,    [ANYBLAS_EXP] = compute_exp,
+        [ANYBLAS_LOG] = compute_log,   [ANYBLAS_SIN] = compute_sin, [ANYBLAS_COS] = compute_cos,
+        [ANYBLAS_TANH] = compute_tanh, [ANYBLAS_ERF] = compute_erf, [ANYBLAS_ERFC] = compute_erfc,
+        [OPERATOR_GELU] = compute_gelu};
     switch (op) {
     case ANYBLAS_NEGATE:
         return is_float(type) ? ir_neg(b, x) : ir_sub(b, ir_u32(0), x);

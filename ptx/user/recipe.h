@@ -39,7 +39,7 @@ typedef enum {
 } step_kind;
 
 /* Beyond the public operators. Of an f32, in its tanh form. */
-enum { OPERATOR_GELU = ANYBLAS_TANH + 1 };
+enum { OPERATOR_GELU = ANYBLAS_ERFC + 1 };
 
 enum { STEP_OPERANDS = 3, MAX_OPEN_BLOCKS = 12, MAX_STEPS = 1 << 20 };
 

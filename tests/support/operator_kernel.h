@@ -9,7 +9,7 @@ enum { OPERATOR_TYPES = 4, OPERATOR_KERNELS = 2 * OPERATOR_TYPES, OPERATOR_THREA
 extern const anyblasDataType_t operator_types[OPERATOR_TYPES];
 
 /* A pair has a result for each operator, and then x's trip through each type. */
-enum { OPERATORS = ANYBLAS_TANH + 1, OPERATOR_RESULTS = OPERATORS + OPERATOR_TYPES };
+enum { OPERATORS = ANYBLAS_ERFC + 1, OPERATOR_RESULTS = OPERATORS + OPERATOR_TYPES };
 
 /* The later kernels take these in place of the pairs. */
 #define OPERATOR_CONSTANTS 7, 3

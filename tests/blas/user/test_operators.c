@@ -63,8 +63,8 @@ static int64_t apply_to_integers(anyblasOperator_t op, int64_t x, int64_t y)
 
 static long double apply_to_floats(anyblasOperator_t op, long double x, long double y)
 {
-    static long double (*const functions[])(long double) = {floorl, ceill, sqrtl, expl,
-                                                            logl,   sinl,  cosl,  tanhl};
+    static long double (*const functions[])(long double) = {floorl, ceill, sqrtl, expl, logl,
+                                                            sinl,   cosl,  tanhl, erfl, erfcl};
     if (op >= ANYBLAS_FLOOR)
         return functions[op - ANYBLAS_FLOOR](x);
     if (op == ANYBLAS_POWER)
@@ -86,13 +86,23 @@ static double convert(double x, anyblasDataType_t from, anyblasDataType_t to)
 
 /* In units of the last place, as docs/kernels.md states them. A quotient errs by up to 2.5 on
  * Vulkan, and each other rounding by a half, of which the later terms of a series pass on little.
+ * erfc magnifies its quotient's error up to 3.4 times, and erf inherits a quarter of erfc's units.
  */
 static double allowed_units(anyblasOperator_t op, double x, double y)
 {
     enum { EXP = 2, LOG = 3 };
-    static const double units[OPERATORS] = {
-        [ANYBLAS_ADD] = 0.5, 0.5, 0.5, 2.5, [ANYBLAS_SQRT] = 4.5, EXP, LOG, [ANYBLAS_SIN] = 4, 4,
-        [ANYBLAS_TANH] = 6};
+    static const double units[OPERATORS] = {[ANYBLAS_ADD] = 0.5,
+                                            0.5,
+                                            0.5,
+                                            2.5,
+                                            [ANYBLAS_SQRT] = 4.5,
+                                            EXP,
+                                            LOG,
+                                            [ANYBLAS_SIN] = 4,
+                                            4,
+                                            [ANYBLAS_TANH] = 6,
+                                            [ANYBLAS_ERF] = 7,
+                                            [ANYBLAS_ERFC] = 24};
     return op == ANYBLAS_POWER ? EXP + 2 * (LOG + 0.5) * fabs(y * log(fabs(x))) : units[op];
 }
 
