@@ -13,13 +13,15 @@ portable=(
     '(ldexp|frexp|erfc?|sin|cos|tanh|cabs)f?'
     '(open|close|read|write|rename|unlink(at)?|mkdir|readlink|realpath|getrlimit)(64)?'
     '(f?stat|fstatat|opendir|readdir|closedir|dirfd|clock_gettime)(64)?'
-    '(fcntl|ftruncate|pread|time)(64)?|getpid|sysconf|nanosleep|syscall|mmap(64)?|munmap'
+    '(fcntl|ftruncate|pread|time)(64)?|getpid|[gs]etpriority|sysconf|nanosleep|syscall|mmap(64)?|munmap'
     'fe([gs]etenv|(test|clear)except)'
-    'sig(emptyset|addset|ismember|pending|wait)|pthread_sigmask'
+    'sig(emptyset|fillset|addset|ismember|pending|wait)|pthread_sigmask'
     'link|flock|fchmod|fchown|fsync|(lstat|faccessat)(64)?'
     'dl(open|sym|addr|close|error)'
+    'pthread_rwlock_(rdlock|wrlock|unlock)'
+    'sched_getaffinity'    # only under __linux__
     'iconv(_open|_close)?' # with -liconv
-    'pthread_(once|setcancelstate|create|join|key_create|[gs]etspecific|mutexattr_(init|destroy|settype)|mutex_(init|destroy|lock|trylock|unlock))'
+    'pthread_(once|setcancelstate|create|join|detach|key_create|[gs]etspecific|mutexattr_(init|destroy|settype)|mutex_(init|destroy|lock|trylock|unlock))'
 )
 
 imports=$(nm --dynamic --undefined-only --format=posix "$1" | sed 's/[@ ].*//')
