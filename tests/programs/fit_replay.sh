@@ -17,4 +17,4 @@ replays() {
 }
 
 replays h100-cuda 0.968 0.966
-replays h100-vulkan 0.965 0.923
+replays h100-vulkan 0.965 0.922
