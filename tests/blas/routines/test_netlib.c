@@ -8,6 +8,7 @@
 #include "tests/support/routines/run.h"
 #include "tests/support/routines/signatures.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -86,6 +87,24 @@ static bool agrees(const routine *r, double got, double wanted, double bound)
     return got == wanted || fabs(got - wanted) <= bound;
 }
 
+static long double norm_of_finite(const array *x)
+{
+    long double norm = 0;
+    for (cell at = BEFORE_FIRST_CELL; next_cell(x, &at);) {
+        const long double size = cabsl(array_get_stored(x, x->before.host, at));
+        norm = isfinite(size) ? hypotl(norm, size) : norm;
+    }
+    return norm;
+}
+
+/* A dot product may cancel, so its one result is no measure of its terms. Each side errs by about
+ * sqrt(n) u |x| |y| at most, as Higham and Mary show. */
+static double bound_dot(const routine_run *run, double epsilon)
+{
+    const array *x = &run->arrays[ROLE_X], *y = &run->arrays[ROLE_Y];
+    return (double)(sqrtl(run->spec.n) * epsilon * norm_of_finite(x) * norm_of_finite(y));
+}
+
 /* Both sides round, so they may differ by a little of the largest result, or of the least number.
  */
 static void expect_agreement(const routine_run *run, role which, const void *wanted,
@@ -96,7 +115,8 @@ static void expect_agreement(const routine_run *run, role which, const void *wan
     const anyblasDataType_t type = x->form.type;
     const int64_t parts = x->before.elements * value_parts(type);
     const bool is_wide = routine_needs_float64(r);
-    double bound = 0;
+    const bool is_dot = r->does == DOES_DOT && which == output_of(&run->spec);
+    double bound = is_dot ? bound_dot(run, is_wide ? DBL_EPSILON : FLT_EPSILON) : 0;
     for (int64_t i = 0; i < parts && type != ANYBLAS_R_32I; i++)
         if (isfinite(value_read(type, wanted, i)))
             bound = fmax(bound, fmax(ldexp(fabs(value_read(type, wanted, i)), is_wide ? -40 : -12),
