@@ -94,6 +94,9 @@ static int count_copy_parts(const ir_builder *b, const kernel_spec *spec)
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
         if (!s->k_major && !s->aligned)
             return 1;
+        /* Spread copies take registers, which long fragments and a mirrored store leave none of. */
+        if (s->fragment > 1 && spec->part == MIRRORED_TRIANGLE)
+            return 1;
         any_transposes |= transposes(s);
     }
     return any_transposes && copies_directly(&b->limits, spec->input, formats[spec->input].sum) ? 4
