@@ -108,7 +108,9 @@ Test(routine_reductions, nrm2_keeps_subnormals)
 static void check_every_exponent(const routine *r)
 {
     const int most = is_single(r) ? FLT_MAX_EXP - 8 : DBL_MAX_EXP - 8;
-    for (int exponent = -most; exponent <= most && can_run(r); exponent += is_single(r) ? 2 : 4) {
+    /* Below it a random value may be subnormal, and the test above has those. */
+    const int least = (is_single(r) ? FLT_MIN_EXP : DBL_MIN_EXP) + 23;
+    for (int exponent = least; exponent <= most && can_run(r); exponent += is_single(r) ? 2 : 4) {
         const double scale = ldexp(1, exponent);
         expect_pattern(r, (pattern){scale, {{0, 9 * scale}, {1, 3 * scale}}}, 9, false);
     }
