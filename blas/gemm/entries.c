@@ -249,7 +249,7 @@ anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescri
 {
     REFUSE_NULL_HANDLE(handle);
     REQUIRE_POINTER(descriptor);
-    REQUIRE(descriptor->reservedWord == 0 &&
+    REQUIRE((unsigned)descriptor->pointerArrays <= 1 &&
                 all_zero(descriptor->reserved, COUNT_OF(descriptor->reserved)),
             "the descriptor's reserved words must be 0");
     REQUIRE((unsigned)descriptor->activation <= ANYBLAS_ACTIVATION_GELU,

@@ -118,8 +118,11 @@ ANYBLAS_API anyblasStatus_t anyblasZgemmBatched(
  *     C_64F     C_64F          64F               anyblasDoubleComplex
  *     R_8I      R_32I          32I               int32_t; the arithmetic wraps
  *     R_8F_*    R_16F, R_16BF, 32F               float; A and B may differ
- *               R_32F
- */
+ *               R_32F, R_8F_*
+ *     R_8I      R_16F, R_16BF, 32F               float; the sums are exact, and wrap
+ *               R_32F, R_8I
+ *
+ * An 8-bit C is rounded to nearest even, and saturates. */
 
 ANYBLAS_API anyblasStatus_t anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t transa,
                                           anyblasOperation_t transb, int64_t m, int64_t n,
@@ -170,6 +173,74 @@ typedef enum {
     ANYBLAS_ACTIVATION_GELU = 2, /* in its tanh form */
 } anyblasActivation_t;
 
+/* What an epilogue's operand has one value for. */
+typedef enum {
+    ANYBLAS_PER_ELEMENT = 0, /* it is an m x n matrix */
+    ANYBLAS_PER_ROW = 1,     /* m adjacent values, as a bias has */
+    ANYBLAS_PER_COLUMN = 2,  /* n adjacent values */
+    ANYBLAS_PER_PRODUCT = 3, /* one value */
+} anyblasBroadcast_t;
+
+enum { ANYBLAS_MAX_OPERANDS = 12 };
+
+/* Device memory that an epilogue's formula reads or assigns, by name. */
+typedef struct {
+    const char *name;
+    anyblasDataType_t type; /* any real one but R_32U, R_64I and R_64U */
+    anyblasBroadcast_t broadcast;
+    const void *address;
+    int64_t ld;     /* of a matrix; 0 is tight */
+    int64_t stride; /* in elements, from one product's or group's to the next; 0: they share it */
+    uint64_t reserved[3];
+} anyblasOperand_t;
+
+/* Which values of op(A), or of the transpose of op(B), share a scale: rows by depth along k. */
+typedef enum {
+    ANYBLAS_SCALE_PER_PRODUCT = 0,
+    ANYBLAS_SCALE_PER_ROW = 1,   /* of op(A); for B, each column of op(B) */
+    ANYBLAS_SCALE_1X128 = 2,     /* these two need 8-bit floats */
+    ANYBLAS_SCALE_128X128 = 3,
+} anyblasScaleMode_t;
+
+/* Strides count scales. Zeros are one scale for the whole batch. */
+typedef struct {
+    anyblasScaleMode_t mode;
+    int32_t reservedWord;
+    /* Between blocks. With both 0, those along k are adjacent, and there is no padding. */
+    int64_t rowStride, depthStride;
+    int64_t stride; /* from one product's or group's to the next */
+} anyblasScaleLayout_t;
+
+/* How the products of a batch may differ. The host never reads their sizes, so never waits. */
+typedef enum {
+    ANYBLAS_GROUPS_NONE = 0,
+    /* Experts: each has its own A, and its own columns of one B and C. strideB and strideC are 0. */
+    ANYBLAS_GROUPS_ALONG_N = 1,
+    /* Their gradients: each has its own C, and its own part of k. strideA and strideB are 0. */
+    ANYBLAS_GROUPS_ALONG_K = 2,
+    /* Each has its own sizes, and pointerArrays is 1. m, n and k are only typical ones, and the
+     * descriptor's leading dimensions are ignored. */
+    ANYBLAS_GROUPS_LISTED = 3,
+} anyblasGrouping_t;
+
+enum { ANYBLAS_MAX_GROUPS = 16384 };
+
+/* An array in device memory, with a value for each group. */
+typedef struct {
+    const void *address;
+    anyblasDataType_t type; /* R_32I or R_64I */
+    int32_t reservedWord;
+} anyblasSizeList_t;
+
+/* A group is left out if a size is negative or above 2^30, or a leading dimension too short or
+ * above 2^32 - 1. */
+typedef struct {
+    anyblasSizeList_t m, n, k, lda, ldb, ldc, ldd; /* ldd is read only if there is a D */
+    /* 1: alpha, or beta, is an array in device memory of a pointer to each group's scalar. */
+    int32_t listsAlpha, listsBeta;
+    uint64_t reserved[8];
+} anyblasGroupSizes_t;
+
 /* The arguments of anyblasGemmStridedBatchedEx, and an epilogue. */
 typedef struct {
     anyblasOperation_t transa, transb;
@@ -185,20 +256,36 @@ typedef struct {
 
     const void *bias; /* NULL, or m values of Ctype in device memory, added to every column */
     anyblasActivation_t activation;
-    int32_t reservedWord;
+    int32_t pointerArrays; /* 1: A, B, C and D are arrays of pointers, and their strides are 0 */
 
     /* If not NULL, the result goes here, in Ctype, and C is left alone. It may be C itself, in the
      * same layout. */
     void *D;
     int64_t ldd, strideD;
 
-    /* For 8-bit floats: NULL, or a factor in device memory that multiplies alpha. */
+    /* NULL, or factors in device memory, for inputs of any real type but f64. */
     const float *scaleA, *scaleB;
-    uint64_t reserved[25];
+    anyblasScaleLayout_t scaleLayoutA, scaleLayoutB;
+
+    /* NULL, or a formula for the result in place of the bias and the activation, such as
+     * "gelu(x + bias) + residual". `x` is alpha times the product, and `c` is beta times C: if the
+     * formula leaves it out, beta must be 0 or NULL. docs/epilogues.md has the rest. */
+    const char *epilogue;
+    const anyblasOperand_t *operands;
+    int32_t operandCount;
+
+    /* With groups, batchCount counts them. Along n or k, groupEnds is in device memory: group i
+     * starts where the one before ends, or at 0. They rise, up to n or k at most, and whatever lies
+     * beyond the last is left alone. */
+    anyblasGrouping_t grouping;
+    const int32_t *groupEnds;
+    const anyblasGroupSizes_t *groupSizes; /* of listed groups */
+    uint64_t reserved[12];
 } anyblasGemmDescriptor_t;
 
-/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded to Ctype once.
- * A bias or ReLU needs a real floating-point type, and GELU one that is summed in f32. */
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), or the epilogue, rounded to Ctype once.
+ * A bias or ReLU needs a real floating-point type, and GELU one that is summed in f32. A mistake in
+ * a formula, or an operand that does not fit, is named, and nothing is queued. */
 ANYBLAS_API anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle,
                                              const anyblasGemmDescriptor_t *descriptor);
 

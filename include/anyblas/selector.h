@@ -28,7 +28,14 @@ typedef struct {
     int64_t ldc, strideC;     /* these and alignmentC are of the result, if that is a D */
     int32_t alignmentC;
     anyblasActivation_t activation; /* any but NONE implies `fused` */
-    uint64_t reserved[14];
+    /* As in anyblasGemmDescriptor_t, but an operand's address counts only for its alignment. With
+     * scales by row, int8 has a bf16 C. */
+    const char *epilogue;
+    const anyblasOperand_t *operands;
+    int32_t operandCount;
+    anyblasGrouping_t grouping;
+    anyblasScaleMode_t scaleModeA, scaleModeB;
+    uint64_t reserved[10];
 } anyblasGemmProblem_t;
 
 typedef enum {

@@ -101,6 +101,7 @@ typedef enum {
     ANYBLAS_R_64U = 25,
     ANYBLAS_R_8F_E4M3 = 28, /* up to 448, with no infinities */
     ANYBLAS_R_8F_E5M2 = 29, /* the upper byte of a half */
+    ANYBLAS_R_1U = 128,     /* an epilogue's mask: a bit for each row, the lowest first */
 } anyblasDataType_t;
 
 /* The least precision that a product may be summed in, and so the type of alpha and beta.
