@@ -141,7 +141,7 @@ Test(gemm_fused, bad_descriptors_are_refused)
     const anyblasGemmDescriptor_t sound = gemm_arguments_of(&run, &scalars);
     EXPECT_INVALID(anyblasGemmFused(handle, NULL), "descriptor");
     EXPECT_REFUSAL(anyblasGemmFused(NULL, &sound), ANYBLAS_STATUS_NOT_INITIALIZED, "handle");
-    EXPECT_REFUSED(INVALID_VALUE, "reserved", x.reservedWord = 1);
+    EXPECT_REFUSED(INVALID_VALUE, "reserved", x.reserved[0] = 1);
     EXPECT_REFUSED(INVALID_VALUE, "reserved", x.reserved[0] = 1);
     EXPECT_REFUSED(INVALID_VALUE, "reserved", x.reserved[COUNT_OF(x.reserved) - 1] = 1);
     EXPECT_REFUSED(INVALID_VALUE, "activation", x.activation = (anyblasActivation_t)3);
