@@ -4,6 +4,7 @@
 #include "ptx/emit/ptx/printer.h"
 #include "ptx/kinds.h"
 #include "tests/support/fixture.h"
+#include "tests/support/fused/case.h"
 #include "tests/support/kernels/catalogue.h"
 #include "tests/support/kernels/verdicts.h"
 #include "tests/support/operator_kernel.h"
@@ -311,6 +312,71 @@ Test(ptx, routine_kernels_assemble_cleanly, .init = do_without_disk_cache)
         buffer_free(&b.taken.hashes);
     }
     free(kernels.items);
+}
+
+/* As language models have them. Only the types, formulas, scales and groupings count. */
+static const fused_case typical_fusions[] = {
+    {CASE_BF16, &gelu_and_residual, TN},
+    {CASE_F16, &kept_input, TN},
+    {CASE_BF16, &swiglu, TN},
+    {CASE_BF16, &relu_with_mask, TN},
+    {CASE_BF16, &masked_gradient, NT},
+    {CASE_F32, &gelu_and_residual, NT},
+    {CASE_F32, &swiglu, TN},
+    {CASE_E4M3, &quantised, TN},
+    {CASE_E4M3, &no_formula, TN, SCALES(BY_ROW, BY_ROW)},
+    {CASE_I8, &no_formula, TN, SCALES(BY_ROW, BY_ROW)},
+    {CASE_E4M3, &no_formula, TN, SCALES(BY_128X128, BY_1X128)},
+    {CASE_E4M3, &no_formula, TN, SCALES(BY_1X128, BY_1X128)},
+    {CASE_E4M3, &swiglu, TN, SCALES(BY_128X128, BY_1X128), .grouping = ANYBLAS_GROUPS_ALONG_N},
+    {CASE_BF16, &no_formula, TN, .grouping = ANYBLAS_GROUPS_ALONG_N},
+    {CASE_BF16, &swiglu, TN, .grouping = ANYBLAS_GROUPS_ALONG_N},
+    {CASE_BF16, &no_formula, NT, .grouping = ANYBLAS_GROUPS_ALONG_K},
+    {CASE_F32, &no_formula, .grouping = ANYBLAS_GROUPS_LISTED},
+    {CASE_F64, &no_formula, .grouping = ANYBLAS_GROUPS_LISTED},
+};
+
+enum { FIRST_CHOICES = 3 };
+
+static void add_fusion(batch *b, fused_case c, int64_t tokens, int rank)
+{
+    anyblasOperand_t operands[ANYBLAS_MAX_OPERANDS];
+    anyblasAlgorithm_t choices[FIRST_CHOICES];
+    int count = 0;
+    c.m = c.k = 4096, c.n = tokens, c.batch = c.grouping == ANYBLAS_GROUPS_NONE ? 1 : 8;
+    const anyblasGemmProblem_t problem = problem_of_fused(&c, operands);
+    REQUIRE(anyblasSelectorListAlgorithms(b->selector, &problem, choices, FIRST_CHOICES, &count));
+    const anyblasAlgorithm_t *choice = &choices[MIN(rank, count - 1)];
+    buffer source = {0}, described = {0};
+    kernel_name name;
+    REQUIRE(emit_source(b->selector, &problem, choice, &source));
+    describe_fused(&c, &described);
+    snprintf(name.text, sizeof name.text, "%.64s, %.120s", name_of(choice).text, described.data);
+    buffer_free(&described);
+    add_source(b, name, source);
+}
+
+/* Unless the run is full, sm_90a takes one kernel of half the fusions, and the others of a sixth.
+ */
+SHARDED_TEST(ptx_epilogues, first_choices_assemble_cleanly, 3)
+{
+    static const char *const targets[] = {"sm_90a", "sm_80", "sm_75"};
+    static const int64_t tokens[] = {8192, 512, 128, 16};
+    const int kernels = COUNT_OF(tokens) * FIRST_CHOICES, period = part->index == 0 ? 2 : 6;
+    random_source source = random_start((uint64_t)part->index);
+    const int turn = random_between(&source, 0, period - 1);
+    batch b = {0};
+    REQUIRE(caps_for_target(targets[part->index], &b.caps));
+    REQUIRE(anyblasSelectorCreate(&b.selector, targets[part->index]));
+    for (int i = 0; i < COUNT_OF(typical_fusions); i++) {
+        const int drawn = random_between(&source, 0, kernels - 1);
+        for (int j = 0; j < kernels; j++)
+            if (testing_in_full() || (i % period == turn && j == drawn))
+                add_fusion(&b, typical_fusions[i], tokens[j / FIRST_CHOICES], j % FIRST_CHOICES);
+    }
+    expect_clean_batch(&b);
+    buffer_free(&b.taken.hashes);
+    REQUIRE(anyblasSelectorDestroy(b.selector));
 }
 
 /* Every operator on every type that it takes, on loaded values and on constants. */

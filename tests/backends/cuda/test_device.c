@@ -1,5 +1,5 @@
 /* Life inside a CUDA program: its contexts, memory, streams and graphs. */
-#include "tests/support/fixture.h"
+#include "tests/support/fused/fixture.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -397,6 +397,32 @@ Test(cuda_programs, device_scalars_are_read_again_at_each_replay)
             expect_replay(graph, &run);
         }
         gemm_release(&run);
+    }
+}
+
+Test(cuda_programs, a_replay_follows_the_ends_of_groups)
+{
+    static const int32_t ends[][4] = {{128, 256, 384, 512}, {0, 3, 3, 470}, {500, 501, 512, 512}};
+    const fused_case cases[] = {
+        {CASE_BF16, &swiglu, SIZES(264, 512, 72), TN, GROUPS(ALONG_N, ends[0]), .alpha = 0x1p-4},
+        {CASE_F16, &every_sum, SIZES(264, 512, 72), GROUPS(ALONG_N, ends[0])},
+        {CASE_BF16, &no_formula, SIZES(264, 200, 512), NT, GROUPS(ALONG_K, ends[0])}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        fused_run run;
+        CUgraph graph = NULL;
+        CUgraphExec executable = NULL;
+        fused_prepare(handle, &cases[i], &run);
+        CUDA(driver.begin_capture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+        REQUIRE(fused_queue(&run));
+        CUDA(driver.end_capture(stream, &graph));
+        CUDA(driver.instantiate(&executable, graph, 0));
+        for (int j = 0; j < COUNT_OF(ends); j++) {
+            run.spec.ends = ends[j];
+            fused_refill(&run);
+            CUDA(driver.launch_graph(executable, stream));
+            expect_fused_result(&run);
+        }
+        fused_release(&run);
     }
 }
 
