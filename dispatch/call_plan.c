@@ -4,6 +4,7 @@
 #include "dispatch/plan/gram.h"
 #include "dispatch/plan/long_sums.h"
 #include "dispatch/plan/planner.h"
+#include "dispatch/plan/totals.h"
 #include "dispatch/select/selector.h"
 
 static anyblasStatus_t find_plan(dispatcher *d, const gemm_shape *shape,
@@ -73,6 +74,18 @@ static anyblasStatus_t find_gram_plan(dispatcher *d, const gemm_problem *problem
     return status;
 }
 
+/* An empty C has nothing to multiply, but its sums and maxima are still written. */
+static anyblasStatus_t find_reducing_plan(dispatcher *d, const gemm_problem *problem,
+                                          const dispatch_options *options,
+                                          anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    gemm_shape shape = problem->shape;
+    shape.extent[SIDE_A] = MAX(shape.extent[SIDE_A], count_halves(&shape.traits));
+    shape.extent[SIDE_B] = MAX(shape.extent[SIDE_B], 1);
+    TRY(find_plan(d, &shape, options, algorithm, plan));
+    return plan_totals(problem, &d->dev->caps, plan);
+}
+
 anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
                             const dispatch_options *options, anyblasAlgorithm_t *algorithm,
                             gemm_plan *plan)
@@ -80,11 +93,19 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
     const c_part part = problem->shape.part;
     if (part == WHOLE_C && problem->symmetry != NO_SYMMETRY)
         TRY(find_gram_plan(d, problem, options, algorithm, plan));
+    else if (problem->shape.traits.reductions)
+        TRY(find_reducing_plan(d, problem, options, algorithm, plan));
     else
         TRY(find_plan(d, &problem->shape, options, algorithm, plan));
     if (part != WHOLE_C)
         specify_triangle(part, problem->symmetry == HERMITIAN_SYMMETRY, &plan->kernel);
-    plan->kernel.has_source = problem->source.address != 0;
+    plan->kernel.has_source = problem->source.address != 0 && !problem->formula;
+    plan->kernel.formula = problem->formula;
+    if (problem->shape.grouping == ANYBLAS_GROUPS_LISTED) {
+        plan->workspace_bytes =
+            ROUND_UP((problem->groups.count + 1) * (int64_t)sizeof(listed_group), CHUNK_BYTES);
+        plan->needs_pool = plan->workspace_bytes > problem->shape.workspace_bytes;
+    }
     keep_pieces_out_of_c(problem, &d->dev->caps, plan);
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -7,7 +7,14 @@ void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
 {
     const uint64_t bytes = (uint64_t)element_bytes_of(shape, side);
     const bool k_major = is_k_major(side, operation);
-    const uint64_t run_bytes = (uint64_t)(k_major ? shape->k : shape->extent[side]) * bytes;
+    const int64_t rows = side == SIDE_A ? result_rows(shape) : shape->extent[side];
+    const bool runs_are_ragged = k_major
+                                     ? shape->grouping == ANYBLAS_GROUPS_ALONG_K
+                                     : shape->grouping == ANYBLAS_GROUPS_ALONG_N && side == SIDE_B;
+    const uint64_t run_bytes = (uint64_t)(runs_are_ragged ? 1 : k_major ? shape->k : rows) * bytes;
+    /* TMA starts a box only on a chunk. */
+    const bool starts_in_runs =
+        runs_are_ragged || (shape->traits.is_gated && side == SIDE_A && !k_major);
     const matrix_arguments placed = {matrix->address, (uint64_t)matrix->ld * bytes,
                                      shape->batch > 1 ? (uint64_t)matrix->stride * bytes : 0};
     const uint64_t offsets =
@@ -18,7 +25,8 @@ void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
         .unit = offsets % CHUNK_BYTES == 0                ? CHUNK_BYTES
                 : bytes == 2 && offsets % WORD_BYTES == 0 ? WORD_BYTES
                                                           : 0,
-        .takes_tma = !shape->pointer_arrays && shape->k > 0 && tma_can_reach(placed),
+        .takes_tma = !shape->pointer_arrays && shape->k > 0 && tma_can_reach(placed) &&
+                     (!starts_in_runs || run_bytes % CHUNK_BYTES == 0),
         .runs = placed.ld % LINE_BYTES == 0     ? ON_LINES
                 : placed.ld % SECTOR_BYTES == 0 ? ON_SECTORS
                                                 : ON_CHUNKS,
@@ -28,11 +36,35 @@ void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
 /* In elements: what the starts and the ends of the matrix's columns are multiples of. */
 static uint64_t column_offsets(const gemm_shape *shape, const gemm_matrix *matrix)
 {
-    const uint64_t columns = (uint64_t)(shape->extent[SIDE_A] | matrix->ld);
+    const uint64_t columns = (uint64_t)(result_rows(shape) | matrix->ld);
     if (shape->pointer_arrays)
         return columns;
     return columns | (shape->batch > 1 ? (uint64_t)matrix->stride : 0) |
            matrix->address >> __builtin_ctz((unsigned)formats[shape->output].bytes);
+}
+
+static bool are_operands_in_chunks(const gemm_problem *problem)
+{
+    uint64_t offsets = 0;
+    for (int i = OPERAND_C; i < FORMULA_OPERANDS; i++) {
+        const formula_operand *operand = &problem->formula->operands[i];
+        if (!operand->varies[SIDE_A] || !is_used(operand))
+            continue;
+        const gemm_matrix *matrix = i == OPERAND_C ? &problem->source : &problem->operands[i];
+        const uint64_t steps =
+            (uint64_t)(matrix->ld | (problem->shape.batch > 1 ? matrix->stride : 0));
+        offsets |= matrix->address | steps * (uint64_t)formats[operand->element].bytes;
+    }
+    return offsets % CHUNK_BYTES == 0;
+}
+
+static void settle_formula_finish(gemm_problem *problem)
+{
+    gemm_shape *shape = &problem->shape;
+    shape->traits.suits_tma &= shape->finish.store == STORE_TMA && are_operands_in_chunks(problem);
+    if (shape->finish.store == STORE_TMA && !shape->traits.suits_tma)
+        shape->finish.store = STORE_VECTORS;
+    shape->finish.reads_c = shape->traits.has_source;
 }
 
 void settle_finish(gemm_problem *problem)
@@ -48,6 +80,20 @@ void settle_finish(gemm_problem *problem)
         .reads_c = !scalar_is(problem->scalar[BETA], shape->output, 0),
         .applies_gelu = problem->activation == ANYBLAS_ACTIVATION_GELU,
     };
+    if (problem->formula)
+        settle_formula_finish(problem);
+}
+
+gemm_shape typical_product(const gemm_shape *shape)
+{
+    gemm_shape typical = *shape;
+    if (shape->grouping == ANYBLAS_GROUPS_ALONG_K)
+        typical.k = CEIL_DIV(shape->k, shape->batch);
+    if (shape->grouping == ANYBLAS_GROUPS_ALONG_N) {
+        typical.batch = CLAMP(shape->extent[SIDE_B], 1, shape->batch);
+        typical.extent[SIDE_B] = CEIL_DIV(shape->extent[SIDE_B], typical.batch);
+    }
+    return typical;
 }
 
 gemm_scalar whole_scalar(format f, int x)

@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 #include "base/hash.h"
-#include "ptx/gemm/arguments.h"
+#include "ptx/gemm/epilogue/formula.h"
 
 #include <anyblas/gemm.h>
 
@@ -38,7 +38,7 @@ enum {
 
 /* All that the choice of algorithm depends on. No padding, so it can be hashed as bytes. */
 typedef struct {
-    int64_t extent[SIDES]; /* m and n */
+    int64_t extent[SIDES]; /* m, or under a gate twice that, and n */
     int64_t k;
     int64_t batch;
     int64_t workspace_bytes;
@@ -53,6 +53,12 @@ typedef struct {
     bool fused;
     bool pointer_arrays;
     bool pedantic, fast, invariant; /* the math mode */
+    formula_traits traits;
+    uint8_t scale_rows[SIDES]; /* as a side_spec's */
+    /* An anyblasGrouping_t. Along n or k, that size is the sum of the groups'. Of listed groups,
+     * the sizes are typical ones. */
+    uint8_t grouping;
+    uint8_t unused[5];
 } gemm_shape;
 
 static inline void set_inputs(gemm_shape *shape, format a, format b)
@@ -72,10 +78,32 @@ static inline uint64_t hash_shape(const gemm_shape *shape)
     return hash_words(shape, sizeof *shape);
 }
 
+static inline int64_t result_rows(const gemm_shape *shape)
+{
+    return shape->extent[SIDE_A] / count_halves(&shape->traits);
+}
+
+/* Whether it has nothing but what a tuning file can say. */
+static inline bool is_plain(const gemm_shape *shape)
+{
+    return !(shape->traits.exists | shape->scale_rows[SIDE_A] | shape->scale_rows[SIDE_B] |
+             shape->grouping);
+}
+
+static inline bool varies_by_group(const gemm_shape *shape, int side)
+{
+    return shape->grouping == ANYBLAS_GROUPS_LISTED ||
+           (shape->grouping == ANYBLAS_GROUPS_ALONG_N && side == SIDE_B);
+}
+
+/* The sizes of a typical product, and as many as would do the same work. */
+gemm_shape typical_product(const gemm_shape *shape);
+
 /* Pieces of k may meet in C, where a narrow type would round each, or overflow on the way. */
 static inline bool can_cut_k(const gemm_shape *shape)
 {
-    return shape->output == formats[shape->output].sum && shape->k_cuts != CUT_NEVER;
+    return shape->output == formats[shape->output].sum && shape->k_cuts != CUT_NEVER &&
+           is_plain(shape);
 }
 
 /* Distances count elements. With pointer arrays, `address` is the array's, and `stride` is added
@@ -90,6 +118,22 @@ typedef scalar_argument gemm_scalar;
 /* What a rank-k update's C has, and what a Gram product's sums must have. */
 typedef enum { NO_SYMMETRY, PLAIN_SYMMETRY, HERMITIAN_SYMMETRY } symmetry_kind;
 
+/* Listed groups have either the host's rows, all but their first tiles, or sizes on the device. */
+typedef struct {
+    device_address ends;
+    const listed_group *rows;
+    const anyblasGroupSizes_t *sizes; /* its ldd is the result's, and its ldc the source's */
+    int64_t count;
+} gemm_groups;
+
+/* In the order of a listed_group's sizes. */
+static inline const anyblasSizeList_t *size_list_of(const anyblasGroupSizes_t *s, int index)
+{
+    return (const anyblasSizeList_t *[GROUP_SIZES]){&s->m,   &s->n,   &s->k,  &s->lda,
+                                                    &s->ldb, &s->ldd, &s->ldc}[index];
+}
+
+/* What it points to must last until its call has been queued. */
 typedef struct {
     gemm_shape shape;
     gemm_matrix matrix[MATRICES];
@@ -100,6 +144,10 @@ typedef struct {
     device_address scale[SIDES];
     device_address bias;
     anyblasActivation_t activation;
+    epilogue_formula *formula;
+    const gemm_matrix *operands; /* by the formula's numbers, but for the result and C */
+    scale_arguments block_scale[SIDES];
+    gemm_groups groups;
 } gemm_problem;
 
 static inline bool is_k_major(int side, anyblasOperation_t operation)
@@ -111,7 +159,7 @@ static inline bool is_k_major(int side, anyblasOperation_t operation)
 void shape_set_layout(gemm_shape *shape, int side, anyblasOperation_t operation,
                       const gemm_matrix *matrix);
 
-/* Sets the shape's finish, once the problem has its C, beta and activation. */
+/* Sets the shape's finish, once the problem has its C, beta, activation and operands. */
 void settle_finish(gemm_problem *problem);
 
 gemm_scalar whole_scalar(format f, int x);

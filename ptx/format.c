@@ -2,6 +2,7 @@
 
 #include "ptx/ir/matrix_builder.h"
 
+#include <math.h>
 #include <stdio.h>
 
 const format_facts formats[FORMAT_COUNT] = {
@@ -16,6 +17,8 @@ const format_facts formats[FORMAT_COUNT] = {
     [FORMAT_C64] = {"c64", 16, 2, IR_F64, FORMAT_C64},
     [FORMAT_E4M3] = {"e4m3", 1, 1, IR_E4M3, FORMAT_F32},
     [FORMAT_E5M2] = {"e5m2", 1, 1, IR_E5M2, FORMAT_F32},
+    [FORMAT_Q8] = {"q8", 1, 1, IR_S8, FORMAT_F32},
+    [FORMAT_MASK] = {"mask", 2, 1, IR_U32, FORMAT_F32},
 };
 
 product_name name_inputs(format multiplied, format a, format b)
@@ -52,7 +55,9 @@ static ir_value widen(ir_builder *b, format f, ir_value word, int place)
         return widen_e4m3(b, low);
     if (f == FORMAT_E5M2)
         return ir_unpack_f16(b, ir_mul(b, low, ir_u32(1 << 8)));
-    return ir_sub(b, ir_xor(b, ir_and(b, low, ir_u32(0xFF)), ir_u32(0x80)), ir_u32(0x80));
+    const ir_value biased = ir_xor(b, ir_and(b, low, ir_u32(0xFF)), ir_u32(0x80));
+    return f == FORMAT_Q8 ? ir_sub(b, ir_convert(b, IR_F32, biased), ir_f32(0x80))
+                          : ir_sub(b, biased, ir_u32(0x80));
 }
 
 void load_words(ir_builder *b, ir_value guard, ir_address from, int bytes, ir_value *words)
@@ -95,30 +100,41 @@ static ir_value shift_rounding(ir_builder *b, ir_value x, int bits)
     return ir_div(b, carry_rounding(b, x, bits), ir_u32(1 << bits));
 }
 
-static ir_value round_magnitude_to_f16(ir_builder *b, ir_value magnitude)
+/* A float with fewer exponents than an f32. What is too large for it becomes `most`. */
+typedef struct {
+    int fraction_bits, bias, most;
+} small_float;
+
+static ir_value round_magnitude(ir_builder *b, small_float to, ir_value magnitude)
 {
-    enum { LEAST_NORMAL = 0x38800000, EXPONENT_GAP = (127 - 15) << 23, INFINITE = 0x7C00 };
-    const ir_value rebiased = ir_sub(b, magnitude, ir_u32(EXPONENT_GAP));
-    const ir_value normal = ir_min(b, shift_rounding(b, rebiased, 13), ir_u32(INFINITE));
-    /* One half has f16's least subnormal as its last bit, so adding it does the rounding. */
-    const ir_value half = ir_f32(0.5F);
-    const ir_value shifted = ir_add(b, ir_bitcast(b, IR_F32, magnitude), half);
+    enum { FRACTION_BITS = 23, BIAS = 127 };
+    const int dropped = FRACTION_BITS - to.fraction_bits, gap = BIAS - to.bias;
+    const ir_value rebiased = ir_sub(b, magnitude, ir_u32(gap << FRACTION_BITS));
+    const ir_value normal = ir_min(b, shift_rounding(b, rebiased, dropped), ir_u32(to.most));
+    /* This has the least subnormal as its last bit, so adding it does the rounding. */
+    const ir_value rounder = ir_f32(ldexpf(1, dropped + 1 - to.bias));
+    const ir_value shifted = ir_add(b, ir_bitcast(b, IR_F32, magnitude), rounder);
     const ir_value subnormal =
-        ir_sub(b, ir_bitcast(b, IR_U32, shifted), ir_u32((int64_t)half.bits));
-    return ir_select(b, ir_lt(b, magnitude, ir_u32(LEAST_NORMAL)), subnormal, normal);
+        ir_sub(b, ir_bitcast(b, IR_U32, shifted), ir_u32((int64_t)rounder.bits));
+    const ir_value least_normal = ir_u32((gap + 1) << FRACTION_BITS);
+    return ir_select(b, ir_lt(b, magnitude, least_normal), subnormal, normal);
 }
 
 /* For devices that lack the conversion, or may round it any way they like. */
 static ir_value round_with_integers(ir_builder *b, format f, ir_value x)
 {
-    enum { SIGN = 0x8000, QUIET_NAN = 0x7FFF, INFINITE = 0x7F800000 };
+    enum { INFINITE = 0x7F800000 };
+    static const small_float small[] = {[FORMAT_F16] = {10, 15, 0x7C00},
+                                        [FORMAT_E4M3] = {3, 7, 0x7E},
+                                        [FORMAT_E5M2] = {2, 15, 0x7B}};
+    const int width = 8 * formats[f].bytes, sign_bit = 1 << (width - 1);
     const ir_value bits = ir_bitcast(b, IR_U32, x);
     const ir_value magnitude = ir_and(b, bits, ir_u32(INT32_MAX));
-    const ir_value sign = ir_and(b, ir_div(b, bits, ir_u32(HALF)), ir_u32(SIGN));
-    const ir_value rounded =
-        f == FORMAT_F16 ? round_magnitude_to_f16(b, magnitude) : shift_rounding(b, magnitude, 16);
+    const ir_value sign = ir_and(b, ir_div(b, bits, ir_u32(1 << (32 - width))), ir_u32(sign_bit));
+    const ir_value rounded = f == FORMAT_BF16 ? shift_rounding(b, magnitude, 16)
+                                              : round_magnitude(b, small[f], magnitude);
     const ir_value is_nan = ir_lt(b, ir_u32(INFINITE), magnitude);
-    return ir_select(b, is_nan, ir_u32(QUIET_NAN), ir_or(b, sign, rounded));
+    return ir_select(b, is_nan, ir_u32(sign_bit - 1), ir_or(b, sign, rounded));
 }
 
 ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high)
@@ -141,11 +157,37 @@ ir_value round_word_to_tf32(ir_builder *b, ir_value word)
     return ir_select(b, is_nan, ir_u32(INT32_MAX), carry_rounding(b, word, DROPPED_BITS));
 }
 
+/* A NaN becomes 0. */
+static ir_value round_to_int8(ir_builder *b, ir_value x)
+{
+    const ir_value least = ir_f32(INT8_MIN), most = ir_f32(INT8_MAX);
+    x = ir_select(b, ir_lt(b, x, least), least, x);
+    x = ir_select(b, ir_lt(b, most, x), most, x);
+    x = ir_select(b, ir_eq(b, x, x), x, ir_f32(0));
+    const ir_value in_last_bits = ir_add(b, x, ir_f32(0x1.8p23F));
+    return ir_and(b, ir_bitcast(b, IR_U32, in_last_bits), ir_u32(0xFF));
+}
+
+static ir_value pack_bytes(ir_builder *b, format f, int count, const ir_value *values)
+{
+    ir_value word = ir_u32(0);
+    for (int i = 0; i < count; i++) {
+        const ir_value byte =
+            f == FORMAT_Q8 ? round_to_int8(b, values[i]) : round_with_integers(b, f, values[i]);
+        word = ir_fma(b, byte, ir_u32(1 << 8 * i), word);
+    }
+    return word;
+}
+
 void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,
                     const ir_value *values)
 {
     if (formats[f].bytes >= WORD_BYTES) {
         ir_store_vector(b, guard, to, count * formats[f].parts, values);
+    } else if (formats[f].bytes == 1 && count == WORD_BYTES) {
+        ir_store(b, guard, to, pack_bytes(b, f, count, values));
+    } else if (formats[f].bytes == 1) {
+        ir_store_narrow(b, guard, to, count, pack_bytes(b, f, count, values));
     } else if (count == 1) {
         ir_store_narrow(b, guard, to, formats[f].bytes, pack_halves(b, f, values[0], ir_f32(0)));
     } else {

@@ -19,6 +19,10 @@ typedef enum {
     FORMAT_C64,
     FORMAT_E4M3,
     FORMAT_E5M2,
+    INPUT_FORMATS,
+    /* Only a formula reads and writes these. */
+    FORMAT_Q8 = INPUT_FORMATS, /* an int8 that stands for a float */
+    FORMAT_MASK,               /* an element has a bit for each of MASK_ROWS rows */
     FORMAT_COUNT,
 } format;
 
@@ -26,6 +30,7 @@ enum {
     CHUNK_BYTES = 16, /* the widest access */
     MAX_CHUNK_VALUES = 4,
     MAX_PARTS = 2,
+    MASK_ROWS = 16,
 };
 
 typedef struct {
@@ -88,8 +93,8 @@ typedef struct {
 /* That of the format which is multiplied, or both operands' if they differ. */
 product_name name_inputs(format multiplied, format a, format b);
 
-/* Move `count` elements, up to a chunk of sums, converting to and from values. 16-bit elements are
- * rounded to nearest even. 8-bit ones cannot be stored. */
+/* Move `count` elements, up to a chunk of sums, converting to and from values. Narrow elements are
+ * rounded to nearest even, and 8-bit ones saturate. */
 void load_elements(ir_builder *b, ir_value guard, ir_address from, format f, int count,
                    ir_value *values);
 void store_elements(ir_builder *b, ir_value guard, ir_address to, format f, int count,

@@ -23,6 +23,9 @@ ir_value has_flag(ir_builder *b, int flag);
 /* `which` is ALPHA or BETA. */
 scalar load_scalar(ir_builder *b, format output, int which);
 
+/* A real one whose bits or address are not among the arguments, but in device memory. */
+scalar load_listed_scalar(ir_builder *b, format output, int which, ir_address place);
+
 ir_value subtract_down_to_zero(ir_builder *b, ir_value x, ir_value y);
 
 /* For x above 0. */

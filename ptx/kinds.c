@@ -1,6 +1,7 @@
 #include "ptx/kinds.h"
 
 #include "base/error.h"
+#include "base/numeric.h"
 #include "ptx/ir/arguments.h"
 
 #include <stdio.h>
@@ -14,6 +15,9 @@ const kind_row *const kernel_kinds[] = {
     [KERNEL_COOPERATIVE] = &cooperative_kind,
     [KERNEL_SPLITK_REDUCE] = &splitk_reduce_kind,
     [KERNEL_REPACK] = &repack_kind,
+    [KERNEL_TOTALS] = &totals_kind,
+    [KERNEL_WRITE_GROUPS] = &write_groups_kind,
+    [KERNEL_GATHER_GROUPS] = &gather_groups_kind,
     [KERNEL_MAP] = &map_kind,
     [KERNEL_REDUCE] = &reduce_kind,
     [KERNEL_MATVEC] = &matvec_kind,
@@ -24,6 +28,26 @@ const kind_row *const kernel_kinds[] = {
     [KERNEL_SCALAR] = &scalar_kind,
 };
 
+/* What a formula or block scales ask of a tile of any kind. */
+static const char *check_extras(const kernel_spec *spec)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const int rows =
+        spec->traits.exists ? block_rows(spec, SIDE_A) / count_halves(&spec->traits) : 0;
+    const int unit =
+        a->k_major ? 1 : (a->aligned ? CHUNK_BYTES : WORD_BYTES) / stored_bytes(spec, SIDE_A);
+    if (spec->traits.is_gated && (a->block % 2 != 0 || rows % MAX(unit, 1) != 0))
+        return "under a gate, each half of blockM must be as aligned as A";
+    if (spec->traits.has_masks && rows % MASK_ROWS != 0)
+        return "with a mask, a block must have a multiple of 16 rows of C";
+    const int summed_k =
+        spec->block_k /
+        (kind_of(spec)->has_stages && spec->block_k > SCALE_DEPTH ? spec->slices : 1);
+    if (has_block_scales(spec) && SCALE_DEPTH % summed_k != 0)
+        return "with block scales, the k of a thread's step must divide 128";
+    return NULL;
+}
+
 const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     if (value_type(spec->output) == IR_F64 && !(limits->features & IR_FLOAT64))
@@ -32,7 +56,8 @@ const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limit
         return "cluster must be 0";
     if (spec->limbs && (!uses_tensor_cores(spec->kind) || formats[spec->input].part_type != IR_F32))
         return "only tensor-core kernels emulate, and only f32 or complex f32";
-    return kind_of(spec)->can_implement(spec, limits);
+    const char *why = kind_of(spec)->can_implement(spec, limits);
+    return why ? why : check_extras(spec);
 }
 
 kernel_footprint kernel_measure(const kernel_spec *spec, const ir_limits *limits)

@@ -12,6 +12,9 @@ extern const kind_row wgmma_kind;
 extern const kind_row cooperative_kind;
 extern const kind_row splitk_reduce_kind;
 extern const kind_row repack_kind;
+extern const kind_row totals_kind;
+extern const kind_row write_groups_kind;
+extern const kind_row gather_groups_kind;
 
 extern const kind_row map_kind;
 extern const kind_row reduce_kind;

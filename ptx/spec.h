@@ -17,6 +17,9 @@ typedef enum {
     PUBLIC_KINDS,
     KERNEL_SPLITK_REDUCE = PUBLIC_KINDS, /* sums split-K's partial tiles */
     KERNEL_REPACK,                       /* copies operands to aligned runs */
+    KERNEL_TOTALS,                       /* finishes a formula's sums and maxima */
+    KERNEL_WRITE_GROUPS,                 /* makes the table of listed groups from the host's */
+    KERNEL_GATHER_GROUPS,                /* or from arrays in device memory */
     /* The rest serve the routines beyond GEMM: routines/spec.h. */
     KERNEL_MAP,
     KERNEL_REDUCE,
@@ -42,10 +45,12 @@ enum {
     PACKED_THREADS = 128,
     SPLITK_REDUCE_THREADS = 256,
     REPACK_THREADS = 256,
+    TOTALS_THREADS = 128,
     REPACK_RUNS = 64, /* a block copies one line of each */
     WGMMA_M = 64,     /* of a warpgroup's tile, on the side that warpgroups divide */
     WGMMA_WARP_ROWS = 16,
     WGMMA_MAX_STAGES = 16,
+    SCALE_DEPTH = 128,
     WARPGROUP_WARPS = 4,
     WARPGROUP_THREADS = WARPGROUP_WARPS * WARP,
 };
@@ -57,6 +62,7 @@ typedef struct {
     format stored;
     operand_transform transform;
     int32_t is_scaled;           /* a call may give it a factor in device memory */
+    int32_t scale_rows;          /* 0, or those that share a factor for each SCALE_DEPTH of k */
     int32_t block, warp, thread; /* rows in each one's tile */
     /* Tiled: above 1, the tile stays k-major in shared memory. MMA on f64: cores in an instruction.
      */
@@ -90,6 +96,22 @@ static inline int side_of_stair(int stair)
     return stair & STAIR_IN_A ? SIDE_A : SIDE_B;
 }
 
+/* What planning must know of an epilogue's formula: epilogue/formula.h. */
+typedef struct {
+    bool exists;
+    /* A has twice the rows of C. A block takes half of its own from each half of those, and sizes
+     * along A count both. */
+    bool is_gated;
+    bool has_masks;
+    bool suits_tma;  /* its operands' types and alignment do, and it is short enough to unroll */
+    bool has_source; /* it reads a matrix whose elements are as wide as C's */
+    uint8_t further_results; /* matrices that it writes, beside C */
+    uint8_t reductions;
+    uint8_t effort; /* instructions for each sum */
+} formula_traits;
+
+struct epilogue_formula;
+
 /* No padding, so it can be hashed and compared as bytes. */
 typedef struct {
     kernel_kind kind;
@@ -116,7 +138,14 @@ typedef struct {
     ir_matrix_shape matrix;  /* cooperative only: the device's */
     int32_t lanes;           /* likewise, those of a subgroup */
     int16_t operation, form; /* routine kernels only */
+    anyblasGrouping_t grouping;
+    formula_traits traits;
+    struct epilogue_formula *formula; /* in place of the default recipe; only generating needs it */
 } kernel_spec;
+
+_Static_assert(offsetof(kernel_spec, formula) ==
+                   offsetof(kernel_spec, traits) + sizeof(formula_traits),
+               "a spec has no padding");
 
 /* What one block of a kernel occupies. */
 typedef struct {
@@ -124,7 +153,8 @@ typedef struct {
     int shared_bytes;
     int registers;        /* an estimate, for each thread */
     bool saves_registers; /* the compiler may, for the sake of occupancy */
-    int extra_passes; /* warpgroup kernels: to stage sums that their areas cannot hold at once */
+    int extra_passes;  /* warpgroup kernels: to stage sums that their areas cannot hold at once */
+    int staged[SIDES]; /* the part of the tile that passes through shared memory together */
 } kernel_footprint;
 
 struct gemm_arguments;
@@ -173,6 +203,27 @@ static inline bool uses_tensor_cores(kernel_kind kind)
 static inline bool prefetches(const ir_limits *limits)
 {
     return limits->unroll > 0;
+}
+
+static inline format sum_format(const kernel_spec *spec)
+{
+    return formats[spec->input].sum;
+}
+
+/* The sums that make one result. */
+static inline int count_halves(const formula_traits *traits)
+{
+    return traits->is_gated ? 2 : 1;
+}
+
+static inline bool is_gated_side(const kernel_spec *spec, int side)
+{
+    return spec->traits.is_gated && side == SIDE_A;
+}
+
+static inline bool has_block_scales(const kernel_spec *spec)
+{
+    return spec->side[SIDE_A].scale_rows || spec->side[SIDE_B].scale_rows;
 }
 
 static inline int stored_bytes(const kernel_spec *spec, int side)
@@ -272,10 +323,13 @@ static inline bool errs_in_sums(const kernel_spec *spec)
  * and with slices its order is not one that batch-invariant math has to keep.
  *
  * A small f64 `mma` tile must. If a step ends and the next begins on the same accumulator, ptxas
- * 12.9 to 13.1 may leave out the wait between them, and an H100 then scrambles the sums. */
+ * 12.9 to 13.1 may leave out the wait between them, and an H100 then scrambles the sums. So must
+ * a step that is scaled. */
 static inline bool sums_steps_apart(const kernel_spec *spec)
 {
     const side_spec *a = &spec->side[SIDE_A], *b = &spec->side[SIDE_B];
+    if (has_block_scales(spec))
+        return true;
     if (uses_tensor_cores(spec->kind))
         return value_type(spec->input) == IR_F64 &&
                a->warp * b->warp / WARP * sum_registers(spec->input) <= 32;

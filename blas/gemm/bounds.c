@@ -12,7 +12,7 @@ static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *cal
     const operand_extent extent = {
         .address = matrix->address,
         .element_bytes = element_bytes_of(shape, which),
-        .rows = is_output ? shape->extent[SIDE_A] : operand_run_length(call, which),
+        .rows = is_output ? result_rows(shape) : operand_run_length(call, which),
         .cols = is_output ? shape->extent[SIDE_B] : operand_runs(call, which),
         .ld = matrix->ld,
         .count = shape->batch,
@@ -58,7 +58,8 @@ anyblasStatus_t check_gemm_bounds(anyblasHandle_t handle, const gemm_call *call)
         {"beta", p->scalar[BETA].address, scalar_bytes(p)},
         {"scaleA", p->scale[SIDE_A], sizeof(float)},
         {"scaleB", p->scale[SIDE_B], sizeof(float)},
-        {"bias", p->bias, p->shape.extent[SIDE_A] * formats[p->shape.output].bytes},
+        {"bias", p->bias, result_rows(&p->shape) * formats[p->shape.output].bytes},
+        {"groupEnds", p->groups.ends, p->shape.batch * (int64_t)sizeof(int32_t)},
         {"workspace", handle->workspace, handle->workspace_bytes},
     };
     for (int i = 0; i < COUNT_OF(others); i++)
@@ -68,5 +69,7 @@ anyblasStatus_t check_gemm_bounds(anyblasHandle_t handle, const gemm_call *call)
     TRY(check_factors(handle, call));
     if (p->source.address)
         TRY(check_matrix(handle, call, MATRIX_C, "C", &p->source));
-    return check_matrix(handle, call, MATRIX_C, matrix_name(call, MATRIX_C), &p->matrix[MATRIX_C]);
+    return call->lacks_result ? ANYBLAS_STATUS_SUCCESS
+                              : check_matrix(handle, call, MATRIX_C, matrix_name(call, MATRIX_C),
+                                             &p->matrix[MATRIX_C]);
 }

@@ -1,6 +1,7 @@
 #include "blas/gemm/checks.h"
 
 #include "base/error.h"
+#include "dispatch/plan/totals.h"
 
 #include <inttypes.h>
 
@@ -22,6 +23,17 @@ const char *matrix_name(const gemm_call *call, int which)
         {"A", "Aarray"}, {"B", "Barray"}, {"C", "Carray"}};
     return which == MATRIX_C && call->has_source ? "D"
                                                  : names[which][call->problem.shape.pointer_arrays];
+}
+
+anyblasStatus_t check_gemm_pointer(const gemm_call *call, const char *name, device_address address,
+                                   int alignment, bool may_be_null)
+{
+    if (!address && !may_be_null)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s must not be null", call->routine, name);
+    if (address % (unsigned)alignment != 0)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: %s must be aligned to %d bytes",
+                    call->routine, name, alignment);
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t check_size(const gemm_call *call, const char *name, int64_t size)
@@ -66,7 +78,7 @@ static anyblasStatus_t check_matrix(const gemm_call *call, char name, const gemm
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t check_gemm_layout(const gemm_call *call)
+anyblasStatus_t check_gemm_sizes(const gemm_call *call)
 {
     const gemm_shape *shape = &call->problem.shape;
     for (int side = 0; side < SIDES; side++)
@@ -77,15 +89,21 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
     TRY(check_size(call, "m", shape->extent[SIDE_A]));
     TRY(check_size(call, "n", shape->extent[SIDE_B]));
     TRY(check_size(call, "k", shape->k));
-    TRY(check_size(call, "batchCount", shape->batch));
+    return check_size(call, "batchCount", shape->batch);
+}
+
+anyblasStatus_t check_gemm_layout(const gemm_call *call)
+{
+    const gemm_shape *shape = &call->problem.shape;
+    TRY(check_gemm_sizes(call));
     for (int side = 0; side < SIDES; side++)
         TRY(check_matrix(call, side == SIDE_A ? 'A' : 'B', &call->problem.matrix[side],
                          operand_run_length(call, side), operand_runs(call, side)));
     if (call->has_source && call->problem.source.address)
-        TRY(check_matrix(call, 'C', &call->problem.source, shape->extent[SIDE_A],
+        TRY(check_matrix(call, 'C', &call->problem.source, result_rows(shape),
                          shape->extent[SIDE_B]));
     TRY(check_matrix(call, call->has_source ? 'D' : 'C', &call->problem.matrix[MATRIX_C],
-                     shape->extent[SIDE_A], shape->extent[SIDE_B]));
+                     result_rows(shape), shape->extent[SIDE_B]));
 
     int64_t outputs = 0;
     if (__builtin_mul_overflow(shape->extent[SIDE_A], shape->batch ? shape->extent[SIDE_B] : 0,
@@ -94,6 +112,31 @@ anyblasStatus_t check_gemm_layout(const gemm_call *call)
         __builtin_mul_overflow(outputs, sum_bytes(shape->output), &outputs))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: m * n * batchCount overflows",
                     call->routine);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t check_grouping(const gemm_call *call, anyblasGrouping_t grouping)
+{
+    const gemm_problem *p = &call->problem;
+    const gemm_shape *shape = &p->shape;
+    const int64_t c_strides = p->matrix[MATRIX_C].stride | p->source.stride;
+    if ((unsigned)grouping > ANYBLAS_GROUPS_LISTED)
+        return refuse(call->routine, "grouping must be an anyblasGrouping_t");
+    if (shape->pointer_arrays != (grouping == ANYBLAS_GROUPS_LISTED))
+        return refuse(call->routine, "pointerArrays must be 1 for listed groups, and 0 for others");
+    if (grouping == ANYBLAS_GROUPS_ALONG_N && (p->matrix[SIDE_B].stride | c_strides) != 0)
+        return refuse(call->routine,
+                      "groups along n share B, C and D, so strideB, strideC and strideD must be 0");
+    if (grouping == ANYBLAS_GROUPS_ALONG_K &&
+        (p->matrix[SIDE_A].stride | p->matrix[SIDE_B].stride) != 0)
+        return refuse(call->routine,
+                      "groups along k share A and B, so strideA and strideB must be 0");
+    if (grouping == ANYBLAS_GROUPS_LISTED && p->bias)
+        return refuse(call->routine, "listed groups take no bias");
+    if (shape->batch > ANYBLAS_MAX_GROUPS || shape->extent[SIDE_B] > INT32_MAX)
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                    "%s: with groups, batchCount is at most %d, and n under 2^31", call->routine,
+                    ANYBLAS_MAX_GROUPS);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -108,8 +151,18 @@ anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *cap
         lack = "a bias or an activation needs a real floating-point type";
     else if (p->activation == ANYBLAS_ACTIVATION_GELU && type != IR_F32)
         lack = "the GELU activation needs a type that is summed in f32";
-    else if ((p->scale[SIDE_A] || p->scale[SIDE_B]) && !is_fp8(p->shape.input))
-        lack = "scaleA and scaleB need 8-bit floats";
+    else if ((p->scale[SIDE_A] || p->scale[SIDE_B]) && formats[p->shape.output].sum != FORMAT_F32)
+        lack = "scaleA and scaleB need a real product with f32 scalars";
     return lack ? FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s: %s", call->routine, lack)
                 : ANYBLAS_STATUS_SUCCESS;
+}
+
+void complete_layout(gemm_call *call)
+{
+    gemm_problem *p = &call->problem;
+    if (p->shape.traits.reductions)
+        p->shape.workspace_bytes = workspace_beside_totals(p->shape.workspace_bytes);
+    for (int side = 0; side < SIDES; side++)
+        shape_set_layout(&p->shape, side, call->operation[side], &p->matrix[side]);
+    settle_finish(p);
 }

@@ -9,7 +9,11 @@ typedef struct {
     const char *routine;
     anyblasOperation_t operation[SIDES];
     gemm_problem problem;
-    bool has_source; /* the problem's C is the caller's D, and its source the caller's C */
+    bool has_source;   /* the problem's C is the caller's D, and its source the caller's C */
+    bool lacks_result; /* its formula writes no C */
+    /* What the problem points to. */
+    gemm_matrix operands[FORMULA_OPERANDS];
+    anyblasGroupSizes_t group_sizes;
 } gemm_call;
 
 static inline anyblasStatus_t refuse(const char *routine, const char *rule)
@@ -28,9 +32,21 @@ const char *matrix_name(const gemm_call *call, int which);
 bool is_addressable(const gemm_matrix *matrix, int64_t run_length, int64_t runs, int64_t batch,
                     int bytes);
 
-/* Both need the formats to have been set. */
+anyblasStatus_t check_gemm_pointer(const gemm_call *call, const char *name, device_address address,
+                                   int alignment, bool may_be_null);
+
+/* The operations too. */
+anyblasStatus_t check_gemm_sizes(const gemm_call *call);
+
+/* For a call that has one. */
+anyblasStatus_t check_grouping(const gemm_call *call, anyblasGrouping_t grouping);
+
+/* These need the formats to have been set. */
 anyblasStatus_t check_gemm_layout(const gemm_call *call);
 
 anyblasStatus_t check_gemm_support(const gemm_call *call, const device_caps *caps);
+
+/* Tells the shape how all is stored, once it has its workspace. */
+void complete_layout(gemm_call *call);
 
 #endif

@@ -10,8 +10,9 @@
 #define STRIDED_BATCH                                                                  \
     SIZES_AND_SCALARS, .A = A, .B = B, .C = C, .strideA = strideA, .strideB = strideB, \
                        .strideC = strideC, .batchCount = batchCount
-#define POINTER_BATCH \
-    SIZES_AND_SCALARS, .A = Aarray, .B = Barray, .C = writable(Carray), .batchCount = batchCount
+#define POINTER_BATCH                                                                             \
+    SIZES_AND_SCALARS, .A = Aarray, .B = Barray, .C = writable(Carray), .batchCount = batchCount, \
+                       .pointerArrays = 1
 #define ALL_OF(type, compute) \
     .Atype = (type), .Btype = (type), .Ctype = (type), .computeType = (compute)
 #define GIVEN_TYPES .Atype = Atype, .Btype = Btype, .Ctype = Ctype, .computeType = computeType
@@ -33,7 +34,7 @@ anyblasStatus_t anyblasSgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              int64_t ldb, const float *beta, float *C, int64_t ldc)
 {
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, ALL_OF(ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasSgemmStridedBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -46,7 +47,7 @@ anyblasStatus_t anyblasSgemmStridedBatched(anyblasHandle_t handle, anyblasOperat
 {
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH,
                                           ALL_OF(ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasSgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -57,7 +58,7 @@ anyblasStatus_t anyblasSgemmBatched(anyblasHandle_t handle, anyblasOperation_t t
 {
     const anyblasGemmDescriptor_t call = {POINTER_BATCH,
                                           ALL_OF(ANYBLAS_R_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasHgemm(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -67,7 +68,7 @@ anyblasStatus_t anyblasHgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              anyblasHalf *C, int64_t ldc)
 {
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, ALL_OF(ANYBLAS_R_16F, ANYBLAS_COMPUTE_16F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasHgemmStridedBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -80,7 +81,7 @@ anyblasStatus_t anyblasHgemmStridedBatched(anyblasHandle_t handle, anyblasOperat
 {
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH,
                                           ALL_OF(ANYBLAS_R_16F, ANYBLAS_COMPUTE_16F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasHgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -92,7 +93,7 @@ anyblasStatus_t anyblasHgemmBatched(anyblasHandle_t handle, anyblasOperation_t t
 {
     const anyblasGemmDescriptor_t call = {POINTER_BATCH,
                                           ALL_OF(ANYBLAS_R_16F, ANYBLAS_COMPUTE_16F)};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasDgemm(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -101,7 +102,7 @@ anyblasStatus_t anyblasDgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              int64_t ldb, const double *beta, double *C, int64_t ldc)
 {
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, ALL_OF(ANYBLAS_R_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasDgemmStridedBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -114,7 +115,7 @@ anyblasStatus_t anyblasDgemmStridedBatched(anyblasHandle_t handle, anyblasOperat
 {
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH,
                                           ALL_OF(ANYBLAS_R_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasDgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -125,7 +126,7 @@ anyblasStatus_t anyblasDgemmBatched(anyblasHandle_t handle, anyblasOperation_t t
 {
     const anyblasGemmDescriptor_t call = {POINTER_BATCH,
                                           ALL_OF(ANYBLAS_R_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasCgemm(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -135,7 +136,7 @@ anyblasStatus_t anyblasCgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              anyblasComplex *C, int64_t ldc)
 {
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, ALL_OF(ANYBLAS_C_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasCgemmStridedBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -148,7 +149,7 @@ anyblasStatus_t anyblasCgemmStridedBatched(anyblasHandle_t handle, anyblasOperat
 {
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH,
                                           ALL_OF(ANYBLAS_C_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasCgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -161,7 +162,7 @@ anyblasStatus_t anyblasCgemmBatched(anyblasHandle_t handle, anyblasOperation_t t
 {
     const anyblasGemmDescriptor_t call = {POINTER_BATCH,
                                           ALL_OF(ANYBLAS_C_32F, ANYBLAS_COMPUTE_32F)};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasZgemm(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -171,7 +172,7 @@ anyblasStatus_t anyblasZgemm(anyblasHandle_t handle, anyblasOperation_t transa,
                              const anyblasDoubleComplex *beta, anyblasDoubleComplex *C, int64_t ldc)
 {
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, ALL_OF(ANYBLAS_C_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasZgemmStridedBatched(
@@ -183,7 +184,7 @@ anyblasStatus_t anyblasZgemmStridedBatched(
 {
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH,
                                           ALL_OF(ANYBLAS_C_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasZgemmBatched(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -197,7 +198,7 @@ anyblasStatus_t anyblasZgemmBatched(anyblasHandle_t handle, anyblasOperation_t t
 {
     const anyblasGemmDescriptor_t call = {POINTER_BATCH,
                                           ALL_OF(ANYBLAS_C_64F, ANYBLAS_COMPUTE_64F)};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -209,7 +210,7 @@ anyblasStatus_t anyblasGemmEx(anyblasHandle_t handle, anyblasOperation_t transa,
 {
     (void)algo;
     const anyblasGemmDescriptor_t call = {ONE_PRODUCT, GIVEN_TYPES};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasGemmStridedBatchedEx(
@@ -221,7 +222,7 @@ anyblasStatus_t anyblasGemmStridedBatchedEx(
 {
     (void)algo;
     const anyblasGemmDescriptor_t call = {STRIDED_BATCH, GIVEN_TYPES};
-    return run_gemm(__func__, handle, &call, false);
+    return run_gemm(__func__, handle, &call);
 }
 
 anyblasStatus_t anyblasGemmBatchedEx(anyblasHandle_t handle, anyblasOperation_t transa,
@@ -235,28 +236,35 @@ anyblasStatus_t anyblasGemmBatchedEx(anyblasHandle_t handle, anyblasOperation_t 
 {
     (void)algo;
     const anyblasGemmDescriptor_t call = {POINTER_BATCH, GIVEN_TYPES};
-    return run_gemm(__func__, handle, &call, true);
+    return run_gemm(__func__, handle, &call);
+}
+
+static bool has_strides(const anyblasGemmDescriptor_t *d)
+{
+    return (d->strideA | d->strideB | d->strideC | (d->D ? d->strideD : 0)) != 0;
 }
 
 /* An empty batch has strides. With none, the caller has left the field out. */
 static bool omits_batch_count(const anyblasGemmDescriptor_t *d)
 {
-    return d->batchCount == 0 && d->m > 0 && d->n > 0 &&
-           (d->strideA | d->strideB | d->strideC | (d->D ? d->strideD : 0)) == 0;
+    return d->batchCount == 0 && d->m > 0 && d->n > 0 && !has_strides(d) && !d->pointerArrays &&
+           !d->grouping;
 }
 
 anyblasStatus_t anyblasGemmFused(anyblasHandle_t handle, const anyblasGemmDescriptor_t *descriptor)
 {
     REFUSE_NULL_HANDLE(handle);
     REQUIRE_POINTER(descriptor);
-    REQUIRE((unsigned)descriptor->pointerArrays <= 1 &&
-                all_zero(descriptor->reserved, COUNT_OF(descriptor->reserved)),
+    REQUIRE(all_zero(descriptor->reserved, COUNT_OF(descriptor->reserved)),
             "the descriptor's reserved words must be 0");
+    REQUIRE(descriptor->pointerArrays == 0 ||
+                (descriptor->pointerArrays == 1 && !has_strides(descriptor)),
+            "pointerArrays must be 0, or else 1 with every stride 0");
     REQUIRE((unsigned)descriptor->activation <= ANYBLAS_ACTIVATION_GELU,
             "activation must be an anyblasActivation_t");
     REQUIRE(!omits_batch_count(descriptor),
             "batchCount is 0 and so is every stride; set it to 1 for one product");
-    return run_gemm(__func__, handle, descriptor, false);
+    return run_gemm(__func__, handle, descriptor);
 }
 
 /* NOLINTEND(readability-non-const-parameter) */

@@ -1,8 +1,12 @@
-/* Grouped GEMM: a batched GEMM for each group, once all the groups have been accepted. */
+/* Grouped GEMM: small groups share a launch for each pair of operations, and the others each get a
+ * batched GEMM of their own. Nothing is queued until all have been accepted. */
 #include "blas/gemm/checks.h"
 #include "blas/gemm/gemm.h"
+#include "blas/gemm/listed.h"
 #include "blas/gemm/types.h"
 #include "blas/runtime/handle.h"
+#include "blas/runtime/log.h"
+#include "blas/selector/algorithm_name.h"
 
 #include <inttypes.h>
 
@@ -51,39 +55,89 @@ static void *entry_of(device_address array, int64_t index, size_t entry_bytes)
     return array ? (void *)(uintptr_t)(array + (uint64_t)index * entry_bytes) : NULL;
 }
 
-/* With no tasks to add to, it only checks. */
-static anyblasStatus_t for_each_group(anyblasHandle_t handle, const grouped_call *g,
-                                      task_list *tasks)
+static anyblasGemmDescriptor_t describe_group(const grouped_call *g, int64_t i, int64_t first,
+                                              size_t scalar_size)
+{
+    return (anyblasGemmDescriptor_t){
+        .transa = g->transa[i],
+        .transb = g->transb[i],
+        .m = g->m[i],
+        .n = g->n[i],
+        .k = g->k[i],
+        .lda = g->lda[i],
+        .ldb = g->ldb[i],
+        .ldc = g->ldc[i],
+        .alpha = entry_of(g->alpha, i, scalar_size),
+        .beta = entry_of(g->beta, i, scalar_size),
+        .A = entry_of(g->Aarray, first, sizeof(device_address)),
+        .B = entry_of(g->Barray, first, sizeof(device_address)),
+        .C = entry_of(g->Carray, first, sizeof(device_address)),
+        .Atype = g->types.matrix[SIDE_A],
+        .Btype = g->types.matrix[SIDE_B],
+        .Ctype = g->types.matrix[MATRIX_C],
+        .computeType = g->types.compute,
+        .batchCount = g->groupSize[i],
+        .pointerArrays = 1,
+    };
+}
+
+/* The groups that have one pair of operations, and share a launch. */
+typedef struct {
+    anyblasGemmDescriptor_t first_call;
+    gemm_problem first;
+    int64_t first_product;
+    buffer rows;
+} shared_launch;
+
+enum { OPERATION_PAIRS = 4 };
+
+static anyblasStatus_t add_group(anyblasHandle_t handle, const grouped_call *g,
+                                 const anyblasGemmDescriptor_t *call, int64_t first_product,
+                                 task_list *tasks, shared_launch shared[OPERATION_PAIRS])
+{
+    gemm_problem p;
+    TRY(check_gemm(g->routine, handle, call, &p));
+    if (!is_worth_listing(handle, &p) || first_product > MAX_LISTED_SIZE)
+        return queue_gemm(g->routine, handle, tasks, call);
+    shared_launch *s = &shared[2 * p.shape.layout[SIDE_A].k_major + p.shape.layout[SIDE_B].k_major];
+    if (s->rows.size == 0)
+        *s = (shared_launch){*call, p, first_product, s->rows};
+    append_group(&s->rows, &p, first_product - s->first_product);
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t add_shared_launch(anyblasHandle_t handle, const grouped_call *g,
+                                         task_list *tasks, const shared_launch *s)
+{
+    const size_t groups = s->rows.size / sizeof(listed_group);
+    if (groups == 1 && !s->rows.failed)
+        return queue_gemm(g->routine, handle, tasks, &s->first_call);
+    anyblasAlgorithm_t ran = {0};
+    TRY(add_listed_groups(handle, tasks, &s->first, &s->rows, &ran));
+    if (groups > 0 && log_is_on()) {
+        char algorithm[ALGORITHM_NAME_BYTES];
+        name_algorithm(&ran, algorithm);
+        log_line("%s device=%s groups=%zu -> together: %s", g->routine, handle->dev->info.id,
+                 groups, algorithm);
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+static anyblasStatus_t add_groups(anyblasHandle_t handle, const grouped_call *g, task_list *tasks,
+                                  shared_launch shared[OPERATION_PAIRS])
 {
     gemm_problem typed = {0};
     TRY(resolve_types(g->routine, &g->types, handle->math, &typed));
     int64_t first = 0;
     for (int64_t i = 0; i < g->groupCount; first += g->groupSize[i++]) {
-        const anyblasGemmDescriptor_t call = {
-            .transa = g->transa[i],
-            .transb = g->transb[i],
-            .m = g->m[i],
-            .n = g->n[i],
-            .k = g->k[i],
-            .lda = g->lda[i],
-            .ldb = g->ldb[i],
-            .ldc = g->ldc[i],
-            .alpha = entry_of(g->alpha, i, (size_t)scalar_bytes(&typed)),
-            .beta = entry_of(g->beta, i, (size_t)scalar_bytes(&typed)),
-            .A = entry_of(g->Aarray, first, sizeof(device_address)),
-            .B = entry_of(g->Barray, first, sizeof(device_address)),
-            .C = entry_of(g->Carray, first, sizeof(device_address)),
-            .Atype = g->types.matrix[SIDE_A],
-            .Btype = g->types.matrix[SIDE_B],
-            .Ctype = g->types.matrix[MATRIX_C],
-            .computeType = g->types.compute,
-            .batchCount = g->groupSize[i],
-        };
-        const anyblasStatus_t status = tasks ? queue_gemm(g->routine, handle, tasks, &call, true)
-                                             : check_gemm(g->routine, handle, &call, true);
+        const anyblasGemmDescriptor_t call =
+            describe_group(g, i, first, (size_t)scalar_bytes(&typed));
+        const anyblasStatus_t status = add_group(handle, g, &call, first, tasks, shared);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s (group %" PRId64 ")", error_message(), i);
     }
+    for (int pair = 0; pair < OPERATION_PAIRS; pair++)
+        TRY(add_shared_launch(handle, g, tasks, &shared[pair]));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -92,10 +146,11 @@ static anyblasStatus_t run_groups(anyblasHandle_t handle, const grouped_call *g)
     TRY(check_lists(g));
     TRY(handle_enter(handle));
     task_list tasks = {handle->dispatcher, .stream = handle->stream};
-    anyblasStatus_t status = for_each_group(handle, g, NULL);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = run_tasks(&tasks, for_each_group(handle, g, &tasks), NULL);
+    shared_launch shared[OPERATION_PAIRS] = {0};
+    const anyblasStatus_t status = run_tasks(&tasks, add_groups(handle, g, &tasks, shared), NULL);
     handle_leave(handle);
+    for (int pair = 0; pair < OPERATION_PAIRS; pair++)
+        buffer_free(&shared[pair].rows);
     return status;
 }
 
@@ -139,6 +194,6 @@ anyblasStatus_t anyblasGemmGroupedBatchedEx(
     const int64_t groupSize[], anyblasComputeType_t computeType)
 {
     REQUIRE_HANDLE(handle);
-    const gemm_types types = {{Atype, Btype, Ctype}, computeType};
+    const gemm_types types = {{Atype, Btype, Ctype}, .compute = computeType};
     return run_groups(handle, &(grouped_call){__func__, types, GROUP_LISTS});
 }

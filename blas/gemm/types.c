@@ -69,6 +69,52 @@ void apply_math_mode(gemm_shape *shape, unsigned mode, bool may_round_inputs)
         shape->input = FORMAT_TF32;
 }
 
+bool find_operand_format(anyblasDataType_t type, format *element)
+{
+    static const struct {
+        anyblasDataType_t type;
+        format element;
+    } known[] = {{ANYBLAS_R_32F, FORMAT_F32},      {ANYBLAS_R_64F, FORMAT_F64},
+                 {ANYBLAS_R_16F, FORMAT_F16},      {ANYBLAS_R_16BF, FORMAT_BF16},
+                 {ANYBLAS_R_32I, FORMAT_S32},      {ANYBLAS_R_8I, FORMAT_Q8},
+                 {ANYBLAS_R_8F_E4M3, FORMAT_E4M3}, {ANYBLAS_R_8F_E5M2, FORMAT_E5M2},
+                 {ANYBLAS_R_1U, FORMAT_MASK}};
+    for (int i = 0; i < COUNT_OF(known); i++) {
+        *element = known[i].element;
+        if (known[i].type == type)
+            return true;
+    }
+    return false;
+}
+
+/* A formula can store an f32 as anything. It is implied for 8-bit inputs. */
+static bool stores_by_formula(const gemm_types *types, format input, unsigned compute,
+                              format *output)
+{
+    if (compute != ANYBLAS_COMPUTE_32F ||
+        !(formats[input].sum == FORMAT_F32 || input == FORMAT_S8) ||
+        !find_operand_format(types->matrix[MATRIX_C], output) ||
+        formats[*output].sum != FORMAT_F32 || *output == FORMAT_MASK)
+        return false;
+    return types->has_formula ||
+           (input == FORMAT_S8 ? !is_fp8(*output) : is_fp8(input) && is_fp8(*output));
+}
+
+static bool find_output_format(const gemm_types *types, unsigned compute, format *output)
+{
+    int same_input = -1;
+    for (int i = 0; i < COUNT_OF(combinations); i++) {
+        if (combinations[i].input != types->matrix[SIDE_A])
+            continue;
+        same_input = i;
+        *output = combinations[i].output_format;
+        if (combinations[i].output == types->matrix[MATRIX_C] && combinations[i].compute == compute)
+            return true;
+    }
+    return same_input >= 0 &&
+           stores_by_formula(types, combinations[same_input].input_format, compute, output);
+}
+
 anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyblasMath_t math,
                               gemm_problem *problem)
 {
@@ -76,15 +122,13 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
     const unsigned plain = may_round(types)
                                ? ANYBLAS_COMPUTE_32F
                                : (unsigned)types->compute - is_pedantic(types->compute);
-    const bool mixes = mixes_fp8(types);
-    for (int i = 0; i < COUNT_OF(combinations); i++) {
-        if (combinations[i].input != types->matrix[SIDE_A] ||
-            (combinations[i].input != types->matrix[SIDE_B] && !mixes) ||
-            combinations[i].output != types->matrix[MATRIX_C] || combinations[i].compute != plain)
-            continue;
+    format output = FORMAT_F32;
+    if ((types->matrix[SIDE_A] == types->matrix[SIDE_B] || mixes_fp8(types)) &&
+        find_output_format(types, plain, &output)) {
         gemm_shape *shape = &problem->shape;
-        set_inputs(shape, combinations[i].input_format, input_format_of(types->matrix[SIDE_B]));
-        shape->output = combinations[i].output_format;
+        set_inputs(shape, input_format_of(types->matrix[SIDE_A]),
+                   input_format_of(types->matrix[SIDE_B]));
+        shape->output = output;
         apply_math_mode(shape,
                         is_pedantic(types->compute) ? ANYBLAS_PEDANTIC_MATH : without_flags(math),
                         may_round(types));
@@ -103,10 +147,11 @@ anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyb
 
 gemm_types usual_types(anyblasDataType_t input, bool has_wide_output)
 {
-    gemm_types types = {{input, input, input}, ANYBLAS_COMPUTE_32F};
+    gemm_types types = {{input, input, input}, .compute = ANYBLAS_COMPUTE_32F};
     for (int i = COUNT_OF(combinations) - 1; i >= 0; i--)
         if (combinations[i].input == input)
-            types = (gemm_types){{input, input, combinations[i].output}, combinations[i].compute};
+            types = (gemm_types){{input, input, combinations[i].output},
+                                 .compute = combinations[i].compute};
     if (has_wide_output)
         types.matrix[MATRIX_C] = ANYBLAS_R_32F;
     return types;

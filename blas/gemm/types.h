@@ -7,11 +7,22 @@
 typedef struct {
     anyblasDataType_t matrix[MATRICES];
     anyblasComputeType_t compute;
+    bool has_formula; /* which lets C have other types */
 } gemm_types;
 
 /* Sets the formats, `pedantic` and `has_half_scalars`. */
 anyblasStatus_t resolve_types(const char *routine, const gemm_types *types, anyblasMath_t math,
                               gemm_problem *problem);
+
+/* How a formula's operand of this type is stored. False if none can have it. */
+bool find_operand_format(anyblasDataType_t type, format *element);
+
+/* Whether the default recipe cannot make its C. */
+static inline bool needs_formula(const gemm_shape *shape)
+{
+    return formats[shape->output].bytes == 1 ||
+           formats[shape->output].sum != formats[shape->input].sum;
+}
 
 /* For a shape that has its formats, and a mode with no flags. */
 void apply_math_mode(gemm_shape *shape, unsigned mode, bool may_round_inputs);

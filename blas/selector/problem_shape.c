@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "blas/gemm/checks.h"
+#include "blas/gemm/epilogue/request.h"
 #include "blas/gemm/types.h"
 
 static anyblasStatus_t check_problem(const char *routine, const anyblasGemmProblem_t *problem)
@@ -29,20 +30,56 @@ static anyblasStatus_t imagine_matrix(gemm_call *call, int which, int32_t alignm
         (!is_power_of_two(alignment) || alignment < element_bytes_of(shape, which)))
         return refuse(call->routine, "alignmentA, alignmentB and alignmentC must be 0, or powers "
                                      "of two from an element's size up");
-    const int64_t run = which == MATRIX_C ? shape->extent[SIDE_A] : operand_run_length(call, which);
+    const int64_t run = which == MATRIX_C ? result_rows(shape) : operand_run_length(call, which);
     call->problem.matrix[which] = (gemm_matrix){alignment ? (device_address)alignment : LINE_BYTES,
                                                 ld ? ld : MAX(run, 1), stride};
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+static gemm_types imagine_types(const anyblasGemmProblem_t *problem)
+{
+    gemm_types types = usual_types(problem->type, problem->wideOutput);
+    if (problem->type == ANYBLAS_R_8I && (problem->scaleModeA || problem->scaleModeB)) {
+        types.matrix[MATRIX_C] = problem->wideOutput ? ANYBLAS_R_32F : ANYBLAS_R_16BF;
+        types.compute = ANYBLAS_COMPUTE_32F;
+    }
+    return types;
+}
+
+static anyblasStatus_t imagine_extras(gemm_call *call, const anyblasGemmProblem_t *problem,
+                                      const device_caps *caps)
+{
+    gemm_problem *p = &call->problem;
+    const epilogue_request request = {
+        problem->epilogue,
+        problem->operands,
+        problem->operandCount,
+        {{.mode = problem->scaleModeA}, {.mode = problem->scaleModeB}}};
+    if (problem->grouping) {
+        p->matrix[SIDE_A].stride = problem->strideA;
+        p->matrix[SIDE_B].stride = problem->strideB;
+        p->matrix[MATRIX_C].stride = problem->strideC;
+        TRY(check_grouping(call, problem->grouping));
+        p->shape.grouping = (uint8_t)problem->grouping;
+    }
+    if (!asks_for_more(call, &request))
+        return ANYBLAS_STATUS_SUCCESS;
+    for (int side = 0; side < SIDES; side++)
+        p->scale[side] = request.scales[side].mode ? LINE_BYTES : 0;
+    p->bias = problem->fused ? LINE_BYTES : 0;
+    TRY(check_gemm_support(call, caps));
+    return attach_epilogue(call, &request, caps);
+}
+
+/* The caller releases the formula. */
 static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGemmProblem_t *problem,
                                            const device_caps *caps, int64_t pool_bytes,
                                            gemm_call *call)
 {
-    TRY(check_problem(routine, problem));
     *call = (gemm_call){routine,
                         {problem->transa, problem->transb},
                         .problem = {.activation = problem->activation}};
+    TRY(check_problem(routine, problem));
     call->problem.shape = (gemm_shape){
         .extent = {problem->m, problem->n},
         .k = problem->k,
@@ -53,14 +90,17 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
         .pointer_arrays = problem->pointerArrays != 0,
         .fused = problem->fused || problem->activation != ANYBLAS_ACTIVATION_NONE,
     };
-    const gemm_types types = usual_types(problem->type, problem->wideOutput);
+    const gemm_types types = imagine_types(problem);
     TRY(resolve_types(routine, &types, problem->math, &call->problem));
     TRY(check_gemm_support(call, caps));
+    if (problem->beta != 0)
+        call->problem.scalar[BETA] = whole_scalar(call->problem.shape.output, 1);
+    TRY(imagine_extras(call, problem, caps));
     TRY(imagine_matrix(call, SIDE_A, problem->alignmentA, problem->lda, problem->strideA));
     TRY(imagine_matrix(call, SIDE_B, problem->alignmentB, problem->ldb, problem->strideB));
     TRY(imagine_matrix(call, MATRIX_C, problem->alignmentC, problem->ldc, problem->strideC));
-    if (problem->beta != 0)
-        call->problem.scalar[BETA] = whole_scalar(call->problem.shape.output, 1);
+    if (call->problem.formula)
+        call->problem.source = call->problem.matrix[MATRIX_C];
     return check_gemm_layout(call);
 }
 
@@ -68,30 +108,33 @@ static inline anyblasStatus_t imagine_call(const char *routine, const anyblasGem
 static void complete_shape(gemm_call *call)
 {
     gemm_shape *shape = &call->problem.shape;
-    for (int side = 0; side < SIDES; side++) {
-        shape->extent[side] = MAX(shape->extent[side], 1);
-        shape_set_layout(shape, side, call->operation[side], &call->problem.matrix[side]);
-    }
-    settle_finish(&call->problem);
-}
-
-anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t *problem,
-                                 const device_caps *caps, int64_t pool_bytes, gemm_shape *shape)
-{
-    gemm_call call;
-    TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
-    complete_shape(&call);
-    *shape = call.problem.shape;
-    return ANYBLAS_STATUS_SUCCESS;
+    shape->extent[SIDE_A] = MAX(shape->extent[SIDE_A], count_halves(&shape->traits));
+    shape->extent[SIDE_B] = MAX(shape->extent[SIDE_B], 1);
+    complete_layout(call);
 }
 
 anyblasStatus_t imagine_problem(const char *routine, const anyblasGemmProblem_t *problem,
                                 const device_caps *caps, int64_t pool_bytes, gemm_problem *imagined)
 {
     gemm_call call;
-    TRY(imagine_call(routine, problem, caps, pool_bytes, &call));
+    const anyblasStatus_t status = imagine_call(routine, problem, caps, pool_bytes, &call);
+    if (status != ANYBLAS_STATUS_SUCCESS) {
+        release_formula(call.problem.formula);
+        return status;
+    }
     complete_shape(&call);
     *imagined = call.problem;
+    imagined->operands = NULL;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
+anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t *problem,
+                                 const device_caps *caps, int64_t pool_bytes, gemm_shape *shape)
+{
+    gemm_problem imagined;
+    TRY(imagine_problem(routine, problem, caps, pool_bytes, &imagined));
+    *shape = imagined.shape;
+    release_formula(imagined.formula);
     return ANYBLAS_STATUS_SUCCESS;
 }
 

@@ -10,7 +10,8 @@
 anyblasStatus_t shape_of_problem(const char *routine, const anyblasGemmProblem_t *problem,
                                  const device_caps *caps, int64_t pool_bytes, gemm_shape *shape);
 
-/* The same with the matrices, whose addresses have just the alignments that were given. */
+/* The same with the matrices, whose addresses have just the alignments that were given. The caller
+ * releases its formula. */
 anyblasStatus_t imagine_problem(const char *routine, const anyblasGemmProblem_t *problem,
                                 const device_caps *caps, int64_t pool_bytes,
                                 gemm_problem *imagined);

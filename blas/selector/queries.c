@@ -238,7 +238,8 @@ anyblasStatus_t anyblasSelectorGetHeuristic(anyblasSelector_t selector,
 {
     USE_DEFAULT_FLOAT_ENVIRONMENT();
     REQUIRE_POINTER(algorithm);
-    const bool remembers = selector && problem && tuning_table_is_empty(selector->tuning);
+    const bool remembers =
+        selector && problem && !problem->epilogue && tuning_table_is_empty(selector->tuning);
     if (remembers && answer_cache_find(&selector->answers, problem, algorithm))
         return ANYBLAS_STATUS_SUCCESS;
     gemm_shape shape;
@@ -342,8 +343,13 @@ anyblasStatus_t anyblasSelectorEmit(anyblasSelector_t selector, const anyblasGem
     TRY(algorithm ? check_algorithm(__func__, algorithm) : first_choice(selector, &shape, &chosen));
     TRY(plan_gemm(&shape, &selector->caps, algorithm ? algorithm : &chosen, &plan));
 
+    gemm_problem imagined;
     ir_kernel program;
-    TRY(kernel_generate(&plan.kernel, &selector->caps.limits, &program));
+    TRY(imagine_problem(__func__, problem, &selector->caps, selector->scope.pool_bytes, &imagined));
+    plan.kernel.formula = imagined.formula;
+    const anyblasStatus_t status = kernel_generate(&plan.kernel, &selector->caps.limits, &program);
+    release_formula(imagined.formula);
+    TRY(status);
     return write_kernel_text(&selector->caps, &program, source, capacity, length);
 }
 

@@ -35,6 +35,10 @@ anyblasStatus_t anyblasTuneGemm(anyblasHandle_t handle, const anyblasGemmProblem
     device *dev = handle->dev;
     gemm_problem imagined;
     TRY(imagine_problem(__func__, problem, &dev->caps, scratch_pool_bytes(dev), &imagined));
+    release_formula(imagined.formula);
+    if (!is_plain(&imagined.shape))
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                    "anyblasTuneGemm: it takes no epilogue, scale mode or grouping");
     REQUIRE(problem->m > 0 && problem->n > 0 && problem->k > 0, "m, n and k must be at least 1");
     TRY(handle_enter(handle));
     dispatcher *d = handle->dispatcher;

@@ -8,15 +8,12 @@
 
 enum { MAX_FORMULA_BYTES = 4096, MAX_NESTING = 64, MAX_DIGITS = 64 };
 
+/* Names with their values: an expression's inputs, or a function's argument. */
 typedef struct {
-    const char *at;
-    const char *blamed; /* where the first mistake is */
-    int nesting;
-    recipe *recipe;
     const anyblasTensor_t *inputs;
-    term input_terms[ANYBLAS_MAX_INPUTS];
-    int input_count;
-} reader;
+    term terms[ANYBLAS_MAX_INPUTS];
+    int count;
+} input_list;
 
 #define DIGITS "0123456789"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
@@ -38,7 +35,7 @@ static void skip_spaces(reader *r)
     r->at += strspn(r->at, " \t\r\n");
 }
 
-static bool take(reader *r, const char *token)
+bool take_token(reader *r, const char *token)
 {
     skip_spaces(r);
     const bool is_next = is_sound(r) && strncmp(r->at, token, strlen(token)) == 0;
@@ -48,7 +45,7 @@ static bool take(reader *r, const char *token)
 
 static void expect(reader *r, const char *token)
 {
-    if (!take(r, token))
+    if (!take_token(r, token))
         recipe_refuse(r->recipe, "\"%s\" is missing", token);
     (void)is_sound(r);
 }
@@ -84,7 +81,7 @@ static const struct function {
     const char *name;
     int arguments;
     function_kind kind;
-    int detail;
+    int detail;          /* with a formula, the quick operator if there is one */
     const char *formula; /* of x */
 } functions[] = {
     {"min", 2, BY_OPERATOR, .detail = ANYBLAS_MIN},
@@ -111,24 +108,47 @@ static const struct function {
      * NaN, and is far enough out that the result is 0 there anyway. */
     {"rsqrt", 1, BY_FORMULA, .formula = "1 / sqrt(x)"},
     {"relu", 1, BY_FORMULA, .formula = "max(x, 0)"},
-    {"sigmoid", 1, BY_FORMULA, .formula = "1 / (1 + exp(-1. * x))"},
-    {"silu", 1, BY_FORMULA, .formula = "max(x, -800.) / (1 + exp(-1. * x))"},
-    {"gelu", 1, BY_FORMULA, .formula = "max(x, -40.) * 0.5 * erfc(-sqrt(0.5) * x)"},
+    {"sigmoid", 1, BY_FORMULA, QUICK_SIGMOID, "1 / (1 + exp(-1. * x))"},
+    {"silu", 1, BY_FORMULA, QUICK_SILU, "max(x, -800.) / (1 + exp(-1. * x))"},
+    {"gelu", 1, BY_FORMULA, QUICK_GELU, "max(x, -40.) * 0.5 * erfc(-sqrt(0.5) * x)"},
     /* The constant is the root of 8 / pi. */
-    {"gelu_tanh", 1, BY_FORMULA,
-     .formula = "max(x, -40.) / (1 + exp(-1.5957691216057308 * x * (1 + 0.044715 * x * x)))"},
+    {"gelu_tanh", 1, BY_FORMULA, QUICK_GELU_TANH,
+     "max(x, -40.) / (1 + exp(-1.5957691216057308 * x * (1 + 0.044715 * x * x)))"},
 };
 
-static bool is_named(const char *name, const char *text, size_t length)
+bool is_named(const char *name, const char *text, size_t length)
 {
     return strlen(name) == length && strncmp(name, text, length) == 0;
+}
+
+bool is_identifier(const char *name)
+{
+    return name && name[0] && !is_digit(name[0]) && !name[strspn(name, NAME_LETTERS)];
+}
+
+size_t measure_name(reader *r)
+{
+    skip_spaces(r);
+    return is_digit(*r->at) ? 0 : strspn(r->at, NAME_LETTERS);
+}
+
+static bool find_input(reader *r, const char *name, size_t length, term *found)
+{
+    const input_list *list = r->context;
+    for (int i = 0; i < list->count; i++) {
+        *found = list->terms[i];
+        if (is_named(list->inputs[i].name, name, length))
+            return true;
+    }
+    return false;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): formulas nest, as far as MAX_NESTING. */
 static term read_operations(reader *r, int least_binding);
 
-static term call(recipe *r, const struct function *f, const term *x)
+static term call(const reader *caller, const struct function *f, const term *x)
 {
+    recipe *r = caller->recipe;
     switch (f->kind) {
     case BY_OPERATOR:
         return apply_operator(r, (anyblasOperator_t)f->detail, x[0], x[1]);
@@ -138,8 +158,10 @@ static term call(recipe *r, const struct function *f, const term *x)
         return choose_term(r, x[0], x[1], x[2]);
     default: {
         static const anyblasTensor_t argument = {.name = "x"};
-        reader body = {f->formula, .recipe = r, .inputs = &argument, .input_terms = {x[0]},
-                       .input_count = 1};
+        if (caller->is_quick && f->detail && x->value && x->type != TERM_F64)
+            return apply_operator(r, (anyblasOperator_t)f->detail, x[0], x[0]);
+        reader body = {f->formula, f->formula, r, find_input,
+                       .context = &(input_list){&argument, {x[0]}, 1}};
         return read_operations(&body, 0);
     }
     }
@@ -150,25 +172,25 @@ static term read_call(reader *r, const struct function *f)
     term arguments[3] = {0};
     for (int i = 0; i < f->arguments; i++) {
         arguments[i] = read_operations(r, 0);
-        if (!take(r, i + 1 < f->arguments ? "," : ")"))
+        if (!take_token(r, i + 1 < f->arguments ? "," : ")"))
             recipe_refuse(r->recipe, "%s takes %d argument%s, and then \")\"", f->name,
                           f->arguments, f->arguments > 1 ? "s" : "");
     }
-    return call(r->recipe, f, arguments);
+    return call(r, f, arguments);
 }
 
 static term read_name(reader *r)
 {
+    const size_t length = measure_name(r);
     const char *name = r->at;
-    const size_t length = strspn(name, NAME_LETTERS);
     r->at += length;
-    const bool is_called = length > 0 && take(r, "(");
+    const bool is_called = length > 0 && take_token(r, "(");
     for (int i = 0; is_called && i < COUNT_OF(functions); i++)
         if (is_named(functions[i].name, name, length))
             return read_call(r, &functions[i]);
-    for (int i = 0; !is_called && i < r->input_count; i++)
-        if (is_named(r->inputs[i].name, name, length))
-            return r->input_terms[i];
+    term found;
+    if (!is_called && length > 0 && r->find(r, name, length, &found))
+        return found;
     r->at = name;
     if (length == 0)
         recipe_refuse(r->recipe, "a value is missing");
@@ -181,11 +203,11 @@ enum { COMPARES = 1, ADDS, MULTIPLIES, NEGATES, RAISES };
 
 static term read_operand(reader *r)
 {
-    if (take(r, "-"))
+    if (take_token(r, "-"))
         return apply_operator(r->recipe, ANYBLAS_NEGATE, read_operations(r, NEGATES), (term){0});
-    if (take(r, "+"))
+    if (take_token(r, "+"))
         return read_operations(r, NEGATES);
-    if (take(r, "(")) {
+    if (take_token(r, "(")) {
         const term inner = read_operations(r, 0);
         expect(r, ")");
         return inner;
@@ -217,7 +239,7 @@ static const struct infix {
 static const struct infix *take_infix(reader *r, int least_binding)
 {
     for (const struct infix *i = infixes; i < infixes + COUNT_OF(infixes); i++)
-        if (i->binding >= least_binding && take(r, i->token))
+        if (i->binding >= least_binding && take_token(r, i->token))
             return i;
     return NULL;
 }
@@ -241,21 +263,44 @@ static term read_operations(reader *r, int least_binding)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static anyblasStatus_t add_inputs(reader *r)
+term read_value(reader *r)
 {
-    for (int i = 0; i < r->input_count; i++) {
-        const char *name = r->inputs[i].name;
-        if (!name || !name[0] || is_digit(name[0]) || name[strspn(name, NAME_LETTERS)])
+    return read_operations(r, 0);
+}
+
+anyblasStatus_t check_formula_length(const char *text)
+{
+    return strlen(text) <= MAX_FORMULA_BYTES
+               ? ANYBLAS_STATUS_SUCCESS
+               : FAIL(ANYBLAS_STATUS_INVALID_VALUE, "a formula has at most %d bytes",
+                      MAX_FORMULA_BYTES);
+}
+
+anyblasStatus_t finish_reading(reader *r)
+{
+    skip_spaces(r);
+    if (*r->at)
+        recipe_refuse(r->recipe, "an operator is missing");
+    return is_sound(r) ? ANYBLAS_STATUS_SUCCESS
+                       : FAIL(r->recipe->status, "at column %d: %s", (int)(r->blamed - r->text) + 1,
+                              r->recipe->mistake);
+}
+
+static anyblasStatus_t add_inputs(recipe *r, input_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        const char *name = list->inputs[i].name;
+        if (!is_identifier(name))
             return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the name of input %d must be an identifier",
                         i);
         for (int earlier = 0; earlier < i; earlier++)
-            if (strcmp(r->inputs[earlier].name, name) == 0)
+            if (strcmp(list->inputs[earlier].name, name) == 0)
                 return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "two inputs are named %s", name);
-        const term_type type = type_of_code(r->inputs[i].type);
+        const term_type type = type_of_code(list->inputs[i].type);
         if (type == TERM_TYPES)
             return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                         "the type of %s must be R_32F, R_64F, R_16F, R_16BF or R_32I", name);
-        r->input_terms[i] = add_input(r->recipe, type);
+        list->terms[i] = add_input(r, type);
     }
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -263,18 +308,12 @@ static anyblasStatus_t add_inputs(reader *r)
 anyblasStatus_t read_formula(const char *formula, const anyblasTensor_t *inputs, int count,
                              recipe *r, term *result)
 {
-    if (strlen(formula) > MAX_FORMULA_BYTES)
-        return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "a formula has at most %d bytes",
-                    MAX_FORMULA_BYTES);
-    reader state = {formula, .recipe = r, .inputs = inputs, .input_count = count};
-    TRY(add_inputs(&state));
-    const term whole = read_operations(&state, 0);
-    skip_spaces(&state);
-    if (*state.at)
-        recipe_refuse(r, "an operator is missing");
+    TRY(check_formula_length(formula));
+    input_list list = {inputs, .count = count};
+    TRY(add_inputs(r, &list));
+    reader state = {formula, formula, r, find_input, .context = &list};
+    const term whole = read_value(&state);
     const term_type type = MAX(whole.type, TERM_I32);
     *result = (term){type, .value = value_as(r, whole, type)};
-    return is_sound(&state)
-               ? ANYBLAS_STATUS_SUCCESS
-               : FAIL(r->status, "at column %d: %s", (int)(state.blamed - formula) + 1, r->mistake);
+    return finish_reading(&state);
 }

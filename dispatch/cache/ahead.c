@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/tables/cells.h"
 #include "dispatch/cache/disk.h"
+#include "ptx/gemm/epilogue/formula.h"
 #include "ptx/kinds.h"
 
 #include <sched.h>
@@ -84,6 +85,7 @@ void queue_ahead(device *dev, const kernel_spec *spec, double delay)
     } else {
         buffer_append(&jobs, &(job){dev, *spec, delay, false}, sizeof(job));
         waiting += !jobs.failed;
+        hold_formula(spec->formula);
     }
     pthread_mutex_unlock(&lock);
 }

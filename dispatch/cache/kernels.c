@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/process.h"
 #include "dispatch/cache/disk.h"
+#include "ptx/gemm/epilogue/formula.h"
 #include "ptx/kinds.h"
 
 #include <stdlib.h>
@@ -116,6 +117,7 @@ static cached_kernel *remove_surplus(kernel_cache *cache)
 static void discard(kernel_cache *cache, cached_kernel *entry)
 {
     cache->dev->backend->unload(cache->dev, entry->kernel);
+    release_formula(entry->spec.formula);
     free(entry);
 }
 
@@ -148,6 +150,7 @@ anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spe
         free(built);
         return status;
     }
+    hold_formula(spec->formula);
     *acquired = take(cache, spec, is_capturing, built);
     if (*acquired != built)
         discard(cache, built); /* another thread was quicker */

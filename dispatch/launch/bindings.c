@@ -18,8 +18,48 @@ static matrix_arguments place_matrix(const bound_piece *p, const gemm_matrix *ma
 
 static matrix_arguments place_output(const bound_piece *p, const gemm_matrix *matrix)
 {
-    return place_matrix(p, matrix, p->problem->shape.output, p->start.extent[SIDE_A],
+    return place_matrix(p, matrix, p->problem->shape.output, first_result_row(p),
                         p->start.extent[SIDE_B]);
+}
+
+static matrix_arguments place_operand(const bound_piece *p, const formula_operand *operand,
+                                      const gemm_matrix *matrix)
+{
+    const int64_t rows = operand->element == FORMAT_MASK ? MASK_ROWS : 1,
+                  bytes = formats[operand->element].bytes;
+    const int64_t ld = is_matrix(operand) ? matrix->ld / rows : 1;
+    const int64_t stride = p->problem->shape.batch > 1 ? matrix->stride / rows : 0;
+    const int64_t offset = p->start.batch * stride +
+                           operand->varies[SIDE_A] * first_result_row(p) / rows +
+                           operand->varies[SIDE_B] * p->start.extent[SIDE_B] * ld;
+    return (matrix_arguments){matrix->address + (uint64_t)(offset * bytes), (uint64_t)(ld * bytes),
+                              (uint64_t)(stride * bytes)};
+}
+
+static void bind_formula(bound_piece *p)
+{
+    const gemm_problem *problem = p->problem;
+    for (int i = OPERAND_C + 1; i < FORMULA_OPERANDS; i++) {
+        const formula_operand *operand = &problem->formula->operands[i];
+        if (is_used(operand))
+            p->arguments.operand[i] = place_operand(p, operand, &problem->operands[i]);
+    }
+    p->arguments.gate_distance = (uint32_t)result_rows(&problem->shape);
+    p->arguments.paired_rows = (uint32_t)block_rows(&p->plan->kernel, SIDE_A);
+}
+
+/* Block scales and groups are found by where the piece lies in the whole. */
+static void bind_whole(bound_piece *p)
+{
+    gemm_arguments *arguments = &p->arguments;
+    for (int side = 0; side < SIDES; side++) {
+        arguments->first[side] = (uint32_t)p->start.extent[side];
+        arguments->block_scale[side] = p->problem->block_scale[side];
+        arguments->block_scale[side].address +=
+            (uint64_t)p->start.batch * arguments->block_scale[side].stride;
+    }
+    arguments->first_product = (uint32_t)p->start.batch;
+    arguments->groups = p->problem->groups.ends;
 }
 
 static void bind_epilogue(bound_piece *p)
@@ -56,9 +96,10 @@ void bind_piece(bound_piece *p)
     p->size.k = MIN(p->plan->piece.k, shape->k - p->start.k);
     p->size.batch = MIN(p->plan->piece.batch, shape->batch - p->start.batch);
     for (int side = 0; side < SIDES; side++) {
-        const int64_t row = p->start.extent[side];
+        const int64_t row = side == SIDE_A ? first_result_row(p) : p->start.extent[side];
         const bool k_major = shape->layout[side].k_major;
-        p->size.extent[side] = MIN(p->plan->piece.extent[side], shape->extent[side] - row);
+        p->size.extent[side] =
+            MIN(p->plan->piece.extent[side], shape->extent[side] - p->start.extent[side]);
         arguments->extent[side] = (uint32_t)p->size.extent[side];
         arguments->matrix[side] =
             place_matrix(p, &p->problem->matrix[side], shape->stored[side],
@@ -68,6 +109,9 @@ void bind_piece(bound_piece *p)
     arguments->batch = (uint32_t)p->size.batch;
     arguments->common.flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;
     bind_epilogue(p);
+    bind_whole(p);
+    if (p->problem->formula)
+        bind_formula(p);
 }
 
 /* Moves one digit of an odometer on, and returns false as it rolls over. */

@@ -32,6 +32,7 @@ static anyblasStatus_t add_planned(task_list *list, const gemm_task *gemm)
     if (!added)
         return FAIL_OUT_OF_MEMORY();
     added->gemm = *gemm;
+    hold_formula(gemm->problem.formula);
     if (gemm->plan.needs_pool)
         added->gemm.workspace = 0;
     return ANYBLAS_STATUS_SUCCESS;
@@ -131,6 +132,8 @@ anyblasStatus_t run_tasks(task_list *list, anyblasStatus_t status, anyblasAlgori
         release_kernels(&d->kernels, t);
         if (ran && t->is_gemm)
             *ran = t->gemm.algorithm;
+        if (t->is_gemm)
+            release_formula(t->gemm.problem.formula);
     }
     list->count = 0;
     buffer_free(&list->later);

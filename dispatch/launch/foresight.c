@@ -5,10 +5,11 @@
 /* Each width is an eighth more than the last, or a core's columns. */
 enum { WIDTH_UNIT = 8, MOST_WIDTH = 8192 };
 
-static void foresee_plan(device *dev, const gemm_shape *shape, const gemm_plan *plan, double delay)
+static void foresee_plan(device *dev, const gemm_problem *problem, const gemm_plan *plan,
+                         double delay)
 {
     plan_step steps[MAX_PLAN_STEPS];
-    const int count = list_steps(shape, plan, steps);
+    const int count = list_steps(problem, plan, steps);
     for (int i = 0; i < count; i++)
         queue_ahead(dev, &steps[i].spec, delay);
 }
@@ -16,7 +17,7 @@ static void foresee_plan(device *dev, const gemm_shape *shape, const gemm_plan *
 void foresee_task(dispatcher *d, const task *t)
 {
     if (t->is_gemm)
-        foresee_plan(d->dev, &t->gemm.problem.shape, &t->gemm.plan, 0);
+        foresee_plan(d->dev, &t->gemm.problem, &t->gemm.plan, 0);
     else
         queue_ahead(d->dev, &t->routine.spec, 0);
 }
@@ -24,7 +25,7 @@ void foresee_task(dispatcher *d, const task *t)
 static bool is_like_a_layer(const task *t)
 {
     const gemm_shape *shape = &t->gemm.problem.shape;
-    return t->is_gemm && !t->gemm.is_pinned && shape->batch == 1 &&
+    return t->is_gemm && !t->gemm.is_pinned && shape->batch == 1 && !shape->grouping &&
            t->gemm.plan.kernel.part == WHOLE_C && shape->k_cuts == CUT_LONG_SUMS;
 }
 
@@ -42,6 +43,7 @@ void foresee_other_widths(dispatcher *d, const task *t)
             ANYBLAS_STATUS_SUCCESS)
             continue;
         plan.kernel.has_source = t->gemm.plan.kernel.has_source;
-        foresee_plan(d->dev, &shape, &plan, MAX((double)n / width, width / (double)n));
+        plan.kernel.formula = t->gemm.plan.kernel.formula;
+        foresee_plan(d->dev, &t->gemm.problem, &plan, MAX((double)n / width, width / (double)n));
     }
 }

@@ -1,6 +1,8 @@
 #include "dispatch/launch/steps.h"
 
 #include "base/error.h"
+#include "dispatch/launch/folds.h"
+#include "dispatch/launch/group_table.h"
 #include "dispatch/launch/triangle_piece.h"
 #include "dispatch/plan/kernel.h"
 #include "dispatch/plan/pieces.h"
@@ -23,7 +25,7 @@ static bool is_still_repacked(const bound_piece *p, int side)
     return stays && !is_first_use && piece->k == shape->k;
 }
 
-static anyblasStatus_t bind_repack(bound_piece *p, step_grid *grid)
+static anyblasStatus_t bind_repack(bound_piece *p, step_launch *launch)
 {
     int64_t blocks[SIDES] = {0};
     for (int side = 0; side < SIDES; side++) {
@@ -36,7 +38,7 @@ static anyblasStatus_t bind_repack(bound_piece *p, step_grid *grid)
             blocks[side] = count_repack_blocks(&p->problem->shape, side, &p->size);
     }
     p->arguments.a_blocks = (uint32_t)blocks[SIDE_A];
-    *grid = moving_grid(p, blocks[SIDE_A] + blocks[SIDE_B]);
+    launch->grid = moving_grid(p, blocks[SIDE_A] + blocks[SIDE_B]);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -68,13 +70,16 @@ static void bind_splits(bound_piece *p, int splits)
     *flags = *flags % ONE_SPLIT + (uint32_t)splits * ONE_SPLIT;
 }
 
-static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
+static anyblasStatus_t bind_multiply(bound_piece *p, step_launch *launch)
 {
     const gemm_plan *plan = p->plan;
     read_copies(p);
     if (plan->kernel.part != WHOLE_C)
         bind_triangle(p);
-    const int64_t tiles = count_tiles(&plan->kernel, &p->size);
+    if (plan->kernel.traits.reductions)
+        bind_partial_results(p);
+    const bool is_listed = plan->kernel.grouping == ANYBLAS_GROUPS_LISTED;
+    const int64_t tiles = is_listed ? count_listed_blocks(p) : count_tiles(&plan->kernel, &p->size);
     const int64_t split_tiles = MIN(plan->split_tiles, tiles);
     const int splits = split_tiles > 0 ? usable_splits(&plan->kernel, p->size.k, plan->splits) : 0;
     bind_splits(p, splits);
@@ -86,13 +91,17 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_grid *grid)
     const device_caps *caps = &p->dev->caps;
     const kind_row *kind = kind_of(&plan->kernel);
     const int64_t work = tiles - split_tiles + split_tiles * splits;
-    grid->blocks = kind->has_producer ? MIN(work, plan->wave) * plan->kernel.cluster : work;
-    grid->microseconds =
-        caps->max_launch_us > 0 ? rough_microseconds(caps, plan, tiles, p->size.k) : 0;
+    launch->grid.blocks = kind->has_producer ? MIN(work, plan->wave) * plan->kernel.cluster : work;
+    launch->grid.microseconds =
+        caps->max_launch_us > 0
+            ? rough_microseconds(caps, plan, tiles,
+                                 plan->kernel.grouping ? typical_product(&p->problem->shape).k
+                                                       : p->size.k)
+            : 0;
     return kind->bind && tiles > 0 ? encode_tma_maps(p) : ANYBLAS_STATUS_SUCCESS;
 }
 
-static anyblasStatus_t bind_reduction(bound_piece *p, step_grid *grid)
+static anyblasStatus_t bind_reduction(bound_piece *p, step_launch *launch)
 {
     const gemm_plan *plan = p->plan;
     /* A short last piece may have had fewer splits than those before it. */
@@ -102,17 +111,23 @@ static anyblasStatus_t bind_reduction(bound_piece *p, step_grid *grid)
         p->arguments.tile[side] = (uint32_t)plan->kernel.side[side].block;
     const int64_t split_tiles = MIN(plan->split_tiles, count_tiles(&plan->kernel, &p->size));
     const bool is_due = !plan->adds_to_partials || ends_k(p);
-    *grid = moving_grid(p, is_due ? count_reduce_blocks(plan, split_tiles) : 0);
+    launch->grid = moving_grid(p, is_due ? count_reduce_blocks(plan, split_tiles) : 0);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-int list_steps(const gemm_shape *shape, const gemm_plan *plan, plan_step steps[MAX_PLAN_STEPS])
+int list_steps(const gemm_problem *problem, const gemm_plan *plan, plan_step steps[MAX_PLAN_STEPS])
 {
+    const gemm_shape *shape = &problem->shape;
     int count = 0;
+    if (shape->grouping == ANYBLAS_GROUPS_LISTED)
+        steps[count++] = group_table_step(problem, plan);
     if (plan->repack_bytes > 0)
         steps[count++] = (plan_step){specify_repack(shape), bind_repack};
     steps[count++] = (plan_step){plan->kernel, bind_multiply};
     if (plan->split_tiles > 0)
         steps[count++] = (plan_step){specify_reduction(shape, plan), bind_reduction};
+    if (shape->traits.reductions)
+        steps[count++] =
+            (plan_step){{KERNEL_TOTALS, .output = real_format(shape->output)}, bind_fold};
     return count;
 }

@@ -5,19 +5,14 @@
 #include "dispatch/launch/bindings.h"
 
 typedef struct {
-    int64_t blocks;      /* 0: this piece skips the step */
-    double microseconds; /* a rough estimate, for a watchdog */
-} step_grid;
-
-typedef struct {
     kernel_spec spec;
     /* Adds the step's own arguments, and its share of the scratch, to those of the steps before. */
-    anyblasStatus_t (*bind)(bound_piece *p, step_grid *grid);
+    anyblasStatus_t (*bind)(bound_piece *p, step_launch *launch);
 } plan_step;
 
-enum { MAX_PLAN_STEPS = 3 };
+enum { MAX_PLAN_STEPS = 4 };
 
 /* Returns how many there are. */
-int list_steps(const gemm_shape *shape, const gemm_plan *plan, plan_step steps[MAX_PLAN_STEPS]);
+int list_steps(const gemm_problem *problem, const gemm_plan *plan, plan_step steps[MAX_PLAN_STEPS]);
 
 #endif

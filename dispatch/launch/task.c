@@ -7,7 +7,7 @@ anyblasStatus_t hold_kernels(kernel_cache *cache, bool is_captured, task *t)
 {
     int count = 1;
     if (t->is_gemm)
-        count = list_steps(&t->gemm.problem.shape, &t->gemm.plan, t->steps);
+        count = list_steps(&t->gemm.problem, &t->gemm.plan, t->steps);
     else
         t->steps[0].spec = t->routine.spec;
     for (; t->held < count; t->held++)
@@ -33,6 +33,19 @@ static anyblasStatus_t submit(const task_queue *queue, const cached_kernel *kern
     return (is_plain ? api->launch_plainly : api->launch)(queue->dev, queue->stream, &launch);
 }
 
+static anyblasStatus_t launch_step(const task_queue *queue, const task *t, int step, bound_piece *p)
+{
+    table_rows rows;
+    for (step_launch launch = {.repeats = true, .rows = &rows}; launch.repeats; launch.turn++) {
+        launch.repeats = false;
+        launch.arguments = &p->arguments;
+        TRY(t->steps[step].bind(p, &launch));
+        if (launch.grid.blocks > 0)
+            TRY(submit(queue, t->kernels[step], launch.arguments, launch.grid));
+    }
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
 static anyblasStatus_t launch_gemm(const task_queue *queue, const task *t)
 {
     const gemm_task *gemm = &t->gemm;
@@ -40,12 +53,8 @@ static anyblasStatus_t launch_gemm(const task_queue *queue, const task *t)
                      .scratch = gemm->workspace ? gemm->workspace : queue->scratch};
     do {
         bind_piece(&p);
-        for (int i = 0; i < t->held; i++) {
-            step_grid grid;
-            TRY(t->steps[i].bind(&p, &grid));
-            if (grid.blocks > 0)
-                TRY(submit(queue, t->kernels[i], &p.arguments, grid));
-        }
+        for (int i = 0; i < t->held; i++)
+            TRY(launch_step(queue, t, i, &p));
     } while (next_piece(&p));
     return ANYBLAS_STATUS_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "dispatch/plan/panels.h"
 #include "dispatch/plan/pieces.h"
+#include "dispatch/plan/totals.h"
 
 /* Changing any of these changes results' bits. */
 enum {
@@ -29,13 +30,21 @@ static int64_t split_k(int64_t k, int64_t splits)
 int count_fixed_splits(const gemm_shape *shape, const device_caps *caps)
 {
     if (!shape->invariant || shape->extent[SIDE_A] > MOST_ROWS || shape->part != WHOLE_C ||
-        caps->lacks_scratch_pool || caps->limits.max_threads < SPLITK_REDUCE_THREADS)
+        shape->grouping || shape->traits.has_masks || shape->scale_rows[SIDE_A] ||
+        shape->scale_rows[SIDE_B] || caps->lacks_scratch_pool ||
+        caps->limits.max_threads < SPLITK_REDUCE_THREADS)
         return 1;
     const int64_t wanted = MIN(shape->k / shortest_split(shape), MOST_SPLITS);
     if (wanted < 2 || shape->k > MAX_PIECE_EXTENT / 2)
         return 1;
     const int64_t each = split_k(shape->k, wanted);
     return each <= invariant_piece_k(shape, caps) ? (int)CEIL_DIV(shape->k, each) : 1;
+}
+
+static int64_t pool_share(const gemm_shape *shape)
+{
+    return shape->traits.reductions ? workspace_beside_totals(SCRATCH_POOL_CALL_BYTES)
+                                    : SCRATCH_POOL_CALL_BYTES;
 }
 
 /* The partial sums of a piece take up to `room`, or a tile's if that is more. */
@@ -50,7 +59,7 @@ static const char *plan_pieces(const gemm_shape *shape, const device_caps *caps,
         return "the driver's limit on loops is too low";
 
     gemm_shape beside_partials = *shape;
-    beside_partials.workspace_bytes = MAX(usable_workspace(shape), SCRATCH_POOL_CALL_BYTES) -
+    beside_partials.workspace_bytes = MAX(usable_workspace(shape), pool_share(shape)) -
                                       count_tiles(kernel, &plan->piece) * tile_bytes;
     if (beside_partials.workspace_bytes < 0)
         return "the tile is too large for the splits of batch-invariant math";
@@ -61,10 +70,12 @@ const char *plan_fixed_splits(const gemm_shape *shape, const device_caps *caps, 
                               gemm_plan *plan)
 {
     kernel_spec *kernel = &plan->kernel;
+    if (!can_pair_partials(kernel))
+        return "under a gate, this tile cannot be split";
     kernel->split_grain = kernel->block_k == GRAIN ? 0 : GRAIN;
     plan->splits = splits;
     plan->reduce_slices = splits > FEW_SPLITS ? 8 : 1;
-    const int64_t room = SCRATCH_POOL_CALL_BYTES / (repacks_any(plan) ? 2 : 1);
+    const int64_t room = pool_share(shape) / (repacks_any(plan) ? 2 : 1);
     const char *refusal = plan_pieces(shape, caps, room, plan);
     if (refusal)
         refusal = plan_pieces(shape, caps, 0, plan);

@@ -14,7 +14,8 @@ symmetry_kind find_gram_symmetry(const gemm_problem *problem)
          (a->address == b->address && (shape->batch == 1 || a->stride == b->stride)));
     /* Under batch-invariant math, no other column may decide a column's bits. */
     if (!is_one_matrix || a->ld != b->ld || layout[SIDE_A].k_major != layout[SIDE_B].k_major ||
-        shape->extent[SIDE_A] != shape->extent[SIDE_B] || shape->k == 0 || shape->invariant)
+        shape->extent[SIDE_A] != shape->extent[SIDE_B] || shape->k == 0 || shape->invariant ||
+        !is_plain(shape))
         return NO_SYMMETRY;
     return layout[SIDE_A].conjugate == layout[SIDE_B].conjugate ? PLAIN_SYMMETRY
                                                                 : HERMITIAN_SYMMETRY;

@@ -3,6 +3,8 @@
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/kinds.h"
 
+enum { LEAST_GOOD_STAGES = 3 };
+
 /* Limbs pass through registers, which can take any layout. */
 static bool multiplies_what_tma_loads(const anyblasAlgorithm_t *algorithm)
 {
@@ -35,6 +37,7 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
     s->stored = shape->stored[side];
     s->transform = plan->kernel.input == FORMAT_TF32 ? TRANSFORM_ROUND_TO_TF32 : TRANSFORM_NONE;
     s->is_scaled = is_fp8(s->stored);
+    s->scale_rows = shape->scale_rows[side];
     s->k_major = layout->k_major;
     s->conjugate = layout->conjugate;
     s->aligned = kind_of(&plan->kernel)->has_producer
@@ -58,7 +61,8 @@ static int count_limbs(anyblasEmulation_t emulation)
  * slow these two, for which storing is much of the work. */
 static bool has_fused_epilogue(const gemm_shape *shape, kernel_kind kind)
 {
-    return kernel_kinds[kind]->fuses_on_demand ? shape->fused : is_real_float(shape->output);
+    return !shape->traits.exists &&
+           (kernel_kinds[kind]->fuses_on_demand ? shape->fused : is_real_float(shape->output));
 }
 
 /* One flag serves both sides: a kernel that gathers either gains little by copying the other. */
@@ -102,6 +106,8 @@ static void specify(const gemm_shape *shape, const ir_limits *limits,
         .pointer_arrays = kernel_kinds[kind]->takes_whole_products && shape->pointer_arrays,
         .fused = has_fused_epilogue(shape, kind),
         .stair = shape->stair,
+        .grouping = (anyblasGrouping_t)shape->grouping,
+        .traits = shape->traits,
     };
     for (int side = 0; side < SIDES; side++) {
         plan->repack[side].is_needed = algorithm->repacks & ANYBLAS_REPACK_A << side &&
@@ -158,10 +164,16 @@ static bool can_climb_stair(const kernel_spec *kernel)
 }
 
 static const char *check_problem(const gemm_shape *shape, const ir_limits *limits,
-                                 const kernel_spec *kernel)
+                                 const gemm_plan *plan)
 {
+    const kernel_spec *kernel = &plan->kernel;
     if (shape->pedantic && uses_tensor_cores(kernel->kind))
         return "pedantic math rules out tensor cores";
+    const bool repacks_a = plan->repack[SIDE_A].is_needed;
+    if (shape->grouping ? repacks_any(plan) : shape->traits.is_gated && repacks_a)
+        return "groups, and A under a gate, cannot be repacked";
+    if (shape->grouping == ANYBLAS_GROUPS_LISTED && kernel->limbs)
+        return "listed groups are not emulated";
     if (kernel->stair && !can_climb_stair(kernel))
         return "the tile does not fit the steps of a triangle";
     if (limbs_are_fast(kernel) && !shape->fast)
@@ -178,7 +190,7 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
 {
     *plan = (gemm_plan){.splits = 1};
     specify(shape, &caps->limits, algorithm, plan);
-    const char *refusal = check_problem(shape, &caps->limits, &plan->kernel);
+    const char *refusal = check_problem(shape, &caps->limits, plan);
     refusal = refusal ? refusal : kernel_can_implement(&plan->kernel, &caps->limits);
     if (refusal)
         return refusal;
@@ -188,6 +200,11 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
     if (!(caps->limits.features & IR_ASYNC_COPY))
         plan->kernel.stages = MIN(plan->kernel.stages, prefetches(&caps->limits) ? 1 : 2);
     plan->footprint = kernel_measure(&plan->kernel, &caps->limits);
+    if (plan->footprint.shared_bytes > caps->limits.max_shared_bytes && !is_plain(shape) &&
+        plan->kernel.stages > LEAST_GOOD_STAGES) {
+        plan->kernel.stages--; /* for a formula's source, or block scales */
+        plan->footprint = kernel_measure(&plan->kernel, &caps->limits);
+    }
     if (plan->footprint.threads > caps->limits.max_threads)
         return "the device cannot run that many threads in a block";
     if (plan->footprint.shared_bytes > caps->limits.max_shared_bytes)
@@ -215,11 +232,14 @@ kernel_spec specify_reduction(const gemm_shape *shape, const gemm_plan *plan)
     const side_spec *side = plan->kernel.side;
     kernel_spec reduction = {
         .kind = KERNEL_SPLITK_REDUCE,
+        .input = formats[shape->input].sum,
         .output = shape->output,
         .side = {{.is_scaled = side[SIDE_A].is_scaled}, {.is_scaled = side[SIDE_B].is_scaled}},
         .slices = plan->reduce_slices,
         .fused = has_fused_epilogue(shape, KERNEL_SPLITK_REDUCE),
-        .has_source = plan->kernel.has_source};
+        .has_source = plan->kernel.has_source,
+        .traits = plan->kernel.traits,
+        .formula = plan->kernel.formula};
     specify_triangle(plan->kernel.part, plan->kernel.is_hermitian, &reduction);
     return reduction;
 }

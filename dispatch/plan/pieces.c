@@ -148,6 +148,25 @@ gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gem
     return cut_c(shape, &plan->kernel, k, most_blocks(caps, plan, k));
 }
 
+gemm_piece cut_grouped_piece(const gemm_shape *shape, const device_caps *caps,
+                             const gemm_plan *plan)
+{
+    const int64_t k = cut_k(shape, caps, plan), most = MIN(caps->max_blocks, MAX_PIECE_BLOCKS);
+    if (shape->grouping == ANYBLAS_GROUPS_LISTED)
+        return (gemm_piece){
+            {shape->extent[SIDE_A], shape->extent[SIDE_B]}, k, shape->batch, WHOLE_C};
+    const int64_t timely = most_blocks(caps, plan, typical_product(shape).k);
+    if (shape->grouping == ANYBLAS_GROUPS_ALONG_K)
+        return cut_c(shape, &plan->kernel, k, timely);
+
+    /* Half of the grid is left for the ragged tile that each group may have. */
+    const int block = plan->kernel.side[SIDE_A].block;
+    gemm_piece piece = cut_c(shape, &plan->kernel, k, MIN(timely, CEIL_DIV(most, 2)));
+    piece.batch = shape->batch;
+    piece.extent[SIDE_A] = MIN(piece.extent[SIDE_A], most / 2 / shape->batch * block);
+    return piece;
+}
+
 gemm_piece cut_split_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                            int64_t split_k, int64_t most_tiles)
 {

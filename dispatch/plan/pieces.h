@@ -16,6 +16,10 @@ static inline bool limits_launches(const device_caps *caps)
 /* For a plan that has its kernel and its wave. */
 gemm_piece cut_piece(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan);
 
+/* It has all the groups along n, and is all of listed ones. Its m is 0 if they are too many. */
+gemm_piece cut_grouped_piece(const gemm_shape *shape, const device_caps *caps,
+                             const gemm_plan *plan);
+
 /* The k of that piece, once `splits` blocks share each tile's. */
 int64_t split_piece_k(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan,
                       int splits);

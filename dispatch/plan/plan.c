@@ -44,6 +44,9 @@ tile_walk find_walk(const kernel_spec *kernel, const gemm_piece *piece)
 
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece)
 {
+    if (kernel->grouping == ANYBLAS_GROUPS_ALONG_N)
+        return CEIL_DIV(piece->extent[SIDE_A], kernel->side[SIDE_A].block) *
+               (piece->extent[SIDE_B] / kernel->side[SIDE_B].block + piece->batch);
     return CEIL_DIV(piece->batch, kernel->batch) * area_of(find_walk(kernel, piece));
 }
 

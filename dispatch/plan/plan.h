@@ -34,13 +34,21 @@ typedef struct {
     int splits;
     int reduce_slices;
     bool adds_to_partials; /* pieces of k meet there, and not in C */
-    bool needs_pool;       /* the shape's workspace is too small for it: fixed_splits.h */
+    bool needs_pool;       /* the shape's workspace is too small for what it cannot do without */
+    int64_t totals_offset; /* of what a formula's reductions keep: totals.h */
     int64_t workspace_bytes;
 } gemm_plan;
 
 static inline bool repacks_any(const gemm_plan *plan)
 {
     return plan->repack[SIDE_A].is_needed || plan->repack[SIDE_B].is_needed;
+}
+
+/* Whether each half of a gate is made of whole chunks of a partial tile. */
+static inline bool can_pair_partials(const kernel_spec *kernel)
+{
+    return !kernel->traits.is_gated ||
+           block_rows(kernel, SIDE_A) % (GATE_HALVES * chunk_sums(kernel->input)) == 0;
 }
 
 /* The rectangle of tiles that a launch has for each product. A triangle's are folded into one of
@@ -60,7 +68,7 @@ static inline int count_units(const device_caps *caps, const kernel_spec *kernel
     return kernel->cluster > 1 ? MAX(1, usable / kernel->cluster) : usable;
 }
 
-/* Blocks, before any splitting. */
+/* Blocks, before any splitting. Of groups along n, the most that there may be. */
 int64_t count_tiles(const kernel_spec *kernel, const gemm_piece *piece);
 
 /* Those of `splits` that get any of k. Each takes whole steps, and so is as aligned as the first.

@@ -19,7 +19,9 @@ const char *plan_sizes(const gemm_shape *shape, const device_caps *caps, gemm_pl
     const int fixed_splits = count_fixed_splits(shape, caps);
     if (fixed_splits > 1)
         return plan_fixed_splits(shape, caps, fixed_splits, plan);
-    plan->piece = cut_piece(shape, caps, plan);
+    plan->piece = (shape->grouping ? cut_grouped_piece : cut_piece)(shape, caps, plan);
+    if (plan->piece.extent[SIDE_A] == 0)
+        return "the device's grid is too small for so many groups";
     if (plan->piece.k <
         (shape->invariant && can_cut_k(shape) ? invariant_piece_k(shape, caps) : MIN(shape->k, 1)))
         return "the driver's limit on loops is too low";
@@ -60,6 +62,10 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
         return NULL;
     if (shape->invariant)
         return "batch-invariant math rules out any splits but its own";
+    if (shape->grouping || shape->traits.has_masks)
+        return "groups, and formulas with masks, cannot be split";
+    if (!can_pair_partials(&plan->kernel) || (last_wave_only && shape->traits.reductions))
+        return "the formula rules out these splits of this tile";
     if (kind_of(&plan->kernel)->takes_whole_products)
         return "a packed kernel cannot be split";
     if (caps->limits.max_threads < SPLITK_REDUCE_THREADS)
@@ -105,6 +111,11 @@ static bool split_smaller_panels(const gemm_shape *shape, const device_caps *cap
 
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest)
 {
+    if (!is_plain(shape))
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                    "k is %" PRId64
+                    ", but with a formula, groups or block scales %s takes at most %" PRId64,
+                    shape->k, limiter, longest);
     const bool is_alpha = shape->k_cuts == CUT_NEVER;
     return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                 "k is %" PRId64 ", but with %s %s takes at most %" PRId64 "; %s has no limit",

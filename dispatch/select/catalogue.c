@@ -257,7 +257,7 @@ tile_terms terms_met_by(const gemm_shape *shape, const device_caps *caps)
     if (shape->invariant)
         return all_terms;
     const int64_t *extent = shape->extent;
-    tile_terms met = {.families = 1 << classify_gemm(shape, caps),
+    tile_terms met = {.families = shape->grouping ? ALL : 1 << classify_gemm(shape, caps),
                       .thin_only =
                           MIN(shape->k, MIN(extent[SIDE_A], extent[SIDE_B])) <= MAX_THIN_SIZE,
                       .tma_only = shape->finish.store == STORE_TMA};
@@ -281,7 +281,7 @@ static void add_if_new(void *context, const catalogue_tile *tile, const tile_ter
 int catalogue_size(const device_caps *caps)
 {
     buffer seen = {0};
-    for (format input = 0; input < FORMAT_COUNT; input++) {
+    for (format input = 0; input < INPUT_FORMATS; input++) {
         const format stored = input == FORMAT_TF32 ? FORMAT_F32 : input;
         gemm_shape shape = {.stored = {stored, stored}, input, formats[input].sum, .fast = true};
         for (int layout = 0; layout < 1 << SIDES; layout++) {

@@ -151,6 +151,8 @@ static double share_multiplied(const gemm_shape *shape)
 double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
                         const catalogue_tile *tile, const kernel_rates *rates)
 {
+    if (shape->grouping)
+        return 0;
     const kernel_spec *kernel = &tile->plan.kernel;
     double tiles = share_multiplied(shape) * (double)shape->batch / kernel->batch;
     for (int side = 0; side < SIDES; side++)
@@ -165,9 +167,10 @@ double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
             MAX(1, blocks) * rates->shown * rates->tile.busy);
 }
 
-double peak_microseconds(const gemm_shape *shape, const device_caps *caps,
+double peak_microseconds(const gemm_shape *whole, const device_caps *caps,
                          const kernel_spec *kernel)
 {
+    const gemm_shape typical = typical_product(whole), *shape = &typical;
     const double m = (double)shape->extent[SIDE_A], n = (double)shape->extent[SIDE_B];
     const double k = (double)shape->k;
     const double cycles =

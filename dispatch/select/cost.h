@@ -26,7 +26,7 @@ double find_rough_floor(const gemm_shape *shape, const device_caps *caps,
                         const catalogue_tile *tile, const kernel_rates *rates);
 
 /* By the data sheet: to multiply with the kernel's instructions, or to read A and B and write C. */
-double peak_microseconds(const gemm_shape *shape, const device_caps *caps,
+double peak_microseconds(const gemm_shape *whole, const device_caps *caps,
                          const kernel_spec *kernel);
 
 #endif

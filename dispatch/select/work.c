@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { GELU_EFFORT = 8 }; /* the default recipe's, as a formula counts it */
+
 /* How a kernel covers a piece. */
 typedef struct {
     const gemm_shape *shape;
@@ -17,10 +19,27 @@ typedef struct {
     double columns; /* the share of a block's that are in C */
 } tiling;
 
+static const gemm_piece *find_typical_piece(const gemm_shape *shape, const gemm_piece *piece,
+                                            gemm_piece *typical)
+{
+    const gemm_shape product = typical_product(shape);
+    *typical = *piece;
+    typical->k = product.k;
+    if (shape->grouping == ANYBLAS_GROUPS_ALONG_N) {
+        typical->extent[SIDE_B] = MIN(product.extent[SIDE_B], piece->extent[SIDE_B]);
+        typical->batch =
+            MIN(product.batch, CEIL_DIV(piece->extent[SIDE_B], typical->extent[SIDE_B]));
+    }
+    return typical;
+}
+
 static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps,
                                 const gemm_plan *plan, const gemm_piece *piece)
 {
     const kernel_spec *kernel = &plan->kernel;
+    gemm_piece typical;
+    if (shape->grouping)
+        piece = find_typical_piece(shape, piece, &typical);
     tiling t = {shape,
                 caps,
                 plan,
@@ -31,6 +50,9 @@ static inline tiling tile_piece(const gemm_shape *shape, const device_caps *caps
     for (int side = 0; side < SIDES; side++) {
         t.extent[side] = (double)piece->extent[side];
         t.side_tiles[side] = ceil(t.extent[side] / kernel->side[side].block);
+        /* Where sizes vary, a group's last tile is half empty in the mean. */
+        if (varies_by_group(shape, side))
+            t.side_tiles[side] = MAX(1, t.extent[side] / kernel->side[side].block + 0.5);
     }
     t.tiles = t.side_tiles[SIDE_A] * t.side_tiles[SIDE_B] *
               (kernel->batch > 1 ? ceil(t.batch / kernel->batch) : t.batch);
@@ -95,7 +117,8 @@ static inline side_work count_side(const tiling *t, int side)
 static inline void count_product(const tiling *t, launch_work *work)
 {
     const gemm_shape *shape = t->shape;
-    const double outputs = t->extent[SIDE_A] * t->extent[SIDE_B] * t->batch *
+    const double outputs = t->extent[SIDE_A] * (shape->traits.is_gated ? 0.5 : 1) *
+                           t->extent[SIDE_B] * t->batch *
                            (writes_one_triangle(shape->part) ? 0.5 : 1);
     /* Field by field: clearing the whole would slow selection. */
     work->late_starts = work->ragged_runs = work->partial_bytes = 0;
@@ -166,8 +189,10 @@ static void count_epilogue(const tiling *t, launch_work *work)
     const double tiles = work->all.stores + work->all.partials / plan->splits;
     const bool reads_c = t->shape->finish.reads_c || plan->piece.k < t->shape->k;
     work->betas = tiles * reads_c;
-    work->gelus = tiles * t->shape->finish.applies_gelu;
-    if (reads_c && work->store == STORE_TMA && !loads_c_by_tma(&plan->kernel))
+    work->gelus =
+        tiles * (t->shape->finish.applies_gelu + (double)t->shape->traits.effort / GELU_EFFORT);
+    if (reads_c && work->store == STORE_TMA && !loads_c_by_tma(&plan->kernel) &&
+        !plan->kernel.traits.exists)
         work->store = STORE_VECTORS;
 }
 

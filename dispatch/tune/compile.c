@@ -54,7 +54,7 @@ anyblasStatus_t compile_plans(kernel_cache *cache, const gemm_shape *shape, cons
                      .specs = calloc((size_t)count * MAX_PLAN_STEPS, sizeof(kernel_spec))};
     for (int i = 0; jobs.specs && i < count; i++) {
         plan_step steps[MAX_PLAN_STEPS];
-        const int step_count = list_steps(shape, &plans[i], steps);
+        const int step_count = list_steps(&(gemm_problem){.shape = *shape}, &plans[i], steps);
         for (int step = 0; step < step_count; step++)
             add_job(&jobs, &steps[step].spec);
     }

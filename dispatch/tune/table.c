@@ -75,7 +75,7 @@ static void ask_for_loan(tuning_table *table, const gemm_shape *key, plan_cache 
 bool tuning_table_find(tuning_table *table, const gemm_shape *shape, plan_cache *untuned,
                        const device_caps *caps, anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
-    if (tuning_table_is_empty(table))
+    if (tuning_table_is_empty(table) || !is_plain(shape))
         return false;
     const gemm_shape key = tuning_key_of(shape);
     tuned_choice loan;

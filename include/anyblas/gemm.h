@@ -197,8 +197,8 @@ typedef struct {
 /* Which values of op(A), or of the transpose of op(B), share a scale: rows by depth along k. */
 typedef enum {
     ANYBLAS_SCALE_PER_PRODUCT = 0,
-    ANYBLAS_SCALE_PER_ROW = 1,   /* of op(A); for B, each column of op(B) */
-    ANYBLAS_SCALE_1X128 = 2,     /* these two need 8-bit floats */
+    ANYBLAS_SCALE_PER_ROW = 1, /* of op(A); for B, each column of op(B) */
+    ANYBLAS_SCALE_1X128 = 2,   /* these two need 8-bit floats */
     ANYBLAS_SCALE_128X128 = 3,
 } anyblasScaleMode_t;
 
@@ -214,7 +214,8 @@ typedef struct {
 /* How the products of a batch may differ. The host never reads their sizes, so never waits. */
 typedef enum {
     ANYBLAS_GROUPS_NONE = 0,
-    /* Experts: each has its own A, and its own columns of one B and C. strideB and strideC are 0. */
+    /* Experts: each has its own A, and its own columns of one B and C. strideB and strideC are 0.
+     */
     ANYBLAS_GROUPS_ALONG_N = 1,
     /* Their gradients: each has its own C, and its own part of k. strideA and strideB are 0. */
     ANYBLAS_GROUPS_ALONG_K = 2,
@@ -236,9 +237,9 @@ typedef struct {
  * above 2^32 - 1. */
 typedef struct {
     anyblasSizeList_t m, n, k, lda, ldb, ldc, ldd; /* ldd is read only if there is a D */
-    /* 1: alpha, or beta, is an array in device memory of a pointer to each group's scalar. */
-    int32_t listsAlpha, listsBeta;
-    uint64_t reserved[8];
+    /* 1: that one is an array in device memory of a pointer to each group's scalar. */
+    int32_t listsAlpha, listsBeta, listsScaleA, listsScaleB;
+    uint64_t reserved[7];
 } anyblasGroupSizes_t;
 
 /* The arguments of anyblasGemmStridedBatchedEx, and an epilogue. */

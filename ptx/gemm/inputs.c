@@ -5,9 +5,16 @@ ir_value count_splits(ir_builder *b)
     return ir_div(b, load_flags(b), ir_u32(ONE_SPLIT));
 }
 
-scalar load_alpha(ir_builder *b, const kernel_spec *spec)
+scalar load_tile_scalar(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
+                        int which)
 {
-    scalar alpha = load_scalar(b, spec->output, ALPHA);
+    const int offset = (int)offsetof(listed_group, scalar) + which * (int)sizeof(uint64_t);
+    return load_listed_scalar(b, spec->output, which, ir_at(tile->listed, offset));
+}
+
+scalar load_alpha(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
+{
+    scalar alpha = load_tile_scalar(b, spec, tile, ALPHA);
     for (int side = 0; side < SIDES; side++) {
         if (!spec->side[side].is_scaled)
             continue;
@@ -27,17 +34,30 @@ static ir_value uses_pointer_arrays(ir_builder *b, const kernel_spec *spec, int 
     return has_flag(b, A_IS_ARRAY << which);
 }
 
-matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which, ir_value product,
-                        ir_value wanted)
+static ir_value find_listed_ld(ir_builder *b, const tile_position *tile, int which,
+                               int element_bytes)
 {
-    const ir_value base = ARGUMENT_OF(b, IR_U64, matrix, which, .address);
-    const ir_value stride = ARGUMENT_OF(b, IR_U64, matrix, which, .stride);
-    const ir_value index = ir_resize(b, IR_U64, product);
-    matrix_view matrix = {.element_bytes = which == MATRIX_C ? formats[spec->output].bytes
+    const int offset = (int)offsetof(listed_group, ld) + which * (int)sizeof(uint32_t);
+    const ir_value elements = ir_load(b, ir_bool(true), ir_at(tile->listed, offset), IR_U32);
+    return ir_fma_wide(b, elements, ir_u32(element_bytes), ir_u64(0));
+}
+
+matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which,
+                        const tile_position *tile, ir_value wanted)
+{
+    const size_t place = which != MATRIX_SOURCE ? offsetof(gemm_arguments, matrix) +
+                                                      (size_t)which * sizeof(matrix_arguments)
+                                                : offsetof(gemm_arguments, source);
+    const ir_value base = ir_argument(b, IR_U64, place + offsetof(matrix_arguments, address));
+    const ir_value stride = ir_argument(b, IR_U64, place + offsetof(matrix_arguments, stride));
+    const ir_value index = ir_resize(b, IR_U64, tile->product);
+    matrix_view matrix = {.element_bytes = which >= MATRIX_C ? formats[spec->output].bytes
                                                              : stored_bytes(spec, which)};
-    matrix.ld = ARGUMENT_OF(b, IR_U64, matrix, which, .ld);
+    matrix.ld = spec->grouping == ANYBLAS_GROUPS_LISTED
+                    ? find_listed_ld(b, tile, which, matrix.element_bytes)
+                    : ir_argument(b, IR_U64, place + offsetof(matrix_arguments, ld));
     matrix.address = ir_fma(b, index, stride, base);
-    const ir_value is_array = uses_pointer_arrays(b, spec, which);
+    const ir_value is_array = uses_pointer_arrays(b, spec, MIN(which, MATRIX_C));
     if (ir_is_constant(is_array) && !is_array.bits)
         return matrix;
 
@@ -45,14 +65,6 @@ matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which, ir_va
     const ir_value pointer = ir_load(b, ir_and(b, is_array, wanted), ir_at(slot, 0), IR_U64);
     matrix.address = ir_select(b, is_array, ir_add(b, pointer, stride), matrix.address);
     return matrix;
-}
-
-matrix_view find_source(ir_builder *b, const kernel_spec *spec, ir_value product)
-{
-    const ir_value base = ARGUMENT(b, IR_U64, source.address);
-    const ir_value stride = ARGUMENT(b, IR_U64, source.stride);
-    const ir_value address = ir_fma(b, ir_resize(b, IR_U64, product), stride, base);
-    return (matrix_view){address, ARGUMENT(b, IR_U64, source.ld), formats[spec->output].bytes};
 }
 
 ir_value matrix_address(ir_builder *b, matrix_view matrix, ir_value within, ir_value run)

@@ -15,6 +15,9 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define ARGUMENT_AT(b, type, array, index) ARGUMENT_OF(b, type, array, index, )
 
+#define LISTED(b, group, field) \
+    ir_load(b, ir_bool(true), ir_at(group, offsetof(listed_group, field)), IR_U32)
+
 /* A matrix in device memory: contiguous runs, `ld` bytes apart. */
 typedef struct {
     ir_value address, ld;
@@ -26,17 +29,27 @@ typedef struct {
     ir_address address;
 } guarded_address;
 
+typedef struct {
+    ir_value product;
+    ir_value origin[SIDES]; /* the tile's first row and column */
+    ir_value extent[SIDES]; /* how much of it lies inside C */
+    ir_value group_end;     /* along n or k */
+    ir_value listed;        /* the address of its listed_group */
+} tile_position;
+
 ir_value count_splits(ir_builder *b);
 
+/* Below, a tile needs only its product, and its group if that is listed. */
+
+scalar load_tile_scalar(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
+                        int which);
+
 /* With the operands' scales, which `is_zero` leaves out. */
-scalar load_alpha(ir_builder *b, const kernel_spec *spec);
+scalar load_alpha(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 
-/* One product's A, B or C. Its pointer is read only if `wanted`. */
-matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which, ir_value product,
-                        ir_value wanted);
-
-/* One product's share of what beta scales, where that is not C. */
-matrix_view find_source(ir_builder *b, const kernel_spec *spec, ir_value product);
+/* One product's A, B, C or source. Its pointer is read only if `wanted`. */
+matrix_view find_matrix(ir_builder *b, const kernel_spec *spec, int which,
+                        const tile_position *tile, ir_value wanted);
 
 /* The address of element `within` of run `run`. */
 ir_value matrix_address(ir_builder *b, matrix_view matrix, ir_value within, ir_value run);

@@ -1,10 +1,13 @@
 /* Split-K's second kernel: sums each tile's partials and writes C. The order of the sum depends
  * only on the numbers of splits and slices, so the result is the same on every run. */
 #include "base/numeric.h"
+#include "ptx/gemm/epilogue/formula_runs.h"
 #include "ptx/gemm/epilogue/triangle_store.h"
 #include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/gemm/scheduler/scheduler.h"
 #include "ptx/kinds.h"
+
+enum { PLANE_BYTES = SPLITK_REDUCE_THREADS * CHUNK_BYTES };
 
 /* A thread sums one chunk of one tile, over every `slices`th partial. */
 typedef struct {
@@ -12,7 +15,7 @@ typedef struct {
     ir_value chunk;       /* counted through all split tiles */
     ir_value chunk_count; /* of all split tiles: one split's worth */
     ir_value inside;
-    ir_value product, row, column, rows;
+    ir_value product, row, column, rows; /* of C */
 } chunk_work;
 
 typedef struct {
@@ -32,8 +35,17 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     (void)limits;
     return (kernel_footprint){SPLITK_REDUCE_THREADS,
-                              spec->slices > 1 ? SPLITK_REDUCE_THREADS * CHUNK_BYTES : 0, 64,
+                              spec->slices > 1 ? count_halves(&spec->traits) * PLANE_BYTES : 0, 64,
                               .saves_registers = false};
+}
+
+/* Threads of a block's first half take the second too. Rows go on counting both halves. */
+static ir_value pair_halves(ir_builder *b, ir_value row, chunk_work *work)
+{
+    const ir_value paired_rows = ARGUMENT(b, IR_U32, paired_rows);
+    const ir_value within = ir_rem(b, row, paired_rows);
+    work->inside = ir_and(b, work->inside, ir_lt(b, ir_add(b, within, within), paired_rows));
+    return ir_add(b, row, within);
 }
 
 static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
@@ -57,13 +69,15 @@ static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
     const tile_position tile =
         locate_tile(b, spec, block, ir_add(b, ARGUMENT(b, IR_U32, whole_tiles), split_tile));
     const ir_value column = divide(b, &chunk, column_chunks);
-    const ir_value row = ir_mul(b, chunk, width);
+    const ir_value halves = ir_u32(count_halves(&spec->traits));
+    ir_value row = ir_mul(b, chunk, width);
+    row = spec->traits.is_gated ? pair_halves(b, row, &work) : row;
     work.inside = ir_and(b, work.inside, ir_lt(b, row, tile.extent[SIDE_A]));
     work.inside = ir_and(b, work.inside, ir_lt(b, column, tile.extent[SIDE_B]));
     work.product = tile.product;
-    work.row = ir_add(b, tile.origin[SIDE_A], row);
+    work.row = ir_div(b, ir_add(b, tile.origin[SIDE_A], row), halves);
     work.column = ir_add(b, tile.origin[SIDE_B], column);
-    work.rows = ir_min(b, ir_sub(b, tile.extent[SIDE_A], row), width);
+    work.rows = ir_min(b, ir_div(b, ir_sub(b, tile.extent[SIDE_A], row), halves), width);
     return work;
 }
 
@@ -157,8 +171,9 @@ static void store_elementwise(ir_builder *b, const kernel_spec *spec, const epil
 static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
                         const chunk_sum *sum)
 {
-    const epilogue ep = load_epilogue(b, spec);
-    output_view c = find_output(b, spec, work->product);
+    const tile_position tile = {.product = work->product};
+    const epilogue ep = load_epilogue(b, spec, &tile);
+    output_view c = find_output(b, spec, &tile);
     if (writes_one_triangle(spec->part)) {
         store_elementwise(b, spec, &ep, work, &c, sum);
         return;
@@ -178,25 +193,79 @@ static void store_chunk(ir_builder *b, const kernel_spec *spec, const chunk_work
         ir_end_if(b);
 }
 
+/* The chunk is a slot of its own, along either side. */
+static void store_partial_results(ir_builder *b, const formula_view *view, int operand,
+                                  const formula_run *run, int width)
+{
+    const formula_operand *o = &view->formula->operands[operand];
+    ir_value values[MAX_CHUNK_VALUES];
+    for (int i = 0; i < width; i++)
+        values[i] = run->entries[i].operands[operand];
+    if (kept_side(o) == SIDE_B) {
+        const ir_value total = reduce_values(b, o->reduction, values, width);
+        const ir_value slot = ir_div(b, run->row, ir_u32(width));
+        ir_store(b, ir_bool(true), find_partial_result(b, view, operand, run->column, slot), total);
+        return;
+    }
+    const ir_value first = find_partial_result(b, view, operand, run->row, run->column).base;
+    for (int i = 0; i < width; i++)
+        ir_store(b, ir_lt(b, ir_u32(i), run->rows), ir_at(first, i * ir_type_bytes(values[i].type)),
+                 values[i]);
+}
+
+static void store_by_formula(ir_builder *b, const kernel_spec *spec, const chunk_work *work,
+                             const chunk_sum *sums)
+{
+    const formula_view view = open_formula(b, spec, &(tile_position){.product = work->product});
+    formula_run run = {work->row, work->column, .rows = work->rows};
+    for (int half = 0; half < count_halves(&spec->traits); half++)
+        for (int i = 0; i < sums->count; i++)
+            run.entries[i].sums[half] = sums[half].value[i];
+    const ir_value in_vectors = formula_takes_vectors(b, &view, work->rows, sums->count);
+    finish_formula_runs(b, &view, in_vectors, &run, 1, sums->count);
+    for (int operand = 0; operand < FORMULA_OPERANDS; operand++)
+        if (spec->formula->operands[operand].reduction)
+            store_partial_results(b, &view, operand, &run, sums->count);
+}
+
+static chunk_sum clear_sum(ir_builder *b, ir_type type)
+{
+    chunk_sum sum = {.type = type};
+    for (; sum.count < CHUNK_BYTES / ir_type_bytes(type); sum.count++)
+        sum.value[sum.count] = ir_variable(b, ir_number(type, 0));
+    return sum;
+}
+
 static void generate(ir_builder *b, const kernel_spec *spec)
 {
-    const chunk_work work = schedule_chunk(b, spec);
-    chunk_sum sum = {.type = value_type(spec->output)};
-    for (; sum.count < CHUNK_BYTES / ir_type_bytes(sum.type); sum.count++)
-        sum.value[sum.count] = ir_variable(b, ir_number(sum.type, 0));
+    const int halves = count_halves(&spec->traits);
+    chunk_work work = schedule_chunk(b, spec);
+    chunk_sum sums[GATE_HALVES];
+    for (int half = 0; half < halves; half++)
+        sums[half] = clear_sum(b, value_type(spec->input));
     await_inputs(b);
-    sum_partials(b, &work, spec->slices, &sum);
+    for (int half = 0; half < halves; half++) {
+        if (half > 0) {
+            const ir_value rows = ARGUMENT(b, IR_U32, paired_rows);
+            work.chunk =
+                ir_add(b, work.chunk, ir_div(b, rows, ir_u32((int64_t)halves * sums->count)));
+        }
+        sum_partials(b, &work, spec->slices, &sums[half]);
+    }
 
     const ir_value smem = ir_shared_base(b);
     const ir_value slot = ir_fma(b, ir_thread_index(b), ir_u32(CHUNK_BYTES), smem);
     if (spec->slices > 1) {
-        ir_store_vector(b, ir_bool(true), ir_at(slot, 0), sum.count, sum.value);
+        for (int half = 0; half < halves; half++)
+            ir_store_vector(b, ir_bool(true), ir_at(slot, half * PLANE_BYTES), sums->count,
+                            sums[half].value);
         ir_barrier(b);
     }
     ir_if(b, ir_and(b, work.inside, ir_eq(b, work.slice, ir_u32(0))));
-    if (spec->slices > 1)
-        add_other_slices(b, slot, spec->slices, &sum);
-    store_chunk(b, spec, &work, &sum);
+    for (int half = 0; half < halves && spec->slices > 1; half++)
+        add_other_slices(b, ir_add(b, slot, ir_u32((int64_t)half * PLANE_BYTES)), spec->slices,
+                         &sums[half]);
+    (spec->traits.exists ? store_by_formula : store_chunk)(b, spec, &work, sums);
     ir_end_if(b);
 }
 

@@ -118,7 +118,7 @@ static void copy_patch(ir_builder *b, const kernel_spec *spec, int side, ir_valu
     patch p = find_patch(b, spec, side, block);
     await_inputs(b);
     ir_if(b, ir_not(b, load_scalar(b, spec->output, ALPHA).is_zero));
-    p.from = find_matrix(b, spec, side, p.product, ir_bool(true));
+    p.from = find_matrix(b, spec, side, &(tile_position){.product = p.product}, ir_bool(true));
     const ir_value element = ir_fma(b, p.lane, ir_u32(word_elements(spec)), p.first_element);
     ir_value runs[THREAD_RUNS];
     ir_value words[THREAD_RUNS];

@@ -36,7 +36,7 @@ static void place_arguments(ir_kernel *kernel, int words, int place[IR_MAX_ARGUM
         layout->words = ROUND_UP(layout->words, MIN(words, MAP_ALIGNMENT / WORD));
         for (int word = first; word < first + words; word++) {
             place[word] = layout->words++;
-            layout->source[place[word]] = (uint8_t)word;
+            layout->source[place[word]] = (uint16_t)word;
         }
     }
 }

@@ -31,6 +31,13 @@ anyblasStatus_t ir_finish(ir_builder *b, ir_kernel *kernel)
     return status;
 }
 
+void ir_abandon(ir_builder *b)
+{
+    buffer_free(&b->instructions);
+    buffer_free(&b->operands);
+    buffer_free(&b->is_variable);
+}
+
 ir_value ir_emit(ir_builder *b, ir_instruction in, int count, const ir_value *operands)
 {
     const int results = ir_result_count(&in);

@@ -34,6 +34,9 @@ void ir_begin(ir_builder *b, const ir_signature *signature, const ir_limits *lim
 /* Verifies the kernel and hands it over. Either way the builder is spent. */
 anyblasStatus_t ir_finish(ir_builder *b, ir_kernel *kernel);
 
+/* Spends the builder on nothing. */
+void ir_abandon(ir_builder *b);
+
 /* For a generator whose own allocation has failed: ir_finish will say so. */
 static inline void ir_run_out_of_memory(ir_builder *b)
 {

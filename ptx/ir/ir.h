@@ -70,7 +70,7 @@ typedef struct {
 } ir_limits;
 
 enum {
-    IR_MAX_ARGUMENT_BYTES = 1024,
+    IR_MAX_ARGUMENT_BYTES = 4096,
     IR_MAX_ARGUMENT_WORDS = IR_MAX_ARGUMENT_BYTES / 4,
     IR_TMA_MAP_BYTES = 128,     /* in the argument block, aligned to 64 */
     IR_SHARED_ALIGNMENT = 1024, /* of shared memory */
@@ -160,8 +160,7 @@ enum {
      * guard: where it is false nothing is touched, and a load gives zeros. */                     \
     X(IR_LOAD, "load", "V", "bp", IR_NUMBERS, IR_PORTABLE)                                         \
     X(IR_STORE, "store", "", "bpV", IR_NUMBERS, IR_PORTABLE)                                       \
-    /* The same for the low `width` bytes of a u32: 1 or 2 to load, zero-extended, and 2 to store. \
-     */                                                                                            \
+    /* The same for the low `width` bytes of a u32: 1 or 2. A load zero-extends them. */           \
     X(IR_LOAD_NARROW, "load_narrow", "w", "bg", 0, IR_PORTABLE)                                    \
     X(IR_STORE_NARROW, "store_narrow", "", "bgw", 0, IR_PORTABLE)                                  \
     /* All threads of the block meet, and then see each other's stores to shared memory. */        \
@@ -253,7 +252,7 @@ typedef struct {
  */
 typedef struct {
     int words;
-    uint8_t source[IR_MAX_ARGUMENT_WORDS];
+    uint16_t source[IR_MAX_ARGUMENT_WORDS];
 } ir_argument_layout;
 
 typedef struct {

@@ -213,7 +213,7 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
         return check_access(v, in, x[1], in->offset);
     case IR_LOAD_NARROW:
     case IR_STORE_NARROW:
-        if (in->width != 2 && (in->width != 1 || in->opcode == IR_STORE_NARROW))
+        if (in->width != 1 && in->width != 2)
             return "it does not take this width";
         return in->offset % in->width == 0 ? NULL : "an offset is misaligned";
     case IR_LOAD_MATRIX:

@@ -1,7 +1,6 @@
 #include "ptx/user/floats.h"
 #include "ptx/user/functions.h"
 
-#include <float.h>
 #include <math.h>
 
 /* x + n ln 2. The first part of ln 2 is so short that its product is exact. */
@@ -146,15 +145,4 @@ ir_value compute_power(ir_builder *b, ir_value x, ir_value y)
     const ir_value is_negative = ir_and(b, is_finite, ir_lt(b, x, zero));
     result = ir_select(b, ir_and(b, is_root, is_negative), real_number(type, NAN), result);
     return ir_select(b, ir_eq(b, x, one), one, result);
-}
-
-/* x (1 + tanh u) / 2 is x / (1 + e^(-2 u)), which cancels nowhere. */
-ir_value compute_gelu(ir_builder *b, ir_value x)
-{
-    const float scale = -2.302208198F; /* -2 sqrt(2 / pi) log2(e) */
-    const ir_value factor = ir_fma(b, ir_mul(b, x, x), ir_f32(0.044715F * scale), ir_f32(scale));
-    const ir_value divisor = ir_add(b, ir_exp2(b, ir_mul(b, x, factor)), ir_f32(1));
-    const ir_value share = ir_ratio(b, ir_f32(1), divisor);
-    /* -Inf * 0 would be NaN. A NaN comes through the divisor. */
-    return ir_mul(b, ir_max(b, x, ir_f32(-FLT_MAX)), share);
 }

@@ -9,8 +9,13 @@
 ir_value compute_exp(ir_builder *b, ir_value x);
 ir_value compute_log(ir_builder *b, ir_value x);
 ir_value compute_tanh(ir_builder *b, ir_value x);
-ir_value compute_gelu(ir_builder *b, ir_value x);
 ir_value compute_power(ir_builder *b, ir_value x, ir_value y);
+
+/* activations.c */
+ir_value compute_quick_gelu(ir_builder *b, ir_value x);
+ir_value compute_quick_gelu_tanh(ir_builder *b, ir_value x);
+ir_value compute_quick_silu(ir_builder *b, ir_value x);
+ir_value compute_quick_sigmoid(ir_builder *b, ir_value x);
 
 /* erf.c */
 ir_value compute_erf(ir_builder *b, ir_value x);

@@ -64,7 +64,7 @@ static ir_value shift(ir_builder *b, recipe_type type, bool goes_left, ir_value 
     return ir_xor(b, ir_shift_right(b, ir_xor(b, x, flips), count), flips);
 }
 
-static ir_value extreme(ir_builder *b, recipe_type type, bool is_least, ir_value x, ir_value y)
+ir_value extreme(ir_builder *b, recipe_type type, bool is_least, ir_value x, ir_value y)
 {
     ir_value takes_x = is_less(b, type, is_least ? x : y, is_least ? y : x);
     if (is_float(type))
@@ -126,11 +126,20 @@ static ir_value apply_binary(ir_builder *b, anyblasOperator_t op, recipe_type ty
 
 static ir_value apply_unary(ir_builder *b, anyblasOperator_t op, recipe_type type, ir_value x)
 {
-    static ir_value (*const plain[])(ir_builder *, ir_value) = {
-        [ANYBLAS_FLOOR] = ir_floor,    [ANYBLAS_SQRT] = ir_sqrt,    [ANYBLAS_EXP] = compute_exp,
-        [ANYBLAS_LOG] = compute_log,   [ANYBLAS_SIN] = compute_sin, [ANYBLAS_COS] = compute_cos,
-        [ANYBLAS_TANH] = compute_tanh, [ANYBLAS_ERF] = compute_erf, [ANYBLAS_ERFC] = compute_erfc,
-        [OPERATOR_GELU] = compute_gelu};
+    static ir_value (*const plain[])(ir_builder *,
+                                     ir_value) = {[ANYBLAS_FLOOR] = ir_floor,
+                                                  [ANYBLAS_SQRT] = ir_sqrt,
+                                                  [ANYBLAS_EXP] = compute_exp,
+                                                  [ANYBLAS_LOG] = compute_log,
+                                                  [ANYBLAS_SIN] = compute_sin,
+                                                  [ANYBLAS_COS] = compute_cos,
+                                                  [ANYBLAS_TANH] = compute_tanh,
+                                                  [ANYBLAS_ERF] = compute_erf,
+                                                  [ANYBLAS_ERFC] = compute_erfc,
+                                                  [QUICK_GELU] = compute_quick_gelu,
+                                                  [QUICK_GELU_TANH] = compute_quick_gelu_tanh,
+                                                  [QUICK_SILU] = compute_quick_silu,
+                                                  [QUICK_SIGMOID] = compute_quick_sigmoid};
     switch (op) {
     case ANYBLAS_NEGATE:
         return is_float(type) ? ir_neg(b, x) : ir_sub(b, ir_u32(0), x);

@@ -9,4 +9,7 @@ ir_value compute_step(ir_builder *b, const recipe *r, int step, const ir_value *
 
 ir_value is_less(ir_builder *b, recipe_type type, ir_value x, ir_value y);
 
+/* The lesser or the greater. A NaN wins. */
+ir_value extreme(ir_builder *b, recipe_type type, bool is_least, ir_value x, ir_value y);
+
 #endif

@@ -38,8 +38,8 @@ typedef enum {
     STEP_END, /* its operand is the step that opened the block */
 } step_kind;
 
-/* Beyond the public operators. Of an f32, in its tanh form. */
-enum { OPERATOR_GELU = ANYBLAS_ERFC + 1 };
+/* Beyond the public operators. They take an f32, and are for epilogues. */
+enum { QUICK_GELU = ANYBLAS_ERFC + 1, QUICK_GELU_TANH, QUICK_SILU, QUICK_SIGMOID };
 
 enum { STEP_OPERANDS = 3, MAX_OPEN_BLOCKS = 12, MAX_STEPS = 1 << 20 };
 

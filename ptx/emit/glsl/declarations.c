@@ -26,6 +26,14 @@ static bool has_narrow_accesses(const ir_kernel *kernel)
     return uses_opcode(kernel, IR_LOAD_NARROW) || uses_opcode(kernel, IR_STORE_NARROW);
 }
 
+static bool stores_bytes(const ir_kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->instruction_count; i++)
+        if (kernel->instructions[i].opcode == IR_STORE_NARROW && kernel->instructions[i].width == 1)
+            return true;
+    return false;
+}
+
 int smem_words(const ir_kernel *kernel)
 {
     if (kernel->signature.features & IR_COOPERATIVE)
@@ -98,6 +106,9 @@ static void print_references(const ir_kernel *kernel, buffer *out)
     if (has_narrow_accesses(kernel))
         buffer_printf(out, "layout(buffer_reference, buffer_reference_align = 2) "
                            "buffer u16_at { uint16_t data; };\n");
+    if (stores_bytes(kernel))
+        buffer_printf(out, "layout(buffer_reference, buffer_reference_align = 4) "
+                           "buffer word_at { uint data; };\n");
 }
 
 /* packDouble2x32 is undefined for Inf and NaN. */

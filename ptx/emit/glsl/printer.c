@@ -6,6 +6,7 @@
 #include "ptx/emit/glsl/names.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 enum { INDENT = 4 };
@@ -234,6 +235,18 @@ static void print_narrow_load(printer *p)
     end_access(p);
 }
 
+/* For the same reason, a byte is changed within its word, which other threads may be writing. */
+static void print_byte_store(printer *p)
+{
+    begin_access(p);
+    PRINT_LINE(p, "uint64_t at = %s;", address_of(p).text);
+    PRINT_LINE(p, "uint shift = (uint(at) & 3u) * %du;", CHAR_BIT);
+    PRINT_LINE(p, "atomicAnd(word_at(at & ~3ul).data, ~(%du << shift));", UCHAR_MAX);
+    PRINT_LINE(p, "atomicOr(word_at(at & ~3ul).data, (%s & 0xffu) << shift);",
+               value_name(p->operands[2]).text);
+    end_access(p);
+}
+
 /* By way of a variable, because a 16-bit constant would need 16-bit arithmetic. */
 static void print_narrow_store(printer *p)
 {
@@ -328,7 +341,7 @@ static void print_main(const ir_kernel *kernel, buffer *out)
         else if (p.in->opcode == IR_LOAD_NARROW)
             print_narrow_load(&p);
         else if (p.in->opcode == IR_STORE_NARROW)
-            print_narrow_store(&p);
+            (p.in->width == 1 ? print_byte_store : print_narrow_store)(&p);
         else if (p.in->opcode == IR_COOPERATIVE_LOAD || p.in->opcode == IR_COOPERATIVE_STORE)
             print_matrix_access(&p);
         else

@@ -84,8 +84,8 @@ void cut_n_side(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
     /* A bit for each slot. The cutter starts a lap behind, since they start empty. */
     const ir_value laps = ir_variable(b, ir_u32((1 << LIMB_SLOTS) - 1));
 
-    const ir_range item = for_each_work_item(b, spec);
-    const block_work work = schedule_block(b, spec, item.index);
+    block_work work;
+    const ir_range item = for_each_work_item(b, spec, &work);
     const ir_range k = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     c.slot = (pipeline_state){&smem->limb_slots, limb_slot(b, spec, k.index), {0}};
     const ir_value bit = ir_add(b, c.slot.slot, ir_u32(1));

@@ -209,7 +209,7 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
 static void multiply_tile(ir_builder *b, consumer *base, ir_value k_count)
 {
     limb_consumer *c = (limb_consumer *)base;
-    clear_accumulators(b, base->spec->output, base->place.side, &c->step);
+    clear_accumulators(b, base->spec->input, base->place.side, &c->step);
     c->step_counts = ir_variable(b, ir_bool(false));
     c->own_factor = ir_variable(b, ir_f32(0));
 

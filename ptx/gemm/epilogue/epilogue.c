@@ -1,10 +1,10 @@
 #include "ptx/gemm/epilogue/epilogue.h"
 
-epilogue load_epilogue(ir_builder *b, const kernel_spec *spec)
+epilogue load_epilogue(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
 {
     epilogue ep = {.output = spec->output, .fused = spec->fused};
-    ep.alpha = load_alpha(b, spec);
-    ep.beta = load_scalar(b, spec->output, BETA);
+    ep.alpha = load_alpha(b, spec, tile);
+    ep.beta = load_tile_scalar(b, spec, tile, BETA);
     ep.reads_c = ir_not(b, ep.beta.is_zero);
     const ir_value zero = ir_number(value_type(ep.output), 0);
     if (IR_FLOATS & 1 << zero.type) {
@@ -17,16 +17,18 @@ epilogue load_epilogue(ir_builder *b, const kernel_spec *spec)
 
 epilogue partial_epilogue(ir_builder *b, const kernel_spec *spec)
 {
-    return (epilogue){.output = formats[spec->output].sum,
+    return (epilogue){.output = sum_format(spec),
                       .stores_sums = true,
                       .reads_c =
                           errs_in_sums(spec) ? has_flag(b, ADDS_TO_PARTIALS) : ir_bool(false)};
 }
 
-output_view find_output(ir_builder *b, const kernel_spec *spec, ir_value product)
+output_view find_output(ir_builder *b, const kernel_spec *spec, const tile_position *tile)
 {
-    const matrix_view result = find_matrix(b, spec, MATRIX_C, product, ir_bool(true));
-    return (output_view){result, spec->has_source ? find_source(b, spec, product) : result,
+    const matrix_view result = find_matrix(b, spec, MATRIX_C, tile, ir_bool(true));
+    return (output_view){result,
+                         spec->has_source ? find_matrix(b, spec, MATRIX_SOURCE, tile, ir_bool(true))
+                                          : result,
                          spec->has_source};
 }
 
@@ -54,10 +56,10 @@ void prefetch_c(ir_builder *b, const kernel_spec *spec, const block_work *work)
     const tile_position *tile = &work->tile;
     const int line = LINE_BYTES / formats[spec->output].bytes;
     const int lines = CEIL_DIV(spec->side[SIDE_A].block, line);
-    const ir_value reads_c = ir_not(b, load_scalar(b, spec->output, BETA).is_zero);
+    const ir_value reads_c = ir_not(b, load_tile_scalar(b, spec, tile, BETA).is_zero);
     ir_if(b, ir_and(b, reads_c, ir_not(b, work->is_split)));
-    const output_view c = output_from(b, find_output(b, spec, tile->product), tile->origin[SIDE_A],
-                                      tile->origin[SIDE_B]);
+    const output_view c =
+        output_from(b, find_output(b, spec, tile), tile->origin[SIDE_A], tile->origin[SIDE_B]);
     const ir_value first = ir_thread_index(b), end = ir_mul(b, tile->extent[SIDE_B], ir_u32(lines));
     const ir_range loop = ir_for(b, first, end, ir_u32(b->signature.threads));
     const ir_value column = ir_div(b, loop.index, ir_u32(lines));

@@ -23,11 +23,11 @@ typedef struct {
     ir_value sums[MAX_CHUNK_VALUES];
 } output_run;
 
-epilogue load_epilogue(ir_builder *b, const kernel_spec *spec);
+epilogue load_epilogue(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 epilogue partial_epilogue(ir_builder *b, const kernel_spec *spec);
 
 /* One product's, and the part of one from an entry on. */
-output_view find_output(ir_builder *b, const kernel_spec *spec, ir_value product);
+output_view find_output(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 output_view output_from(ir_builder *b, output_view view, ir_value row, ir_value column);
 
 /* A run that starts so many rows below the view's first entry. The caller adds the rest. */

@@ -55,7 +55,7 @@ static void fuse(recipe *r, recipe_type type, int x)
 
     if (type == TYPE_F32) {
         open_branch(r, INPUT_IS_GELU);
-        assign(r, x, apply(r, OPERATOR_GELU, x, 0));
+        assign(r, x, apply(r, QUICK_GELU_TANH, x, 0));
         close_branch(r);
     }
     close_branch(r);

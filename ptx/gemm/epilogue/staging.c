@@ -1,6 +1,8 @@
 #include "ptx/gemm/epilogue/staging.h"
 
 #include "base/numeric.h"
+#include "ptx/gemm/epilogue/formula_drain.h"
+#include "ptx/gemm/epilogue/subtiles.h"
 #include "ptx/gemm/epilogue/triangle_store.h"
 #include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/ir/cooperative_builder.h"
@@ -9,35 +11,24 @@
 enum {
     FREE_BYTES = 36 << 10,     /* taken without asking: so little rarely limits occupancy */
     FREE_GLSL_BYTES = 8 << 10, /* the same, where a unit has 64 KiB or less for all its blocks */
-    MAX_SLICES_READ = 16,      /* by one thread, if others are free to sum the rest first */
 };
-
-/* The tile goes through in passes of `columns` columns, with room for each slice. */
-typedef struct {
-    const kernel_spec *spec;
-    const staging_team *team;
-    format sum;
-    int columns;
-    int chunks;      /* in a column */
-    int pitch;       /* bytes between columns */
-    int slice_pitch; /* bytes between slices */
-    bool swaps_pairs;
-} staging;
 
 /* Where a pass goes, and one thread's walk over it: it takes a chunk's worth of rows from every
  * `column_step`th column. */
 typedef struct {
-    const staging *stage;
-    int slices;
-    int threads; /* that drain, in all blocks */
-    ir_value thread;
+    staged_pass pass;
     int column_step;
     ir_value row_thread, first_column, end_column;
     epilogue ep;
     output_view output;
-    ir_value first_row, rows, columns;
+    ir_value first_row, rows;
     ir_value bias_row; /* the first row, counted from where the bias starts */
 } drain;
+
+static int count_planes(const kernel_spec *spec)
+{
+    return MAX(slices_in_block(spec), spec->traits.reductions);
+}
 
 static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int budget)
 {
@@ -48,13 +39,13 @@ static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int
                          ? MIN(8 * sum_bytes(spec->output), LINE_BYTES / 2)
                          : CHUNK_BYTES;
     staging s = {.spec = spec,
-                 .sum = formats[spec->output].sum,
+                 .sum = sum_format(spec),
                  .columns = size[SIDE_B],
                  .chunks = bytes / CHUNK_BYTES};
     s.pitch = (CEIL_DIV(bytes, unit) | 1) * unit;
     for (;; s.columns /= 2) {
         s.slice_pitch = conflict_free_pitch(s.columns * s.pitch);
-        if (s.slice_pitch * slices_in_block(spec) <= budget || s.columns % 2 != 0 ||
+        if (s.slice_pitch * count_planes(spec) <= budget || s.columns % 2 != 0 ||
             s.columns == spec->matrix.n)
             return s;
     }
@@ -62,21 +53,23 @@ static staging shape_staging(const kernel_spec *spec, const int size[SIDES], int
 
 int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget)
 {
-    return shape_staging(spec, size, budget).slice_pitch * slices_in_block(spec);
+    return shape_staging(spec, size, budget).slice_pitch * count_planes(spec);
 }
 
-int count_staging_passes(const kernel_spec *spec, const int size[SIDES], int budget)
+int count_staged_columns(const kernel_spec *spec, const int size[SIDES], int budget)
 {
-    return size[SIDE_B] / shape_staging(spec, size, budget).columns;
+    return shape_staging(spec, size, budget).columns;
 }
 
-int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes)
+kernel_footprint measure_block_staging(const kernel_spec *spec, const ir_limits *limits,
+                                       int mainloop_bytes)
 {
     const int free_bytes = prefetches(limits) ? FREE_GLSL_BYTES : FREE_BYTES;
     const int budget = MAX(mainloop_bytes, MIN(free_bytes, limits->max_shared_bytes));
     const int size[SIDES] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block};
     const int bytes = staging_bytes(spec, size, budget);
-    return MAX(mainloop_bytes, bytes);
+    return (kernel_footprint){.shared_bytes = MAX(mainloop_bytes, bytes),
+                              .staged = {size[SIDE_A], count_staged_columns(spec, size, budget)}};
 }
 
 void team_barrier(ir_builder *b, const staging_team *team)
@@ -93,15 +86,6 @@ ir_value team_extent(ir_builder *b, const staging_team *team, const tile_positio
         return tile->extent[side];
     return ir_min(b, subtract_down_to_zero(b, tile->extent[side], team->first[side]),
                   ir_u32(team->size[side]));
-}
-
-static void swap_pairs(ir_value *values, int count)
-{
-    for (int i = 0; i + 1 < count; i += 2) {
-        const ir_value first = values[i];
-        values[i] = values[i + 1];
-        values[i + 1] = first;
-    }
 }
 
 static void stage_column(ir_builder *b, const staging *s, const thread_axis *rows,
@@ -153,64 +137,6 @@ static void stage_sums(ir_builder *b, const staging *s, const thread_place *plac
     }
 }
 
-/* Sums `count` runs that lie `pitch` bytes apart. */
-static void sum_runs(ir_builder *b, format sum, guarded_address first, int pitch, int count,
-                     int width, ir_value *sums)
-{
-    load_elements(b, first.guard, first.address, sum, width, sums);
-    for (int run = 1; run < count; run++) {
-        ir_value values[MAX_CHUNK_VALUES];
-        load_elements(b, first.guard, ir_at(first.address.base, first.address.offset + run * pitch),
-                      sum, width, values);
-        for (int i = 0; i < width * formats[sum].parts; i++)
-            sums[i] = ir_add(b, sums[i], values[i]);
-    }
-}
-
-/* Sums a run over the slices that are left. */
-static void sum_slices(ir_builder *b, const drain *d, guarded_address from, int width,
-                       ir_value *sums)
-{
-    const staging *s = d->stage;
-    const cluster_slices *across = &s->team->across;
-    if (across->count == 0)
-        sum_runs(b, s->sum, from, s->slice_pitch, d->slices, width, sums);
-    for (int slice = 0; slice < across->count; slice++) {
-        ir_value values[MAX_CHUNK_VALUES];
-        load_from_slice(b, across, slice, from.guard, from.address, s->sum, width, values);
-        for (int i = 0; i < width; i++)
-            sums[i] = slice == 0 ? values[i] : ir_add(b, sums[i], values[i]);
-    }
-}
-
-/* With many slices of a small tile, the threads that would be idle first sum them into fewer.
- * Returns how many are left. */
-static int reduce_slices_early(ir_builder *b, const staging *s)
-{
-    const int slices = s->spec->slices;
-    const int chunks = s->columns * s->chunks;
-    int left = MIN(MAX_SLICES_READ, slices / 8);
-    while (left > 1 && (left * chunks > s->team->threads || slices % left != 0))
-        left--;
-    if (slices <= MAX_SLICES_READ || left * chunks > s->team->threads)
-        return slices;
-
-    ir_value slice = s->team->thread;
-    ir_if(b, ir_lt(b, slice, ir_u32((int64_t)left * chunks)));
-    ir_value chunk = divide(b, &slice, ir_u32(left));
-    const ir_value column = divide(b, &chunk, ir_u32(s->chunks));
-    ir_value address = ir_fma(b, slice, ir_u32(s->slice_pitch), s->team->area);
-    address = ir_fma(b, column, ir_u32(s->pitch), address);
-    const guarded_address own = {ir_bool(true),
-                                 ir_at(ir_fma(b, chunk, ir_u32(CHUNK_BYTES), address), 0)};
-    ir_value sums[MAX_CHUNK_VALUES];
-    sum_runs(b, s->sum, own, left * s->slice_pitch, slices / left, chunk_sums(s->sum), sums);
-    store_elements(b, own.guard, own.address, s->sum, chunk_sums(s->sum), sums);
-    ir_end_if(b);
-    team_barrier(b, s->team);
-    return left;
-}
-
 static ir_value staged_row_address(ir_builder *b, const staging *s, const thread_axis *rows)
 {
     const bool is_swapped = s->swaps_pairs && rows->vector == 1;
@@ -222,7 +148,7 @@ static ir_value staged_row_address(ir_builder *b, const staging *s, const thread
 static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
                        guarded_address staged, const output_view *column, output_run *runs)
 {
-    const staging *s = d->stage;
+    const staging *s = d->pass.stage;
     const ir_value row = ir_add(b, d->bias_row, rows->first);
     for (int i = 0; i < rows->count; i += rows->vector) {
         const int distance = axis_offset(rows, i);
@@ -233,7 +159,7 @@ static int read_column(ir_builder *b, const drain *d, const thread_axis *rows,
         run->row = ir_at(row, distance);
         guarded_address from = staged;
         from.address.offset += distance * formats[s->sum].bytes;
-        sum_slices(b, d, from, run->width, run->sums);
+        sum_slices(b, &d->pass, from, run->width, run->sums);
         if (s->swaps_pairs)
             swap_pairs(run->sums, run->width);
     }
@@ -280,11 +206,11 @@ static void walk_on(ir_builder *b, const column_walk *walk, int columns)
  * adjacent rows. */
 static void drain_columns(ir_builder *b, const drain *d, int width)
 {
-    const staging *s = d->stage;
+    const staging *s = d->pass.stage;
     const thread_axis rows =
         axis_for_thread(b, d->row_thread, s->chunks, chunk_sums(s->sum), width);
     const int most_at_once = (width > 1 ? s->team->vectors_at_once : s->team->elements_at_once) *
-                             width / rows.count / d->slices;
+                             width / rows.count / d->pass.slices;
     const int at_once = MIN(CEIL_DIV(s->columns, d->column_step), MAX(1, most_at_once));
     const ir_value staged = staged_row_address(b, s, &rows);
     const column_walk walk = start_walk(b, d, rows.first);
@@ -310,27 +236,27 @@ static void drain_columns(ir_builder *b, const drain *d, int width)
 
 static void drain_to_partial(ir_builder *b, drain d, const block_work *work, ir_value column)
 {
-    const kernel_spec *spec = d.stage->spec;
+    const kernel_spec *spec = d.pass.stage->spec;
     const ir_value partials = ARGUMENT(b, IR_U64, partials);
     d.ep = partial_epilogue(b, spec);
     const matrix_view tile = {
         ir_fma_wide(b, work->partial, ir_u32(partial_tile_bytes(spec)), partials),
         ir_u64(partial_column_bytes(spec)), sum_bytes(spec->output)};
     d.output =
-        output_from(b, (output_view){tile, tile, false}, d.stage->team->first[SIDE_A], column);
-    d.rows = ir_u32(d.stage->team->size[SIDE_A]);
-    drain_columns(b, &d, chunk_sums(d.stage->sum));
+        output_from(b, (output_view){tile, tile, false}, d.pass.stage->team->first[SIDE_A], column);
+    d.rows = ir_u32(d.pass.stage->team->size[SIDE_A]);
+    drain_columns(b, &d, chunk_sums(d.pass.stage->sum));
 }
 
 static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value column)
 {
     const tile_position *tile = &work->tile;
-    const int width = chunk_sums(d.stage->sum);
-    d.ep = load_epilogue(b, d.stage->spec);
-    d.output = find_output(b, d.stage->spec, tile->product);
+    const int width = chunk_sums(d.pass.stage->sum);
+    d.ep = load_epilogue(b, d.pass.stage->spec, tile);
+    d.output = find_output(b, d.pass.stage->spec, tile);
     d.output = output_from(b, d.output, d.first_row, ir_add(b, tile->origin[SIDE_B], column));
-    d.rows = team_extent(b, d.stage->team, tile, SIDE_A);
-    if (d.stage->spec->part == MIRRORED_TRIANGLE)
+    d.rows = team_extent(b, d.pass.stage->team, tile, SIDE_A);
+    if (d.pass.stage->spec->part == MIRRORED_TRIANGLE)
         d.bias_row = ir_add(b, d.bias_row, ARGUMENT(b, IR_U32, diagonal));
     if (width > 1) {
         ir_if(b, takes_vectors(b, &d.output, d.rows, width));
@@ -346,7 +272,7 @@ static void drain_to_c(ir_builder *b, drain d, const block_work *work, ir_value 
 static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, ir_value index,
                              const ir_value corner[SIDES], const ir_value extent[SIDES])
 {
-    const staging *s = d->stage;
+    const staging *s = d->pass.stage;
     const int along = target == TO_OWN_ENTRY ? SIDE_A : SIDE_B;
     ir_value at[SIDES] = {index, index};
     at[1 - along] =
@@ -359,7 +285,7 @@ static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, i
     const ir_value row = staged_row_address(b, s, &(thread_axis){at[SIDE_A], .vector = 1});
     const guarded_address from = {sum.inside,
                                   ir_at(ir_fma(b, at[SIDE_B], ir_u32(s->pitch), row), 0)};
-    sum_slices(b, d, from, 1, sum.parts);
+    sum_slices(b, &d->pass, from, 1, sum.parts);
     return sum;
 }
 
@@ -373,15 +299,16 @@ static int count_sums_at_once(const staging *s)
 static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
                             const tile_position *tile, const ir_value corner[SIDES])
 {
-    const staging *s = d->stage;
-    const int threads = d->threads, values = s->team->size[SIDE_A] * s->columns;
-    const int most_at_once = MAX(1, count_sums_at_once(s) / sum_registers(s->sum) / d->slices);
+    const staging *s = d->pass.stage;
+    const int threads = d->pass.threads, values = s->team->size[SIDE_A] * s->columns;
+    const int most_at_once = MAX(1, count_sums_at_once(s) / sum_registers(s->sum) / d->pass.slices);
     const int at_once = MIN(CEIL_DIV(values, threads), most_at_once);
-    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), d->columns};
-    const epilogue ep = load_epilogue(b, s->spec);
-    const output_view c = find_output(b, s->spec, tile->product);
+    const ir_value extent[SIDES] = {team_extent(b, s->team, tile, SIDE_A), d->pass.columns};
+    const epilogue ep = load_epilogue(b, s->spec, tile);
+    const output_view c = find_output(b, s->spec, tile);
 
-    const ir_range loop = ir_for(b, d->thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
+    const ir_range loop =
+        ir_for(b, d->pass.thread, ir_u32(values), ir_u32((int64_t)at_once * threads));
     triangle_sum sums[MAX_TRIANGLE_SUMS];
     for (int i = 0; i < at_once; i++) {
         const ir_value index = ir_add(b, loop.index, ir_u32((int64_t)i * threads));
@@ -395,9 +322,9 @@ static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
 static void drain_to_triangle(ir_builder *b, const drain *d, const block_work *work,
                               ir_value column)
 {
-    const kernel_spec *spec = d->stage->spec;
+    const kernel_spec *spec = d->pass.stage->spec;
     const tile_position *tile = &work->tile;
-    const int size[SIDES] = {d->stage->team->size[SIDE_A], d->stage->columns};
+    const int size[SIDES] = {d->pass.stage->team->size[SIDE_A], d->pass.stage->columns};
     const ir_value corner[SIDES] = {d->first_row, ir_add(b, tile->origin[SIDE_B], column)};
     const ir_value is_triangle = takes_triangle(b, spec, tile->product);
     const ir_value meets = ir_and(b, is_triangle, meets_triangle(b, spec, corner, size));
@@ -417,37 +344,50 @@ static void drain_to_triangle(ir_builder *b, const drain *d, const block_work *w
     ir_end_if(b);
 }
 
+/* A formula that may leave by TMA always does. */
+static void drain_whole_tile(ir_builder *b, const drain *d, const block_work *work, ir_value column)
+{
+    const kernel_spec *spec = d->pass.stage->spec;
+    if (spec->part != WHOLE_C)
+        drain_to_triangle(b, d, work, column);
+    else if (!spec->traits.exists)
+        drain_to_c(b, *d, work, column);
+    else if (!may_leave_by_tma(spec))
+        drain_to_formula(b, &d->pass, &work->tile, column);
+}
+
 /* `first` and `end` count the team's columns. */
 static void drain_pass(ir_builder *b, const staging *s, const block_work *work, ir_value first,
                        ir_value end)
 {
     const staging_team *team = s->team;
-    drain d = {.stage = s, .threads = team->threads, .thread = team->thread};
+    drain d = {.pass = {.stage = s, .threads = team->threads, .thread = team->thread}};
     if (team->across.count > 0) {
         await_staged_slices(b, &team->across, team->thread);
-        d.threads *= team->across.count;
-        d.thread = ir_fma(b, team->across.own, ir_u32(team->threads), team->thread);
+        d.pass.threads *= team->across.count;
+        d.pass.thread = ir_fma(b, team->across.own, ir_u32(team->threads), team->thread);
     }
-    d.column_step = d.threads / s->chunks;
-    d.row_thread = d.thread;
+    d.column_step = d.pass.threads / s->chunks;
+    d.row_thread = d.pass.thread;
     d.first_row = ir_add(b, work->tile.origin[SIDE_A], team->first[SIDE_A]);
     d.bias_row = d.first_row;
-    d.slices = reduce_slices_early(b, s);
+    d.pass.slices = reduce_slices_early(b, s);
     d.first_column = divide(b, &d.row_thread, ir_u32(s->chunks));
-    d.end_column = d.columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
-    if (d.threads % s->chunks != 0) {
+    d.end_column = d.pass.columns = ir_min(b, ir_sub(b, end, first), ir_u32(s->columns));
+    if (d.pass.threads % s->chunks != 0) {
         const ir_value is_needed = ir_lt(b, d.first_column, ir_u32(d.column_step));
         d.end_column = ir_select(b, is_needed, d.end_column, ir_u32(0));
     }
     const ir_value column = ir_add(b, s->team->first[SIDE_B], first);
-    ir_if(b, work->is_split);
-    drain_to_partial(b, d, work, column);
-    ir_else(b);
-    if (s->spec->part == WHOLE_C)
-        drain_to_c(b, d, work, column);
-    else
-        drain_to_triangle(b, &d, work, column);
-    ir_end_if(b);
+    if (ir_is_constant(work->is_split)) {
+        drain_whole_tile(b, &d, work, column);
+    } else {
+        ir_if(b, work->is_split);
+        drain_to_partial(b, d, work, column);
+        ir_else(b);
+        drain_whole_tile(b, &d, work, column);
+        ir_end_if(b);
+    }
     if (team->across.count > 0) {
         team_barrier(b, team);
         await_drained_slices(b, &team->across, team->thread);
@@ -491,4 +431,5 @@ void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *
     block.thread = ir_thread_index(b);
     block.area = ir_shared_base(b);
     store_tile(b, spec, &block, work, place, tile);
+    end_block(b, spec, work);
 }

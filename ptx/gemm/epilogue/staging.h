@@ -31,15 +31,16 @@ ir_value team_extent(ir_builder *b, const staging_team *team, const tile_positio
 
 /* The shared memory that a team of this size takes, within `budget` if that can be. */
 int staging_bytes(const kernel_spec *spec, const int size[SIDES], int budget);
-int count_staging_passes(const kernel_spec *spec, const int size[SIDES], int budget);
+int count_staged_columns(const kernel_spec *spec, const int size[SIDES], int budget);
 
 /* Writes C or, for split work, a partial tile. `place` counts from the team's corner. */
 void store_tile(ir_builder *b, const kernel_spec *spec, const staging_team *team,
                 const block_work *work, const thread_place *place, const accumulators *tile);
 
 /* The same for a block that is one team. It takes the whole of shared memory, of which the mainloop
- * needs `mainloop_bytes`. */
-int block_staging_bytes(const kernel_spec *spec, const ir_limits *limits, int mainloop_bytes);
+ * needs `mainloop_bytes`. The store ends the block. */
+kernel_footprint measure_block_staging(const kernel_spec *spec, const ir_limits *limits,
+                                       int mainloop_bytes);
 void store_block_tile(ir_builder *b, const kernel_spec *spec, const block_work *work,
                       const thread_place *place, const accumulators *tile);
 

@@ -1,5 +1,7 @@
 #include "ptx/gemm/epilogue/subtiles.h"
 
+#include "ptx/gemm/mainloop/wgmma/maps.h"
+
 static bool has_halves(const kernel_spec *spec)
 {
     return formats[spec->output].bytes == 2;
@@ -7,9 +9,9 @@ static bool has_halves(const kernel_spec *spec)
 
 int count_tma_subtiles(const kernel_spec *spec)
 {
-    const int rows = spec->side[wgmma_n_side(spec)].warp;
+    const int rows = stored_n_rows(spec);
     return !kind_of(spec)->has_producer || formats[spec->output].parts > 1 || spec->slices > 1 ||
-                   rows < subtile_rows(spec)
+                   rows < subtile_rows(spec) || (spec->traits.exists && !spec->traits.suits_tma)
                ? 0
                : CEIL_DIV(rows, subtile_rows(spec));
 }
@@ -17,7 +19,7 @@ int count_tma_subtiles(const kernel_spec *spec)
 int subtile_start(const kernel_spec *spec, int subtile)
 {
     const int rows = subtile_rows(spec);
-    return MIN(subtile * rows, spec->side[wgmma_n_side(spec)].warp - rows);
+    return MIN(subtile * rows, stored_n_rows(spec) - rows);
 }
 
 bool may_leave_by_tma(const kernel_spec *spec)
@@ -30,20 +32,30 @@ bool may_leave_by_tma(const kernel_spec *spec)
 bool loads_c_by_tma(const kernel_spec *spec)
 {
     return count_tma_subtiles(spec) > 0 && !spec->limbs && spec->side[SIDE_A].aligned &&
-           spec->side[SIDE_B].aligned && spec->part != MIRRORED_TRIANGLE && !spec->ping_pong;
+           spec->side[SIDE_B].aligned && spec->part != MIRRORED_TRIANGLE && !spec->ping_pong &&
+           !has_block_scales(spec) && (!spec->traits.exists || spec->traits.has_source);
 }
 
-ir_value has_mapped_product(ir_builder *b, const block_work *work)
+bool fetches_own_source(const kernel_spec *spec)
+{
+    return spec->ping_pong && count_tma_subtiles(spec) > 0 && has_halves(spec) &&
+           spec->traits.has_source && spec->traits.further_results == 0;
+}
+
+ir_value has_mapped_product(ir_builder *b, const kernel_spec *spec, const block_work *work)
 {
     const ir_value is_whole = ir_not(b, work->is_split);
+    if (spec->traits.exists)
+        return is_whole;
     const ir_value has_product = ir_and(b, is_whole, ir_ne(b, work->k_count, ir_u32(0)));
     return ir_and(b, has_product, has_flag(b, C_HAS_TMA_MAP));
 }
 
 ir_value is_c_fetched(ir_builder *b, const kernel_spec *spec, const block_work *work)
 {
-    const ir_value reads_c = ir_not(b, load_scalar(b, spec->output, BETA).is_zero);
-    return ir_and(b, reads_c, has_mapped_product(b, work));
+    const ir_value reads_c =
+        spec->traits.exists ? ir_bool(true) : ir_not(b, load_scalar(b, spec->output, BETA).is_zero);
+    return ir_and(b, reads_c, has_mapped_product(b, spec, work));
 }
 
 int count_subtile_boxes(const kernel_spec *spec)
@@ -52,13 +64,19 @@ int count_subtile_boxes(const kernel_spec *spec)
 }
 
 ir_tma_box subtile_box(ir_builder *b, const kernel_spec *spec, int map,
-                       const ir_value corner[SIDES], ir_value product, int subtile, int box)
+                       const ir_value corner[SIDES], const tile_position *tile, int subtile,
+                       int box)
 {
     int offset[SIDES] = {box * subtile_rows(spec), 0};
     offset[wgmma_n_side(spec)] += subtile_start(spec, subtile);
     const ir_value x = ir_add(b, corner[SIDE_A], ir_u32(offset[SIDE_A]));
     const ir_value y = ir_add(b, corner[SIDE_B], ir_u32(offset[SIDE_B]));
-    return (ir_tma_box){tma_map_of(map), x, y, product};
+    ir_tma_box found = {tma_map_of(map), x, y, tile->product};
+    if (is_ragged(spec, map))
+        return clip_to_group(b, found, tile);
+    if (spec->traits.exists && map == MAP_OF_SOURCE)
+        found.z = ir_select(b, has_flag(b, BATCH_SHARES_SOURCE), ir_u32(0), found.z);
+    return found;
 }
 
 /* To this, the contiguous side is k. */
@@ -167,14 +185,13 @@ static void write_words(ir_builder *b, const subtile_cursor *s, const accumulato
                             sum_from_side(results, wgmma_n_side(spec), first + i, j));
 }
 
-static void send_subtile(ir_builder *b, const subtile_cursor *s, int subtile)
+static void send_subtile(ir_builder *b, const subtile_cursor *s, int map, int subtile)
 {
     const subtile_view *view = s->view;
     const int boxes = count_subtile_boxes(view->spec);
     const ir_value is_leader = ir_eq(b, view->team->thread, ir_u32(0));
     for (int i = 0; i < boxes; i++) {
-        ir_tma_box box =
-            subtile_box(b, view->spec, MATRIX_C, view->corner, view->product, subtile, i);
+        ir_tma_box box = subtile_box(b, view->spec, map, view->corner, view->tile, subtile, i);
         if (s->contiguous == SIDE_B)
             box = (ir_tma_box){box.map, box.y, box.x, box.z};
         ir_tma_store(b, is_leader, box,
@@ -183,26 +200,39 @@ static void send_subtile(ir_builder *b, const subtile_cursor *s, int subtile)
     ir_tma_commit(b);
 }
 
+/* The cursor starts at the thread's first address in the area. */
+static void store_in_turn(ir_builder *b, subtile_cursor s, const accumulators *results, int map,
+                          int subtile, int turn)
+{
+    const subtile_view *view = s.view;
+    const int slots = view->team->area_bytes / TMA_SUBTILE_BYTES;
+    s.first.offset = turn % slots * TMA_SUBTILE_BYTES;
+    if (turn >= slots) {
+        ir_tma_wait(b, slots - 1);
+        team_barrier(b, view->team);
+    }
+    (has_halves(view->spec) ? write_halves : write_words)(
+        b, &s, results, subtile_start(view->spec, subtile) / CORE_LANES);
+    ir_async_fence(b);
+    team_barrier(b, view->team);
+    send_subtile(b, &s, map, subtile);
+}
+
+void store_subtile(ir_builder *b, const subtile_view *view, const accumulators *results, int map,
+                   int subtile, int turn)
+{
+    const subtile_cursor s = {view, SIDE_A, ir_at(ir_add(b, view->team->area, view->offset), 0)};
+    store_in_turn(b, s, results, map, subtile, turn);
+}
+
 void store_subtiles(ir_builder *b, const subtile_view *view, const accumulators *results)
 {
-    const kernel_spec *spec = view->spec;
-    const int slots = view->team->area_bytes / TMA_SUBTILE_BYTES;
-    const int copies = spec->part == MIRRORED_TRIANGLE ? SIDES : 1;
+    const int copies = view->spec->part == MIRRORED_TRIANGLE ? SIDES : 1;
     ir_value first[SIDES] = {ir_add(b, view->team->area, view->offset)};
     if (copies > 1)
         first[SIDE_B] = ir_add(b, view->team->area, find_offset(b, view, SIDE_B));
-    for (int turn = 0; turn < count_tma_subtiles(spec) * copies; turn++) {
-        const int subtile = turn / copies, contiguous = turn % copies;
-        const subtile_cursor s = {view, contiguous,
-                                  ir_at(first[contiguous], turn % slots * TMA_SUBTILE_BYTES)};
-        if (turn >= slots) {
-            ir_tma_wait(b, slots - 1);
-            team_barrier(b, view->team);
-        }
-        (has_halves(spec) ? write_halves : write_words)(b, &s, results,
-                                                        subtile_start(spec, subtile) / CORE_LANES);
-        ir_async_fence(b);
-        team_barrier(b, view->team);
-        send_subtile(b, &s, subtile);
+    for (int turn = 0; turn < count_tma_subtiles(view->spec) * copies; turn++) {
+        const subtile_cursor s = {view, turn % copies, ir_at(first[turn % copies], 0)};
+        store_in_turn(b, s, results, MATRIX_C, turn / copies, turn);
     }
 }

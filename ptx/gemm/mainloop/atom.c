@@ -18,10 +18,18 @@ accumulators open_step(ir_builder *b, const kernel_spec *spec, const accumulator
 }
 
 void close_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
-                const accumulators *step)
+                const accumulators *step, const step_scales *scales)
 {
-    for (int i = 0; i < count_sums(tile) && sums_steps_apart(spec); i++)
-        ir_increase(b, tile->sum[i], step->sum[i]);
+    const int rows = tile->count[SIDE_A];
+    for (int i = 0; i < count_sums(tile) && sums_steps_apart(spec); i++) {
+        if (has_block_scales(spec)) {
+            const ir_value scale =
+                join_scales(b, spec, scales->of[SIDE_A][i % rows], scales->of[SIDE_B][i / rows]);
+            ir_assign(b, tile->sum[i], ir_fma(b, step->sum[i], scale, tile->sum[i]));
+        } else {
+            ir_increase(b, tile->sum[i], step->sum[i]);
+        }
+    }
 }
 
 /* Adds the products of one part of each side: for real numbers, that is all. */

@@ -3,7 +3,7 @@
 #ifndef PTX_GEMM_MAINLOOP_ATOM_H
 #define PTX_GEMM_MAINLOOP_ATOM_H
 
-#include "ptx/gemm/mainloop/layout.h"
+#include "ptx/gemm/operand/scales.h"
 #include "ptx/gemm/operand/shared_tile.h"
 
 /* A thread's share of one operand for one multiply. For FMAs, its rows at one value of k. */
@@ -45,7 +45,7 @@ void clear_accumulators(ir_builder *b, format f, const thread_axis side[SIDES], 
 /* Where a step's products go: to the tile's sums, or to its own, which close_step adds to those. */
 accumulators open_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile);
 void close_step(ir_builder *b, const kernel_spec *spec, const accumulators *tile,
-                const accumulators *step);
+                const accumulators *step, const step_scales *scales);
 
 /* Adds the outer product of two fragments. Each value of the `held` side is used in consecutive
  * instructions, where NVIDIA GPUs reuse it without reading a register bank again. */

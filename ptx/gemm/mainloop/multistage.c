@@ -79,10 +79,12 @@ kernel_footprint measure_pipeline(const kernel_spec *spec, const pipeline_atom *
                                   const ir_limits *limits, int atom_registers)
 {
     const int pipeline_bytes = spec->stages * stage_bytes(spec, atom);
-    kernel_footprint footprint = {layout_threads(spec),
-                                  block_staging_bytes(spec, limits, pipeline_bytes), atom_registers,
-                                  .saves_registers = limits->features & IR_SAVES_REGISTERS &&
-                                                     spec->slices < MANY_SLICES && !spec->limbs};
+    kernel_footprint footprint = measure_block_staging(spec, limits, pipeline_bytes);
+    footprint.threads = layout_threads(spec);
+    footprint.registers = atom_registers;
+    footprint.saves_registers = limits->features & IR_SAVES_REGISTERS &&
+                                spec->slices < MANY_SLICES && !spec->limbs &&
+                                !spec->traits.exists && !spec->grouping && !has_block_scales(spec);
     for (int side = 0; side < SIDES; side++) {
         const side_shape shape = atom->shape_side(spec, side);
         footprint.registers += loader_registers(spec, side, &shape.tile, limits);
@@ -167,7 +169,7 @@ static void multiply_k(ir_builder *b, mainloop *loop, int k, const accumulators 
     loop->atom->multiply(b, loop->spec, step, (const fragment *[]){&now[SIDE_A], &now[SIDE_B]});
 }
 
-static void multiply_step(ir_builder *b, mainloop *loop)
+static void multiply_step(ir_builder *b, mainloop *loop, const step_scales *scales)
 {
     const accumulators step = open_step(b, loop->spec, &loop->sums);
     for (int k = 0; k < loop->depth; k++) {
@@ -175,7 +177,7 @@ static void multiply_step(ir_builder *b, mainloop *loop)
             turn_stage(b, loop);
         multiply_k(b, loop, k, &step);
     }
-    close_step(b, loop->spec, &loop->sums, &step);
+    close_step(b, loop->spec, &loop->sums, &step, scales);
     for (const side_state *s = loop->side; s < loop->side + SIDES; s++)
         for (int k = 0; k < s->shape.fragments_per_read; k++)
             for (int i = 0; i < s->shape.fragment_values; i++)
@@ -185,7 +187,7 @@ static void multiply_step(ir_builder *b, mainloop *loop)
 void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
                        const thread_place *place, int copy_parts)
 {
-    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    const block_work work = begin_block(b, spec);
     mainloop loop = {.spec = spec,
                      .atom = atom,
                      .place = place,
@@ -196,11 +198,12 @@ void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_at
     fill_pipeline(b, &loop);
     /* A tile of f64 sums takes so many registers that no other block hides its reads of C. */
     if (uses_tensor_cores(spec->kind) && value_type(spec->output) == IR_F64 &&
-        spec->part == WHOLE_C)
+        spec->part == WHOLE_C && !spec->traits.exists)
         prefetch_c(b, spec, &work);
-    clear_accumulators(b, spec->output, place->side, &loop.sums);
+    clear_accumulators(b, spec->input, place->side, &loop.sums);
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
-    multiply_step(b, &loop);
+    const step_scales scales = load_step_scales(b, spec, &work, place, steps.index);
+    multiply_step(b, &loop, &scales);
     ir_end_for(b, steps);
 
     await_copies(b, 0); /* the zeros copied past the end of k must not land on staged sums */

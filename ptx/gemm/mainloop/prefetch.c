@@ -59,7 +59,7 @@ static int count_unrolled(const ir_builder *b, const mainloop *loop, int depth)
     return count;
 }
 
-static void multiply_step(ir_builder *b, const mainloop *loop)
+static void multiply_step(ir_builder *b, const mainloop *loop, const step_scales *scales)
 {
     const int depth = loop->atom->depth(loop->spec);
     const int unrolled = count_unrolled(b, loop, depth);
@@ -75,7 +75,7 @@ static void multiply_step(ir_builder *b, const mainloop *loop)
     multiply_run(b, loop, address, unrolled, &step);
     if (unrolled < depth)
         ir_end_for(b, k);
-    close_step(b, loop->spec, loop->sums, &step);
+    close_step(b, loop->spec, loop->sums, &step, scales);
 }
 
 static void load_step(ir_builder *b, mainloop *loop, copy_group *copies)
@@ -99,7 +99,8 @@ void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_
     ir_loop(b);
     ir_barrier(b);
     load_step(b, &loop, &copies);
-    multiply_step(b, &loop);
+    const step_scales scales = load_step_scales(b, spec, work, place, k);
+    multiply_step(b, &loop, &scales);
     ir_barrier(b);
     ir_increase(b, k, ir_u32(spec->block_k));
     ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));

@@ -19,6 +19,8 @@ typedef struct {
     matrix_view matrix; /* from the thread's first row and first k, as the rest count */
     ir_value k, k_end;
     ir_value rows_end;
+    int half; /* under a gate, the rows that the tile has of either half of A; else 0 */
+    ir_value half_extent;
     ir_value row_start[MAX_CURSOR_PLACES]; /* if they are clamped */
 } operand_cursor;
 
@@ -29,6 +31,13 @@ static inline bool clamps_rows(const kernel_spec *spec, int side)
 {
     return spec->side[side].k_major && !uses_tensor_cores(spec->kind);
 }
+
+/* Row `row` of a block's tile is so far into its half of A, and that half so far into A. */
+typedef struct {
+    ir_value within, start;
+} gated_row;
+
+gated_row find_gated_row(ir_builder *b, int half, ir_value row, ir_value is_second);
 
 void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec, int side,
                  const block_work *work, thread_axis rows, thread_axis ks);

@@ -30,12 +30,10 @@ static ir_value count_walked(ir_builder *b, const kernel_spec *spec, const ir_va
     return tiles;
 }
 
-/* Finds the tile's index along each side of the rectangle, and returns its product. */
-static ir_value walk_bands(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
-                           ir_value tile, ir_value index[SIDES])
+ir_value walk_rectangle(ir_builder *b, const ir_value block[SIDES], const ir_value size[SIDES],
+                        ir_value tile, ir_value index[SIDES])
 {
-    const ir_value rows = walked_along(b, spec, block, SIDE_A);
-    const ir_value columns = walked_along(b, spec, block, SIDE_B);
+    const ir_value rows = size[SIDE_A], columns = size[SIDE_B];
     const ir_value product = divide(b, &tile, ir_mul(b, rows, columns));
     const ir_value band_size = band_tiles(b, block);
     const ir_value band = divide(b, &tile, ir_mul(b, columns, band_size));
@@ -44,6 +42,16 @@ static ir_value walk_bands(ir_builder *b, const kernel_spec *spec, const ir_valu
     index[SIDE_B] = divide(b, &tile, band_rows);
     index[SIDE_A] = ir_add(b, band_start, tile);
     return product;
+}
+
+/* Returns the tile's product. */
+static ir_value walk_bands(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                           ir_value tile, ir_value index[SIDES])
+{
+    ir_value size[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        size[side] = walked_along(b, spec, block, side);
+    return walk_rectangle(b, block, size, tile, index);
 }
 
 static tile_position place_tile(ir_builder *b, const ir_value block[SIDES], ir_value product,

@@ -5,12 +5,6 @@
 #include "ptx/gemm/inputs.h"
 
 typedef struct {
-    ir_value product;
-    ir_value origin[SIDES]; /* the tile's first row and column */
-    ir_value extent[SIDES]; /* how much of it lies inside C */
-} tile_position;
-
-typedef struct {
     ir_value (*count)(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES]);
     tile_position (*locate)(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
                             ir_value tile);
@@ -19,5 +13,10 @@ typedef struct {
 } tile_order;
 
 const tile_order *order_of(const kernel_spec *spec);
+
+/* Finds a tile's index along each side of a rectangle of tiles, and returns how many whole
+ * rectangles come before it. */
+ir_value walk_rectangle(ir_builder *b, const ir_value block[SIDES], const ir_value size[SIDES],
+                        ir_value tile, ir_value index[SIDES]);
 
 #endif

@@ -26,15 +26,47 @@ static void narrow_to_stair(ir_builder *b, const kernel_spec *spec, block_work *
     }
 }
 
+static void skip_if_unused(ir_builder *b, const kernel_spec *spec, block_work *work)
+{
+    ir_value is_unused = load_tile_scalar(b, spec, &work->tile, ALPHA).is_zero;
+    if (order_of(spec)->skips)
+        is_unused = ir_or(b, is_unused, order_of(spec)->skips(b, spec, &work->tile));
+    work->k_count = ir_select(b, is_unused, ir_u32(0), work->k_count);
+}
+
+/* Groups are never split. */
+static block_work schedule_in_group(ir_builder *b, const kernel_spec *spec, tile_position tile)
+{
+    block_work work = {tile, .k_start = ir_u32(0), .is_split = ir_bool(false),
+                       .partial = ir_u32(0)};
+    if (spec->grouping == ANYBLAS_GROUPS_ALONG_K) {
+        const ir_value group = ir_add(b, tile.product, ARGUMENT(b, IR_U32, first_product));
+        const group_span span = find_group_span(b, spec->grouping, group);
+        work.k_start = span.start;
+        work.k_count = ir_sub(b, span.end, span.start);
+        work.tile.group_end = span.end;
+    } else if (spec->grouping == ANYBLAS_GROUPS_ALONG_N) {
+        const ir_value is_left_over = ir_eq(b, tile.extent[SIDE_B], ir_u32(0));
+        work.k_count = ir_select(b, is_left_over, ir_u32(0), ARGUMENT(b, IR_U32, k));
+    } else {
+        work.k_count = LISTED(b, tile.listed, k);
+    }
+    skip_if_unused(b, spec, &work);
+    return work;
+}
+
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
  * read the same range of k. */
-block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index)
+static block_work schedule_item(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                                ir_value index)
 {
-    const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
-                                   ir_u32(spec->side[SIDE_B].block)};
+    if (spec->grouping == ANYBLAS_GROUPS_ALONG_K) {
+        await_inputs(b);
+        return schedule_in_group(b, spec, locate_tile(b, spec, block, index));
+    }
     const ir_value whole_tiles = ARGUMENT(b, IR_U32, whole_tiles);
     const ir_value tile = ir_variable(b, index);
-    block_work work;
+    block_work work = {0};
     work.is_split = ir_not(b, ir_lt(b, index, whole_tiles));
     work.partial = ir_sub(b, index, whole_tiles);
     work.k_start = ir_variable(b, ir_u32(0));
@@ -61,25 +93,57 @@ block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index
                (ir_value[]){work.tile.origin[SIDE_A], work.tile.origin[SIDE_B], work.tile.product,
                             work.k_count});
     await_inputs(b);
-    ir_value is_unused = load_scalar(b, spec->output, ALPHA).is_zero;
-    if (order_of(spec)->skips)
-        is_unused = ir_or(b, is_unused, order_of(spec)->skips(b, spec, &work.tile));
-    work.k_count = ir_select(b, is_unused, ir_u32(0), work.k_count);
+    skip_if_unused(b, spec, &work);
     return work;
 }
 
-static ir_value count_work_items(ir_builder *b, const kernel_spec *spec)
+block_work begin_block(ir_builder *b, const kernel_spec *spec)
 {
     const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
                                    ir_u32(spec->side[SIDE_B].block)};
+    const ir_value index = ir_block_index(b);
+    if (spec->grouping == ANYBLAS_GROUPS_NONE || spec->grouping == ANYBLAS_GROUPS_ALONG_K)
+        return schedule_item(b, spec, block, index);
+    await_inputs(b);
+    if (spec->grouping == ANYBLAS_GROUPS_ALONG_N)
+        return schedule_in_group(b, spec, search_along_n(b, block, index));
+    const ir_value tiles = count_listed_tiles(b);
+    const ir_range loop = ir_for(b, index, tiles, ir_block_count(b));
+    block_work work = schedule_in_group(b, spec, search_listed(b, block, loop.index));
+    work.listed = loop;
+    return work;
+}
+
+void end_block(ir_builder *b, const kernel_spec *spec, const block_work *work)
+{
+    if (spec->grouping != ANYBLAS_GROUPS_LISTED)
+        return;
+    ir_barrier(b);
+    ir_end_for(b, work->listed);
+}
+
+static ir_value count_work_items(ir_builder *b, const kernel_spec *spec,
+                                 const ir_value block[SIDES])
+{
     const ir_value split_tiles = count_split_tiles(b, spec, block);
     const ir_value splits = count_splits(b);
     return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
 }
 
-ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec)
+ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec, block_work *work)
 {
+    const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
+                                   ir_u32(spec->side[SIDE_B].block)};
     const ir_value first = ir_div(b, ir_block_index(b), ir_u32(spec->cluster));
     const ir_value clusters = ir_div(b, ir_block_count(b), ir_u32(spec->cluster));
-    return ir_for(b, first, count_work_items(b, spec), clusters);
+    if (spec->grouping != ANYBLAS_GROUPS_ALONG_N) {
+        const ir_range item = ir_for(b, first, count_work_items(b, spec, block), clusters);
+        *work = schedule_item(b, spec, block, item.index);
+        return item;
+    }
+    const group_walk walk = start_group_walk(b);
+    await_inputs(b);
+    const ir_range item = ir_for(b, first, ARGUMENT(b, IR_U32, whole_tiles), clusters);
+    *work = schedule_in_group(b, spec, walk_along_n(b, &walk, block, item.index));
+    return item;
 }

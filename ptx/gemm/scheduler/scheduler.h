@@ -2,13 +2,14 @@
 #ifndef PTX_GEMM_SCHEDULER_SCHEDULER_H
 #define PTX_GEMM_SCHEDULER_SCHEDULER_H
 
-#include "ptx/gemm/scheduler/orders.h"
+#include "ptx/gemm/scheduler/groups.h"
 
 typedef struct {
     tile_position tile;
     ir_value k_start, k_count;
     ir_value is_split;
     ir_value partial; /* which partial tile a split block writes */
+    ir_range listed;  /* the loop over a block's tiles, if groups are listed */
 } block_work;
 
 /* How many tiles are split, over the whole batch. */
@@ -17,11 +18,15 @@ ir_value count_split_tiles(ir_builder *b, const kernel_spec *spec, const ir_valu
 tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
                           ir_value tile);
 
-/* Calls await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
+/* Those below call await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
  * So it is in a tile that the order skips. */
-block_work schedule_block(ir_builder *b, const kernel_spec *spec, ir_value index);
 
-/* For persistent blocks: the loop over a cluster's share of the whole and partial tiles. */
-ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec);
+/* For a block that takes one tile. Of listed groups it takes several, so a loop lies between. */
+block_work begin_block(ir_builder *b, const kernel_spec *spec);
+void end_block(ir_builder *b, const kernel_spec *spec, const block_work *work);
+
+/* For persistent blocks: the loop over a cluster's share of the whole and partial tiles, which
+ * ir_end_for ends. */
+ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec, block_work *work);
 
 #endif

@@ -190,7 +190,7 @@ Test(ir, bad_accesses_are_refused)
 Test(ir, bad_narrow_accesses_are_refused)
 {
     EXPECT_FAULT("this width", ir_load_narrow(b, flag, ir_at(global, 0), 4));
-    EXPECT_FAULT("this width", ir_store_narrow(b, flag, ir_at(global, 0), 1, word));
+    EXPECT_FAULT("this width", ir_store_narrow(b, flag, ir_at(global, 0), 4, word));
     EXPECT_FAULT("misaligned", ir_load_narrow(b, flag, ir_at(global, 1), 2));
     EXPECT_FAULT("misaligned", ir_store_narrow(b, flag, ir_at(global, -1), 2, word));
     EXPECT_FAULT("wrong type", ir_load_narrow(b, flag, ir_at(shared, 0), 2));

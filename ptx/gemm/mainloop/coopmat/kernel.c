@@ -121,7 +121,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 {
     ir_use_matrices(b, spec->matrix.element);
     const thread_place place = place_subgroup(b, spec);
-    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    const block_work work = begin_block(b, spec);
     accumulators sums = {.count = {place.side[SIDE_A].count, place.side[SIDE_B].count}, .parts = 1};
     for (int i = 0; i < count_sums(&sums); i++)
         sums.sum[i] = ir_cooperative_clear(b);

@@ -297,6 +297,8 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         if (spec->side[side].transform && !spec->side[side].aligned)
             registers += WORD_COPY_REGISTERS;
     }
+    registers += count_scale_registers(spec, spec->side[SIDE_A].warp / CORE_LANES,
+                                       spec->side[SIDE_B].warp / CORE_ROWS);
     registers += spec->limbs * shape_side(spec, SIDE_B).fragment_values / 2;
     return measure_pipeline(spec, &mma_atom, limits, registers);
 }

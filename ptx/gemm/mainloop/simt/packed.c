@@ -1,6 +1,7 @@
 /* The packed kernel, for batches of tiny matrices. A block copies many whole products into shared
  * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
 #include "base/numeric.h"
+#include "ptx/gemm/epilogue/formula_runs.h"
 #include "ptx/gemm/epilogue/triangle_store.h"
 #include "ptx/gemm/mainloop/atom.h"
 #include "ptx/gemm/operand/copy.h"
@@ -70,6 +71,10 @@ static int copies_by_thread(const kernel_spec *spec, int side)
 
 static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
+    const formula_traits *traits = &spec->traits;
+    if (traits->is_gated || traits->reductions || traits->has_masks || spec->grouping ||
+        has_block_scales(spec))
+        return "a packed kernel takes no gate, reduction, mask, group or block scale";
     if (spec->block_k < 1 || spec->block_k > MAX_PACKED_SIZE)
         return "blockK must be from 1 to 32";
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++) {
@@ -144,15 +149,16 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
         const ir_value start = operand_start(b, spec, side, t.first_product);
         const ir_value to = shared_address(b, &tile, start, tile.k_major ? run : within,
                                            tile.k_major ? within : run);
-        matrix_view origin = find_matrix(b, spec, side, ir_u32(0), ir_bool(false));
+        matrix_view origin =
+            find_matrix(b, spec, side, &(tile_position){.product = ir_u32(0)}, ir_bool(false));
         origin.address = ir_u64(0);
         const ir_value offset = matrix_address(b, origin, within, run);
 
         for (int turn = 0; turn < spec->batch; turn += t.count) {
             const ir_value product = ir_add(b, t.first_product, ir_u32(turn));
             const ir_value active = ir_and(b, exists, ir_lt(b, product, range->count));
-            const matrix_view matrix =
-                find_matrix(b, spec, side, ir_add(b, range->first, product), active);
+            const tile_position whole = {.product = ir_add(b, range->first, product)};
+            const matrix_view matrix = find_matrix(b, spec, side, &whole, active);
             const guarded_address from = {ir_bool(true),
                                           ir_at(ir_add(b, matrix.address, offset), 0)};
             const copy_target target = {ir_at(to, turn * product_bytes(spec)), tile.element, 0};
@@ -233,10 +239,35 @@ static void store_elementwise(ir_builder *b, const kernel_spec *spec, const thre
     }
 }
 
+static void store_by_formula(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
+                             const tile_position *tile, const accumulators *sums)
+{
+    const formula_view view = open_formula(b, spec, tile);
+    for (int j = 0; j < sums->count[SIDE_B]; j++) {
+        const ir_value column =
+            ir_add(b, axes[SIDE_B].first, ir_u32(axis_offset(&axes[SIDE_B], j)));
+        const ir_value has_column = is_inside(b, &axes[SIDE_B], j, spec->side[SIDE_B].block);
+        const ir_value rows = ir_select(b, has_column, ir_u32(spec->side[SIDE_A].block), ir_u32(0));
+        formula_run runs[MAX_THREAD_ROWS] = {0};
+        for (int i = 0; i < sums->count[SIDE_A]; i++) {
+            runs[i].row = ir_add(b, axes[SIDE_A].first, ir_u32(axis_offset(&axes[SIDE_A], i)));
+            runs[i].column = column;
+            runs[i].rows = subtract_down_to_zero(b, rows, runs[i].row);
+            runs[i].entries[0].sums[0] = *sum_at(sums, i, j);
+        }
+        finish_formula_runs(b, &view, ir_bool(false), runs, sums->count[SIDE_A], 1);
+    }
+}
+
 static void store_result(ir_builder *b, const kernel_spec *spec, const thread_axis axes[SIDES],
                          const epilogue *ep, ir_value product, const accumulators *sums)
 {
-    const output_view c = find_output(b, spec, product);
+    const tile_position tile = {.product = product};
+    if (spec->traits.exists) {
+        store_by_formula(b, spec, axes, &tile, sums);
+        return;
+    }
+    const output_view c = find_output(b, spec, &tile);
     const int width = axes[SIDE_A].vector;
     if (writes_one_triangle(spec->part)) {
         store_elementwise(b, spec, axes, ep, &c, sums);
@@ -273,7 +304,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const ir_value batch_left = ir_sub(b, ARGUMENT(b, IR_U32, batch), range.first);
     range.count = ir_min(b, batch_left, ir_u32(spec->batch));
     await_inputs(b);
-    const epilogue ep = load_epilogue(b, spec);
+    const epilogue ep = load_epilogue(b, spec, &(tile_position){0});
     const ir_value reads_operands = ir_not(b, ep.alpha.is_zero);
 
     ir_if(b, reads_operands);
@@ -292,7 +323,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
     const ir_range product = ir_for(b, t.first_product, range.count, ir_u32(t.count));
     accumulators sums;
-    clear_accumulators(b, spec->output, axes, &sums);
+    clear_accumulators(b, spec->input, axes, &sums);
     ir_if(b, reads_operands);
     multiply_product(b, spec, axes, product.index, &sums);
     ir_end_if(b);

@@ -80,8 +80,10 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
         registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
                      2 * (s->k_major ? s->thread : 2);
     const kernel_spec staged = after_shuffles(spec, limits);
-    return (kernel_footprint){layout_threads(spec), block_staging_bytes(&staged, limits, 0),
-                              registers, .saves_registers = false};
+    kernel_footprint footprint = measure_block_staging(&staged, limits, 0);
+    footprint.threads = layout_threads(spec);
+    footprint.registers = registers + count_fma_scale_registers(spec);
+    return footprint;
 }
 
 static int choose_k_vector(const kernel_spec *spec)
@@ -119,24 +121,25 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     thread_place place = place_thread(b, spec, choose_lane_order(spec), vector);
     const thread_axis ks =
         axis_for_thread(b, place.slice, spec->slices, thread_depth(spec), choose_k_vector(spec));
-    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    const block_work work = begin_block(b, spec);
     operand_cursor cursors[SIDES];
     for (int side = 0; side < SIDES; side++)
         open_cursor(b, &cursors[side], spec, side, &work, place.side[side], ks);
     accumulators sums;
-    clear_accumulators(b, spec->output, place.side, &sums);
+    clear_accumulators(b, spec->input, place.side, &sums);
 
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     fragment fragments[SIDES][MAX_THREAD_DEPTH];
     for (int side = 0; side < SIDES; side++)
         load_fragments(b, &cursors[side], spec->side[side].stored, spec->side[side].aligned,
                        fragments[side]);
+    const step_scales scales = load_step_scales(b, spec, &work, &place, steps.index);
     const accumulators step = open_step(b, spec, &sums);
     for (int k = 0; k < ks.count; k++)
         multiply_fragments(b, spec, &step,
                            (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
                            spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
-    close_step(b, spec, &sums, &step);
+    close_step(b, spec, &sums, &step, &scales);
     ir_end_for(b, steps);
 
     const kernel_spec staged = after_shuffles(spec, &b->limits);

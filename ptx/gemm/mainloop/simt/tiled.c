@@ -83,7 +83,9 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     int elements = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         elements += s->thread * (s->fragment + !prefetches(limits));
-    return measure_pipeline(spec, &fma_atom, limits, 34 + elements * sum_registers(spec->input));
+    return measure_pipeline(spec, &fma_atom, limits,
+                            34 + elements * sum_registers(spec->input) +
+                                count_fma_scale_registers(spec));
 }
 
 /* Transposing copies are slow to issue, and stall a thread less if spread over the step. Any other
@@ -114,9 +116,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         generate_pipeline(b, spec, &fma_atom, &place, count_copy_parts(b, spec));
         return;
     }
-    const block_work work = schedule_block(b, spec, ir_block_index(b));
+    const block_work work = begin_block(b, spec);
     accumulators sums;
-    clear_accumulators(b, spec->output, place.side, &sums);
+    clear_accumulators(b, spec->input, place.side, &sums);
     multiply_prefetched(b, spec, &fma_atom, &place, &work, &sums);
     store_block_tile(b, spec, &work, &place, &sums);
 }

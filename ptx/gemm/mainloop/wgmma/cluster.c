@@ -73,3 +73,17 @@ ir_value rank_of_neighbour(ir_builder *b, const kernel_spec *spec, ir_value inde
                                     ir_u32(blocks_along(spec, SIDE_B)));
     return ir_add(b, first, ir_fma(b, along_b, ir_u32(rank_stride(spec, SIDE_B)), along_a));
 }
+
+void narrow_to_block(ir_builder *b, const kernel_spec *spec, block_work *work)
+{
+    tile_position *tile = &work->tile;
+    narrow_to_slice(b, spec, work);
+    for (int side = 0; side < SIDES; side++) {
+        if (blocks_along(spec, side) == 1)
+            continue;
+        const ir_value first =
+            ir_mul(b, place_in_cluster(b, spec, side), ir_u32(block_rows(spec, side)));
+        tile->origin[side] = ir_add(b, tile->origin[side], first);
+        tile->extent[side] = subtract_down_to_zero(b, tile->extent[side], first);
+    }
+}

@@ -19,6 +19,9 @@ ir_value rank_in_slice(ir_builder *b, const kernel_spec *spec);
 /* Each takes whole steps, so the last may get none. */
 void narrow_to_slice(ir_builder *b, const kernel_spec *spec, block_work *work);
 
+/* That, and the block's part of the tile. */
+void narrow_to_block(ir_builder *b, const kernel_spec *spec, block_work *work);
+
 /* A mask of the ranks that have the same part; 0 if no other does. */
 ir_value mask_sharers(ir_builder *b, const kernel_spec *spec, int side);
 

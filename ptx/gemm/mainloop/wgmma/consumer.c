@@ -84,6 +84,8 @@ consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem 
     consumer c = {.spec = spec, .smem = smem, .part = part, .team = team};
     c.place = place_in_warpgroup(b, spec, thread);
     c.stage = enter_pipeline(b, &smem->stages, false);
+    if (fetches_own_source(spec))
+        c.source = (pipeline_state){&smem->sources, warpgroup, ir_variable(b, ir_u32(0))};
     return c;
 }
 
@@ -124,7 +126,8 @@ void start_wgmma(ir_builder *b, const kernel_spec *spec, const wgmma_operands *m
 
 static bool threads_may_read_copies(const kernel_spec *spec)
 {
-    return spec->side[wgmma_m_side(spec)].transform && producer_copies(spec);
+    return (spec->side[wgmma_m_side(spec)].transform && producer_copies(spec)) ||
+           has_block_scales(spec);
 }
 
 int arrivals_to_release_stage(const kernel_spec *spec)
@@ -140,4 +143,10 @@ void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_va
     const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
     const ir_value signals = ir_and(b, ir_lt(b, lane, ir_u32(count_neighbours(spec))), guard);
     ir_mbarrier_arrive(b, signals, empty, rank_of_neighbour(b, spec, lane));
+}
+
+void leave_stage(ir_builder *b, const consumer *c)
+{
+    release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
+    advance_pipeline(b, c->stage);
 }

@@ -13,6 +13,7 @@ typedef struct {
     staging_team team;
     thread_place place;
     pipeline_state stage;
+    pipeline_state source; /* its own slot, if it fetches its own source */
     accumulators sums;
 } consumer;
 
@@ -40,5 +41,8 @@ int arrivals_to_release_stage(const kernel_spec *spec);
 
 /* To each neighbour. */
 void release_stage(ir_builder *b, const kernel_spec *spec, ir_value guard, ir_value empty);
+
+/* Releases the current one, and moves on. */
+void leave_stage(ir_builder *b, const consumer *c);
 
 #endif

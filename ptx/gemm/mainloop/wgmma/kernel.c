@@ -5,6 +5,7 @@
  * have the same part of one each fetch a share of it for all. As slices they also divide k, and
  * then sum their tiles from each other's shared memory. */
 #include "ptx/gemm/emulation/wgmma_limbs.h"
+#include "ptx/gemm/mainloop/wgmma/block_scales.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 #include "ptx/gemm/mainloop/wgmma/maps.h"
 #include "ptx/gemm/mainloop/wgmma/ping_pong.h"
@@ -97,6 +98,17 @@ static const char *check_operand(const kernel_spec *spec, int side)
                : "an operand is unaligned, unevenly strided or not k-major, and is not repacked";
 }
 
+/* A thread has the same places in both halves of the N side, and no box may straddle them. */
+static const char *check_gate(const kernel_spec *spec)
+{
+    const side_spec *a = &spec->side[SIDE_A];
+    const int unit = a->k_major ? CORE_ROWS * count_run_parts(spec, SIDE_A)
+                                : 2 * tma_run_bytes(spec, SIDE_A) / formats[spec->input].bytes;
+    return spec->swap_ab && a->aligned && a->warp % unit == 0
+               ? NULL
+               : "under a gate, A must be wgmma's N, and each half be made of whole boxes of TMA";
+}
+
 static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
 {
     const bool has_cores = IR_CORE_TYPES & 1 << formats[spec->input].part_type;
@@ -116,6 +128,12 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
         return "with 8-bit floats, at most 8 warps multiply, and wgmma's N is at most 192";
     for (int side = 0; side < SIDES && !why; side++)
         why = check_operand(spec, side);
+    if (!why && spec->traits.is_gated)
+        why = check_gate(spec);
+    if (!why && spec->slices > 1 && spec->traits.reductions)
+        return "a formula with a reduction rules out a cluster's slices";
+    if (!why && spec->grouping == ANYBLAS_GROUPS_LISTED)
+        return "a warpgroup kernel takes no listed groups";
     return why;
 }
 
@@ -123,11 +141,12 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     const wgmma_smem smem = lay_smem(spec, limits);
     const int size[SIDES] = {wgmma_rows(spec, SIDE_A), wgmma_rows(spec, SIDE_B)};
+    const int columns = count_staged_columns(spec, size, smem.area_bytes);
     return (kernel_footprint){.threads = count_warpgroups(spec) * WARPGROUP_THREADS,
                               .shared_bytes = smem.bytes,
                               .registers = 40 + spec->side[wgmma_n_side(spec)].warp / 2,
-                              .extra_passes =
-                                  count_staging_passes(spec, size, smem.area_bytes) - 1};
+                              .extra_passes = size[SIDE_B] / columns - 1,
+                              .staged = {size[SIDE_A], columns}};
 }
 
 /* The others give the consumers their registers, where those would be short. */
@@ -161,6 +180,8 @@ static void open_pipelines(ir_builder *b, const kernel_spec *spec, const wgmma_s
         open_pipeline(b, &smem->staged, spec->slices, spec->slices);
     if (spec->ping_pong)
         open_pipeline(b, &smem->turns, WARPGROUP_THREADS, WARPGROUP_THREADS);
+    if (fetches_own_source(spec))
+        open_pipeline(b, &smem->sources, 1, 1);
     prefetch_tma_maps(b, spec);
     if (spec->cluster > 1)
         ir_cluster_barrier(b);
@@ -180,6 +201,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     ir_if(b, ir_eq(b, warpgroup, ir_u32(count_consumers(spec))));
     set_registers(b, spec, PRODUCER);
     produce(b, spec, &smem);
+    if (has_block_scales(spec))
+        produce_scales(b, spec, &smem);
     ir_else(b);
     if (spec->limbs) {
         ir_if(b, ir_lt(b, ir_u32(count_consumers(spec)), warpgroup));

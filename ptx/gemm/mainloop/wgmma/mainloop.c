@@ -1,5 +1,6 @@
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
 
+#include "ptx/gemm/mainloop/wgmma/block_scales.h"
 #include "ptx/gemm/mainloop/wgmma/tile_loop.h"
 #include "ptx/gemm/operand/transform.h"
 #include "ptx/ir/matrix_builder.h"
@@ -115,15 +116,20 @@ static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
 static void multiply_tile_by_stages(ir_builder *b, consumer *c, ir_value k_count)
 {
     accumulators stage;
-    clear_accumulators(b, c->spec->output, c->place.side, &stage);
+    clear_accumulators(b, c->spec->input, c->place.side, &stage);
     const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
     await_full(b, c->stage);
     start_part(b, c, &stage, 0, MULTIPLIES);
+    stage_scales scales = read_stage_scales(b, c);
     ir_wgmma_wait(b, 0);
-    release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
-    advance_pipeline(b, c->stage);
-    for (int i = 0; i < count_sums(&stage); i++)
+    if (!reads_scales_late(c->spec))
+        leave_stage(b, c);
+    if (has_block_scales(c->spec))
+        add_scaled_stage(b, c, &stage, &scales);
+    for (int i = 0; i < count_sums(&stage) && !has_block_scales(c->spec); i++)
         ir_increase(b, c->sums.sum[i], stage.sum[i]);
+    if (reads_scales_late(c->spec))
+        leave_stage(b, c);
     ir_end_for(b, k);
 }
 

@@ -51,6 +51,12 @@ static void store_parts(ir_builder *b, const consumer parts[PARTS], const block_
     const ir_range row = ir_for(b, ir_u32(0), ir_u32((int64_t)PARTS * WGMMA_M), ir_u32(WGMMA_M));
     *first = ir_add(b, *first, row.index);
     store_consumer_tile(b, &c, work);
+    if (fetches_own_source(c.spec)) {
+        ir_if(b, ir_eq(b, row.index, ir_u32(0)));
+        *first = ir_add(b, *first, ir_u32(WGMMA_M));
+        fetch_own_source(b, &c, work);
+        ir_end_if(b);
+    }
     for (int i = 0; i < count_sums(&c.sums); i++)
         ir_assign(b, c.sums.sum[i], parts[1].sums.sum[i]);
     ir_end_for(b, row);
@@ -61,14 +67,16 @@ void consume_in_turn(ir_builder *b, const consumer *c, ir_value warpgroup)
     const kernel_spec *spec = c->spec;
     const ir_value has_turn = ir_variable(b, ir_eq(b, warpgroup, ir_u32(0)));
     const turn_barriers turns = find_turns(b, c->smem, has_turn);
-    const ir_range item = for_each_work_item(b, spec);
-    const block_work work = schedule_block(b, spec, item.index);
+    block_work work;
+    const ir_range item = for_each_work_item(b, spec, &work);
     ir_if(b, has_turn);
     consumer parts[PARTS] = {*c, *c};
     for (int i = 0; i < PARTS; i++) {
         parts[i].part = ir_u32(i);
-        clear_accumulators(b, spec->output, c->place.side, &parts[i].sums);
+        clear_accumulators(b, spec->input, c->place.side, &parts[i].sums);
     }
+    if (fetches_own_source(spec))
+        fetch_own_source(b, c, &work);
     multiply_tile(b, parts, &turns, work.k_count);
     store_parts(b, parts, &work);
     ir_else(b);

@@ -65,6 +65,14 @@ void await_empty(ir_builder *b, pipeline_state place)
     ir_mbarrier_wait(b, empty_barrier(b, place), place.phase);
 }
 
+void await_all_empty(ir_builder *b, pipeline_state place)
+{
+    const ir_range slot = ir_for(b, ir_u32(0), ir_u32(place.pipeline->slots), ir_u32(1));
+    await_empty(b, place);
+    advance_pipeline(b, place);
+    ir_end_for(b, slot);
+}
+
 ir_value smem_address(ir_builder *b, int offset, ir_value index, int stride)
 {
     return ir_fma(b, index, ir_u32(stride), ir_add(b, ir_shared_base(b), ir_u32(offset)));

@@ -32,6 +32,7 @@ ir_value full_barrier(ir_builder *b, pipeline_state place);
 ir_value empty_barrier(ir_builder *b, pipeline_state place);
 void await_full(ir_builder *b, pipeline_state place);
 void await_empty(ir_builder *b, pipeline_state place);
+void await_all_empty(ir_builder *b, pipeline_state place);
 
 /* The address of item `index` of an array at `offset`. */
 ir_value smem_address(ir_builder *b, int offset, ir_value index, int stride);

@@ -2,6 +2,7 @@
 
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/mainloop/wgmma/cluster.h"
+#include "ptx/gemm/mainloop/wgmma/maps.h"
 #include "ptx/gemm/operand/loader.h"
 #include "ptx/ir/matrix_builder.h"
 
@@ -28,7 +29,8 @@ bool producer_gathers(const kernel_spec *spec)
 
 int arrivals_to_fill_stage(const kernel_spec *spec)
 {
-    return 1 + (producer_copies(spec) ? WARPGROUP_THREADS : 0);
+    return 1 + (producer_copies(spec) ? WARPGROUP_THREADS : 0) +
+           (has_block_scales(spec) ? WARP : 0);
 }
 
 void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec)
@@ -40,25 +42,9 @@ void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec)
     ir_end_if(b);
 }
 
-/* Narrows the cluster's work to this block's. */
-static void narrow_work(ir_builder *b, const kernel_spec *spec, block_work *work)
+static void open_tile(ir_builder *b, producer *p)
 {
-    tile_position *tile = &work->tile;
-    narrow_to_slice(b, spec, work);
-    for (int side = 0; side < SIDES; side++) {
-        if (blocks_along(spec, side) == 1)
-            continue;
-        const ir_value first =
-            ir_mul(b, place_in_cluster(b, spec, side), ir_u32(block_rows(spec, side)));
-        tile->origin[side] = ir_add(b, tile->origin[side], first);
-        tile->extent[side] = subtract_down_to_zero(b, tile->extent[side], first);
-    }
-}
-
-static void open_tile(ir_builder *b, producer *p, ir_value index)
-{
-    p->work = schedule_block(b, p->spec, index);
-    narrow_work(b, p->spec, &p->work);
+    narrow_to_block(b, p->spec, &p->work);
     for (int side = 0; side < SIDES; side++)
         if (!p->spec->side[side].aligned)
             open_loader(b, &p->loaders[side], p->spec, side, &p->work, &p->tiles[side],
@@ -71,14 +57,29 @@ static ir_value first_own_run(ir_builder *b, const kernel_spec *spec, int side)
     return ir_mul(b, place_in_cluster(b, spec, 1 - side), ir_u32(tma_box_runs(spec, side)));
 }
 
+/* In the matrix, of a row of the block's tile. */
+static ir_value find_row(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
+                         int side, ir_value row)
+{
+    if (!is_gated_side(spec, side))
+        return ir_add(b, tile->origin[side], row);
+    const int half = block_rows(spec, side) / 2;
+    const gated_row found = find_gated_row(b, half, row, ir_lt(b, ir_u32(half - 1), row));
+    const ir_value in_half = ir_add(b, ir_div(b, tile->origin[side], ir_u32(2)), found.within);
+    return ir_add(b, found.start, in_half);
+}
+
+/* It starts so far along the runs, and so many runs after the block's first own one. */
 static ir_tma_box operand_box(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
-                              int side, ir_value k, int index)
+                              int side, ir_value k, int within, int runs)
 {
     const bool k_major = spec->side[side].k_major;
     ir_tma_box box = {.map = tma_map_of(side)};
-    box.x = ir_add(b, k_major ? k : tile->origin[side],
-                   ir_u32(index * tma_run_bytes(spec, side) / formats[spec->input].bytes));
-    box.y = ir_add(b, k_major ? tile->origin[side] : k, first_own_run(b, spec, side));
+    box.x = k_major ? ir_add(b, k, ir_u32(within)) : find_row(b, spec, tile, side, ir_u32(within));
+    const ir_value run = ir_add(b, first_own_run(b, spec, side), ir_u32(runs));
+    box.y = k_major ? find_row(b, spec, tile, side, run) : ir_add(b, k, run);
+    if (is_ragged(spec, side))
+        return clip_to_group(b, box, tile);
     box.z = ir_select(b, has_flag(b, BATCH_SHARES_A << side), ir_u32(0), tile->product);
     return box;
 }
@@ -90,9 +91,15 @@ static void load_by_tma(ir_builder *b, const producer *p, int side, ir_value k, 
     const ir_value start = stage_address(b, p->smem, p->stage, side);
     const ir_value to = ir_fma(b, first_own_run(b, spec, side), ir_u32(run_bytes), start);
     const ir_value sharers = mask_sharers(b, spec, side);
+    const int own_parts = count_run_parts(spec, side) / blocks_along(spec, 1 - side);
     for (int i = 0; i < count_tma_boxes(spec, side); i++) {
-        const ir_tma_box box = operand_box(b, spec, &p->work.tile, side, k, i);
-        ir_tma_load(b, p->is_leader, ir_at(to, i * spec->block_k * run_bytes), full, box, sharers);
+        for (int part = 0; part < own_parts; part++) {
+            const int within = i * run_bytes / formats[spec->input].bytes,
+                      runs = part * tma_box_runs(spec, side);
+            const ir_tma_box box = operand_box(b, spec, &p->work.tile, side, k, within, runs);
+            ir_tma_load(b, p->is_leader, ir_at(to, (i * spec->block_k + runs) * run_bytes), full,
+                        box, sharers);
+        }
     }
 }
 
@@ -100,11 +107,12 @@ static ir_tma_box c_box(ir_builder *b, const producer *p, int subtile, int consu
 {
     const kernel_spec *spec = p->spec;
     const tile_position *tile = &p->work.tile;
-    ir_value corner[SIDES] = {tile->origin[SIDE_A], tile->origin[SIDE_B]};
+    ir_value corner[SIDES] = {ir_div(b, tile->origin[SIDE_A], ir_u32(count_halves(&spec->traits))),
+                              tile->origin[SIDE_B]};
     corner[wgmma_m_side(spec)] =
         ir_add(b, corner[wgmma_m_side(spec)], ir_u32((int64_t)consumer * WGMMA_M));
-    return subtile_box(b, spec, spec->has_source ? MAP_OF_SOURCE : MATRIX_C, corner, tile->product,
-                       subtile, box);
+    return subtile_box(b, spec, spec->has_source || spec->traits.exists ? MAP_OF_SOURCE : MATRIX_C,
+                       corner, tile, subtile, box);
 }
 
 static void fill_stage_with_c(ir_builder *b, const producer *p, int first_subtile)
@@ -225,8 +233,8 @@ void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
     ir_if(b, producer_copies(spec) ? ir_bool(true) : ir_elect(b));
     p.is_leader = producer_copies(spec) ? ir_eq(b, thread, ir_u32(0)) : ir_bool(true);
     p.stage = enter_pipeline(b, &smem->stages, true);
-    const ir_range item = for_each_work_item(b, spec);
-    open_tile(b, &p, item.index);
+    const ir_range item = for_each_work_item(b, spec, &p.work);
+    open_tile(b, &p);
     feed_tile(b, &p);
     ir_end_for(b, item);
     /* The next kernel takes about as long to launch as this one now takes to finish. */
@@ -235,12 +243,8 @@ void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
     ir_end_if(b);
 
     /* The block must outlive its neighbours' last arrivals, and a thread its copies. */
-    if (spec->cluster > 1 || producer_copies(spec)) {
-        const ir_range stage = ir_for(b, ir_u32(0), ir_u32(spec->stages), ir_u32(1));
-        await_empty(b, p.stage);
-        advance_pipeline(b, p.stage);
-        ir_end_for(b, stage);
-    }
+    if (spec->cluster > 1 || producer_copies(spec))
+        await_all_empty(b, p.stage);
     ir_end_if(b);
     ir_end_if(b);
 }

@@ -15,16 +15,18 @@ enum {
 typedef float limb_factors[WARPGROUP_WARPS];
 
 /* Offsets. Shared memory holds the stages, the N side's limbs, each consumer's area for storing,
- * the limbs' factors, and the mbarriers. */
+ * the limbs' factors, the stages' block scales, and the mbarriers. */
 typedef struct {
     int side_b, stage_bytes;
     int subtiles_per_stage; /* for each consumer, in a stage that brings C */
     int limbs;
     int areas, area_bytes;
     int factors;
+    int scales, scale_bytes; /* block scales, and those of a stage */
     pipeline stages, limb_slots;
-    pipeline staged; /* with slices: a slot for each consumer's area */
-    pipeline turns;  /* in ping-pong: one slot, which the first consumer fills */
+    pipeline staged;  /* with slices: a slot for each consumer's area */
+    pipeline turns;   /* in ping-pong: one slot, which the first consumer fills */
+    pipeline sources; /* where each consumer fetches its own: a slot for each, never emptied */
     int bytes;
 } wgmma_smem;
 
@@ -46,6 +48,10 @@ static inline ir_value thread_in_warpgroup(ir_builder *b)
 
 /* Rows that are contiguous take a box for each run's worth. */
 int count_tma_boxes(const kernel_spec *spec, int side);
+
+/* The rows of a block's side that surely share a block scale, and the bytes of a stage's. */
+int rows_per_scale(const kernel_spec *spec, int side);
+int side_scale_bytes(const kernel_spec *spec, int side);
 
 /* One side of a stage. */
 shared_tile stage_tile(const kernel_spec *spec, int side);

@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/tile_loop.h"
 
 #include "ptx/gemm/epilogue/epilogue.h"
+#include "ptx/gemm/epilogue/formula_subtiles.h"
 #include "ptx/gemm/mainloop/wgmma/cluster.h"
 #include "ptx/gemm/scheduler/diagonal.h"
 
@@ -17,13 +18,13 @@ typedef struct {
 static void release_c_stage(ir_builder *b, const consumer *c)
 {
     team_barrier(b, &c->team);
-    release_stage(b, c->spec, ir_bool(true), empty_barrier(b, c->stage));
-    advance_pipeline(b, c->stage);
+    leave_stage(b, c);
 }
 
 /* C follows the tile's last step through the pipeline. */
-static void read_c(ir_builder *b, const tile_inputs *in, int row, ir_value values[GROUP])
+static void read_c(ir_builder *b, const void *context, int row, ir_value values[GROUP])
 {
+    const tile_inputs *in = context;
     const consumer *c = in->c;
     const int per_stage = c->smem->subtiles_per_stage;
     const int stage_rows = per_stage * subtile_rows(c->spec), subtile = row / subtile_rows(c->spec);
@@ -33,8 +34,50 @@ static void read_c(ir_builder *b, const tile_inputs *in, int row, ir_value value
     read_subtile(b, in->view, ir_at(start, subtile % per_stage * TMA_SUBTILE_BYTES),
                  row - subtile_start(c->spec, subtile), values);
     const int next = row + CORE_ROWS;
-    if (next % stage_rows == 0 || next == c->team.size[wgmma_n_side(c->spec)])
+    if (next % stage_rows == 0 || next == stored_n_rows(c->spec))
         release_c_stage(b, c);
+}
+
+static subtile_view view_subtiles(ir_builder *b, const consumer *c, const tile_position *tile)
+{
+    subtile_view view = {c->spec, &c->team, &c->place, .tile = tile};
+    for (int side = 0; side < SIDES; side++)
+        view.corner[side] = ir_add(b, tile->origin[side], c->team.first[side]);
+    view.corner[SIDE_A] = ir_div(b, view.corner[SIDE_A], ir_u32(count_halves(&c->spec->traits)));
+    return view;
+}
+
+void fetch_own_source(ir_builder *b, const consumer *c, const block_work *work)
+{
+    const int subtiles = count_tma_subtiles(c->spec), boxes = count_subtile_boxes(c->spec);
+    ir_tma_wait(b, 0);
+    ir_async_fence(b);
+    team_barrier(b, &c->team);
+    const ir_value is_leader = ir_eq(b, c->team.thread, ir_u32(0));
+    ir_if(b, ir_and(b, is_leader, ir_not(b, work->is_split)));
+    const subtile_view view = view_subtiles(b, c, &work->tile);
+    const ir_value full = full_barrier(b, c->source);
+    ir_mbarrier_expect(b, ir_bool(true), full, subtiles * TMA_SUBTILE_BYTES);
+    for (int i = 0; i < subtiles * boxes; i++) {
+        const ir_tma_box box =
+            subtile_box(b, c->spec, MAP_OF_SOURCE, view.corner, view.tile, i / boxes, i % boxes);
+        ir_tma_load(b, ir_bool(true), ir_at(c->team.area, i * TMA_SUBTILE_BYTES / boxes), full, box,
+                    ir_u32(0));
+    }
+    ir_end_if(b);
+}
+
+static void read_own_source(ir_builder *b, const void *context, int row, ir_value values[GROUP])
+{
+    const tile_inputs *in = context;
+    const consumer *c = in->c;
+    const int subtile = row / subtile_rows(c->spec);
+    if (row == 0) {
+        await_full(b, c->source);
+        ir_assign(b, c->source.phase, ir_xor(b, c->source.phase, ir_u32(1)));
+    }
+    read_subtile(b, in->view, ir_at(c->team.area, subtile * TMA_SUBTILE_BYTES),
+                 row - subtile_start(c->spec, subtile), values);
 }
 
 static void load_group(ir_builder *b, const epilogue *ep, const void *context, epilogue_input input,
@@ -80,7 +123,7 @@ static ir_value leaves_by_tma(ir_builder *b, const consumer *c, const block_work
                               const ir_value corner[SIDES], ir_value beta_is_zero)
 {
     const kernel_spec *spec = c->spec;
-    ir_value leaves = has_mapped_product(b, work);
+    ir_value leaves = has_mapped_product(b, spec, work);
     if (!loads_c_by_tma(spec))
         leaves = ir_and(b, leaves, beta_is_zero);
     if (spec->part != WHOLE_C)
@@ -100,26 +143,44 @@ static void skip_c_stages(ir_builder *b, const consumer *c, const block_work *wo
     ir_end_if(b);
 }
 
+/* Each of these two opens the branch that leaves by TMA, and goes on to the other. */
+
+static void leave_by_recipe(ir_builder *b, const consumer *c, const block_work *work)
+{
+    const kernel_spec *spec = c->spec;
+    epilogue ep = {spec->output, .fused = spec->fused, .alpha = load_alpha(b, spec, &work->tile)};
+    ep.beta = load_scalar(b, spec->output, BETA);
+    ep.reads_c = loads_c_by_tma(spec) ? ir_not(b, ep.beta.is_zero) : ir_bool(false);
+    subtile_view view = view_subtiles(b, c, &work->tile);
+    ir_if(b, leaves_by_tma(b, c, work, view.corner, ep.beta.is_zero));
+    open_subtiles(b, &view);
+    const accumulators results = finish_sums(b, c, &view, &work->tile, &ep);
+    store_subtiles(b, &view, &results);
+    ir_else(b);
+    if (loads_c_by_tma(spec) && spec->part != WHOLE_C)
+        skip_c_stages(b, c, work);
+}
+
+static void leave_by_formula(ir_builder *b, const consumer *c, const block_work *work)
+{
+    ir_if(b, has_mapped_product(b, c->spec, work));
+    subtile_view view = view_subtiles(b, c, &work->tile);
+    open_subtiles(b, &view);
+    const source_reader source = {loads_c_by_tma(c->spec)       ? read_c
+                                  : fetches_own_source(c->spec) ? read_own_source
+                                                                : NULL,
+                                  &(tile_inputs){c, .view = &view}};
+    store_formula_subtiles(b, &view, &c->sums, source);
+    ir_else(b);
+}
+
 void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *work)
 {
     const kernel_spec *spec = c->spec;
     ir_tma_wait(b, 0);
     team_barrier(b, &c->team);
-    if (may_leave_by_tma(spec)) {
-        epilogue ep = {spec->output, .fused = spec->fused, .alpha = load_alpha(b, spec)};
-        ep.beta = load_scalar(b, spec->output, BETA);
-        ep.reads_c = loads_c_by_tma(spec) ? ir_not(b, ep.beta.is_zero) : ir_bool(false);
-        subtile_view view = {spec, &c->team, &c->place, work->tile.product, .corner = {{0}}};
-        for (int side = 0; side < SIDES; side++)
-            view.corner[side] = ir_add(b, work->tile.origin[side], c->team.first[side]);
-        ir_if(b, leaves_by_tma(b, c, work, view.corner, ep.beta.is_zero));
-        open_subtiles(b, &view);
-        const accumulators results = finish_sums(b, c, &view, &work->tile, &ep);
-        store_subtiles(b, &view, &results);
-        ir_else(b);
-        if (loads_c_by_tma(spec) && spec->part != WHOLE_C)
-            skip_c_stages(b, c, work);
-    }
+    if (may_leave_by_tma(spec))
+        (spec->traits.exists ? leave_by_formula : leave_by_recipe)(b, c, work);
     store_tile(b, spec, &c->team, work, &c->place, &c->sums);
     if (may_leave_by_tma(spec))
         ir_end_if(b);
@@ -127,10 +188,10 @@ void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *wor
 
 void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile)
 {
-    const ir_range item = for_each_work_item(b, c->spec);
-    block_work work = schedule_block(b, c->spec, item.index);
+    block_work work;
+    const ir_range item = for_each_work_item(b, c->spec, &work);
     narrow_to_slice(b, c->spec, &work);
-    clear_accumulators(b, c->spec->output, c->place.side, &c->sums);
+    clear_accumulators(b, c->spec->input, c->place.side, &c->sums);
     multiply_tile(b, c, work.k_count);
     store_consumer_tile(b, c, &work);
     ir_end_for(b, item);
