@@ -38,25 +38,25 @@ void release_formula(epilogue_formula *formula);
 
 void settle_formula(epilogue_formula *formula);
 
-static inline bool is_matrix(const formula_operand *operand)
+static inline bool is_matrix(const formula_operand *x)
 {
-    return operand->varies[SIDE_A] && operand->varies[SIDE_B];
+    return x->varies[SIDE_A] && x->varies[SIDE_B];
 }
 
-static inline bool is_used(const formula_operand *operand)
+static inline bool is_used(const formula_operand *x)
 {
-    return operand->read || operand->written;
+    return x->read || x->written;
 }
 
-static inline bool is_stored(const formula_operand *operand)
+static inline bool is_stored(const formula_operand *x)
 {
-    return operand->written && !operand->reduction;
+    return x->written && !x->reduction;
 }
 
 /* The side that a reduction's partial results vary along. One over both goes by rows first. */
-static inline int kept_side(const formula_operand *operand)
+static inline int kept_side(const formula_operand *x)
 {
-    return operand->varies[SIDE_B] ? SIDE_B : SIDE_A;
+    return x->varies[SIDE_B] ? SIDE_B : SIDE_A;
 }
 
 /* Of a stored matrix. */
