@@ -109,7 +109,7 @@ Test(gemm_groups, take_one_launch, .init = open_watched, .fini = close_handle)
 Test(gemm_groups, sizes_of_listed_groups_are_only_typical, .init = open_handle,
      .fini = close_handle)
 {
-    static const listed_group groups[] = {{SIZES(150, 140, 70)}, {SIZES(3, 2, 1)}};
+    static const group_case groups[] = {{SIZES(150, 140, 70)}, {SIZES(3, 2, 1)}};
     fused_run run;
     fused_prepare(handle, &(fused_case){CASE_F32, &no_formula, SIZES(150, 140, 70), LISTED(groups)},
                   &run);

@@ -152,7 +152,7 @@ Test(gemm_groups, mistakes_are_named, .fini = finish)
 
 Test(gemm_groups, mistakes_in_lists_are_named, .fini = finish)
 {
-    static const listed_group groups[] = {{SIZES(8, 8, 8)}, {SIZES(3, 2, 1)}};
+    static const group_case groups[] = {{SIZES(8, 8, 8)}, {SIZES(3, 2, 1)}};
     start_from((fused_case){CASE_E4M3, &scaled_plus_c, SIZES(8, 8, 8), LISTED(groups),
                             SCALES(BY_PRODUCT, BY_PRODUCT), .apart = true});
     REFUSED(call.groupSizes = NULL, "groupSizes");
@@ -160,7 +160,7 @@ Test(gemm_groups, mistakes_in_lists_are_named, .fini = finish)
     REFUSED(sizes.k.address = NULL, "k");
     REFUSED(sizes.ldd.address = NULL, "ldd");
     REFUSED(sizes.lda.type = ANYBLAS_R_32F, "lda");
-    REFUSED(sizes.reserved[7] = 1, "reserved");
+    REFUSED(sizes.reserved[COUNT_OF(sizes.reserved) - 1] = 1, "reserved");
     REFUSED(operands[0].broadcast = ANYBLAS_PER_ROW, "weight");
     REFUSED(call.epilogue = "gate * up * weight", "gate");
     REFUSED(call.epilogue = "weight = sum(x); x", "");

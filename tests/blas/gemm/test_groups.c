@@ -103,20 +103,20 @@ FUSED_TEST(gemm_groups, seeded_mixtures_are_right)
     }
 }
 
-static const listed_group unlike[] = {{SIZES(70, 3, 9)},  {SIZES(0, 5, 5)},    {SIZES(1, 1, 1)},
-                                      {SIZES(9, 7, 0)},   {SIZES(33, 67, 40)}, {SIZES(4, 0, 4)},
-                                      {SIZES(64, 32, 16)}};
-static const listed_group some_unfit[] = {{SIZES(9, 7, 5)},
-                                          {SIZES(-1, 7, 5)},
-                                          {SIZES(9, -7, 5)},
-                                          {SIZES(9, 7, -5)},
-                                          {SIZES(9, (1 << 30) + 1, 5)},
-                                          {SIZES(9, 7, 5), .lda = 8},
-                                          {SIZES(9, 7, 5), .ldb = 4},
-                                          {SIZES(9, 7, 5), .ldc = -9},
-                                          {SIZES(8, 6, 4)}};
+static const group_case unlike[] = {{SIZES(70, 3, 9)},  {SIZES(0, 5, 5)},    {SIZES(1, 1, 1)},
+                                    {SIZES(9, 7, 0)},   {SIZES(33, 67, 40)}, {SIZES(4, 0, 4)},
+                                    {SIZES(64, 32, 16)}};
+static const group_case some_unfit[] = {{SIZES(9, 7, 5)},
+                                        {SIZES(-1, 7, 5)},
+                                        {SIZES(9, -7, 5)},
+                                        {SIZES(9, 7, -5)},
+                                        {SIZES(9, (1 << 30) + 1, 5)},
+                                        {SIZES(9, 7, 5), .lda = 8},
+                                        {SIZES(9, 7, 5), .ldb = 4},
+                                        {SIZES(9, 7, 5), .ldc = -9},
+                                        {SIZES(8, 6, 4)}};
 /* Their low words are good. */
-static const listed_group some_too_wide[] = {
+static const group_case some_too_wide[] = {
     {SIZES((1LL << 32) + 9, 7, 5)}, {SIZES(9, 7, 5), .ldc = (1LL << 32) + 9}, {SIZES(9, 7, 5)}};
 
 FUSED_TEST(gemm_groups, listed_groups_have_their_own_sizes)

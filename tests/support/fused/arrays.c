@@ -70,7 +70,7 @@ static tensor_form plan_scale(const fused_case *c, const char *name, scale_case 
                          .placed = is_packed ? PLACED_TIGHT : c->operands};
 }
 
-static tensor_form plan_operand(const fused_case *c, const formula_operand *x)
+static tensor_form plan_operand(const fused_case *c, const operand_case *x)
 {
     const bool is_matrix = x->broadcast == ANYBLAS_PER_ELEMENT;
     const bool by_row = is_matrix || x->broadcast == ANYBLAS_PER_ROW;
@@ -174,7 +174,7 @@ static void fill(tensor *t, int64_t product, span rows, span columns, filler *wi
     }
 }
 
-static bool is_read(const formula_operand *x)
+static bool is_read(const operand_case *x)
 {
     return x->use == IS_READ || x->use == IS_UPDATED || x->use == IS_OLD_RESULT;
 }

@@ -19,7 +19,7 @@ static void narrow_to_group(const fused_case *c, int64_t group, int64_t *start, 
     *end = MIN(c->ends[group], *end);
 }
 
-static bool is_left_out(const listed_group *g)
+static bool is_left_out(const group_case *g)
 {
     return MIN(MIN(g->m, g->n), g->k) < 0 || MAX(MAX(g->m, g->n), g->k) > 1 << 30 || g->lda ||
            g->ldb || g->ldc;
@@ -27,8 +27,8 @@ static bool is_left_out(const listed_group *g)
 
 static product_part listed_part(const fused_case *c, int64_t group, product_part part)
 {
-    static const listed_group nothing = {0};
-    const listed_group *g = is_left_out(&c->groups[group]) ? &nothing : &c->groups[group];
+    static const group_case nothing = {0};
+    const group_case *g = is_left_out(&c->groups[group]) ? &nothing : &c->groups[group];
     part.rows = g->m, part.column_end = g->n, part.depth_end = g->k;
     if (c->listed_scalars) {
         part.alpha *= 1 << group % 3;
@@ -61,7 +61,7 @@ anyblasDataType_t type_of_x(const fused_case *c)
     return output == ANYBLAS_R_64F || output == ANYBLAS_R_32I ? output : ANYBLAS_R_32F;
 }
 
-anyblasDataType_t operand_type(const fused_case *c, const formula_operand *x)
+anyblasDataType_t operand_type(const fused_case *c, const operand_case *x)
 {
     if (x->use == IS_OLD_RESULT)
         return output_type(c);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     int64_t m, n, k;
     int64_t lda, ldb, ldc; /* 0: a good one. Any other must leave the group out. */
-} listed_group;
+} group_case;
 
 /* Of an initialiser. */
 #define SIZES(rows, columns, depth) .m = (rows), .n = (columns), .k = (depth)
@@ -57,7 +57,7 @@ typedef struct {
 
     anyblasGrouping_t grouping;
     const int32_t *ends;
-    const listed_group *groups;
+    const group_case *groups;
     bool wide_lists;     /* the sizes have 64 bits */
     bool listed_scalars; /* alpha and beta differ from group to group */
 
@@ -80,7 +80,7 @@ product_part part_of(const fused_case *c, int64_t product);
 
 anyblasDataType_t output_type(const fused_case *c);
 anyblasDataType_t type_of_x(const fused_case *c);
-anyblasDataType_t operand_type(const fused_case *c, const formula_operand *x);
+anyblasDataType_t operand_type(const fused_case *c, const operand_case *x);
 anyblasScaleMode_t mode_of(scale_case scale);
 
 /* What the selector would be asked about the case, if its arrays were tight and aligned. */

@@ -25,7 +25,7 @@ typedef struct {
     operand_use use;
     bool shared;                     /* its stride is 0 */
     double (*values)(int64_t index); /* NULL: the case's data */
-} formula_operand;
+} operand_case;
 
 /* What a formula sees at one element. Its meaning sets the operands that it assigns: for a sum or
  * a maximum, to the element's term. */
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     const char *text; /* NULL: an operand is the descriptor's bias */
     estimate (*meaning)(element *e);
-    formula_operand operands[ANYBLAS_MAX_OPERANDS];
+    operand_case operands[ANYBLAS_MAX_OPERANDS];
     anyblasActivation_t activation;
     bool gated;
     bool has_no_result;
@@ -45,7 +45,7 @@ typedef struct {
 
 int count_operands(const formula *f);
 
-static inline bool is_total(const formula_operand *x)
+static inline bool is_total(const operand_case *x)
 {
     return x->use == IS_SUM || x->use == IS_MAXIMUM;
 }

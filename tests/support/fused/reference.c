@@ -127,7 +127,7 @@ static void expect_product(reference *r)
 /* A total is due even if it has no terms. */
 static void expect_totals(const reference *r, int slot)
 {
-    const formula_operand *x = &r->spec->formula->operands[slot];
+    const operand_case *x = &r->spec->formula->operands[slot];
     const tensor *t = &r->arrays[ARRAY_OPERANDS + slot];
     const bool by_column = x->broadcast == ANYBLAS_PER_COLUMN;
     const int64_t rows = x->broadcast == ANYBLAS_PER_ROW ? r->part.rows : 1;

@@ -74,7 +74,7 @@ static void pass_scalars(fused_run *run)
 static int64_t listed_size(const fused_run *run, int list, int64_t group)
 {
     enum { FIRST_LD = 3 };
-    const listed_group *g = &run->spec.groups[group];
+    const group_case *g = &run->spec.groups[group];
     const int64_t given[SIZE_LISTS] = {g->m, g->n, g->k, g->lda, g->ldb, g->ldc};
     return list < FIRST_LD || given[list] ? given[list] : run->arrays[list - FIRST_LD].lds[group];
 }
@@ -130,7 +130,7 @@ static void pass_formula(fused_run *run)
     const formula *f = run->spec.formula;
     const int count = count_operands(f);
     for (int i = 0; i < count; i++) {
-        const formula_operand *x = &f->operands[i];
+        const operand_case *x = &f->operands[i];
         const tensor *t = &run->arrays[array_of_operand(&run->spec, i)];
         const bool has_ld = x->broadcast == ANYBLAS_PER_ELEMENT && t->form.placed != PLACED_TIGHT;
         run->operands[i] = (anyblasOperand_t){x->name,
