@@ -40,7 +40,7 @@ static ir_value is_inside(ir_builder *b, const formula_run *run, int i)
 
 static ir_address find_run(ir_builder *b, const run_list *list, int operand, const formula_run *run)
 {
-    return ir_at(operand_address(b, list->view, operand, run->row, run->column), 0);
+    return ir_at(locate_operand(b, list->view, operand, run->row, run->column), 0);
 }
 
 /* Between device memory and the entries, whose values are variables if they are loaded. */

@@ -56,7 +56,7 @@ static void load_place(ir_builder *b, formula_tile *t, int operand, const int at
     }
     const int bytes = formats[o->element].bytes;
     const ir_value start =
-        operand_address(b, &t->formula, operand, t->first[SIDE_A], t->first[SIDE_B]);
+        locate_operand(b, &t->formula, operand, t->first[SIDE_A], t->first[SIDE_B]);
     const ir_value ld = t->formula.operands[operand].ld;
     const ir_address address =
         is_matrix(o) ? ir_at(ir_fma(b, ld, ir_u64(offset[SIDE_B]), start), offset[SIDE_A] * bytes)

@@ -31,8 +31,8 @@ formula_view open_formula(ir_builder *b, const kernel_spec *spec, const tile_pos
     return view;
 }
 
-ir_value operand_address(ir_builder *b, const formula_view *view, int operand, ir_value row,
-                         ir_value column)
+ir_value locate_operand(ir_builder *b, const formula_view *view, int operand, ir_value row,
+                        ir_value column)
 {
     const formula_operand *o = &view->formula->operands[operand];
     const matrix_view *matrix = &view->operands[operand];

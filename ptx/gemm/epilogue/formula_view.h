@@ -14,7 +14,7 @@ typedef struct {
 formula_view open_formula(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 
 /* Of a mask, that of the element which has the row's bit. */
-ir_value operand_address(ir_builder *b, const formula_view *view, int operand, ir_value row,
-                         ir_value column);
+ir_value locate_operand(ir_builder *b, const formula_view *view, int operand, ir_value row,
+                        ir_value column);
 
 #endif
