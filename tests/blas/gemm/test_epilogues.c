@@ -245,7 +245,7 @@ static estimate add_integers(element *e)
     return plus(plus(times(e->x, exactly(3)), e->at[0]), e->c);
 }
 
-static const formula on_integers = {"x * 3 + bias + c", add_integers,
+static const formula on_integers = {"x * 3 + bias + c", add_integers, .has_c = true,
                                     .operands = {{"bias", LIKE_X, .broadcast = ANYBLAS_PER_ROW}}};
 
 /* The sums of random int8 need more bits than an f32 has, once alpha is 999. */

@@ -89,7 +89,7 @@ anyblasGemmProblem_t problem_of_fused(const fused_case *c,
         .transa = c->transa,
         .transb = c->transb,
         .pointerArrays = c->pointers || c->grouping == ANYBLAS_GROUPS_LISTED,
-        .beta = c->device_scalars || c->listed_scalars ? 1 : c->beta,
+        .beta = f->has_c && (c->device_scalars || c->listed_scalars) ? 1 : c->beta,
         .activation = f->activation,
         .epilogue = f->text,
         .operands = f->text ? operands : NULL,
@@ -100,5 +100,8 @@ anyblasGemmProblem_t problem_of_fused(const fused_case *c,
     };
     anyblasGemmProblem_t problem = problem_in_type(shape, c->type);
     problem.wideOutput = output_type(c) == ANYBLAS_R_32F && problem.type != ANYBLAS_R_32F;
+    /* The selector knows of no other way for int8 to have a float result. */
+    if (c->type == CASE_I8 && c->has_output && problem.scaleModeB != ANYBLAS_SCALE_PER_ROW)
+        problem.scaleModeA = ANYBLAS_SCALE_PER_ROW;
     return problem;
 }

@@ -216,6 +216,7 @@ fused_case vary_case(fused_case c, random_source *source)
     c.outputs = draw_placement(source);
     c.operands = draw_placement(source);
     c.pointers = c.grouping == ANYBLAS_GROUPS_NONE && one_in(8, source);
+    c.beta = c.formula->has_c ? random_between(source, -1, 2) : 0;
     c.apart = one_in(4, source);
     c.random = one_in(3, source);
     c.device_scalars = one_in(3, source);

@@ -13,7 +13,7 @@ static estimate add_c(element *e)
     return plus(e->x, e->c);
 }
 
-const formula no_formula = {.meaning = add_c};
+const formula no_formula = {.meaning = add_c, .has_c = true};
 
 static estimate rectify(element *e)
 {
@@ -22,7 +22,8 @@ static estimate rectify(element *e)
 
 const formula bias_and_relu = {.meaning = rectify,
                                .operands = {{"bias", LIKE_BIAS, ANYBLAS_PER_ROW, .shared = true}},
-                               .activation = ANYBLAS_ACTIVATION_RELU};
+                               .activation = ANYBLAS_ACTIVATION_RELU,
+                               .has_c = true};
 
 static estimate add_residual(element *e)
 {
@@ -67,7 +68,7 @@ static estimate scale_and_add_c(element *e)
     return plus(times(e->x, e->at[0]), e->c);
 }
 
-const formula scaled_plus_c = {"x * weight + c", scale_and_add_c,
+const formula scaled_plus_c = {"x * weight + c", scale_and_add_c, .has_c = true,
                                .operands = {{"weight", LIKE_X, .broadcast = ANYBLAS_PER_PRODUCT}}};
 
 static estimate gate_halves(element *e)
@@ -90,7 +91,7 @@ const formula gate_with_everything = {
                  {"weight", LIKE_X, .broadcast = ANYBLAS_PER_COLUMN},
                  {"kept", LIKE_BIAS, .use = IS_ASSIGNED},
                  {"ups", LIKE_X, ANYBLAS_PER_ROW, .use = IS_SUM}},
-    .gated = true};
+    .gated = true, .has_c = true};
 
 static estimate note_signs(element *e)
 {

@@ -39,7 +39,7 @@ typedef struct {
     estimate (*meaning)(element *e);
     operand_case operands[ANYBLAS_MAX_OPERANDS];
     anyblasActivation_t activation;
-    bool gated;
+    bool gated, has_c;
     bool has_no_result;
 } formula;
 
