@@ -15,7 +15,7 @@ FUSED_TEST(gemm_epilogues, a_formula_runs_in_every_kernel)
     OFFER_TO_EVERY_FORM(CASE_BF16, f, SIZES(203, 141, 72), TN, .alpha = 0x1p-4);
     OFFER_TO_EVERY_FORM(CASE_F16, f, SIZES(70, 9, 1100), TN, .alpha = 0x1p-6, .batch = 2);
     OFFER_TO_EVERY_FORM(CASE_F32, f, SIZES(75, 66, 70), .random = true);
-    OFFER_TO_EVERY_FORM(CASE_F32, f, SIZES(5, 7, 6), .batch = 43, .inputs = PLACED_TIGHT);
+    OFFER_TO_EVERY_FORM(CASE_F32, f, SIZES(5, 7, 6), .batch = 67, .inputs = PLACED_TIGHT);
     OFFER(CASE_F64, f, SIZES(45, 37, 30), NT, .random = true);
     OFFER(CASE_TF32, f, SIZES(70, 40, 36), TN, .random = true);
     OFFER(CASE_F16_HALF_SCALARS, f, SIZES(70, 40, 36), .alpha = 0.25, .device_scalars = true);
@@ -132,7 +132,7 @@ FUSED_TEST(gemm_epilogues, a_gate_pairs_the_halves_of_a)
     OFFER(CASE_BF16, &swiglu, SIZES(128, 128, 64), .alpha = 0x1p-3, .batch = 2);
     OFFER(CASE_BF16, &swiglu, SIZES(67, 70, 33), .inputs = PLACED_SKEWED, .random = true);
     OFFER(CASE_E4M3, &swiglu, SIZES(72, 70, 48), TN, .outputs = PLACED_SKEWED, .alpha = 0x1p-3);
-    OFFER(CASE_F32, all, SIZES(3, 4, 5), .batch = 20, .pointers = true);
+    OFFER(CASE_F32, all, SIZES(3, 4, 5), .batch = 70, .pointers = true);
     OFFER(CASE_F64, all, SIZES(1, 20, 17), NT);
     OFFER(CASE_BF16, all, SIZES(20, 20, 0), .beta = 1);
     OFFER_LARGE(CASE_BF16, &swiglu, SIZES(2824, 2300, 136), TN, .alpha = 0x1p-4);
@@ -276,7 +276,7 @@ FUSED_TEST(gemm_epilogues, masks_are_written_and_read)
         OFFER_TO_EVERY_FORM(CASE_BF16, formulas[i], SIZES(139, 37, 136), TN);
         OFFER(CASE_F16, formulas[i], SIZES(128, 64, 16), .batch = 2, .operands = PLACED_TIGHT);
         OFFER(CASE_F32, formulas[i], SIZES(49, 30, 20), .batch = 2, .operands = PLACED_SKEWED);
-        OFFER(CASE_F32, formulas[i], SIZES(5, 3, 4), .batch = 30, .operands = PLACED_TIGHT);
+        OFFER(CASE_F32, formulas[i], SIZES(5, 3, 4), .batch = 70, .operands = PLACED_TIGHT);
         OFFER(CASE_F64, formulas[i], SIZES(17, 9, 300), .random = true);
         OFFER_LARGE(CASE_BF16, formulas[i], SIZES(2501, 2700, 72), TN);
     }

@@ -17,6 +17,7 @@ static void mend(void)
     call.groupSizes = call.groupSizes ? &sizes : NULL;
 }
 
+/* The case itself must get as far as its kernel, where the spy stops it. */
 static void start_from(fused_case c)
 {
     if (!handle) {
@@ -27,6 +28,8 @@ static void start_from(fused_case c)
     fused_release(&run);
     fused_prepare(handle, &c, &run);
     mend();
+    spy.compile_fault = spy.load_fault = ANYBLAS_STATUS_ALLOC_FAILED;
+    cr_assert_eq(anyblasGemmFused(handle, &call), spy.load_fault, "%s", anyblasGetLastError());
 }
 
 static void finish(void)
@@ -35,7 +38,8 @@ static void finish(void)
     close_handle();
 }
 
-/* The contract leaves open which of the two statuses a mistake gets. */
+/* The contract leaves open which of two statuses a mistake gets. A call that tried to queue a
+ * kernel would get the spy's. */
 static void expect_named(const char *change, const char *word, int line)
 {
     forget_last_error();
@@ -43,8 +47,6 @@ static void expect_named(const char *change, const char *word, int line)
     const bool is_unsupported = status == ANYBLAS_STATUS_NOT_SUPPORTED;
     expect_refusal(status, is_unsupported ? status : ANYBLAS_STATUS_INVALID_VALUE, word, change,
                    __FILE__, line);
-    cr_expect_eq(spy.launches, 0, "%s", change);
-    spy.launches = 0;
     mend();
 }
 
@@ -66,8 +68,8 @@ Test(gemm_epilogues, mistakes_in_a_formula_are_named, .fini = finish)
         {"x; x + bias + kept", ""},
         {"kept = x; kept = x + bias; x", "kept"},
         {"bias = x; x + kept", "bias"},
-        {"bias = sum(x) + 1; x + kept", "sum"},
-        {"sum(x + bias + kept)", "sum"},
+        {"bias = sum(x) + 1; x + kept", "reduction"},
+        {"sum(x + bias + kept)", "reduction"},
         {"kept = sum(x); x + bias", "kept"},
         {"total = max(x); x + bias + kept", "total"},
         {"later + bias + kept; later = x", "later"},
@@ -118,7 +120,7 @@ Test(gemm_epilogues, unfit_operands_are_named, .fini = finish)
 Test(gemm_scales, mistakes_are_named, .fini = finish)
 {
     start_from((fused_case){CASE_E4M3, &swiglu, SIZES(72, 8, 144), TN, SCALES(BY_1X128, BY_1X128)});
-    REFUSED(call.scaleLayoutA.mode = 4, "scaleLayoutA");
+    REFUSED(call.scaleLayoutA.mode = 4, "scaleA");
     REFUSED(call.scaleLayoutB.reservedWord = 1, "");
     REFUSED(call.scaleB = off_by(call.scaleB, 2), "scaleB");
     REFUSED(call.scaleLayoutA.mode = ANYBLAS_SCALE_128X128, "128");

@@ -11,7 +11,7 @@ FUSED_TEST(gemm_scales, rows_are_scaled_in_every_kernel)
     OFFER(CASE_MIXED_TO_F16, &bias_and_relu, SIZES(70, 66, 32), SCALES(NO_SCALE, BY_ROW));
     OFFER(CASE_I8, f, SIZES(70, 33, 48), TN, INTO(R_8I), SCALES(BY_ROW, NO_SCALE), .batch = 2);
     OFFER(CASE_BF16, &swiglu, SIZES(67, 70, 24), SCALES(BY_ROW, BY_ROW), .batch = 2);
-    OFFER(CASE_F32, f, SIZES(5, 7, 6), SCALES(BY_PRODUCT, BY_PRODUCT), .batch = 43, .random = true);
+    OFFER(CASE_F32, f, SIZES(5, 7, 6), SCALES(BY_PRODUCT, BY_PRODUCT), .batch = 67, .random = true);
     OFFER(CASE_F16, &every_sum, SIZES(35, 21, 9), .batch = 3, .operands = PLACED_SKEWED,
           .scale_a = {BY_ROW, .shared = true}, .scale_b = {BY_PRODUCT, .shared = true});
     OFFER(CASE_E4M3, f, SIZES(20, 20, 0), SCALES(BY_ROW, BY_ROW), .beta = 2);

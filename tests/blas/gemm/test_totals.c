@@ -8,7 +8,7 @@ FUSED_TEST(gemm_epilogues, totals_come_from_every_kernel)
     OFFER_TO_EVERY_FORM(CASE_BF16, &every_sum, SIZES(139, 133, 24), TN, .batch = 2);
     OFFER_TO_EVERY_FORM(CASE_F16, &every_maximum, SIZES(70, 9, 600), TN, .batch = 2);
     OFFER_TO_EVERY_FORM(CASE_F32, &every_sum, SIZES(70, 35, 66));
-    OFFER_TO_EVERY_FORM(CASE_F32, &every_maximum, SIZES(5, 7, 6), .batch = 43);
+    OFFER_TO_EVERY_FORM(CASE_F32, &every_maximum, SIZES(5, 7, 6), .batch = 67);
     OFFER(CASE_BF16, &every_maximum, SIZES(256, 128, 16), .random = true);
     OFFER(CASE_F64, &every_sum, SIZES(45, 37, 30), .random = true, .operands = PLACED_SKEWED);
     OFFER(CASE_F64, &every_maximum, SIZES(45, 37, 30), .random = true, .batch = 2);
@@ -45,7 +45,7 @@ FUSED_TEST(gemm_epilogues, totals_keep_to_their_edge_cases)
 
 FUSED_TEST(gemm_epilogues, problems_may_go_in_pieces)
 {
-    limit_grids_to(2);
+    limit_grids_to(4);
     OFFER(CASE_F32, &every_sum, SIZES(300, 270, 5));
     OFFER(CASE_BF16, &every_maximum, SIZES(70, 40, 16), .batch = 7);
     OFFER(CASE_F32, &every_broadcast, SIZES(270, 140, 4), .batch = 2);

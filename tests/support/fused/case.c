@@ -41,7 +41,7 @@ product_part part_of(const fused_case *c, int64_t product)
 {
     product_part part = {c->m,   0, c->n, 0, c->k, c->alpha != 0 ? c->alpha : !c->zero_alpha,
                          c->beta};
-    if (c->grouping == ANYBLAS_GROUPS_LISTED)
+    if (c->groups)
         return listed_part(c, product, part);
     if (c->grouping == ANYBLAS_GROUPS_ALONG_N && !ends_fall(c))
         narrow_to_group(c, product, &part.column_start, &part.column_end);

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-/* There a read past an array's end is caught. On a GPU, guards around it catch the writes. */
+/* The interpreter catches a read past an array's end. Elsewhere, guards catch the writes. */
 static bool has_fences(anyblasHandle_t on)
 {
     anyblasDeviceInfo_t info;
     REQUIRE(anyblasGetDevice(on, &info));
-    return runs_on_cpu(on) || strcmp(info.backend, "interpreter") == 0;
+    return strcmp(info.backend, "interpreter") == 0;
 }
 
 static void *put(const fused_run *run, device_block *block, const void *data, size_t bytes)
@@ -228,7 +228,9 @@ anyblasGemmProblem_t fused_problem(const fused_run *run)
     problem.ldc = d->D ? d->ldd : d->ldc, problem.strideC = d->D ? d->strideD : d->strideC;
     problem.alignmentA = alignment_of(&run->arrays[ARRAY_A]);
     problem.alignmentB = alignment_of(&run->arrays[ARRAY_B]);
-    problem.alignmentC = alignment_of(&run->arrays[array_of_result(&run->spec)]);
+    /* It takes C to be of the case's type, which may be wider. */
+    problem.alignmentC = MAX(alignment_of(&run->arrays[array_of_result(&run->spec)]),
+                             value_bytes(traits_of(run->spec.type)->output));
     return problem;
 }
 
