@@ -63,7 +63,8 @@ set_target_properties(pretend_nvblas PROPERTIES OUTPUT_NAME nvblas SUFFIX .so.13
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pretend)
 anyblas_strict_warnings(pretend_nvblas)
 
-foreach(name cli bench_usage bench_routines_usage bench_gemm bench_heuristics examples)
+foreach(name cli bench_usage bench_routines_usage bench_gemm bench_heuristics examples
+        python_structs)
     anyblas_script_test(${name})
 endforeach()
 anyblas_script_test(bench_catches_faults $<TARGET_FILE:sabotaged_bench>)
