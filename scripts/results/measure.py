@@ -1,6 +1,6 @@
 """Runs the benchmarks behind the docs' tables on an NVIDIA GPU, and keeps what the tables use.
 
-With no NAME, all run. `sums` needs PyTorch. Afterwards, run tables.py.
+With no NAME, all run. `cold`, `fusion` and `sums` need PyTorch. Afterwards, run tables.py.
 """
 
 import argparse
@@ -39,6 +39,7 @@ RUNS = {
     "bias": {"bias": f"{BENCH} gemm bench/models.csv --fused --json"},
     "gelu": {"gelu": f"{BENCH} gemm bench/models.csv --activation gelu --json"},
     "fp8": {"fp8": f"{BENCH} gemm bench/models.csv --as e4m3 --json"},
+    "fusion": {"fusion": "python3 bench/fusion.py --json"},
     "science": {"science": f"{BENCH} gemm bench/science.csv --json"},
     "invariant": {"invariant": f"{BENCH} gemm bench/gemm.csv --math invariant --json"},
     "choices": {
@@ -85,6 +86,7 @@ HOST_COLUMNS = ["anyblas.host_us", "peer.host_us"]
 COLUMNS = {
     "gemm": GEMM_COLUMNS + HOST_COLUMNS,
     "vulkan": GEMM_COLUMNS + HOST_COLUMNS,
+    "fusion": ["section", "name", "ratio", "flops", "anyblas.device_us", "peer.device_us"],
     "choices": [*SHAPE, "first_choice", "ratio"],
     "routines": ["routine", "type", "trans", "ratio"],
     "sizes": ["run", "routine", "type", "trans", "ratio"],
@@ -97,13 +99,13 @@ Json = dict[str, Any]
 
 
 def read_report(output: Path) -> tuple[Json, list[Json]]:
-    """The machine and the rows of a run of the bench."""
+    """The machine and the rows of a run of the bench, or of fusion.py."""
     report = json.loads(output.read_text())
     if report["wrong"] or report["failed"] or not report["peer"]:
         raise ValueError("a result was wrong or failed, or there was no cuBLAS")
     rows = report["shapes" if "shapes" in report else "routines"]
     machine = {"device": report["device"], "peer": report["peer"]}
-    return machine, [row | {"math": report["math"], "run": output.stem} for row in rows]
+    return machine, [row | {"math": report.get("math"), "run": output.stem} for row in rows]
 
 
 def read_sums(output: Path) -> tuple[Json, list[Json]]:

@@ -163,6 +163,31 @@ def layers() -> Table:
         yield [title, *(f"{ratio(rows)}, {least_ratio(rows)}" if rows else "" for rows in parts)]
 
 
+FUSED_WORK = {
+    "swiglu": ("SwiGLU", "cuBLAS's bare product"),
+    "residual": ("A bias, GELU and a residual", "cuBLAS's bare product"),
+    "fp8": ("fp8 with scales", "cuBLASLt"),
+    "experts": ("Experts", "`torch._grouped_mm`"),
+    "gradients": ("Their weights' gradients", "`torch._grouped_mm`"),
+    "small": ("256 small groups", "cuBLAS's grouped GEMM"),
+}
+
+
+def fusion_summary() -> Table:
+    yield ["Work", "Beside", "Ratio", "Worst case"]
+    for section, titles in FUSED_WORK.items():
+        rows = select("fusion", section=section)
+        yield [*titles, ratio(rows), least_ratio(rows)]
+
+
+def fusion() -> Table:
+    yield ["Work", "Case", "us", "TFLOP/s", "The peer's us", "Ratio"]
+    for row in load("fusion"):
+        ours, peer = row["anyblas.device_us"], row["peer.device_us"]
+        figures = map(figure, [ours, row["flops"] / ours / 1e6, peer, row["ratio"]])
+        yield [FUSED_WORK[row["section"]][0], row["name"], *figures]
+
+
 def cold_start() -> Table:
     ways = {"cublas": "cuBLAS", "ahead": "anyblas", "alone": "With nothing compiled ahead"}
     yield ["Seconds", *ways.values(), "anyblas, second pass"]
@@ -283,6 +308,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "pedantic": lambda: by_group("pedantic", GROUPS),
     "models": lambda: by_group("models", distinct("models", "group")),
     "layers": layers,
+    "fusion-summary": fusion_summary,
+    "fusion": fusion,
     "cold-start": cold_start,
     "sizes": sizes,
     "science": lambda: by_group("science", distinct("science", "group")),
