@@ -1,4 +1,4 @@
-foreach(example first_sgemm query_selector scale_matrix fused_expression two_layers)
+foreach(example first_sgemm query_selector scale_matrix fused_expression two_layers gated_mlp)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE anyblas::anyblas m)
     anyblas_strict_warnings(${example})

@@ -31,3 +31,7 @@ prints_exactly 'a + b - c: 109 118 127 136' 'with a new a and b: 7.5 4.5 1.5 -1.
 # The logistic function of -4 and of 4.
 succeeds "$BUILD/two_layers"
 prints_exactly '0 xor 0: 0.018' '0 xor 1: 0.982' '1 xor 0: 0.982' '1 xor 1: 0.018'
+
+succeeds env ANYBLAS_LOG=1 "$BUILD/gated_mlp"
+prints_exactly "1536 of 1536 outputs agree with the host's"
+[[ $(grep -c GemmFused stderr) == 2 ]] || die "there were not two calls"
