@@ -28,6 +28,17 @@ static void print_algorithm(const anyblasAlgorithm_t *a)
            anyblasGetBoundName(a->bound));
 }
 
+static void print_fusion(const query *q)
+{
+    if (q->scales)
+        printf("scales: by %s\n", q->scales);
+    if (q->epilogue.formula)
+        printf("epilogue: %s\n", q->epilogue.formula);
+    for (const anyblasOperand_t *o = q->operands; o < q->operands + q->epilogue.count; o++)
+        printf("operand: %s, %s per %s\n", o->name, operand_type_name(o->type),
+               broadcast_name(o->broadcast));
+}
+
 void print_explanation(const explanation *e)
 {
     const shape *s = &e->query->shape;
@@ -37,6 +48,7 @@ void print_explanation(const explanation *e)
     printf("why: %s\n", e->reason);
     printf("target: %s\n", e->target);
     printf("arithmetic: %s\n", e->arithmetic.text);
+    print_fusion(e->query);
     printf("algorithm: %s\n", algorithm_label(&e->query->algorithm).text);
     printf("choice: %s%s\n", chooser_of(e->query),
            e->query->algorithm.borrowed ? ", for a similar problem" : "");
@@ -66,6 +78,21 @@ static void json_algorithm(const char *key, const anyblasAlgorithm_t *a)
     json_end_object();
 }
 
+static void json_fusion_members(const query *q)
+{
+    json_string("scales", q->scales);
+    json_string("epilogue", q->epilogue.formula);
+    json_begin_array("operands");
+    for (const anyblasOperand_t *o = q->operands; o < q->operands + q->epilogue.count; o++) {
+        json_begin_object(NULL);
+        json_string("name", o->name);
+        json_string("type", operand_type_name(o->type));
+        json_string("per", broadcast_name(o->broadcast));
+        json_end_object();
+    }
+    json_end_array();
+}
+
 void print_explanation_as_json(const explanation *e)
 {
     json_begin_object(NULL);
@@ -77,6 +104,7 @@ void print_explanation_as_json(const explanation *e)
         json_integer("line", e->query->shape.line);
     json_shape_members(&e->query->shape);
     json_call_members(&e->query->shape);
+    json_fusion_members(e->query);
     json_string("math", name_of_math(e->query->problem.math));
     json_end_object();
     json_string("arithmetic", e->arithmetic.text);

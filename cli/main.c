@@ -1,6 +1,7 @@
 #include "base/gemm_type.h"
 #include "base/tables/math_name.h"
 #include "cli/commands.h"
+#include "cli/support/epilogue.h"
 #include "cli/support/shape_fields.h"
 
 static const char *const help[] = {
@@ -27,6 +28,7 @@ static const char *const help[] = {
     "  --type T     " GEMM_TYPE_NAMES " (default: f32)\n"
     "  --trans XY   N, T or C (conjugated) for A and then B (default: NN)\n"
     "  --batch B    the number of products, tightly strided (default: 1)\n" SHAPE_OPTIONS_HELP
+    "  --scales S   row, or block: 128x128 for A and 1x128 for B\n" EPILOGUE_OPTIONS_HELP
     "  --line N     take only the row on this line of the file\n"
     "  --math MODE  " MATH_NAMES "\n"
     "               (default: the row's, else that of ANYBLAS_MATH)\n"

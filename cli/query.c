@@ -71,6 +71,25 @@ static shape_list find_shapes(words rest, const char *const *fields, const char 
     return read_rows(rest.at[0], line);
 }
 
+static void add_scales(anyblasGemmProblem_t *problem, const char *scales)
+{
+    const bool by_block = strcmp(scales, "block") == 0;
+    problem->scaleModeA = by_block ? ANYBLAS_SCALE_128X128 : ANYBLAS_SCALE_PER_ROW;
+    problem->scaleModeB = by_block ? ANYBLAS_SCALE_1X128 : ANYBLAS_SCALE_PER_ROW;
+}
+
+static void pose(query *q)
+{
+    q->shape.details.is_gated = q->epilogue.is_gated;
+    q->problem = shape_problem(&q->shape);
+    const gemm_type *output = shape_output_type(&q->shape);
+    if (q->scales) {
+        add_scales(&q->problem, q->scales);
+        output = is_integral(output) ? &gemm_types[ELEMENT_BF16] : output;
+    }
+    add_epilogue(&q->problem, &q->epilogue, output, q->operands);
+}
+
 static void answer(query *q, const char *path)
 {
     const bool is_answered = succeeded(
@@ -83,22 +102,29 @@ static void answer(query *q, const char *path)
 query_list parse_queries(words arguments, bool *as_json)
 {
     const char *target = NULL, *math = NULL, *algorithm = NULL, *tuning = NULL, *line = NULL;
-    const char *fields[FIELD_COUNT] = {0};
+    const char *fields[FIELD_COUNT] = {0}, *scales = NULL;
+    epilogue_options fusion = {0};
     const option own[] = {
         {"--target", .value = &target},
         {"--math", .value = &math},
         {"--algorithm", .value = &algorithm},
         {"--tuning", .value = &tuning},
         {"--line", .value = &line},
+        {"--epilogue", .value = &fusion.formula},
+        {"--operand", .value = fusion.declared, .most = ANYBLAS_MAX_OPERANDS},
+        {"--scales", .value = &scales},
         {as_json ? "--json" : NULL, .flag = as_json},
         {0},
     };
     option options[FIELD_COUNT];
     list_shape_options(fields, options, own);
     const words rest = parse_options(arguments, options);
+    if (scales && strcmp(scales, "row") != 0 && strcmp(scales, "block") != 0)
+        usage_error("--scales is '%s', but must be row or block", scales);
+    query asked = {
+        .epilogue = read_epilogue(&fusion), .scales = scales, .is_custom = algorithm != NULL};
     const shape_list shapes = find_shapes(rest, fields, line);
     const anyblasMath_t mode = math ? require_math("--math", math) : inherited_math();
-    query asked = {.is_custom = algorithm != NULL};
     if (algorithm && !succeeded(anyblasParseAlgorithmName(algorithm, &asked.algorithm)))
         usage_error("%s", last_failure());
     asked.selector = target ? selector_for_target(target) : selector_for_default_device();
@@ -112,7 +138,7 @@ query_list parse_queries(words arguments, bool *as_json)
         *q = asked;
         q->shape = shapes.at[i];
         settle_math(&q->shape, mode, math != NULL);
-        q->problem = shape_problem(&q->shape);
+        pose(q);
         answer(q, rest.at[0]);
     }
     free(shapes.at);

@@ -2,12 +2,16 @@
 #ifndef CLI_QUERY_H
 #define CLI_QUERY_H
 
+#include "cli/support/epilogue.h"
 #include "cli/support/shapes_file.h"
 
 typedef struct {
     anyblasSelector_t selector;
     shape shape;
-    anyblasGemmProblem_t problem;
+    epilogue epilogue;
+    anyblasOperand_t operands[ANYBLAS_MAX_OPERANDS];
+    const char *scales;           /* "row", "block" or NULL */
+    anyblasGemmProblem_t problem; /* which points to those */
     anyblasAlgorithm_t algorithm; /* that of --algorithm, else the selector's choice */
     bool is_custom;
 } query;

@@ -49,6 +49,25 @@ static void make_plain(const request *r)
     }
 }
 
+/* The check's bounds are for real floats, uniform and independent. */
+static void take_epilogue(request *r, const epilogue_options *options, bool is_plain)
+{
+    r->epilogue = read_epilogue(options);
+    if (!r->epilogue.formula)
+        return;
+    if (is_plain || r->rig.data != DATA_UNIFORM)
+        usage_error("--epilogue does not go with --cpu, --data or --first-call");
+    const shape_list shapes = r->chosen.shapes;
+    for (shape *s = shapes.at; s < shapes.at + shapes.count; s++) {
+        if (shape_type(s)->parts == 2 || is_integral(shape_type(s)) || s->gram ||
+            s->details.fused || s->details.pointer_arrays)
+            usage_error("--epilogue takes real floats with no bias, gram or pointer arrays, and "
+                        "not %s",
+                        shape_label(s).text);
+        s->details.is_gated = r->epilogue.is_gated;
+    }
+}
+
 static bool run_as_asked(const request *r, bool cpu, const char *first_call)
 {
     if (cpu || first_call)
@@ -65,11 +84,15 @@ int gemm_command(words arguments)
 {
     const char *first_call = NULL, *name = NULL;
     bool cpu = false;
+    epilogue_options fusion = {0};
     const option own[] = {{"--first-call", .value = &first_call},
                           {"--algorithm", .value = &name},
                           {"--cpu", .flag = &cpu},
+                          {"--epilogue", .value = &fusion.formula},
+                          {"--operand", .value = fusion.declared, .most = ANYBLAS_MAX_OPERANDS},
                           {0}};
     request r = parse_request(arguments, own, &cpu);
+    take_epilogue(&r, &fusion, cpu || first_call);
     anyblasAlgorithm_t algorithm;
     if (name && !succeeded(anyblasParseAlgorithmName(name, &algorithm)))
         usage_error("%s", last_failure());

@@ -4,6 +4,7 @@
 
 #include "bench/measure/rig.h"
 #include "bench/shapes/source.h"
+#include "cli/support/epilogue.h"
 
 typedef struct {
     rig_options rig;
@@ -13,6 +14,7 @@ typedef struct {
     const char *html, *svg; /* paths, or NULL */
 
     const anyblasAlgorithm_t *algorithm; /* gemm's, in place of the selector's choice */
+    epilogue epilogue;                   /* gemm's */
 
     bool sweeps;   /* it is `heuristics` */
     int64_t top;   /* the most algorithms to try on a shape */

@@ -1,6 +1,7 @@
 #include "bench/commands/run.h"
 
 #include "bench/commands/rig_run.h"
+#include "bench/measure/epilogue/trial.h"
 #include "bench/measure/precompile.h"
 #include "bench/measure/progress.h"
 #include "bench/measure/trial.h"
@@ -43,7 +44,9 @@ static bool choose(const rig *r, const request *asked, const anyblasGemmProblem_
 
 static void ask_selector(const rig *r, const request *asked, shape_result *result)
 {
-    const anyblasGemmProblem_t problem = shape_problem(&result->shape);
+    anyblasGemmProblem_t problem = shape_problem(&result->shape);
+    anyblasOperand_t operands[ANYBLAS_MAX_OPERANDS];
+    add_epilogue(&problem, &asked->epilogue, shape_output_type(&result->shape), operands);
     result->has_choice =
         succeeded(anyblasSelectorClassify(r->selector, &problem, &result->family)) &&
         choose(r, asked, &problem, &result->choice) &&
@@ -62,7 +65,8 @@ static shape_result *prepare(const rig *r, const request *asked)
         shape_result *result = &results[i];
         result->shape = shapes.at[i];
         ask_selector(r, asked, result);
-        if (result->shape.gram) /* its kernels may not be those of a small stand-in */
+        /* Their kernels may not be those of a small stand-in. */
+        if (result->shape.gram || asked->epilogue.formula)
             continue;
         if (result->has_choice)
             want_kernel(&jobs, &result->shape, &result->choice);
@@ -75,14 +79,18 @@ static shape_result *prepare(const rig *r, const request *asked)
 
 static void measure(rig *r, const request *asked, shape_result *result)
 {
+    const timing_plan *plan = asked->check_only ? NULL : &careful_timing;
+    if (asked->epilogue.formula) {
+        compare_fused(r, &result->shape, &asked->epilogue, plan, asked->algorithm, result->sides);
+        return;
+    }
     workload work;
     if (!workload_open(&work, r, &result->shape)) {
         condemn(&result->sides[SIDE_ANYBLAS], VERDICT_FAILED);
         return;
     }
     if (!asked->sweeps)
-        compare_sides(&work, asked->check_only ? NULL : &careful_timing, asked->algorithm,
-                      result->sides);
+        compare_sides(&work, plan, asked->algorithm, result->sides);
     else if (asked->check_only)
         check_algorithms(&work, result->candidates, result->sides);
     else

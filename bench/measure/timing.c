@@ -222,6 +222,18 @@ static bool time_burst(call_source *source, const entrant *e, double sample_us, 
     return queued && succeeded(anyblasSynchronize(station_of(source->rig, e->who)->handle));
 }
 
+void time_queueing(call_source *source, const entrant sides[SIDE_COUNT])
+{
+    /* Beside a call of milliseconds the host's share is noise, and not worth many such calls. */
+    const timing_plan plan = {sides[SIDE_ANYBLAS].result->device_us > BURST_US ? 1 : BURSTS,
+                              BURST_US};
+    double samples[SIDE_COUNT][MAX_REPEATS];
+    take_turns_on_host(source, time_burst, plan, sides, SIDE_COUNT, samples);
+    for (side who = 0; who < SIDE_COUNT; who++)
+        if (is_right(&sides[who]))
+            sides[who].result->host_us = median(samples[who], plan.repeats);
+}
+
 /* A workload's products */
 
 static bool call_product(void *work, const entrant *e, int set)
@@ -238,15 +250,8 @@ void time_on_device(workload *work, const timing_plan *plan, const entrant *entr
 
 void time_on_host(workload *work, const entrant sides[SIDE_COUNT])
 {
-    /* Beside a call of milliseconds the host's share is noise, and not worth many such calls. */
-    const timing_plan plan = {sides[SIDE_ANYBLAS].result->device_us > BURST_US ? 1 : BURSTS,
-                              BURST_US};
     call_source source = {work->rig, call_product, work, work->sets, work->next_set};
-    double samples[SIDE_COUNT][MAX_REPEATS];
-    take_turns_on_host(&source, time_burst, plan, sides, SIDE_COUNT, samples);
-    for (side who = 0; who < SIDE_COUNT; who++)
-        if (is_right(&sides[who]))
-            sides[who].result->host_us = median(samples[who], plan.repeats);
+    time_queueing(&source, sides);
 }
 
 static bool run_alone(workload *work, const excerpt *part, batch *b, double *host_us)

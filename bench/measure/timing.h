@@ -31,6 +31,9 @@ typedef struct {
  * that a result already has is taken as an estimate, which saves a trial run and its graph. */
 void time_calls(call_source *source, const timing_plan *plan, const entrant *entrants, int count);
 
+/* Needs the device times, to keep the queue from filling. The algorithm stays as it is pinned. */
+void time_queueing(call_source *source, const entrant sides[SIDE_COUNT]);
+
 /* For work that is done when its call returns, as the CPU's is. The host's clock gives what the
  * results hold as their device times. */
 void time_by_clock(call_source *source, const timing_plan *plan, const entrant *entrants,
@@ -39,8 +42,6 @@ void time_by_clock(call_source *source, const timing_plan *plan, const entrant *
 /* The rest time a workload's products. */
 
 void time_on_device(workload *work, const timing_plan *plan, const entrant *entrants, int count);
-
-/* Needs the device times, to keep the queue from filling. The algorithm stays as it is pinned. */
 void time_on_host(workload *work, const entrant sides[SIDE_COUNT]);
 
 /* Poisons the part, and runs anyblas once on the first set. The time includes the launch, but not

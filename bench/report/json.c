@@ -29,6 +29,7 @@ static void begin(const run_record *run)
 {
     json_begin_object(NULL);
     write_rig_members(run->rig);
+    json_string("epilogue", run->asked->epilogue.formula);
     json_begin_array("shapes");
 }
 

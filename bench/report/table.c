@@ -24,6 +24,9 @@ void print_rig(const rig *r)
 
 void print_preamble(const run_record *run)
 {
+    if (run->asked->epilogue.formula)
+        printf("epilogue: %s%s\n", run->asked->epilogue.formula,
+               run->rig->peer ? " (cuBLAS: none, only the bare product)" : "");
     print_rig(run->rig);
     printf("%-10s %-4s %-5s %7s %7s %7s %7s", "group", "type", "trans", "m", "n", "k", "batch");
 }
@@ -44,7 +47,9 @@ void print_figure(int width, int decimals, double value)
 
 void print_error(const outcome *result)
 {
-    if (result->verdict == VERDICT_RIGHT)
+    if (result->verdict == VERDICT_RIGHT && isnan(result->relative_error))
+        printf(" %7s", "right");
+    else if (result->verdict == VERDICT_RIGHT)
         printf(" %7.1e", result->relative_error);
     else if (result->verdict == VERDICT_NOT_RUN)
         printf(" %7s", "-");

@@ -71,6 +71,16 @@ static const option *find_option(const option *options, const char *word)
     usage_error("unknown option '%.*s'", (int)length, word);
 }
 
+static const char **slot_of(const option *o)
+{
+    if (o->most == 0)
+        return o->value;
+    for (int i = 0; i < o->most; i++)
+        if (!o->value[i])
+            return &o->value[i];
+    usage_error("%s is given over %d times", o->name, o->most);
+}
+
 /* Applies the option at `index`, and returns the index of the last word that it used. */
 static int take_option(words arguments, int index, const option *options)
 {
@@ -83,9 +93,9 @@ static int take_option(words arguments, int index, const option *options)
     else if (o->constant)
         *o->value = o->constant;
     else if (equals)
-        *o->value = equals + 1;
+        *slot_of(o) = equals + 1;
     else if (index + 1 < arguments.count && !is_option(arguments.at[index + 1]))
-        *o->value = arguments.at[++index];
+        *slot_of(o) = arguments.at[++index];
     else
         usage_error("%s needs a value", o->name);
     return index;

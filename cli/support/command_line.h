@@ -33,6 +33,7 @@ typedef struct option {
     const char **value;
     bool *flag;
     const char *constant;      /* if set, the option takes no value, and gives `value` this */
+    int most;                  /* if set, `value` is an array this long, to which each use adds */
     const struct option *more; /* in the entry that ends a list: another list, or NULL */
 } option;
 

@@ -20,12 +20,17 @@ const gemm_type *shape_output_type(const shape *s)
     return s->details.wide_output ? &gemm_types[ELEMENT_F32] : shape_type(s)->output;
 }
 
+static int64_t rows_of_product(const shape *s)
+{
+    return s->details.is_gated ? 2 * s->m : s->m;
+}
+
 /* A stride that overflows belongs to a matrix that nothing can hold. */
 host_matrix shape_matrix(const shape *s, int which)
 {
-    host_matrix m = which == OF_A ? dense_matrix(shape_type(s), NULL, s->transa, s->m, s->k)
-                    : which == OF_B
-                        ? dense_matrix(shape_type(s), NULL, s->transb, s->k, s->n)
+    host_matrix m =
+        which == OF_A   ? dense_matrix(shape_type(s), NULL, s->transa, rows_of_product(s), s->k)
+        : which == OF_B ? dense_matrix(shape_type(s), NULL, s->transb, s->k, s->n)
                         : dense_matrix(shape_output_type(s), NULL, ANYBLAS_OP_N, s->m, s->n);
     const placement *at = &s->details.of[which];
     m.ld = at->ld ? at->ld : m.ld;
@@ -87,7 +92,7 @@ void settle_math(shape *s, anyblasMath_t of_run, bool overrides)
 double shape_flops(const shape *s)
 {
     const double per_term = shape_type(s)->parts == 2 ? 8 : 2;
-    return per_term * (double)s->m * (double)s->n * (double)s->k * (double)s->batch;
+    return per_term * (double)rows_of_product(s) * (double)s->n * (double)s->k * (double)s->batch;
 }
 
 const char *shape_trans(const shape *s)
@@ -112,6 +117,8 @@ static void describe_details(const call_details *d, label *traits)
         extend(traits, " bias");
     if (d->activation != ANYBLAS_ACTIVATION_NONE)
         extend(traits, "+%s", name_of_activation(d->activation));
+    if (d->is_gated)
+        extend(traits, " gated");
     for (int which = 0; which < GEMM_MATRICES; which++) {
         const placement *at = &d->of[which];
         if (at->ld)

@@ -24,6 +24,7 @@ typedef struct {
     bool pointer_arrays, wide_output;
     bool fused; /* it has a bias */
     anyblasActivation_t activation;
+    bool is_gated; /* by a formula: op(A) has 2 m rows */
     int64_t workspace_bytes;
 } call_details;
 

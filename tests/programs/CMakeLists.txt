@@ -23,7 +23,7 @@ function(anyblas_bench_variant name)
     anyblas_strict_warnings(${name})
 endfunction()
 
-foreach(name bench_checker bench_data bench_pictures bench_shapes
+foreach(name bench_checker bench_data bench_intervals bench_pictures bench_shapes
         bench_shapes_file bench_summary bench_sweep)
     anyblas_bench_variant(${name} ${name}.c)
     anyblas_program_test(${name} ${name})
@@ -64,10 +64,11 @@ set_target_properties(pretend_nvblas PROPERTIES OUTPUT_NAME nvblas SUFFIX .so.13
 anyblas_strict_warnings(pretend_nvblas)
 
 foreach(name cli bench_usage bench_routines_usage bench_gemm bench_heuristics examples
-        python_structs)
+        cli_epilogues python_structs)
     anyblas_script_test(${name})
 endforeach()
 anyblas_script_test(bench_catches_faults $<TARGET_FILE:sabotaged_bench>)
+anyblas_script_test(bench_epilogues $<TARGET_FILE:sabotaged_bench> $<TARGET_FILE:twinned_bench>)
 anyblas_script_test(bench_cpu $<TARGET_FILE:sabotaged_bench>)
 anyblas_script_test(bench_kernels $<TARGET_FILE:sabotaged_bench>)
 anyblas_script_test(bench_twin $<TARGET_FILE:twinned_bench>)

@@ -68,6 +68,8 @@ anyblasStatus_t __wrap_anyblasGemmFused(anyblasHandle_t handle,
     d.bias = commits("drop-bias") ? NULL : d.bias;
     d.activation = commits("only-relu") ? ANYBLAS_ACTIVATION_RELU : d.activation;
     d.ldc = commits("close-gaps") ? d.m : d.ldc;
+    d.k -= commits("fused-drop-term");
+    d.epilogue = commits("other-formula") ? getenv("OTHER_FORMULA") : d.epilogue;
     return __real_anyblasGemmFused(handle, &d);
 }
 

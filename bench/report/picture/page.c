@@ -120,6 +120,9 @@ static void put_method(FILE *out, const run_record *run)
         "it. Calls rotate "
         "through up to 64 sets of operands, to overflow the last-level cache.",
         data_kind_name(r->options.data));
+    if (run->asked->epilogue.formula)
+        put_fact(out, "Epilogue", "anyblas also works out %s. The peer runs the bare product.",
+                 run->asked->epilogue.formula);
     put_fact(out, "Check", "Each result is compared with float64, and a wrong one has no time.");
     put_fact(out, "Time",
              "Device time, with every helper kernel: the median of %d samples, taken in turns. A "
