@@ -112,9 +112,9 @@ static int count_right_outputs(int token)
 /* Values that look random, up to `scale` in size. */
 static void fill(float *values, int count, float scale)
 {
-    static double drawn;
+    static int drawn;
     for (int i = 0; i < count; i++, drawn++)
-        values[i] = scale * (float)sin(drawn * drawn);
+        values[i] = scale * (float)sin((double)drawn * drawn);
 }
 
 int main(void)
