@@ -44,6 +44,8 @@ exits 1 "${bench[@]}" --epilogue 'gleu(x)'
 complains 'anyblas failed: .*gleu'
 exits 1 "${bench[@]}" --epilogue 'i32(x) % 2'
 complains "cannot check a formula with 'i32'"
+exits 1 "${bench[@]}" --epilogue 'sqrt(-1 - abs(x))'
+complains 'anyblas failed: no value of C can be checked'
 exits 1 "${bench[@]}" --epilogue 'x + a' --operand a:row:i8
 complains 'only operands that are floats, and a is not'
 

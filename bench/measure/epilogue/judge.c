@@ -107,18 +107,17 @@ static void judge_entries(void *context, int64_t begin, int64_t end)
     free(values);
 }
 
-static bool blame(const inquiry *q, const char *name)
+static void blame(const inquiry *q, const char *name)
 {
     const entry_position at = position_of(q, q->wrong);
     interval *values = room_for_values(q);
     const interval expected = expected_at(q, at, values);
     free(values);
-    return fail(
-        "%s(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %.17g, not from %.17g to %.17g",
-        name, at.row, at.col, at.product, entry_of(&q->got, at), expected.low, expected.high);
+    fail("%s(%" PRId64 ", %" PRId64 ") of product %" PRId64 " is %.17g, not from %.17g to %.17g",
+         name, at.row, at.col, at.product, entry_of(&q->got, at), expected.low, expected.high);
 }
 
-bool judge_output(const fused_work *work, const bare_sums *sums, int input, const char *after)
+verdict judge_output(const fused_work *work, const bare_sums *sums, int input, const char *after)
 {
     const fused_array *array = &work->arrays[input];
     const char *name = input == INPUT_C ? "C" : work->operands[input].name;
@@ -127,6 +126,8 @@ bool judge_output(const fused_work *work, const bare_sums *sums, int input, cons
     parallel_for(work->shape.batch * q.got.rows * q.got.cols,
                  terms_of_entry(&q) * work->calculation.count, judge_entries, &q);
     if (q.wrong >= 0)
-        return blame(&q, name);
-    return q.checked_any || fail("no value of %s can be checked, as none need be finite", name);
+        blame(&q, name);
+    else if (!q.checked_any)
+        fail("no value of %s can be checked, as none need be finite", name);
+    return q.wrong >= 0 ? VERDICT_WRONG : q.checked_any ? VERDICT_RIGHT : VERDICT_FAILED;
 }

@@ -11,8 +11,8 @@ typedef struct {
     double radius; /* those of any right algorithm are no further from them */
 } bare_sums;
 
-/* Whether `after`, a copy of an array that the formula writes, has every value within its
- * interval. If not, the last failure says where. */
-bool judge_output(const fused_work *work, const bare_sums *sums, int input, const char *after);
+/* `after` is a copy of an array that the formula writes. It is right if every value is within its
+ * interval; if not, the last failure says why. */
+verdict judge_output(const fused_work *work, const bare_sums *sums, int input, const char *after);
 
 #endif

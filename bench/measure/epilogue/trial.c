@@ -48,7 +48,7 @@ static verdict check_output(const fused_work *work, const bare_sums *sums, int i
     char *after = allocate(1, bytes);
     verdict found = VERDICT_FAILED;
     if (succeeded(anyblasDownload(work->bare.rig->home.handle, after, array->device, bytes)))
-        found = judge_output(work, sums, input, after) ? VERDICT_RIGHT : VERDICT_WRONG;
+        found = judge_output(work, sums, input, after);
     free(after);
     return found;
 }
