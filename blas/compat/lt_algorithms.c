@@ -12,15 +12,22 @@ enum { ON_FMAS = 1, ON_TENSOR_CORES = 2, MOST_RANKED = 256 };
 /* A program that asks for many times them all, and each is a kernel to compile. */
 enum { MOST_LISTED = 6 };
 
-static lt_result result_of(const lt_gpu *gpu, const anyblasGemmProblem_t *problem,
-                           const anyblasAlgorithm_t *algorithm, bool is_first_choice)
+static lt_product query_of(const lt_operation *operation, const lt_layout *a, const lt_layout *b,
+                           const lt_layout *c, const lt_layout *d)
 {
+    return (lt_product){operation, {a, b, c ? c : d, d}, .is_query = true};
+}
+
+static lt_result result_of(const lt_problem *query, const anyblasAlgorithm_t *algorithm,
+                           bool is_first_choice)
+{
+    const anyblasGemmProblem_t *problem = &query->problem;
     lt_result result = {.algorithm = pack_algorithm(algorithm, is_first_choice),
                         .workspace_bytes = algorithm->workspaceBytes};
     const float tiles = ceilf((float)problem->m / (float)algorithm->blockM) *
                         ceilf((float)problem->n / (float)algorithm->blockN) *
                         (float)problem->batchCount;
-    result.waves = tiles / (float)gpu->compute_units;
+    result.waves = tiles / (float)query->gpu->compute_units;
     return result;
 }
 
@@ -36,19 +43,18 @@ static bool is_preferred(const lt_preference *preference, const anyblasAlgorithm
 }
 
 /* Ranking them all takes a thousand times as long as recalling the first. */
-static anyblasStatus_t list_preferred(const lt_gpu *gpu, const anyblasGemmProblem_t *problem,
-                                      const lt_preference *preference, int capacity,
-                                      lt_result *results, int *count)
+static anyblasStatus_t list_preferred(const lt_problem *query, const lt_preference *preference,
+                                      int capacity, lt_result *results, int *count)
 {
     anyblasAlgorithm_t *ranked = malloc(MOST_RANKED * sizeof *ranked);
     if (!ranked)
         return ANYBLAS_STATUS_ALLOC_FAILED;
     int listed = 0;
-    const anyblasStatus_t status =
-        anyblasSelectorListAlgorithms(gpu->selector, problem, ranked, MOST_RANKED, &listed);
+    const anyblasStatus_t status = anyblasSelectorListAlgorithms(
+        query->gpu->selector, &query->problem, ranked, MOST_RANKED, &listed);
     for (int i = 0; i < listed && i < MOST_RANKED && *count < capacity && *count < MOST_LISTED; i++)
         if (is_preferred(preference, &ranked[i]))
-            results[(*count)++] = result_of(gpu, problem, &ranked[i], false);
+            results[(*count)++] = result_of(query, &ranked[i], false);
     free(ranked);
     return status || *count > 0 ? status : ANYBLAS_STATUS_NOT_SUPPORTED;
 }
@@ -64,20 +70,20 @@ anyblasStatus_t compat_get_heuristic(compat_handle *handle, const lt_operation *
     if (kind_of_object(preference) != LT_PREFERENCE || preference->search != 0)
         return ANYBLAS_STATUS_NOT_SUPPORTED;
     *count = 0;
-    lt_gpu *gpu = NULL;
-    anyblasGemmProblem_t problem;
+    lt_problem query;
     anyblasAlgorithm_t first;
-    anyblasStatus_t status = describe_problem(handle, &(lt_product){operation, {a, b, c, d}, {0}},
-                                              preference, &problem, &gpu);
+    anyblasStatus_t status =
+        describe_problem(handle, query_of(operation, a, b, c, d), preference, &query);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        status = anyblasSelectorGetHeuristic(gpu->selector, &problem, &first);
+        status = anyblasSelectorGetHeuristic(query.gpu->selector, &query.problem, &first);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     if (capacity > 1 || !is_preferred(preference, &first))
-        return list_preferred(gpu, &problem, preference, capacity, results, count);
-    const bool allows_any =
-        preference->reductions & REDUCES_IN_COMPUTE_TYPE && preference->arithmetic == UINT64_MAX;
-    results[(*count)++] = result_of(gpu, &problem, &first, allows_any);
+        return list_preferred(&query, preference, capacity, results, count);
+    /* A call is not told the groups' average sizes, so it could not choose as well. */
+    const bool may_choose_again = preference->reductions & REDUCES_IN_COMPUTE_TYPE &&
+                                  preference->arithmetic == UINT64_MAX && !query.problem.grouping;
+    results[(*count)++] = result_of(&query, &first, may_choose_again);
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -90,16 +96,15 @@ anyblasStatus_t compat_check_algorithm(compat_handle *handle, const lt_operation
         result ? check_algorithm_is_ours(algorithm) : ANYBLAS_STATUS_INVALID_VALUE;
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
-    lt_gpu *gpu = NULL;
-    anyblasGemmProblem_t problem;
+    lt_problem query;
     anyblasAlgorithm_t unpacked = unpack_algorithm(algorithm);
     /* Never NOT_SUPPORTED, since NVIDIA could make nothing of it. */
-    if (describe_problem(handle, &(lt_product){operation, {a, b, c, d}, {0}}, NULL, &problem,
-                         &gpu) ||
-        (unpacked.blockM ? anyblasSelectorCheckAlgorithm(gpu->selector, &problem, &unpacked)
-                         : anyblasSelectorGetHeuristic(gpu->selector, &problem, &unpacked)))
+    if (describe_problem(handle, query_of(operation, a, b, c, d), NULL, &query) ||
+        (unpacked.blockM
+             ? anyblasSelectorCheckAlgorithm(query.gpu->selector, &query.problem, &unpacked)
+             : anyblasSelectorGetHeuristic(query.gpu->selector, &query.problem, &unpacked)))
         return ANYBLAS_STATUS_INVALID_VALUE;
-    *result = result_of(gpu, &problem, &unpacked, leaves_the_choice(algorithm));
+    *result = result_of(&query, &unpacked, leaves_the_choice(algorithm));
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -130,25 +135,25 @@ anyblasStatus_t compat_get_capability(const lt_algorithm *algorithm, int number,
     const fact facts[] = {
         [0] = {4, 0}, /* splitting k on request */
         [1] = {4, REDUCES_IN_COMPUTE_TYPE},
-        [2] = {4, 0},               /* swizzling */
-        [3] = {4, 1},               /* strided batches */
-        [4] = {4, 1},               /* a D apart from C */
-        [5] = {4, 0},               /* triangles */
-        [6] = {-1, 0},              /* tiles */
-        [7] = {4, 0},               /* custom options */
-        [10] = {4, 0},              /* custom orders */
-        [11] = {4, 3},              /* scalars on the host or the device */
-        [12] = {4, 1 | 2 | 4 | 32}, /* no epilogue, ReLU, a bias, GELU */
-        [13] = {-1, 0},             /* stages */
-        [14] = {4, 0},              /* negative leading dimensions */
+        [2] = {4, 0},     /* swizzling */
+        [3] = {4, 1},     /* strided batches */
+        [4] = {4, 1},     /* a D apart from C */
+        [5] = {4, 0},     /* triangles */
+        [6] = {-1, 0},    /* tiles */
+        [7] = {4, 0},     /* custom options */
+        [10] = {4, 0},    /* custom orders */
+        [11] = {4, 31},   /* every pointer mode */
+        [12] = {4, 1023}, /* every epilogue */
+        [13] = {-1, 0},   /* stages */
+        [14] = {4, 0},    /* negative leading dimensions */
         [15] = {8, arithmetic_of(&unpacked)},
         [16] = {4, 1},
         [17] = {4, 1},
         [18] = {4, 1},
         [19] = {4, 1}, /* alignments */
-        [21] = {4, 0}, /* pointer arrays */
+        [21] = {4, 1}, /* pointer arrays */
         [22] = {4, unpacked.emulation != ANYBLAS_EMULATION_NONE},
-        [23] = {4, 0}, /* groups */
+        [23] = {4, 1}, /* groups */
     };
     return give_fact(facts, sizeof facts / sizeof *facts, number, value, bytes, written);
 }

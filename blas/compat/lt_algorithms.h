@@ -3,7 +3,7 @@
 #define BLAS_COMPAT_LT_ALGORITHMS_H
 
 #include "blas/compat/lt_configuration.h"
-#include "blas/compat/lt_product.h"
+#include "blas/compat/lt_problem.h"
 
 typedef struct {
     lt_algorithm algorithm;

@@ -15,6 +15,22 @@ static anyblasStatus_t multiply(anyblasHandle_t native, const anyblasGemmDescrip
     return anyblasGemmFused(native, gemm);
 }
 
+/* Once D is written, no failure may send the call on to NVIDIA. */
+static anyblasStatus_t multiply_and_sum(anyblasHandle_t native, const lt_product *product,
+                                        const anyblasGemmDescriptor_t *gemm,
+                                        const lt_algorithm *algorithm)
+{
+    anyblasGemmDescriptor_t sum;
+    lt_formula room;
+    anyblasStatus_t status = describe_factor_sum(product, gemm, &sum, &room);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = multiply(native, gemm, algorithm);
+    if (status != ANYBLAS_STATUS_SUCCESS)
+        return status;
+    return anyblasGemmFused(native, &sum) ? ANYBLAS_STATUS_EXECUTION_FAILED
+                                          : ANYBLAS_STATUS_SUCCESS;
+}
+
 anyblasStatus_t compat_matmul(compat_handle *handle, const lt_operation *operation,
                               const void *alpha, const void *A, const lt_layout *a, const void *B,
                               const lt_layout *b, const void *beta, const void *C,
@@ -22,24 +38,20 @@ anyblasStatus_t compat_matmul(compat_handle *handle, const lt_operation *operati
                               const lt_algorithm *algorithm, void *workspace,
                               size_t workspace_bytes, anyblasStream_t stream)
 {
+    const lt_product product = {operation, {a, b, c ? c : d, d}, {A, B, C, D}, alpha, beta};
     lt_gpu *gpu = NULL;
-    anyblasGemmDescriptor_t gemm;
-    anyblasStatus_t status =
-        describe_product(handle, &(lt_product){operation, {a, b, c, d}, {A, B, C, D}}, &gemm, &gpu);
+    lt_gemm gemm;
+    anyblasStatus_t status = describe_gemm(handle, &product, &gemm, &gpu);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
-    if (operation->sm_target < 0)
-        return ANYBLAS_STATUS_INVALID_VALUE;
-    /* To us, a null D would mean that C is to be overwritten. */
-    if (!D)
-        gemm.C = NULL;
-    gemm.alpha = alpha;
-    gemm.beta = beta;
+    /* Vectors are the formula's operands, and leave scalars of 1 on the host. */
+    const int pointer_mode = has_alpha_vector(&product) ? SCALARS_ON_HOST : operation->pointer_mode;
     pthread_mutex_lock(&handle->lock);
     const int sm_target = operation->sm_target ? operation->sm_target : handle->modes[SM_TARGET];
-    use_settings(
-        gpu, (lt_settings){stream, workspace, workspace_bytes, operation->pointer_mode, sm_target});
-    status = multiply(gpu->native, &gemm, algorithm);
+    use_settings(gpu, (lt_settings){stream, workspace, workspace_bytes, pointer_mode, sm_target});
+    status = sums_a_factor(&product) && d->batch > 0
+                 ? multiply_and_sum(gpu->native, &product, &gemm.descriptor, algorithm)
+                 : multiply(gpu->native, &gemm.descriptor, algorithm);
     pthread_mutex_unlock(&handle->lock);
     return status;
 }

@@ -6,23 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(sizeof(lt_operation) <= LT_OPERATION_BYTES && sizeof(lt_layout) <= LT_SMALL_BYTES &&
-                   sizeof(lt_preference) <= LT_SMALL_BYTES,
+_Static_assert(offsetof(lt_operation, later) <= LT_OPERATION_BYTES &&
+                   offsetof(lt_layout, later) <= LT_SMALL_BYTES &&
+                   offsetof(lt_preference, later) <= LT_SMALL_BYTES,
                "callers allocate NVIDIA's sizes");
-
-/* Reached only as attributes, since the first releases' descriptors have no room for them. */
-typedef struct {
-    lt_operation first;
-    uint64_t emulation;
-    int32_t c_scale_mode, d_scale_mode, aux_scale_mode, out_scale_mode;
-} long_operation;
+_Static_assert(sizeof(lt_operation) <= 256 && sizeof(lt_layout) <= 112 &&
+                   sizeof(lt_preference) <= 96,
+               "these are the sizes in the releases that have the later attributes");
 
 /* One with no bytes does not exist. */
 typedef struct {
     uint8_t offset, bytes;
 } attribute;
 
-enum { ATTRIBUTE_NUMBERS = 39 };
+enum { ATTRIBUTE_NUMBERS = 41 };
 enum { NVIDIA_INIT, NVIDIA_SET, NVIDIA_GET, NVIDIA_FUNCTIONS };
 
 typedef struct {
@@ -32,19 +29,19 @@ typedef struct {
     attribute attributes[ATTRIBUTE_NUMBERS];
 } object_type;
 
-enum { FILL_FULL = 2, EPILOGUE_NONE = 1, AS_OUTPUT = -1, ALL_REDUCTIONS = 7, ALIGNED = 256 };
+enum { ALL_REDUCTIONS = 7, ALIGNED = 256 };
 
-static const long_operation default_operation = {
-    .first = {LT_MARK(LT_OPERATION), .fill = FILL_FULL, .epilogue = EPILOGUE_NONE,
-              .bias_type = AS_OUTPUT, .aux_type = AS_OUTPUT}};
+static const lt_operation default_operation = {LT_MARK(LT_OPERATION), .fill = FILL_FULL,
+                                               .epilogue = EPILOGUE_NONE, .bias_type = USUAL_TYPE,
+                                               .aux_type = USUAL_TYPE};
 static const lt_layout default_layout = {LT_MARK(LT_LAYOUT), .batch = 1};
 static const lt_preference default_preference = {LT_MARK(LT_PREFERENCE), .arithmetic = UINT64_MAX,
                                                  .reductions = ALL_REDUCTIONS,
                                                  .alignment = {ALIGNED, ALIGNED, ALIGNED, ALIGNED}};
 
 /* clang-format off */
-#define LATER(field) {offsetof(long_operation, field), sizeof default_operation.field}
-#define OPERATION(field) LATER(first.field)
+#define OPERATION(field) {offsetof(lt_operation, field), sizeof default_operation.field}
+#define LATER(field) OPERATION(later.field)
 #define LAYOUT(field) {offsetof(lt_layout, field), sizeof default_layout.field}
 #define PREFERENCE(field) {offsetof(lt_preference, field), sizeof default_preference.field}
 #define NVIDIAS(name) {name "Init_internal", name "SetAttribute", name "GetAttribute"}
@@ -57,24 +54,27 @@ static const object_type types[] = {
         [3] = OPERATION(trans[0]), OPERATION(trans[1]), OPERATION(trans[2]),
         [6] = OPERATION(fill), OPERATION(epilogue), OPERATION(bias),
         [10] = OPERATION(bias_stride), OPERATION(aux), OPERATION(aux_ld), OPERATION(aux_stride),
-        [14] = OPERATION(alpha_stride), OPERATION(sm_target), OPERATION(undocumented),
+        [14] = OPERATION(alpha_vector_stride), OPERATION(sm_target), OPERATION(undocumented),
         [17] = OPERATION(scale[0]), OPERATION(scale[1]), OPERATION(scale[2]), OPERATION(scale[3]),
         [21] = OPERATION(amax), OPERATION(aux_type), OPERATION(aux_scale), OPERATION(aux_amax),
         [25] = OPERATION(fast_sums), OPERATION(bias_type),
         [31] = OPERATION(scale_mode[0]), OPERATION(scale_mode[1]), LATER(c_scale_mode),
         [34] = LATER(d_scale_mode), LATER(aux_scale_mode), OPERATION(out_scale),
-        [37] = LATER(out_scale_mode), LATER(emulation)}},
+        [37] = LATER(out_scale_mode), LATER(emulation), LATER(alpha_stride), LATER(beta_stride)}},
     [LT_LAYOUT] = {LT_SMALL_BYTES, sizeof default_layout, &default_layout,
         NVIDIAS("cublasLtMatrixLayout"), {
         [0] = LAYOUT(type), LAYOUT(order), LAYOUT(rows), LAYOUT(columns), LAYOUT(ld),
-        [5] = LAYOUT(batch), LAYOUT(stride), LAYOUT(plane), LAYOUT(batch_mode)}},
+        [5] = LAYOUT(batch), LAYOUT(stride), LAYOUT(plane), LAYOUT(batch_mode),
+        [9] = LAYOUT(later.rows), LAYOUT(later.columns), LAYOUT(later.ld),
+        [12] = LAYOUT(later.size_width), LAYOUT(later.ld_width)}},
     [LT_PREFERENCE] = {LT_SMALL_BYTES, sizeof default_preference, &default_preference,
         NVIDIAS("cublasLtMatmulPreference"), {
         [0] = PREFERENCE(search), PREFERENCE(workspace_bytes),
         [3] = PREFERENCE(reductions),
         [5] = PREFERENCE(alignment[0]), PREFERENCE(alignment[1]), PREFERENCE(alignment[2]),
         [8] = PREFERENCE(alignment[3]), PREFERENCE(most_waves),
-        [12] = PREFERENCE(arithmetic)}},
+        [12] = PREFERENCE(arithmetic),
+        [13] = PREFERENCE(later.k), PREFERENCE(later.m), PREFERENCE(later.n)}},
 };
 /* clang-format on */
 
@@ -111,8 +111,10 @@ static anyblasStatus_t init_object(void *object, size_t bytes, lt_kind kind)
         return ANYBLAS_STATUS_INVALID_VALUE;
     if (bytes < type->least_bytes)
         return ANYBLAS_STATUS_ALLOC_FAILED;
-    memcpy(object, type->defaults, lesser(bytes, type->bytes));
-    ((lt_mark *)object)->bytes = (uint16_t)lesser(bytes, LT_AMPLE_BYTES);
+    /* It has all of the later attributes, or none. */
+    const size_t room = bytes < type->bytes ? type->least_bytes : lesser(bytes, LT_AMPLE_BYTES);
+    memcpy(object, type->defaults, lesser(room, type->bytes));
+    ((lt_mark *)object)->bytes = (uint16_t)room;
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -132,8 +134,24 @@ anyblasStatus_t compat_init_layout(void *object, size_t bytes, int type, int64_t
 {
     const anyblasStatus_t status = init_object(object, bytes, LT_LAYOUT);
     lt_layout *l = object;
+    if (status == ANYBLAS_STATUS_SUCCESS) {
+        l->type = type;
+        l->rows = rows;
+        l->columns = columns;
+        l->ld = ld;
+    }
+    return status;
+}
+
+anyblasStatus_t compat_init_groups(void *object, size_t bytes, int type, int count,
+                                   const void *rows, const void *columns, const void *ld)
+{
+    lt_layout *l = object;
+    const anyblasStatus_t status =
+        bytes < sizeof *l ? ANYBLAS_STATUS_ALLOC_FAILED : init_object(object, bytes, LT_LAYOUT);
     if (status == ANYBLAS_STATUS_SUCCESS)
-        *l = (lt_layout){l->mark, rows, columns, ld, .type = type, .batch = l->batch};
+        *l = (lt_layout){l->mark, .type = type, .batch = count, .batch_mode = BATCH_GROUPED,
+                         .later = {rows, columns, ld}};
     return status;
 }
 
@@ -168,6 +186,14 @@ anyblasStatus_t compat_create_layout(void **object, int type, int64_t rows, int6
     void *room = malloc(LT_AMPLE_BYTES);
     return hand_out(object, room,
                     compat_init_layout(room, LT_AMPLE_BYTES, type, rows, columns, ld));
+}
+
+anyblasStatus_t compat_create_groups(void **object, int type, int count, const void *rows,
+                                     const void *columns, const void *ld)
+{
+    void *room = malloc(LT_AMPLE_BYTES);
+    return hand_out(object, room,
+                    compat_init_groups(room, LT_AMPLE_BYTES, type, count, rows, columns, ld));
 }
 
 anyblasStatus_t compat_create_preference(void **object)

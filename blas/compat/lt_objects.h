@@ -5,6 +5,7 @@
 #define BLAS_COMPAT_LT_OBJECTS_H
 
 #include "blas/compat/entry.h"
+#include "blas/compat/lt_numbers.h"
 
 typedef enum { LT_OPERATION, LT_LAYOUT, LT_PREFERENCE, LT_ALGORITHM, LT_FOREIGN } lt_kind;
 
@@ -24,23 +25,36 @@ typedef struct {
         .kind = (of), .magic = LT_MAGIC \
     }
 
+/* Objects that were made with an earlier release's header end before their `later` fields. */
+#define LT_HAS_LATER(object) ((object)->mark.bytes >= sizeof *(object))
+#define LT_LATER(object, field) (LT_HAS_LATER(object) ? (object)->later.field : 0)
+
 typedef struct {
     lt_mark mark;
     int32_t compute, scale_type, pointer_mode, trans[3], fill, epilogue;
-    const void *bias;
-    int64_t bias_stride;
-    const void *scale[4], *amax, *out_scale;
-    int32_t bias_type, scale_mode[2], sm_target;
-    /* These matter only with what we do not serve, or are hints. */
-    uint64_t aux, aux_ld, aux_stride, aux_scale, aux_amax, alpha_stride;
-    int32_t aux_type, undocumented;
+    const void *bias, *aux;
+    int64_t bias_stride, aux_ld, aux_stride, alpha_vector_stride;
+    const void *scale[4], *aux_scale, *out_scale, *amax, *aux_amax;
+    int32_t bias_type, aux_type, scale_mode[2], sm_target;
+    /* These are hints. */
+    int32_t undocumented;
     int8_t fast_sums;
+    struct {
+        uint64_t emulation;
+        int64_t alpha_stride, beta_stride;
+        int32_t c_scale_mode, d_scale_mode, aux_scale_mode, out_scale_mode;
+    } later;
 } lt_operation;
 
 typedef struct {
     lt_mark mark;
     int64_t rows, columns, ld, stride, plane;
     int32_t type, order, batch, batch_mode;
+    /* Each group's sizes, in device memory. */
+    struct {
+        const void *rows, *columns, *ld;
+        int32_t size_width, ld_width;
+    } later;
 } lt_layout;
 
 typedef struct {
@@ -48,6 +62,10 @@ typedef struct {
     uint64_t workspace_bytes, arithmetic;
     uint32_t search, reductions, alignment[4];
     float most_waves;
+    /* The groups' average sizes. */
+    struct {
+        int64_t m, n, k;
+    } later;
 } lt_preference;
 
 /* NULL is foreign too. */
@@ -57,10 +75,16 @@ COMPAT_API anyblasStatus_t compat_init_operation(void *object, size_t bytes, int
                                                  int scale_type);
 COMPAT_API anyblasStatus_t compat_init_layout(void *object, size_t bytes, int type, int64_t rows,
                                               int64_t columns, int64_t ld);
+COMPAT_API anyblasStatus_t compat_init_groups(void *object, size_t bytes, int type, int count,
+                                              const void *rows, const void *columns,
+                                              const void *ld);
 COMPAT_API anyblasStatus_t compat_init_preference(void *object, size_t bytes);
 COMPAT_API anyblasStatus_t compat_create_operation(void **object, int compute, int scale_type);
 COMPAT_API anyblasStatus_t compat_create_layout(void **object, int type, int64_t rows,
                                                 int64_t columns, int64_t ld);
+COMPAT_API anyblasStatus_t compat_create_groups(void **object, int type, int count,
+                                                const void *rows, const void *columns,
+                                                const void *ld);
 COMPAT_API anyblasStatus_t compat_create_preference(void **object);
 COMPAT_API anyblasStatus_t compat_destroy_object(void *object);
 

@@ -1,13 +1,217 @@
 #include "blas/compat/lt_product.h"
 
-#include "blas/compat/settings.h"
+#include <string.h>
 
-enum { ORDER_ROW = 1, FILL_FULL = 2, AS_OUTPUT = -1 };
-enum { EPILOGUE_NONE = 1, EPILOGUE_RELU = 2, EPILOGUE_BIAS = 4, EPILOGUE_GELU = 32 };
+enum {
+    EPILOGUE_SUMS = EPILOGUE_SUMS_A | EPILOGUE_SUMS_B | EPILOGUE_SUMS_D,
+    EPILOGUE_MASKS = EPILOGUE_RELU | EPILOGUE_DRELU,
+};
 
-static const lt_layout *layout_of(const lt_product *p, int matrix)
+/* Types */
+
+static bool is_complex(int type)
 {
-    return p->layout[matrix == LT_C && !p->layout[LT_C] ? LT_D : matrix];
+    return type == ANYBLAS_C_32F || type == ANYBLAS_C_64F;
+}
+
+static bool is_scalar_type(int type)
+{
+    return type == ANYBLAS_R_32F || type == ANYBLAS_R_16F || type == ANYBLAS_R_64F ||
+           type == ANYBLAS_R_32I || is_complex(type);
+}
+
+static int scalar_type(int compute, int output)
+{
+    if (compute == ANYBLAS_COMPUTE_16F || compute == ANYBLAS_COMPUTE_16F_PEDANTIC)
+        return ANYBLAS_R_16F;
+    const bool is_narrow = output == ANYBLAS_R_16F || output == ANYBLAS_R_16BF ||
+                           output == ANYBLAS_R_8I || is_fp8(output);
+    return is_narrow ? ANYBLAS_R_32F : output;
+}
+
+anyblasDataType_t bias_type_of(const lt_product *p)
+{
+    const int c = p->layout[LT_C]->type, d = p->layout[LT_D]->type;
+    if (p->operation->bias_type != USUAL_TYPE)
+        return (anyblasDataType_t)p->operation->bias_type;
+    if (is_fp8(p->layout[LT_A]->type))
+        return (is_fp8(d) ? c : d) == ANYBLAS_R_16F ? ANYBLAS_R_16F : ANYBLAS_R_16BF;
+    return d == ANYBLAS_R_8I ? ANYBLAS_R_32F : (anyblasDataType_t)d;
+}
+
+anyblasDataType_t aux_type_of(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    if (o->epilogue & EPILOGUE_MASKS)
+        return ANYBLAS_R_1U;
+    return (anyblasDataType_t)(o->aux_type == USUAL_TYPE ? p->layout[LT_D]->type : o->aux_type);
+}
+
+/* Whether a bias, or its gradient, may have this type. */
+static bool suits_sums(const lt_product *p, anyblasDataType_t type)
+{
+    if (p->operation->scale_type == ANYBLAS_R_64F)
+        return type == ANYBLAS_R_64F;
+    return type == ANYBLAS_R_32F || type == ANYBLAS_R_16F || type == ANYBLAS_R_16BF;
+}
+
+/* Scalars and scales */
+
+bool may_read_c(const lt_product *p)
+{
+    static const double zero;
+    switch (p->operation->pointer_mode) {
+    case SCALARS_VECTOR_AND_ZERO:
+        return false;
+    case SCALARS_ON_DEVICE:
+    case SCALARS_VECTORS:
+        return p->address[LT_C];
+    default:
+        return p->beta &&
+               memcmp(p->beta, &zero, (size_t)number_bytes(p->operation->scale_type)) != 0;
+    }
+}
+
+static bool serves_scalars(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    const int64_t strides = LT_LATER(o, alpha_stride) | LT_LATER(o, beta_stride);
+    if (strides && !(strides == 1 && is_grouped(p) && o->pointer_mode == SCALARS_ON_DEVICE))
+        return false;
+    if (has_alpha_vector(p) &&
+        (is_complex(o->scale_type) ||
+         (o->alpha_vector_stride && o->pointer_mode != SCALARS_VECTOR_AND_HOST)))
+        return false;
+    return (unsigned)o->pointer_mode <= SCALARS_VECTOR_AND_HOST && is_scalar_type(o->scale_type) &&
+           o->scale_type == scalar_type(o->compute, p->layout[LT_C]->type) &&
+           o->scale_type == scalar_type(o->compute, p->layout[LT_D]->type);
+}
+
+static bool serves_scale_mode(const lt_product *p, int mode)
+{
+    const lt_layout *d = p->layout[LT_D];
+    /* cuBLAS does not say where a later product's would be. */
+    if (mode >= SCALE_OUTER_VECTOR && mode <= SCALE_128X128)
+        return d->batch <= 1 && d->batch_mode == BATCH_STRIDED;
+    return mode == SCALE_SCALAR || (mode == SCALE_PER_GROUP && is_grouped(p));
+}
+
+/* As in cuBLAS, only an fp8 product is scaled, and only a result that is fp8 too. */
+static bool serves_scales(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    const bool has_any = o->scale[LT_A] || o->scale[LT_B] || o->scale[LT_C] || o->scale[LT_D] ||
+                         o->aux_scale || o->amax || o->aux_amax || o->scale_mode[LT_A] ||
+                         o->scale_mode[LT_B];
+    if (!has_any || o->out_scale)
+        return !o->out_scale;
+    const bool keeps_gelus_input = o->epilogue & EPILOGUE_GELU && o->epilogue & EPILOGUE_AUX;
+    return is_fp8(p->layout[LT_A]->type) && serves_scale_mode(p, o->scale_mode[LT_A]) &&
+           serves_scale_mode(p, o->scale_mode[LT_B]) && !LT_LATER(o, c_scale_mode) &&
+           !LT_LATER(o, d_scale_mode) && !LT_LATER(o, aux_scale_mode) &&
+           (!o->scale[LT_D] || is_fp8(p->layout[LT_D]->type)) &&
+           (!o->aux_scale || (keeps_gelus_input && is_fp8(aux_type_of(p)))) &&
+           (!o->aux_amax || keeps_gelus_input);
+}
+
+/* Epilogues */
+
+static bool is_an_epilogue(int epilogue)
+{
+    const int forward = epilogue & ~(EPILOGUE_BIAS | EPILOGUE_AUX);
+    const int backward = (epilogue & ~EPILOGUE_SUMS_D) ^ EPILOGUE_AUX;
+    return epilogue == EPILOGUE_BIAS || epilogue == EPILOGUE_SUMS_A ||
+           epilogue == EPILOGUE_SUMS_B || forward == EPILOGUE_RELU || forward == EPILOGUE_GELU ||
+           backward == EPILOGUE_DRELU || backward == EPILOGUE_DGELU;
+}
+
+/* cuBLAS gives it no layout beside a D by rows. */
+static bool serves_aux(const lt_product *p)
+{
+    const anyblasDataType_t type = aux_type_of(p);
+    return p->layout[LT_D]->order == ORDER_COLUMN &&
+           (p->operation->epilogue & EPILOGUE_MASKS || suits_sums(p, type) || is_fp8(type));
+}
+
+static bool serves_epilogue(const lt_product *p)
+{
+    const int epilogue = p->operation->epilogue, scalar = p->operation->scale_type,
+              input = p->layout[LT_A]->type;
+    if (epilogue == EPILOGUE_NONE)
+        return true;
+    if (!is_an_epilogue(epilogue) || is_complex(scalar) || scalar == ANYBLAS_R_32I)
+        return false;
+    if (epilogue & (EPILOGUE_SUMS_A | EPILOGUE_SUMS_B) && (is_fp8(input) || input == ANYBLAS_R_8I))
+        return false;
+    return (!(epilogue & (EPILOGUE_BIAS | EPILOGUE_SUMS)) || suits_sums(p, bias_type_of(p))) &&
+           (!(epilogue & EPILOGUE_AUX) || serves_aux(p));
+}
+
+/* Layouts */
+
+/* Only A, B, C and D can be found through pointers, and groups take no reduction. */
+static bool serves_pointer_arrays(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    return !(o->epilogue & (EPILOGUE_BIAS | EPILOGUE_SUMS | EPILOGUE_AUX)) &&
+           !has_alpha_vector(p) &&
+           (p->layout[LT_C]->type == p->layout[LT_D]->type || !may_read_c(p)) &&
+           (!is_grouped(p) || (!o->amax && p->layout[LT_D]->batch <= ANYBLAS_MAX_GROUPS));
+}
+
+static bool serves_layouts(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    const lt_layout *c = p->layout[LT_C], *d = p->layout[LT_D];
+    bool serves = o->fill == FILL_FULL && o->trans[LT_C] == ANYBLAS_OP_N && c->order == d->order &&
+                  (c->ld != 0 || c == d || is_grouped(p)) &&
+                  (unsigned)d->batch_mode <= BATCH_GROUPED;
+    for (int matrix = 0; matrix < LT_MATRICES; matrix++) {
+        const lt_layout *l = p->layout[matrix];
+        serves &= (unsigned)l->order <= ORDER_ROW && !l->plane && l->batch_mode == d->batch_mode &&
+                  l->batch == d->batch;
+    }
+    /* A factor in the other order is transposed once more, and we cannot conjugate alone. */
+    for (int side = LT_A; side <= LT_B; side++)
+        serves &= p->layout[side]->order == d->order || !is_complex(d->type) ||
+                  o->trans[side] != ANYBLAS_OP_C;
+    return serves && (d->batch_mode == BATCH_STRIDED || serves_pointer_arrays(p));
+}
+
+/* Mistakes */
+
+static bool lists_sizes(const lt_layout *l)
+{
+    return LT_HAS_LATER(l) && l->later.rows && l->later.columns && l->later.ld &&
+           (unsigned)l->later.size_width <= WIDTH_64 && (unsigned)l->later.ld_width <= WIDTH_64;
+}
+
+static bool has_sizes(const lt_layout *l, int operation, int64_t rows, int64_t columns)
+{
+    if ((unsigned)operation > ANYBLAS_OP_C)
+        return false;
+    if (l->batch_mode == BATCH_GROUPED)
+        return lists_sizes(l);
+    return operation == ANYBLAS_OP_N ? l->rows == rows && l->columns == columns
+                                     : l->rows == columns && l->columns == rows;
+}
+
+static bool sizes_fit(const lt_product *p)
+{
+    const int32_t *trans = p->operation->trans;
+    const int64_t m = extent_of(p, LT_A), n = extent_of(p, LT_B), k = depth_of(p);
+    return has_sizes(p->layout[LT_A], trans[LT_A], m, k) &&
+           has_sizes(p->layout[LT_B], trans[LT_B], k, n) &&
+           has_sizes(p->layout[LT_C], ANYBLAS_OP_N, m, n) &&
+           has_sizes(p->layout[LT_D], ANYBLAS_OP_N, m, n);
+}
+
+/* To the library, a null beta would be 0, and a leading dimension of 0 a tight one. */
+static bool is_complete(const lt_product *p)
+{
+    const lt_operation *o = p->operation;
+    return p->alpha && (p->beta || o->pointer_mode == SCALARS_VECTOR_AND_ZERO) &&
+           o->sm_target >= 0 && (!(o->epilogue & EPILOGUE_AUX) || o->aux_ld >= extent_of(p, LT_A));
 }
 
 static anyblasStatus_t check_objects(const lt_product *p)
@@ -16,243 +220,17 @@ static anyblasStatus_t check_objects(const lt_product *p)
         return ANYBLAS_STATUS_INVALID_VALUE;
     bool are_ours = kind_of_object(p->operation) == LT_OPERATION;
     for (int matrix = 0; matrix < LT_MATRICES; matrix++)
-        are_ours &= kind_of_object(layout_of(p, matrix)) == LT_LAYOUT;
+        are_ours &= kind_of_object(p->layout[matrix]) == LT_LAYOUT;
     return are_ours ? ANYBLAS_STATUS_SUCCESS : ANYBLAS_STATUS_NOT_SUPPORTED;
 }
 
-static bool is_complex(int type)
+anyblasStatus_t check_product(const lt_product *p)
 {
-    return type == ANYBLAS_C_32F || type == ANYBLAS_C_64F;
-}
-
-static bool is_fp8(int type)
-{
-    return type == ANYBLAS_R_8F_E4M3 || type == ANYBLAS_R_8F_E5M2;
-}
-
-static int scalar_type(anyblasComputeType_t compute, int output)
-{
-    if (compute == ANYBLAS_COMPUTE_16F || compute == ANYBLAS_COMPUTE_16F_PEDANTIC)
-        return ANYBLAS_R_16F;
-    return output == ANYBLAS_R_16F || output == ANYBLAS_R_16BF ? ANYBLAS_R_32F : output;
-}
-
-static bool serves_epilogue(const lt_product *p)
-{
-    const lt_operation *o = p->operation;
-    const lt_layout *d = p->layout[LT_D];
-    const int activation = o->epilogue & ~EPILOGUE_BIAS;
-    if (!(o->epilogue & EPILOGUE_BIAS))
-        return activation == EPILOGUE_NONE || activation == EPILOGUE_RELU ||
-               activation == EPILOGUE_GELU;
-    /* Beside fp8 inputs, an f32 D takes a bf16 bias unless told otherwise. */
-    const int usual =
-        is_fp8(p->layout[LT_A]->type) && d->type == ANYBLAS_R_32F ? ANYBLAS_R_16BF : d->type;
-    return (activation == 0 || activation == EPILOGUE_RELU || activation == EPILOGUE_GELU) &&
-           (o->bias_type == AS_OUTPUT ? usual : o->bias_type) == d->type && d->order != ORDER_ROW &&
-           (o->bias_stride == 0 || d->batch == 1);
-}
-
-static bool serves_operation(const lt_product *p, anyblasComputeType_t compute)
-{
-    const lt_operation *o = p->operation;
-    const bool scales_inputs = o->scale[LT_A] || o->scale[LT_B];
-    const bool scales_more = o->scale[LT_C] || o->scale[LT_D] || o->out_scale || o->amax ||
-                             o->scale_mode[LT_A] || o->scale_mode[LT_B];
-    return (unsigned)o->pointer_mode <= ANYBLAS_POINTER_MODE_DEVICE && o->fill == FILL_FULL &&
-           o->trans[LT_C] == ANYBLAS_OP_N && !scales_more &&
-           (!scales_inputs || is_fp8(p->layout[LT_A]->type)) &&
-           o->scale_type == scalar_type(compute, p->layout[LT_D]->type) && serves_epilogue(p);
-}
-
-static bool serves_layouts(const lt_product *p)
-{
-    const lt_layout *c = layout_of(p, LT_C), *d = p->layout[LT_D];
-    bool serves = c->type == d->type && c->order == d->order && (c->ld != 0 || c == d);
-    for (int matrix = 0; matrix < LT_MATRICES; matrix++) {
-        const lt_layout *l = layout_of(p, matrix);
-        serves &=
-            (unsigned)l->order <= ORDER_ROW && !l->plane && !l->batch_mode && l->batch == d->batch;
-    }
-    /* A factor in the other order is transposed once more, and we cannot conjugate alone. */
-    for (int side = LT_A; side <= LT_B; side++)
-        serves &= p->layout[side]->order == d->order || !is_complex(d->type) ||
-                  p->operation->trans[side] != ANYBLAS_OP_C;
-    return serves;
-}
-
-/* Of op(X). */
-static int64_t extent_of(const lt_product *p, int side, bool rows)
-{
-    const lt_layout *l = p->layout[side];
-    return rows == (p->operation->trans[side] == ANYBLAS_OP_N) ? l->rows : l->columns;
-}
-
-static bool sizes_fit(const lt_product *p)
-{
-    const lt_layout *c = layout_of(p, LT_C), *d = p->layout[LT_D];
-    return (unsigned)p->operation->trans[LT_A] <= ANYBLAS_OP_C &&
-           (unsigned)p->operation->trans[LT_B] <= ANYBLAS_OP_C &&
-           extent_of(p, LT_A, true) == d->rows && extent_of(p, LT_B, false) == d->columns &&
-           extent_of(p, LT_A, false) == extent_of(p, LT_B, true) && c->rows == d->rows &&
-           c->columns == d->columns;
-}
-
-static anyblasOperation_t operation_of(const lt_product *p, int side)
-{
-    const anyblasOperation_t given = (anyblasOperation_t)p->operation->trans[side];
-    if (p->layout[side]->order == p->layout[LT_D]->order)
-        return given;
-    return given == ANYBLAS_OP_N ? ANYBLAS_OP_T : ANYBLAS_OP_N;
-}
-
-/* A row-major D is the column-major transpose, which is the product in the other order. */
-static int first_factor(const lt_product *p)
-{
-    return p->layout[LT_D]->order == ORDER_ROW ? LT_B : LT_A;
-}
-
-static anyblasActivation_t activation_of(int epilogue)
-{
-    if (epilogue & EPILOGUE_GELU)
-        return ANYBLAS_ACTIVATION_GELU;
-    return epilogue & EPILOGUE_RELU ? ANYBLAS_ACTIVATION_RELU : ANYBLAS_ACTIVATION_NONE;
-}
-
-/* That of a single column, or of an empty matrix, may be anything. */
-static int64_t leading_dimension(const lt_layout *l)
-{
-    const int64_t length = l->order == ORDER_ROW ? l->columns : l->rows;
-    const int64_t runs = l->order == ORDER_ROW ? l->rows : l->columns;
-    const int64_t least = length > 1 ? length : 1;
-    return l->ld < least && (runs <= 1 || length == 0) ? least : l->ld;
-}
-
-static void *writable(const void *address)
-{
-    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static anyblasStatus_t read_product(const compat_handle *handle, const lt_product *product,
-                                    anyblasGemmDescriptor_t *gemm)
-{
-    const anyblasStatus_t status = check_objects(product);
+    const anyblasStatus_t status = check_objects(p);
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
-    const lt_operation *o = product->operation;
-    const anyblasComputeType_t compute = native_compute_type(handle, o->compute);
-    if (!serves_operation(product, compute) || !serves_layouts(product))
+    if (!serves_scalars(p) || !serves_scales(p) || !serves_epilogue(p) || !serves_layouts(p))
         return ANYBLAS_STATUS_NOT_SUPPORTED;
-    if (!sizes_fit(product))
-        return ANYBLAS_STATUS_INVALID_VALUE;
-
-    const int first = first_factor(product), second = LT_A + LT_B - first;
-    const lt_layout *a = product->layout[first], *b = product->layout[second];
-    const lt_layout *c = layout_of(product, LT_C), *d = product->layout[LT_D];
-    /* clang-format off */
-    *gemm = (anyblasGemmDescriptor_t){
-        .transa = operation_of(product, first), .transb = operation_of(product, second),
-        .m = first == LT_A ? d->rows : d->columns, .n = first == LT_A ? d->columns : d->rows,
-        .k = extent_of(product, LT_A, false), .batchCount = d->batch,
-        .A = product->address[first], .lda = leading_dimension(a), .strideA = a->stride,
-        .B = product->address[second], .ldb = leading_dimension(b), .strideB = b->stride,
-        .C = writable(product->address[LT_C]), .ldc = leading_dimension(c), .strideC = c->stride,
-        .D = writable(product->address[LT_D]), .ldd = leading_dimension(d), .strideD = d->stride,
-        .Atype = (anyblasDataType_t)a->type, .Btype = (anyblasDataType_t)b->type,
-        .Ctype = (anyblasDataType_t)d->type, .computeType = compute,
-        .bias = o->epilogue & EPILOGUE_BIAS ? o->bias : NULL,
-        .activation = activation_of(o->epilogue),
-        .scaleA = o->scale[first], .scaleB = o->scale[second],
-    };
-    /* clang-format on */
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-/* With no stride at all, a count of 0 would be taken for one that was left out. */
-static void empty_the_batch(anyblasGemmDescriptor_t *gemm)
-{
-    gemm->batchCount = 0;
-    gemm->strideA = 1;
-}
-
-anyblasStatus_t describe_product(compat_handle *handle, const lt_product *product,
-                                 anyblasGemmDescriptor_t *gemm, lt_gpu **gpu)
-{
-    anyblasStatus_t status = read_product(handle, product, gemm);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = current_lt_gpu(handle, gpu);
-    if (status != ANYBLAS_STATUS_SUCCESS)
-        return status;
-    if (gemm->batchCount == 0)
-        empty_the_batch(gemm);
-    const bool is_nvidias = (*gpu)->lacks_fast_path &&
-                            is_left_to_nvidia(handle->default_math, gemm->Atype, gemm->computeType);
-    return is_nvidias ? ANYBLAS_STATUS_NOT_SUPPORTED : ANYBLAS_STATUS_SUCCESS;
-}
-
-/* The selector is told too little of the types to judge them, but an empty batch is. */
-static anyblasStatus_t check_types(compat_handle *handle, lt_gpu *gpu, anyblasGemmDescriptor_t gemm)
-{
-    static const anyblasDoubleComplex unread_scalar;
-    empty_the_batch(&gemm);
-    gemm.alpha = gemm.beta = &unread_scalar;
-    pthread_mutex_lock(&handle->lock);
-    lt_settings settings = gpu->last;
-    settings.stream = NULL; /* the program may have destroyed the last call's */
-    use_settings(gpu, settings);
-    const anyblasStatus_t status = anyblasGemmFused(gpu->native, &gemm);
-    pthread_mutex_unlock(&handle->lock);
-    return status;
-}
-
-static anyblasMath_t math_of(const compat_handle *handle, const anyblasGemmDescriptor_t *gemm)
-{
-    const unsigned flags = handle->default_math & ANYBLAS_MATH_BATCH_INVARIANT;
-    switch (gemm->computeType) {
-    case ANYBLAS_COMPUTE_16F_PEDANTIC:
-    case ANYBLAS_COMPUTE_32F_PEDANTIC:
-    case ANYBLAS_COMPUTE_64F_PEDANTIC:
-    case ANYBLAS_COMPUTE_32I_PEDANTIC:
-        return (anyblasMath_t)(ANYBLAS_PEDANTIC_MATH | flags);
-    case ANYBLAS_COMPUTE_32F_FAST_16F:
-    case ANYBLAS_COMPUTE_32F_FAST_16BF:
-    case ANYBLAS_COMPUTE_32F_FAST_TF32:
-        return (anyblasMath_t)(ANYBLAS_TF32_TENSOR_OP_MATH | flags);
-    default:
-        return handle->default_math;
-    }
-}
-
-static int32_t alignment_of(const lt_preference *preference, int side)
-{
-    const uint32_t bytes = preference ? preference->alignment[side] | 256 : 0;
-    return (int32_t)(bytes & -bytes);
-}
-
-anyblasStatus_t describe_problem(compat_handle *handle, const lt_product *product,
-                                 const lt_preference *preference, anyblasGemmProblem_t *problem,
-                                 lt_gpu **gpu)
-{
-    anyblasGemmDescriptor_t g;
-    anyblasStatus_t status = describe_product(handle, product, &g, gpu);
-    if (status == ANYBLAS_STATUS_SUCCESS)
-        status = check_types(handle, *gpu, g);
-    if (status != ANYBLAS_STATUS_SUCCESS)
-        return status;
-    const int first = first_factor(product);
-    /* To the selector, 0 is the pool and 1 is none. */
-    const size_t workspace_bytes = preference ? preference->workspace_bytes : 0;
-    /* clang-format off */
-    *problem = (anyblasGemmProblem_t){
-        g.m, g.n, g.k, g.batchCount, g.lda, g.ldb,
-        .workspaceBytes = preference && workspace_bytes == 0 ? 1 : workspace_bytes,
-        .transa = g.transa, .transb = g.transb, .type = g.Atype, .math = math_of(handle, &g),
-        .alignmentA = alignment_of(preference, first),
-        .alignmentB = alignment_of(preference, LT_A + LT_B - first),
-        .wideOutput = g.Ctype == ANYBLAS_R_32F && g.Atype != ANYBLAS_R_32F,
-        .fused = product->operation->epilogue != EPILOGUE_NONE,
-        .strideA = g.strideA, .strideB = g.strideB,
-    };
-    /* clang-format on */
-    return ANYBLAS_STATUS_SUCCESS;
+    return sizes_fit(p) && (p->is_query || is_complete(p)) ? ANYBLAS_STATUS_SUCCESS
+                                                           : ANYBLAS_STATUS_INVALID_VALUE;
 }
