@@ -56,7 +56,8 @@ if(TARGET pretend_cuda)
 endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
-add_executable(anyblas-compat-tests ${test_sources} libraries.c ${objects})
+add_executable(anyblas-compat-tests ${test_sources} libraries.c lt_scene.c lt_reference.c lt_run.c
+    ${objects})
 target_link_libraries(anyblas-compat-tests PRIVATE anyblas_test_support ${CRITERION_LIBRARY})
 set_target_properties(anyblas-compat-tests PROPERTIES ENABLE_EXPORTS ON)
 target_compile_options(anyblas-compat-tests PRIVATE -O0)

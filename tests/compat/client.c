@@ -23,6 +23,8 @@ int cublasLtMatmulDescGetAttribute(void *operation, int number, void *value, siz
                                    size_t *written);
 int cublasLtMatmulDescDestroy(void *operation);
 int cublasLtMatrixLayoutCreate(void **layout, int type, int64_t rows, int64_t columns, int64_t ld);
+int cublasLtGroupedMatrixLayoutCreate(void **layout, int type, int count, const void *rows,
+                                      const void *columns, const void *ld);
 int cublasLtMatrixLayoutSetAttribute(void *layout, int number, const void *value, size_t bytes);
 int cublasLtMatmul(void *handle, void *operation, const void *alpha, const void *A, void *a,
                    const void *B, void *b, const void *beta, const void *C, void *c, void *D,
@@ -60,6 +62,18 @@ static int multiply_with(int number, int value)
         return -1;
     return cublasLtMatmul(handle, operation, &one, NULL, factor, NULL, factor, &zero, NULL, result,
                           NULL, result, NULL, NULL, 0, NULL);
+}
+
+/* Of a type that we lack. Nothing reads the arrays. */
+static int multiply_odd_groups(void)
+{
+    enum { FP4 = 33 };
+    static void *operation, *groups;
+    if (cublasLtMatmulDescCreate(&operation, ANYBLAS_COMPUTE_32F, 0) ||
+        cublasLtGroupedMatrixLayoutCreate(&groups, FP4, 3, (void *)8, (void *)16, (void *)24))
+        return -1;
+    return cublasLtMatmul(handle, operation, &one, NULL, groups, NULL, groups, &zero, NULL, groups,
+                          NULL, groups, NULL, NULL, 0, NULL);
 }
 
 /* One that NVIDIA refuses leaves the descriptor ours, and one that it takes does not. */
@@ -113,8 +127,10 @@ static int take(const char *step)
         return cublasSetVector(1, sizeof one, &one, 1, foreign, 1);
     if (is(step, "lu"))
         return cublasSgetrfBatched(handle, 4, NULL, 5, NULL, NULL, 6);
-    if (is(step, "aux") || is(step, "block-scales"))
-        return is(step, "aux") ? multiply_with(7, 160) : multiply_with(31, 1);
+    if (is(step, "triangle") || is(step, "block-scales"))
+        return is(step, "triangle") ? multiply_with(6, 1) : multiply_with(31, 1);
+    if (is(step, "odd-groups"))
+        return multiply_odd_groups();
     if (is(step, "new-epilogue") || is(step, "new-attributes"))
         return is(step, "new-epilogue") ? multiply_with(99, 1) : use_new_attributes();
     if (is(step, "foreign"))

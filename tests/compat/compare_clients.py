@@ -18,7 +18,11 @@ TOLERANCES = {
     "train-bf16": 2**-8 * (20 * 50 / 8192) ** 0.5,  # steps and layers, in a mean over tokens
     "generate": 2**-8 * (8 * 10) ** 0.5,  # layers, and the roundings in each
     "generate-graph": 2**-8 * (8 * 10) ** 0.5,
-    "fp8": 2**-8,  # one rounding of the result, which outweighs the narrow sums
+    # One rounding of the result, which outweighs the narrow sums.
+    **dict.fromkeys(["fp8", "fp8-bias", "fp8-rows", "fp8-rows-bias"], 2**-8),
+    **dict.fromkeys(["fp8-1d-1d", "fp8-1d-2d", "fp8-2d-1d", "fp8-1d-2d-bias"], 2**-8),
+    # Sums that are 2^-8 apart round apart, by 2^-3, in one case of 2^5.
+    **dict.fromkeys(["fp8-out", "fp8-out-bias"], 2**-3 * 2**-2.5),
     "cupy-f32": 2**-24 * 2 * 200,  # every term of a sum, in both runs
     "cupy-f64": 2**-53 * 2 * 200,
     "linalg": 2**-53 * 600 * 5,  # the order, and the condition number

@@ -57,7 +57,9 @@ compile() { c++ -std=c++17 -fsyntax-only -w -isystem "$toolkit/include" prototyp
 sed -nE 's/^COMPAT_API (\w+) (cublas\w+)\((.*)\)$/static_assert(takes<\1, \3>::like(\2));/p' \
     "$BUILD"/blas/compat/cublas*.c | sed -E 's/\ba[0-9]+//g; s/, void>/>/; s/uintptr_t/uintptr/' |
     grep -Ev 'cublas(Gemm(Batched|StridedBatched)?Ex|.etEmulationStrategy)\)' >checks
-grep -q ForStream "$toolkit/include/cublasLt.h" || sed -i /ForStream/d checks
+for later in ForStream GroupedMatrix; do
+    grep -q $later "$toolkit/include/cublasLt.h" || sed -i /$later/d checks
+done
 (($(wc -l <checks) > 550)) || die "the entry points were not found"
 succeeds compile
 echo 'static_assert(takes<int, void *, int64_t, void *, int, void *>::like(cublasSnrm2_v2));' >>checks

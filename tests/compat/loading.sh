@@ -59,7 +59,7 @@ never_prints "^cublas|$pretend"
 [[ ! -s stderr ]] || die "it printed unasked"
 
 # Overlay, found by the program's run path
-succeeds "${run[@]}" --stats -- "$client" create tf32 gemm lu odd-gemm aux foreign block-scales \
+succeeds "${run[@]}" --stats -- "$client" create tf32 gemm lu odd-gemm triangle foreign block-scales \
     device-scalars version destroy
 diff - stdout <<'EOF' || die "the calls differ"
 create: 0
@@ -76,8 +76,8 @@ lu: 0
 cublasGemmEx own handle 00 2x2x2
 C = 0 0 0 0
 odd-gemm: 0
-cublasLtMatmul own handle operation(68,0)+0=68+7=160 layout(14,4x4,8)+0=14+2=4+3=4+4=8 layout(14,4x4,8)+0=14+2=4+3=4+4=8 layout(0,4x4,4)+2=4+3=4+4=4+5=3, in place, no algorithm
-aux: 0
+cublasLtMatmul own handle operation(68,0)+0=68+6=1 layout(14,4x4,8)+0=14+2=4+3=4+4=8 layout(14,4x4,8)+0=14+2=4+3=4+4=8 layout(0,4x4,4)+2=4+3=4+4=4+5=3, in place, no algorithm
+triangle: 0
 cublasLtMatmul own handle someone else's someone else's someone else's someone else's, in place, an algorithm
 foreign: 0
 block-scales: 15
@@ -91,9 +91,9 @@ complains '^anyblas: cublasGemmEx +1 served +1 forwarded$'
 complains '^anyblas: cublasSgetrfBatched +0 served +1 forwarded$'
 complains 'cublasLtMatmul .* refuses one of its attributes'
 
-succeeds "${run[@]}" --strict -- "$client" create gemm lu odd-gemm aux
+succeeds "${run[@]}" --strict -- "$client" create gemm lu odd-gemm triangle
 prints '^gemm: 0$'
-never_prints '^cublas|^(lu|odd-gemm|aux): 0'
+never_prints '^cublas|^(lu|odd-gemm|triangle): 0'
 complains 'cublasSgetrfBatched .* ANYBLAS_STRICT'
 
 # Once NVIDIA's code is in the process, handles are real, and their calls are still ours.
@@ -102,6 +102,10 @@ prints '^peek: 0$'
 prints '^cublasSetMathMode own handle 3$'
 prints '^C = 23 34 31 46$'
 never_prints FOREIGN
+
+# A grouped layout is made anew for NVIDIA like any other.
+succeeds "${run[@]}" -- "$client" create odd-groups
+prints '^cublasLtMatmul own handle .* layout\(33,0x0,0\)\+0=33\+5=3\+8=2\+9=8\+10=16\+11=24, in place'
 
 # Attributes from a later release
 succeeds "${run[@]}" -- "$client" create new-attributes new-epilogue

@@ -1,42 +1,15 @@
 /* cuBLASLt: its objects, its heuristic and its products. */
-#include "tests/compat/libraries.h"
+#include "tests/compat/lt_interface.h"
 
 #include <stdlib.h>
 
 COMPAT_SUITE(lt);
-
-/* The numbers of cublasLt.h. */
-enum {
-    POINTER_MODE = 2,
-    TRANSA,
-    TRANSB,
-    EPILOGUE = 7,
-    BIAS_POINTER,
-    A_SCALE = 17,
-    B_SCALE,
-    BIAS_TYPE = 26
-};
-enum { ORDER = 1, LEADING_DIMENSION = 4, BATCH_COUNT, BATCH_OFFSET };
-enum { MAX_WORKSPACE = 1, REDUCTIONS = 3, ALIGNMENT_OF_A = 5, SPLITS = 2 };
-
-typedef struct {
-    uint64_t algorithm[8];
-    size_t workspace_bytes;
-    int state;
-    float waves;
-    int reserved[4];
-} heuristic_result;
 
 typedef struct {
     const library *from;
     anyblasGemmDescriptor_t x;
     void *operation, *layout[4], *preference;
 } lt_call;
-
-#define SET(call, setter, object, which, type, value) \
-    REQUIRE(CALL((call)->from, setter, (call)->object, which, &(type){value}, sizeof(type)))
-#define SET_OPERATION(call, ...) SET(call, cublasLtMatmulDescSetAttribute, operation, __VA_ARGS__)
-#define SET_LAYOUT(call, i, ...) SET(call, cublasLtMatrixLayoutSetAttribute, layout[i], __VA_ARGS__)
 
 /* In row order, the same memory is called the transpose. */
 static void describe_matrix(lt_call *call, int i, const operand *matrix, bool by_rows)
@@ -51,9 +24,9 @@ static void describe_matrix(lt_call *call, int i, const operand *matrix, bool by
 
 static int epilogue_of(const gemm_case *c)
 {
-    static const int activations[] = {0, 2, 32};
-    const int epilogue = activations[c->activation] | (c->bias ? 4 : 0);
-    return epilogue ? epilogue : 1;
+    static const int activations[] = {0, RELU, GELU};
+    const int epilogue = activations[c->activation] | (c->bias ? BIAS : 0);
+    return epilogue ? epilogue : NO_EPILOGUE;
 }
 
 /* Each bit of `orders` tells of a factor, or of the result, by rows. */
@@ -88,8 +61,7 @@ static lt_call describe(const library *from, const gemm_run *run, value_room *sc
     SET_OPERATION(&call, BIAS_POINTER, const void *, x->bias);
     REQUIRE(CALL(from, cublasLtMatmulPreferenceCreate, &call.preference));
     for (int i = 0; i < 4; i++)
-        SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, ALIGNMENT_OF_A + i, uint32_t,
-            16);
+        SET_PREFERENCE(&call, ALIGNMENT_OF_A + i, uint32_t, 16);
     return call;
 }
 
@@ -230,8 +202,7 @@ Test(lt, every_suggestion_runs_in_the_workspace_that_it_names)
     REQUIRE(gemm_prepare(handle, &c, &run));
     REQUIRE(block_allocate(handle, WORKSPACE_BYTES, false, &workspace));
     const lt_call call = describe(&ours, &run, &scalars, 0);
-    SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, MAX_WORKSPACE, uint64_t,
-        WORKSPACE_BYTES);
+    SET_PREFERENCE(&call, MAX_WORKSPACE, uint64_t, WORKSPACE_BYTES);
     REQUIRE(ask(&call, WANTED, results, &count));
     cr_assert_eq(count, WANTED);
     const heuristic_result *split = NULL;
@@ -249,7 +220,7 @@ Test(lt, every_suggestion_runs_in_the_workspace_that_it_names)
     REQUIRE(multiply(&call, split->algorithm, NULL, 0));
     expect_result(&run);
 
-    SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, REDUCTIONS, uint32_t, 0);
+    SET_PREFERENCE(&call, REDUCTIONS, uint32_t, 0);
     REQUIRE(ask(&call, WANTED, results, &count));
     for (int i = 0; i < count; i++)
         cr_expect_eq(splits_of(&results[i]), 1);
@@ -288,8 +259,7 @@ static void expect_rebuilt_alike(const library *from, gemm_case c)
     REQUIRE(gemm_prepare(handle, &c, &run));
     REQUIRE(block_allocate(handle, WORKSPACE_BYTES, false, &workspace));
     const lt_call call = describe(from, &run, &scalars, 0);
-    SET(&call, cublasLtMatmulPreferenceSetAttribute, preference, MAX_WORKSPACE, uint64_t,
-        WORKSPACE_BYTES);
+    SET_PREFERENCE(&call, MAX_WORKSPACE, uint64_t, WORKSPACE_BYTES);
     REQUIRE(ask(&call, ASKED, results, &count));
     cr_assert(count > 1 && (count <= FEW || from != &ours), "%d", count);
     heuristic_result rebuilt, checked;
@@ -371,9 +341,38 @@ Test(lt, a_descriptor_of_any_released_size_is_kept_within_it)
     }
 }
 
+Test(lt, only_a_layout_or_preference_with_room_for_them_has_the_groups_attributes)
+{
+    uint64_t object[16], untouched[16];
+    const int64_t value = 1;
+    memset(object, 0xEE, sizeof object);
+    memset(untouched, 0xEE, sizeof untouched);
+    const size_t early = 64;
+    cr_expect_eq(CALL(&ours, cublasLtGroupedMatrixLayoutInit_internal, object, early, 0, 1, &value,
+                      &value, &value),
+                 ANYBLAS_STATUS_ALLOC_FAILED);
+    REQUIRE(CALL(&ours, cublasLtMatrixLayoutInit_internal, object, early, 0, value, value, value));
+    cr_expect_eq(
+        CALL(&ours, cublasLtMatrixLayoutSetAttribute, object, ROWS_ARRAY, &value, sizeof value),
+        ANYBLAS_STATUS_INVALID_VALUE);
+    REQUIRE(CALL(&ours, cublasLtMatmulPreferenceInit_internal, object, early));
+    cr_expect_eq(
+        CALL(&ours, cublasLtMatmulPreferenceSetAttribute, object, AVERAGE_K, &value, sizeof value),
+        ANYBLAS_STATUS_INVALID_VALUE);
+    cr_expect_arr_eq((char *)object + early, untouched, sizeof object - early);
+
+    const size_t layout = 112, preference = 96;
+    REQUIRE(CALL(&ours, cublasLtMatmulPreferenceInit_internal, object, preference));
+    REQUIRE(
+        CALL(&ours, cublasLtMatmulPreferenceSetAttribute, object, AVERAGE_K, &value, sizeof value));
+    cr_expect_arr_eq((char *)object + preference, untouched, sizeof object - preference);
+    REQUIRE(CALL(&ours, cublasLtGroupedMatrixLayoutInit_internal, object, layout, 0, 1, &value,
+                 &value, &value));
+    cr_expect_arr_eq((char *)object + layout, untouched, sizeof object - layout);
+}
+
 Test(lt, what_we_lack_touches_nothing_and_is_named_once)
 {
-    enum { GELU_AUX = 160 };
     gemm_run run;
     value_room scalars;
     heuristic_result best;
@@ -383,7 +382,7 @@ Test(lt, what_we_lack_touches_nothing_and_is_named_once)
     c.beta = 1;
     REQUIRE(gemm_prepare(handle, &c, &run));
     const lt_call call = describe(&ours, &run, &scalars, 0);
-    SET_OPERATION(&call, EPILOGUE, int32_t, GELU_AUX);
+    SET_OPERATION(&call, FILL_MODE, int32_t, FILL_LOWER);
     capture_stderr();
     for (int i = 0; i < 2; i++)
         cr_expect_eq(multiply(&call, NULL, NULL, 0), ANYBLAS_STATUS_NOT_SUPPORTED);
@@ -393,7 +392,7 @@ Test(lt, what_we_lack_touches_nothing_and_is_named_once)
         "anyblas: a call of cublasLtMatmul is not supported, and NVIDIA's library was not found\n");
     buffer_free(&said);
 
-    SET_OPERATION(&call, EPILOGUE, int32_t, 1);
+    SET_OPERATION(&call, FILL_MODE, int32_t, FILL_FULL);
     SET_OPERATION(&call, TRANSA, int32_t, ANYBLAS_OP_N);
     cr_expect_eq(multiply(&call, NULL, NULL, 0), ANYBLAS_STATUS_INVALID_VALUE);
     SET_OPERATION(&call, TRANSA, int32_t, ANYBLAS_OP_T);
@@ -433,16 +432,15 @@ static attribute_facts probe(const library *from, const char *const names[3], in
     uint64_t object[32];
     attribute_facts f = {0};
     const int64_t pattern = 0x0102030405060708;
-    const size_t room = strstr(names[0], "Desc") ? 256 : 64;
     any_routine *get = function_of(from, names[1]), *set = function_of(from, names[2]);
-    REQUIRE(
-        function_of(from, names[0])(object, room, INT64_C(68), INT64_C(3), INT64_C(5), INT64_C(7)));
+    REQUIRE(function_of(from, names[0])(object, sizeof object, INT64_C(68), INT64_C(3), INT64_C(5),
+                                        INT64_C(7)));
     f.status = get(object, which, NULL, (size_t)0, &f.bytes);
     if (f.status != ANYBLAS_STATUS_SUCCESS)
         return f;
     REQUIRE(get(object, which, &f.value, f.bytes, NULL));
     f.set_too_much = set(object, which, &f, f.bytes + 1);
-    /* NVIDIA follows the last attribute's pointer. */
+    /* NVIDIA follows the emulation descriptor's pointer. */
     f.set = set(object, which, which == 38 ? &f.value : &pattern, f.bytes);
     REQUIRE(get(object, which, &f.value_after, f.bytes, NULL));
     return f;
@@ -462,15 +460,15 @@ Test(lt, attributes_have_nvidias_sizes_and_defaults)
         cr_skip_test("it needs cuBLAS 13");
     int known = 0;
     for (int kind = 0; kind < COUNT_OF(names); kind++) {
-        for (int which = -1; which <= 38; which++) {
+        for (int which = -1; which <= 41; which++) {
             const attribute_facts got = probe(&ours, names[kind], which);
             const attribute_facts expected = probe(&nvidias, names[kind], which);
-            /* A later release may have more. */
-            if (got.status != ANYBLAS_STATUS_SUCCESS)
+            /* A later release has more, and an earlier one lacks those of groups. */
+            if (got.status != ANYBLAS_STATUS_SUCCESS || expected.status != ANYBLAS_STATUS_SUCCESS)
                 continue;
             cr_expect_arr_eq(&got, &expected, sizeof got, "%s, %d", names[kind][1], which);
             known++;
         }
     }
-    cr_expect_eq(known, 34 + 9 + 9);
+    cr_expect_eq(known, has_groups(&nvidias) ? 36 + 14 + 12 : 34 + 9 + 9);
 }

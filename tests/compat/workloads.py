@@ -83,15 +83,26 @@ def generate(in_graph):
     return repeat(step, len(text))
 
 
-def multiply_fp8():
-    n = 4096 if ON_GPU else 32
-    a, b = (torch.randn(n, n).to(torch.float8_e4m3fn) for _ in range(2))
-    scales = torch.tensor(0.5), torch.tensor(0.125)
+def make_scales(kind: str, n: int) -> torch.Tensor:
+    """For an n by n factor, in the strides from which PyTorch tells their kind."""
+    shapes = {"tensor": (1, 1), "row": (n, 1), "1x128": (n // 128, n), "128x128": (n // 128,) * 2}
+    scales = torch.rand(shapes[kind]) / 4 + 0.25
+    return scales.t() if kind == "1x128" else scales
 
-    def step(_):
+
+def multiply_fp8(
+    kind_a: str, kind_b: str, has_bias: bool = False, output: torch.dtype = torch.bfloat16
+) -> tuple[list[torch.Tensor], float]:
+    n = 4096 if ON_GPU else 128
+    a, b = (torch.randn(n, n).to(torch.float8_e4m3fn) for _ in range(2))
+    scales = make_scales(kind_a, n), make_scales(kind_b, n).t()
+    bias = 8 * torch.randn(n, dtype=torch.bfloat16) if has_bias else None
+    result_scale = torch.tensor(2.0) if output.itemsize == 1 else None
+
+    def step(_: int) -> torch.Tensor:
         for _ in range(20):
-            product = torch._scaled_mm(a, b.t(), *scales, out_dtype=torch.bfloat16)
-        return product[::61]
+            product = torch._scaled_mm(a, b.t(), *scales, bias, result_scale, output)
+        return product[::61].float()
 
     return repeat(step, STEPS)
 
@@ -158,7 +169,16 @@ WORKLOADS = {
     "train-bf16": lambda: train(in_bf16=True),
     "generate": lambda: generate(in_graph=False),
     "generate-graph": lambda: generate(in_graph=True),
-    "fp8": multiply_fp8,
+    "fp8": lambda: multiply_fp8("tensor", "tensor"),
+    "fp8-bias": lambda: multiply_fp8("tensor", "tensor", True),
+    "fp8-out": lambda: multiply_fp8("tensor", "tensor", False, torch.float8_e4m3fn),
+    "fp8-out-bias": lambda: multiply_fp8("tensor", "tensor", True, torch.float8_e4m3fn),
+    "fp8-rows": lambda: multiply_fp8("row", "row"),
+    "fp8-rows-bias": lambda: multiply_fp8("row", "row", True),
+    "fp8-1d-1d": lambda: multiply_fp8("1x128", "1x128"),
+    "fp8-1d-2d": lambda: multiply_fp8("1x128", "128x128"),
+    "fp8-2d-1d": lambda: multiply_fp8("128x128", "1x128"),
+    "fp8-1d-2d-bias": lambda: multiply_fp8("1x128", "128x128", True),
     "linalg": factorise,
     "covariance": sample_normal,
     "jax": use_jax,
