@@ -39,7 +39,8 @@ static anyblasStatus_t imagine_matrix(gemm_call *call, int which, int32_t alignm
 static gemm_types imagine_types(const anyblasGemmProblem_t *problem)
 {
     gemm_types types = usual_types(problem->type, problem->wideOutput);
-    if (problem->type == ANYBLAS_R_8I && (problem->scaleModeA || problem->scaleModeB)) {
+    if (problem->type == ANYBLAS_R_8I &&
+        (problem->wideOutput || problem->scaleModeA || problem->scaleModeB)) {
         types.matrix[MATRIX_C] = problem->wideOutput ? ANYBLAS_R_32F : ANYBLAS_R_16BF;
         types.compute = ANYBLAS_COMPUTE_32F;
     }

@@ -207,10 +207,10 @@ static void store_in_turn(ir_builder *b, subtile_cursor s, const accumulators *r
     const subtile_view *view = s.view;
     const int slots = view->team->area_bytes / TMA_SUBTILE_BYTES;
     s.first.offset = turn % slots * TMA_SUBTILE_BYTES;
-    if (turn >= slots) {
+    if (turn >= slots)
         ir_tma_wait(b, slots - 1);
+    if (turn >= slots || fetches_own_source(view->spec))
         team_barrier(b, view->team);
-    }
     (has_halves(view->spec) ? write_halves : write_words)(
         b, &s, results, subtile_start(view->spec, subtile) / CORE_LANES);
     ir_async_fence(b);
