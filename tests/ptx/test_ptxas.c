@@ -356,8 +356,7 @@ static void add_fusion(batch *b, fused_case c, int64_t tokens, int rank)
     add_source(b, name, source);
 }
 
-/* Unless the run is full, sm_90a takes one kernel of half the fusions, and the others of a sixth.
- */
+/* In a sample, sm_90a takes one kernel of half the fusions, and the others of a sixth. */
 SHARDED_TEST(ptx_epilogues, first_choices_assemble_cleanly, 3)
 {
     static const char *const targets[] = {"sm_90a", "sm_80", "sm_75"};

@@ -42,7 +42,8 @@ static void pin_unsplit(const fused_run *run)
     REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
 }
 
-/* The text moves each time, so its address cannot be what finds the kernel. */
+/* The sizes are alike only in their alignment. The text moves each time, so its address cannot be
+ * what finds the kernel. */
 Test(gemm_epilogues, a_formula_is_compiled_once, .init = open_watched, .fini = close_handle)
 {
     enum { CALLS = 6 };
@@ -51,16 +52,16 @@ Test(gemm_epilogues, a_formula_is_compiled_once, .init = open_watched, .fini = c
         fused_run run;
         fused_prepare(handle,
                       &(fused_case){CASE_BF16, &gelu_and_residual, TN, .alpha = 0.25,
-                                    SIZES(200 - 31 * i, 150 - 17 * i, 72 + 8 * i)},
+                                    SIZES(200 - 24 * i, 150 - 17 * i, 72 + 8 * i)},
                       &run);
         snprintf(texts[i], sizeof texts[i], "%s", run.call.epilogue);
         run.call.epilogue = texts[i];
         if (i == 0)
             pin_unsplit(&run);
         expect_fused_call(&run);
+        cr_expect_eq(spy.loads, 1, "after call %d", i);
         fused_release(&run);
     }
-    cr_expect_eq(spy.loads, 1);
     cr_expect_eq(spy.launches, CALLS);
 }
 

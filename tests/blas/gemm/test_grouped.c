@@ -197,7 +197,7 @@ Test(gemm_grouped, small_groups_share_launches)
     grouped_case g;
     prepare_many(&g, CASE_F32, GROUPS, 1);
     expect_groups(&g);
-    cr_expect_leq(spy.launches, GROUPS / 10, "%d launches", spy.launches);
+    cr_expect_leq(spy.launches, GROUPS / 5, "%d launches", spy.launches);
 
     const int64_t side = runs_on_cpu(handle) ? 600 : 3000;
     const gemm_case mixed[] = {

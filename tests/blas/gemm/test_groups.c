@@ -129,6 +129,8 @@ FUSED_TEST(gemm_groups, listed_groups_have_their_own_sizes)
           .wide_lists = true, .device_scalars = true);
     OFFER(CASE_E4M3, f, SIZES(70, 67, 40), TN, NT, LISTED(unlike), SCALES(BY_PRODUCT, BY_PRODUCT),
           .workspace = 1);
+    OFFER(CASE_E4M3, f, SIZES(70, 67, 40), TN, LISTED(unlike), SCALES(BY_PRODUCT, BY_PRODUCT),
+          .listed_scalars = true);
     OFFER(CASE_F32, f, SIZES(9, 7, 5), LISTED(some_unfit));
     OFFER(CASE_F32, f, SIZES(9, 7, 5), LISTED(some_too_wide), .wide_lists = true);
 }

@@ -46,12 +46,20 @@ FUSED_TEST(gemm_epilogues, totals_keep_to_their_edge_cases)
 FUSED_TEST(gemm_epilogues, problems_may_go_in_pieces)
 {
     limit_grids_to(4);
-    OFFER(CASE_F32, &every_sum, SIZES(300, 270, 5));
-    OFFER(CASE_BF16, &every_maximum, SIZES(70, 40, 16), .batch = 7);
     OFFER(CASE_F32, &every_broadcast, SIZES(270, 140, 4), .batch = 2);
-    OFFER(CASE_F32, &gate_with_everything, SIZES(270, 70, 4), .beta = 1);
-    OFFER(CASE_F32, &relu_with_mask, SIZES(601, 35, 4), .workspace = 1);
-    OFFER(CASE_F32, &every_sum, SIZES(3, 4, 5), .batch = 700, .pointers = true);
-    OFFER(CASE_E4M3, &no_formula, SIZES(530, 140, 16), SCALES(BY_128X128, BY_1X128));
-    OFFER(CASE_F16, &no_formula, SIZES(300, 270, 8), SCALES(BY_ROW, BY_ROW));
+    OFFER(CASE_F32, &swiglu, SIZES(1100, 9, 4), .pointers = true, .batch = 2);
+    OFFER(CASE_F32, &relu_with_mask, SIZES(1101, 35, 4), .workspace = 1);
+    OFFER(CASE_E4M3, &no_formula, SIZES(530, 300, 16), SCALES(BY_128X128, BY_1X128));
+    OFFER(CASE_F16, &no_formula, SIZES(700, 400, 8), SCALES(BY_ROW, BY_ROW));
+}
+
+/* Each has more tiles than a grid has blocks, whatever the tile. */
+FUSED_TEST(gemm_epilogues, totals_are_carried_from_piece_to_piece)
+{
+    limit_grids_to(40);
+    OFFER(CASE_F32, &every_sum, SIZES(20, 21, 5), .batch = 45);
+    OFFER(CASE_BF16, &every_maximum, SIZES(21000, 2, 8));
+    OFFER(CASE_F32, &every_sum, SIZES(2, 21000, 3), .workspace = 1);
+    OFFER(CASE_F32, &narrow_totals, SIZES(33, 35, 4), .batch = 45, .pointers = true);
+    OFFER(CASE_F32, &gate_with_everything, SIZES(2, 21000, 2), .beta = 1);
 }

@@ -67,7 +67,8 @@ static tensor_form plan_scale(const fused_case *c, const char *name, scale_case 
                          has_blocks ? SCALE_BLOCK : ALL_SHARE,
                          .transposed = has_blocks && scale.order != SCALES_ALONG_ROWS,
                          .count = count_unless(c, scale.shared),
-                         .placed = is_packed ? PLACED_TIGHT : c->operands};
+                         .placed = is_packed ? PLACED_TIGHT : c->operands,
+                         .listed = c->listed_scalars};
 }
 
 static tensor_form plan_operand(const fused_case *c, const operand_case *x)
@@ -112,7 +113,7 @@ void lay_out_arrays(const fused_case *c, bool fenced, tensor arrays[ARRAYS])
     for (int i = 0; i < ARRAYS; i++) {
         forms[i].fenced = fenced;
         arrays[i] = forms[i].name ? tensor_lay_out(forms[i]) : (tensor){0};
-        if (forms[i].name && forms[i].listed && c->groups)
+        if (forms[i].name && i <= ARRAY_D && c->groups)
             list_lds(c, i, &arrays[i]);
     }
 }

@@ -37,10 +37,14 @@ static product_part listed_part(const fused_case *c, int64_t group, product_part
     return part;
 }
 
+double alpha_of(const fused_case *c)
+{
+    return c->alpha != 0 ? c->alpha : !c->zero_alpha;
+}
+
 product_part part_of(const fused_case *c, int64_t product)
 {
-    product_part part = {c->m,   0, c->n, 0, c->k, c->alpha != 0 ? c->alpha : !c->zero_alpha,
-                         c->beta};
+    product_part part = {c->m, 0, c->n, 0, c->k, alpha_of(c), c->beta};
     if (c->groups)
         return listed_part(c, product, part);
     if (c->grouping == ANYBLAS_GROUPS_ALONG_N && !ends_fall(c))

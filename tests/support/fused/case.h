@@ -59,7 +59,7 @@ typedef struct {
     const int32_t *ends;
     const group_case *groups;
     bool wide_lists;     /* the sizes have 64 bits */
-    bool listed_scalars; /* alpha and beta differ from group to group */
+    bool listed_scalars; /* alpha, beta and the scales are found through pointers */
 
     size_t workspace; /* as anyblasGemmProblem_t has it: 0 is the pool, and 1 is nothing */
 } fused_case;
@@ -73,6 +73,7 @@ typedef struct {
 } product_part;
 
 int64_t count_products(const fused_case *c);
+double alpha_of(const fused_case *c);
 
 /* Where ends fall, every product may take any part. */
 bool ends_fall(const fused_case *c);

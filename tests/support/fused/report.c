@@ -40,8 +40,8 @@ void describe_fused(const fused_case *c, buffer *out)
                   count_products(c));
     buffer_printf(out, ", inputs %s, outputs %s, operands %s", placements[c->inputs],
                   placements[c->outputs], placements[c->operands]);
-    buffer_printf(out, ", %s alpha %g beta %g", c->device_scalars ? "device" : "host",
-                  part_of(c, 0).alpha, c->beta);
+    buffer_printf(out, ", %s alpha %g beta %g", c->device_scalars ? "device" : "host", alpha_of(c),
+                  c->beta);
     say_if(c->pointers, "pointer arrays", out);
     say_if(c->apart, "with D", out);
     say_if(c->random, "random data", out);

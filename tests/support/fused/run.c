@@ -96,15 +96,15 @@ static void pass_sizes(fused_run *run)
         lists[list]->type = c->wide_lists ? ANYBLAS_R_64I : ANYBLAS_R_32I;
     }
     free(values);
+    sizes->listsScaleA = run->arrays[ARRAY_SCALE_A].form.listed;
+    sizes->listsScaleB = run->arrays[ARRAY_SCALE_B].form.listed;
     run->call.groupSizes = sizes;
 }
 
-static void *pass_matrix(fused_run *run, int array, int64_t *ld, int64_t *stride)
+static void *pass_array(const fused_run *run, tensor *t, int64_t *stride)
 {
-    tensor *t = &run->arrays[array];
     if (!tensor_exists(t))
         return NULL;
-    *ld = t->lds ? 0 : tensor_ld(t);
     *stride = t->form.listed ? 0 : tensor_stride(t);
     if (!t->form.listed)
         return operand_address(&t->store);
@@ -112,17 +112,23 @@ static void *pass_matrix(fused_run *run, int array, int64_t *ld, int64_t *stride
     return t->store.pointers.address;
 }
 
-static const float *pass_scale(const tensor *t, scale_case scale, anyblasScaleLayout_t *layout)
+static void *pass_matrix(fused_run *run, int array, int64_t *ld, int64_t *stride)
 {
-    if (!tensor_exists(t))
-        return NULL;
+    tensor *t = &run->arrays[array];
+    *ld = t->lds ? 0 : tensor_ld(t);
+    return pass_array(run, t, stride);
+}
+
+static const float *pass_scale(fused_run *run, int array, scale_case scale,
+                               anyblasScaleLayout_t *layout)
+{
+    tensor *t = &run->arrays[array];
     layout->mode = mode_of(scale);
-    layout->stride = tensor_stride(t);
     if (scale.kind >= BY_1X128 && scale.order != SCALES_PACKED) {
         layout->rowStride = t->form.transposed ? tensor_ld(t) : 1;
         layout->depthStride = t->form.transposed ? 1 : tensor_ld(t);
     }
-    return operand_address(&t->store);
+    return pass_array(run, t, &layout->stride);
 }
 
 static void pass_formula(fused_run *run)
@@ -161,8 +167,8 @@ static void make_call(fused_run *run)
     d->B = pass_matrix(run, ARRAY_B, &d->ldb, &d->strideB);
     d->C = pass_matrix(run, ARRAY_C, &d->ldc, &d->strideC);
     d->D = pass_matrix(run, ARRAY_D, &d->ldd, &d->strideD);
-    d->scaleA = pass_scale(&run->arrays[ARRAY_SCALE_A], c->scale_a, &d->scaleLayoutA);
-    d->scaleB = pass_scale(&run->arrays[ARRAY_SCALE_B], c->scale_b, &d->scaleLayoutB);
+    d->scaleA = pass_scale(run, ARRAY_SCALE_A, c->scale_a, &d->scaleLayoutA);
+    d->scaleB = pass_scale(run, ARRAY_SCALE_B, c->scale_b, &d->scaleLayoutB);
     d->grouping = c->grouping, d->groupEnds = run->ends.address;
     pass_scalars(run);
     pass_formula(run);
