@@ -25,7 +25,7 @@ static void write_with_scalar(writer *w, const char *text, const char *name, con
 {
     if (!address)
         return;
-    declare(w, (anyblasOperand_t){name, ANYBLAS_R_32F, ANYBLAS_PER_PRODUCT, address});
+    declare(w, (anyblasOperand_t){name, ANYBLAS_R_32F, ANYBLAS_PER_PRODUCT, .address = address});
     write_text(w, text);
 }
 
@@ -101,8 +101,8 @@ static void write_amax(writer *w, const char *text, const char *name, const void
 static void write_aux(writer *w)
 {
     const lt_operation *o = w->p->operation;
-    declare(w, (anyblasOperand_t){"aux", aux_type_of(w->p), ANYBLAS_PER_ELEMENT, o->aux, o->aux_ld,
-                                  o->aux_stride});
+    declare(w, (anyblasOperand_t){"aux", aux_type_of(w->p), ANYBLAS_PER_ELEMENT, o->aux,
+                                  .ld = o->aux_ld, .stride = o->aux_stride});
     if (o->epilogue & EPILOGUE_RELU)
         write_text(w, "; aux = before > 0");
     if (o->epilogue & EPILOGUE_GELU) {
@@ -148,8 +148,8 @@ static void write_result(writer *w)
     anyblasGemmDescriptor_t *g = w->gemm;
     write_text(w, "; ");
     if (reads_c_of_another_type(w->p)) {
-        declare(w,
-                (anyblasOperand_t){"d", g->Ctype, ANYBLAS_PER_ELEMENT, g->D, g->ldd, g->strideD});
+        declare(w, (anyblasOperand_t){"d", g->Ctype, ANYBLAS_PER_ELEMENT, g->D, .ld = g->ldd,
+                                      .stride = g->strideD});
         write_text(w, "d = ");
         g->Ctype = (anyblasDataType_t)w->p->layout[LT_C]->type;
         g->D = NULL;
@@ -237,7 +237,7 @@ anyblasStatus_t describe_factor_sum(const lt_product *p, const anyblasGemmDescri
         (side == LT_B) ^ (o->trans[side] != ANYBLAS_OP_N) ^ (l->order == ORDER_ROW);
     anyblasOperand_t *factor = &room->operands[0], *bias = &room->operands[1];
     *factor = (anyblasOperand_t){"factor",         (anyblasDataType_t)l->type, ANYBLAS_PER_ELEMENT,
-                                 p->address[side], leading_dimension(l),       l->stride};
+                                 p->address[side], .ld = leading_dimension(l), .stride = l->stride};
     *bias = (anyblasOperand_t){"bias", bias_type_of(p),
                                runs_along_k ? ANYBLAS_PER_COLUMN : ANYBLAS_PER_ROW, o->bias,
                                .stride = o->bias_stride};

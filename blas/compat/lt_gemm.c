@@ -32,7 +32,7 @@ static anyblasScaleLayout_t scale_layout_of(const lt_product *p, int side)
     switch (p->operation->scale[side] || p->is_query ? p->operation->scale_mode[side]
                                                      : SCALE_SCALAR) {
     case SCALE_OUTER_VECTOR:
-        return (anyblasScaleLayout_t){ANYBLAS_SCALE_PER_ROW};
+        return (anyblasScaleLayout_t){.mode = ANYBLAS_SCALE_PER_ROW};
     case SCALE_1X128:
         return (anyblasScaleLayout_t){ANYBLAS_SCALE_1X128, .rowStride = 1,
                                       .depthStride = extent_of(p, side)};
@@ -41,7 +41,7 @@ static anyblasScaleLayout_t scale_layout_of(const lt_product *p, int side)
                                       .rowStride = ROUND_UP(CEIL_DIV(depth_of(p), 128), 4),
                                       .depthStride = 1};
     default:
-        return (anyblasScaleLayout_t){ANYBLAS_SCALE_PER_PRODUCT};
+        return (anyblasScaleLayout_t){.mode = ANYBLAS_SCALE_PER_PRODUCT};
     }
 }
 
@@ -83,7 +83,7 @@ static void describe_bare_product(const compat_handle *handle, const lt_product 
 
 static anyblasSizeList_t list_of(const void *address, int width)
 {
-    return (anyblasSizeList_t){address, width == WIDTH_64 ? ANYBLAS_R_64I : ANYBLAS_R_32I};
+    return (anyblasSizeList_t){address, .type = width == WIDTH_64 ? ANYBLAS_R_64I : ANYBLAS_R_32I};
 }
 
 static anyblasSizeList_t list_sizes(const lt_layout *l, bool rows)

@@ -38,7 +38,8 @@ anyblasStatus_t compat_matmul(compat_handle *handle, const lt_operation *operati
                               const lt_algorithm *algorithm, void *workspace,
                               size_t workspace_bytes, anyblasStream_t stream)
 {
-    const lt_product product = {operation, {a, b, c ? c : d, d}, {A, B, C, D}, alpha, beta};
+    const lt_product product = {
+        operation, {a, b, c ? c : d, d}, {A, B, C, D}, .alpha = alpha, .beta = beta};
     lt_gpu *gpu = NULL;
     lt_gemm gemm;
     anyblasStatus_t status = describe_gemm(handle, &product, &gemm, &gpu);

@@ -204,11 +204,12 @@ static void free_masks_padding(lt_scene *s)
 
 /* Our f32 bound is that of docs/epilogues.md. In f64 the function has 12 roundings, and so has the
  * reference. cuBLAS takes the GPU's tanh, which is good to 2^-11. */
-void predict(lt_scene *s, const library *from)
+void predict_scene(lt_scene *s, const library *from)
 {
     const lt_form *f = &s->form;
     const bool is_f64 = s->scalar == ANYBLAS_R_64F, is_ours = from == &ours;
-    reference r = {s, is_f64 ? 0x1p-53 : 0x1p-24, is_f64 ? 24 * 0x1p-53 : 0x1p-21, !is_ours};
+    reference r = {s, is_f64 ? 0x1p-53 : 0x1p-24, is_f64 ? 24 * 0x1p-53 : 0x1p-21,
+                   .sums_rounded_values = !is_ours};
     if (!is_ours)
         r.gelu_error = 0x1p-11;
     for (int product = 0; product < f->batch; product++) {

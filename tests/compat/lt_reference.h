@@ -5,7 +5,7 @@
 #include "tests/compat/lt_scene.h"
 
 /* Until this is called, every value is expected to stay as it was. */
-void predict(lt_scene *s, const library *from);
+void predict_scene(lt_scene *s, const library *from);
 
 /* Names each tensor's first wrong value, padding included. */
 void expect_scene(const lt_scene *s, const library *from);

@@ -100,7 +100,7 @@ static void describe_preference(lt_run *run)
 lt_run describe_scene(const library *from, const lt_scene *s)
 {
     cr_assert_leq(s->form.batch, MOST_PRODUCTS);
-    lt_run run = {from, s};
+    lt_run run = {from, .scene = s};
     for (tensor_name which = THE_A; which <= THE_D; which++) {
         if (which == THE_D && s->form.in_place)
             run.layout[THE_D] = run.layout[THE_C];

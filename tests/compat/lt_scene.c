@@ -65,7 +65,8 @@ static void add(lt_scene *s, tensor_name which, anyblasDataType_t type, shape si
     const int64_t ld = ROUND_UP(size.rows, padding) + (1 + which % 2) * padding;
     const int64_t growth = s->form.batch_mode == GROUPED ? padding : 0;
     const int64_t stride = (ld + products * growth) * size.columns + padding;
-    s->tensors[which] = (tensor){type, ld, growth, products > 1 ? stride : 0, products * stride};
+    s->tensors[which] =
+        (tensor){type, ld, growth, products > 1 ? stride : 0, .count = products * stride};
     fill(s, which, with);
 }
 
@@ -130,8 +131,8 @@ static void add_input_scale(lt_scene *s, int side)
     if (mode == BLOCKS_OF_128)
         size = (shape){ROUND_UP(steps, 4), CEIL_DIV(rows, 128)};
     const int64_t stride = mode == SCALE_PER_GROUP ? PADDING : 0;
-    s->tensors[THE_A_SCALE + side] =
-        (tensor){ANYBLAS_R_32F, size.rows, 0, stride, size.rows * size.columns + f->batch * stride};
+    s->tensors[THE_A_SCALE + side] = (tensor){
+        ANYBLAS_R_32F, size.rows, 0, stride, .count = size.rows * size.columns + f->batch * stride};
     fill(s, THE_A_SCALE + side, (filling){3, 7, side ? 0.5 : 0.125});
 }
 
@@ -172,9 +173,9 @@ static void add_epilogue(lt_scene *s)
 
 lt_scene make_scene(const lt_form *form)
 {
-    lt_scene s = {*form, form->output == ANYBLAS_R_64F || form->output == ANYBLAS_R_32I
-                             ? form->output
-                             : ANYBLAS_R_32F};
+    lt_scene s = {*form, .scalar = form->output == ANYBLAS_R_64F || form->output == ANYBLAS_R_32I
+                                       ? form->output
+                                       : ANYBLAS_R_32F};
     lt_form *f = &s.form;
     if (f->compute == ANYBLAS_COMPUTE_16F)
         s.scalar = ANYBLAS_R_16F;

@@ -38,7 +38,7 @@ static bool expect_form(const library *from, const lt_form *form)
     const bool is_refusal =
         status == ANYBLAS_STATUS_NOT_SUPPORTED || status == ANYBLAS_STATUS_INVALID_VALUE;
     if (status == ANYBLAS_STATUS_SUCCESS) {
-        predict(&s, from);
+        predict_scene(&s, from);
         expect_scene(&s, from);
     } else if (from == &nvidias && is_refusal) {
         cr_log_warn("cuBLAS refuses %s, with status %d", form->name, status);
