@@ -98,11 +98,18 @@ static void write_amax(writer *w, const char *text, const char *name, const void
         write_with_scalar(w, text, name, address);
 }
 
+/* A query may come before the stride is set, and the selector needs only its alignment. */
+static int64_t aux_stride_of(const lt_product *p)
+{
+    enum { ALIGNED_STRIDE = 1 << 30 };
+    return p->is_query && p->operation->aux_stride == 0 ? ALIGNED_STRIDE : p->operation->aux_stride;
+}
+
 static void write_aux(writer *w)
 {
     const lt_operation *o = w->p->operation;
     declare(w, (anyblasOperand_t){"aux", aux_type_of(w->p), ANYBLAS_PER_ELEMENT, o->aux,
-                                  .ld = o->aux_ld, .stride = o->aux_stride});
+                                  .ld = o->aux_ld, .stride = aux_stride_of(w->p)});
     if (o->epilogue & EPILOGUE_RELU)
         write_text(w, "; aux = before > 0");
     if (o->epilogue & EPILOGUE_GELU) {

@@ -225,7 +225,7 @@ static const lt_form lacking[] = {
     {"two activations", F32, F32, .epilogue = GELU | RELU},
     {"a bias and its gradient", F32, F32, .epilogue = BIAS | BGRADA},
     {"a sum of fp8", E4M3, BF16, .epilogue = BGRADA},
-    {"a bias of integers", F32, F32, .bias = STATED(I32), .epilogue = BIAS},
+    {"an f64 bias beside f32", F32, F32, .bias = STATED(F64), .epilogue = BIAS},
     {"ReLU of integers", I8, I32, .compute = ANYBLAS_COMPUTE_32I, .epilogue = RELU},
     {"a scaled bf16 D", E4M3, BF16, .scales_d = true},
     {"scaled f16", F16, F16, .scales_inputs = true},
