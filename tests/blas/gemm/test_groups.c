@@ -84,6 +84,13 @@ FUSED_TEST(gemm_groups, formulas_follow_the_groups)
     OFFER_LARGE(CASE_F16, &every_sum, SIZES(1100, 4000, 40), TN, GROUPS(ALONG_N, experts));
 }
 
+FUSED_TEST(gemm_groups, may_go_in_pieces)
+{
+    limit_grids_to(40);
+    OFFER_BOTH_WAYS(ragged, CASE_F32, &quantised, SIZES(1900, 160, 2));
+    OFFER_BOTH_WAYS(experts, CASE_BF16, &swiglu, SIZES(9, 4000, 8), .alpha = 0x1p-4);
+}
+
 FUSED_TEST(gemm_groups, seeded_mixtures_are_right)
 {
     static const formula *const formulas[] = {&no_formula, &no_formula, &gelu_and_residual, &swiglu,

@@ -53,6 +53,16 @@ FUSED_TEST(gemm_epilogues, problems_may_go_in_pieces)
     OFFER(CASE_F16, &no_formula, SIZES(700, 400, 8), SCALES(BY_ROW, BY_ROW));
 }
 
+/* A plain product would meet its pieces of k in C, which a formula cannot. */
+FUSED_TEST(gemm_epilogues, long_sums_need_no_workspace)
+{
+    OFFER(CASE_F32, &scaled_plus_c, SIZES(5, 4, 20000), TN, .beta = 2, .workspace = 1);
+    OFFER(CASE_F32, &gate_with_everything, SIZES(3, 4, 9000), TN);
+    OFFER(CASE_E5M2_TO_F32, &no_formula, SIZES(9, 4, 5000), TN, SCALES(BY_1X128, BY_ROW),
+          .workspace = 1);
+    OFFER_LARGE(CASE_F32, &relu_with_mask, SIZES(200, 300, 32000), .workspace = 1);
+}
+
 /* Each has more tiles than a grid has blocks, whatever the tile. */
 FUSED_TEST(gemm_epilogues, totals_are_carried_from_piece_to_piece)
 {
