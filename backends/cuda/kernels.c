@@ -62,13 +62,17 @@ anyblasStatus_t cuda_encode_tma_map(device *dev, const tma_layout *layout, void 
                      : bytes == 4            ? UINT32
                      : bytes == 2            ? UINT16
                                              : UINT8;
+    /* TMA touches the address of a map whose box is clipped, so it cannot lie before the matrix.
+     * Instead, TMA_WINDOW steps of a fourth dimension wrap around to there. */
+    const uint64_t wrap = UINT64_MAX / TMA_WINDOW + 1, run = (uint64_t)layout->stride[0];
     const uint64_t size[] = {(uint64_t)layout->size[0], (uint64_t)layout->size[1],
-                             (uint64_t)layout->size[2]};
-    const uint64_t stride[] = {(uint64_t)layout->stride[0], (uint64_t)layout->stride[1]};
-    const uint32_t box[] = {(uint32_t)(layout->run_bytes / bytes), (uint32_t)layout->box_runs, 1};
-    const uint32_t step[] = {1, 1, 1};
+                             (uint64_t)layout->size[2], TMA_WINDOW + 1};
+    const uint64_t stride[] = {run, (uint64_t)layout->stride[1], wrap - run % wrap};
+    const uint32_t box[] = {(uint32_t)(layout->run_bytes / bytes), (uint32_t)layout->box_runs, 1,
+                            1};
+    const uint32_t step[] = {1, 1, 1, 1}, rank = layout->is_ragged ? 4 : 3;
     cuda_scope scope = cuda_enter(dev);
-    CUDA_STEP(scope, cu.encode_tensor(map, type, 3, layout->address, size, stride, box, step, 0,
+    CUDA_STEP(scope, cu.encode_tensor(map, type, rank, layout->address, size, stride, box, step, 0,
                                       layout->run_bytes == 64 ? SWIZZLE_64B : SWIZZLE_128B,
                                       PROMOTE_128B, 0));
     return cuda_leave(scope, "describing a tensor");

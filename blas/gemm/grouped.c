@@ -84,24 +84,53 @@ static anyblasGemmDescriptor_t describe_group(const grouped_call *g, int64_t i, 
 /* The groups that have one pair of operations, and share a launch. */
 typedef struct {
     anyblasGemmDescriptor_t first_call;
-    gemm_problem first;
+    gemm_problem first, last;
     int64_t first_product;
     buffer rows;
 } shared_launch;
 
 enum { OPERATION_PAIRS = 4 };
 
+static int pair_of(const grouped_call *g, int64_t i)
+{
+    return 2 * is_k_major(SIDE_A, g->transa[i]) + is_k_major(SIDE_B, g->transb[i]);
+}
+
+/* To check a small group in full takes longer than to multiply it. So one that is plainly sound
+ * follows the first of its launch unchecked. */
+static bool append_sound_group(anyblasHandle_t handle, const grouped_call *g, int64_t i,
+                               int64_t first_product, shared_launch *s)
+{
+    enum { MOST_SIZE = 1 << 16 }; /* with which nothing overflows */
+    const int64_t sizes[GROUP_SIZES] = {g->m[i],   g->n[i],   g->k[i],  g->lda[i],
+                                        g->ldb[i], g->ldc[i], g->ldc[i]};
+    gemm_problem *p = &s->last;
+    if (s->rows.size == 0 || must_read_sizes(handle->dev) || first_product > MAX_LISTED_SIZE ||
+        (unsigned)g->transa[i] > ANYBLAS_OP_C || (unsigned)g->transb[i] > ANYBLAS_OP_C ||
+        !resize_group(p, sizes, MOST_SIZE))
+        return false;
+    p->shape.batch = g->groupSize[i];
+    for (int which = 0; which < SCALARS; which++) {
+        const void *at = entry_of(which == ALPHA ? g->alpha : g->beta, i, (size_t)scalar_bytes(p));
+        p->scalar[which] = p->scalar[which].address ? (gemm_scalar){.address = address_of(at)}
+                                                    : read_host_scalar(p, at);
+    }
+    if (p->shape.batch == 0 || scalar_equals(p, ALPHA, 0) || !is_worth_listing(handle, p))
+        return false;
+    append_group(&s->rows, p, first_product - s->first_product);
+    return true;
+}
+
 static anyblasStatus_t add_group(anyblasHandle_t handle, const grouped_call *g,
                                  const anyblasGemmDescriptor_t *call, int64_t first_product,
-                                 task_list *tasks, shared_launch shared[OPERATION_PAIRS])
+                                 task_list *tasks, shared_launch *s)
 {
     gemm_problem p;
     TRY(check_gemm(g->routine, handle, call, &p));
     if (!is_worth_listing(handle, &p) || first_product > MAX_LISTED_SIZE)
         return queue_gemm(g->routine, handle, tasks, call);
-    shared_launch *s = &shared[2 * p.shape.layout[SIDE_A].k_major + p.shape.layout[SIDE_B].k_major];
     if (s->rows.size == 0)
-        *s = (shared_launch){*call, p, first_product, s->rows};
+        *s = (shared_launch){*call, p, p, first_product, s->rows};
     append_group(&s->rows, &p, first_product - s->first_product);
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -130,9 +159,12 @@ static anyblasStatus_t add_groups(anyblasHandle_t handle, const grouped_call *g,
     TRY(resolve_types(g->routine, &g->types, handle->math, &typed));
     int64_t first = 0;
     for (int64_t i = 0; i < g->groupCount; first += g->groupSize[i++]) {
+        shared_launch *s = &shared[pair_of(g, i)];
+        if (append_sound_group(handle, g, i, first, s))
+            continue;
         const anyblasGemmDescriptor_t call =
             describe_group(g, i, first, (size_t)scalar_bytes(&typed));
-        const anyblasStatus_t status = add_group(handle, g, &call, first, tasks, shared);
+        const anyblasStatus_t status = add_group(handle, g, &call, first, tasks, s);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s (group %" PRId64 ")", error_message(), i);
     }

@@ -41,9 +41,8 @@ static anyblasStatus_t check_lists(const gemm_call *call)
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-static void set_sizes(gemm_call *call, const int64_t sizes[GROUP_SIZES])
+static void set_sizes(gemm_problem *p, const int64_t sizes[GROUP_SIZES])
 {
-    gemm_problem *p = &call->problem;
     memcpy(p->shape.extent, sizes, sizeof p->shape.extent);
     p->shape.k = sizes[SIDES];
     for (int which = 0; which < MATRICES; which++)
@@ -65,7 +64,7 @@ anyblasStatus_t take_group_sizes(gemm_call *call, const anyblasGroupSizes_t *siz
     int64_t typical[GROUP_SIZES] = {p->shape.extent[SIDE_A], p->shape.extent[SIDE_B], p->shape.k};
     for (int i = 0; i < GROUP_SIZES; i++)
         typical[i] = i <= SIDES ? CLAMP(typical[i], 1, MOST_TYPICAL_SIZE) : MOST_TYPICAL_SIZE;
-    set_sizes(call, typical);
+    set_sizes(p, typical);
     return p->shape.batch > 0 ? check_lists(call) : ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -91,18 +90,18 @@ static anyblasStatus_t read_list(anyblasHandle_t handle, const gemm_call *call, 
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-/* As the kernel that gathers them would judge. */
-static bool has_work(const gemm_call *group, const int64_t sizes[GROUP_SIZES])
+bool resize_group(gemm_problem *p, const int64_t sizes[GROUP_SIZES], int64_t most)
 {
-    bool is_sound = sizes[SIDE_A] > 0 && sizes[SIDE_B] > 0;
-    for (int i = 0; i < GROUP_SIZES; i++) {
-        const int which = i - SIDES - 1;
-        const int64_t least = which < 0       ? 0
-                              : which < SIDES ? operand_run_length(group, which)
-                                              : sizes[SIDE_A];
-        is_sound &=
-            least <= sizes[i] && sizes[i] <= (which < 0 ? MAX_LISTED_SIZE : (int64_t)UINT32_MAX);
+    const int64_t k = sizes[SIDES], *ld = &sizes[SIDES + 1];
+    bool is_sound = 0 <= k && k <= most;
+    for (int side = 0; side < SIDES; side++)
+        is_sound &= 0 < sizes[side] && sizes[side] <= most;
+    for (int which = 0; which <= MATRIX_SOURCE; which++) {
+        const int side = which < SIDES ? which : SIDE_A;
+        const int64_t run = which < SIDES && p->shape.layout[side].k_major ? k : sizes[side];
+        is_sound &= run <= ld[which] && ld[which] <= (int64_t)UINT32_MAX;
     }
+    set_sizes(p, sizes);
     return is_sound;
 }
 
@@ -118,8 +117,7 @@ static anyblasStatus_t read_group(anyblasHandle_t handle, gemm_call group, const
             p->scalar[which].address =
                 (uint64_t)lists[(GROUP_SIZES + which) * p->groups.count + index];
     const bool multiplies = p->shape.k > 0;
-    set_sizes(&group, sizes);
-    if (!has_work(&group, sizes))
+    if (!resize_group(p, sizes, MAX_LISTED_SIZE))
         return ANYBLAS_STATUS_SUCCESS;
     p->shape.k *= multiplies;
     p->shape.batch = 1;

@@ -24,6 +24,10 @@ anyblasStatus_t read_group_sizes(anyblasHandle_t handle, const gemm_call *call, 
  */
 bool is_worth_listing(anyblasHandle_t handle, const gemm_problem *p);
 
+/* Gives a checked problem other sizes. False if it is then empty, or they are unsound or over
+ * `most`: the kernel that gathers sizes judges likewise. */
+bool resize_group(gemm_problem *p, const int64_t sizes[GROUP_SIZES], int64_t most);
+
 /* `first_product` is its place in the arrays. */
 void append_group(buffer *rows, const gemm_problem *p, int64_t first_product);
 

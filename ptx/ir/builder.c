@@ -436,6 +436,12 @@ void ir_copy_wait(ir_builder *b, int groups_left)
             NULL);
 }
 
+void ir_prefetch_near(ir_builder *b, ir_value guard, ir_value address)
+{
+    ir_emit(b, (ir_instruction){.opcode = IR_PREFETCH, .width = 1, .variant = 1}, 2,
+            (ir_value[]){guard, address});
+}
+
 void ir_prefetch(ir_builder *b, ir_value guard, ir_value address)
 {
     ir_emit(b, (ir_instruction){.opcode = IR_PREFETCH, .width = 1}, 2,

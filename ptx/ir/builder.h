@@ -171,6 +171,7 @@ void ir_copy_wait(ir_builder *b, int groups_left);
 
 void ir_await_grid(ir_builder *b);
 void ir_prefetch(ir_builder *b, ir_value guard, ir_value address);
+void ir_prefetch_near(ir_builder *b, ir_value guard, ir_value address);
 void ir_admit_grid(ir_builder *b);
 
 /* Control */

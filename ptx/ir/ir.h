@@ -180,7 +180,7 @@ enum {
     X(IR_COPY_ASYNC, "copy_async", "", "bwg", IR_NUMBERS, IR_ASYNC_COPY)                           \
     X(IR_COPY_COMMIT, "copy_commit", "", "", 0, IR_ASYNC_COPY)                                     \
     X(IR_COPY_WAIT, "copy_wait", "", "", 0, IR_ASYNC_COPY)                                         \
-    /* Asks for the line at a device address to be brought into the L2 cache. */                   \
+    /* Asks for the line at a device address to be brought into L2, or with variant 1 into L1. */  \
     X(IR_PREFETCH, "prefetch", "", "bg", 0, IR_ASYNC_COPY)                                         \
     /* A kernel with `await_grid` may start early, and must not touch device memory before it. */  \
     X(IR_AWAIT_GRID, "await_grid", "", "", 0, IR_LAUNCH_OVERLAP)                                   \
@@ -246,7 +246,10 @@ typedef struct {
     int64_t stride[2]; /* of y and z, in bytes, below 2^40 */
     int run_bytes;     /* of a box: 64 or 128 */
     int box_runs;      /* up to 256, of one z */
+    bool is_ragged;    /* y is TMA_WINDOW where the address is, and counts up to there */
 } tma_layout;
+
+enum { TMA_WINDOW = 1 << 25 };
 
 /* For each 32-bit word of a packed argument block, the word of the caller's struct that it takes.
  */

@@ -154,14 +154,16 @@ void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier
                  ir_value block_mask)
 {
     ir_instruction in = on_tensor(IR_TMA_LOAD, from.map, to.offset);
-    in.variant = !ir_is_constant(block_mask) || block_mask.bits != 0;
+    in.variant = (!ir_is_constant(block_mask) || block_mask.bits != 0 ? IR_MULTICAST : 0) |
+                 (from.is_ragged ? IR_RAGGED : 0);
     ir_emit(b, in, 7, (ir_value[]){guard, to.base, mbarrier, block_mask, from.x, from.y, from.z});
 }
 
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from)
 {
-    ir_emit(b, on_tensor(IR_TMA_STORE, to.map, from.offset), 5,
-            (ir_value[]){guard, from.base, to.x, to.y, to.z});
+    ir_instruction in = on_tensor(IR_TMA_STORE, to.map, from.offset);
+    in.variant = to.is_ragged ? IR_RAGGED : 0;
+    ir_emit(b, in, 5, (ir_value[]){guard, from.base, to.x, to.y, to.z});
 }
 
 void ir_tma_commit(ir_builder *b)

@@ -11,6 +11,7 @@
 #define PTX_IR_MATRIX_OPCODES_H
 
 enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1 << 2 };
+enum { IR_MULTICAST = 1, IR_RAGGED = 2 }; /* of TMA */
 
 #define IR_MATRIX_OPCODES(X)                                                                       \
     /* Move `width` cores. Lane 8 i + r gives the address, + `offset`, of row r of core i.         \
@@ -50,7 +51,7 @@ enum { IR_TRANSPOSED_A = 1 << 0, IR_TRANSPOSED_B = 1 << 1, IR_A_IN_REGISTERS = 1
     X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_HOPPER)                                        \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
      * guard, a shared address (+ `offset`), an mbarrier, a mask, and the box's first x, y and z.  \
-     * With variant 1, the mask has the cluster's blocks that each get the box. A store has no     \
+     * With IR_MULTICAST, the mask has the cluster's blocks that each get the box. A store has no  \
      * mbarrier or mask. `wait` blocks until at most `offset` groups of stores are still reading   \
      * shared memory. */                                                                           \
     X(IR_TMA_PREFETCH, "tma_prefetch", "", "", 0, IR_HOPPER)                                       \

@@ -4,7 +4,7 @@
 #define WITH_MAP                                                                                 \
     "{ .reg .b64 %map; mov.b64 %map, arguments; cvta.param.u64 %map, %map; add.u64 %map, %map, " \
     "$O; "
-#define TMA_LOAD "$gcp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+#define TMA_LOAD "$gcp.async.bulk.tensor.$d.shared::cluster.global.mbarrier::complete_tx::bytes"
 
 /* Leaves in %there where operand 1 is in the block whose rank is operand 2. */
 #define WITH_THERE "{ .reg .b32 %there; mapa.shared::cluster.u32 %there, $1, $2; "
@@ -48,7 +48,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_COPY_ASYNC] = {NULL, NULL, 75},
     [IR_COPY_COMMIT] = {"cp.async.commit_group", NULL, 70},
     [IR_COPY_WAIT] = {"cp.async.wait_group $o", NULL, 70},
-    [IR_PREFETCH] = {"$gprefetch.global.L2 $a", NULL, 0},
+    [IR_PREFETCH] = {"$gprefetch.global.L2 $a", "$gprefetch.global.L1 $a", 0},
     [IR_AWAIT_GRID] = {"griddepcontrol.wait", NULL, 78},
     [IR_ADMIT_GRID] = {"griddepcontrol.launch_dependents", NULL, 78},
 
@@ -98,13 +98,13 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_LOCAL_ARRIVE] = {"$gmbarrier.arrive.shared.b64 _, [$1]", NULL, 80},
     [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
     [IR_TMA_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
-    [IR_TMA_LOAD] = {WITH_MAP TMA_LOAD " $a, [%map, {$4, $5, $6}], [$2]; }",
+    [IR_TMA_LOAD] = {WITH_MAP TMA_LOAD " $a, [%map, {$4, $5, $6$D}], [$2]; }",
                      WITH_MAP ".reg .b16 %mask; cvt.u16.u32 %mask, $3; " TMA_LOAD
-                              ".multicast::cluster $a, [%map, {$4, $5, $6}], [$2], %mask; }",
+                              ".multicast::cluster $a, [%map, {$4, $5, $6$D}], [$2], %mask; }",
                      80},
     [IR_TMA_STORE] =
         {WITH_MAP
-         "$gcp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%map, {$2, $3, $4}], $a; }",
+         "$gcp.async.bulk.tensor.$d.global.shared::cta.bulk_group [%map, {$2, $3, $4$D}], $a; }",
          NULL, 80},
     [IR_TMA_COMMIT] = {"cp.async.bulk.commit_group", NULL, 80},
     [IR_TMA_WAIT] = {"cp.async.bulk.wait_group.read $o", NULL, 80},

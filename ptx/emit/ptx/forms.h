@@ -6,6 +6,7 @@
  *   $w, $N    the width: as .v2, in bits  $x      a matrix move's count and transposition
  *   $g        operand 0 as a guard        $v      the stored values
  *   $a, $m    operand 1 + offset as an address, and its space
+ *   $d, $D    a tensor's dimensions, and a ragged one's fourth coordinate
  *   $l, $L    the labels of the innermost scope and loop
  *
  * A pattern in braces is a block of statements. */
@@ -16,8 +17,7 @@
 
 typedef struct {
     const char *pattern;
-    const char
-        *other_pattern; /* where it differs: for a float type, or for a variant that is not 0 */
+    const char *other_pattern; /* where it differs: for a float type, or for an odd variant */
     int ptx_version;
 } ptx_form;
 

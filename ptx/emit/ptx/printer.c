@@ -154,6 +154,13 @@ static void print_field(printer *p, const ir_instruction *in, char field)
     case 'w':
         print_text(p, in->width == 4 ? ".v4" : in->width == 2 ? ".v2" : "");
         break;
+    case 'd':
+        print_text(p, in->variant & IR_RAGGED ? "4d" : "3d");
+        break;
+    case 'D':
+        if (in->variant & IR_RAGGED)
+            buffer_printf(&p->body, ", %d", TMA_WINDOW);
+        break;
     case 'l':
     case 'L':
         buffer_printf(&p->body, "L%u",
@@ -177,7 +184,7 @@ static void print_pattern(printer *p, const ir_instruction *in, const char *patt
 static void print_statement(printer *p, const ir_instruction *in)
 {
     const ptx_form *form = &ptx_forms[in->opcode];
-    const bool is_other = form->other_pattern && (IR_FLOATS & 1 << in->type || in->variant != 0);
+    const bool is_other = form->other_pattern && (IR_FLOATS & 1 << in->type || in->variant % 2);
     const char *pattern = is_other ? form->other_pattern : form->pattern;
     print_text(p, "\t");
     print_pattern(p, in, pattern);

@@ -198,6 +198,7 @@ static void multiply_step(ir_builder *b, const limb_consumer *c, int slot, ir_va
     judge_step(b, c, slot, own.factor);
     ir_if(b, ir_not(b, c->step_counts));
     multiply_by_fmas(b, base);
+    ir_async_fence(b);
     ir_end_if(b);
     ir_local_arrive(b, ir_bool(true), empty_barrier(b, base->stage));
     advance_pipeline(b, base->stage);

@@ -51,25 +51,6 @@ ir_value takes_vectors(ir_builder *b, const output_view *view, ir_value rows, in
     return ir_eq(b, ir_rem(b, bytes, ir_u32((int64_t)width * element_bytes)), ir_u32(0));
 }
 
-void prefetch_c(ir_builder *b, const kernel_spec *spec, const block_work *work)
-{
-    const tile_position *tile = &work->tile;
-    const int line = LINE_BYTES / formats[spec->output].bytes;
-    const int lines = CEIL_DIV(spec->side[SIDE_A].block, line);
-    const ir_value reads_c = ir_not(b, load_tile_scalar(b, spec, tile, BETA).is_zero);
-    ir_if(b, ir_and(b, reads_c, ir_not(b, work->is_split)));
-    const output_view c =
-        output_from(b, find_output(b, spec, tile), tile->origin[SIDE_A], tile->origin[SIDE_B]);
-    const ir_value first = ir_thread_index(b), end = ir_mul(b, tile->extent[SIDE_B], ir_u32(lines));
-    const ir_range loop = ir_for(b, first, end, ir_u32(b->signature.threads));
-    const ir_value column = ir_div(b, loop.index, ir_u32(lines));
-    const ir_value row = ir_mul(b, ir_rem(b, loop.index, ir_u32(lines)), ir_u32(line));
-    const ir_value is_inside = ir_lt(b, row, tile->extent[SIDE_A]);
-    ir_prefetch(b, is_inside, matrix_address(b, c.source, row, column));
-    ir_end_for(b, loop);
-    ir_end_if(b);
-}
-
 ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row)
 {
     const int bytes = formats[f].bytes;

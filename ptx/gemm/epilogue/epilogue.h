@@ -51,9 +51,6 @@ void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int 
 void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
                 const ir_value *results);
 
-/* Brings what beta will scale into the L2 cache, by the whole block. */
-void prefetch_c(ir_builder *b, const kernel_spec *spec, const block_work *work);
-
 /* `row` counts from where the bias starts. */
 ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row);
 

@@ -71,7 +71,7 @@ ir_tma_box subtile_box(ir_builder *b, const kernel_spec *spec, int map,
     offset[wgmma_n_side(spec)] += subtile_start(spec, subtile);
     const ir_value x = ir_add(b, corner[SIDE_A], ir_u32(offset[SIDE_A]));
     const ir_value y = ir_add(b, corner[SIDE_B], ir_u32(offset[SIDE_B]));
-    ir_tma_box found = {tma_map_of(map), x, y, tile->product};
+    ir_tma_box found = {tma_map_of(map), x, y, .z = tile->product};
     if (is_ragged(spec, map))
         return clip_to_group(b, found, tile);
     if (spec->traits.exists && map == MAP_OF_SOURCE)
@@ -193,7 +193,7 @@ static void send_subtile(ir_builder *b, const subtile_cursor *s, int map, int su
     for (int i = 0; i < boxes; i++) {
         ir_tma_box box = subtile_box(b, view->spec, map, view->corner, view->tile, subtile, i);
         if (s->contiguous == SIDE_B)
-            box = (ir_tma_box){box.map, box.y, box.x, box.z};
+            box = (ir_tma_box){box.map, box.y, box.x, .z = box.z};
         ir_tma_store(b, is_leader, box,
                      ir_at(view->team->area, s->first.offset + i * TMA_SUBTILE_BYTES / boxes));
     }

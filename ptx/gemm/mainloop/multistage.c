@@ -1,7 +1,7 @@
 #include "ptx/gemm/mainloop/multistage.h"
 
 #include "base/numeric.h"
-#include "ptx/gemm/epilogue/epilogue.h"
+#include "ptx/gemm/epilogue/lookahead.h"
 #include "ptx/gemm/epilogue/staging.h"
 #include "ptx/gemm/operand/loader.h"
 

@@ -38,6 +38,8 @@ static step_outcome find_box(const subgroup *g, const step *s, int lane, box *b)
     b->x_bytes = (int64_t)(int32_t)word_of(g, s, x, lane) * ir_type_bytes(b->tensor.type);
     b->y = (int32_t)word_of(g, s, x + 1, lane);
     b->z = (int32_t)word_of(g, s, x + 2, lane);
+    if (b->tensor.is_ragged != ((s->in->variant & IR_RAGGED) != 0))
+        return report_fault(g, lane, "bad tensor map", "only one of it and the box is ragged");
     if (b->address % (SWIZZLED_RUNS * (uint32_t)b->tensor.run_bytes) != 0)
         return report_fault(g, lane, "misaligned", "a box at shared offset %u",
                             b->address - SHARED_BASE);
@@ -54,8 +56,9 @@ static clipped_run clip(const box *b, int run)
     const int64_t end = MIN(b->x_bytes + t->run_bytes, t->size[0] * ir_type_bytes(t->type));
     if (first >= end || y < 0 || y >= t->size[1] || b->z < 0 || b->z >= t->size[2])
         return (clipped_run){0};
-    const uint64_t offset = (uint64_t)first + (uint64_t)y * (uint64_t)t->stride[0] +
-                            (uint64_t)b->z * (uint64_t)t->stride[1];
+    const uint64_t offset =
+        (uint64_t)first + (uint64_t)(y - (t->is_ragged ? TMA_WINDOW : 0)) * (uint64_t)t->stride[0] +
+        (uint64_t)b->z * (uint64_t)t->stride[1];
     return (clipped_run){t->address + offset, (size_t)(first - b->x_bytes), (size_t)(end - first)};
 }
 
@@ -100,7 +103,8 @@ static step_outcome load_box(subgroup *g, const step *s, int lane, const box *b,
 static step_outcome load_in_lane(subgroup *g, const step *s, int lane)
 {
     const cluster *c = g->block->cluster;
-    const unsigned mask = s->in->variant ? word_of(g, s, MASK, lane) : 1U << (g->block - c->blocks);
+    const unsigned mask =
+        s->in->variant & IR_MULTICAST ? word_of(g, s, MASK, lane) : 1U << (g->block - c->blocks);
     if (!word_of(g, s, GUARD, lane))
         return STEP_DONE;
     if (mask >> c->block_count)

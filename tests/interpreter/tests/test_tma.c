@@ -41,7 +41,7 @@ static small_kernel kernel_of(kernel_body *body)
 
 static ir_tma_box box_at_corner(void)
 {
-    return (ir_tma_box){MAP_ARGUMENT, ir_u32(corner.x), ir_u32(corner.y), ir_u32(corner.z)};
+    return (ir_tma_box){MAP_ARGUMENT, ir_u32(corner.x), ir_u32(corner.y), .z = ir_u32(corner.z)};
 }
 
 static bool is_inside(int x, int y, int z)

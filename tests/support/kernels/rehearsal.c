@@ -95,7 +95,8 @@ static anyblasStatus_t encode_tma_map(device *dev, const tma_layout *t, void *ma
     TRY(tensor_map_encode(t, map));
     const int64_t fields[] = {
         (int64_t)t->address, t->type,      t->size[0],   t->size[1],
-        t->size[2],          t->stride[0], t->stride[1], (int64_t)t->run_bytes << 32 | t->box_runs};
+        t->size[2],          t->stride[0], t->stride[1], (int64_t)t->run_bytes << 32 | t->box_runs,
+        t->is_ragged};
     _Static_assert(sizeof fields == sizeof *t, "every field must be here");
     memset(map, 0, IR_TMA_MAP_BYTES);
     memcpy(map, fields, sizeof fields);

@@ -9,36 +9,57 @@ static ir_value find_stage_scales(ir_builder *b, const kernel_spec *spec, const 
     return smem_address(b, offset, stage.slot, smem->scale_bytes);
 }
 
-/* The lanes take a side's scales in turn. */
-static void copy_scales(ir_builder *b, const kernel_spec *spec, const tile_position *tile, int side,
-                        ir_value k, ir_value to)
+/* The lanes take a side's scales in turn. These are one lane's, where k is 0. */
+typedef struct {
+    int count; /* of all lanes */
+    guarded_address first[2 * MAX_THREAD_VALUES / SCALE_THREADS];
+} lane_scales;
+
+static lane_scales find_lane_scales(ir_builder *b, const kernel_spec *spec,
+                                    const tile_position *tile, int side, ir_value lane)
 {
-    const int rows = rows_per_scale(spec, side), count = block_rows(spec, side) / rows;
-    const ir_value lane = ir_rem(b, ir_thread_index(b), ir_u32(WARP));
-    const ir_value offset = scale_offset(b, side, k);
-    const ir_range scale = ir_for(b, lane, ir_u32(count), ir_u32(WARP));
-    const guarded_address first =
-        find_scales(b, spec, side, tile, ir_mul(b, scale.index, ir_u32(rows)));
-    const ir_address from = ir_at(ir_add(b, first.address.base, offset), 0);
-    ir_copy_async(b, first.guard, ir_at(ir_fma(b, scale.index, ir_u32(WORD_BYTES), to), 0), from,
-                  IR_U32, 1);
-    ir_end_for(b, scale);
+    if (!spec->side[side].scale_rows)
+        return (lane_scales){0};
+    const int rows = rows_per_scale(spec, side);
+    lane_scales own = {.count = block_rows(spec, side) / rows};
+    for (int i = 0; i * SCALE_THREADS < own.count; i++) {
+        const ir_value row =
+            ir_mul(b, ir_add(b, lane, ir_u32((int64_t)i * SCALE_THREADS)), ir_u32(rows));
+        own.first[i] = find_scales(b, spec, side, tile, row);
+    }
+    return own;
+}
+
+static void copy_scales(ir_builder *b, const lane_scales *own, ir_value lane, ir_value offset,
+                        ir_value to)
+{
+    to = ir_fma(b, lane, ir_u32(WORD_BYTES), to);
+    for (int i = 0; i * SCALE_THREADS < own->count; i++) {
+        const int left = own->count - i * SCALE_THREADS;
+        ir_if(b, left < SCALE_THREADS ? ir_lt(b, lane, ir_u32(left)) : ir_bool(true));
+        ir_copy_async(b, own->first[i].guard, ir_at(to, i * SCALE_THREADS * WORD_BYTES),
+                      ir_at(ir_add(b, own->first[i].address.base, offset), 0), IR_U32, 1);
+        ir_end_if(b);
+    }
 }
 
 void produce_scales(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
 {
-    ir_if(b, ir_eq(b, ir_div(b, thread_in_warpgroup(b), ir_u32(WARP)), ir_u32(1)));
+    ir_value lane = thread_in_warpgroup(b);
+    ir_if(b, ir_eq(b, divide(b, &lane, ir_u32(SCALE_THREADS)), ir_u32(1)));
     const pipeline_state stage = enter_pipeline(b, &smem->stages, true);
     block_work work;
     const ir_range item = for_each_work_item(b, spec, &work);
     narrow_to_block(b, spec, &work);
+    lane_scales own[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        own[side] = find_lane_scales(b, spec, &work.tile, side, lane);
     const ir_range k =
         ir_for(b, work.k_start, ir_add(b, work.k_start, work.k_count), ir_u32(spec->block_k));
     await_empty(b, stage);
     for (int side = 0; side < SIDES; side++)
-        if (spec->side[side].scale_rows)
-            copy_scales(b, spec, &work.tile, side, k.index,
-                        find_stage_scales(b, spec, smem, stage, side));
+        copy_scales(b, &own[side], lane, scale_offset(b, side, k.index),
+                    find_stage_scales(b, spec, smem, stage, side));
     ir_copy_arrive(b, full_barrier(b, stage));
     advance_pipeline(b, stage);
     ir_end_for(b, k);

@@ -1,5 +1,5 @@
-/* Block scales travel with the stages. The producer's second warp copies them, since TMA could take
- * few of their layouts. */
+/* Block scales travel with the stages. The producer's last two warps copy them, since TMA could
+ * take few of their layouts. */
 #ifndef PTX_GEMM_MAINLOOP_WGMMA_BLOCK_SCALES_H
 #define PTX_GEMM_MAINLOOP_WGMMA_BLOCK_SCALES_H
 

@@ -5,14 +5,13 @@
 
 /* TMA stops only at a tensor's edge, and a map cannot know where groups end. So a ragged map steps
  * a run along both y and z: its z puts the end of a window of runs anywhere, and y ends there. */
-enum { WINDOW_RUNS = 256 };
-
 ir_tma_box clip_to_group(ir_builder *b, ir_tma_box box, const tile_position *tile)
 {
     const ir_value runs =
-        ir_min(b, subtract_down_to_zero(b, tile->group_end, box.y), ir_u32(WINDOW_RUNS));
+        ir_min(b, subtract_down_to_zero(b, tile->group_end, box.y), ir_u32(TMA_WINDOW));
     box.z = ir_add(b, box.y, runs);
-    box.y = ir_sub(b, ir_u32(WINDOW_RUNS), runs);
+    box.y = ir_sub(b, ir_u32(TMA_WINDOW), runs);
+    box.is_ragged = true;
     return box;
 }
 
@@ -31,8 +30,8 @@ static tma_layout describe_map(const kernel_spec *spec, const gemm_arguments *ar
         .box_runs = tma_box_runs(spec, which),
     };
     if (is_ragged(spec, which)) {
-        map.address -= WINDOW_RUNS * matrix->ld;
-        map.size[1] = WINDOW_RUNS;
+        map.is_ragged = true;
+        map.size[1] = TMA_WINDOW;
         map.size[2] = runs + 1;
     }
     return map;

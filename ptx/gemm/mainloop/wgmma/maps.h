@@ -8,12 +8,13 @@
 /* A kind_row's `bind`. */
 void bind_tma_maps(const kernel_spec *spec, gemm_arguments *arguments, tma_layout *maps);
 
-/* Whether groups divide the runs of the map's matrix. */
+/* Whether boxes must end with their group. Along n, B's go on: to fill with zeros is slower, and
+ * the next group's columns only make sums that are never stored. */
 static inline bool is_ragged(const kernel_spec *spec, int map)
 {
     return spec->grouping == ANYBLAS_GROUPS_ALONG_K
                ? map < MATRIX_C
-               : spec->grouping == ANYBLAS_GROUPS_ALONG_N && map != SIDE_A;
+               : spec->grouping == ANYBLAS_GROUPS_ALONG_N && map >= (XP(8) ? SIDE_B : MATRIX_C);
 }
 
 /* For such a map: turns a box whose y counts all the runs into one that ends with the tile's group.

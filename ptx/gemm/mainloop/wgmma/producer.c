@@ -30,7 +30,7 @@ bool producer_gathers(const kernel_spec *spec)
 int arrivals_to_fill_stage(const kernel_spec *spec)
 {
     return 1 + (producer_copies(spec) ? WARPGROUP_THREADS : 0) +
-           (has_block_scales(spec) ? WARP : 0);
+           (has_block_scales(spec) ? SCALE_THREADS : 0);
 }
 
 void prefetch_tma_maps(ir_builder *b, const kernel_spec *spec)

@@ -52,6 +52,7 @@ int count_tma_boxes(const kernel_spec *spec, int side);
 /* The rows of a block's side that surely share a block scale, and the bytes of a stage's. */
 int rows_per_scale(const kernel_spec *spec, int side);
 int side_scale_bytes(const kernel_spec *spec, int side);
+enum { SCALE_THREADS = WARPGROUP_THREADS / 2 }; /* which copy them */
 
 /* One side of a stage. */
 shared_tile stage_tile(const kernel_spec *spec, int side);

@@ -2,6 +2,7 @@
 
 #include "ptx/gemm/epilogue/epilogue.h"
 #include "ptx/gemm/epilogue/formula_subtiles.h"
+#include "ptx/gemm/epilogue/lookahead.h"
 #include "ptx/gemm/mainloop/wgmma/cluster.h"
 #include "ptx/gemm/scheduler/diagonal.h"
 
@@ -15,8 +16,11 @@ typedef struct {
     ir_value *bias;           /* for each of its rows */
 } tile_inputs;
 
+/* Without the fence, TMA can overtake reads that wait behind a thread's loads from global memory.
+ */
 static void release_c_stage(ir_builder *b, const consumer *c)
 {
+    ir_async_fence(b);
     team_barrier(b, &c->team);
     leave_stage(b, c);
 }
@@ -186,10 +190,22 @@ void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *wor
         ir_end_if(b);
 }
 
+void prepare_epilogue(ir_builder *b, const consumer *c, const block_work *work)
+{
+    if (fetches_own_source(c->spec))
+        fetch_own_source(b, c, work);
+    if (!c->spec->traits.exists && !c->spec->fused)
+        return;
+    block_work own = *work;
+    narrow_to_block(b, c->spec, &own);
+    prefetch_vectors(b, c->spec, &own.tile, c->team.thread);
+}
+
 void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile)
 {
     block_work work;
     const ir_range item = for_each_work_item(b, c->spec, &work);
+    prepare_epilogue(b, c, &work);
     narrow_to_slice(b, c->spec, &work);
     clear_accumulators(b, c->spec->input, c->place.side, &c->sums);
     multiply_tile(b, c, work.k_count);
