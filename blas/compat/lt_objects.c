@@ -151,7 +151,7 @@ anyblasStatus_t compat_init_groups(void *object, size_t bytes, int type, int cou
         bytes < sizeof *l ? ANYBLAS_STATUS_ALLOC_FAILED : init_object(object, bytes, LT_LAYOUT);
     if (status == ANYBLAS_STATUS_SUCCESS)
         *l = (lt_layout){l->mark, .type = type, .batch = count, .batch_mode = BATCH_GROUPED,
-                         .later = {rows, columns, ld}};
+                         .later = {.rows = rows, .columns = columns, .ld = ld}};
     return status;
 }
 

@@ -103,14 +103,16 @@ static bool serves_scales(const lt_product *p)
     const bool has_any = o->scale[LT_A] || o->scale[LT_B] || o->scale[LT_C] || o->scale[LT_D] ||
                          o->aux_scale || o->amax || o->aux_amax || o->scale_mode[LT_A] ||
                          o->scale_mode[LT_B];
-    if (!has_any || o->out_scale)
-        return !o->out_scale;
+    if (o->out_scale)
+        return false;
+    if (!has_any)
+        return true;
     const bool keeps_gelus_input = o->epilogue & EPILOGUE_GELU && o->epilogue & EPILOGUE_AUX;
     return is_fp8(p->layout[LT_A]->type) && serves_scale_mode(p, o->scale_mode[LT_A]) &&
            serves_scale_mode(p, o->scale_mode[LT_B]) && !LT_LATER(o, c_scale_mode) &&
            !LT_LATER(o, d_scale_mode) && !LT_LATER(o, aux_scale_mode) &&
            (!o->scale[LT_D] || is_fp8(p->layout[LT_D]->type)) &&
-           (!o->aux_scale || (keeps_gelus_input && is_fp8(aux_type_of(p)))) &&
+           (!o->aux_scale || (keeps_gelus_input && is_fp8((int)aux_type_of(p)))) &&
            (!o->aux_amax || keeps_gelus_input);
 }
 
@@ -130,13 +132,13 @@ static bool serves_aux(const lt_product *p)
 {
     const anyblasDataType_t type = aux_type_of(p);
     return p->layout[LT_D]->order == ORDER_COLUMN &&
-           (p->operation->epilogue & EPILOGUE_MASKS || suits_sums(p, type) || is_fp8(type));
+           (p->operation->epilogue & EPILOGUE_MASKS || suits_sums(p, type) || is_fp8((int)type));
 }
 
 static bool serves_epilogue(const lt_product *p)
 {
-    const int epilogue = p->operation->epilogue, scalar = p->operation->scale_type,
-              input = p->layout[LT_A]->type;
+    const int epilogue = p->operation->epilogue, scalar = p->operation->scale_type;
+    const int input = p->layout[LT_A]->type;
     if (epilogue == EPILOGUE_NONE)
         return true;
     if (!is_an_epilogue(epilogue) || is_complex(scalar) || scalar == ANYBLAS_R_32I)

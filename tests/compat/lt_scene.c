@@ -131,9 +131,10 @@ static void add_input_scale(lt_scene *s, int side)
     if (mode == BLOCKS_OF_128)
         size = (shape){ROUND_UP(steps, 4), CEIL_DIV(rows, 128)};
     const int64_t stride = mode == SCALE_PER_GROUP ? PADDING : 0;
-    s->tensors[THE_A_SCALE + side] = (tensor){
-        ANYBLAS_R_32F, size.rows, 0, stride, .count = size.rows * size.columns + f->batch * stride};
-    fill(s, THE_A_SCALE + side, (filling){3, 7, side ? 0.5 : 0.125});
+    const tensor_name which = side ? THE_B_SCALE : THE_A_SCALE;
+    s->tensors[which] = (tensor){ANYBLAS_R_32F, size.rows, 0, stride,
+                                 .count = size.rows * size.columns + f->batch * stride};
+    fill(s, which, (filling){3, 7, side ? 0.5 : 0.125});
 }
 
 static void add_scales(lt_scene *s)

@@ -431,7 +431,8 @@ static attribute_facts probe(const library *from, const char *const names[3], in
 {
     uint64_t object[32];
     attribute_facts f = {0};
-    const int64_t pattern = 0x0102030405060708;
+    /* A later release checks a batch mode as it is set. */
+    const int64_t pattern = which == BATCH_MODE ? POINTERS : 0x0102030405060708;
     any_routine *get = function_of(from, names[1]), *set = function_of(from, names[2]);
     REQUIRE(function_of(from, names[0])(object, sizeof object, INT64_C(68), INT64_C(3), INT64_C(5),
                                         INT64_C(7)));
