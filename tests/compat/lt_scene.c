@@ -92,6 +92,7 @@ static anyblasDataType_t type_or(lt_type given, anyblasDataType_t usual)
     return given.is_stated ? given.type : usual;
 }
 
+/* With a large beta, C makes the largest result a negative one, which an amax must not miss. */
 static void add_matrices(lt_scene *s)
 {
     const lt_form *f = &s->form;
@@ -100,7 +101,7 @@ static void add_matrices(lt_scene *s)
         const shape size = shape_of(s, which, 0);
         if (which != THE_C || !f->in_place)
             add(s, which, types[which], f->by_rows ? (shape){size.columns, size.rows} : size,
-                f->batch, which <= THE_B ? (filling){-1, 1, 1} : (filling){-2, 2, 1});
+                f->batch, which <= THE_B ? (filling){-1, 1, 1} : (filling){-3, 2, 1});
     }
 }
 

@@ -126,7 +126,7 @@ ON_BOTH(lt_forms, d_may_be_fp8_with_scales_and_maxima)
         {"a scaled D with its amax", E4M3, E4M3, STATED(F16), .bias = STATED(F16),
          .knows_bias_type = true, .epilogue = BIAS | RELU, .scales_inputs = true, .scales_d = true,
          .has_amax = true},
-        {"a scaled bf16 C beside an e4m3 D", E4M3, E4M3, STATED(BF16), .beta = -2, .batch = 2,
+        {"a scaled bf16 C beside an e4m3 D", E4M3, E4M3, STATED(BF16), .beta = 16, .batch = 2,
          .scales_c = true, .scales_d = true, .has_amax = true},
         {"an e5m2 D with a beta on the device", E5M2, E5M2, STATED(F16), .beta = 1,
          .pointer_mode = DEVICE_SCALARS},
@@ -134,7 +134,7 @@ ON_BOTH(lt_forms, d_may_be_fp8_with_scales_and_maxima)
         {"an f16 aux beside fp8", E4M3, E4M3, STATED(F16), STATED(F16), STATED(F16),
          .epilogue = GELU | AUX | BIAS, .scales_inputs = true, .has_amax = true},
         {"a scaled e4m3 aux with its amax", E4M3, E4M3, STATED(F16), STATED(F16), STATED(E4M3),
-         .epilogue = GELU | AUX | BIAS, .beta = 1, .scales_inputs = true, .scales_c = true,
+         .epilogue = GELU | AUX | BIAS, .beta = 16, .scales_inputs = true, .scales_c = true,
          .scales_d = true, .scales_aux = true, .has_amax = true, .has_aux_amax = true},
         {"the amax of nothing", E4M3, E4M3, STATED(F16), .m = 16, .k = 16, .has_amax = true},
     };
