@@ -111,7 +111,7 @@ static void write_aux(writer *w)
     declare(w, (anyblasOperand_t){"aux", aux_type_of(w->p), ANYBLAS_PER_ELEMENT, o->aux,
                                   .ld = o->aux_ld, .stride = aux_stride_of(w->p)});
     if (o->epilogue & EPILOGUE_RELU)
-        write_text(w, "; aux = before > 0");
+        write_text(w, "; aux = before >= 0");
     if (o->epilogue & EPILOGUE_GELU) {
         write_text(w, "; aux = before");
         write_with_scalar(w, " * aux_scale", "aux_scale", o->aux_scale);

@@ -122,7 +122,7 @@ static double stored(anyblasDataType_t type, double x)
 {
     switch (type) {
     case ANYBLAS_R_1U:
-        return x > 0;
+        return x >= 0;
     case ANYBLAS_R_8I:
         return rint(CLAMP(x, -128, 127));
     case ANYBLAS_R_8F_E4M3:
