@@ -92,6 +92,7 @@ static anyblasDataType_t type_or(lt_type given, anyblasDataType_t usual)
     return given.is_stated ? given.type : usual;
 }
 
+/* With a large beta, C makes the largest result a negative one, which an amax must not miss. */
 static void add_matrices(lt_scene *s)
 {
     const lt_form *f = &s->form;
@@ -100,7 +101,7 @@ static void add_matrices(lt_scene *s)
         const shape size = shape_of(s, which, 0);
         if (which != THE_C || !f->in_place)
             add(s, which, types[which], f->by_rows ? (shape){size.columns, size.rows} : size,
-                f->batch, which <= THE_B ? (filling){-1, 1, 1} : (filling){-2, 2, 1});
+                f->batch, which <= THE_B ? (filling){-1, 1, 1} : (filling){-3, 2, 1});
     }
 }
 
@@ -131,9 +132,10 @@ static void add_input_scale(lt_scene *s, int side)
     if (mode == BLOCKS_OF_128)
         size = (shape){ROUND_UP(steps, 4), CEIL_DIV(rows, 128)};
     const int64_t stride = mode == SCALE_PER_GROUP ? PADDING : 0;
-    s->tensors[THE_A_SCALE + side] = (tensor){
-        ANYBLAS_R_32F, size.rows, 0, stride, .count = size.rows * size.columns + f->batch * stride};
-    fill(s, THE_A_SCALE + side, (filling){3, 7, side ? 0.5 : 0.125});
+    const tensor_name which = side ? THE_B_SCALE : THE_A_SCALE;
+    s->tensors[which] = (tensor){ANYBLAS_R_32F, size.rows, 0, stride,
+                                 .count = size.rows * size.columns + f->batch * stride};
+    fill(s, which, (filling){3, 7, side ? 0.5 : 0.125});
 }
 
 static void add_scales(lt_scene *s)
