@@ -164,3 +164,43 @@ Test(gemm_epilogues, threads_may_share_a_formula, .init = open_handle, .fini = c
         fused_release(&runs[i]);
     }
 }
+
+static void expect_algorithm_for(fused_case c)
+{
+    static const int64_t sizes[] = {1, 5, 40, 3000};
+    enum { STEPS = COUNT_OF(sizes) };
+    for (int i = 0; i < STEPS * STEPS; i++) {
+        anyblasOperand_t operands[ANYBLAS_MAX_OPERANDS];
+        anyblasAlgorithm_t algorithm;
+        c.m = sizes[i % STEPS], c.n = sizes[i / STEPS], c.k = sizes[(i + i / STEPS) % STEPS];
+        c.batch = c.grouping != ANYBLAS_GROUPS_NONE || i % 3 == 0 ? 100 : 1;
+        const anyblasGemmProblem_t problem = problem_of_fused(&c, operands);
+        if (anyblasSelectorGetHeuristic(selector, &problem, &algorithm) == ANYBLAS_STATUS_SUCCESS)
+            continue;
+        buffer described = {0};
+        describe_fused(&c, &described);
+        cr_expect_fail("%s: %s: %s", target, described.data, anyblasGetLastError());
+        buffer_free(&described);
+        return;
+    }
+}
+
+/* Some tiles cannot take some of these, and a family may have few others. */
+Test(gemm_epilogues, every_target_has_an_algorithm, .fini = close_selector)
+{
+    static const fused_case uses[] = {
+        {CASE_F32, &relu_with_mask, NT},
+        {CASE_BF16, &masked_gradient, TN},
+        {CASE_F32, &swiglu, TN},
+        {CASE_F16, &gate_with_everything, NT},
+        {CASE_E4M3, &no_formula, TN, SCALES(BY_128X128, BY_1X128)},
+        {CASE_E4M3, &swiglu, NT, SCALES(BY_1X128, BY_1X128), .grouping = ANYBLAS_GROUPS_ALONG_N},
+        {CASE_BF16, &relu_with_mask, NT, .grouping = ANYBLAS_GROUPS_ALONG_K},
+        {CASE_F32, &no_formula, .grouping = ANYBLAS_GROUPS_LISTED},
+    };
+    for (int t = 0; anyblasGetTargetName(t); t++) {
+        select_for(anyblasGetTargetName(t));
+        for (int i = 0; i < COUNT_OF(uses); i++)
+            expect_algorithm_for(uses[i]);
+    }
+}

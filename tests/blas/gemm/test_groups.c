@@ -86,8 +86,8 @@ FUSED_TEST(gemm_groups, formulas_follow_the_groups)
 
 FUSED_TEST(gemm_groups, may_go_in_pieces)
 {
-    limit_grids_to(40);
-    OFFER_BOTH_WAYS(ragged, CASE_F32, &quantised, SIZES(1900, 160, 2));
+    limit_grids_to(96);
+    OFFER_BOTH_WAYS(ragged, CASE_F32, &masked_gradient, SIZES(2100, 160, 2));
     OFFER_BOTH_WAYS(experts, CASE_BF16, &swiglu, SIZES(9, 4000, 8), .alpha = 0x1p-4);
 }
 

@@ -83,7 +83,7 @@ static tensor_form plan_operand(const fused_case *c, const operand_case *x)
                          by_row ? 1 : ALL_SHARE,
                          by_column ? 1 : ALL_SHARE,
                          .transposed = !by_row,
-                         .count = count_unless(c, x->shared || (by_column && is_along_n(c))),
+                         .count = count_unless(c, is_shared(c, x)),
                          .placed = c->operands};
 }
 

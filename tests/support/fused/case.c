@@ -74,6 +74,13 @@ anyblasDataType_t operand_type(const fused_case *c, const operand_case *x)
     return x->type == LIKE_X ? type_of_x(c) : (anyblasDataType_t)x->type;
 }
 
+bool is_shared(const fused_case *c, const operand_case *x)
+{
+    const bool by_column =
+        x->broadcast == ANYBLAS_PER_ELEMENT || x->broadcast == ANYBLAS_PER_COLUMN;
+    return x->shared || (by_column && c->grouping == ANYBLAS_GROUPS_ALONG_N);
+}
+
 anyblasScaleMode_t mode_of(scale_case scale)
 {
     return (anyblasScaleMode_t)(MAX(scale.kind, BY_PRODUCT) - BY_PRODUCT);
@@ -83,9 +90,11 @@ anyblasGemmProblem_t problem_of_fused(const fused_case *c,
                                       anyblasOperand_t operands[ANYBLAS_MAX_OPERANDS])
 {
     const formula *f = c->formula;
-    for (int i = 0; i < count_operands(f); i++)
-        operands[i] = (anyblasOperand_t){f->operands[i].name, operand_type(c, &f->operands[i]),
-                                         .broadcast = f->operands[i].broadcast};
+    for (int i = 0; i < count_operands(f); i++) {
+        const operand_case *x = &f->operands[i];
+        operands[i] = (anyblasOperand_t){x->name, operand_type(c, x), .broadcast = x->broadcast};
+        operands[i].stride = is_shared(c, x) ? 0 : ROUND_UP(c->m, ALIGNED_BYTES) * c->n;
+    }
     const anyblasGemmProblem_t shape = {
         SIZES(c->m, c->n, c->k),
         .batchCount = c->batch,

@@ -82,6 +82,7 @@ product_part part_of(const fused_case *c, int64_t product);
 anyblasDataType_t output_type(const fused_case *c);
 anyblasDataType_t type_of_x(const fused_case *c);
 anyblasDataType_t operand_type(const fused_case *c, const operand_case *x);
+bool is_shared(const fused_case *c, const operand_case *x);
 anyblasScaleMode_t mode_of(scale_case scale);
 
 /* What the selector would be asked about the case, if its arrays were tight and aligned. */
