@@ -86,9 +86,16 @@ FUSED_TEST(gemm_groups, formulas_follow_the_groups)
 
 FUSED_TEST(gemm_groups, may_go_in_pieces)
 {
-    limit_grids_to(96);
-    OFFER_BOTH_WAYS(ragged, CASE_F32, &masked_gradient, SIZES(2100, 160, 2));
-    OFFER_BOTH_WAYS(experts, CASE_BF16, &swiglu, SIZES(9, 4000, 8), .alpha = 0x1p-4);
+    limit_grids_to(16);
+    OFFER_BOTH_WAYS(ragged, CASE_F32, &relu_with_mask, SIZES(600, 160, 2));
+    OFFER_BOTH_WAYS(overshooting, CASE_BF16, &swiglu, SIZES(9, 2100, 8), .alpha = 0x1p-4);
+}
+
+/* The grid's size also limits the scratch memory of totals. */
+FUSED_TEST(gemm_groups, totals_may_go_in_pieces)
+{
+    limit_grids_to(160);
+    OFFER(CASE_F32, &masked_gradient, SIZES(2600, 77, 2), GROUPS(ALONG_N, overshooting));
 }
 
 FUSED_TEST(gemm_groups, seeded_mixtures_are_right)
