@@ -152,11 +152,19 @@ static void run_offer(const offer *offered, random_source *source)
     fused_release(&run);
 }
 
+/* A sample runs one case in so many. */
+static int period_of(int cases)
+{
+    if (testing_in_full() || is_on_gpu() || current_place == AT_SM_90A)
+        return 1;
+    return current_place == AT_DEVICE ? cases : MIN(cases, 2);
+}
+
 static void run_offers(void (*make_offers)(void), random_source *source)
 {
     make_offers();
     const int count = (int)(offers.size / sizeof(offer));
-    const int period = runs_on_cpu(handle) && !testing_in_full() ? count : 1;
+    const int period = period_of(count);
     cr_assert_gt(count, 0);
     for (int i = random_between(source, 0, period - 1); i < count; i += period)
         run_offer((const offer *)(const void *)offers.data + i, source);

@@ -18,7 +18,7 @@ void expect_fused(const fused_case *c);
 typedef enum { AT_DEVICE, AT_SM_90A, AT_SM_8X, AT_VULKAN } fused_place;
 
 /* Defines a test of the device, and three in the suite that ends in _interpreted. The body offers
- * cases with the functions below. lavapipe, which is slow to compile, takes a sample of them. */
+ * cases with the functions below. Only a GPU and sm_90a take them all, unless the run is full. */
 #define FUSED_TEST(suite, name)                                           \
     static void name(void);                                               \
     FUSED_TEST_AT(suite, name, name, AT_DEVICE)                           \
