@@ -84,8 +84,8 @@ static void prepare_many(grouped_case *g, case_type type, int count, int pairs)
     random_source source = random_start((uint64_t)type);
     for (int i = 0; i < count; i++) {
         gemm_case *c = &groups[i];
-        *c = (gemm_case){.transa = i % pairs % 2,
-                         .transb = i % pairs / 2,
+        *c = (gemm_case){.transa = i % pairs % 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N,
+                         .transb = i % pairs / 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N,
                          .a = {.offset = i % 3},
                          .b = {.padding = i % 2},
                          .c = {.padding = i % 5}};

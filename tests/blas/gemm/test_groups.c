@@ -9,13 +9,13 @@ static const int32_t falling[] = {50, 10, -7, INT32_MIN, 60, INT32_MAX, 0, 33};
 static const int32_t experts[] = {0, 701, 701, 1200, 1203, 2227, 2355, 3990};
 
 /* More groups than a block has threads, most of them empty or tiny. */
-static fused_case with_many_groups(fused_case c, anyblasGrouping_t grouping)
+static fused_case with_many_groups(fused_case c)
 {
     static int32_t ends[1100];
     random_source source = random_start(22);
     for (int i = 1; i < COUNT_OF(ends); i++)
         ends[i] = ends[i - 1] + MAX(random_between(&source, -100, 3), 0);
-    c.grouping = grouping, c.ends = ends, c.batch = COUNT_OF(ends);
+    c.grouping = ANYBLAS_GROUPS_ALONG_N, c.ends = ends, c.batch = COUNT_OF(ends);
     return c;
 }
 
@@ -45,19 +45,23 @@ FUSED_TEST(gemm_groups, gradients_run_in_every_kernel)
     OFFER_LARGE(CASE_BF16, &no_formula, SIZES(1032, 1100, 4000), NT, GROUPS(ALONG_K, experts));
 }
 
-static fused_case along(anyblasGrouping_t grouping, fused_case c)
+/* Of groups along n. */
+static fused_case turned_along_k(fused_case c)
 {
     const int64_t grouped = c.n;
-    c.grouping = grouping;
-    c.n = grouping == ANYBLAS_GROUPS_ALONG_N ? grouped : c.k;
-    c.k = grouping == ANYBLAS_GROUPS_ALONG_N ? c.k : grouped;
+    c.grouping = ANYBLAS_GROUPS_ALONG_K;
+    c.n = c.k, c.k = grouped;
     return c;
 }
 
-/* The case is written along n, and is offered with n and k swapped too. */
-#define OFFER_BOTH_WAYS(groups, ...)                                             \
-    for (int way = ANYBLAS_GROUPS_ALONG_N; way <= ANYBLAS_GROUPS_ALONG_K; way++) \
-    offer_case(along(way, (fused_case){__VA_ARGS__, .batch = COUNT_OF(groups), .ends = (groups)}))
+static void offer_both_ways(fused_case c)
+{
+    offer_case(c);
+    offer_case(turned_along_k(c));
+}
+
+#define OFFER_BOTH_WAYS(groups, ...) \
+    offer_both_ways((fused_case){__VA_ARGS__, GROUPS(ALONG_N, groups)})
 
 FUSED_TEST(gemm_groups, ends_may_be_anything)
 {
@@ -69,8 +73,7 @@ FUSED_TEST(gemm_groups, ends_may_be_anything)
     OFFER_BOTH_WAYS(overshooting, CASE_F32, &every_sum, SIZES(20, 77, 9));
     OFFER_BOTH_WAYS(falling, CASE_BF16, &kept_input, SIZES(72, 64, 24), TN);
     OFFER_BOTH_WAYS(falling, CASE_F32, &every_sum, SIZES(20, 64, 9));
-    offer_case(
-        with_many_groups((fused_case){CASE_BF16, f, SIZES(16, 90, 8)}, ANYBLAS_GROUPS_ALONG_N));
+    offer_case(with_many_groups((fused_case){CASE_BF16, f, SIZES(16, 90, 8)}));
 }
 
 FUSED_TEST(gemm_groups, formulas_follow_the_groups)
@@ -111,8 +114,9 @@ FUSED_TEST(gemm_groups, seeded_mixtures_are_right)
         c.m = random_between(&source, 1, 80);
         c.n = random_between(&source, 130, 170);
         c.k = random_between(&source, 1, 40);
-        c = vary_case(along(i % 2 ? ANYBLAS_GROUPS_ALONG_K : c.grouping, c), &source);
-        c.transa = i / 2 % 2, c.transb = i / 4 % 2;
+        c = vary_case(i % 2 ? turned_along_k(c) : c, &source);
+        c.transa = i & 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
+        c.transb = i & 4 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
         offer_case(c);
     }
 }

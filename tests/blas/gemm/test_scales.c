@@ -42,11 +42,11 @@ FUSED_TEST(gemm_scales, every_pairing_is_right)
 {
     enum { KINDS = BY_128X128 + 1 };
     random_source source = random_start(21);
-    for (int pair = 0; pair < KINDS * KINDS; pair++) {
+    for (unsigned pair = 0; pair < KINDS * KINDS; pair++) {
         const scale_kind a = pair / KINDS, b = pair % KINDS;
         if (MAX(a, b) < BY_1X128)
             continue;
-        const int turn = pair + (int)(test_seed() % SCALE_ORDERS);
+        const unsigned turn = pair + (unsigned)(test_seed() % SCALE_ORDERS);
         fused_case c = {CASE_E4M3, &no_formula, TN, .batch = 1 + pair % 2};
         c.m = random_between(&source, 1, 20) + (a == BY_128X128 ? 128 : 0);
         c.n = random_between(&source, 1, 20) + (b == BY_128X128 ? 128 : 0);

@@ -22,7 +22,7 @@ enum {
     FORM_NARROW_WGMMA = 1 << 17,
 };
 
-unsigned forms_of(const anyblasAlgorithm_t *algorithm);
+unsigned forms_of(const anyblasAlgorithm_t *x);
 
 /* Every algorithm that the selector lists for the problem, in a seeded order. */
 algorithm_list shuffle_algorithms(anyblasSelector_t from, const anyblasGemmProblem_t *problem,
