@@ -64,6 +64,8 @@ typedef struct {
     bool may_return_early; /* the caller waits for the stream before it uses the host's memory */
 } copy_layout;
 
+enum { QUICK_UPLOAD_BYTES = 32 << 10 };
+
 static inline copy_layout one_run(size_t bytes)
 {
     return (copy_layout){.run_bytes = bytes, .runs = 1, .host_pitch = bytes, .device_pitch = bytes};
@@ -137,6 +139,9 @@ struct backend {
                                 size_t bytes);
     anyblasStatus_t (*upload_runs)(device *dev, anyblasStream_t stream, device_address to,
                                    const void *from, const copy_layout *layout);
+    /* Whether, given QUICK_UPLOAD_BYTES of the stack, one that may return early has read them all
+     * by then, and has not waited. */
+    bool has_quick_uploads;
     anyblasStatus_t (*download_runs)(device *dev, anyblasStream_t stream, void *to,
                                      device_address from, const copy_layout *layout);
 
@@ -191,5 +196,10 @@ struct backend {
 /* Each is defined only if its back end is built. */
 extern const backend cuda_backend;
 extern const backend vulkan_backend;
+
+static inline bool is_capturing(device *dev, anyblasStream_t stream)
+{
+    return dev->backend->is_capturing && dev->backend->is_capturing(dev, stream);
+}
 
 #endif

@@ -22,11 +22,6 @@ typedef struct {
     tuning_table *tuning;                /* may be NULL */
 } dispatch_options;
 
-static inline bool is_capturing(device *dev, anyblasStream_t stream)
-{
-    return dev->backend->is_capturing && dev->backend->is_capturing(dev, stream);
-}
-
 anyblasStatus_t dispatcher_attach(device *dev, dispatcher **attached);
 void dispatcher_detach(dispatcher *d);
 

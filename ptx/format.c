@@ -171,10 +171,13 @@ static ir_value round_to_int8(ir_builder *b, ir_value x)
 static ir_value pack_bytes(ir_builder *b, format f, int count, const ir_value *values)
 {
     ir_value word = ir_u32(0);
-    for (int i = 0; i < count; i++) {
-        const ir_value byte =
-            f == FORMAT_Q8 ? round_to_int8(b, values[i]) : round_with_integers(b, f, values[i]);
-        word = ir_fma(b, byte, ir_u32(1 << 8 * i), word);
+    const bool in_pairs = f != FORMAT_Q8 && ir_has(b, IR_MATRIX_WIDE_F64);
+    for (int i = 0; i < count; i += 1 + in_pairs) {
+        const ir_value x = values[i], next = i + 1 < count ? values[i + 1] : ir_f32(0);
+        const ir_value bytes = in_pairs         ? ir_pack(b, formats[f].part_type, x, next)
+                               : f == FORMAT_Q8 ? round_to_int8(b, x)
+                                                : round_with_integers(b, f, x);
+        word = ir_fma(b, bytes, ir_u32(1 << 8 * i), word);
     }
     return word;
 }

@@ -90,6 +90,7 @@ const backend cuda_backend = {
     .upload = cuda_upload,
     .download = cuda_download,
     .upload_runs = cuda_upload_runs,
+    .has_quick_uploads = true,
     .download_runs = cuda_download_runs,
     .acquire_scratch = cuda_acquire_scratch,
     .release_scratch = cuda_release_scratch,

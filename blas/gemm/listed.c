@@ -218,11 +218,10 @@ static void take_launch(const device_caps *caps, const listed_group *rows, int64
     int64_t taken = 0, longest_k = 0;
     for (; taken < MIN(count, ANYBLAS_MAX_GROUPS); taken++) {
         const listed_group *row = &rows[taken];
-        const double microseconds =
-            SLOWDOWN * microseconds_of(caps, p->shape.input, multiplies + count_multiplies(row));
-        if (taken > 0 && caps->max_launch_us > 0 && microseconds > caps->max_launch_us)
-            break;
         multiplies += count_multiplies(row);
+        if (taken > 0 && caps->max_launch_us > 0 &&
+            SLOWDOWN * microseconds_of(caps, p->shape.input, multiplies) > caps->max_launch_us)
+            break;
         products += row->products;
         for (int i = 0; i <= SIDES; i++)
             sums[i] += (double)(i < SIDES ? row->extent[i] : row->k) * row->products;

@@ -175,8 +175,17 @@ static float widen_half(uint16_t bits)
 
 gemm_scalar read_host_scalar(const gemm_problem *problem, const void *pointer)
 {
+    /* Copies of a constant size stay in registers, and a grouped call makes hundreds. */
+    const int bytes = scalar_bytes(problem);
+    if (bytes == sizeof(float) || bytes == sizeof(double)) {
+        uint32_t words[2] = {0};
+        memcpy(words, pointer, sizeof *words);
+        if (bytes == sizeof(double))
+            memcpy(&words[1], (const char *)pointer + sizeof *words, sizeof *words);
+        return (gemm_scalar){.bits = {words[0] | (uint64_t)words[1] << 32}};
+    }
     gemm_scalar scalar = {0};
-    memcpy(scalar.bits, pointer, (size_t)scalar_bytes(problem));
+    memcpy(scalar.bits, pointer, (size_t)bytes);
     if (problem->has_half_scalars)
         scalar.bits[0] = ir_f32(widen_half((uint16_t)scalar.bits[0])).bits;
     return scalar;

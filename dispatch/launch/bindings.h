@@ -9,6 +9,7 @@ typedef struct {
     const gemm_problem *problem;
     const gemm_plan *plan;
     device *dev;
+    anyblasStream_t stream;
     device_address scratch;
     gemm_piece start, size;
     gemm_arguments arguments;

@@ -14,27 +14,49 @@ static void bind_table(bound_piece *p)
     p->arguments.batch = (uint32_t)p->problem->groups.count;
 }
 
-/* Meanwhile `whole_tiles` counts the tiles so far. */
-static anyblasStatus_t bind_written_rows(bound_piece *p, step_launch *launch)
+/* Fills in as many of the table's rows as it may in this turn, and returns their bytes. Meanwhile
+ * `whole_tiles` counts the tiles so far. */
+static size_t take_rows(bound_piece *p, step_launch *launch, int most, listed_group *rows,
+                        device_address *to)
 {
     const gemm_groups *groups = &p->problem->groups;
-    const int64_t first = (int64_t)launch->turn * ROWS_PER_WRITE;
-    const int64_t count = MIN(ROWS_PER_WRITE, groups->count + 1 - first);
-    *launch->rows = (table_rows){p->scratch + (uint64_t)first * sizeof(listed_group),
-                                 .bytes = (uint64_t)count * sizeof(listed_group)};
+    const side_spec *side = p->plan->kernel.side;
+    const int64_t first = (int64_t)launch->turn * most,
+                  count = MIN(most, groups->count + 1 - first);
     for (int64_t i = 0; i < count; i++) {
-        listed_group *row = &launch->rows->rows[i];
-        if (first + i < groups->count)
-            *row = groups->rows[first + i];
+        listed_group *row = &rows[i];
+        *row = first + i < groups->count ? groups->rows[first + i] : (listed_group){0};
         row->first_tile = p->arguments.whole_tiles;
-        const gemm_piece group = {
-            {row->extent[SIDE_A], row->extent[SIDE_B]}, row->k, row->products, WHOLE_C};
-        p->arguments.whole_tiles += (uint32_t)count_tiles(&p->plan->kernel, &group);
+        p->arguments.whole_tiles += CEIL_DIV(row->extent[SIDE_A], (uint32_t)side[SIDE_A].block) *
+                                    CEIL_DIV(row->extent[SIDE_B], (uint32_t)side[SIDE_B].block) *
+                                    row->products;
     }
     bind_table(p);
-    launch->arguments = launch->rows;
-    launch->grid = (step_grid){.blocks = 1};
     launch->repeats = first + count <= groups->count;
+    *to = p->scratch + (uint64_t)first * sizeof *rows;
+    return (size_t)count * sizeof *rows;
+}
+
+/* One copy takes what would be the arguments of many launches. */
+static anyblasStatus_t upload_rows(bound_piece *p, step_launch *launch)
+{
+    listed_group rows[QUICK_UPLOAD_BYTES / sizeof(listed_group)];
+    device_address to = 0;
+    const size_t bytes = take_rows(p, launch, COUNT_OF(rows), rows, &to);
+    const copy_layout layout = {bytes, 1, bytes, bytes, .may_return_early = true};
+    return p->dev->backend->upload_runs(p->dev, p->stream, to, rows, &layout);
+}
+
+static anyblasStatus_t bind_written_rows(bound_piece *p, step_launch *launch)
+{
+    /* A graph would read the host's memory each time that it ran. */
+    if (p->dev->backend->has_quick_uploads && !is_capturing(p->dev, p->stream))
+        return upload_rows(p, launch);
+    table_rows *table = launch->rows;
+    *table = (table_rows){0};
+    table->bytes = take_rows(p, launch, ROWS_PER_WRITE, table->rows, &table->to);
+    launch->arguments = table;
+    launch->grid = (step_grid){.blocks = 1};
     return ANYBLAS_STATUS_SUCCESS;
 }
 

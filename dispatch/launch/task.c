@@ -49,7 +49,7 @@ static anyblasStatus_t launch_step(const task_queue *queue, const task *t, int s
 static anyblasStatus_t launch_gemm(const task_queue *queue, const task *t)
 {
     const gemm_task *gemm = &t->gemm;
-    bound_piece p = {&gemm->problem, &gemm->plan, queue->dev,
+    bound_piece p = {&gemm->problem, &gemm->plan, queue->dev, queue->stream,
                      .scratch = gemm->workspace ? gemm->workspace : queue->scratch};
     do {
         bind_piece(&p);

@@ -136,10 +136,19 @@ static int rank(ranking *r)
     return r->count;
 }
 
+/* The tiles that suit a tiny problem may be unable to take its formula, scales or groups. */
+static bool widen_terms(ranking *r)
+{
+    r->met = all_terms;
+    return r->count == 0 && !is_plain(r->shape);
+}
+
 int rank_algorithms(const gemm_shape *shape, const device_caps *caps, anyblasAlgorithm_t *ranked,
                     int capacity)
 {
-    return rank(&(ranking){shape, caps, terms_met_by(shape, caps), ranked, .capacity = capacity});
+    ranking r = {shape, caps, terms_met_by(shape, caps), ranked, .capacity = capacity};
+    const int count = rank(&r);
+    return widen_terms(&r) ? rank(&r) : count;
 }
 
 int rank_all_algorithms(const gemm_shape *shape, const device_caps *caps,
@@ -259,6 +268,8 @@ anyblasStatus_t choose_among(const candidate_list *list, const gemm_shape *shape
     visit_packed_tiles(shape, caps, weigh_tile, &r);
     /* The floors take it that a tile may stay unsplit. */
     (count_fixed_splits(shape, caps) > 1 ? weigh_all : weigh_promising)(&r, list);
+    if (widen_terms(&r))
+        weigh_all(&r, list);
     if (r.count == 0)
         return refuse_shape(shape, caps);
     keep_under_peak(shape, caps, &r.first_plan, chosen);

@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { GELU_EFFORT = 8 }; /* the default recipe's, as a formula counts it */
+/* In a formula's effort: the default recipe's GELU, and a consumer's waits for its own source. The
+ * second makes the best choices in `bench/fusion.py residual --algorithms 8` on an H100. */
+enum { GELU_EFFORT = 8, SOURCE_EFFORT = 16 };
 
 /* How a kernel covers a piece. */
 typedef struct {
@@ -189,8 +191,9 @@ static void count_epilogue(const tiling *t, launch_work *work)
     const double tiles = work->all.stores + work->all.partials / plan->splits;
     const bool reads_c = t->shape->finish.reads_c || plan->piece.k < t->shape->k;
     work->betas = tiles * reads_c;
-    work->gelus =
-        tiles * (t->shape->finish.applies_gelu + (double)t->shape->traits.effort / GELU_EFFORT);
+    const double effort =
+        t->shape->traits.effort + fetches_own_source(&plan->kernel) * SOURCE_EFFORT;
+    work->gelus = tiles * (t->shape->finish.applies_gelu + effort / GELU_EFFORT);
     if (reads_c && work->store == STORE_TMA && !loads_c_by_tma(&plan->kernel) &&
         !plan->kernel.traits.exists)
         work->store = STORE_VECTORS;

@@ -42,7 +42,7 @@ typedef enum {
     IR_FLOAT64 = 1 << 2,
     IR_MATRIX = 1 << 3,          /* Turing's tensor cores */
     IR_MATRIX_WIDE = 1 << 4,     /* Ampere's: larger shapes, bf16, TF32 and f64 */
-    IR_MATRIX_WIDE_F64 = 1 << 5, /* Hopper's: larger shapes in f64, and rounding to TF32 */
+    IR_MATRIX_WIDE_F64 = 1 << 5, /* Hopper's: larger shapes in f64, and rounding to TF32 and fp8 */
     IR_HOPPER = 1 << 6,          /* Hopper's clusters, TMA copies and asynchronous tensor cores */
     /* The compiler is known to save our kernels' registers, for occupancy, without spilling. */
     IR_SAVES_REGISTERS = 1 << 7,
@@ -150,6 +150,8 @@ enum {
     X(IR_UNPACK_F16, "unpack_f16", "f", "w", 0, IR_PORTABLE)                                       \
     X(IR_UNPACK_HIGH_F16, "unpack_high_f16", "f", "w", 0, IR_PORTABLE)                             \
     X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX_WIDE)                                       \
+    /* Into the low half. It saturates. */                                                         \
+    X(IR_PACK_FP8, "pack_fp8", "w", "ff", IR_FP8S, IR_MATRIX_WIDE_F64)                             \
     X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE_F64)                                \
     /* The high halves of two words, the first's as the low half. */                               \
     X(IR_HIGH_HALVES, "high_halves", "w", "ww", 0, IR_MATRIX_WIDE)                                 \

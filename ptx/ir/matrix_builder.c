@@ -13,7 +13,8 @@ static ir_instruction on_tensor(ir_opcode opcode, size_t map, int32_t offset)
 
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high)
 {
-    return ir_emit(b, (ir_instruction){.opcode = IR_PACK, .type = type, .width = 1}, 2,
+    const ir_opcode opcode = IR_FP8S & 1 << type ? IR_PACK_FP8 : IR_PACK;
+    return ir_emit(b, (ir_instruction){.opcode = opcode, .type = type, .width = 1}, 2,
                    (ir_value[]){low, high});
 }
 

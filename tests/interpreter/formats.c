@@ -32,3 +32,25 @@ uint32_t round_to_tf32(uint32_t x)
 {
     return isnan(f32_from(x)) ? CANONICAL_NAN & TF32_MASK : shift_to_nearest_even(x, 13) << 13;
 }
+
+static uint32_t round_to_fp8(uint32_t x, int fraction_bits, int bias, float most)
+{
+    if (isnan(f32_from(x)))
+        return CANONICAL_NAN >> 24;
+    const uint32_t sign = x >> 24 & 0x80;
+    const float magnitude = fminf(fabsf(f32_from(x)), most);
+    if (magnitude < ldexpf(1, 1 - bias))
+        return sign | (uint32_t)rintf(ldexpf(magnitude, bias - 1 + fraction_bits));
+    const uint32_t rebiased = bits_of_f32(ldexpf(magnitude, bias - 127));
+    return sign | shift_to_nearest_even(rebiased, 23 - fraction_bits);
+}
+
+uint32_t round_to_e4m3(uint32_t x)
+{
+    return round_to_fp8(x, 3, 7, 448);
+}
+
+uint32_t round_to_e5m2(uint32_t x)
+{
+    return round_to_fp8(x, 2, 15, 57344);
+}

@@ -52,5 +52,7 @@ static inline uint32_t widen_e4m3(uint32_t byte)
 uint32_t round_to_f16(uint32_t x);
 uint32_t round_to_bf16(uint32_t x);
 uint32_t round_to_tf32(uint32_t x);
+uint32_t round_to_e4m3(uint32_t x); /* these two saturate */
+uint32_t round_to_e5m2(uint32_t x);
 
 #endif

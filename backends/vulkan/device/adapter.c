@@ -106,7 +106,7 @@ static const char *query_features(const vulkan_instance_api *api, vulkan_adapter
     adapter->has_float64 = core.shaderFloat64;
     adapter->has_float16 = core_1_2.shaderFloat16;
     adapter->has_int8 = core_1_2.shaderInt8;
-    adapter->has_memory_model = core_1_2.vulkanMemoryModel;
+    adapter->has_memory_model = core_1_2.vulkanMemoryModel && core_1_2.vulkanMemoryModelDeviceScope;
     adapter->pins_subgroups =
         core_1_3.subgroupSizeControl && core_1_3.computeFullSubgroups &&
         adapter->core_1_3.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;

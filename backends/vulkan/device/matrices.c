@@ -121,7 +121,7 @@ void vulkan_request_matrices(const vulkan_adapter *adapter, VkPhysicalDeviceVulk
     *features = (matrix_features){0};
     if (adapter->matrices[0].element == IR_VOID)
         return;
-    core->vulkanMemoryModel = VK_TRUE;
+    core->vulkanMemoryModel = core->vulkanMemoryModelDeviceScope = VK_TRUE; /* for byte stores */
     core->shaderFloat16 = has_matrix(adapter, IR_F16);
     core->shaderInt8 = has_matrix(adapter, IR_S8);
     features->matrices = (VkPhysicalDeviceCooperativeMatrixFeaturesKHR){

@@ -68,6 +68,9 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_UNPACK_F16] = {WITH_HALVES "cvt.f32.f16 $r, %low; }", NULL, 0},
     [IR_UNPACK_HIGH_F16] = {WITH_HALVES "cvt.f32.f16 $r, %high; }", NULL, 0},
     [IR_PACK] = {"cvt.rn.$tx2.f32 $r, $1, $0", NULL, 70},
+    [IR_PACK_FP8] = {"{ .reg .b16 %pair; cvt.rn.satfinite.$tx2.f32 %pair, $1, $0; "
+                     "cvt.u32.u16 $r, %pair; }",
+                     NULL, 78},
     [IR_HIGH_HALVES] = {"prmt.b32 $r, $0, $1, 0x7632", NULL, 0},
     [IR_ROUND_TF32] = {"{ .reg .f32 %x; mov.b32 %x, $0; cvt.rn.tf32.f32 $r, %x; }", NULL, 78},
     [IR_LOAD_NARROW] = {"$gld.global.u$N $r, $a", NULL, 0},

@@ -57,7 +57,7 @@ void prefetch_vectors(ir_builder *b, const kernel_spec *spec, const tile_positio
         prefetch_formula(b, spec, tile, thread);
     } else if (spec->fused) {
         const int bytes = formats[spec->output].bytes;
-        const ir_value bias = ARGUMENT(b, IR_U64, bias), has_bias = ir_ne(b, bias, ir_u64(0));
+        const ir_value bias = ARGUMENT(b, IR_U64, bias), has_bias = has_flag(b, ADDS_BIAS);
         prefetch_vector(b, has_bias, ir_fma_wide(b, tile->origin[SIDE_A], ir_u32(bytes), bias),
                         bytes, tile->extent[SIDE_A], thread);
     }

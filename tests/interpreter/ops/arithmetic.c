@@ -124,6 +124,8 @@ UNARY(unpack_high_f16, uint32_t, widen_f16(x >> 16))
 BINARY(high_halves, uint32_t, uint32_t, x >> 16 | y >> 16 << 16)
 UNARY(round_tf32, uint32_t, round_to_tf32(x))
 BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
+BINARY(pack_e4m3, uint32_t, uint32_t, round_to_e4m3(x) | round_to_e4m3(y) << 8)
+BINARY(pack_e5m2, uint32_t, uint32_t, round_to_e5m2(x) | round_to_e5m2(y) << 8)
 BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
 /* clang-format on */
 
@@ -174,6 +176,8 @@ const operation_row arithmetic_operations[] = {
     {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
     {IR_PACK, TYPE(IR_F16), pack_f16},
     {IR_PACK, TYPE(IR_BF16), pack_bf16},
+    {IR_PACK_FP8, TYPE(IR_E4M3), pack_e4m3},
+    {IR_PACK_FP8, TYPE(IR_E5M2), pack_e5m2},
 
     {IR_ADD, TYPE(IR_U32), add_32},
     {IR_SUB, TYPE(IR_U32), sub_32},

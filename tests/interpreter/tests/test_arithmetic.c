@@ -82,6 +82,8 @@ Test(interpreter_arithmetic, conversions_round_as_ptx_says)
         {IR_PACK, IR_F16, ir_u32(0x7ffffc00), {ir_f32(-1e9F), ir_f32(NAN)}},
         {IR_PACK, IR_BF16, ir_u32(0x3f823f80), {ir_f32(1 + 0x1p-8F), ir_f32(1 + 0x3p-8F)}},
         {IR_PACK, IR_BF16, ir_u32(0x7fffff80), {ir_f32(-0x1.ffp127F), ir_f32(NAN)}},
+        {IR_PACK_FP8, IR_E4M3, ir_u32(0xfe3a), {ir_f32(1.1875F), ir_f32(-INFINITY)}},
+        {IR_PACK_FP8, IR_E5M2, ir_u32(0x7f02), {ir_f32(0x3p-17F), ir_f32(NAN)}},
         {IR_HIGH_HALVES, IR_VOID, ir_u32(0x56781234), {ir_u32(0x1234ffff), ir_u32(0x5678ffff)}},
         {IR_ROUND_TF32, IR_VOID, ir_u32(0xbf800000), {ir_u32(0xbf801000)}},
         {IR_ROUND_TF32, IR_VOID, ir_u32(0xbf804000), {ir_u32(0xbf803000)}},

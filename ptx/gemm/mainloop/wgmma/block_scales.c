@@ -68,56 +68,74 @@ void produce_scales(ir_builder *b, const kernel_spec *spec, const wgmma_smem *sm
     ir_end_if(b);
 }
 
-/* Places that share a scale share its value, and so its products. */
-static void read_scales(ir_builder *b, const consumer *c, int side, ir_value first_row,
-                        ir_value *scales)
+/* Of the scales that a thread has on a side, the one that serves its place `i`. */
+static int scale_of_place(const consumer *c, int side, int i)
 {
-    const thread_axis *axis = &c->place.side[side];
     const int rows = rows_per_scale(c->spec, side);
-    const ir_value start = find_stage_scales(b, c->spec, c->smem, c->stage, side);
-    const ir_value address =
-        ir_fma(b, ir_div(b, first_row, ir_u32(rows)), ir_u32(WORD_BYTES), start);
-    for (int i = 0; i < axis->count; i++) {
-        const int index = axis_offset(axis, i) / rows;
-        const bool is_new = i == 0 || index != axis_offset(axis, i - 1) / rows;
-        scales[i] = is_new ? ir_load(b, ir_bool(true), ir_at(address, index * WORD_BYTES), IR_F32)
-                           : scales[i - 1];
-    }
+    return rows == 1 ? i : axis_offset(&c->place.side[side], i) / rows;
+}
+
+static int count_own_scales(const consumer *c, int side)
+{
+    return c->spec->side[side].scale_rows
+               ? scale_of_place(c, side, c->place.side[side].count - 1) + 1
+               : 0;
 }
 
 stage_scales read_stage_scales(ir_builder *b, const consumer *c)
 {
-    const int m_side = wgmma_m_side(c->spec), n_side = 1 - m_side;
+    const int m_side = wgmma_m_side(c->spec);
     stage_scales scales = {0};
-    if (c->spec->side[m_side].scale_rows)
-        read_scales(b, c, m_side, ir_fma(b, c->part, ir_u32(WGMMA_M), c->place.side[m_side].first),
-                    scales.of_m);
-    if (reads_scales_late(c->spec))
-        scales.n_address = ir_fma(b, c->place.side[n_side].first, ir_u32(WORD_BYTES),
-                                  find_stage_scales(b, c->spec, c->smem, c->stage, n_side));
-    else if (c->spec->side[n_side].scale_rows)
-        read_scales(b, c, n_side, ir_u32(0), scales.of_n);
+    for (int turn = 0; turn < SIDES; turn++) {
+        const int side = m_side ^ turn, count = count_own_scales(c, side);
+        if (count == 0)
+            continue;
+        const thread_axis *axis = &c->place.side[side];
+        const int rows = rows_per_scale(c->spec, side);
+        const ir_value row = side == m_side ? ir_fma(b, c->part, ir_u32(WGMMA_M), axis->first)
+                             : rows == 1    ? axis->first
+                                            : ir_u32(0);
+        const ir_value address = ir_fma(b, ir_div(b, row, ir_u32(rows)), ir_u32(WORD_BYTES),
+                                        find_stage_scales(b, c->spec, c->smem, c->stage, side));
+        if (side != m_side && reads_scales_late(c->spec)) {
+            scales.value[scales.count++] = address;
+            continue;
+        }
+        for (int i = 0; i < count; i++) {
+            const int index = rows == 1 ? axis_offset(axis, i) : i;
+            scales.value[scales.count++] =
+                ir_load(b, ir_bool(true), ir_at(address, index * WORD_BYTES), IR_F32);
+        }
+    }
     return scales;
 }
 
 void add_scaled_stage(ir_builder *b, const consumer *c, const accumulators *stage,
-                      stage_scales *scales)
+                      const stage_scales *scales)
 {
-    const int n_side = wgmma_n_side(c->spec);
+    const kernel_spec *spec = c->spec;
+    const int n_side = wgmma_n_side(spec), m_side = 1 - n_side;
     const thread_axis *axis = &c->place.side[n_side];
-    ir_value joined[COUNT_OF(scales->of_m)] = {0};
+    const ir_value *of_n = &scales->value[count_own_scales(c, m_side)];
+    ir_value late[2], of[SIDES] = {0}, joined[2];
     for (int i = 0; i < axis->count; i++) {
-        if (reads_scales_late(c->spec) && i % axis->vector == 0)
-            ir_load_vector(b, ir_bool(true),
-                           ir_at(scales->n_address, axis_offset(axis, i) * WORD_BYTES), IR_F32,
-                           axis->vector, &scales->of_n[i]);
+        const ir_value before = of[n_side];
+        if (reads_scales_late(spec) && i % COUNT_OF(late) == 0)
+            ir_load_vector(b, ir_bool(true), ir_at(*of_n, axis_offset(axis, i) * WORD_BYTES),
+                           IR_F32, COUNT_OF(late), late);
+        if (spec->side[n_side].scale_rows)
+            of[n_side] = reads_scales_late(spec) ? late[i % COUNT_OF(late)]
+                                                 : of_n[scale_of_place(c, n_side, i)];
         for (int j = 0; j < COUNT_OF(joined); j++) {
-            ir_value of[SIDES] = {scales->of_m[j], scales->of_m[j]};
-            of[n_side] = scales->of_n[i];
-            if (i == 0 || scales->of_n[i].id != scales->of_n[i - 1].id)
-                joined[j] = join_scales(b, c->spec, of[SIDE_A], of[SIDE_B]);
-            const ir_value sum = *sum_from_side(&c->sums, n_side, i, j);
-            ir_assign(b, sum, ir_fma(b, *sum_from_side(stage, n_side, i, j), joined[j], sum));
+            if (spec->side[m_side].scale_rows)
+                of[m_side] = scales->value[scale_of_place(c, m_side, j)];
+            if (i == 0 || of[n_side].id != before.id)
+                joined[j] = join_scales(b, spec, of[SIDE_A], of[SIDE_B]);
+            const ir_value sum = *sum_from_side(&c->sums, n_side, i, j),
+                           added = *sum_from_side(stage, n_side, i, j);
+            ir_assign(b, sum,
+                      has_block_scales(spec) ? ir_fma(b, added, joined[j], sum)
+                                             : ir_add(b, sum, added));
         }
     }
 }

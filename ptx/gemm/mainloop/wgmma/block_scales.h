@@ -8,12 +8,11 @@
 /* For the producer's warpgroup. */
 void produce_scales(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem);
 
-/* A thread's, in the current stage. With one for each row, the N side's are read as they are used.
- */
+/* A thread's in the current stage: those of the M side, and then of the N side. If that has one for
+ * each row, they are read only as they are used, and their address stands for them. */
 typedef struct {
-    ir_value of_m[2];
-    ir_value of_n[MAX_THREAD_VALUES / 2];
-    ir_value n_address;
+    int count;
+    ir_value value[2 + MAX_THREAD_VALUES / 4];
 } stage_scales;
 
 stage_scales read_stage_scales(ir_builder *b, const consumer *c);
@@ -23,7 +22,8 @@ static inline bool reads_scales_late(const kernel_spec *spec)
     return spec->side[wgmma_n_side(spec)].scale_rows == 1;
 }
 
+/* To the tile's sums. There need be no scales. */
 void add_scaled_stage(ir_builder *b, const consumer *c, const accumulators *stage,
-                      stage_scales *scales);
+                      const stage_scales *scales);
 
 #endif

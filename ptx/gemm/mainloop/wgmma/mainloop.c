@@ -38,9 +38,25 @@ static void read_cores(ir_builder *b, const consumer *c, ir_value start, int k, 
         transform_words(b, c->spec->side[side].transform, cores, 4);
 }
 
+/* Of the instruction's A and B in the current stage. */
+typedef struct {
+    ir_value of[SIDES];
+} stage_descriptors;
+
+static stage_descriptors describe_stage(ir_builder *b, const consumer *c)
+{
+    stage_descriptors descriptors;
+    for (int operand = 0; operand < SIDES; operand++) {
+        const int side = operand == 0 ? wgmma_m_side(c->spec) : wgmma_n_side(c->spec);
+        descriptors.of[operand] =
+            describe_tile(b, c->spec, consumer_tile(b, c, side), tma_run_bytes(c->spec, side));
+    }
+    return descriptors;
+}
+
 /* Starts `count` of a stage's multiplies as one group. Sums other than the tile's start anew. */
-static void start_part(ir_builder *b, const consumer *c, const accumulators *sums, int first,
-                       int count)
+static void start_part(ir_builder *b, const consumer *c, stage_descriptors descriptors,
+                       const accumulators *sums, int first, int count)
 {
     const kernel_spec *spec = c->spec;
     const int sides[] = {wgmma_m_side(spec), wgmma_n_side(spec)}; /* the instruction's A and B */
@@ -49,17 +65,10 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
                                .variant = (mixes_formats(spec) ? IR_MIXED : 0) |
                                           (spec->side[sides[0]].k_major ? 0 : IR_TRANSPOSED_A) |
                                           (spec->side[sides[1]].k_major ? 0 : IR_TRANSPOSED_B)};
-    ir_value tiles[SIDES];
-    ir_value descriptors[SIDES];
-    for (int operand = 0; operand < SIDES; operand++) {
-        tiles[operand] = consumer_tile(b, c, sides[operand]);
-        descriptors[operand] =
-            describe_tile(b, spec, tiles[operand], tma_run_bytes(spec, sides[operand]));
-    }
     ir_value cores[MULTIPLIES][4] = {0};
     for (int i = first; i < first + count && passes_through_registers(spec); i++) {
         multiply.variant = IR_A_IN_REGISTERS;
-        read_cores(b, c, tiles[0], i * multiply_k, cores[i]);
+        read_cores(b, c, consumer_tile(b, c, sides[0]), i * multiply_k, cores[i]);
     }
 
     ir_wgmma_fence(b);
@@ -69,7 +78,7 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
                                  ? MULTIPLY_BYTES
                                  : multiply_k * tma_run_bytes(spec, sides[operand]);
             multiply.descriptors[operand] =
-                ir_add(b, descriptors[operand], ir_u64(i * step / CHUNK_BYTES));
+                ir_add(b, descriptors.of[operand], ir_u64(i * step / CHUNK_BYTES));
         }
         multiply.cores = cores[i];
         multiply.overwrites = sums != &c->sums && i == first;
@@ -80,13 +89,13 @@ static void start_part(ir_builder *b, const consumer *c, const accumulators *sum
 
 void start_stage(ir_builder *b, const consumer *c)
 {
-    start_part(b, c, &c->sums, 0, MULTIPLIES);
+    start_part(b, c, describe_stage(b, c), &c->sums, 0, MULTIPLIES);
 }
 
 /* Also waits for the group before. */
 static void multiply_part(ir_builder *b, const consumer *c, int first, int count)
 {
-    start_part(b, c, &c->sums, first, count);
+    start_part(b, c, describe_stage(b, c), &c->sums, first, count);
     ir_wgmma_wait(b, 1);
 }
 
@@ -111,25 +120,41 @@ static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
     release_stage(b, c->spec, ir_ne(b, k_count, ir_u32(0)), previous);
 }
 
+static void await_stage_if(ir_builder *b, const consumer *c, ir_value guard)
+{
+    ir_if(b, guard);
+    await_full(b, c->stage);
+    ir_end_if(b);
+}
+
 /* A sum of 8-bit floats keeps few bits, so each stage's is added to the tile's in f32. Meanwhile
- * the other consumer has the tensor cores. */
+ * the other consumer has the tensor cores, but not for long: so a step's barrier and descriptors
+ * are seen to during the step before. */
 static void multiply_tile_by_stages(ir_builder *b, consumer *c, ir_value k_count)
 {
+    const kernel_spec *spec = c->spec;
     accumulators stage;
-    clear_accumulators(b, c->spec->input, c->place.side, &stage);
-    const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
-    await_full(b, c->stage);
-    start_part(b, c, &stage, 0, MULTIPLIES);
-    stage_scales scales = read_stage_scales(b, c);
+    clear_accumulators(b, spec->input, c->place.side, &stage);
+    await_stage_if(b, c, ir_ne(b, k_count, ir_u32(0)));
+    stage_descriptors descriptors = describe_stage(b, c);
+    for (int i = 0; i < SIDES; i++)
+        descriptors.of[i] = ir_variable(b, descriptors.of[i]);
+
+    const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(spec->block_k));
+    start_part(b, c, descriptors, &stage, 0, MULTIPLIES);
+    const stage_scales scales = read_stage_scales(b, c);
+    const ir_value empty = empty_barrier(b, c->stage);
+    advance_pipeline(b, c->stage);
+    const stage_descriptors next = describe_stage(b, c);
+    for (int i = 0; i < SIDES; i++)
+        ir_assign(b, descriptors.of[i], next.of[i]);
+    await_stage_if(b, c, ir_lt(b, ir_add(b, k.index, ir_u32(spec->block_k)), k_count));
     ir_wgmma_wait(b, 0);
-    if (!reads_scales_late(c->spec))
-        leave_stage(b, c);
-    if (has_block_scales(c->spec))
-        add_scaled_stage(b, c, &stage, &scales);
-    for (int i = 0; i < count_sums(&stage) && !has_block_scales(c->spec); i++)
-        ir_increase(b, c->sums.sum[i], stage.sum[i]);
-    if (reads_scales_late(c->spec))
-        leave_stage(b, c);
+    if (!reads_scales_late(spec))
+        release_stage(b, spec, ir_bool(true), empty);
+    add_scaled_stage(b, c, &stage, &scales);
+    if (reads_scales_late(spec))
+        release_stage(b, spec, ir_bool(true), empty);
     ir_end_for(b, k);
 }
 

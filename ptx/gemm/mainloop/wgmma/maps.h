@@ -14,7 +14,7 @@ static inline bool is_ragged(const kernel_spec *spec, int map)
 {
     return spec->grouping == ANYBLAS_GROUPS_ALONG_K
                ? map < MATRIX_C
-               : spec->grouping == ANYBLAS_GROUPS_ALONG_N && map >= (XP(8) ? SIDE_B : MATRIX_C);
+               : spec->grouping == ANYBLAS_GROUPS_ALONG_N && map >= MATRIX_C;
 }
 
 /* For such a map: turns a box whose y counts all the runs into one that ends with the tile's group.
