@@ -29,6 +29,7 @@ PEERS = {
     "residual": "cuBLAS's bare product",
     "fp8": "torch._scaled_mm",
     "experts": "torch._grouped_mm",
+    "mixtures": "torch._grouped_mm",
     "gradients": "torch._grouped_mm",
     "small": "cuBLAS's grouped GEMM",
 }
@@ -41,6 +42,15 @@ FP8 = [
 ]
 TRAINED_EXPERTS = [(14336, 8192, 4096, 8), (1536, 32768, 2048, 128), (512, 16384, 1024, 64)]
 EXPERTS = [*TRAINED_EXPERTS, (1536, 512, 2048, 128)]
+OTHER_EXPERTS = [
+    (2048, 16384, 7168, 32),
+    (768, 8192, 2048, 128),
+    (4096, 2048, 14336, 8),
+    (2880, 4096, 2880, 32),
+    (1408, 65536, 2048, 64),
+    (14336, 256, 4096, 8),
+    (1024, 4096, 4096, 64),
+]
 SMALL_GROUPS = 256
 
 
@@ -64,8 +74,9 @@ def all_rows() -> Iterator[Row]:
     for scales in ["row", "block"]:
         for m, n, k in FP8:
             yield Row("fp8", f"{m}x{n}x{k} {scales}", partial(cases.fp8, m, n, k, scales != "row"))
-    for m, n, k, count in EXPERTS:
-        yield Row("experts", f"{m}x{n}x{k} in {count}", partial(cases.experts, m, n, k, count))
+    for section, shapes in {"experts": EXPERTS, "mixtures": OTHER_EXPERTS}.items():
+        for m, n, k, count in shapes:
+            yield Row(section, f"{m}x{n}x{k} in {count}", partial(cases.experts, m, n, k, count))
     for n, k, m, count in TRAINED_EXPERTS:
         yield Row("gradients", f"{m}x{n}x{k} in {count}", partial(cases.gradients, m, n, k, count))
     for name, dtype in {"f32": torch.float32, "f64": torch.float64}.items():

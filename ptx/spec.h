@@ -199,8 +199,6 @@ static inline bool uses_tensor_cores(kernel_kind kind)
     return kernel_kinds[kind]->uses_tensor_cores;
 }
 
-#include <stdlib.h>                                          //XP
-#define XP(bit) (getenv("XP") && atoi(getenv("XP")) & (bit)) // XP
 /* GLSL kernels load their next step into registers: mainloop/prefetch.h. */
 static inline bool prefetches(const ir_limits *limits)
 {

@@ -163,11 +163,14 @@ static bool is_listed(const tile_entry *tile, bool is_mirrored)
 }
 
 /* Rows that are contiguous come in half lines, which a width should not cut. The stages of a wide
- * tile leave little room for sums that do not leave by TMA. */
+ * tile leave little room for sums that do not leave by TMA. Wide tiles of 8-bit floats wait for
+ * their sums, not their loads, so large clusters only leave units idle. */
 static void offer_enumerated(void *context, const tile_entry *e)
 {
     tour *t = context;
     const int bytes = formats[t->shape.input].bytes, width = e->warp[0];
+    if (is_fp8(t->shape.input) && e->cluster > 2 && e->warp[0] > 2 * WGMMA_M)
+        return;
     for (int n_side = 0; n_side < SIDES; n_side++) {
         const anyblasAlgorithm_t tile = from_entry((tile_table){.k_scale = 4 / bytes}, e, n_side);
         const bool cuts_runs = !t->shape.layout[n_side].k_major && width > WGMMA_WARP_ROWS &&

@@ -79,7 +79,6 @@ typedef enum {
     X(ping_pong_last)  /* more, as a share of one tile's: nothing hides the last */                \
     X(ping_pong_alone) /* times its storing: one warpgroup does that of two */                     \
     X(ping_pong_vectors) /* more for a warp's worth of sums, if not by TMA */                      \
-    X(promotion) /* the cycles between a consumer's multiplies of 8-bit floats */                  \
     X(cluster_start)                                                                               \
     X(late_start)    /* where the call before leaves no room to start beside it */                 \
                                                                                                    \

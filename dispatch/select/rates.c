@@ -166,20 +166,20 @@ static double idle_cycles(const tally *t, double busy, double stalls)
     return (busy * most_warps + stalls / most_warps) * SCHEDULERS / t->warps - busy;
 }
 
-/* A consumer of 8-bit floats waits for each step's multiplies, and then adds them to its sums.
- * Block scales cost what `bench/fusion.py fp8 --algorithms` shows on an H100. */
-static double promoting_cycles(const tally *t)
+/* A consumer reads each of the N side's in each step. From `bench/fusion.py fp8 --algorithms 8` on
+ * an H100. */
+static double block_scale_cycles(const tally *t)
 {
-    enum { SCALES_CYCLES = 50, SCALE_CYCLES = 7 };
+    enum { STEP_CYCLES = 50, SCALE_CYCLES = 7 };
     const kernel_spec *kernel = t->kernel;
-    if (!t->kind->has_producer || !is_fp8(kernel->input))
+    if (!t->kind->has_producer || !has_block_scales(kernel))
         return 0;
-    const int n_side = wgmma_n_side(kernel), rows = block_rows(kernel, n_side);
-    const int scales = kernel->side[n_side].scale_rows
-                           ? rows / MAX(CORE_LANES, rows_per_scale(kernel, n_side))
-                           : 0;
-    return multiply_cycles(t) / count_consumers(kernel) + t->shared->promotion +
-           has_block_scales(kernel) * SCALES_CYCLES + scales * SCALE_CYCLES;
+    const int n_side = wgmma_n_side(kernel);
+    const int scales =
+        kernel->side[n_side].scale_rows
+            ? block_rows(kernel, n_side) / MAX(CORE_LANES, rows_per_scale(kernel, n_side))
+            : 0;
+    return STEP_CYCLES + scales * SCALE_CYCLES;
 }
 
 static void rate_step(tally *t, kernel_rates *rates)
@@ -189,9 +189,8 @@ static void rate_step(tally *t, kernel_rates *rates)
         (t->kind->has_stages ? add_staged_side : add_streamed_side)(t, side);
     const double feeding = t->cutting + t->copying + t->warps * c->step;
     const double issuing = multiply_cycles(t) + feeding;
-    const double busy = smooth_max(issuing, t->path);
-    const double alone =
-        MAX(busy + idle_cycles(t, issuing, feeding * c->feed_stall), promoting_cycles(t));
+    const double busy = smooth_max(issuing, t->path) + block_scale_cycles(t);
+    const double alone = busy + idle_cycles(t, issuing, feeding * c->feed_stall);
     /* Registers hold only one step in flight. */
     const double in_flight = t->gathered_words > 0 ? 1 : MAX(1, t->kernel->stages - 1);
     const double warm = c->cache_latency + t->gathered_words * c->gathered_word;

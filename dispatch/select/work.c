@@ -74,6 +74,14 @@ static unit_work share_of(unit_work work, double share)
                        work.partials * share};
 }
 
+/* Of the busiest unit. Where groups vary, so does the number of tiles, and no round is sure to be
+ * full. */
+static inline double count_rounds(const tiling *t, double tiles)
+{
+    return varies_by_group(t->shape, SIDE_B) && tiles > 0 ? tiles / t->units + 1
+                                                          : ceil(tiles / t->units);
+}
+
 /* Gives the busiest unit so many whole tiles, and so many blocks of split ones. */
 static inline void deal_blocks(const tiling *t, double whole, double split, double split_steps,
                                launch_work *work)
@@ -115,6 +123,16 @@ static inline side_work count_side(const tiling *t, int side)
     };
 }
 
+/* From memory. An expert's few tiles of columns drift apart, and so the cache serves them only in
+ * part. The figures make the best choices in `bench/fusion.py experts mixtures --algorithms 16` on
+ * an H100. */
+static inline double count_reads_of_a(const tiling *t)
+{
+    return t->shape->grouping == ANYBLAS_GROUPS_ALONG_N
+               ? 1 + 0.35 * MIN(2, t->side_tiles[SIDE_B] - 1)
+               : 1;
+}
+
 /* The product itself. Cutting it into pieces lowers the sum of none of these counts. */
 static inline void count_product(const tiling *t, launch_work *work)
 {
@@ -131,8 +149,8 @@ static inline void count_product(const tiling *t, launch_work *work)
                           (double)shape->k * (double)shape->batch * formats[shape->input].bytes;
     work->mean_steps = t->tiles * t->steps * MAX(1, t->plan->kernel.cluster) / t->caps->units;
     work->store = (store_kind)shape->finish.store;
-    work->read_bytes =
-        (t->extent[SIDE_A] + t->extent[SIDE_B]) * t->k * t->batch * formats[shape->input].bytes;
+    work->read_bytes = (t->extent[SIDE_A] * count_reads_of_a(t) + t->extent[SIDE_B]) * t->k *
+                       t->batch * formats[shape->input].bytes;
     work->written_bytes = outputs * formats[shape->output].bytes;
     work->beta_bytes = work->written_bytes * shape->finish.reads_c;
     for (int side = 0; side < SIDES; side++)
@@ -143,7 +161,7 @@ static void count_split_work(const tiling *t, launch_work *work)
 {
     const gemm_plan *plan = t->plan;
     const double split_tiles = (double)plan->split_tiles;
-    deal_blocks(t, ceil((t->tiles - split_tiles) / t->units),
+    deal_blocks(t, count_rounds(t, t->tiles - split_tiles),
                 ceil(split_tiles * plan->splits / t->units), ceil(t->steps / plan->splits), work);
     /* A stair's longest tile has twice the mean of k. */
     work->all.steps += t->shape->stair ? t->steps : 0;
@@ -247,7 +265,7 @@ void count_least_work(const gemm_shape *shape, const device_caps *caps, const ge
     const tiling t = tile_piece(shape, caps, tile, &whole);
     launch_work *work = &least->work;
     count_product(&t, work);
-    deal_blocks(&t, ceil(t.tiles / t.units), 0, 0, work);
+    deal_blocks(&t, count_rounds(&t, t.tiles), 0, 0, work);
     /* Pieces may fill the rounds that the whole leaves partly empty. */
     work->own_share = 1 / MIN(work->all.blocks, tile->resident_blocks);
     for (int side = 0; side < SIDES; side++) {

@@ -168,6 +168,7 @@ FUSED_WORK = {
     "residual": ("A bias, GELU and a residual", "cuBLAS's bare product"),
     "fp8": ("fp8 with scales", "cuBLASLt"),
     "experts": ("Experts", "`torch._grouped_mm`"),
+    "mixtures": ("Experts of seven other shapes", "`torch._grouped_mm`"),
     "gradients": ("Their weights' gradients", "`torch._grouped_mm`"),
     "small": ("256 small groups", "cuBLAS's grouped GEMM"),
 }
