@@ -18,7 +18,8 @@ static bool is_unfit(const gemm_shape *shape, int side, const anyblasAlgorithm_t
     const int bytes = element_bytes_of(shape, side);
     const bool is_m_side = swaps_ab(algorithm, shape->input) == (side == SIDE_B);
     if (multiplies_what_tma_loads(algorithm))
-        return !layout->takes_tma || (!layout->k_major && bytes == WORD_BYTES && !is_m_side);
+        return !layout->takes_tma ||
+               (!layout->k_major && (bytes == 1 || (bytes == WORD_BYTES && !is_m_side)));
     return uses_tensor_cores((kernel_kind)algorithm->kernel) && layout->unit < CHUNK_BYTES &&
            bytes < WORD_BYTES;
 }
@@ -46,7 +47,8 @@ static void specify_side(const gemm_shape *shape, int side, gemm_plan *plan)
                            (s->k_major || s->block % chunk_sums(shape->input) == 0);
     if (plan->repack[side].is_needed) {
         s->aligned = true;
-        s->k_major |= element_bytes_of(shape, side) == WORD_BYTES;
+        const int bytes = element_bytes_of(shape, side);
+        s->k_major |= bytes == WORD_BYTES || (bytes == 1 && kind_of(&plan->kernel)->has_producer);
     }
 }
 

@@ -18,9 +18,10 @@ typedef struct {
     ir_value lane, warp;
 } patch;
 
+/* Tensor cores read 16-bit values either way. */
 static bool can_transpose(const kernel_spec *spec)
 {
-    return formats[spec->input].bytes == WORD_BYTES;
+    return formats[spec->input].bytes != 2;
 }
 
 static int word_elements(const kernel_spec *spec)
@@ -68,6 +69,18 @@ static void store_word(ir_builder *b, matrix_view to, ir_value element, ir_value
     ir_store(b, inside, ir_at(matrix_address(b, to, element, run), 0), word);
 }
 
+/* The same one of each word. */
+static ir_value gather_bytes(ir_builder *b, const ir_value words[WORD_BYTES], int which)
+{
+    ir_value gathered = ir_u32(0);
+    for (int i = 0; i < WORD_BYTES; i++) {
+        const ir_value byte =
+            ir_rem(b, ir_div(b, words[i], ir_u32(1 << 8 * which)), ir_u32(1 << 8));
+        gathered = ir_fma(b, byte, ir_u32(1 << 8 * i), gathered);
+    }
+    return gathered;
+}
+
 static void store_transposed(ir_builder *b, const patch *p, const ir_value words[THREAD_RUNS])
 {
     const ir_value smem = ir_shared_base(b);
@@ -76,16 +89,22 @@ static void store_transposed(ir_builder *b, const patch *p, const ir_value words
     for (int i = 0; i < THREAD_RUNS; i++)
         ir_store(b, ir_bool(true), ir_at(written, i * WARPS * PITCH), words[i]);
     ir_barrier(b);
-    const ir_value read =
-        ir_fma(b, p->lane, ir_u32(PITCH), ir_fma(b, p->warp, ir_u32(WORD_BYTES), smem));
-    for (int element = 0; element < WARP; element += WARPS) {
-        const ir_value new_run = ir_add(b, ir_add(b, p->first_element, p->warp), ir_u32(element));
-        for (int run = 0; run < REPACK_RUNS; run += WARP) {
-            const ir_value word =
-                ir_load(b, ir_bool(true), ir_at(read, run * PITCH + element * WORD_BYTES), IR_U32);
-            const ir_value new_element = ir_add(b, ir_add(b, p->first_run, p->lane), ir_u32(run));
-            store_word(b, p->to, new_element, p->runs, new_run, p->run_length, word);
-        }
+    /* A thread turns a square at a time: a word of each of as many runs as it has elements. */
+    const int side = WORD_BYTES / p->to.element_bytes, squares = REPACK_RUNS / side;
+    ir_value run = ir_thread_index(b);
+    const ir_value word = divide(b, &run, ir_u32(squares));
+    run = ir_mul(b, run, ir_u32(side));
+    const ir_value read = ir_fma(b, run, ir_u32(PITCH), ir_fma(b, word, ir_u32(WORD_BYTES), smem));
+    const ir_value new_element = ir_add(b, p->first_run, run);
+    const ir_value new_run = ir_fma(b, word, ir_u32(side), p->first_element);
+    for (int ahead = 0; ahead < WARP; ahead += REPACK_THREADS / squares) {
+        ir_value square[WORD_BYTES];
+        for (int i = 0; i < side; i++)
+            square[i] =
+                ir_load(b, ir_bool(true), ir_at(read, i * PITCH + ahead * WORD_BYTES), IR_U32);
+        for (int i = 0; i < side; i++)
+            store_word(b, p->to, new_element, p->runs, ir_add(b, new_run, ir_u32(ahead * side + i)),
+                       p->run_length, side == 1 ? square[0] : gather_bytes(b, square, i));
     }
 }
 
