@@ -8,6 +8,10 @@
  * second makes the best choices in `bench/fusion.py residual --algorithms 8` on an H100. */
 enum { GELU_EFFORT = 8, SOURCE_EFFORT = 16 };
 
+/* Along wgmma's N, a thread loads a value of a bias for every other sum. This is enough to prefer
+ * the mirror image of a tile. */
+static const double vector_effort = 0.25;
+
 /* How a kernel covers a piece. */
 typedef struct {
     const gemm_shape *shape;
@@ -209,8 +213,9 @@ static void count_epilogue(const tiling *t, launch_work *work)
     const double tiles = work->all.stores + work->all.partials / plan->splits;
     const bool reads_c = t->shape->finish.reads_c || plan->piece.k < t->shape->k;
     work->betas = tiles * reads_c;
-    const double effort =
-        t->shape->traits.effort + fetches_own_source(&plan->kernel) * SOURCE_EFFORT;
+    const bool loads_many = plan->kernel.swap_ab && (plan->kernel.fused || t->shape->traits.exists);
+    const double effort = loads_many * vector_effort + t->shape->traits.effort +
+                          fetches_own_source(&plan->kernel) * SOURCE_EFFORT;
     work->gelus = tiles * (t->shape->finish.applies_gelu + effort / GELU_EFFORT);
     if (reads_c && work->store == STORE_TMA && !loads_c_by_tma(&plan->kernel) &&
         !plan->kernel.traits.exists)

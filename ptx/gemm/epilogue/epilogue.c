@@ -55,8 +55,16 @@ ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row)
 {
     const int bytes = formats[f].bytes;
     const ir_value address = ir_fma_wide(b, row.base, ir_u32(bytes), ARGUMENT(b, IR_U64, bias));
-    ir_value bias;
-    load_elements(b, guard, ir_at(address, row.offset * bytes), f, 1, &bias);
+    const ir_address from = ir_at(address, row.offset * bytes);
+    return bytes < WORD_BYTES ? ir_load_narrow(b, guard, from, bytes)
+                              : ir_load(b, guard, from, value_type(f));
+}
+
+ir_value widen_bias(ir_builder *b, format f, ir_value loaded)
+{
+    ir_value bias = loaded;
+    if (formats[f].bytes < WORD_BYTES)
+        widen_elements(b, f, &loaded, 1, &bias);
     return bias;
 }
 
@@ -71,8 +79,9 @@ static void load_for_run(ir_builder *b, const epilogue *ep, const void *context,
         return;
     }
     for (int i = 0; i < run->width; i++)
-        values[i] =
-            load_bias(b, ep->output, run->inside, ir_at(run->row.base, run->row.offset + i));
+        values[i] = widen_bias(
+            b, ep->output,
+            load_bias(b, ep->output, run->inside, ir_at(run->row.base, run->row.offset + i)));
 }
 
 void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,

@@ -52,6 +52,8 @@ void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int c
                 const ir_value *results);
 
 /* `row` counts from where the bias starts. */
+/* The first does not wait for the value, as the second does. */
 ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row);
+ir_value widen_bias(ir_builder *b, format f, ir_value loaded);
 
 #endif

@@ -23,16 +23,15 @@ void prefetch_c(ir_builder *b, const kernel_spec *spec, const block_work *work)
 }
 
 /* A block has at most two rows for each thread. */
-static void prefetch_vector(ir_builder *b, ir_value guard, ir_value first, int bytes,
-                            ir_value extent, ir_value thread)
+static void prefetch_vector(ir_builder *b, ir_value first, int bytes, ir_value extent,
+                            ir_value thread)
 {
     const ir_value row = ir_mul(b, thread, ir_u32(2));
-    guard = ir_and(b, guard, ir_lt(b, row, extent));
-    ir_prefetch_near(b, guard, ir_fma_wide(b, row, ir_u32(bytes), first));
+    ir_prefetch_near(b, ir_lt(b, row, extent), ir_fma_wide(b, row, ir_u32(bytes), first));
 }
 
-static void prefetch_formula(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
-                             ir_value thread)
+void prefetch_vectors(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
+                      ir_value thread)
 {
     const formula_view view = open_formula(b, spec, tile);
     const ir_value halves = ir_u32(count_halves(&spec->traits));
@@ -45,20 +44,7 @@ static void prefetch_formula(ir_builder *b, const kernel_spec *spec, const tile_
         const ir_value extent = o->varies[SIDE_A]   ? rows
                                 : o->varies[SIDE_B] ? tile->extent[SIDE_B]
                                                     : ir_u32(1);
-        prefetch_vector(b, ir_bool(true), locate_operand(b, &view, i, row, tile->origin[SIDE_B]),
+        prefetch_vector(b, locate_operand(b, &view, i, row, tile->origin[SIDE_B]),
                         view.operands[i].element_bytes, extent, thread);
-    }
-}
-
-void prefetch_vectors(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
-                      ir_value thread)
-{
-    if (spec->traits.exists) {
-        prefetch_formula(b, spec, tile, thread);
-    } else if (spec->fused) {
-        const int bytes = formats[spec->output].bytes;
-        const ir_value bias = ARGUMENT(b, IR_U64, bias), has_bias = has_flag(b, ADDS_BIAS);
-        prefetch_vector(b, has_bias, ir_fma_wide(b, tile->origin[SIDE_A], ir_u32(bytes), bias),
-                        bytes, tile->extent[SIDE_A], thread);
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
     pipeline_state stage;
     pipeline_state source; /* its own slot, if it fetches its own source */
     accumulators sums;
+    ir_value bias[MAX_THREAD_VALUES / 2]; /* for each of its rows, if it loads them early */
 } consumer;
 
 consumer open_consumer(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem,

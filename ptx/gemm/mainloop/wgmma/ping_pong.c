@@ -75,7 +75,7 @@ void consume_in_turn(ir_builder *b, const consumer *c, ir_value warpgroup)
         parts[i].part = ir_u32(i);
         clear_accumulators(b, spec->input, c->place.side, &parts[i].sums);
     }
-    prepare_epilogue(b, c, &work);
+    prepare_epilogue(b, parts, &work);
     multiply_tile(b, parts, &turns, work.k_count);
     store_parts(b, parts, &work);
     ir_else(b);

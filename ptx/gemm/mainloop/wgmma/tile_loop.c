@@ -4,17 +4,50 @@
 #include "ptx/gemm/epilogue/formula_subtiles.h"
 #include "ptx/gemm/epilogue/lookahead.h"
 #include "ptx/gemm/mainloop/wgmma/cluster.h"
+#include "ptx/gemm/mainloop/wgmma/producer.h"
 #include "ptx/gemm/scheduler/diagonal.h"
 
 enum { GROUP = 4 }; /* a thread's sums in 8 rows of the N side */
+
+/* A thread's first row of C, and how many are left from there. */
+typedef struct {
+    ir_value first, left;
+} own_rows;
 
 /* Brings the epilogue its inputs, in the order of the N side. */
 typedef struct {
     const consumer *c;
     const subtile_view *view;
-    ir_value first_row, rows; /* the thread's first in C, and how many are left from there */
-    ir_value *bias;           /* for each of its rows */
+    own_rows rows;
+    ir_value *bias; /* for each of them */
 } tile_inputs;
+
+static own_rows find_own_rows(ir_builder *b, const consumer *c, const tile_position *tile)
+{
+    const ir_value own = c->place.side[SIDE_A].first;
+    own_rows rows = {ir_add(b, ir_add(b, tile->origin[SIDE_A], c->team.first[SIDE_A]), own), {0}};
+    rows.left = subtract_down_to_zero(b, team_extent(b, &c->team, tile, SIDE_A), own);
+    return rows;
+}
+
+static ir_value load_own_bias(ir_builder *b, const consumer *c, own_rows rows, int row)
+{
+    const int offset = axis_offset(&c->place.side[SIDE_A], row);
+    return load_bias(b, c->spec->output, ir_lt(b, ir_u32(offset), rows.left),
+                     ir_at(rows.first, offset));
+}
+
+/* Before the product, where registers allow. In ping-pong the other consumer hides the wait. */
+static bool loads_bias_early(const consumer *c)
+{
+    const kernel_spec *spec = c->spec;
+    enum { ROOM = 132, ROOM_OF_THREE = 90 }; /* for sums and the bias, beside what ptxas needs */
+    const int sums = spec->side[wgmma_n_side(spec)].warp / (is_fp8(spec->input) ? 1 : 2);
+    const int room = count_consumers(spec) > 2 ? ROOM_OF_THREE : ROOM;
+    return spec->fused && may_leave_by_tma(spec) && !spec->ping_pong && !spec->limbs &&
+           !producer_copies(spec) && spec->part == WHOLE_C &&
+           (!spec->swap_ab || sums + c->place.side[SIDE_A].count <= room);
+}
 
 /* Without the fence, TMA can overtake reads that wait behind a thread's loads from global memory.
  */
@@ -95,10 +128,10 @@ static void load_group(ir_builder *b, const epilogue *ep, const void *context, e
     }
     for (int i = 0; i < GROUP; i++) {
         const int row = c->spec->swap_ab ? (first + i) / 2 : i % 2;
-        const int offset = axis_offset(&c->place.side[SIDE_A], row);
         if (c->spec->swap_ab ? i % 2 == 0 : first + i < 2)
-            in->bias[row] = load_bias(b, ep->output, ir_lt(b, ir_u32(offset), in->rows),
-                                      ir_at(in->first_row, offset));
+            in->bias[row] =
+                widen_bias(b, ep->output,
+                           loads_bias_early(c) ? c->bias[row] : load_own_bias(b, c, in->rows, row));
         values[i] = in->bias[row];
     }
 }
@@ -109,11 +142,8 @@ static accumulators finish_sums(ir_builder *b, const consumer *c, const subtile_
     const int n_side = wgmma_n_side(c->spec), count = count_sums(&c->sums);
     ir_value bias[MAX_THREAD_VALUES / 2], values[MAX_THREAD_VALUES];
     tile_inputs in = {c, view, .bias = bias};
-    if (ep->fused) {
-        const ir_value own = c->place.side[SIDE_A].first;
-        in.first_row = ir_add(b, view->corner[SIDE_A], own);
-        in.rows = subtract_down_to_zero(b, team_extent(b, &c->team, tile, SIDE_A), own);
-    }
+    if (ep->fused)
+        in.rows = find_own_rows(b, c, tile);
     for (int i = 0; i < count; i++)
         values[i] = *sum_from_side(&c->sums, n_side, i / 2, i % 2);
     apply_epilogue(b, ep, &(epilogue_sums){count, GROUP, values, load_group, &in});
@@ -190,11 +220,17 @@ void store_consumer_tile(ir_builder *b, const consumer *c, const block_work *wor
         ir_end_if(b);
 }
 
-void prepare_epilogue(ir_builder *b, const consumer *c, const block_work *work)
+void prepare_epilogue(ir_builder *b, consumer *c, const block_work *work)
 {
     if (fetches_own_source(c->spec))
         fetch_own_source(b, c, work);
-    if (!c->spec->traits.exists && !c->spec->fused)
+    if (loads_bias_early(c)) {
+        own_rows rows = find_own_rows(b, c, &work->tile);
+        rows.left = ir_select(b, has_flag(b, ADDS_BIAS), rows.left, ir_u32(0));
+        for (int row = 0; row < c->place.side[SIDE_A].count; row++)
+            c->bias[row] = load_own_bias(b, c, rows, row);
+    }
+    if (!c->spec->traits.exists)
         return;
     block_work own = *work;
     narrow_to_block(b, c->spec, &own);

@@ -9,7 +9,7 @@ typedef void tile_multiplier(ir_builder *b, consumer *c, ir_value k_count);
 void consume_tiles(ir_builder *b, consumer *c, tile_multiplier *multiply_tile);
 
 /* Before a tile is multiplied. */
-void prepare_epilogue(ir_builder *b, const consumer *c, const block_work *work);
+void prepare_epilogue(ir_builder *b, consumer *c, const block_work *work);
 
 /* Where fetches_own_source, this comes some time before each store. */
 void fetch_own_source(ir_builder *b, const consumer *c, const block_work *work);
