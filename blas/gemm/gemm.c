@@ -43,6 +43,9 @@ static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
                                shape->pointer_arrays ? (int)sizeof(device_address) : bytes,
                                may_be_unread));
     }
+    if (shape->grouping == ANYBLAS_GROUPS_ALONG_K && shape->batch > 1 && !call->lacks_result &&
+        p->matrix[MATRIX_C].stride == 0)
+        return refuse(call->routine, "groups along k each have a result, so strideC or strideD must not be 0");
     const bool has_ends =
         shape->grouping == ANYBLAS_GROUPS_ALONG_N || shape->grouping == ANYBLAS_GROUPS_ALONG_K;
     TRY(check_gemm_pointer(call, "groupEnds", p->groups.ends, sizeof(int32_t), !has_ends));
@@ -164,6 +167,8 @@ static anyblasStatus_t check_call(anyblasHandle_t handle, gemm_call *call,
     TRY(check_gemm_support(call, &handle->dev->caps));
     if (d->grouping)
         TRY(take_groups(call, d));
+    else if (d->groupEnds || d->groupSizes)
+        return refuse(call->routine, "groupEnds and groupSizes need a grouping");
     const bool has_more = asks_for_more(call, &request);
     if (has_more) {
         TRY(take_beta(handle, call, d));

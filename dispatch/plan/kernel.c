@@ -151,6 +151,8 @@ static const char *check_invariance(const gemm_shape *shape, const ir_limits *li
 {
     if (kernel->slices != 1)
         return "batch-invariant math rules out slices";
+    if (has_block_scales(kernel) && kernel->block_k != 16)
+        return "block scales round each step's sum, so in batch-invariant math blockK must be 16";
     const bool must_use = !shape->pedantic && has_invariant_tensor_cores(shape->input, limits);
     return uses_tensor_cores(kernel->kind) == must_use ? NULL
            : must_use ? "batch-invariant math keeps 16-bit types on tensor cores"

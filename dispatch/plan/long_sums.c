@@ -27,18 +27,23 @@ static double shortest_run_of_cublas(const gemm_shape *shape)
     return MAX(least, root_of_k * (is_wide ? MAX(1.2, root / 6) : MAX(0.6, root / 10)));
 }
 
-int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
+int64_t longest_accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
 {
     enum { SHORT_RUN = 32 };
     const double error_ratio = 1.5;
     if (!errs_in_sums(kernel) || shape->input == FORMAT_TF32 || shape->invariant ||
-        shape->k_cuts != CUT_LONG_SUMS || !is_plain(shape) ||
+        shape->k_cuts != CUT_LONG_SUMS ||
         shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
     const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */
     const double k = run * (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
     return k < (double)shape->k ? MAX(1, (int64_t)k / kernel->block_k) * kernel->block_k : shape->k;
+}
+
+int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
+{
+    return is_plain(shape) ? longest_accurate_k(shape, kernel) : shape->k;
 }
 
 /* Gives every tile one partial tile, if that fits. */

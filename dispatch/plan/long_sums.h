@@ -5,7 +5,9 @@
 
 #include "dispatch/plan/plan.h"
 
-/* The most of k that one block may sum. */
+/* The most of k that one block should sum, and the most that it may: a formula needs the whole sum,
+ * so only splits can shorten that. */
+int64_t longest_accurate_k(const gemm_shape *shape, const kernel_spec *kernel);
 int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel);
 
 /* Pieces that meet in C are each scaled by alpha, and rounded at the size of beta * C. So wherever

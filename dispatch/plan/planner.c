@@ -53,6 +53,22 @@ static int choose_reduce_slices(const gemm_plan *plan, const device_caps *caps)
     return plan->splits > 8 && chunks * 2 <= threads ? 8 : 1;
 }
 
+const char *rule_out_splits(const gemm_shape *shape, const device_caps *caps,
+                            const kernel_spec *kernel)
+{
+    if (shape->invariant)
+        return "batch-invariant math rules out any splits but its own";
+    if (shape->grouping || shape->traits.has_masks)
+        return "groups, and formulas with masks, cannot be split";
+    if (!can_pair_partials(kernel))
+        return "the gate rules out splits of this tile";
+    if (kind_of(kernel)->takes_whole_products)
+        return "a packed kernel cannot be split";
+    return caps->limits.max_threads < SPLITK_REDUCE_THREADS
+               ? "the device's blocks are too small to sum the splits"
+               : NULL;
+}
+
 const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int splits,
                         bool last_wave_only, gemm_plan *plan)
 {
@@ -60,16 +76,11 @@ const char *plan_splits(const gemm_shape *shape, const device_caps *caps, int sp
         return "splits must be from 1 to 4096";
     if (splits == 1)
         return NULL;
-    if (shape->invariant)
-        return "batch-invariant math rules out any splits but its own";
-    if (shape->grouping || shape->traits.has_masks)
-        return "groups, and formulas with masks, cannot be split";
-    if (!can_pair_partials(&plan->kernel) || (last_wave_only && shape->traits.reductions))
-        return "the formula rules out these splits of this tile";
-    if (kind_of(&plan->kernel)->takes_whole_products)
-        return "a packed kernel cannot be split";
-    if (caps->limits.max_threads < SPLITK_REDUCE_THREADS)
-        return "the device's blocks are too small to sum the splits";
+    const char *why = rule_out_splits(shape, caps, &plan->kernel);
+    if (why)
+        return why;
+    if (last_wave_only && shape->traits.reductions)
+        return "a formula with a reduction rules out splitting only the last wave";
     const int64_t tiles = count_tiles(&plan->kernel, &plan->piece);
     const int64_t split_tiles = last_wave_only ? tiles % plan->wave : tiles;
     const int64_t k = last_wave_only || plan->repack_bytes > 0

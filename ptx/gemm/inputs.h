@@ -34,6 +34,7 @@ typedef struct {
     ir_value origin[SIDES]; /* the tile's first row and column */
     ir_value extent[SIDES]; /* how much of it lies inside C */
     ir_value group_end;     /* along n or k */
+    ir_value is_empty;      /* its group has no k, where groups differ in that */
     ir_value listed;        /* the address of its listed_group */
 } tile_position;
 

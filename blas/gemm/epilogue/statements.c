@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     size_t length;
     term value;
+    bool is_idle; /* it is no operand, and has not been read */
 } named_value;
 
 typedef struct {
@@ -54,16 +55,24 @@ static term use_scalar(const scope *s, int which)
                      type_of(s->formula->operands[OPERAND_RESULT].element));
 }
 
+/* Like A and B, it may hold NaNs where alpha is 0. */
+static term use_scale(const scope *s, int index)
+{
+    const term alpha = use_scalar(s, ALPHA), zero = {alpha.type, .number = 0};
+    return choose_term(&s->formula->steps, apply(s, ANYBLAS_EQUAL, alpha, zero), zero,
+                       use_operand(s, index));
+}
+
 static term scale_product(const scope *s, int half)
 {
     term factor = use_scalar(s, ALPHA);
     if (s->setting->is_scaled[SIDE_B])
-        factor = apply(s, ANYBLAS_MULTIPLY, factor, use_operand(s, OPERAND_SCALE_B));
+        factor = apply(s, ANYBLAS_MULTIPLY, factor, use_scale(s, OPERAND_SCALE_B));
     term x = apply(s, ANYBLAS_MULTIPLY, factor,
                    use_input(s, &s->formula->sums[half], type_of(s->setting->sum)));
     if (s->setting->is_scaled[SIDE_A])
         x = apply(s, ANYBLAS_MULTIPLY, x,
-                  use_operand(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A));
+                  use_scale(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A));
     return x;
 }
 
@@ -105,12 +114,12 @@ static bool find_built_in(scope *s, const char *name, size_t length, term *found
     return true;
 }
 
-static void name_value(scope *s, const char *name, size_t length, term value)
+static void name_value(scope *s, named_value named)
 {
     if (s->count == COUNT_OF(s->values))
         recipe_refuse(&s->formula->steps, "over %d values have names", MAX_NAMED_VALUES);
     else
-        s->values[s->count++] = (named_value){name, length, value};
+        s->values[s->count++] = named;
 }
 
 static bool find_value(reader *r, const char *name, size_t length, term *found)
@@ -118,8 +127,10 @@ static bool find_value(reader *r, const char *name, size_t length, term *found)
     scope *s = r->context;
     for (int i = s->count - 1; i >= 0; i--) {
         *found = s->values[i].value;
-        if (s->values[i].length == length && memcmp(s->values[i].name, name, length) == 0)
+        if (s->values[i].length == length && memcmp(s->values[i].name, name, length) == 0) {
+            s->values[i].is_idle = false;
             return true;
+        }
     }
     const int operand = find_operand(s, name, length);
     if (operand && s->formula->operands[operand].reduction)
@@ -129,7 +140,7 @@ static bool find_value(reader *r, const char *name, size_t length, term *found)
     if (operand)
         *found = use_operand(s, operand);
     else if (find_built_in(s, name, length, found))
-        name_value(s, name, length, *found);
+        name_value(s, (named_value){name, length, .value = *found});
     else
         return false;
     return true;
@@ -204,7 +215,7 @@ static void read_assignment(reader *r, const char *name, size_t length)
     const term value = read_value(r);
     if (index)
         store_value(r->recipe, operand, value);
-    name_value(s, name, length, value);
+    name_value(s, (named_value){name, length, value, .is_idle = !index});
 }
 
 /* Returns whether another may follow. */
@@ -235,6 +246,10 @@ static anyblasStatus_t read_statements(scope *s, const char *text)
     while (read_statement(&r))
         continue;
     TRY(finish_reading(&r));
+    for (const named_value *v = s->values; v < s->values + s->count; v++)
+        if (v->is_idle)
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%.*s is assigned, but is no operand and is never used",
+                        (int)MIN(v->length, 64), v->name);
     for (int i = 0; i < FORMULA_OPERANDS; i++)
         if (f->operands[i].written)
             return ANYBLAS_STATUS_SUCCESS;

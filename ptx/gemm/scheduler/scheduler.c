@@ -51,6 +51,8 @@ static block_work schedule_in_group(ir_builder *b, const kernel_spec *spec, tile
     } else {
         work.k_count = LISTED(b, tile.listed, k);
     }
+    if (spec->grouping != ANYBLAS_GROUPS_ALONG_N)
+        work.tile.is_empty = ir_eq(b, work.k_count, ir_u32(0));
     skip_if_unused(b, spec, &work);
     return work;
 }

@@ -93,7 +93,7 @@ SHARDED_TEST(gemm_fp8, scales_multiply_alpha_before_the_epilogue, PLACES)
     }
 }
 
-Test(gemm_fp8, only_they_take_scales, .init = open_handle)
+Test(gemm_fp8, scales_are_aligned_floats, .init = open_handle)
 {
     gemm_run run;
     value_room scalars;
@@ -102,9 +102,10 @@ Test(gemm_fp8, only_they_take_scales, .init = open_handle)
     anyblasGemmDescriptor_t x = gemm_arguments_of(&run, &scalars);
     x.scaleB = (const float *)((const char *)x.scaleA + 2);
     EXPECT_INVALID(anyblasGemmFused(handle, &x), "scaleB");
-    x.Atype = x.Btype = ANYBLAS_R_16BF;
+    x.scaleB = NULL;
+    x.scaleLayoutB.mode = ANYBLAS_SCALE_PER_ROW;
+    EXPECT_INVALID(anyblasGemmFused(handle, &x), "scaleB");
+    x.Atype = x.Btype = x.Ctype = ANYBLAS_C_32F;
     EXPECT_REFUSAL(anyblasGemmFused(handle, &x), ANYBLAS_STATUS_NOT_SUPPORTED, "scaleA");
-    x.Atype = x.Btype = x.Ctype = ANYBLAS_R_8F_E4M3;
-    EXPECT_REFUSAL(anyblasGemmFused(handle, &x), ANYBLAS_STATUS_NOT_SUPPORTED, "Ctype");
     gemm_release(&run);
 }

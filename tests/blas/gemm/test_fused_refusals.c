@@ -73,6 +73,7 @@ Test(gemm_epilogues, mistakes_in_a_formula_are_named, .fini = finish)
         {"kept = sum(x); x + bias", "kept"},
         {"total = max(x); x + bias + kept", "total"},
         {"later + bias + kept; later = x", "later"},
+        {"kpet = x + bias; x", "kpet"},
         {"x * gate + bias + kept", "gate"},
     };
     start_from((fused_case){CASE_F32, &kept_input, SIZES(8, 8, 8), TN, .batch = 2});
@@ -138,6 +139,7 @@ Test(gemm_groups, mistakes_are_named, .fini = finish)
                             SCALES(BY_ROW, BY_ROW)});
     REFUSED(call.grouping = 4, "grouping");
     REFUSED(call.groupEnds = NULL, "groupEnds");
+    REFUSED(call.grouping = ANYBLAS_GROUPS_NONE, "groupEnds");
     REFUSED(call.groupEnds = off_by(call.groupEnds, 2), "groupEnds");
     REFUSED(call.batchCount = ANYBLAS_MAX_GROUPS + 1, "");
     REFUSED(call.strideB = 16, "strideB");
