@@ -330,3 +330,21 @@ FUSED_TEST(gemm_epilogues, seeded_mixtures_are_right)
         offer_case(vary_case(c, &source));
     }
 }
+
+FUSED_TEST(gemm_epilogues, formulas_run_in_fast_math)
+{
+    REQUIRE(anyblasSetMathMode(handle, ANYBLAS_FAST_MATH));
+    require_forms_on_sm_90a(FORM_WGMMA_EMULATED);
+    OFFER_TO_EVERY_FORM(CASE_F32, &gelu_and_residual, SIZES(76, 66, 72), TN, .alpha = 0x1p-4);
+    OFFER(CASE_F32, &gate_with_everything, SIZES(68, 70, 64), .beta = 2);
+}
+
+/* The long sums take the mode's own splits. */
+FUSED_TEST(gemm_epilogues, formulas_run_in_batch_invariant_math)
+{
+    REQUIRE(anyblasSetMathMode(handle, ANYBLAS_MATH_BATCH_INVARIANT));
+    OFFER(CASE_BF16, &swiglu, SIZES(24, 19, 1100), TN, .alpha = 0x1p-6);
+    OFFER(CASE_F32, &every_sum, SIZES(21, 9, 700), .batch = 2, .workspace = 1);
+    OFFER(CASE_F16, &relu_with_mask, SIZES(37, 18, 600));
+    OFFER(CASE_E4M3, &quantised, SIZES(33, 20, 600), TN, SCALES(BY_ROW, BY_ROW));
+}

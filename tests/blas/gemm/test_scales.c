@@ -71,3 +71,20 @@ FUSED_TEST(gemm_scales, groups_have_their_own)
     OFFER_LARGE(CASE_E4M3, f, SIZES(2048, 3000, 384), TN, GROUPS(ALONG_N, many_ends),
                 SCALES(BY_128X128, BY_1X128));
 }
+
+/* On sm_90a a warpgroup kernel takes these only once they have been transposed. */
+FUSED_TEST(gemm_scales, bytes_may_have_any_operations)
+{
+    static const int32_t ends[] = {5, 5, 32};
+    require_forms_on_sm_90a(1 << ANYBLAS_KERNEL_WARPGROUP);
+    for (int i = 0; i < 3; i++) {
+        const anyblasOperation_t a = i == 2 ? ANYBLAS_OP_T : ANYBLAS_OP_N;
+        const anyblasOperation_t b = i == 0 ? ANYBLAS_OP_N : ANYBLAS_OP_T;
+        OFFER_TO_EVERY_FORM(CASE_E4M3, &kept_input, SIZES(70, 35, 140), .transa = a, .transb = b,
+                            SCALES(BY_128X128, BY_1X128), .alpha = 0x1p-4);
+        OFFER(CASE_I8, &gate_with_everything, SIZES(48, 32, 48), .transa = a, .transb = b,
+              INTO(R_16BF), SCALES(BY_ROW, BY_ROW));
+        OFFER(CASE_MIXED_TO_F32, &swiglu, SIZES(48, 32, 48), .transa = a, .transb = b,
+              GROUPS(ALONG_N, ends), .alpha = 0x1p-4);
+    }
+}

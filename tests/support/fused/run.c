@@ -228,6 +228,7 @@ anyblasGemmProblem_t fused_problem(const fused_run *run)
     const anyblasGemmDescriptor_t *d = &run->call;
     anyblasOperand_t unplaced[ANYBLAS_MAX_OPERANDS];
     anyblasGemmProblem_t problem = problem_of_fused(&run->spec, unplaced);
+    REQUIRE(anyblasGetMathMode(run->handle, &problem.math));
     problem.operands = d->operands;
     problem.lda = d->lda, problem.strideA = d->strideA;
     problem.ldb = d->ldb, problem.strideB = d->strideB;
