@@ -103,6 +103,11 @@ static bool take_job(job *taken, cache_folder *folder)
         *taken = *first;
         *folder = latest_folder;
     }
+    /* Formulas are without number, so their jobs are forgotten. The taker has the hold. */
+    if (first && first->spec.formula) {
+        *first = *job_at(jobs.size / sizeof *first - 1);
+        jobs.size -= sizeof *first;
+    }
     waiting -= first != NULL;
     threads -= first == NULL;
     pthread_mutex_unlock(&lock);
@@ -143,6 +148,7 @@ static void *work(void *unused)
             has_failed = true;
         if (has_entered)
             compiler_leave();
+        release_formula(j.spec.formula);
     }
     return NULL;
 }

@@ -213,8 +213,10 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
         return "the device cannot run that many threads in a block";
     if (plan->footprint.shared_bytes > caps->limits.max_shared_bytes)
         return "the device does not have that much shared memory";
+    /* Block scales double the sums, and on some devices no tile is left that does not spill. */
+    const bool may_spill = prefetches(&caps->limits) && has_block_scales(&plan->kernel);
     if (plan->footprint.registers >
-        MIN(caps->max_registers, caps->unit_registers / plan->footprint.threads))
+        MIN(caps->max_registers * (1 + may_spill), caps->unit_registers / plan->footprint.threads))
         return "the device does not have that many registers";
     plan->resident_blocks =
         kind_of(&plan->kernel)->has_producer ? 1 : count_resident_blocks(&plan->footprint, caps);

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-enum { MAX_SPLITS = 4096 };
-
 static const char k_too_long[] = "k is too long to take in one piece";
 static const char no_room_for_partials[] = "the workspace is too small for the partial sums";
 

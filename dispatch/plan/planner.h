@@ -19,6 +19,8 @@ anyblasStatus_t plan_gemm(const gemm_shape *shape, const device_caps *caps,
 /* Fails with ANYBLAS_STATUS_NOT_SUPPORTED, and says what has the limit. */
 anyblasStatus_t refuse_long_k(const gemm_shape *shape, const char *limiter, int64_t longest);
 
+enum { MAX_SPLITS = 4096 };
+
 /* Why the kernel can have no splits, whatever the workspace; or NULL. */
 const char *rule_out_splits(const gemm_shape *shape, const device_caps *caps,
                             const kernel_spec *kernel);

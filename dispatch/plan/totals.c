@@ -23,10 +23,15 @@ partial_results count_partial_results(const gemm_plan *plan, const formula_opera
     return count;
 }
 
-static bool is_in_pieces(const gemm_shape *shape, const gemm_piece *piece)
+/* Whether several pieces add to each of the operand's totals. */
+static bool spans_pieces(const gemm_problem *problem, int index, const gemm_piece *piece)
 {
-    return piece->extent[SIDE_A] < shape->extent[SIDE_A] ||
-           piece->extent[SIDE_B] < shape->extent[SIDE_B] || piece->batch < shape->batch;
+    const gemm_shape *shape = &problem->shape;
+    bool spans = problem->operands[index].stride == 0 && piece->batch < shape->batch;
+    for (int side = 0; side < SIDES; side++)
+        spans |= !problem->formula->operands[index].varies[side] &&
+                 piece->extent[side] < shape->extent[side];
+    return spans;
 }
 
 int64_t place_totals(const gemm_problem *problem, const gemm_plan *plan,
@@ -45,7 +50,7 @@ int64_t place_totals(const gemm_problem *problem, const gemm_plan *plan,
         places[i] = (totals_place){end, end + count.kept * count.slots * count.products * bytes, 0};
         const bool is_ragged = shape->grouping == ANYBLAS_GROUPS_ALONG_N && kept == SIDE_A;
         end = places[i].by_group + (is_ragged ? count.kept * shape->batch * bytes : 0);
-        if (operand->element == wide || !is_in_pieces(shape, &plan->piece))
+        if (operand->element == wide || !spans_pieces(problem, i, &plan->piece))
             continue;
         places[i].running = end += bytes;
         end += (operand->varies[kept] ? whole[kept] : 1) *
@@ -72,7 +77,9 @@ static bool halve_piece(const kernel_spec *kernel, gemm_piece *piece)
         unit[side] = block % CHUNK_BYTES == 0 ? block : block * CHUNK_BYTES;
         units[side] = CEIL_DIV(piece->extent[side], unit[side]);
     }
-    const int side = units[SIDE_A] > units[SIDE_B] ? SIDE_A : SIDE_B;
+    /* Each group along n has totals of its own for each row, however few columns a piece has. */
+    const int64_t enough = kernel->grouping == ANYBLAS_GROUPS_ALONG_N ? 1 : units[SIDE_B];
+    const int side = units[SIDE_A] > enough ? SIDE_A : SIDE_B;
     if (units[side] > 1)
         piece->extent[side] = CEIL_DIV(units[side], 2) * unit[side];
     return units[side] > 1;

@@ -29,7 +29,7 @@ typedef struct {
     int32_t alignmentC;
     anyblasActivation_t activation; /* any but NONE implies `fused` */
     /* As in anyblasGemmDescriptor_t, but an operand's address counts only for its alignment. With
-     * scales by row, int8 has a bf16 C. */
+     * scales by row, int8 has a bf16 C; with wideOutput, an f32 one. */
     const char *epilogue;
     const anyblasOperand_t *operands;
     int32_t operandCount;

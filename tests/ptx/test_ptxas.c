@@ -181,6 +181,7 @@ static void add_helpers(batch *b, int row)
     for (int i = 0; i < COUNT_OF(slices) * (COUNT_OF(outputs) + FUSIBLE_OUTPUTS); i++) {
         const int form = i / COUNT_OF(slices);
         const kernel_spec reduce = {.kind = KERNEL_SPLITK_REDUCE,
+                                    .input = formats[outputs[form % COUNT_OF(outputs)]].sum,
                                     .output = outputs[form % COUNT_OF(outputs)],
                                     .slices = slices[i % COUNT_OF(slices)],
                                     .fused = form >= COUNT_OF(outputs)};

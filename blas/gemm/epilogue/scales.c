@@ -36,8 +36,10 @@ anyblasStatus_t attach_scales(gemm_call *call, int side, const anyblasScaleLayou
     const char *mistake = check_layout(&p->shape, side, layout);
     if (mistake)
         return refuse_scales(call, ANYBLAS_STATUS_INVALID_VALUE, side, mistake);
-    if (!address && layout->mode != ANYBLAS_SCALE_PER_PRODUCT)
-        return refuse_scales(call, ANYBLAS_STATUS_INVALID_VALUE, side, "it has a mode, so must not be null");
+    const bool has_values = p->shape.extent[side] > 0 && p->shape.k > 0 && p->shape.batch > 0;
+    if (!address && has_values && layout->mode != ANYBLAS_SCALE_PER_PRODUCT)
+        return refuse_scales(call, ANYBLAS_STATUS_INVALID_VALUE, side,
+                             "it has a mode, so must not be null");
     const int64_t pointer = sizeof(device_address) / sizeof(float);
     const int64_t stride = lists_scales(p, side) ? pointer
                            : p->shape.batch > 1  ? layout->stride

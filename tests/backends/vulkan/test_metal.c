@@ -114,7 +114,8 @@ Test(vulkan_metal, routine_kernels_translate, .init = do_without_disk_cache)
 Test(vulkan_metal, faults_would_be_noticed)
 {
     const kernel_spec f32 = {.kind = KERNEL_SPLITK_REDUCE, .output = FORMAT_F32, .slices = 1};
-    const kernel_spec f64 = {.kind = KERNEL_SPLITK_REDUCE, .output = FORMAT_F64, .slices = 1};
+    const kernel_spec f64 = {
+        .kind = KERNEL_SPLITK_REDUCE, .input = FORMAT_F64, .output = FORMAT_F64, .slices = 1};
     device_caps caps;
     REQUIRE(caps_for_target("amd-gcn", &caps));
     cr_expect_str_empty(fault_in(compile_spec(&caps, &apple, &f32)));

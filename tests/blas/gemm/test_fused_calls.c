@@ -87,7 +87,7 @@ Test(gemm_epilogues, text_is_read_at_each_call, .init = open_handle, .fini = clo
 Test(gemm_epilogues, unwritten_c_may_be_null, .init = open_handle, .fini = close_handle)
 {
     formula totals_alone = quantised;
-    totals_alone.text = "amax = max(abs(x)); unused = x * scale";
+    totals_alone.text = "amax = max(abs(x))";
     totals_alone.has_no_result = true;
     fused_run run;
     fused_prepare(handle, &(fused_case){CASE_F32, &totals_alone, SIZES(33, 20, 9)}, &run);
@@ -165,7 +165,7 @@ Test(gemm_epilogues, threads_may_share_a_formula, .init = open_handle, .fini = c
     }
 }
 
-static void expect_algorithm_for(fused_case c)
+static void expect_algorithm_for(fused_case c, anyblasMath_t math)
 {
     static const int64_t sizes[] = {1, 5, 40, 3000};
     enum { STEPS = COUNT_OF(sizes) };
@@ -174,7 +174,8 @@ static void expect_algorithm_for(fused_case c)
         anyblasAlgorithm_t algorithm;
         c.m = sizes[i % STEPS], c.n = sizes[i / STEPS], c.k = sizes[(i + i / STEPS) % STEPS];
         c.batch = c.grouping != ANYBLAS_GROUPS_NONE || i % 3 == 0 ? 100 : 1;
-        const anyblasGemmProblem_t problem = problem_of_fused(&c, operands);
+        anyblasGemmProblem_t problem = problem_of_fused(&c, operands);
+        problem.math = math;
         if (anyblasSelectorGetHeuristic(selector, &problem, &algorithm) == ANYBLAS_STATUS_SUCCESS)
             continue;
         buffer described = {0};
@@ -195,12 +196,73 @@ Test(gemm_epilogues, every_target_has_an_algorithm, .fini = close_selector)
         {CASE_F16, &gate_with_everything, NT},
         {CASE_E4M3, &no_formula, TN, SCALES(BY_128X128, BY_1X128)},
         {CASE_E4M3, &swiglu, NT, SCALES(BY_1X128, BY_1X128), .grouping = ANYBLAS_GROUPS_ALONG_N},
+        {CASE_E4M3, &swiglu, SCALES(BY_1X128, BY_1X128)},
+        {CASE_E4M3, &relu_with_mask, TN, SCALES(BY_1X128, BY_1X128)},
         {CASE_BF16, &relu_with_mask, NT, .grouping = ANYBLAS_GROUPS_ALONG_K},
         {CASE_F32, &no_formula, .grouping = ANYBLAS_GROUPS_LISTED},
     };
     for (int t = 0; anyblasGetTargetName(t); t++) {
         select_for(anyblasGetTargetName(t));
-        for (int i = 0; i < COUNT_OF(uses); i++)
-            expect_algorithm_for(uses[i]);
+        for (int i = 0; i < COUNT_OF(uses); i++) {
+            expect_algorithm_for(uses[i], ANYBLAS_DEFAULT_MATH);
+            expect_algorithm_for(uses[i], ANYBLAS_MATH_BATCH_INVARIANT);
+        }
     }
+}
+
+Test(gemm_scales, invariant_math_gives_every_tile_the_same_bits, .init = open_handle,
+     .fini = close_handle)
+{
+    anyblasAlgorithm_t listed[6];
+    int count = 0;
+    fused_run run;
+    REQUIRE(anyblasSetMathMode(handle, ANYBLAS_MATH_BATCH_INVARIANT));
+    fused_prepare(handle,
+                  &(fused_case){CASE_E4M3, &no_formula, SIZES(40, 24, 200), TN, INTO(R_32F),
+                                SCALES(BY_128X128, BY_1X128), .random = true},
+                  &run);
+    const anyblasGemmProblem_t problem = fused_problem(&run);
+    REQUIRE(anyblasSelectorCreateFromHandle(&selector, handle));
+    REQUIRE(anyblasSelectorListAlgorithms(selector, &problem, listed, COUNT_OF(listed), &count));
+    close_selector();
+    cr_assert_gt(count, 1);
+    const uint64_t first = expect_fused_call(&run);
+    for (int i = 1; i < MIN(count, COUNT_OF(listed)); i++) {
+        REQUIRE(anyblasSetGemmAlgorithm(handle, &listed[i]));
+        cr_expect_eq(expect_fused_call(&run), first);
+    }
+    fused_release(&run);
+}
+
+/* A bias's gradient for each of many experts. With no k, it is no work to check. */
+Test(gemm_groups, many_have_narrow_totals_for_each_row, .init = open_handle, .fini = close_handle)
+{
+    enum { ROWS = 16384, GROUPS = 256, COLUMNS = 3 };
+    static int32_t all_ends[GROUPS] = {[GROUPS - 2] = 1, COLUMNS};
+    static anyblasHalf sums[GROUPS][ROWS];
+    void *to = NULL, *from = NULL;
+    const float one = 1;
+    REQUIRE(anyblasMalloc(handle, &to, sizeof sums));
+    REQUIRE(anyblasMalloc(handle, &from, sizeof all_ends));
+    REQUIRE(anyblasUpload(handle, from, all_ends, sizeof all_ends));
+    const anyblasOperand_t total = {"total", ANYBLAS_R_16F, ANYBLAS_PER_ROW, to, .stride = ROWS};
+    const anyblasGemmDescriptor_t call = {.m = ROWS,
+                                          .n = COLUMNS,
+                                          .batchCount = GROUPS,
+                                          .alpha = &one,
+                                          .lda = ROWS,
+                                          .ldb = 1,
+                                          .computeType = ANYBLAS_COMPUTE_32F,
+                                          .epilogue = "total = sum(x + 1)",
+                                          .operands = &total,
+                                          .operandCount = 1,
+                                          .grouping = ANYBLAS_GROUPS_ALONG_N,
+                                          .groupEnds = from};
+    REQUIRE(anyblasGemmFused(handle, &call));
+    REQUIRE(anyblasDownload(handle, sums, to, sizeof sums));
+    static const uint16_t last_three[] = {0, 0x3C00, 0x4000}; /* 0, 1 and 2 */
+    for (int i = 0; i < COUNT_OF(last_three); i++)
+        cr_expect_arr_eq(&sums[GROUPS - 3 + i][ROWS - 1], &last_three[i], sizeof *last_three);
+    REQUIRE(anyblasFree(handle, to));
+    REQUIRE(anyblasFree(handle, from));
 }

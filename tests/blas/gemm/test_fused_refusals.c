@@ -151,6 +151,7 @@ Test(gemm_groups, mistakes_are_named, .fini = finish)
     start_from((fused_case){CASE_E4M3, &no_formula, SIZES(16, 16, 16), GROUPS(ALONG_K, ends),
                             SCALES(BY_ROW, BY_ROW)});
     REFUSED(call.strideA = 16, "strideA");
+    REFUSED(call.strideC = 0, "strideC");
     REFUSED(call.scaleLayoutA.mode = ANYBLAS_SCALE_1X128, "");
 }
 

@@ -1,6 +1,8 @@
 /* Groups whose sizes are in device memory. */
 #include "tests/support/fused/fixture.h"
 
+#include <math.h>
+
 /* Some groups are empty, and few start on a multiple of 8. */
 static const int32_t ragged[] = {0, 3, 3, 140, 157, 157};
 static const int32_t whole_tiles[] = {128, 192}, all_empty[] = {0, 0, 0}, one_group[] = {45};
@@ -151,4 +153,13 @@ FUSED_TEST(gemm_groups, listed_groups_have_their_own_sizes)
           .listed_scalars = true);
     OFFER(CASE_F32, f, SIZES(9, 7, 5), LISTED(some_unfit));
     OFFER(CASE_F32, f, SIZES(9, 7, 5), LISTED(some_too_wide), .wide_lists = true);
+}
+
+FUSED_TEST(gemm_groups, an_infinite_alpha_leaves_an_empty_sum_0)
+{
+    static const int32_t ends[] = {0, 0};
+    static const group_case groups[] = {{SIZES(9, 7, 0)}, {SIZES(3, 20, 0)}};
+    OFFER(CASE_BF16, &no_formula, SIZES(72, 72, 8), NT, GROUPS(ALONG_K, ends), .alpha = INFINITY,
+          .beta = 2);
+    OFFER(CASE_F32, &no_formula, SIZES(9, 20, 4), LISTED(groups), .alpha = INFINITY);
 }

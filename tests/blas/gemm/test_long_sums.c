@@ -44,6 +44,31 @@ Test(gemm_long_sums, no_plan_adds_more_terms_in_a_row_than_cublas_would)
     }
 }
 
+/* It cannot be cut into pieces. The root of k, 181, is about the length of cuBLAS's runs. */
+Test(gemm_long_sums, a_formula_is_split_instead)
+{
+    const anyblasGemmProblem_t problem = {.m = 96,
+                                          .n = 96,
+                                          .k = 32768,
+                                          .math = ANYBLAS_PEDANTIC_MATH,
+                                          .workspaceBytes = 32 << 20,
+                                          .epilogue = "x"};
+    for (int i = 0; anyblasGetTargetName(i); i++) {
+        device_caps caps;
+        gemm_shape shape;
+        gemm_plan plan;
+        anyblasAlgorithm_t algorithm;
+        REQUIRE(caps_for_target(anyblasGetTargetName(i), &caps));
+        REQUIRE(shape_of_problem(__func__, &problem, &caps, 0, &shape));
+        REQUIRE(choose_algorithm(&shape, &caps, &algorithm));
+        REQUIRE(plan_gemm(&shape, &caps, &algorithm, &plan));
+        const kernel_spec *kernel = &plan.kernel;
+        const int64_t run =
+            shape.k / plan.splits / (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
+        cr_expect_leq(run, 1.5 * 1.5 * 180, "%s: %d terms", caps.target, (int)run);
+    }
+}
+
 /* In a row, n random terms err by 0.3 sqrt(n) roundings. cuBLAS's runs are some 300 long here. */
 Test(gemm_long_sums, even_one_block_with_no_slices_is_accurate, .init = open_handle,
      .fini = close_handle)

@@ -88,3 +88,16 @@ FUSED_TEST(gemm_scales, bytes_may_have_any_operations)
               GROUPS(ALONG_N, ends), .alpha = 0x1p-4);
     }
 }
+
+FUSED_TEST(gemm_scales, a_zero_alpha_ignores_them)
+{
+    for (int on_device = 0; on_device < 2; on_device++) {
+        const fused_case c = {CASE_E4M3,          &no_formula, SIZES(72, 72, 32),          TN,
+                              .zero_alpha = true, .beta = 2,   .device_scalars = on_device};
+        for (scale_kind kind = BY_PRODUCT; kind <= BY_1X128; kind++) {
+            fused_case scaled = c;
+            scaled.scale_a.kind = scaled.scale_b.kind = kind;
+            offer_case(scaled);
+        }
+    }
+}

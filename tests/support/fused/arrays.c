@@ -188,12 +188,11 @@ static void fill_product(const fused_case *c, tensor arrays[ARRAYS], int64_t pro
     const span depth = {part.depth_start, part.depth_end};
     if (rows.end == 0 || columns.start == columns.end)
         return;
-    for (int side = 0; side < COUNT_OF(sides); side++) {
+    for (int side = 0; side < COUNT_OF(sides) && part.alpha != 0; side++) {
         with->of_scales = true;
         fill(&arrays[ARRAY_SCALE_A + side], product, sides[side], depth, with);
         with->of_scales = false;
-        if (part.alpha != 0)
-            fill(&arrays[ARRAY_A + side], product, sides[side], depth, with);
+        fill(&arrays[ARRAY_A + side], product, sides[side], depth, with);
     }
     if (c->has_nan && product == count_products(c) - 1)
         tensor_set(&arrays[ARRAY_A],

@@ -49,7 +49,7 @@ typedef struct {
     bool random;     /* every bit of the data is in use instead */
     bool has_nan;    /* in one row of the last product's A */
     double alpha;    /* 0 is 1 */
-    bool zero_alpha; /* A and B hold NaNs */
+    bool zero_alpha; /* A, B and their scales hold NaNs */
     double beta;     /* with 0, C holds NaNs */
     bool device_scalars;
 

@@ -53,7 +53,8 @@ static estimate x_of_row(const reference *r, int64_t row)
         magnitude += fabs(a[l] * r->b[l]);
     }
     const double error = r->relative * fabs(r->part.alpha) * magnitude;
-    return (estimate){(double)(r->part.alpha * sum), isfinite(error) ? error : 0, r->wide};
+    return (estimate){r->depth > 0 ? (double)(r->part.alpha * sum) : 0, isfinite(error) ? error : 0,
+                      r->wide};
 }
 
 static estimate read_at(const reference *r, int array, int64_t row, int64_t column)

@@ -92,32 +92,11 @@ void start_stage(ir_builder *b, const consumer *c)
     start_part(b, c, describe_stage(b, c), &c->sums, 0, MULTIPLIES);
 }
 
-/* What a step needs of its stage. Worked out as the step begins, these would hold up its
- * multiplies, so the step before does that. */
-typedef struct {
-    stage_descriptors descriptors;
-    ir_value full;
-} next_stage;
-
-static next_stage open_next_stage(ir_builder *b, const consumer *c)
+/* Also waits for the group before. */
+static void multiply_part(ir_builder *b, const consumer *c, int first, int count)
 {
-    next_stage next = {describe_stage(b, c), .full = {0}};
-    for (int i = 0; i < SIDES; i++)
-        next.descriptors.of[i] = ir_variable(b, next.descriptors.of[i]);
-    next.full = ir_variable(b, full_barrier(b, c->stage));
-    return next;
-}
-
-/* Returns the barrier that releases the stage which it leaves. */
-static ir_value move_on(ir_builder *b, const consumer *c, const next_stage *next)
-{
-    const ir_value empty = empty_barrier(b, c->stage);
-    advance_pipeline(b, c->stage);
-    const stage_descriptors descriptors = describe_stage(b, c);
-    for (int i = 0; i < SIDES; i++)
-        ir_assign(b, next->descriptors.of[i], descriptors.of[i]);
-    ir_assign(b, next->full, full_barrier(b, c->stage));
-    return empty;
+    start_part(b, c, describe_stage(b, c), &c->sums, first, count);
+    ir_wgmma_wait(b, 1);
 }
 
 /* A stage is given back one group late, so that the tensor cores always have the next one queued.
@@ -126,21 +105,16 @@ static void multiply_tile(ir_builder *b, consumer *c, ir_value k_count)
 {
     const int part = passes_through_registers(c->spec) ? MULTIPLIES / 2 : MULTIPLIES;
     const ir_value previous = ir_variable(b, ir_u32(0));
-    const next_stage next = open_next_stage(b, c);
     const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(c->spec->block_k));
-    ir_mbarrier_wait(b, next.full, c->stage.phase);
+    await_full(b, c->stage);
     if (c->spec->in_words)
         ir_async_fence(b); /* for the producer, which does not wait for its copies to land */
-    ir_value empty = {0};
-    for (int first = 0; first < MULTIPLIES; first += part) {
-        start_part(b, c, next.descriptors, &c->sums, first, part);
-        if (first + part == MULTIPLIES)
-            empty = move_on(b, c, &next);
-        ir_wgmma_wait(b, 1);
-        if (first == 0)
-            release_stage(b, c->spec, ir_ne(b, k.index, ir_u32(0)), previous);
-    }
-    ir_assign(b, previous, empty);
+    multiply_part(b, c, 0, part);
+    release_stage(b, c->spec, ir_ne(b, k.index, ir_u32(0)), previous);
+    if (part < MULTIPLIES)
+        multiply_part(b, c, part, part);
+    ir_assign(b, previous, empty_barrier(b, c->stage));
+    advance_pipeline(b, c->stage);
     ir_end_for(b, k);
     ir_wgmma_wait(b, 0);
     release_stage(b, c->spec, ir_ne(b, k_count, ir_u32(0)), previous);
@@ -154,19 +128,26 @@ static void await_stage_if(ir_builder *b, const consumer *c, ir_value guard)
 }
 
 /* A sum of 8-bit floats keeps few bits, so each stage's is added to the tile's in f32. Meanwhile
- * the other consumer has the tensor cores, but not for long, so each step awaits the next's
- * stage while it multiplies. */
+ * the other consumer has the tensor cores, but not for long: so a step's barrier and descriptors
+ * are seen to during the step before. */
 static void multiply_tile_by_stages(ir_builder *b, consumer *c, ir_value k_count)
 {
     const kernel_spec *spec = c->spec;
     accumulators stage;
     clear_accumulators(b, spec->input, c->place.side, &stage);
     await_stage_if(b, c, ir_ne(b, k_count, ir_u32(0)));
-    const next_stage next = open_next_stage(b, c);
+    stage_descriptors descriptors = describe_stage(b, c);
+    for (int i = 0; i < SIDES; i++)
+        descriptors.of[i] = ir_variable(b, descriptors.of[i]);
+
     const ir_range k = ir_for(b, ir_u32(0), k_count, ir_u32(spec->block_k));
-    start_part(b, c, next.descriptors, &stage, 0, MULTIPLIES);
+    start_part(b, c, descriptors, &stage, 0, MULTIPLIES);
     const stage_scales scales = read_stage_scales(b, c);
-    const ir_value empty = move_on(b, c, &next);
+    const ir_value empty = empty_barrier(b, c->stage);
+    advance_pipeline(b, c->stage);
+    const stage_descriptors next = describe_stage(b, c);
+    for (int i = 0; i < SIDES; i++)
+        ir_assign(b, descriptors.of[i], next.of[i]);
     await_stage_if(b, c, ir_lt(b, ir_add(b, k.index, ir_u32(spec->block_k)), k_count));
     ir_wgmma_wait(b, 0);
     if (!reads_scales_late(spec))
