@@ -45,7 +45,8 @@ static anyblasStatus_t check_matrix_pointers(const gemm_call *call)
     }
     if (shape->grouping == ANYBLAS_GROUPS_ALONG_K && shape->batch > 1 && !call->lacks_result &&
         p->matrix[MATRIX_C].stride == 0)
-        return refuse(call->routine, "groups along k each have a result, so strideC or strideD must not be 0");
+        return refuse(call->routine,
+                      "groups along k each have a result, so strideC or strideD must not be 0");
     const bool has_ends =
         shape->grouping == ANYBLAS_GROUPS_ALONG_N || shape->grouping == ANYBLAS_GROUPS_ALONG_K;
     TRY(check_gemm_pointer(call, "groupEnds", p->groups.ends, sizeof(int32_t), !has_ends));
@@ -184,7 +185,8 @@ static anyblasStatus_t check_call(anyblasHandle_t handle, gemm_call *call,
     if (*is_idle)
         return ANYBLAS_STATUS_SUCCESS;
     TRY(check_memory(handle, call));
-    return has_more ? check_epilogue_memory(handle, call, &request) : ANYBLAS_STATUS_SUCCESS;
+    return has_more ? check_epilogue_memory(handle->dev, handle->stream, call, &request)
+                    : ANYBLAS_STATUS_SUCCESS;
 }
 
 /* `ran` is left alone if there is nothing to do. `rows` must last until the tasks have run. */

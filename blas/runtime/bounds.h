@@ -4,6 +4,11 @@
 
 #include "backends/backend.h"
 
+static inline device_address address_of(const void *pointer)
+{
+    return (uintptr_t)pointer;
+}
+
 static inline bool is_allocated(device *dev, device_address first, uint64_t bytes)
 {
     return !dev->backend->bytes_from || bytes <= dev->backend->bytes_from(dev, first);

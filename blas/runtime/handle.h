@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "base/process.h"
+#include "blas/runtime/bounds.h"
 #include "dispatch/dispatcher.h"
 
 struct anyblasContext {
@@ -70,10 +71,5 @@ void handle_switch_stream(anyblasHandle_t handle, anyblasStream_t stream);
 
 /* Of a GEMM on this type. The caller holds the lock. */
 bool needs_plain_edges(anyblasHandle_t handle, format input);
-
-static inline device_address address_of(const void *pointer)
-{
-    return (uintptr_t)pointer;
-}
 
 #endif

@@ -29,6 +29,12 @@ typedef struct {
     table_rows *rows;
 } step_launch;
 
+typedef struct {
+    kernel_spec spec;
+    /* Adds the step's own arguments, and its share of the scratch, to those of the steps before. */
+    anyblasStatus_t (*bind)(bound_piece *p, step_launch *launch);
+} plan_step;
+
 /* Binds the piece at `start`, and finds its size. */
 void bind_piece(bound_piece *p);
 

@@ -2,7 +2,7 @@
 #ifndef DISPATCH_LAUNCH_GROUP_TABLE_H
 #define DISPATCH_LAUNCH_GROUP_TABLE_H
 
-#include "dispatch/launch/steps.h"
+#include "dispatch/launch/bindings.h"
 
 plan_step group_table_step(const gemm_problem *problem, const gemm_plan *plan);
 

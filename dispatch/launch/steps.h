@@ -4,12 +4,6 @@
 
 #include "dispatch/launch/bindings.h"
 
-typedef struct {
-    kernel_spec spec;
-    /* Adds the step's own arguments, and its share of the scratch, to those of the steps before. */
-    anyblasStatus_t (*bind)(bound_piece *p, step_launch *launch);
-} plan_step;
-
 enum { MAX_PLAN_STEPS = 4 };
 
 /* Returns how many there are. */

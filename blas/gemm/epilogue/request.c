@@ -4,7 +4,6 @@
 #include "blas/gemm/epilogue/scales.h"
 #include "blas/gemm/types.h"
 #include "blas/runtime/bounds.h"
-#include "blas/runtime/handle.h"
 #include "blas/user/formula.h"
 
 #include <stdio.h>
@@ -208,8 +207,8 @@ anyblasStatus_t attach_epilogue(gemm_call *call, const epilogue_request *request
     return check_block_scales(call, SIDE_B);
 }
 
-static anyblasStatus_t check_operand_memory(anyblasHandle_t handle, const gemm_call *call,
-                                            const char *name, int index)
+static anyblasStatus_t check_operand_memory(device *dev, anyblasStream_t stream,
+                                            const gemm_call *call, const char *name, int index)
 {
     const gemm_shape *shape = &call->problem.shape;
     const formula_operand *operand = &call->problem.formula->operands[index];
@@ -230,16 +229,16 @@ static anyblasStatus_t check_operand_memory(anyblasHandle_t handle, const gemm_c
                            extent.rows == 0 || extent.cols == 0));
     if (!is_addressable(&matrix, extent.rows, extent.cols, extent.count, extent.element_bytes))
         return refuse_operand(call, name, "is too large to address");
-    return check_bounds(handle->dev, handle->stream, call->routine, name, extent);
+    return check_bounds(dev, stream, call->routine, name, extent);
 }
 
-anyblasStatus_t check_epilogue_memory(anyblasHandle_t handle, const gemm_call *call,
+anyblasStatus_t check_epilogue_memory(device *dev, anyblasStream_t stream, const gemm_call *call,
                                       const epilogue_request *request)
 {
     const epilogue_formula *formula = call->problem.formula;
     for (int i = OPERAND_C + 1; i < FORMULA_OPERANDS && formula; i++)
         if (is_used(&formula->operands[i]))
-            TRY(check_operand_memory(handle, call, name_of(request, i), i));
-    TRY(check_scale_memory(handle, call, SIDE_A));
-    return check_scale_memory(handle, call, SIDE_B);
+            TRY(check_operand_memory(dev, stream, call, name_of(request, i), i));
+    TRY(check_scale_memory(dev, stream, call, SIDE_A));
+    return check_scale_memory(dev, stream, call, SIDE_B);
 }

@@ -22,7 +22,7 @@ anyblasStatus_t attach_epilogue(gemm_call *call, const epilogue_request *request
                                 const device_caps *caps);
 
 /* Once the call's sizes have been checked, and if it has work. */
-anyblasStatus_t check_epilogue_memory(anyblasHandle_t handle, const gemm_call *call,
+anyblasStatus_t check_epilogue_memory(device *dev, anyblasStream_t stream, const gemm_call *call,
                                       const epilogue_request *request);
 
 #endif

@@ -1,7 +1,6 @@
 #include "blas/gemm/epilogue/scales.h"
 
 #include "blas/runtime/bounds.h"
-#include "blas/runtime/handle.h"
 
 static const char *const names[SIDES] = {"scaleA", "scaleB"};
 
@@ -85,7 +84,8 @@ anyblasStatus_t check_block_scales(const gemm_call *call, int side)
                 : ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t check_scale_memory(anyblasHandle_t handle, const gemm_call *call, int side)
+anyblasStatus_t check_scale_memory(device *dev, anyblasStream_t stream, const gemm_call *call,
+                                   int side)
 {
     const gemm_shape *shape = &call->problem.shape;
     const scale_arguments *scales = &call->problem.block_scale[side];
@@ -99,6 +99,6 @@ anyblasStatus_t check_scale_memory(anyblasHandle_t handle, const gemm_call *call
     if (last >= 0x1p53)
         return refuse_scales(call, ANYBLAS_STATUS_INVALID_VALUE, side,
                              "it is too large to address");
-    return check_bounds(handle->dev, handle->stream, call->routine, names[side],
+    return check_bounds(dev, stream, call->routine, names[side],
                         plain_bytes(scales->address, (int64_t)last + (int64_t)sizeof(float)));
 }

@@ -15,6 +15,7 @@ anyblasStatus_t attach_scales(gemm_call *call, int side, const anyblasScaleLayou
 
 /* These two come once the call is known to have a gate, or none. */
 anyblasStatus_t check_block_scales(const gemm_call *call, int side);
-anyblasStatus_t check_scale_memory(anyblasHandle_t handle, const gemm_call *call, int side);
+anyblasStatus_t check_scale_memory(device *dev, anyblasStream_t stream, const gemm_call *call,
+                                   int side);
 
 #endif

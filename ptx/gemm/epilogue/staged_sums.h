@@ -2,7 +2,7 @@
 #ifndef PTX_GEMM_EPILOGUE_STAGED_SUMS_H
 #define PTX_GEMM_EPILOGUE_STAGED_SUMS_H
 
-#include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/epilogue/team.h"
 
 /* The tile goes through in passes of `columns` columns, with a plane for each slice. A
  * formula's reductions take planes too, once their sums have been read. */

@@ -72,22 +72,6 @@ kernel_footprint measure_block_staging(const kernel_spec *spec, const ir_limits 
                               .staged = {size[SIDE_A], count_staged_columns(spec, size, budget)}};
 }
 
-void team_barrier(ir_builder *b, const staging_team *team)
-{
-    if (ir_is_constant(team->barrier) && team->barrier.bits == 0)
-        ir_barrier(b);
-    else
-        ir_team_barrier(b, team->barrier, team->threads);
-}
-
-ir_value team_extent(ir_builder *b, const staging_team *team, const tile_position *tile, int side)
-{
-    if (ir_is_constant(team->first[side]))
-        return tile->extent[side];
-    return ir_min(b, subtract_down_to_zero(b, tile->extent[side], team->first[side]),
-                  ir_u32(team->size[side]));
-}
-
 static void stage_column(ir_builder *b, const staging *s, const thread_axis *rows,
                          const ir_value *sums, ir_value in_pass, ir_value address)
 {

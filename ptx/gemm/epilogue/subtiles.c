@@ -1,6 +1,6 @@
 #include "ptx/gemm/epilogue/subtiles.h"
 
-#include "ptx/gemm/mainloop/wgmma/maps.h"
+#include "ptx/gemm/operand/ragged.h"
 
 static bool has_halves(const kernel_spec *spec)
 {

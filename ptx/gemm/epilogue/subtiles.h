@@ -3,7 +3,7 @@
 #ifndef PTX_GEMM_EPILOGUE_SUBTILES_H
 #define PTX_GEMM_EPILOGUE_SUBTILES_H
 
-#include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/epilogue/team.h"
 #include "ptx/ir/matrix_builder.h"
 
 enum { TMA_SUBTILE_BYTES = WGMMA_M * LINE_BYTES };

@@ -2,18 +2,7 @@
 
 #include "ptx/gemm/epilogue/formula.h"
 #include "ptx/gemm/epilogue/subtiles.h"
-
-/* TMA stops only at a tensor's edge, and a map cannot know where groups end. So a ragged map steps
- * a run along both y and z: its z puts the end of a window of runs anywhere, and y ends there. */
-ir_tma_box clip_to_group(ir_builder *b, ir_tma_box box, const tile_position *tile)
-{
-    const ir_value runs =
-        ir_min(b, subtract_down_to_zero(b, tile->group_end, box.y), ir_u32(TMA_WINDOW));
-    box.z = ir_add(b, box.y, runs);
-    box.y = ir_sub(b, ir_u32(TMA_WINDOW), runs);
-    box.is_ragged = true;
-    return box;
-}
+#include "ptx/gemm/operand/ragged.h"
 
 static tma_layout describe_map(const kernel_spec *spec, const gemm_arguments *arguments, int which,
                                const matrix_arguments *matrix, int64_t run_length, int64_t runs)

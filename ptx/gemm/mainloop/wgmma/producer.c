@@ -2,8 +2,8 @@
 
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/mainloop/wgmma/cluster.h"
-#include "ptx/gemm/mainloop/wgmma/maps.h"
 #include "ptx/gemm/operand/loader.h"
+#include "ptx/gemm/operand/ragged.h"
 #include "ptx/ir/matrix_builder.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/wgmma/smem.h"
 
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/epilogue/staging.h"
 
 int count_tma_boxes(const kernel_spec *spec, int side)
 {
