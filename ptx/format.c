@@ -168,7 +168,7 @@ static ir_value round_to_int8(ir_builder *b, ir_value x)
     return ir_and(b, ir_bitcast(b, IR_U32, in_last_bits), ir_u32(0xFF));
 }
 
-static ir_value pack_bytes(ir_builder *b, format f, int count, const ir_value *values)
+ir_value pack_bytes(ir_builder *b, format f, int count, const ir_value *values)
 {
     ir_value word = ir_u32(0);
     const bool in_pairs = f != FORMAT_Q8 && ir_has(b, IR_MATRIX_WIDE_F64);

@@ -106,6 +106,7 @@ void widen_elements(ir_builder *b, format f, const ir_value *words, int count, i
 
 /* Two values as the halves of a word. */
 ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high);
+ir_value pack_bytes(ir_builder *b, format f, int count, const ir_value *values);
 
 /* The bits of an f32, rounded to nearest even. Those that tensor cores ignore may be left set. */
 ir_value round_word_to_tf32(ir_builder *b, ir_value word);

@@ -41,7 +41,7 @@ static bool expect_form(const library *from, const lt_form *form)
         predict_scene(&s, from);
         expect_scene(&s, from);
     } else if (from == &nvidias && is_refusal) {
-        cr_log_warn("cuBLAS refuses %s, with status %d", form->name, status);
+        cr_log_info("cuBLAS refuses %s, with status %d", form->name, status);
     } else {
         cr_expect_fail("%s fails for %s, with status %d: %s", from->name, form->name, status,
                        anyblasGetLastError());

@@ -75,8 +75,7 @@ static int count_instructions(const epilogue_formula *f)
 
 static bool is_like_result(const epilogue_formula *f, const formula_operand *operand)
 {
-    return is_matrix(operand) && operand->element != FORMAT_MASK &&
-           formats[operand->element].bytes == formats[f->operands[OPERAND_RESULT].element].bytes;
+    return is_matrix(operand) && operand->element == f->operands[OPERAND_RESULT].element;
 }
 
 void settle_formula(epilogue_formula *f)
@@ -94,11 +93,11 @@ void settle_formula(epilogue_formula *f)
             traits->reductions++;
         traits->further_results += is_stored(operand);
         are_alike &= !is_stored(operand) || is_like_result(f, operand);
-        if (operand->read && is_like_result(f, operand))
+        if (operand->read && is_like_result(f, operand) && formats[result->element].bytes > 1)
             f->source = i;
     }
     traits->has_source = f->source != 0;
-    traits->suits_tma = result->written && formats[result->element].bytes > 1 && are_alike &&
+    traits->suits_tma = result->written && are_alike &&
                         traits->further_results <= MAX_FURTHER_RESULTS && !traits->reductions &&
                         !traits->has_masks && effort <= MOST_UNROLLED_EFFORT;
 }

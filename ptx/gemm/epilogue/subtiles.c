@@ -7,9 +7,17 @@ static bool has_halves(const kernel_spec *spec)
     return formats[spec->output].bytes == 2;
 }
 
+static bool has_bytes(const kernel_spec *spec)
+{
+    return formats[spec->output].bytes == 1;
+}
+
 int count_tma_subtiles(const kernel_spec *spec)
 {
     const int rows = stored_n_rows(spec);
+    /* Bytes must be adjacent in a thread, and every box start at a chunk. */
+    if (has_bytes(spec) && (!spec->swap_ab || rows % CHUNK_BYTES != 0))
+        return 0;
     return !kind_of(spec)->has_producer || formats[spec->output].parts > 1 || spec->slices > 1 ||
                    rows < subtile_rows(spec) || (spec->traits.exists && !spec->traits.suits_tma)
                ? 0
@@ -98,6 +106,10 @@ static ir_value find_offset(ir_builder *b, const subtile_view *view, int contigu
         at[wgmma_n_side(spec)] = ir_mul(b, divide(b, &core, ir_u32(2)), ir_u32(CORE_ROWS));
         at[wgmma_m_side(spec)] = ir_mul(b, ir_fma(b, warp, ir_u32(2), core), ir_u32(CORE_ROWS));
         at[1 - contiguous] = ir_add(b, at[1 - contiguous], lane);
+    } else if (has_bytes(spec)) {
+        const ir_value is_odd = ir_rem(b, view->team->thread, ir_u32(2));
+        at[SIDE_A] = ir_and(b, at[SIDE_A], ir_u32(-WORD_BYTES));
+        at[SIDE_B] = ir_fma(b, is_odd, ir_u32(CORE_ROWS), at[SIDE_B]);
     }
     const shared_tile subtile = lay_subtile(spec);
     return shared_address(b, &subtile, ir_u32(0), at[1 - contiguous], at[contiguous]);
@@ -171,6 +183,25 @@ static void write_halves(ir_builder *b, const subtile_cursor *s, const accumulat
     }
 }
 
+/* Two lanes trade pairs, so that each has a word of one of their two columns. */
+static void write_bytes(ir_builder *b, const subtile_cursor *s, const accumulators *results,
+                        int first)
+{
+    const kernel_spec *spec = s->view->spec;
+    const ir_value is_odd = ir_ne(b, ir_rem(b, s->view->team->thread, ir_u32(2)), ir_u32(0));
+    for (int i = 0; i < subtile_rows(spec) / CORE_LANES; i += 2) {
+        ir_value pairs[2];
+        for (int j = 0; j < 2; j++)
+            pairs[j] = pack_bytes(b, spec->output, 2, sum_at(results, first + i, j));
+        const ir_value other =
+            ir_shuffle_xor(b, ir_select(b, is_odd, pairs[0], pairs[1]), ir_u32(1));
+        const ir_value low = ir_select(b, is_odd, other, pairs[0]);
+        const ir_value high = ir_select(b, is_odd, pairs[1], other);
+        ir_store(b, ir_bool(true), address_at(b, s, i * CORE_LANES, 0),
+                 ir_fma(b, high, ir_u32(1 << 16), low));
+    }
+}
+
 static void write_words(ir_builder *b, const subtile_cursor *s, const accumulators *results,
                         int first)
 {
@@ -211,8 +242,10 @@ static void store_in_turn(ir_builder *b, subtile_cursor s, const accumulators *r
         ir_tma_wait(b, slots - 1);
     if (turn >= slots || fetches_own_source(view->spec))
         team_barrier(b, view->team);
-    (has_halves(view->spec) ? write_halves : write_words)(
-        b, &s, results, subtile_start(view->spec, subtile) / CORE_LANES);
+    (has_halves(view->spec) ? write_halves
+     : has_bytes(view->spec)
+         ? write_bytes
+         : write_words)(b, &s, results, subtile_start(view->spec, subtile) / CORE_LANES);
     ir_async_fence(b);
     team_barrier(b, view->team);
     send_subtile(b, &s, map, subtile);

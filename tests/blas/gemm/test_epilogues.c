@@ -269,6 +269,35 @@ FUSED_TEST(gemm_epilogues, results_have_any_type)
     OFFER_LARGE(CASE_E4M3, &quantised, SIZES(2500, 2700, 160), TN, INTO(R_8F_E4M3));
 }
 
+/* Only a matrix of C's very type may take C's way, by TMA. */
+FUSED_TEST(gemm_epilogues, operands_of_cs_size_keep_their_own_type)
+{
+    static const anyblasDataType_t pairs[][2] = {{ANYBLAS_R_16BF, ANYBLAS_R_16F},
+                                                 {ANYBLAS_R_16F, ANYBLAS_R_16BF},
+                                                 {ANYBLAS_R_32F, ANYBLAS_R_32I},
+                                                 {ANYBLAS_R_8F_E4M3, ANYBLAS_R_8F_E5M2},
+                                                 {ANYBLAS_R_8F_E5M2, ANYBLAS_R_8F_E5M2}};
+    static formula uses[COUNT_OF(pairs)][2];
+    for (int i = 0; i < 2 * COUNT_OF(pairs); i++) {
+        formula *f = &uses[i / 2][i % 2];
+        *f = i % 2 ? kept_input : gelu_and_residual;
+        f->operands[1].type = (int)pairs[i / 2][1];
+        OFFER(CASE_BF16, f, SIZES(144, 136, 32), TN, .has_output = true, .output = pairs[i / 2][0],
+              .alpha = 0.25);
+    }
+}
+
+FUSED_TEST(gemm_epilogues, bytes_leave_by_tma)
+{
+    require_forms_on_sm_90a(1 << ANYBLAS_KERNEL_WARPGROUP);
+    OFFER_TO_EVERY_FORM(CASE_E4M3, &bias_and_relu, SIZES(400, 150, 32), TN, INTO(R_8F_E4M3),
+                        .alpha = 8);
+    OFFER_TO_EVERY_FORM(CASE_I8, &scaled_plus_c, SIZES(272, 140, 32), TN, INTO(R_8I), .beta = 2);
+    OFFER(CASE_BF16, &swiglu, SIZES(272, 140, 32), TN, INTO(R_8F_E5M2), .alpha = 0x1p-4);
+    OFFER_LARGE(CASE_E4M3, &no_formula, SIZES(4000, 2700, 160), TN, INTO(R_8F_E4M3));
+    OFFER_LARGE(CASE_BF16, &bias_and_relu, SIZES(3008, 2700, 160), TN, INTO(R_8F_E5M2));
+}
+
 FUSED_TEST(gemm_epilogues, masks_are_written_and_read)
 {
     static const formula *const formulas[] = {&relu_with_mask, &masked_gradient};
@@ -328,6 +357,29 @@ FUSED_TEST(gemm_epilogues, seeded_mixtures_are_right)
         c.k = random_between(&source, 1, 80);
         c.batch = random_between(&source, 1, 2);
         offer_case(vary_case(c, &source));
+    }
+}
+
+/* Sizes that suit TMA, with C and each matrix of a type of its own. */
+FUSED_TEST(gemm_epilogues, seeded_types_are_right)
+{
+    static const formula *const formulas[] = {&gelu_and_residual, &every_broadcast, &kept_input,
+                                              &swiglu, &scaled_plus_c};
+    static const case_type inputs[] = {CASE_F32, CASE_F16, CASE_BF16, CASE_E4M3};
+    static const anyblasDataType_t types[] = {ANYBLAS_R_32F, ANYBLAS_R_16F, ANYBLAS_R_16BF,
+                                              ANYBLAS_R_8F_E4M3, ANYBLAS_R_8F_E5M2};
+    static formula drawn[10];
+    random_source source = random_start(22);
+    for (formula *f = drawn; f < drawn + COUNT_OF(drawn); f++) {
+        *f = *DRAW(formulas, &source);
+        for (int i = 0; i < count_operands(f); i++)
+            f->operands[i].type = (int)DRAW(types, &source);
+        fused_case c = {DRAW(inputs, &source), f, TN, .alpha = 0.25, .has_output = true};
+        c.output = DRAW(types, &source);
+        c.m = (int64_t)16 * random_between(&source, 4, 18);
+        c.n = random_between(&source, 60, 140);
+        c.k = (int64_t)16 * random_between(&source, 1, 4);
+        offer_case(c);
     }
 }
 
