@@ -16,8 +16,9 @@ def main() -> None:
     mp.dps = 30
     points = [END * (1 - cos(pi * (i + mpf(0.5)) / POINTS)) / 2 for i in range(POINTS)]
     weights = [ncdf(-t) + LEAST_WEIGHT for t in points]
-    powers = matrix([[w * t**i for i in range(1, TERMS)] for t, w in zip(points, weights)])
-    wanted = matrix([w * (log(ncdf(-t), 2) + 1) for t, w in zip(points, weights)])
+    pairs = list(zip(points, weights, strict=True))
+    powers = matrix([[w * t**i for i in range(1, TERMS)] for t, w in pairs])
+    wanted = matrix([w * (log(ncdf(-t), 2) + 1) for t, w in pairs])
     terms = [mpf(-1), *qr_solve(powers, wanted)[0]]
     print(", ".join(nstr(term, 9) for term in terms))
     error = max(

@@ -32,8 +32,7 @@ int64_t longest_accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
     enum { SHORT_RUN = 32 };
     const double error_ratio = 1.5;
     if (!errs_in_sums(kernel) || shape->input == FORMAT_TF32 || shape->invariant ||
-        shape->k_cuts != CUT_LONG_SUMS ||
-        shape->k <= (int64_t)SHORT_RUN * kernel->slices)
+        shape->k_cuts != CUT_LONG_SUMS || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
     const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */

@@ -19,13 +19,15 @@ scalar load_alpha(ir_builder *b, const kernel_spec *spec, const tile_position *t
     if (tile->is_empty.type != IR_VOID) {
         alpha.is_zero = ir_or(b, alpha.is_zero, tile->is_empty);
         for (int i = 0; i < formats[spec->output].parts; i++)
-            alpha.part[i] = ir_select(b, tile->is_empty, ir_number(alpha.part[i].type, 0), alpha.part[i]);
+            alpha.part[i] =
+                ir_select(b, tile->is_empty, ir_number(alpha.part[i].type, 0), alpha.part[i]);
     }
     for (int side = 0; side < SIDES; side++) {
         if (!spec->side[side].is_scaled)
             continue;
         const ir_value address = ARGUMENT_AT(b, IR_U64, scale, side);
-        const ir_value is_scaled = ir_and(b, ir_ne(b, address, ir_u64(0)), ir_not(b, alpha.is_zero));
+        const ir_value exists = ir_ne(b, address, ir_u64(0));
+        const ir_value is_scaled = ir_and(b, exists, ir_not(b, alpha.is_zero));
         const ir_value scale = ir_load(b, is_scaled, ir_at(address, 0), IR_F32);
         alpha.part[0] = ir_select(b, is_scaled, ir_mul(b, alpha.part[0], scale), alpha.part[0]);
     }

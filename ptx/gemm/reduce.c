@@ -84,7 +84,7 @@ static chunk_work schedule_chunk(ir_builder *b, const kernel_spec *spec)
 /* Adds the chunks to each other in pairs, and only then to the sum, which loses least. */
 static void add_chunks(ir_builder *b, const guarded_address *from, int count, const chunk_sum *sum)
 {
-    ir_value values[WARP][MAX_CHUNK_VALUES];
+    ir_value values[WARP][MAX_CHUNK_VALUES] = {0};
     for (int chunk = 0; chunk < count; chunk++)
         ir_load_vector(b, from[chunk].guard, from[chunk].address, sum->type, sum->count,
                        values[chunk]);
@@ -116,7 +116,7 @@ static void sum_partials(ir_builder *b, const chunk_work *work, int slices, cons
 static void add_slices(ir_builder *b, ir_value slot, int first, int end, int pitch,
                        const chunk_sum *sum)
 {
-    guarded_address from[WARP];
+    guarded_address from[WARP] = {0};
     for (int slice = first; slice < end; slice++)
         from[slice - first] = (guarded_address){ir_bool(true), ir_at(slot, slice * pitch)};
     add_chunks(b, from, end - first, sum);

@@ -71,8 +71,7 @@ static term scale_product(const scope *s, int half)
     term x = apply(s, ANYBLAS_MULTIPLY, factor,
                    use_input(s, &s->formula->sums[half], type_of(s->setting->sum)));
     if (s->setting->is_scaled[SIDE_A])
-        x = apply(s, ANYBLAS_MULTIPLY, x,
-                  use_scale(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A));
+        x = apply(s, ANYBLAS_MULTIPLY, x, use_scale(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A));
     return x;
 }
 
@@ -248,7 +247,8 @@ static anyblasStatus_t read_statements(scope *s, const char *text)
     TRY(finish_reading(&r));
     for (const named_value *v = s->values; v < s->values + s->count; v++)
         if (v->is_idle)
-            return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%.*s is assigned, but is no operand and is never used",
+            return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                        "%.*s is assigned, but is no operand and is never used",
                         (int)MIN(v->length, 64), v->name);
     for (int i = 0; i < FORMULA_OPERANDS; i++)
         if (f->operands[i].written)

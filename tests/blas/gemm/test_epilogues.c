@@ -295,7 +295,7 @@ FUSED_TEST(gemm_epilogues, bytes_leave_by_tma)
     OFFER_TO_EVERY_FORM(CASE_I8, &scaled_plus_c, SIZES(272, 140, 32), TN, INTO(R_8I), .beta = 2);
     OFFER(CASE_BF16, &swiglu, SIZES(272, 140, 32), TN, INTO(R_8F_E5M2), .alpha = 0x1p-4);
     OFFER_LARGE(CASE_E4M3, &no_formula, SIZES(4000, 2700, 160), TN, INTO(R_8F_E4M3));
-    OFFER_LARGE(CASE_BF16, &bias_and_relu, SIZES(3008, 2700, 160), TN, INTO(R_8F_E5M2));
+    OFFER_LARGE(CASE_BF16, &scaled_plus_c, SIZES(3008, 2700, 160), TN, INTO(R_8F_E5M2));
 }
 
 FUSED_TEST(gemm_epilogues, masks_are_written_and_read)

@@ -65,7 +65,7 @@ Test(gemm_long_sums, a_formula_is_split_instead)
         const kernel_spec *kernel = &plan.kernel;
         const int64_t run =
             shape.k / plan.splits / (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
-        cr_expect_leq(run, 1.5 * 1.5 * 180, "%s: %d terms", caps.target, (int)run);
+        cr_expect_leq((double)run, 1.5 * 1.5 * 180, "%s: %d terms", caps.target, (int)run);
     }
 }
 

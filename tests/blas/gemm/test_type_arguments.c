@@ -17,7 +17,8 @@ static bool is_documented(anyblasDataType_t input, anyblasDataType_t output,
     case ANYBLAS_COMPUTE_32F:
     case ANYBLAS_COMPUTE_32F_PEDANTIC:
         if (input == ANYBLAS_R_8I)
-            return output == ANYBLAS_R_32F || output == ANYBLAS_R_16F || output == ANYBLAS_R_16BF || output == input;
+            return output == ANYBLAS_R_32F || output == ANYBLAS_R_16F || output == ANYBLAS_R_16BF ||
+                   output == input;
         return ((is_f32 || is_half) && output == input) || (is_half && output == ANYBLAS_R_32F);
     case ANYBLAS_COMPUTE_32F_FAST_16F:
     case ANYBLAS_COMPUTE_32F_FAST_16BF:
