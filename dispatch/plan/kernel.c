@@ -221,7 +221,9 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
     plan->resident_blocks =
         kind_of(&plan->kernel)->has_producer ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave = (int64_t)count_units(caps, &plan->kernel) * plan->resident_blocks;
-    return NULL;
+    if (plan->kernel.cluster > 1)
+        plan->wave = MIN(plan->wave, caps->max_blocks / plan->kernel.cluster);
+    return plan->wave > 0 ? NULL : "the device cannot run a cluster of that many blocks";
 }
 
 kernel_spec specify_repack(const gemm_shape *shape)
