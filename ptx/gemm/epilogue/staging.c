@@ -276,8 +276,7 @@ static triangle_sum read_sum(ir_builder *b, const drain *d, sum_target target, i
 /* A source takes a second address for each sum. */
 static int count_sums_at_once(const staging *s)
 {
-    const bool is_short = s->spec->has_source || s->team->is_short_of_registers;
-    return is_short ? MAX_TRIANGLE_SUMS / 2 : MAX_TRIANGLE_SUMS;
+    return MAX_TRIANGLE_SUMS / (1 + s->spec->has_source) / (1 + s->team->is_short_of_registers);
 }
 
 static void drain_to_target(ir_builder *b, const drain *d, sum_target target,
