@@ -56,7 +56,8 @@ const char *kernel_can_implement(const kernel_spec *spec, const ir_limits *limit
         return "cluster must be 0";
     if (spec->limbs && (!uses_tensor_cores(spec->kind) || formats[spec->input].part_type != IR_F32))
         return "only tensor-core kernels emulate, and only f32 or complex f32";
-    const char *why = kind_of(spec)->can_implement(spec, limits);
+    const kind_row *kind = kind_of(spec);
+    const char *why = kind->can_implement ? kind->can_implement(spec, limits) : NULL;
     return why ? why : check_extras(spec);
 }
 

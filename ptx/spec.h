@@ -104,7 +104,7 @@ typedef struct {
     bool is_gated;
     bool has_masks;
     bool suits_tma;  /* its operands' types and alignment do, and it is short enough to unroll */
-    bool has_source; /* it reads a matrix whose elements are as wide as C's */
+    bool has_source; /* it reads a matrix of C's own type, which is wider than a byte */
     uint8_t further_results; /* matrices that it writes, beside C */
     uint8_t reductions;
     uint8_t effort; /* instructions for each sum */
@@ -178,7 +178,7 @@ typedef struct {
     /* May be NULL. Adds what the device decides, and drops what makes no difference to the code, so
      * that fewer kernels are compiled. */
     void (*specify)(kernel_spec *spec, const ir_limits *limits);
-    /* NULL if it can, and else why not. The functions below it need a spec that passes. */
+    /* Optional. NULL if it can, and else why not. The functions below need a spec that passes. */
     const char *(*can_implement)(const kernel_spec *spec, const ir_limits *limits);
     kernel_footprint (*measure)(const kernel_spec *spec, const ir_limits *limits);
     void (*generate)(ir_builder *b, const kernel_spec *spec);
@@ -219,6 +219,11 @@ static inline int count_halves(const formula_traits *traits)
 static inline bool is_gated_side(const kernel_spec *spec, int side)
 {
     return spec->traits.is_gated && side == SIDE_A;
+}
+
+static inline int count_halves_along(const kernel_spec *spec, int side)
+{
+    return is_gated_side(spec, side) ? 2 : 1;
 }
 
 static inline bool has_block_scales(const kernel_spec *spec)

@@ -42,8 +42,8 @@ static anyblasStatus_t upload_rows(bound_piece *p, step_launch *launch)
 {
     listed_group rows[QUICK_UPLOAD_BYTES / sizeof(listed_group)];
     device_address to = 0;
-    const size_t bytes = take_rows(p, launch, COUNT_OF(rows), rows, &to);
-    const copy_layout layout = {bytes, 1, bytes, bytes, .may_return_early = true};
+    copy_layout layout = one_run(take_rows(p, launch, COUNT_OF(rows), rows, &to));
+    layout.may_return_early = true;
     return p->dev->backend->upload_runs(p->dev, p->stream, to, rows, &layout);
 }
 

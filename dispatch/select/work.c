@@ -141,9 +141,8 @@ static inline double count_reads_of_a(const tiling *t)
 static inline void count_product(const tiling *t, launch_work *work)
 {
     const gemm_shape *shape = t->shape;
-    const double outputs = t->extent[SIDE_A] * (shape->traits.is_gated ? 0.5 : 1) *
-                           t->extent[SIDE_B] * t->batch *
-                           (writes_one_triangle(shape->part) ? 0.5 : 1);
+    const double outputs = t->extent[SIDE_A] / count_halves(&shape->traits) * t->extent[SIDE_B] *
+                           t->batch * (writes_one_triangle(shape->part) ? 0.5 : 1);
     /* Field by field: clearing the whole would slow selection. */
     work->late_starts = work->ragged_runs = work->partial_bytes = 0;
     work->betas = work->gelus = 0;

@@ -45,7 +45,7 @@ ir_value count_splits(ir_builder *b);
 scalar load_tile_scalar(ir_builder *b, const kernel_spec *spec, const tile_position *tile,
                         int which);
 
-/* With the operands' scales, which `is_zero` leaves out. */
+/* With the operands' scales. `is_zero` leaves those out, but holds for an empty sum. */
 scalar load_alpha(ir_builder *b, const kernel_spec *spec, const tile_position *tile);
 
 /* One product's A, B, C or source. Its pointer is read only if `wanted`. */

@@ -51,8 +51,7 @@ void finish_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int 
 void store_runs(ir_builder *b, const epilogue *ep, const output_run *runs, int count,
                 const ir_value *results);
 
-/* `row` counts from where the bias starts. */
-/* The first does not wait for the value, as the second does. */
+/* `row` counts from where the bias starts. Only widen_bias waits for the value. */
 ir_value load_bias(ir_builder *b, format f, ir_value guard, ir_address row);
 ir_value widen_bias(ir_builder *b, format f, ir_value loaded);
 

@@ -142,7 +142,7 @@ void store_formula_subtiles(ir_builder *b, const subtile_view *view, const accum
     t->formula = open_formula(b, view->spec, view->tile);
     for (int side = 0; side < SIDES; side++) {
         const ir_value own = view->place->side[side].first,
-                       halves = ir_u32(is_gated_side(view->spec, side) ? 2 : 1);
+                       halves = ir_u32(count_halves_along(view->spec, side));
         t->first[side] = ir_add(b, view->corner[side], own);
         t->room[side] = subtract_down_to_zero(
             b, ir_div(b, team_extent(b, view->team, view->tile, side), halves), own);

@@ -11,12 +11,6 @@ typedef struct {
     ir_value address, count;
 } value_run;
 
-static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
-{
-    (void)spec, (void)limits;
-    return NULL;
-}
-
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     (void)spec, (void)limits;
@@ -39,8 +33,7 @@ static value_run find_values(ir_builder *b, ir_value product, int bytes)
     value_run run = {.count = ir_variable(b, ARGUMENT(b, IR_U32, totals.count))};
     ir_if(b, ir_ne(b, columns, ir_u32(0)));
     const group_span span = find_group_span(b, ANYBLAS_GROUPS_ALONG_N, product);
-    const ir_value length = ir_sub(b, span.end, span.start);
-    const ir_value slots = ir_div(b, ir_add(b, length, ir_sub(b, columns, ir_u32(1))), columns);
+    const ir_value slots = count_tiles_in(b, ir_sub(b, span.end, span.start), columns);
     ir_assign(b, first, ir_mul(b, ir_add(b, ir_div(b, span.start, columns), product), width));
     ir_assign(b, run.count, ir_mul(b, slots, width));
     ir_end_if(b);
@@ -126,7 +119,6 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 const kind_row totals_kind = {
     .name = "totals",
     .describe = describe_helper_kernel,
-    .can_implement = can_implement,
     .measure = measure,
     .generate = generate,
 };

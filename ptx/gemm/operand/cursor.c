@@ -51,7 +51,7 @@ void open_cursor(ir_builder *b, operand_cursor *cursor, const kernel_spec *spec,
     cursor->k = ir_variable(b, ir_u32(0));
     cursor->k_end = subtract_down_to_zero(b, work->k_count, ks.first);
     const ir_value k = ir_add(b, work->k_start, ks.first);
-    const ir_value halves = ir_u32(is_gated_side(spec, side) ? 2 : 1);
+    const ir_value halves = ir_u32(count_halves_along(spec, side));
     const ir_value origin = ir_div(b, work->tile.origin[side], halves);
     const ir_value extent = ir_div(b, work->tile.extent[side], halves);
     cursor->half = is_gated_side(spec, side) ? spec->side[side].block / 2 : 0;

@@ -3,7 +3,7 @@
 guarded_address find_scales(ir_builder *b, const kernel_spec *spec, int side,
                             const tile_position *tile, ir_value row)
 {
-    const ir_value halves = ir_u32(is_gated_side(spec, side) ? 2 : 1);
+    const ir_value halves = ir_u32(count_halves_along(spec, side));
     const int half = block_rows(spec, side) / 2;
     gated_row found = {row, ir_u32(0)};
     if (is_gated_side(spec, side))

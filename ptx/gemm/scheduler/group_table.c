@@ -1,13 +1,8 @@
 #include "ptx/gemm/scheduler/group_table.h"
 
 #include "ptx/gemm/inputs.h"
+#include "ptx/gemm/scheduler/groups.h"
 #include "ptx/kinds.h"
-
-static const char *can_implement(const kernel_spec *spec, const ir_limits *limits)
-{
-    (void)spec, (void)limits;
-    return NULL;
-}
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
@@ -73,17 +68,9 @@ static ir_value load_sizes(ir_builder *b, const kernel_spec *spec, ir_value grou
                                                   : ir_lt(b, sizes[list], sizes[run]);
         is_sound = ir_and(b, is_sound, ir_not(b, is_wrong));
     }
-    for (int side = 0; side < SIDES; side++) {
-        const int block = spec->side[side].block;
-        tiles =
-            ir_mul(b, tiles, ir_div(b, ir_add(b, sizes[side], ir_u32(block - 1)), ir_u32(block)));
-    }
+    for (int side = 0; side < SIDES; side++)
+        tiles = ir_mul(b, tiles, count_tiles_in(b, sizes[side], ir_u32(spec->side[side].block)));
     return ir_select(b, is_sound, tiles, ir_u32(0));
-}
-
-static ir_value find_row(ir_builder *b, ir_value group)
-{
-    return ir_fma_wide(b, group, ir_u32(sizeof(listed_group)), ARGUMENT(b, IR_U64, groups));
 }
 
 static void store_scalars(ir_builder *b, ir_value row, ir_value group)
@@ -100,7 +87,7 @@ static void store_scalars(ir_builder *b, ir_value row, ir_value group)
 
 static void store_row(ir_builder *b, const kernel_spec *spec, ir_value group, ir_value first_tile)
 {
-    const ir_value row = find_row(b, group), always = ir_bool(true);
+    const ir_value row = find_group_row(b, group), always = ir_bool(true);
     ir_value sizes[GROUP_SIZES];
     const ir_value tiles = load_sizes(b, spec, group, sizes);
     store_scalars(b, row, group);
@@ -143,14 +130,13 @@ static void gather_rows(ir_builder *b, const kernel_spec *spec)
     store_row(b, spec, loop.index, first_tile);
     ir_end_for(b, loop);
     const ir_value is_last = ir_eq(b, thread, ir_u32(GROUP_TABLE_THREADS - 1));
-    ir_store(b, is_last, ir_at(find_row(b, groups), offsetof(listed_group, first_tile)),
+    ir_store(b, is_last, ir_at(find_group_row(b, groups), offsetof(listed_group, first_tile)),
              first_tile);
 }
 
 const kind_row write_groups_kind = {
     .name = "write_groups",
     .describe = describe_helper_kernel,
-    .can_implement = can_implement,
     .measure = measure,
     .generate = write_rows,
 };
@@ -158,7 +144,6 @@ const kind_row write_groups_kind = {
 const kind_row gather_groups_kind = {
     .name = "gather_groups",
     .describe = describe_helper_kernel,
-    .can_implement = can_implement,
     .measure = measure,
     .generate = gather_rows,
 };

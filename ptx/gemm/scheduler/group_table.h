@@ -6,7 +6,7 @@
 
 enum { GROUP_TABLE_THREADS = 256, ROWS_PER_WRITE = 72, MAX_LISTED_SIZE = 1 << 30 };
 
-/* The host's rows travel as arguments, so that a graph keeps them and no copy waits. */
+/* The host's rows as arguments: for a graph, which keeps them, or where a copy would wait. */
 typedef struct {
     uint64_t to, bytes;
     listed_group rows[ROWS_PER_WRITE];

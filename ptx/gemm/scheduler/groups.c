@@ -29,7 +29,7 @@ group_span find_group_span(ir_builder *b, anyblasGrouping_t grouping, ir_value g
     return span_between(b, start, load_end(b, grouping, ir_bool(true), group));
 }
 
-static ir_value count_tiles_in(ir_builder *b, ir_value extent, ir_value block)
+ir_value count_tiles_in(ir_builder *b, ir_value extent, ir_value block)
 {
     return ir_div(b, ir_add(b, extent, ir_sub(b, block, ir_u32(1))), block);
 }
@@ -140,7 +140,7 @@ tile_position walk_along_n(ir_builder *b, const group_walk *walk, const ir_value
     return locate_along_n(b, block, group, walk->columns, ir_sub(b, tile, walk->first_tile));
 }
 
-static ir_value find_listed(ir_builder *b, ir_value group)
+ir_value find_group_row(ir_builder *b, ir_value group)
 {
     return ir_fma_wide(b, group, ir_u32(sizeof(listed_group)), ARGUMENT(b, IR_U64, groups));
 }
@@ -148,7 +148,7 @@ static ir_value find_listed(ir_builder *b, ir_value group)
 static ir_value first_listed_tile(ir_builder *b, const ir_value block[SIDES], ir_value group)
 {
     (void)block;
-    const ir_value listed = find_listed(b, group);
+    const ir_value listed = find_group_row(b, group);
     return LISTED(b, listed, first_tile);
 }
 
@@ -159,7 +159,7 @@ ir_value count_listed_tiles(ir_builder *b)
 
 tile_position search_listed(ir_builder *b, const ir_value block[SIDES], ir_value tile)
 {
-    const ir_value listed = find_listed(b, search_groups(b, block, first_listed_tile, tile));
+    const ir_value listed = find_group_row(b, search_groups(b, block, first_listed_tile, tile));
     ir_value extent[SIDES] = {LISTED(b, listed, extent[SIDE_A])};
     extent[SIDE_B] = LISTED(b, listed, extent[SIDE_B]);
     tile_position position =

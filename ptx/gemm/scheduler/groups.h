@@ -8,6 +8,9 @@ typedef struct {
     ir_value start, end;
 } group_span;
 
+/* Unlike divide_up, it takes an extent of 0. */
+ir_value count_tiles_in(ir_builder *b, ir_value extent, ir_value block);
+
 /* Along n or k, within the piece. */
 group_span find_group_span(ir_builder *b, anyblasGrouping_t grouping, ir_value group);
 
@@ -28,6 +31,8 @@ group_walk start_group_walk(ir_builder *b);
 tile_position walk_along_n(ir_builder *b, const group_walk *walk, const ir_value block[SIDES],
                            ir_value tile);
 
+/* The address of its listed_group. */
+ir_value find_group_row(ir_builder *b, ir_value group);
 ir_value count_listed_tiles(ir_builder *b);
 tile_position search_listed(ir_builder *b, const ir_value block[SIDES], ir_value tile);
 

@@ -12,7 +12,7 @@ int count_tma_boxes(const kernel_spec *spec, int side)
 
 int rows_per_scale(const kernel_spec *spec, int side)
 {
-    const int rows = block_rows(spec, side) / (is_gated_side(spec, side) ? 2 : 1);
+    const int rows = block_rows(spec, side) / count_halves_along(spec, side);
     return MIN(rows & -rows, spec->side[side].scale_rows);
 }
 
