@@ -74,16 +74,23 @@ static anyblasStatus_t find_gram_plan(dispatcher *d, const gemm_problem *problem
     return status;
 }
 
-/* An empty C has nothing to multiply, but its sums and maxima are still written. */
-static anyblasStatus_t find_reducing_plan(dispatcher *d, const gemm_problem *problem,
-                                          const dispatch_options *options,
-                                          anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+/* For a formula, block scales or groups. */
+static anyblasStatus_t find_fused_plan(dispatcher *d, const gemm_problem *problem,
+                                       const dispatch_options *options,
+                                       anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     gemm_shape shape = problem->shape;
+    const bool is_gram = problem->symmetry != NO_SYMMETRY;
+    /* These kernels cannot mirror, as emulation would have to. */
+    shape.pedantic |= is_gram && shape.input == FORMAT_F32 && !options->algorithm;
+    /* An empty C has nothing to multiply, but its sums and maxima are still written. */
     shape.extent[SIDE_A] = MAX(shape.extent[SIDE_A], count_halves(&shape.traits));
     shape.extent[SIDE_B] = MAX(shape.extent[SIDE_B], 1);
     TRY(find_plan(d, &shape, options, algorithm, plan));
-    return plan_totals(problem, &d->dev->caps, plan);
+    if (is_gram)
+        keep_one_order(algorithm, plan);
+    return shape.traits.reductions ? plan_totals(problem, &d->dev->caps, plan)
+                                   : ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
@@ -91,10 +98,10 @@ anyblasStatus_t choose_plan(dispatcher *d, const gemm_problem *problem,
                             gemm_plan *plan)
 {
     const c_part part = problem->shape.part;
-    if (part == WHOLE_C && problem->symmetry != NO_SYMMETRY)
+    if (!is_plain(&problem->shape))
+        TRY(find_fused_plan(d, problem, options, algorithm, plan));
+    else if (part == WHOLE_C && problem->symmetry != NO_SYMMETRY)
         TRY(find_gram_plan(d, problem, options, algorithm, plan));
-    else if (problem->shape.traits.reductions)
-        TRY(find_reducing_plan(d, problem, options, algorithm, plan));
     else
         TRY(find_plan(d, &problem->shape, options, algorithm, plan));
     if (part != WHOLE_C)

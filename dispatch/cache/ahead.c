@@ -85,7 +85,7 @@ void queue_ahead(device *dev, const kernel_spec *spec, double delay)
     } else {
         buffer_append(&jobs, &(job){dev, *spec, delay, false}, sizeof(job));
         waiting += !jobs.failed;
-        hold_formula(spec->formula);
+        hold_formula(jobs.failed ? NULL : spec->formula);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -1,5 +1,7 @@
 #include "dispatch/launch/bindings.h"
 
+#include "dispatch/plan/long_sums.h"
+
 /* The matrix from the piece's first product on, starting at element `within` of run `run`. */
 static matrix_arguments place_matrix(const bound_piece *p, const gemm_matrix *matrix,
                                      format element, int64_t within, int64_t run)
@@ -60,6 +62,9 @@ static void bind_whole(bound_piece *p)
     }
     arguments->first_product = (uint32_t)p->start.batch;
     arguments->groups = p->problem->groups.ends;
+    const kernel_spec *kernel = &p->plan->kernel;
+    const int64_t run_k = kernel->sums_runs ? find_run_k(&p->problem->shape, kernel) : 0;
+    arguments->run_k = (uint32_t)ROUND_UP(run_k, kernel->block_k);
 }
 
 static void bind_epilogue(bound_piece *p)
@@ -109,7 +114,8 @@ void bind_piece(bound_piece *p)
     arguments->batch = (uint32_t)p->size.batch;
     arguments->common.flags = shape->pointer_arrays ? A_IS_ARRAY * ((1U << MATRICES) - 1) : 0;
     bind_epilogue(p);
-    bind_whole(p);
+    if (!is_plain(shape))
+        bind_whole(p);
     if (p->problem->formula)
         bind_formula(p);
 }

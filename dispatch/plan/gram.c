@@ -15,7 +15,7 @@ symmetry_kind find_gram_symmetry(const gemm_problem *problem)
     /* Under batch-invariant math, no other column may decide a column's bits. */
     if (!is_one_matrix || a->ld != b->ld || layout[SIDE_A].k_major != layout[SIDE_B].k_major ||
         shape->extent[SIDE_A] != shape->extent[SIDE_B] || shape->k == 0 || shape->invariant ||
-        !is_plain(shape))
+        shape->grouping == ANYBLAS_GROUPS_ALONG_N)
         return NO_SYMMETRY;
     return layout[SIDE_A].conjugate == layout[SIDE_B].conjugate ? PLAIN_SYMMETRY
                                                                 : HERMITIAN_SYMMETRY;
@@ -32,15 +32,19 @@ gemm_shape mirrored_shape(const gemm_shape *whole)
     return half;
 }
 
+void keep_one_order(anyblasAlgorithm_t *algorithm, gemm_plan *plan)
+{
+    if (!algorithm->splitsLastWave)
+        return;
+    algorithm->splitsLastWave = 0;
+    algorithm->splits = plan->splits = 1;
+    plan->split_tiles = 0;
+    plan->workspace_bytes = plan->repack_bytes;
+}
+
 void plan_whole_gram(symmetry_kind symmetry, anyblasAlgorithm_t *algorithm, gemm_plan *plan)
 {
     if (must_mirror(&plan->kernel))
         specify_triangle(MIRRORED_TRIANGLE, symmetry == HERMITIAN_SYMMETRY, &plan->kernel);
-    /* Every tile must take k in one order. */
-    if (algorithm->splitsLastWave) {
-        algorithm->splitsLastWave = 0;
-        algorithm->splits = plan->splits = 1;
-        plan->split_tiles = 0;
-        plan->workspace_bytes = plan->repack_bytes;
-    }
+    keep_one_order(algorithm, plan);
 }

@@ -16,6 +16,9 @@ static inline bool must_mirror(const kernel_spec *kernel)
     return kernel->limbs || formats[kernel->input].parts > 1;
 }
 
+/* Makes every tile take k in one order. */
+void keep_one_order(anyblasAlgorithm_t *algorithm, gemm_plan *plan);
+
 /* Adapts a plan that has all the tiles. */
 void plan_whole_gram(symmetry_kind symmetry, anyblasAlgorithm_t *algorithm, gemm_plan *plan);
 

@@ -5,6 +5,8 @@
 /* cuBLAS splits f64 and complex sums only where C is smaller than this. */
 enum { LARGE_C = 1 << 22 };
 
+enum { SHORT_RUN = 32 };
+
 /* The lower edge of the runs that cuBLAS's errors imply, as bench/long_sums.py lists them. It
  * splits k further the smaller C is, and furthest where C is thin and the long side is read along
  * k. */
@@ -27,22 +29,34 @@ static double shortest_run_of_cublas(const gemm_shape *shape)
     return MAX(least, root_of_k * (is_wide ? MAX(1.2, root / 6) : MAX(0.6, root / 10)));
 }
 
-int64_t longest_accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
+/* The terms that a thread may add in a row. */
+static double longest_run(const gemm_shape *shape)
 {
-    enum { SHORT_RUN = 32 };
     const double error_ratio = 1.5;
-    if (!errs_in_sums(kernel) || shape->input == FORMAT_TF32 || shape->invariant ||
-        shape->k_cuts != CUT_LONG_SUMS || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
+    if (shape->input != formats[shape->input].sum || shape->invariant ||
+        shape->k_cuts != CUT_LONG_SUMS || shape->k <= SHORT_RUN)
+        return INFINITY;
+    return MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
+}
+
+int64_t find_run_k(const gemm_shape *shape, const kernel_spec *kernel)
+{
+    if (!errs_in_sums(kernel) || shape->k <= (int64_t)SHORT_RUN * kernel->slices)
         return shape->k;
-    const double run = MAX(SHORT_RUN, error_ratio * error_ratio * shortest_run_of_cublas(shape));
     /* A thread that sums each step apart makes one addition in a row for each. */
-    const double k = run * (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
+    const double k =
+        longest_run(shape) * (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
     return k < (double)shape->k ? MAX(1, (int64_t)k / kernel->block_k) * kernel->block_k : shape->k;
+}
+
+bool needs_runs(const gemm_shape *shape)
+{
+    return !is_plain(shape) && (double)shape->k > longest_run(shape);
 }
 
 int64_t accurate_k(const gemm_shape *shape, const kernel_spec *kernel)
 {
-    return is_plain(shape) ? longest_accurate_k(shape, kernel) : shape->k;
+    return is_plain(shape) ? find_run_k(shape, kernel) : shape->k;
 }
 
 /* Gives every tile one partial tile, if that fits. */

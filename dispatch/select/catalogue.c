@@ -1,6 +1,7 @@
 #include "dispatch/select/catalogue.h"
 
 #include "dispatch/plan/kernel.h"
+#include "dispatch/plan/long_sums.h"
 #include "dispatch/select/classifier.h"
 #include "dispatch/select/wgmma_tiles.h"
 #include "ptx/gemm/emulation/limbs.h"
@@ -231,7 +232,8 @@ static void offer_fma_tiles(tour *t)
 gemm_shape without_sizes(const gemm_shape *shape)
 {
     gemm_shape bare = *shape;
-    bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.k = bare.batch = bare.workspace_bytes = 0;
+    bare.extent[SIDE_A] = bare.extent[SIDE_B] = bare.batch = bare.workspace_bytes = 0;
+    bare.k = needs_runs(shape) ? INT32_MAX : 0; /* which needs them too */
     bare.part = WHOLE_C;
     bare.finish = (gemm_finish){0};
     for (int side = 0; side < SIDES; side++) {

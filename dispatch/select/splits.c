@@ -10,29 +10,15 @@ static const int blocks_per_unit[MAX_SPLIT_OPTIONS - 2] = {1, 2, 3, 4, 6, 8};
 
 enum { SMALL_C_UNIT_BYTES = 112 << 10, SHORT_SUM = 1024, MOST_SPLITS_FOR_ACCURACY = 4 };
 
-/* They do what pieces would for a plain product, as far as the workspace goes. */
-static int least_splits_for_formula(const gemm_shape *shape, const gemm_plan *plan,
-                                    int64_t partial_bytes)
-{
-    const kernel_spec *kernel = &plan->kernel;
-    const int64_t wanted = CEIL_DIV(shape->k, longest_accurate_k(shape, kernel));
-    const int64_t room = (usable_workspace(shape) - plan->repack_bytes) / partial_bytes;
-    const int64_t most = MIN(shape->k / kernel->block_k / MIN_STEPS_PER_SPLIT, MAX_SPLITS);
-    return usable_splits(kernel, shape->k, (int)MAX(1, MIN(wanted, MIN(room, most))));
-}
-
 /* Where C is small, a BLAS is expected to split a long k, which also makes the sum more accurate.
  * Emulation is the default only because it is no less accurate, so it must split too. */
 int least_splits(const gemm_shape *shape, const device_caps *caps, const gemm_plan *plan)
 {
-    const bool is_emulated = plan->kernel.limbs == EXACT_LIMBS;
-    if ((!is_emulated && is_plain(shape)) || shape->stair || shape->k == 0 ||
+    if (plan->kernel.limbs != EXACT_LIMBS || shape->stair || shape->k == 0 ||
         rule_out_splits(shape, caps, &plan->kernel))
         return 1;
     const int64_t partial_bytes =
         count_tiles(&plan->kernel, &plan->piece) * partial_tile_bytes(&plan->kernel);
-    if (!is_emulated)
-        return least_splits_for_formula(shape, plan, partial_bytes);
     if (partial_bytes > (int64_t)caps->units * SMALL_C_UNIT_BYTES)
         return 1;
     const int64_t wanted =

@@ -106,6 +106,7 @@ typedef struct gemm_arguments {
     uint32_t a_blocks; /* that repack A; B has the rest */
 
     uint32_t first[SIDES], first_product;       /* of the piece */
+    uint32_t run_k;                             /* whole steps */
     uint32_t gate_distance;                     /* rows of A, from one half to the other */
     uint32_t paired_rows;                       /* of a block: a reduction's spec does not say */
     matrix_arguments operand[FORMULA_OPERANDS]; /* for a reduction, its partial results */

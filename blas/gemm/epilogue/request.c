@@ -76,6 +76,11 @@ static formula_setting settle_built_ins(gemm_call *call, const epilogue_request 
         setting.broadcasts[OPERAND_SCALE_A + side] =
             (uint8_t)(varies ? ANYBLAS_PER_ROW + side : ANYBLAS_PER_PRODUCT);
     }
+    setting.shares_scales =
+        setting.broadcasts[OPERAND_SCALE_A] == ANYBLAS_PER_ROW &&
+        setting.broadcasts[OPERAND_SCALE_B] == ANYBLAS_PER_COLUMN &&
+        call->operands[OPERAND_SCALE_A].address == call->operands[OPERAND_SCALE_B].address &&
+        !p->shape.invariant;
     setting.broadcasts[OPERAND_SCALE_UP] = setting.broadcasts[OPERAND_SCALE_A];
     call->operands[OPERAND_SCALE_UP] = call->operands[OPERAND_SCALE_A];
     if (setting.broadcasts[OPERAND_SCALE_A] == ANYBLAS_PER_ROW)

@@ -65,14 +65,23 @@ static term use_scale(const scope *s, int index)
 
 static term scale_product(const scope *s, int half)
 {
-    term factor = use_scalar(s, ALPHA);
-    if (s->setting->is_scaled[SIDE_B])
-        factor = apply(s, ANYBLAS_MULTIPLY, factor, use_scale(s, OPERAND_SCALE_B));
-    term x = apply(s, ANYBLAS_MULTIPLY, factor,
-                   use_input(s, &s->formula->sums[half], type_of(s->setting->sum)));
-    if (s->setting->is_scaled[SIDE_A])
-        x = apply(s, ANYBLAS_MULTIPLY, x, use_scale(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A));
-    return x;
+    const bool *is_scaled = s->setting->is_scaled;
+    term factor = use_scalar(s, ALPHA), scales[SIDES] = {0};
+    if (is_scaled[SIDE_B])
+        scales[SIDE_B] = use_scale(s, OPERAND_SCALE_B);
+    if (is_scaled[SIDE_A])
+        scales[SIDE_A] = use_scale(s, half ? OPERAND_SCALE_UP : OPERAND_SCALE_A);
+    /* An entry and its mirror image must take their two scales in one order. */
+    if (s->setting->shares_scales) {
+        const term least = apply(s, ANYBLAS_MIN, scales[SIDE_A], scales[SIDE_B]);
+        scales[SIDE_A] = apply(s, ANYBLAS_MAX, scales[SIDE_A], scales[SIDE_B]);
+        scales[SIDE_B] = least;
+    }
+    if (is_scaled[SIDE_B])
+        factor = apply(s, ANYBLAS_MULTIPLY, factor, scales[SIDE_B]);
+    const term x = apply(s, ANYBLAS_MULTIPLY, factor,
+                         use_input(s, &s->formula->sums[half], type_of(s->setting->sum)));
+    return is_scaled[SIDE_A] ? apply(s, ANYBLAS_MULTIPLY, x, scales[SIDE_A]) : x;
 }
 
 /* A beta in device memory may be 0, and C then hold NaNs. */

@@ -13,6 +13,8 @@ typedef struct {
     bool reads_c;          /* if not, beta is 0 */
     uint8_t named_count;
     bool lists_scales[SIDES];
+    bool shares_scales; /* rows and columns have the same ones, as in a Gram product */
+    uint8_t unused[3];
 } formula_setting;
 
 /* The caller holds it. `names` are those of the named operands. */

@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/lookahead.h"
 #include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/runs.h"
 #include "ptx/gemm/operand/loader.h"
 
 enum {
@@ -201,10 +202,14 @@ void generate_pipeline(ir_builder *b, const kernel_spec *spec, const pipeline_at
         spec->part == WHOLE_C && !spec->traits.exists)
         prefetch_c(b, spec, &work);
     clear_accumulators(b, spec->input, place->side, &loop.sums);
+    run_sums runs;
+    open_runs(b, spec, &loop.sums, &runs);
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     const step_scales scales = load_step_scales(b, spec, &work, place, steps.index);
     multiply_step(b, &loop, &scales);
+    end_run_if_due(b, spec, &runs, steps.index);
     ir_end_for(b, steps);
+    close_runs(b, spec, &runs);
 
     await_copies(b, 0); /* the zeros copied past the end of k must not land on staged sums */
     store_block_tile(b, spec, &work, place, &loop.sums);

@@ -1,6 +1,7 @@
 #include "ptx/gemm/mainloop/prefetch.h"
 
 #include "base/numeric.h"
+#include "ptx/gemm/mainloop/runs.h"
 #include "ptx/gemm/operand/loader.h"
 
 typedef struct {
@@ -95,6 +96,8 @@ void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_
     load_step(b, &loop, &copies);
     store_deferred(b, &copies);
     const ir_value k = ir_variable(b, ir_u32(0));
+    run_sums runs;
+    open_runs(b, spec, sums, &runs);
 
     ir_loop(b);
     ir_barrier(b);
@@ -102,8 +105,10 @@ void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_
     const step_scales scales = load_step_scales(b, spec, work, place, k);
     multiply_step(b, &loop, &scales);
     ir_barrier(b);
+    end_run_if_due(b, spec, &runs, k);
     ir_increase(b, k, ir_u32(spec->block_k));
     ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
     store_deferred(b, &copies);
     ir_end_loop(b);
+    close_runs(b, spec, &runs);
 }

@@ -233,3 +233,32 @@ SHARDED_TEST(gemm_gram, other_square_products_of_pointer_arrays_are_whole, EMULA
     c.batch = 70;
     expect_gemm(&c);
 }
+
+/* On so few units the selector would emulate it, but for the symmetry. */
+SHARDED_TEST(gemm_gram, a_formula_and_shared_scales_keep_it, EMULATION_PLACES)
+{
+    enum { SIDE = 384 };
+    open_place(part->index);
+    random_source source = random_start((uint64_t)part->index);
+    float factors[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        factors[i] = (float)random_between(&source, 1, 1 << 20) / 1000;
+    device_block scales;
+    REQUIRE(block_allocate(handle, sizeof factors, false, &scales));
+    REQUIRE(block_write(&scales, 0, factors, sizeof factors));
+    const gemm_case c = {CASE_F32, GEMM_FUSED,  .transa = ANYBLAS_OP_T, .m = SIDE, .n = SIDE,
+                         .k = 256, .alpha = 0.3};
+    gemm_run run;
+    value_room scalars;
+    REQUIRE(gemm_prepare(handle, &c, &run));
+    anyblasGemmDescriptor_t call = gemm_arguments_of(&run, &scalars);
+    call.B = call.A;
+    call.epilogue = "x + x";
+    call.scaleA = call.scaleB = scales.address;
+    call.scaleLayoutA.mode = call.scaleLayoutB.mode = ANYBLAS_SCALE_PER_ROW;
+    REQUIRE(anyblasGemmFused(handle, &call));
+    REQUIRE(block_read(&run.c.block, 0, run.c.host, operand_bytes(&run.c, run.c.elements)));
+    cr_expect_eq(reflect_lower_triangle(&run.c, false), 0);
+    block_free(&scales);
+    gemm_release(&run);
+}

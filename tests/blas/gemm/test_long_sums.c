@@ -2,6 +2,7 @@
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/planner.h"
 #include "dispatch/select/selector.h"
+#include "tests/interpreter/interpreter.h"
 #include "tests/support/fixture.h"
 
 #include <math.h>
@@ -44,54 +45,75 @@ Test(gemm_long_sums, no_plan_adds_more_terms_in_a_row_than_cublas_would)
     }
 }
 
-/* It cannot be cut into pieces. The root of k, 181, is about the length of cuBLAS's runs. */
-Test(gemm_long_sums, a_formula_is_split_instead)
+static double relative_error(gemm_run *run)
 {
-    const anyblasGemmProblem_t problem = {.m = 96,
-                                          .n = 96,
-                                          .k = 32768,
-                                          .math = ANYBLAS_PEDANTIC_MATH,
-                                          .workspaceBytes = 32 << 20,
-                                          .epilogue = "x"};
-    for (int i = 0; anyblasGetTargetName(i); i++) {
-        device_caps caps;
-        gemm_shape shape;
-        gemm_plan plan;
-        anyblasAlgorithm_t algorithm;
-        REQUIRE(caps_for_target(anyblasGetTargetName(i), &caps));
-        REQUIRE(shape_of_problem(__func__, &problem, &caps, 0, &shape));
-        REQUIRE(choose_algorithm(&shape, &caps, &algorithm));
-        REQUIRE(plan_gemm(&shape, &caps, &algorithm, &plan));
-        const kernel_spec *kernel = &plan.kernel;
-        const int64_t run =
-            shape.k / plan.splits / (sums_steps_apart(kernel) ? kernel->block_k : kernel->slices);
-        cr_expect_leq((double)run, 1.5 * 1.5 * 180, "%s: %d terms", caps.target, (int)run);
+    const gemm_case *c = &run->spec;
+    REQUIRE(block_read(&run->c.block, 0, run->c.host, operand_bytes(&run->c, run->c.elements)));
+    long double errors = 0, sizes = 0;
+    for (int64_t i = 0; i < c->m * c->n; i++) {
+        long double exact = 0;
+        for (int64_t l = 0; l < c->k; l++)
+            exact += (long double)value_read(run->a.type, run->a.host,
+                                             run->a.first + i % c->m + l * c->m) *
+                     value_read(run->b.type, run->b.host, run->b.first + l + i / c->m * c->k);
+        errors += powl(value_read(run->c.type, run->c.host, run->c.first + i) - exact, 2);
+        sizes += exact * exact;
     }
+    return (double)sqrtl(errors / sizes);
+}
+
+typedef enum { PLAIN, WITH_FORMULA, IN_A_GROUP, CALL_FORMS } call_form;
+
+static void queue_as(call_form form, gemm_run *run)
+{
+    const int32_t end = (int32_t)run->spec.k;
+    value_room scalars;
+    device_block ends;
+    anyblasGemmDescriptor_t call = gemm_arguments_of(run, &scalars);
+    REQUIRE(block_allocate(handle, sizeof end, false, &ends));
+    REQUIRE(block_write(&ends, 0, &end, sizeof end));
+    call.epilogue = form == WITH_FORMULA ? "x" : NULL;
+    if (form == IN_A_GROUP) {
+        call.grouping = ANYBLAS_GROUPS_ALONG_K;
+        call.groupEnds = ends.address;
+        call.batchCount = 1;
+        call.strideA = call.strideB = 0;
+    }
+    REQUIRE(anyblasGemmFused(handle, &call));
+    REQUIRE(anyblasSynchronize(handle));
+    block_free(&ends);
 }
 
 /* In a row, n random terms err by 0.3 sqrt(n) roundings. cuBLAS's runs are some 300 long here. */
+static void expect_short_runs(case_type type, const char *name, double rounding)
+{
+    anyblasAlgorithm_t algorithm;
+    REQUIRE(anyblasParseAlgorithmName(name, &algorithm));
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
+    for (call_form form = 0; form < CALL_FORMS; form++) {
+        gemm_run run;
+        REQUIRE(gemm_prepare(
+            handle, &(gemm_case){type, GEMM_FUSED, .m = 32, .n = 32, .k = 8192, .alpha = 1}, &run));
+        queue_as(form, &run);
+        cr_expect_leq(relative_error(&run), 1.5 * 0.3 * sqrt(300) * rounding, "%s in form %d", name,
+                      form);
+        gemm_release(&run);
+    }
+}
+
 Test(gemm_long_sums, even_one_block_with_no_slices_is_accurate, .init = open_handle,
      .fini = close_handle)
 {
-    const gemm_case c = {.m = 32, .n = 32, .k = 16384, .alpha = 1, .pedantic = true};
-    anyblasAlgorithm_t algorithm;
-    gemm_run run;
-    REQUIRE(anyblasParseAlgorithmName("tiled-32x32x16-w16x16-t4x2-s2", &algorithm));
-    REQUIRE(anyblasSetGemmAlgorithm(handle, &algorithm));
-    REQUIRE(gemm_prepare(handle, &c, &run));
-    REQUIRE(gemm_queue_in_modes(handle, &run));
-    REQUIRE(block_read(&run.c.block, 0, run.c.host, operand_bytes(&run.c, run.c.elements)));
-    const float *a = (float *)run.a.host + run.a.first, *b = (float *)run.b.host + run.b.first;
-    double errors = 0, sizes = 0;
-    for (int64_t i = 0; i < c.m * c.n; i++) {
-        double exact = 0;
-        for (int64_t l = 0; l < c.k; l++)
-            exact += (double)a[i % c.m + l * c.m] * b[l + i / c.m * c.k];
-        errors += pow(value_read(run.c.type, run.c.host, run.c.first + i) - exact, 2);
-        sizes += exact * exact;
-    }
-    cr_expect_leq(sqrt(errors / sizes), 1.5 * 0.3 * sqrt(300) * 0x1p-24);
-    gemm_release(&run);
+    expect_short_runs(CASE_F32, "tiled-32x32x16-w16x16-t4x2-s2", 0x1p-24);
+    expect_short_runs(CASE_F32, "streaming-32x32x4-w16x16-t4x2", 0x1p-24);
+}
+
+Test(gemm_long_sums, so_it_is_with_several_stages_and_on_tensor_cores,
+     .init = do_without_disk_cache, .fini = close_handle)
+{
+    REQUIRE(interpreter_create_handle(&(interpreter_options){.target = "sm_80"}, &handle));
+    expect_short_runs(CASE_F32, "tiled-32x32x16-w16x16-t4x2-s2", 0x1p-24);
+    expect_short_runs(CASE_F64, "mma-32x32x16-w32x32-s3", 0x1p-53);
 }
 
 /* The first half of k sums to 3 times its length, and the second to -1 times. */

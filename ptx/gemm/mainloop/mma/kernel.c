@@ -6,6 +6,7 @@
 #include "ptx/gemm/emulation/limbs.h"
 #include "ptx/gemm/emulation/mma_limbs.h"
 #include "ptx/gemm/mainloop/multistage.h"
+#include "ptx/gemm/mainloop/runs.h"
 #include "ptx/gemm/operand/transform.h"
 #include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
@@ -299,6 +300,7 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
     }
     registers += count_scale_registers(spec, spec->side[SIDE_A].warp / CORE_LANES,
                                        spec->side[SIDE_B].warp / CORE_ROWS);
+    registers += count_run_registers(spec, sums);
     registers += spec->limbs * shape_side(spec, SIDE_B).fragment_values / 2;
     return measure_pipeline(spec, &mma_atom, limits, registers);
 }

@@ -3,6 +3,7 @@
  * read once; the cache serves the short one. */
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
+#include "ptx/gemm/mainloop/runs.h"
 #include "ptx/gemm/operand/cursor.h"
 #include "ptx/kinds.h"
 
@@ -74,8 +75,8 @@ static void sum_by_shuffles(ir_builder *b, const kernel_spec *spec, int count, t
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    int registers =
-        24 + spec->side[SIDE_A].thread * spec->side[SIDE_B].thread * sum_registers(spec->input);
+    const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    int registers = 24 + sums * sum_registers(spec->input) + count_run_registers(spec, sums);
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         registers += s->thread * thread_depth(spec) * sum_registers(spec->input) +
                      2 * (s->k_major ? s->thread : 2);
@@ -127,6 +128,8 @@ static void generate(ir_builder *b, const kernel_spec *spec)
         open_cursor(b, &cursors[side], spec, side, &work, place.side[side], ks);
     accumulators sums;
     clear_accumulators(b, spec->input, place.side, &sums);
+    run_sums runs;
+    open_runs(b, spec, &sums, &runs);
 
     const ir_range steps = ir_for(b, ir_u32(0), work.k_count, ir_u32(spec->block_k));
     fragment fragments[SIDES][MAX_THREAD_DEPTH];
@@ -140,7 +143,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
                            (const fragment *[]){&fragments[SIDE_A][k], &fragments[SIDE_B][k]},
                            spec->side[SIDE_A].k_major ? SIDE_A : SIDE_B);
     close_step(b, spec, &sums, &step, &scales);
+    end_run_if_due(b, spec, &runs, steps.index);
     ir_end_for(b, steps);
+    close_runs(b, spec, &runs);
 
     const kernel_spec staged = after_shuffles(spec, &b->limits);
     if (staged.slices < spec->slices)

@@ -4,6 +4,7 @@
 #include "ptx/gemm/epilogue/staging.h"
 #include "ptx/gemm/mainloop/multistage.h"
 #include "ptx/gemm/mainloop/prefetch.h"
+#include "ptx/gemm/mainloop/runs.h"
 #include "ptx/gemm/operand/copy.h"
 #include "ptx/kinds.h"
 
@@ -80,12 +81,13 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    int elements = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
+    int elements = sums;
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         elements += s->thread * (s->fragment + !prefetches(limits));
     return measure_pipeline(spec, &fma_atom, limits,
                             34 + elements * sum_registers(spec->input) +
-                                count_fma_scale_registers(spec));
+                                count_run_registers(spec, sums) + count_fma_scale_registers(spec));
 }
 
 /* Transposing copies are slow to issue, and stall a thread less if spread over the step. Any other
