@@ -84,8 +84,10 @@ static anyblasGemmDescriptor_t describe_group(const grouped_call *g, int64_t i, 
 /* The groups that have one pair of operations, and share a launch. */
 typedef struct {
     anyblasGemmDescriptor_t first_call;
-    gemm_problem first, last;
+    gemm_problem first;
     int64_t first_product;
+    group_limits limits;
+    bool takes_unchecked;
     buffer rows;
 } shared_launch;
 
@@ -98,26 +100,29 @@ static int pair_of(const grouped_call *g, int64_t i)
 
 /* To check a small group in full takes longer than to multiply it. So one that is plainly sound
  * follows the first of its launch unchecked. */
-static bool append_sound_group(anyblasHandle_t handle, const grouped_call *g, int64_t i,
-                               int64_t first_product, shared_launch *s)
+static bool append_sound_group(const grouped_call *g, int64_t i, int64_t first_product,
+                               size_t scalar_size, shared_launch *s)
 {
     enum { MOST_SIZE = 1 << 16 }; /* with which nothing overflows */
     const int64_t sizes[GROUP_SIZES] = {g->m[i],   g->n[i],   g->k[i],  g->lda[i],
                                         g->ldb[i], g->ldc[i], g->ldc[i]};
-    gemm_problem *p = &s->last;
-    if (s->rows.size == 0 || must_read_sizes(handle->dev) || first_product > MAX_LISTED_SIZE ||
+    const gemm_problem *like = &s->first;
+    if (!s->takes_unchecked || first_product > MAX_LISTED_SIZE ||
         (unsigned)g->transa[i] > ANYBLAS_OP_C || (unsigned)g->transb[i] > ANYBLAS_OP_C ||
-        !resize_group(p, sizes, MOST_SIZE))
+        !are_sound_sizes(&like->shape, sizes, MOST_SIZE) ||
+        !is_worth_listing(&s->limits, sizes, g->groupSize[i]))
         return false;
-    p->shape.batch = g->groupSize[i];
+    listed_group row = {0};
+    fill_row(&row, sizes, first_product - s->first_product, g->groupSize[i]);
     for (int which = 0; which < SCALARS; which++) {
-        const void *at = entry_of(which == ALPHA ? g->alpha : g->beta, i, (size_t)scalar_bytes(p));
-        p->scalar[which] = p->scalar[which].address ? (gemm_scalar){.address = address_of(at)}
-                                                    : read_host_scalar(p, at);
+        const void *at = entry_of(which == ALPHA ? g->alpha : g->beta, i, scalar_size);
+        row.scalar[which] =
+            like->scalar[which].address ? address_of(at) : read_host_scalar(like, at).bits[0];
     }
-    if (p->shape.batch == 0 || scalar_equals(p, ALPHA, 0) || !is_worth_listing(handle, p))
+    /* An alpha that may be 0, in f32 or f64, may leave nothing to do. */
+    if ((row.scalar[ALPHA] & ~(UINT64_C(1) << 31 | UINT64_C(1) << 63)) == 0)
         return false;
-    append_group(&s->rows, p, first_product - s->first_product);
+    buffer_append(&s->rows, &row, sizeof row);
     return true;
 }
 
@@ -127,10 +132,14 @@ static anyblasStatus_t add_group(anyblasHandle_t handle, const grouped_call *g,
 {
     gemm_problem p;
     TRY(check_gemm(g->routine, handle, call, &p));
-    if (!is_worth_listing(handle, &p) || first_product > MAX_LISTED_SIZE)
+    int64_t sizes[GROUP_SIZES];
+    get_group_sizes(&p, sizes);
+    const group_limits limits = find_group_limits(handle, &p.shape);
+    if (!is_worth_listing(&limits, sizes, p.shape.batch) || first_product > MAX_LISTED_SIZE)
         return queue_gemm(g->routine, handle, tasks, call);
     if (s->rows.size == 0)
-        *s = (shared_launch){*call, p, p, first_product, s->rows};
+        *s = (shared_launch){*call,  p, first_product, limits, !must_read_sizes(handle->dev),
+                             s->rows};
     append_group(&s->rows, &p, first_product - s->first_product);
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -157,13 +166,13 @@ static anyblasStatus_t add_groups(anyblasHandle_t handle, const grouped_call *g,
 {
     gemm_problem typed = {0};
     TRY(resolve_types(g->routine, &g->types, handle->math, &typed));
+    const size_t scalar_size = (size_t)scalar_bytes(&typed);
     int64_t first = 0;
     for (int64_t i = 0; i < g->groupCount; first += g->groupSize[i++]) {
         shared_launch *s = &shared[pair_of(g, i)];
-        if (append_sound_group(handle, g, i, first, s))
+        if (append_sound_group(g, i, first, scalar_size, s))
             continue;
-        const anyblasGemmDescriptor_t call =
-            describe_group(g, i, first, (size_t)scalar_bytes(&typed));
+        const anyblasGemmDescriptor_t call = describe_group(g, i, first, scalar_size);
         const anyblasStatus_t status = add_group(handle, g, &call, first, tasks, s);
         if (status != ANYBLAS_STATUS_SUCCESS)
             return FAIL(status, "%s (group %" PRId64 ")", error_message(), i);

@@ -50,6 +50,15 @@ static void set_sizes(gemm_problem *p, const int64_t sizes[GROUP_SIZES])
     p->source.ld = sizes[SIDES + 1 + MATRIX_SOURCE];
 }
 
+void get_group_sizes(const gemm_problem *p, int64_t sizes[GROUP_SIZES])
+{
+    memcpy(sizes, p->shape.extent, sizeof p->shape.extent);
+    sizes[SIDES] = p->shape.k;
+    for (int which = 0; which < MATRICES; which++)
+        sizes[SIDES + 1 + which] = p->matrix[which].ld;
+    sizes[SIDES + 1 + MATRIX_SOURCE] = p->source.ld;
+}
+
 anyblasStatus_t take_group_sizes(gemm_call *call, const anyblasGroupSizes_t *sizes)
 {
     gemm_problem *p = &call->problem;
@@ -90,21 +99,6 @@ static anyblasStatus_t read_list(anyblasHandle_t handle, const gemm_call *call, 
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-bool resize_group(gemm_problem *p, const int64_t sizes[GROUP_SIZES], int64_t most)
-{
-    const int64_t k = sizes[SIDES], *ld = &sizes[SIDES + 1];
-    bool is_sound = 0 <= k && k <= most;
-    for (int side = 0; side < SIDES; side++)
-        is_sound &= 0 < sizes[side] && sizes[side] <= most;
-    for (int which = 0; which <= MATRIX_SOURCE; which++) {
-        const int side = which < SIDES ? which : SIDE_A;
-        const int64_t run = which < SIDES && p->shape.layout[side].k_major ? k : sizes[side];
-        is_sound &= run <= ld[which] && ld[which] <= (int64_t)UINT32_MAX;
-    }
-    set_sizes(p, sizes);
-    return is_sound;
-}
-
 static anyblasStatus_t read_group(anyblasHandle_t handle, gemm_call group, const int64_t *lists,
                                   int64_t index, buffer *rows)
 {
@@ -117,8 +111,9 @@ static anyblasStatus_t read_group(anyblasHandle_t handle, gemm_call group, const
             p->scalar[which].address =
                 (uint64_t)lists[(GROUP_SIZES + which) * p->groups.count + index];
     const bool multiplies = p->shape.k > 0;
-    if (!resize_group(p, sizes, MAX_LISTED_SIZE))
+    if (!are_sound_sizes(&p->shape, sizes, MAX_LISTED_SIZE))
         return ANYBLAS_STATUS_SUCCESS;
+    set_sizes(p, sizes);
     p->shape.k *= multiplies;
     p->shape.batch = 1;
     for (int which = 0; which < MATRICES; which++)
@@ -164,34 +159,26 @@ static double microseconds_of(const device_caps *caps, format input, double mult
            (1e3 * caps->clock_ghz * caps->units * caps->unit_fma_lanes);
 }
 
-bool is_worth_listing(anyblasHandle_t handle, const gemm_problem *p)
+group_limits find_group_limits(anyblasHandle_t handle, const gemm_shape *shape)
 {
-    const gemm_shape *shape = &p->shape;
     const device_caps *caps = &handle->dev->caps;
-    const double multiplies = (double)shape->extent[SIDE_A] * (double)shape->extent[SIDE_B] *
-                              (double)shape->k * (double)shape->batch;
-    const bool fits_row =
-        formats[shape->output].parts == 1 &&
-        (p->matrix[SIDE_A].ld | p->matrix[SIDE_B].ld | p->matrix[MATRIX_C].ld) <= MAX_LISTED_SIZE;
-    return fits_row && is_plain(shape) && !shape->invariant && !handle->has_algorithm &&
-           !caps->lacks_scratch_pool && 0 < shape->k && shape->k <= MOST_LISTED_K &&
-           shape->batch < (int64_t)MOST_LISTED_PRODUCTS_PER_UNIT * caps->units &&
-           microseconds_of(caps, shape->input, multiplies) < MOST_LISTED_LAUNCHES * caps->launch_us;
+    if (formats[shape->output].parts > 1 || !is_plain(shape) || shape->invariant ||
+        handle->has_algorithm || caps->lacks_scratch_pool)
+        return (group_limits){0};
+    return (group_limits){MOST_LISTED_K, (int64_t)MOST_LISTED_PRODUCTS_PER_UNIT * caps->units,
+                          MOST_LISTED_LAUNCHES * caps->launch_us /
+                              microseconds_of(caps, shape->input, 1)};
 }
 
 void append_group(buffer *rows, const gemm_problem *p, int64_t first_product)
 {
-    listed_group row = {
-        .first_product = (uint32_t)first_product,
-        .products = (uint32_t)p->shape.batch,
-        .extent = {(uint32_t)p->shape.extent[SIDE_A], (uint32_t)p->shape.extent[SIDE_B]},
-        .k = (uint32_t)p->shape.k,
-        .ld[MATRIX_SOURCE] = (uint32_t)p->source.ld};
+    int64_t sizes[GROUP_SIZES];
+    get_group_sizes(p, sizes);
+    listed_group row = {0};
+    fill_row(&row, sizes, first_product, p->shape.batch);
     for (int which = 0; which < SCALARS; which++)
         row.scalar[which] =
             p->scalar[which].address ? p->scalar[which].address : p->scalar[which].bits[0];
-    for (int which = 0; which < MATRICES; which++)
-        row.ld[which] = (uint32_t)p->matrix[which].ld;
     buffer_append(rows, &row, sizeof row);
 }
 
