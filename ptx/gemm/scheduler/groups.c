@@ -52,19 +52,22 @@ static tile_position locate_in_group(ir_builder *b, const ir_value block[SIDES],
 
 typedef ir_value first_tile_finder(ir_builder *b, const ir_value block[SIDES], ir_value group);
 
-/* The last one that starts at or before the tile. */
+/* The last one that starts at or before the tile. Each round waits for memory, so it tries many. */
 static ir_value search_groups(ir_builder *b, const ir_value block[SIDES],
                               first_tile_finder *first_tile_of, ir_value tile)
 {
-    const ir_value group = ir_variable(b, ir_u32(0));
-    const ir_value count = ir_variable(b, ARGUMENT(b, IR_U32, batch));
+    enum { WAYS = 16 };
+    const ir_value groups = ARGUMENT(b, IR_U32, batch), last = ir_sub(b, groups, ir_u32(1));
+    const ir_value group = ir_variable(b, ir_u32(0)), gap = ir_variable(b, groups);
     ir_loop(b);
-    const ir_value half = ir_div(b, count, ir_u32(2));
-    ir_break_if(b, ir_eq(b, half, ir_u32(0)));
-    const ir_value middle = ir_add(b, group, half);
-    const ir_value is_before = ir_lt(b, tile, first_tile_of(b, block, middle));
-    ir_assign(b, group, ir_select(b, is_before, group, middle));
-    ir_assign(b, count, ir_sub(b, count, half));
+    ir_break_if(b, ir_lt(b, gap, ir_u32(2)));
+    ir_assign(b, gap, divide_up(b, gap, ir_u32(WAYS)));
+    ir_value found = group;
+    for (int way = 1; way < WAYS; way++) {
+        const ir_value tried = ir_min(b, ir_fma(b, gap, ir_u32(way), group), last);
+        found = ir_select(b, ir_lt(b, tile, first_tile_of(b, block, tried)), found, tried);
+    }
+    ir_assign(b, group, found);
     ir_end_loop(b);
     return group;
 }
