@@ -98,6 +98,8 @@ typedef struct gemm_arguments {
     uint32_t diagonal;      /* the piece's first row less its first column */
     uint32_t walked[SIDES]; /* a tile_walk; worked out in the kernel, it would spill registers */
 
+    uint32_t is_streamed[SIDES]; /* TMA reads it once, and it is too large to stay in L2 */
+
     uint64_t partials;
     uint32_t whole_tiles;
     uint32_t tile[SIDES]; /* the size of those that a reduction sums */

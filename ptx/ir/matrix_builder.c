@@ -157,7 +157,10 @@ void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier
     ir_instruction in = on_tensor(IR_TMA_LOAD, from.map, to.offset);
     in.variant = (!ir_is_constant(block_mask) || block_mask.bits != 0 ? IR_MULTICAST : 0) |
                  (from.is_ragged ? IR_RAGGED : 0);
-    ir_emit(b, in, 7, (ir_value[]){guard, to.base, mbarrier, block_mask, from.x, from.y, from.z});
+    const ir_value is_streamed = from.is_streamed.type ? from.is_streamed : ir_bool(false);
+    ir_emit(
+        b, in, 8,
+        (ir_value[]){guard, to.base, mbarrier, block_mask, from.x, from.y, from.z, is_streamed});
 }
 
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from)

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     size_t map; /* its place in the argument block */
     ir_value x, y, z;
-    bool is_ragged; /* as the map is */
+    bool is_ragged;       /* as the map is */
+    ir_value is_streamed; /* optional, for a load: nothing will read it again */
 } ir_tma_box;
 
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);

@@ -50,12 +50,12 @@ enum { IR_MULTICAST = 1, IR_RAGGED = 2 }; /* of TMA */
     X(IR_LOCAL_ARRIVE, "local_arrive", "", "bw", 0, IR_HOPPER)                                     \
     X(IR_COPY_ARRIVE, "copy_arrive", "", "w", 0, IR_HOPPER)                                        \
     /* Copy one box of the tensor whose map is at `source_offset` in the arguments. A load takes a \
-     * guard, a shared address (+ `offset`), an mbarrier, a mask, and the box's first x, y and z.  \
-     * With IR_MULTICAST, the mask has the cluster's blocks that each get the box. A store has no  \
-     * mbarrier or mask. `wait` blocks until at most `offset` groups of stores are still reading   \
-     * shared memory. */                                                                           \
+     * guard, a shared address (+ `offset`), an mbarrier, a mask, the box's first x, y and z, and  \
+     * whether L2 should evict it first. With IR_MULTICAST, the mask has the cluster's blocks that \
+     * each get the box. A store takes only the guard, the address and the box. `wait` blocks      \
+     * until at most `offset` groups of stores are still reading shared memory. */                 \
     X(IR_TMA_PREFETCH, "tma_prefetch", "", "", 0, IR_HOPPER)                                       \
-    X(IR_TMA_LOAD, "tma_load", "", "bwwwwww", 0, IR_HOPPER)                                        \
+    X(IR_TMA_LOAD, "tma_load", "", "bwwwwwwb", 0, IR_HOPPER)                                       \
     X(IR_TMA_STORE, "tma_store", "", "bwwww", 0, IR_HOPPER)                                        \
     X(IR_TMA_COMMIT, "tma_commit", "", "", 0, IR_HOPPER)                                           \
     X(IR_TMA_WAIT, "tma_wait", "", "", 0, IR_HOPPER)                                               \

@@ -4,7 +4,12 @@
 #define WITH_MAP                                                                                 \
     "{ .reg .b64 %map; mov.b64 %map, arguments; cvta.param.u64 %map, %map; add.u64 %map, %map, " \
     "$O; "
-#define TMA_LOAD "$gcp.async.bulk.tensor.$d.shared::cluster.global.mbarrier::complete_tx::bytes"
+
+/* Hopper's L2 policies: evict first, and the default. With those that `createpolicy` makes,
+ * middling products took up to a fifth longer. */
+#define TMA_LOAD                                                                        \
+    ".reg .b64 %policy; selp.b64 %policy, 0x12F0000000000000, 0x1000000000000000, $7; " \
+    "$gcp.async.bulk.tensor.$d.shared::cluster.global.mbarrier::complete_tx::bytes"
 
 /* Leaves in %there where operand 1 is in the block whose rank is operand 2. */
 #define WITH_THERE "{ .reg .b32 %there; mapa.shared::cluster.u32 %there, $1, $2; "
@@ -101,9 +106,12 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_LOCAL_ARRIVE] = {"$gmbarrier.arrive.shared.b64 _, [$1]", NULL, 80},
     [IR_COPY_ARRIVE] = {"cp.async.mbarrier.arrive.noinc.shared.b64 [$0]", NULL, 80},
     [IR_TMA_PREFETCH] = {WITH_MAP "prefetch.tensormap [%map]; }", NULL, 80},
-    [IR_TMA_LOAD] = {WITH_MAP TMA_LOAD " $a, [%map, {$4, $5, $6$D}], [$2]; }",
-                     WITH_MAP ".reg .b16 %mask; cvt.u16.u32 %mask, $3; " TMA_LOAD
-                              ".multicast::cluster $a, [%map, {$4, $5, $6$D}], [$2], %mask; }",
+    [IR_TMA_LOAD] = {WITH_MAP TMA_LOAD
+                     ".L2::cache_hint $a, [%map, {$4, $5, $6$D}], [$2], %policy; }",
+                     WITH_MAP
+                     ".reg .b16 %mask; cvt.u16.u32 %mask, $3; " TMA_LOAD
+                     ".multicast::cluster.L2::cache_hint $a, [%map, {$4, $5, $6$D}], [$2], %mask, "
+                     "%policy; }",
                      80},
     [IR_TMA_STORE] =
         {WITH_MAP

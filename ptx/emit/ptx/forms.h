@@ -1,6 +1,6 @@
 /* The PTX for each opcode, as a pattern with fields:
  *
- *   $0 to $6  an operand                  $r, $R  the results; $R always in braces
+ *   $0 to $7  an operand                  $r, $R  the results; $R always in braces
  *   $t, $b    the type, and untyped       $s      operand 0's type
  *   $o, $O    the two offsets
  *   $w, $N    the width: as .v2, in bits  $x      a matrix move's count and transposition

@@ -33,7 +33,7 @@ static step_outcome find_box(const subgroup *g, const step *s, int lane, box *b)
 {
     if (decode_map(g, s, lane, &b->tensor) != STEP_DONE || !require_grid_awaited(g, lane))
         return STEP_FAULTED;
-    const int x = s->in->operand_count - 3;
+    const int x = (s->in->opcode == IR_TMA_LOAD ? MASK : ADDRESS) + 1;
     b->address = word_of(g, s, ADDRESS, lane) + (uint32_t)s->in->offset;
     b->x_bytes = (int64_t)(int32_t)word_of(g, s, x, lane) * ir_type_bytes(b->tensor.type);
     b->y = (int32_t)word_of(g, s, x + 1, lane);

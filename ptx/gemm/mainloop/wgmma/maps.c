@@ -55,6 +55,19 @@ static void bind_formula_maps(const kernel_spec *spec, gemm_arguments *arguments
     }
 }
 
+/* All the tiles that need its rows run together, so L2 may drop those first, and keep the other
+ * operand and the results. A smaller matrix could have stayed there for the next call, and the
+ * tiles of groups drift apart. */
+static bool is_streamed(const kernel_spec *spec, const gemm_arguments *arguments, int side)
+{
+    enum { MOST_READERS_ROWS = 512, LEAST_BYTES = 32 << 20 };
+    const double rows = arguments->extent[side], products = arguments->batch;
+    const bool is_shared = products > 1 && arguments->matrix[side].stride == 0;
+    return !spec->grouping && !is_shared &&
+           arguments->extent[1 - side] <= MIN(rows, MOST_READERS_ROWS) &&
+           rows * arguments->k * products * stored_bytes(spec, side) >= LEAST_BYTES;
+}
+
 void bind_tma_maps(const kernel_spec *spec, gemm_arguments *arguments, tma_layout *maps)
 {
     uint32_t *flags = &arguments->common.flags;
@@ -67,6 +80,7 @@ void bind_tma_maps(const kernel_spec *spec, gemm_arguments *arguments, tma_layou
         const bool k_major = spec->side[side].k_major;
         maps[side] = describe_map(spec, arguments, side, &arguments->matrix[side],
                                   k_major ? k : rows, k_major ? rows : k);
+        arguments->is_streamed[side] = is_streamed(spec, arguments, side);
         if (arguments->matrix[side].stride == 0)
             *flags |= (uint32_t)BATCH_SHARES_A << side;
     }

@@ -75,6 +75,7 @@ static ir_tma_box operand_box(ir_builder *b, const kernel_spec *spec, const tile
 {
     const bool k_major = spec->side[side].k_major;
     ir_tma_box box = {.map = tma_map_of(side)};
+    box.is_streamed = ir_ne(b, ARGUMENT_AT(b, IR_U32, is_streamed, side), ir_u32(0));
     box.x = k_major ? ir_add(b, k, ir_u32(within)) : find_row(b, spec, tile, side, ir_u32(within));
     const ir_value run = ir_add(b, first_own_run(b, spec, side), ir_u32(runs));
     box.y = k_major ? find_row(b, spec, tile, side, run) : ir_add(b, k, run);
