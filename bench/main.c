@@ -77,10 +77,12 @@ static const char *const help[] = {
     "\n",
 
     "kernels checks and times users' kernels, beside one CPU thread and all of them. A\n"
-    "NAME is saxpy, product, mandelbrot, stencil, hash or expression; the default is all.\n"
-    "It takes --device and --json, and:\n"
+    "NAME is saxpy, product, mandelbrot, stencil, hash, expression, softmax or layernorm;\n"
+    "the default is all. It takes --device and --json, and:\n"
     "\n"
     "  --length N        of the vectors (default: 4194304)\n"
+    "  --row N           the length of a row of softmax and layernorm (default: 1024)\n"
+    "  --lengths-at-run  compile formulas for any lengths, and give these at each run\n"
     "  --size N          the side of product (default: 512) and of mandelbrot (1024)\n"
     "\n",
 

@@ -7,16 +7,20 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const benchmark *const benchmarks[] = {&saxpy_benchmark,      &product_benchmark,
-                                              &mandelbrot_benchmark, &stencil_benchmark,
-                                              &hash_benchmark,       &expression_benchmark};
+static const benchmark *const benchmarks[] = {
+    &saxpy_benchmark, &product_benchmark,    &mandelbrot_benchmark, &stencil_benchmark,
+    &hash_benchmark,  &expression_benchmark, &softmax_benchmark,    &layernorm_benchmark};
 
-enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks, DEFAULT_LENGTH = 4 << 20 };
+enum {
+    BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks,
+    DEFAULT_LENGTH = 4 << 20,
+    DEFAULT_ROW = 1024
+};
 
 typedef struct {
     rig_options rig;
     bool json;
-    int64_t sizes[BENCHMARK_COUNT]; /* 0 for one that is left out */
+    benchmark_size sizes[BENCHMARK_COUNT]; /* 0 for one that is left out */
 } kernels_request;
 
 static int find_benchmark(const char *name)
@@ -30,10 +34,13 @@ static int find_benchmark(const char *name)
 static kernels_request parse(words arguments)
 {
     kernels_request r = {.rig.no_peer = true};
-    const char *length = NULL, *square_side = NULL;
+    const char *length = NULL, *square_side = NULL, *row = NULL;
+    bool gives_lengths = false;
     const option options[] = {
         {"--length", .value = &length},
         {"--size", .value = &square_side},
+        {"--row", .value = &row},
+        {"--lengths-at-run", .flag = &gives_lengths},
         {"--device", .value = &r.rig.device},
         {"--json", .flag = &r.json},
         {0},
@@ -47,7 +54,11 @@ static kernels_request parse(words arguments)
         const benchmark *b = benchmarks[i];
         const int64_t size = is_square(b) ? count_option("--size", square_side, b->default_side)
                                           : count_option("--length", length, DEFAULT_LENGTH);
-        r.sizes[i] = named[i] || names.count == 0 ? size : 0;
+        const int64_t row_length = b->summarise ? count_option("--row", row, DEFAULT_ROW) : size;
+        if (named[i] || names.count == 0)
+            r.sizes[i] =
+                (benchmark_size){size <= row_length ? row_length : size - size % row_length,
+                                 row_length, gives_lengths};
     }
     return r;
 }
@@ -58,7 +69,7 @@ static bool run_benchmarks(rig *r, const void *context)
     trouble_count troubles = {0};
     begin_benchmark_report(r, asked->json);
     for (int i = 0; i < BENCHMARK_COUNT && can_go_on(r, troubles.failed); i++) {
-        if (asked->sizes[i] == 0)
+        if (asked->sizes[i].size == 0)
             continue;
         fflush(stdout);
         show_progress("%s", benchmarks[i]->name);

@@ -6,11 +6,17 @@
 
 #include <anyblas/anyblas.h>
 
+typedef struct {
+    double centre, scale;
+} row_summary;
+
 /* All on the host, or all on the device. */
 typedef struct {
     int64_t size; /* the length, or the side */
     void *x, *y, *result;
     anyblasMath_t math;
+    int64_t row_length; /* it divides the length */
+    row_summary row;    /* while an element is judged, of its row of x */
 } operands;
 
 typedef struct {
@@ -39,8 +45,16 @@ typedef struct benchmark {
     void (*on_cpu)(const operands *on, int64_t begin, int64_t end);
     expectation (*expect)(const operands *on, int64_t index);
 
+    /* For a formula over rows, whose y is one row. */
+    row_summary (*summarise)(const float *row, int64_t length);
+
     const struct benchmark *yardstick; /* a routine that takes turns with it, or NULL */
 } benchmark;
+
+typedef struct {
+    int64_t size, row_length;
+    bool gives_lengths; /* at each run of a formula, and not when it is compiled */
+} benchmark_size;
 
 static inline bool is_square(const benchmark *b)
 {
@@ -48,6 +62,8 @@ static inline bool is_square(const benchmark *b)
 }
 
 extern const benchmark saxpy_benchmark, product_benchmark, mandelbrot_benchmark, stencil_benchmark,
-    hash_benchmark, expression_benchmark;
+    hash_benchmark, expression_benchmark, softmax_benchmark, layernorm_benchmark, copy_benchmark;
+
+double gigabytes_of_two_vectors(double length);
 
 #endif

@@ -14,6 +14,7 @@ enum { ELEMENT_BYTES = 4, DEVICE_RUNNERS = BY_YARDSTICK + 1, CHUNKS_PER_THREAD =
 typedef struct {
     rig *rig;
     benchmark_result *result;
+    benchmark_size size;
     int64_t elements; /* of each operand */
     int64_t spacing;  /* in bytes, from one set to the next */
     int sets;
@@ -41,9 +42,12 @@ static operands operands_of(const trial *t, bool on_host, int set)
     const rig *r = t->rig;
     const arena *x = &r->a[ELEMENT_F32], *y = &r->b[ELEMENT_F32];
     const int64_t offset = set * t->spacing;
-    return (operands){t->result->size, (on_host ? x->host : x->device) + offset,
+    return (operands){t->result->size,
+                      (on_host ? x->host : x->device) + offset,
                       (on_host ? y->host : y->device) + offset,
-                      (on_host ? r->c.host : r->c.device) + offset, r->options.math};
+                      (on_host ? r->c.host : r->c.device) + offset,
+                      r->options.math,
+                      .row_length = t->size.row_length};
 }
 
 /* Of every set, on the host. */
@@ -64,7 +68,7 @@ static benchmark_run check_on_device(trial *t, device_code *code, const benchmar
     anyblasHandle_t handle = t->rig->home.handle;
     const operands host = operands_of(t, true, 0), device = operands_of(t, false, 0);
     reset_results(t, b);
-    if (device_code_create(code, handle, b, device.size) &&
+    if (device_code_create(code, handle, b, t->size) &&
         succeeded(
             anyblasUpload(handle, device.result, host.result, (size_t)(t->sets * t->spacing))) &&
         device_code_queue(code, &device) &&
@@ -140,10 +144,10 @@ static benchmark_run run_on_cpu(const trial *t, int threads)
     return run;
 }
 
-benchmark_result run_benchmark(rig *r, const benchmark *b, int64_t size)
+benchmark_result run_benchmark(rig *r, const benchmark *b, benchmark_size size)
 {
-    benchmark_result result = {.of = b, .size = size};
-    trial t = {.rig = r, .result = &result};
+    benchmark_result result = {.of = b, .size = size.size};
+    trial t = {.rig = r, .result = &result, .size = size};
     if (!lay_out(&t)) {
         condemn(&result.by[BY_DEVICE].outcome, VERDICT_FAILED);
         return result;

@@ -12,6 +12,6 @@ typedef struct {
     benchmark_run by[RUNNER_COUNT];
 } benchmark_result;
 
-benchmark_result run_benchmark(rig *r, const benchmark *b, int64_t size);
+benchmark_result run_benchmark(rig *r, const benchmark *b, benchmark_size size);
 
 #endif

@@ -18,22 +18,26 @@ static bool build_kernel(device_code *code, int64_t size)
     return built;
 }
 
-static bool compile_formula(device_code *code, int64_t size)
+static bool compile_formula(device_code *code, benchmark_size size)
 {
     const benchmark *b = code->of;
-    const anyblasTensor_t inputs[] = {{.name = "a", .type = b->type},
-                                      {.name = "x", .type = b->type, .rank = 1, .shape = {size}},
-                                      {.name = "y", .type = b->type, .rank = 1, .shape = {size}}};
+    const int64_t rows = size.gives_lengths ? ANYBLAS_LENGTH(0) : size.size / size.row_length;
+    const int64_t length = size.gives_lengths ? ANYBLAS_LENGTH(1) : size.row_length;
+    const anyblasTensor_t inputs[] = {
+        {.name = "a", .type = b->type},
+        {.name = "x", .type = b->type, .rank = 2, .shape = {rows, length}},
+        {.name = "y", .type = b->type, .rank = 2, .shape = {b->summarise ? 1 : rows, length}}};
     return succeeded(
         anyblasExpressionCreate(code->handle, b->formula, 3, inputs, &code->expression));
 }
 
-bool device_code_create(device_code *code, anyblasHandle_t handle, const benchmark *b, int64_t size)
+bool device_code_create(device_code *code, anyblasHandle_t handle, const benchmark *b,
+                        benchmark_size size)
 {
     *code = (device_code){.of = b, .handle = handle};
     if (b->routine)
         return true;
-    return b->formula ? compile_formula(code, size) : build_kernel(code, size);
+    return b->formula ? compile_formula(code, size) : build_kernel(code, size.size);
 }
 
 void device_code_destroy(device_code *code)
@@ -48,8 +52,9 @@ bool device_code_queue(const device_code *code, const operands *on)
     if (code->of->routine)
         return succeeded(code->of->routine(code->handle, on));
     if (code->expression)
-        return succeeded(anyblasExpressionRun(code->handle, code->expression, 3,
-                                              (const void *[]){on->y, on->x, on->y}, on->result));
+        return succeeded(anyblasExpressionRunWithLengths(
+            code->handle, code->expression, 3, (const void *[]){on->y, on->x, on->y}, 2,
+            (const int64_t[]){on->size / on->row_length, on->row_length}, on->result));
     const grid blocks = grid_for(on->size, is_square(code->of));
     return succeeded(anyblasKernelLaunch(code->handle, code->kernel, blocks.x, blocks.y, 1, 3,
                                          (const void *[]){on->x, on->y, on->result}));

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Destroy it even if this fails. */
 bool device_code_create(device_code *code, anyblasHandle_t handle, const benchmark *b,
-                        int64_t size);
+                        benchmark_size size);
 void device_code_destroy(device_code *code);
 
 bool device_code_queue(const device_code *code, const operands *on);

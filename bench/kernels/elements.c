@@ -35,12 +35,21 @@ static void add_errors(errors *total, errors more)
     total->mismatches += more.mismatches;
 }
 
+static void enter_row(const benchmark *b, operands *on, int64_t i)
+{
+    if (b->summarise)
+        on->row = b->summarise((const float *)on->x + i - i % on->row_length, on->row_length);
+}
+
 static void judge_range(void *context, int64_t begin, int64_t end)
 {
     judgement *j = context;
+    operands on = j->on;
     errors found = {0};
     for (int64_t i = begin; i < end; i++) {
-        const expectation expected = j->of->expect(&j->on, i);
+        if (i == begin || i % on.row_length == 0)
+            enter_row(j->of, &on, i);
+        const expectation expected = j->of->expect(&on, i);
         const double got = element_of(j, i);
         const double error = isnan(got) ? INFINITY : fabs(got - expected.value);
         const double relative = expected.value != 0 ? error / fabs(expected.value) : 0;
@@ -60,6 +69,7 @@ benchmark_run judge_elements(const benchmark *b, operands on_host, int64_t count
                          j.total.mismatches};
     if (run.mismatches > 0) {
         const int64_t i = j.total.first_mismatch;
+        enter_row(b, &j.on, i);
         const expectation expected = b->expect(&j.on, i);
         fail("element %" PRId64 " is %.10g, and not within %.2g of %.10g", i, element_of(&j, i),
              expected.bound, expected.value);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static double gigabytes_of_two_vectors(double length)
+double gigabytes_of_two_vectors(double length)
 {
     return 2e-9 * sizeof(float) * length;
 }
@@ -39,7 +39,7 @@ static expectation expect_copy(const operands *on, int64_t i)
     return (expectation){x[i], 0};
 }
 
-static const benchmark copy_benchmark = {
+const benchmark copy_benchmark = {
     .name = "copy",
     .type = ANYBLAS_R_32F,
     .unit = "GB/s",

@@ -11,6 +11,7 @@
 #include "blas/selector/algorithm_name.h"
 #include "blas/selector/problem_shape.h"
 #include "dispatch/plan/gram.h"
+#include "dispatch/plan/long_sums.h"
 #include "dispatch/plan/planner.h"
 
 #include <anyblas/runtime.h>
@@ -201,6 +202,10 @@ static anyblasStatus_t check_and_add(anyblasHandle_t handle, task_list *tasks, g
     if (!call->problem.groups.sizes || !must_read_sizes(handle->dev))
         return add_checked_gemm(handle, tasks, &call->problem, ran);
     TRY(read_group_sizes(handle, call, rows));
+    /* A pinned algorithm was chosen for the typical sizes, and may lack the registers for runs. */
+    gemm_shape *shape = &call->problem.shape;
+    if (handle->has_algorithm && shape->k_cuts == CUT_LONG_SUMS && !needs_runs(shape))
+        shape->k_cuts = CUT_ONLY_TO_FIT;
     return add_listed_groups(handle, tasks, &call->problem, rows, ran);
 }
 

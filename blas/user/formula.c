@@ -8,13 +8,6 @@
 
 enum { MAX_FORMULA_BYTES = 4096, MAX_NESTING = 64, MAX_DIGITS = 64 };
 
-/* Names with their values: an expression's inputs, or a function's argument. */
-typedef struct {
-    const anyblasTensor_t *inputs;
-    term terms[ANYBLAS_MAX_INPUTS];
-    int count;
-} input_list;
-
 #define DIGITS "0123456789"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
@@ -43,7 +36,7 @@ bool take_token(reader *r, const char *token)
     return is_next;
 }
 
-static void expect(reader *r, const char *token)
+void expect_token(reader *r, const char *token)
 {
     if (!take_token(r, token))
         recipe_refuse(r->recipe, "\"%s\" is missing", token);
@@ -100,6 +93,7 @@ static const struct function {
     {"erfc", 1, BY_OPERATOR, .detail = ANYBLAS_ERFC},
     {"where", 3, .kind = BY_CHOICE},
     {"i32", 1, BY_CAST, .detail = TERM_I32},
+    {"i64", 1, BY_CAST, .detail = TERM_I64},
     {"f16", 1, BY_CAST, .detail = TERM_F16},
     {"bf16", 1, BY_CAST, .detail = TERM_BF16},
     {"f32", 1, BY_CAST, .detail = TERM_F32},
@@ -132,15 +126,27 @@ size_t measure_name(reader *r)
     return is_digit(*r->at) ? 0 : strspn(r->at, NAME_LETTERS);
 }
 
-static bool find_input(reader *r, const char *name, size_t length, term *found)
+size_t take_assignment(reader *r, const char **name)
 {
-    const input_list *list = r->context;
-    for (int i = 0; i < list->count; i++) {
-        *found = list->terms[i];
-        if (is_named(list->inputs[i].name, name, length))
-            return true;
-    }
-    return false;
+    const size_t length = measure_name(r);
+    *name = r->at;
+    r->at += length;
+    if (length > 0 && !take_token(r, "==") && take_token(r, "="))
+        return length;
+    r->at = *name;
+    return 0;
+}
+
+bool has_more_statements(reader *r)
+{
+    return take_token(r, ";") && (measure_name(r) > 0 || *r->at);
+}
+
+/* A function's formula has no other name than x. */
+static bool find_argument(reader *r, const char *name, size_t length, term *found)
+{
+    *found = *(const term *)r->context;
+    return is_named("x", name, length);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): formulas nest, as far as MAX_NESTING. */
@@ -157,11 +163,10 @@ static term call(const reader *caller, const struct function *f, const term *x)
     case BY_CHOICE:
         return choose_term(r, x[0], x[1], x[2]);
     default: {
-        static const anyblasTensor_t argument = {.name = "x"};
+        term argument = x[0];
         if (caller->is_quick && f->detail && x->value && x->type != TERM_F64)
             return apply_operator(r, (anyblasOperator_t)f->detail, x[0], x[0]);
-        reader body = {f->formula, f->formula, r, find_input,
-                       .context = &(input_list){&argument, {x[0]}, 1}};
+        reader body = {f->formula, f->formula, r, find_argument, .context = &argument};
         return read_operations(&body, 0);
     }
     }
@@ -185,10 +190,12 @@ static term read_name(reader *r)
     const char *name = r->at;
     r->at += length;
     const bool is_called = length > 0 && take_token(r, "(");
+    term found;
+    if (is_called && r->read_own_call && r->read_own_call(r, name, length, &found))
+        return found;
     for (int i = 0; is_called && i < COUNT_OF(functions); i++)
         if (is_named(functions[i].name, name, length))
             return read_call(r, &functions[i]);
-    term found;
     if (!is_called && length > 0 && r->find(r, name, length, &found))
         return found;
     r->at = name;
@@ -209,7 +216,7 @@ static term read_operand(reader *r)
         return read_operations(r, NEGATES);
     if (take_token(r, "(")) {
         const term inner = read_operations(r, 0);
-        expect(r, ")");
+        expect_token(r, ")");
         return inner;
     }
     return is_digit(r->at[*r->at == '.']) ? read_number(r) : read_name(r);
@@ -284,36 +291,4 @@ anyblasStatus_t finish_reading(reader *r)
     return is_sound(r) ? ANYBLAS_STATUS_SUCCESS
                        : FAIL(r->recipe->status, "at column %d: %s", (int)(r->blamed - r->text) + 1,
                               r->recipe->mistake);
-}
-
-static anyblasStatus_t add_inputs(recipe *r, input_list *list)
-{
-    for (int i = 0; i < list->count; i++) {
-        const char *name = list->inputs[i].name;
-        if (!is_identifier(name))
-            return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the name of input %d must be an identifier",
-                        i);
-        for (int earlier = 0; earlier < i; earlier++)
-            if (strcmp(list->inputs[earlier].name, name) == 0)
-                return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "two inputs are named %s", name);
-        const term_type type = type_of_code(list->inputs[i].type);
-        if (type == TERM_TYPES)
-            return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
-                        "the type of %s must be R_32F, R_64F, R_16F, R_16BF or R_32I", name);
-        list->terms[i] = add_input(r, type);
-    }
-    return ANYBLAS_STATUS_SUCCESS;
-}
-
-anyblasStatus_t read_formula(const char *formula, const anyblasTensor_t *inputs, int count,
-                             recipe *r, term *result)
-{
-    TRY(check_formula_length(formula));
-    input_list list = {inputs, .count = count};
-    TRY(add_inputs(r, &list));
-    reader state = {formula, formula, r, find_input, .context = &list};
-    const term whole = read_value(&state);
-    const term_type type = MAX(whole.type, TERM_I32);
-    *result = (term){type, .value = value_as(r, whole, type)};
-    return finish_reading(&state);
 }

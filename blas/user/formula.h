@@ -4,8 +4,6 @@
 
 #include "blas/user/terms.h"
 
-#include <anyblas/expressions.h>
-
 typedef struct reader reader;
 
 struct reader {
@@ -14,6 +12,8 @@ struct reader {
     /* Gives the value that has this name, if there is one. */
     bool (*find)(reader *r, const char *name, size_t length, term *found);
     void *context;
+    /* May be NULL. Reads the rest of a call, after its bracket, if it knows the name. */
+    bool (*read_own_call)(reader *r, const char *name, size_t length, term *result);
     bool is_quick; /* activations of an f32 are the quick ones */
     int nesting;
     const char *blamed; /* where the first mistake is */
@@ -28,13 +28,18 @@ bool take_token(reader *r, const char *token);
 size_t measure_name(reader *r);
 term read_value(reader *r);
 
+/* It is a mistake if the token is not next. */
+void expect_token(reader *r, const char *token);
+
+/* Moves past "name =" if that is next, and returns the name's length, or else 0. */
+size_t take_assignment(reader *r, const char **name);
+
+/* Moves past a semicolon, and says whether anything follows it. */
+bool has_more_statements(reader *r);
+
 anyblasStatus_t check_formula_length(const char *text);
 
 /* Fails, saying where, unless the whole text has been read with no mistake. */
 anyblasStatus_t finish_reading(reader *r);
-
-/* The recipe starts empty, and gets the inputs as its first steps. */
-anyblasStatus_t read_formula(const char *formula, const anyblasTensor_t *inputs, int count,
-                             recipe *r, term *result);
 
 #endif

@@ -6,26 +6,44 @@
 
 enum { MOST_MULTIPLIED_POWER = 8 };
 
+static const struct {
+    anyblasDataType_t code;
+    recipe_type held_as;
+    format element;
+} types[TERM_TYPES] = {
+    [TERM_BOOL] = {ANYBLAS_R_32I, TYPE_BOOL, FORMAT_S32},
+    [TERM_I32] = {ANYBLAS_R_32I, TYPE_I32, FORMAT_S32},
+    [TERM_I64] = {ANYBLAS_R_64I, TYPE_I64, FORMAT_S64},
+    [TERM_F16] = {ANYBLAS_R_16F, TYPE_F32, FORMAT_F16},
+    [TERM_BF16] = {ANYBLAS_R_16BF, TYPE_F32, FORMAT_BF16},
+    [TERM_F32] = {ANYBLAS_R_32F, TYPE_F32, FORMAT_F32},
+    [TERM_F64] = {ANYBLAS_R_64F, TYPE_F64, FORMAT_F64},
+};
+
 anyblasDataType_t code_of_type(term_type type)
 {
-    static const anyblasDataType_t codes[] = {ANYBLAS_R_32I,  ANYBLAS_R_32I, ANYBLAS_R_16F,
-                                              ANYBLAS_R_16BF, ANYBLAS_R_32F, ANYBLAS_R_64F};
-    return codes[type];
+    return types[type].code;
 }
 
-term_type type_of_code(anyblasDataType_t code)
+format format_of_type(term_type type)
 {
-    term_type type = TERM_I32;
-    while (type < TERM_TYPES && code_of_type(type) != code)
-        type++;
-    return type;
+    return types[type].element;
 }
 
 static recipe_step step_in(step_kind kind, term_type type)
 {
-    recipe_step step = {.kind = kind};
-    step.type = type == TERM_BOOL ? TYPE_BOOL : recipe_type_for(code_of_type(type), &step.element);
-    return step;
+    return (recipe_step){kind, types[type].held_as, .element = types[type].element};
+}
+
+term add_tensor(recipe *r, anyblasDataType_t code)
+{
+    if (code == ANYBLAS_R_8I)
+        return (term){TERM_I32, .value = recipe_add(
+                                    r, (recipe_step){STEP_SCALAR, TYPE_I32, .element = FORMAT_S8})};
+    term_type type = TERM_I32;
+    while (type < TERM_TYPES && code_of_type(type) != code)
+        type++;
+    return type < TERM_TYPES ? add_input(r, type) : (term){.type = type};
 }
 
 term add_input(recipe *r, term_type type)
@@ -42,7 +60,8 @@ static int add_constant(recipe *r, term_type type, double number)
 
 int value_as(recipe *r, term x, term_type type)
 {
-    if (!x.value && (type == x.type || type > TERM_I32))
+    if (!x.value &&
+        (type == x.type || is_float_term(type) || (type == TERM_I64 && x.type == TERM_I32)))
         return add_constant(r, type, x.number);
     recipe_step step = step_in(STEP_CONVERT, type);
     step.operand[0] = x.value ? x.value : add_constant(r, x.type, x.number);
@@ -59,9 +78,9 @@ term cast_term(recipe *r, term x, term_type type)
 
 static term_type common_type(term x, term y)
 {
-    if (x.value && !y.value && x.type > TERM_I32)
+    if (x.value && !y.value && is_float_term(x.type))
         return x.type;
-    if (y.value && !x.value && y.type > TERM_I32)
+    if (y.value && !x.value && is_float_term(y.type))
         return y.type;
     const bool are_both_halves =
         MIN(x.type, y.type) == TERM_F16 && MAX(x.type, y.type) == TERM_BF16;
@@ -135,7 +154,7 @@ term apply_operator(recipe *r, anyblasOperator_t op, term x, term y)
 {
     y = op < ANYBLAS_NEGATE ? y : x;
     term_type type = common_type(x, y);
-    if (op == ANYBLAS_REMAINDER && type != TERM_I32)
+    if (op == ANYBLAS_REMAINDER && is_float_term(type))
         recipe_refuse(r, "%% takes only integers");
     if (r->status != ANYBLAS_STATUS_SUCCESS)
         return (term){0};
@@ -146,9 +165,9 @@ term apply_operator(recipe *r, anyblasOperator_t op, term x, term y)
     if (op == ANYBLAS_POWER && !y.value && y.number == floor(y.number) && 1 <= y.number &&
         y.number <= MOST_MULTIPLIED_POWER)
         return multiply_out(r, x, type, (int)y.number);
-    if (type == TERM_I32 && (op == ANYBLAS_FLOOR || op == ANYBLAS_CEIL))
+    if (!is_float_term(type) && (op == ANYBLAS_FLOOR || op == ANYBLAS_CEIL))
         return x;
-    if (type == TERM_I32 && (op == ANYBLAS_POWER || op > ANYBLAS_CEIL))
+    if (!is_float_term(type) && (op == ANYBLAS_POWER || op > ANYBLAS_CEIL))
         type = TERM_F32;
     const int first = value_as(r, x, type);
     return add_operator(r, op, type, first, op < ANYBLAS_NEGATE ? value_as(r, y, type) : 0);

@@ -5,7 +5,16 @@
 #include "ptx/user/recipe.h"
 
 /* Where two meet, the later one wins. */
-typedef enum { TERM_BOOL, TERM_I32, TERM_F16, TERM_BF16, TERM_F32, TERM_F64, TERM_TYPES } term_type;
+typedef enum {
+    TERM_BOOL,
+    TERM_I32,
+    TERM_I64,
+    TERM_F16,
+    TERM_BF16,
+    TERM_F32,
+    TERM_F64,
+    TERM_TYPES
+} term_type;
 
 typedef struct {
     term_type type; /* 16-bit floats are held as f32, unrounded */
@@ -13,10 +22,17 @@ typedef struct {
     double number;  /* a literal's */
 } term;
 
+static inline bool is_float_term(term_type type)
+{
+    return type >= TERM_F16;
+}
+
 anyblasDataType_t code_of_type(term_type type);
 
-/* TERM_TYPES if a tensor cannot have it. */
-term_type type_of_code(anyblasDataType_t code);
+format format_of_type(term_type type);
+
+/* Its type is TERM_TYPES if a tensor cannot have this one. */
+term add_tensor(recipe *r, anyblasDataType_t code);
 
 term add_input(recipe *r, term_type type);
 

@@ -119,7 +119,7 @@ static void specify(const gemm_shape *shape, const ir_limits *limits,
     }
     if (kernel_kinds[kind]->specify)
         kernel_kinds[kind]->specify(&plan->kernel, limits);
-    plan->kernel.sums_runs = errs_in_sums(&plan->kernel) && needs_runs(shape);
+    plan->kernel.sums_runs = (int16_t)(errs_in_sums(&plan->kernel) && needs_runs(shape));
     plan->kernel.in_words = copies_words(shape, limits, &plan->kernel);
 }
 

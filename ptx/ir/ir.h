@@ -113,8 +113,8 @@ enum {
     X(IR_SUB, "sub", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
     X(IR_MUL, "mul", "T", "TT", IR_NUMBERS, IR_PORTABLE)                                           \
     X(IR_FMA, "fma", "T", "TTT", IR_NUMBERS, IR_PORTABLE)                                          \
-    X(IR_DIV, "div", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
-    X(IR_REM, "rem", "T", "TT", 1 << IR_U32, IR_PORTABLE)                                          \
+    X(IR_DIV, "div", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
+    X(IR_REM, "rem", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
     X(IR_MIN, "min", "T", "TT", IR_INTEGERS, IR_PORTABLE)                                          \
     /* Of a NaN and a number, PTX gives the number, and Vulkan either. */                          \
     X(IR_MAX, "max", "T", "TT", 1 << IR_F32, IR_PORTABLE)                                          \
@@ -143,7 +143,7 @@ enum {
     X(IR_RESIZE, "resize", "T", "n", IR_INTEGERS, IR_PORTABLE)                                     \
     X(IR_BITCAST, "bitcast", "T", "n", IR_NUMBERS, IR_PORTABLE)                                    \
     X(IR_WIDEN, "widen", "T", "f", 1 << IR_F64, IR_PORTABLE)                                       \
-    /* `convert` rounds a u32, or an f64 to f32. `truncate` gives anything where a u32 cannot. */  \
+    /* `convert` rounds an integer, or an f64 to f32. `truncate` is undefined beyond a u32.    */  \
     X(IR_CONVERT, "convert", "T", "n", IR_FLOATS, IR_PORTABLE)                                     \
     X(IR_TRUNCATE, "truncate", "w", "T", IR_FLOATS, IR_PORTABLE)                                   \
     /* `unpack_f16` reads the low half. `pack` and `round_tf32` round to nearest even. */          \

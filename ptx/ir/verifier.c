@@ -202,7 +202,7 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
     case IR_RESIZE:
         return IR_INTEGERS & 1 << x[0].type ? NULL : "an operand has the wrong type";
     case IR_CONVERT:
-        return x[0].type == IR_U32 || (x[0].type == IR_F64 && in->type == IR_F32)
+        return IR_INTEGERS & 1 << x[0].type || (x[0].type == IR_F64 && in->type == IR_F32)
                    ? NULL
                    : "an operand has the wrong type";
     case IR_BITCAST:

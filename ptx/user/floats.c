@@ -15,9 +15,14 @@ ir_value has_minus_sign(ir_builder *b, ir_value x)
     return ir_lt(b, ir_u32(INT32_MAX), leading_word(b, x));
 }
 
+ir_value negate(ir_builder *b, ir_value x)
+{
+    return IR_INTEGERS & 1 << x.type ? ir_sub(b, ir_number(x.type, 0), x) : ir_neg(b, x);
+}
+
 ir_value negate_if(ir_builder *b, ir_value condition, ir_value x)
 {
-    return ir_select(b, condition, x.type == IR_U32 ? ir_sub(b, ir_u32(0), x) : ir_neg(b, x), x);
+    return ir_select(b, condition, negate(b, x), x);
 }
 
 ir_value clamp(ir_builder *b, ir_value x, double least, double most)

@@ -32,6 +32,8 @@ ir_value high_half(ir_builder *b, ir_value wide);
 /* True for -0 too. */
 ir_value has_minus_sign(ir_builder *b, ir_value x);
 
+/* These two take integers too. */
+ir_value negate(ir_builder *b, ir_value x);
 ir_value negate_if(ir_builder *b, ir_value condition, ir_value x);
 
 /* A NaN stays. */

@@ -7,27 +7,37 @@
 
 static const int64_t sign_bit = (int64_t)1 << 31;
 
+ir_value least_integer(recipe_type type)
+{
+    return type == TYPE_I64 ? ir_u64(INT64_MIN) : ir_u32(sign_bit);
+}
+
+ir_value greatest_integer(recipe_type type)
+{
+    return type == TYPE_I64 ? ir_u64(INT64_MAX) : ir_u32(INT32_MAX);
+}
+
 ir_value is_less(ir_builder *b, recipe_type type, ir_value x, ir_value y)
 {
-    if (type == TYPE_I32) {
-        x = ir_xor(b, x, ir_u32(sign_bit));
-        y = ir_xor(b, y, ir_u32(sign_bit));
+    if (is_signed(type)) {
+        x = ir_xor(b, x, least_integer(type));
+        y = ir_xor(b, y, least_integer(type));
     }
     return ir_lt(b, x, y);
 }
 
 static ir_value is_negative(ir_builder *b, recipe_type type, ir_value x)
 {
-    return type == TYPE_I32 ? ir_lt(b, ir_u32(INT32_MAX), x) : ir_bool(false);
+    return is_signed(type) ? ir_lt(b, greatest_integer(type), x) : ir_bool(false);
 }
 
 static ir_value magnitude(ir_builder *b, recipe_type type, ir_value x)
 {
     if (is_float(type))
         return ir_abs(b, x);
-    if (type == TYPE_I32 && ir_is_constant(x))
-        return x.bits > INT32_MAX ? ir_sub(b, ir_u32(0), x) : x;
-    return type == TYPE_I32 ? negate_if(b, is_negative(b, type, x), x) : x;
+    if (is_signed(type) && ir_is_constant(x))
+        return x.bits > greatest_integer(type).bits ? negate(b, x) : x;
+    return is_signed(type) ? negate_if(b, is_negative(b, type, x), x) : x;
 }
 
 static ir_value choose(ir_builder *b, ir_value condition, ir_value x, ir_value y)
@@ -46,13 +56,14 @@ static ir_value differ(ir_builder *b, ir_value x, ir_value y)
 static ir_value divide_integers(ir_builder *b, recipe_type type, bool gives_rest, ir_value x,
                                 ir_value y)
 {
+    const ir_value zero = ir_number(y.type, 0);
     const bool is_known = ir_is_constant(y) && y.bits != 0;
-    const ir_value is_zero = is_known ? ir_bool(false) : ir_eq(b, y, ir_u32(0));
-    const ir_value divisor = ir_select(b, is_zero, ir_u32(1), magnitude(b, type, y));
+    const ir_value is_zero = is_known ? ir_bool(false) : ir_eq(b, y, zero);
+    const ir_value divisor = ir_select(b, is_zero, ir_number(y.type, 1), magnitude(b, type, y));
     ir_value result = (gives_rest ? ir_rem : ir_div)(b, magnitude(b, type, x), divisor);
-    if (type == TYPE_I32)
+    if (is_signed(type))
         result = negate_if(b, is_negative(b, type, gives_rest ? x : ir_xor(b, x, y)), result);
-    return is_known ? result : ir_select(b, is_zero, ir_u32(0), result);
+    return is_known ? result : ir_select(b, is_zero, zero, result);
 }
 
 static ir_value shift(ir_builder *b, recipe_type type, bool goes_left, ir_value x, ir_value count)
@@ -142,7 +153,7 @@ static ir_value apply_unary(ir_builder *b, anyblasOperator_t op, recipe_type typ
                                                   [QUICK_SIGMOID] = compute_quick_sigmoid};
     switch (op) {
     case ANYBLAS_NEGATE:
-        return is_float(type) ? ir_neg(b, x) : ir_sub(b, ir_u32(0), x);
+        return negate(b, x);
     case ANYBLAS_ABS:
         return magnitude(b, type, x);
     case ANYBLAS_NOT:
@@ -154,19 +165,30 @@ static ir_value apply_unary(ir_builder *b, anyblasOperator_t op, recipe_type typ
     }
 }
 
+/* Of a float from 0 up to 2^63. Each step is exact. */
+static ir_value truncate_to_u64(ir_builder *b, ir_value x)
+{
+    const ir_value high = ir_floor(b, ir_mul(b, x, real_number(x.type, 0x1p-32)));
+    const ir_value low = ir_truncate(b, ir_fma(b, high, real_number(x.type, -0x1p32), x));
+    const ir_value upper = ir_resize(b, IR_U64, ir_truncate(b, high));
+    return ir_fma(b, upper, ir_u64((int64_t)1 << 32), ir_resize(b, IR_U64, low));
+}
+
 static ir_value round_toward_zero(ir_builder *b, recipe_type to, ir_value x)
 {
-    const bool is_signed = to == TYPE_I32;
+    const double end = to == TYPE_I64 ? 0x1p63 : to == TYPE_I32 ? 0x1p31 : 0x1p32;
     const ir_value is_below_zero = ir_lt(b, x, real_number(x.type, 0));
     const ir_value size = ir_abs(b, x);
-    const ir_value fits = ir_lt(b, size, real_number(x.type, is_signed ? 0x1p31 : 0x1p32));
-    ir_value result = ir_truncate(b, ir_select(b, fits, size, real_number(x.type, 0)));
+    const ir_value fits = ir_lt(b, size, real_number(x.type, end));
+    const ir_value fitting = ir_select(b, fits, size, real_number(x.type, 0));
+    ir_value result = (to == TYPE_I64 ? truncate_to_u64 : ir_truncate)(b, fitting);
     const ir_value overflows = ir_not(b, fits);
-    const ir_value most =
-        is_signed ? ir_select(b, is_below_zero, ir_u32(sign_bit), ir_u32(INT32_MAX)) : ir_u32(-1);
+    const ir_value most = is_signed(to)
+                              ? ir_select(b, is_below_zero, least_integer(to), greatest_integer(to))
+                              : ir_u32(-1);
     result = ir_select(b, ir_and(b, overflows, ir_eq(b, x, x)), most, result);
-    return is_signed ? negate_if(b, is_below_zero, result)
-                     : ir_select(b, is_below_zero, ir_u32(0), result);
+    return is_signed(to) ? negate_if(b, is_below_zero, result)
+                         : ir_select(b, is_below_zero, ir_u32(0), result);
 }
 
 /* Mesa drops a narrowing that is widened again, unless something stands between the two. */
@@ -185,12 +207,17 @@ static ir_value convert(ir_builder *b, recipe_type from, recipe_type to, ir_valu
         return ir_select(b, x, ir_number(type, 1), ir_number(type, 0));
     if (to == TYPE_BOOL)
         return ir_ne(b, x, ir_number(x.type, 0));
+    if (!is_float(to) && !is_float(from)) {
+        const ir_value resized = ir_resize(b, type, x);
+        return to == TYPE_I64 ? ir_sub(b, ir_xor(b, resized, ir_u64(sign_bit)), ir_u64(sign_bit))
+                              : resized;
+    }
     if (!is_float(to))
         return round_toward_zero(b, to, x);
     if (is_float(from))
         return to == TYPE_F64 ? ir_widen(b, x) : narrow(b, x);
     const ir_value size = ir_convert(b, type, magnitude(b, from, x));
-    return from == TYPE_I32 ? negate_if(b, is_negative(b, from, x), size) : size;
+    return is_signed(from) ? negate_if(b, is_negative(b, from, x), size) : size;
 }
 
 static ir_value round_to(ir_builder *b, format element, ir_value x)
@@ -204,8 +231,9 @@ ir_value compute_step(ir_builder *b, const recipe *r, int step, const ir_value *
 {
     const recipe_step *s = step_at(r, step);
     if (s->kind == STEP_CONSTANT)
-        return is_float(s->type) ? real_number(carrier_of(s->type), s->number)
-                                 : ir_u32((int64_t)s->number);
+        return is_float(s->type)     ? real_number(carrier_of(s->type), s->number)
+               : s->type == TYPE_I64 ? ir_u64((int64_t)s->number)
+                                     : ir_u32((int64_t)s->number);
     const recipe_type from = step_at(r, s->operand[0])->type;
     const ir_value x = values[s->operand[0]], y = values[s->operand[1]], z = values[s->operand[2]];
     const anyblasOperator_t op = (anyblasOperator_t)s->detail;

@@ -70,13 +70,13 @@ static ir_value lower_input(lowering *l, int step)
     return parameter(b, s->kind == STEP_SCALAR ? carrier_of(s->type) : IR_U64, s->detail);
 }
 
-static ir_value find_element(ir_builder *b, ir_value base, ir_value index, bool is_signed,
+static ir_value find_element(ir_builder *b, ir_value base, ir_value index, bool may_be_negative,
                              int bytes)
 {
     if (base.type != IR_U64)
         return ir_fma(b, index, ir_u32(bytes), base);
     /* The wide product is unsigned, so a signed index counts from 2^31 elements earlier. */
-    if (is_signed) {
+    if (may_be_negative) {
         index = ir_xor(b, index, ir_u32(INT32_MIN));
         base = ir_add(b, base, ir_u64((int64_t)INT32_MIN * bytes));
     }
@@ -88,8 +88,9 @@ static ir_value lower_access(lowering *l, const recipe_step *s)
     ir_builder *b = &l->builder;
     const format element = step_at(l->recipe, s->operand[0])->element;
     const ir_value base = l->values[s->operand[0]], index = l->values[s->operand[1]];
-    const bool is_signed = step_at(l->recipe, s->operand[1])->type == TYPE_I32;
-    const ir_address at = ir_at(find_element(b, base, index, is_signed, formats[element].bytes), 0);
+    const bool may_be_negative = step_at(l->recipe, s->operand[1])->type == TYPE_I32;
+    const ir_address at =
+        ir_at(find_element(b, base, index, may_be_negative, formats[element].bytes), 0);
     ir_value x = l->values[s->operand[2]];
     if (s->kind == STEP_LOAD)
         load_elements(b, ir_bool(true), at, element, 1, &x);

@@ -12,7 +12,7 @@ enum { MAX_SHARED_BYTES = 1 << 20 };
 /* Sets of types. */
 enum {
     BOOLS = 1 << TYPE_BOOL,
-    INTEGERS = 1 << TYPE_I32 | 1 << TYPE_U32,
+    INTEGERS = 1 << TYPE_I32 | 1 << TYPE_U32 | 1 << TYPE_I64,
     FLOATS = 1 << TYPE_F32 | 1 << TYPE_F64,
     NUMBERS = INTEGERS | FLOATS,
 };
@@ -90,8 +90,8 @@ int recipe_refuse(recipe *r, const char *rule, ...)
 
 static const char *name_of(recipe_type type)
 {
-    static const char *const names[] = {"nothing",  "a bool",   "an R_32I",
-                                        "an R_32U", "an R_32F", "an R_64F"};
+    static const char *const names[] = {"nothing",  "a bool",   "an R_32I", "an R_32U",
+                                        "an R_64I", "an R_32F", "an R_64F"};
     return names[type];
 }
 
@@ -175,9 +175,13 @@ static recipe_type check_access(recipe *r, const recipe_step *step)
 
 static void check_constant(recipe *r, const recipe_step *step)
 {
-    const double least = step->type == TYPE_I32 ? INT32_MIN : 0;
+    /* Beyond 2^53, it may already have been rounded. */
+    const double most = step->type == TYPE_I64   ? 0x1p53 - 1
+                        : step->type == TYPE_I32 ? INT32_MAX
+                                                 : UINT32_MAX;
+    const double least = is_signed(step->type) ? -most - (step->type == TYPE_I32) : 0;
     const double x = step->number;
-    if (!is_float(step->type) && !(x == floor(x) && least <= x && x <= least + UINT32_MAX))
+    if (!is_float(step->type) && !(x == floor(x) && least <= x && x <= most))
         recipe_refuse(r, "%s cannot hold %.17g", name_of(step->type), x);
 }
 
@@ -235,6 +239,9 @@ static recipe_type check_step(recipe *r, recipe_step *step)
         return step->type;
     case STEP_ROUND:
         return expect(r, step, 0, 1 << TYPE_F32);
+    case STEP_REDUCE:
+    case STEP_GATHER:
+        return expect(r, step, 0, NUMBERS);
     case STEP_LOAD:
     case STEP_STORE:
         return check_access(r, step);

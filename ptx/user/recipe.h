@@ -9,7 +9,7 @@
 
 #include <anyblas/builder.h>
 
-typedef enum { TYPE_NONE, TYPE_BOOL, TYPE_I32, TYPE_U32, TYPE_F32, TYPE_F64 } recipe_type;
+typedef enum { TYPE_NONE, TYPE_BOOL, TYPE_I32, TYPE_U32, TYPE_I64, TYPE_F32, TYPE_F64 } recipe_type;
 
 typedef enum {
     /* These last for the whole program. */
@@ -36,6 +36,12 @@ typedef enum {
     STEP_FOR,
     STEP_BREAK_IF,
     STEP_END, /* its operand is the step that opened the block */
+
+    /* Only expressions have these. All but the last have an axis as their `number`. */
+    STEP_COORDINATE,
+    STEP_LENGTH,
+    STEP_REDUCE, /* the detail is ANYBLAS_ADD, _MIN or _MAX, or for a mean _DIVIDE */
+    STEP_GATHER, /* from the input that is its first operand, at an i64 along the first axis */
 } step_kind;
 
 /* Beyond the public operators. They take an f32, and are for epilogues. */
@@ -81,10 +87,16 @@ static inline bool is_float(recipe_type type)
     return type >= TYPE_F32;
 }
 
+static inline bool is_signed(recipe_type type)
+{
+    return type == TYPE_I32 || type == TYPE_I64;
+}
+
 static inline ir_type carrier_of(recipe_type type)
 {
     return type == TYPE_F64    ? IR_F64
            : type == TYPE_F32  ? IR_F32
+           : type == TYPE_I64  ? IR_U64
            : type == TYPE_BOOL ? IR_BOOL
                                : IR_U32;
 }

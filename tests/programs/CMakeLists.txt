@@ -47,7 +47,7 @@ anyblas_script_test(fit_replay)
 anyblas_bench_variant(sabotaged_bench sabotage.c ${PROJECT_SOURCE_DIR}/bench/main.c)
 anyblas_bench_variant(sabotaged_cli sabotage.c ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(sabotaged_cli PRIVATE anyblas_cli_commands)
-foreach(name GemmEx GemmFused Sscal KernelLaunch ExpressionRun Download Synchronize
+foreach(name GemmEx GemmFused Sscal KernelLaunch ExpressionRunWithLengths Download Synchronize
         SelectorGetHeuristic)
     target_link_options(sabotaged_bench PRIVATE LINKER:--wrap=anyblas${name})
     target_link_options(sabotaged_cli PRIVATE LINKER:--wrap=anyblas${name})

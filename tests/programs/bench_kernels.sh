@@ -19,7 +19,7 @@ sabotaged=("$1" kernels "${small[@]}")
 
 succeeds "${bench[@]}" "${small[@]}" --json
 index=0
-for name in saxpy product mandelbrot stencil hash expression; do
+for name in saxpy product mandelbrot stencil hash expression softmax layernorm; do
     json_is "$name" benchmarks "$index" name
     for row in kernel one_thread all_threads; do
         json_is 0 benchmarks "$index" "$row" mismatches
@@ -43,6 +43,9 @@ for row in kernel one_thread; do
         'BEGIN { exit !(0 < best && best <= median) }' || die "$row's best time is not its least"
 done
 
+succeeds "${bench[@]}" softmax expression --length 2100 --row 500 --lengths-at-run
+prints '^softmax +2000  kernel'
+
 succeeds "${bench[@]}" STENCIL --length 1
 prints '^stencil +1  kernel( +[0-9.]+){3} GB/s +-( +0.0e\+00){2} +0$'
 never_prints '^saxpy'
@@ -50,11 +53,11 @@ never_prints '^saxpy'
 exits 1 env SABOTAGE=drop-block "${sabotaged[@]}"
 complains 'saxpy: kernel is wrong: element 2048 is '
 prints '^hash +2100  kernel( +-){3} Mhash/s .* 52 +WRONG$'
-prints '^results: 6 wrong, 0 failed$'
+prints '^results: 8 wrong, 0 failed$'
 
 # An error of under 1% in a float, and of the last bit in the results that must be exact.
-exits 1 env SABOTAGE=flip-middle-bit "${sabotaged[@]}" saxpy product stencil expression
-prints '^results: 8 wrong, 0 failed$'
+exits 1 env SABOTAGE=flip-middle-bit "${sabotaged[@]}" saxpy product stencil expression softmax layernorm
+prints '^results: 12 wrong, 0 failed$'
 exits 1 env SABOTAGE=flip-bit "${sabotaged[@]}" mandelbrot hash --json
 for index in 0 1; do
     json_is 1 benchmarks "$index" kernel mismatches

@@ -13,7 +13,8 @@ __typeof__(anyblasGemmEx) __real_anyblasGemmEx, __wrap_anyblasGemmEx;
 __typeof__(anyblasGemmFused) __real_anyblasGemmFused, __wrap_anyblasGemmFused;
 __typeof__(anyblasSscal) __real_anyblasSscal, __wrap_anyblasSscal;
 __typeof__(anyblasKernelLaunch) __real_anyblasKernelLaunch, __wrap_anyblasKernelLaunch;
-__typeof__(anyblasExpressionRun) __real_anyblasExpressionRun, __wrap_anyblasExpressionRun;
+__typeof__(anyblasExpressionRunWithLengths) __real_anyblasExpressionRunWithLengths,
+    __wrap_anyblasExpressionRunWithLengths;
 __typeof__(anyblasDownload) __real_anyblasDownload, __wrap_anyblasDownload;
 __typeof__(anyblasSynchronize) __real_anyblasSynchronize, __wrap_anyblasSynchronize;
 __typeof__(anyblasSelectorGetHeuristic) __real_anyblasSelectorGetHeuristic,
@@ -96,13 +97,16 @@ anyblasStatus_t __wrap_anyblasKernelLaunch(anyblasHandle_t handle, anyblasKernel
                                       argumentCount, arguments);
 }
 
-anyblasStatus_t __wrap_anyblasExpressionRun(anyblasHandle_t handle, anyblasExpression_t expression,
-                                            int inputCount, const void *const inputs[],
-                                            void *result)
+anyblasStatus_t __wrap_anyblasExpressionRunWithLengths(anyblasHandle_t handle,
+                                                       anyblasExpression_t expression,
+                                                       int inputCount, const void *const inputs[],
+                                                       int lengthCount, const int64_t lengths[],
+                                                       void *result)
 {
     if (commits("drop-block"))
         return ANYBLAS_STATUS_SUCCESS;
-    return __real_anyblasExpressionRun(handle, expression, inputCount, inputs, result);
+    return __real_anyblasExpressionRunWithLengths(handle, expression, inputCount, inputs,
+                                                  lengthCount, lengths, result);
 }
 
 anyblasStatus_t __wrap_anyblasDownload(anyblasHandle_t handle, void *dst, const void *src,

@@ -3,6 +3,7 @@
 #include "dispatch/plan/kernel.h"
 #include "ptx/emit/ptx/printer.h"
 #include "ptx/kinds.h"
+#include "tests/support/expression_kernels.h"
 #include "tests/support/fixture.h"
 #include "tests/support/fused/case.h"
 #include "tests/support/kernels/catalogue.h"
@@ -377,6 +378,29 @@ SHARDED_TEST(ptx_epilogues, first_choices_assemble_cleanly, 3)
     expect_clean_batch(&b);
     buffer_free(&b.taken.hashes);
     REQUIRE(anyblasSelectorDestroy(b.selector));
+}
+
+static void add_program(void *context, const char *name, const ir_kernel *program)
+{
+    batch *b = context;
+    buffer source = {0};
+    kernel_name copy;
+    snprintf(copy.text, sizeof copy.text, "%s", name);
+    REQUIRE(caps_print_kernel(&b->caps, program, &source));
+    add_source(b, copy, source);
+}
+
+Test(ptx, expressions_assemble_cleanly, .init = do_without_disk_cache)
+{
+    static const char *const targets[] = {"sm_90a", "sm_75"};
+    for (int i = 0; i < COUNT_OF(targets); i++) {
+        batch b = {0};
+        REQUIRE(caps_for_target(targets[i], &b.caps));
+        REQUIRE(
+            visit_expression_kernels(targets[i], i, testing_in_full() ? 1 : 11, add_program, &b));
+        expect_clean_batch(&b);
+        buffer_free(&b.taken.hashes);
+    }
 }
 
 /* Every operator on every type that it takes, on loaded values and on constants. */

@@ -9,9 +9,9 @@ enum { F16_FRACTION_BITS = 10, BF16_FRACTION_BITS = 7, SIGN_BIT = 0x8000 };
 int value_bytes(anyblasDataType_t type)
 {
     static const int bytes[] = {
-        [ANYBLAS_R_8I] = 1,  [ANYBLAS_R_16F] = 2,     [ANYBLAS_R_16BF] = 2,   [ANYBLAS_R_32F] = 4,
-        [ANYBLAS_R_32I] = 4, [ANYBLAS_R_64F] = 8,     [ANYBLAS_C_32F] = 8,    [ANYBLAS_C_64F] = 16,
-        [ANYBLAS_R_32U] = 4, [ANYBLAS_R_8F_E4M3] = 1, [ANYBLAS_R_8F_E5M2] = 1};
+        [ANYBLAS_R_8I] = 1,  [ANYBLAS_R_16F] = 2, [ANYBLAS_R_16BF] = 2,    [ANYBLAS_R_32F] = 4,
+        [ANYBLAS_R_32I] = 4, [ANYBLAS_R_64F] = 8, [ANYBLAS_C_32F] = 8,     [ANYBLAS_C_64F] = 16,
+        [ANYBLAS_R_32U] = 4, [ANYBLAS_R_64I] = 8, [ANYBLAS_R_8F_E4M3] = 1, [ANYBLAS_R_8F_E5M2] = 1};
     return bytes[type];
 }
 
@@ -99,6 +99,8 @@ double value_read(anyblasDataType_t type, const void *values, int64_t index)
     case ANYBLAS_R_8F_E4M3:
     case ANYBLAS_R_8F_E5M2:
         return decode_fp8(((const uint8_t *)values)[index], type);
+    case ANYBLAS_R_64I:
+        return (double)((const int64_t *)values)[index];
     case ANYBLAS_R_32U:
         return ((const uint32_t *)values)[index];
     case ANYBLAS_R_32I:
@@ -124,6 +126,9 @@ void value_write(anyblasDataType_t type, void *values, int64_t index, double x)
     case ANYBLAS_R_8F_E4M3:
     case ANYBLAS_R_8F_E5M2:
         ((uint8_t *)values)[index] = encode_fp8(x, type);
+        break;
+    case ANYBLAS_R_64I:
+        ((int64_t *)values)[index] = (int64_t)x;
         break;
     case ANYBLAS_R_32U:
     case ANYBLAS_R_32I:

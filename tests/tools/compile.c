@@ -2,6 +2,7 @@
 #include "blas/runtime/handle.h"
 #include "ptx/ir/builder.h"
 #include "ptx/kinds.h"
+#include "tests/support/expression_kernels.h"
 #include "tests/support/files.h"
 #include "tests/support/kernels/choice.h"
 #include "tests/support/kernels/distinct.h"
@@ -98,8 +99,7 @@ static const char *fault_in(const pipeline_report *report)
     return report->spills ? "it spills" : NULL;
 }
 
-/* Frees `program`. */
-static void check_program(device *dev, const char *name, ir_kernel *program, tally *total)
+static void check_program(device *dev, const char *name, const ir_kernel *program, tally *total)
 {
     /* The name comes first, in case the driver crashes. */
     printf("%s:", name);
@@ -119,7 +119,6 @@ static void check_program(device *dev, const char *name, ir_kernel *program, tal
     buffer_free(&report.assembly);
     buffer_free(&source);
     buffer_free(&binary);
-    ir_kernel_free(program);
 }
 
 /* Frees `kernels`. */
@@ -133,8 +132,22 @@ static void check_kernels(device *dev, planned_list kernels, const options *o, t
         ir_kernel program;
         require(kernel_generate(&k->spec, &dev->caps.limits, &program));
         check_program(dev, k->name.text, &program, total);
+        ir_kernel_free(&program);
     }
     free(kernels.items);
+}
+
+typedef struct {
+    device *dev;
+    const options *options;
+    tally *total;
+} expression_check;
+
+static void check_expression(void *context, const char *name, const ir_kernel *program)
+{
+    const expression_check *check = context;
+    if (has_chosen_names(&check->options->choice, name))
+        check_program(check->dev, name, program, check->total);
 }
 
 static void check_catalogue(anyblasHandle_t handle, const options *o, tally *total)
@@ -145,6 +158,9 @@ static void check_catalogue(anyblasHandle_t handle, const options *o, tally *tot
     planned_list routine_kernels;
     require(list_routine_kernels(o->target, o->choice.full, &routine_kernels));
     check_kernels(handle->dev, routine_kernels, o, total);
+    const int period = (int)o->choice.parts * (o->choice.full ? 1 : 17);
+    require(visit_expression_kernels(o->target, (int)o->choice.part - 1, period, check_expression,
+                                     &(expression_check){handle->dev, o, total}));
 }
 
 /* A loop that carries more values than any GPU has registers for. */
@@ -168,6 +184,7 @@ static void check_canary(device *dev, tally *total)
     ir_kernel program;
     require(ir_finish(&b, &program));
     check_program(dev, "canary", &program, total);
+    ir_kernel_free(&program);
 }
 
 static anyblasStatus_t check_target(const device *dev, const char *expected)

@@ -229,19 +229,17 @@ static void read_assignment(reader *r, const char *name, size_t length)
 /* Returns whether another may follow. */
 static bool read_statement(reader *r)
 {
-    const size_t length = measure_name(r);
-    const char *name = r->at;
-    r->at += length;
-    if (length > 0 && !take_token(r, "==") && take_token(r, "=")) {
+    const char *name = NULL;
+    const size_t length = take_assignment(r, &name);
+    if (length > 0) {
         read_assignment(r, name, length);
-        return take_token(r, ";") && (measure_name(r) > 0 || *r->at);
+        return has_more_statements(r);
     }
-    r->at = name;
     if (take_reduction(r))
         recipe_refuse(r->recipe, "a reduction must be assigned to an operand");
     store_value(r->recipe, &((scope *)r->context)->formula->operands[OPERAND_RESULT],
                 read_value(r));
-    if (take_token(r, ";") && (measure_name(r) > 0 || *r->at))
+    if (has_more_statements(r))
         recipe_refuse(r->recipe, "only the last statement may have no name");
     return false;
 }

@@ -301,7 +301,7 @@ static void print_instruction(printer *p, const ir_instruction *in)
 {
     p->ptx_version = MAX(p->ptx_version, ptx_forms[in->opcode].ptx_version);
     const bool divides = in->opcode == IR_DIV || in->opcode == IR_REM;
-    if (divides && ir_is_constant(ir_operands(p->kernel, in)[1]))
+    if (divides && in->type == IR_U32 && ir_is_constant(ir_operands(p->kernel, in)[1]))
         print_constant_division(p, in, ir_operands(p->kernel, in)[1].bits);
     else if (in->opcode >= IR_IF && in->opcode <= IR_END_LOOP)
         print_control(p, in);

@@ -2,6 +2,7 @@
  */
 #include "backends/vulkan/shader/compiler.h"
 #include "ptx/kinds.h"
+#include "tests/support/expression_kernels.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/routines/kernels.h"
@@ -14,15 +15,22 @@
 
 static const vulkan_adapter apple = {.core_1_2.shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE};
 
+static buffer compile_program(const device_caps *caps, const vulkan_adapter *adapter,
+                              const ir_kernel *program)
+{
+    buffer source = {0}, spirv = {0};
+    REQUIRE(caps_print_kernel(caps, program, &source));
+    REQUIRE(vulkan_compile(adapter, &source, &spirv));
+    buffer_free(&source);
+    return spirv;
+}
+
 static buffer compile_spec(const device_caps *caps, const vulkan_adapter *adapter,
                            const kernel_spec *spec)
 {
     ir_kernel kernel;
-    buffer source = {0}, spirv = {0};
     REQUIRE(kernel_generate(spec, &caps->limits, &kernel));
-    REQUIRE(caps_print_kernel(caps, &kernel, &source));
-    REQUIRE(vulkan_compile(adapter, &source, &spirv));
-    buffer_free(&source);
+    const buffer spirv = compile_program(caps, adapter, &kernel);
     ir_kernel_free(&kernel);
     return spirv;
 }
@@ -109,6 +117,20 @@ Test(vulkan_metal, routine_kernels_translate, .init = do_without_disk_cache)
     REQUIRE(caps_for_target("apple-m", &caps));
     REQUIRE(list_routine_kernels(caps.target, testing_in_full(), &kernels));
     expect_translations(&caps, kernels);
+}
+
+static void expect_translation(void *caps, const char *name, const ir_kernel *program)
+{
+    const char *fault = fault_in(compile_program(caps, &apple, program));
+    cr_expect_str_empty(fault, "%s: %s", name, fault);
+}
+
+Test(vulkan_metal, expressions_translate, .init = do_without_disk_cache)
+{
+    device_caps caps;
+    REQUIRE(caps_for_target("apple-m", &caps));
+    REQUIRE(visit_expression_kernels(caps.target, 0, testing_in_full() ? 1 : 17, expect_translation,
+                                     &caps));
 }
 
 Test(vulkan_metal, faults_would_be_noticed)

@@ -1,5 +1,5 @@
 /* Expressions: their language, types and broadcasting. */
-#include "tests/support/random.h"
+#include "tests/support/random_tensor.h"
 #include "tests/support/user_fixture.h"
 
 #include <math.h>
@@ -12,11 +12,12 @@ USER_SUITE(user_expressions);
 #define F16 ANYBLAS_R_16F
 #define BF16 ANYBLAS_R_16BF
 #define I32 ANYBLAS_R_32I
+#define I64 ANYBLAS_R_64I
 
-static const anyblasTensor_t scalars[] = {{"x", .type = F32}, {"d", .type = F64},
-                                          {"h", .type = F16}, {"g", .type = BF16},
-                                          {"i", .type = I32}, {"min", .type = I32}};
-static const double scalar_values[] = {1.5, 0.1, 2049, 3, -7, 2};
+static const anyblasTensor_t scalars[] = {
+    {"x", .type = F32}, {"d", .type = F64},   {"h", .type = F16},          {"g", .type = BF16},
+    {"i", .type = I32}, {"min", .type = I32}, {"c", .type = ANYBLAS_R_8I}, {"w", .type = I64}};
+static const double scalar_values[] = {1.5, 0.1, 2049, 3, -7, 2, -100, -5e12 - 3};
 
 SHARDED_TEST(user_expressions, formulas_have_their_values_and_types, USER_PLACES)
 {
@@ -59,6 +60,21 @@ SHARDED_TEST(user_expressions, formulas_have_their_values_and_types, USER_PLACES
                     {"gelu(g * 8)", BF16, 24},
                     {"pow(i, 3)", I32, -343},
                     {"exp(0) + log(1) + cos(0) + sin(0) + tanh(0)", F32, 2},
+                    {"c * c", I32, 10000},
+                    {"c * g", BF16, -300},
+                    {"w * min + i", I64, -1e13 - 13},
+                    {"w / 1000 + w % 1000", I64, -5e9 - 3},
+                    {"w / (i - i) + w / w", I64, 1},
+                    {"max(w, i) + abs(w) + (w < i)", I64, 5e12 - 3},
+                    {"i64(i) * 3000000000", I64, -2.1e10},
+                    {"i32(w + 5000000000000)", I32, -3},
+                    {"f64(w)", F64, -5e12 - 3},
+                    {"f32(w)", F32, -5e12F},
+                    {"i64(f64(w) * 1.5)", I64, -7.5e12 - 4},
+                    {"i64(x * -1e30)", I64, -0x1p63},
+                    {"i64(x * 1e30) - i64(x * 1e29) + i64(x * 0 * inf)", I64, 0},
+                    {"y = x * 2; x = y + 1; x * y;", F32, 12},
+                    {"max(x, -inf) + exp(x - inf)", F32, 1.5},
                     {"\t42\n", I32, 42}};
     open_user_place(part->index);
     if (!device_has_type(CASE_F64))
@@ -94,7 +110,15 @@ Test(user_expressions, mistakes_are_named)
                                               {"x + why", "why"},
                                               {"gamma(x)", "gamma"},
                                               {"gelu(y)", "column 6"},
-                                              {"max(x)", "arguments"},
+                                              {"max(x, x, x)", "missing"},
+                                              {"pow(x)", "arguments"},
+                                              {"max(x)", "0 axes"},
+                                              {"sum(x, 0)", "axis="},
+                                              {"sum(x, axis=i)", "literal"},
+                                              {"x[i]", "no axis"},
+                                              {"x[1.5]", "integer"},
+                                              {"y = x; y[0]", "only an input"},
+                                              {"x; x", "last statement"},
                                               {"abs(x, x)", "argument"},
                                               {"0 < x < 1", "chained"},
                                               {"x % 2", "integers"},
@@ -146,9 +170,10 @@ Test(user_expressions, mistakes_are_named)
 
 Test(user_expressions, random_text_is_read_or_refused)
 {
-    static const char *const pieces[] = {"x", "i",    "h",      "2",    ".5",   "1e99", "+",   "-",
-                                         "*", "**",   "/",      "%",    "<",    "==",   "(",   ")",
-                                         ",", "max(", "where(", "f16(", "i32(", "exp(", "\xff"};
+    static const char *const pieces[] = {"x", "i",    "h",      "2",    ".5",   "1e99", "+",    "-",
+                                         "*", "**",   "/",      "%",    "<",    "==",   "(",    ")",
+                                         ",", "max(", "where(", "f16(", "i32(", "exp(", "\xff", "[",
+                                         "]", "y=",   "y",      ";",    "i64(", "sum(", "axis="};
     random_source source = random_start(0);
     int accepted = 0;
     open_user_place(AS_CUDA);
@@ -159,7 +184,8 @@ Test(user_expressions, random_text_is_read_or_refused)
         anyblasExpression_t e = NULL;
         const anyblasStatus_t status =
             anyblasExpressionCreate(handle, text.data, COUNT_OF(scalars), scalars, &e);
-        if (status != ANYBLAS_STATUS_SUCCESS && !strstr(anyblasGetLastError(), "at column"))
+        if (status != ANYBLAS_STATUS_SUCCESS && !strstr(anyblasGetLastError(), "at column") &&
+            !strstr(anyblasGetLastError(), " ax"))
             cr_assert_fail("%s", anyblasGetLastError());
         accepted += status == ANYBLAS_STATUS_SUCCESS;
         anyblasExpressionDestroy(e);
@@ -170,59 +196,15 @@ Test(user_expressions, random_text_is_read_or_refused)
 
 /* Broadcasting */
 
-enum { INPUTS = 3, MOST_ELEMENTS = 40000 };
-
-typedef struct {
-    anyblasTensor_t layout;
-    int64_t strides[ANYBLAS_MAX_RANK]; /* those that the layout gives or implies */
-    int64_t first, span;
-    double values[MOST_ELEMENTS];
-} tensor;
-
-/* It lacks some of the result's axes, and may be padded, reversed or transposed. */
-static void make_tensor(const anyblasTensor_t *result, bool is_whole, random_source *source,
-                        tensor *t)
-{
-    anyblasTensor_t *l = &t->layout;
-    const int form = random_between(source, 0, 5);
-    l->rank = is_whole ? result->rank : random_between(source, 0, result->rank);
-    t->span = 1;
-    t->first = random_between(source, 0, 7) == 0;
-    for (int turn = 0; turn < l->rank; turn++) {
-        const int axis = form == 0 ? turn : l->rank - 1 - turn;
-        l->shape[axis] = is_whole || random_between(source, 0, 2)
-                             ? result->shape[axis + result->rank - l->rank]
-                             : 1;
-        t->strides[axis] = form == 1 ? -t->span : t->span;
-        t->first += form == 1 ? t->span * (l->shape[axis] - 1) : 0;
-        t->span *= l->shape[axis] + (form == 2 && turn == 0 ? 4 : 0);
-        l->strides[axis] = form <= 2 ? t->strides[axis] : 0;
-    }
-    t->span++;
-    for (int64_t i = 0; i < t->span; i++)
-        t->values[i] = random_between(source, -9, 9);
-}
-
-static double element_for(const tensor *t, const anyblasTensor_t *result, int64_t index)
-{
-    int64_t at = t->first;
-    for (int back = 1; back <= t->layout.rank; back++) {
-        const int64_t extent = result->shape[result->rank - back];
-        at += t->layout.shape[t->layout.rank - back] == 1
-                  ? 0
-                  : index % extent * t->strides[t->layout.rank - back];
-        index /= extent;
-    }
-    return t->values[at];
-}
+enum { INPUTS = 3 };
 
 static void check_random_broadcast(random_source *source, int turn)
 {
-    static const anyblasDataType_t types[] = {F32, F16, BF16, I32, F64};
+    static const anyblasDataType_t types[] = {F32, F16, BF16, I32, ANYBLAS_R_8I, I64, F64};
     static const int64_t shapes[][4] = {{5003},         {3, 1700}, {37, 131},
                                         {5, 1, 33, 28}, {2, 3, 1}, {9, 8, 64}};
     static const char *const names[] = {"a", "b", "c"};
-    static tensor inputs[INPUTS];
+    static random_tensor inputs[INPUTS];
     static double got[MOST_ELEMENTS];
     anyblasTensor_t wanted = {0}, layouts[INPUTS], result;
     int64_t elements = 1;
@@ -231,13 +213,12 @@ static void check_random_broadcast(random_source *source, int turn)
         elements *= wanted.shape[wanted.rank] = shape[wanted.rank];
     const void *addresses[INPUTS];
     for (int i = 0; i < INPUTS; i++) {
-        tensor *t = &inputs[i];
+        random_tensor *t = &inputs[i];
         t->layout = (anyblasTensor_t){
-            names[i], .type = types[random_between(source, 0, 3 + device_has_type(CASE_F64))]};
+            names[i], .type = types[random_between(source, 0, 5 + device_has_type(CASE_F64))]};
         make_tensor(&wanted, i == turn % INPUTS, source, t);
         layouts[i] = t->layout;
-        addresses[i] = (char *)put_numbers(t->layout.type, t->values, t->span) +
-                       t->first * value_bytes(t->layout.type);
+        addresses[i] = put_tensor(t);
     }
     anyblasExpression_t e = NULL;
     size_t bytes = 0;

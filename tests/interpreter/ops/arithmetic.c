@@ -87,6 +87,8 @@ BINARY(xor_64, uint64_t, uint64_t, x ^ y)
 BINARY(eq_64, uint32_t, uint64_t, x == y)
 BINARY(ne_64, uint32_t, uint64_t, x != y)
 BINARY(lt_u64, uint32_t, uint64_t, x < y)
+BINARY(div_u64, uint64_t, uint64_t, y ? x / y : UINT64_MAX)
+BINARY(rem_u64, uint64_t, uint64_t, y ? x % y : UINT64_MAX)
 BINARY(min_u64, uint64_t, uint64_t, MIN(x, y))
 TERNARY(fma_64, uint64_t, uint64_t, uint64_t, x * y + z)
 TERNARY(fma_wide, uint32_t, uint32_t, uint64_t, (uint64_t)x * y + z)
@@ -201,6 +203,8 @@ const operation_row arithmetic_operations[] = {
     {IR_MUL, TYPE(IR_U64), mul_64},
     {IR_FMA, TYPE(IR_U64), fma_64},
     {IR_FMA_WIDE, TYPE(IR_U64), fma_wide},
+    {IR_DIV, TYPE(IR_U64), div_u64},
+    {IR_REM, TYPE(IR_U64), rem_u64},
     {IR_MIN, TYPE(IR_U64), min_u64},
     {IR_EQ, TYPE(IR_U64), eq_64},
     {IR_NE, TYPE(IR_U64), ne_64},

@@ -48,8 +48,13 @@ static step_outcome resize(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
-static double number_in(const void *lanes, ir_type type, int lane)
+/* A u64 is rounded to the type that it will have, so that it is rounded once. */
+static double number_in(const void *lanes, ir_type type, ir_type to, int lane)
 {
+    if (type == IR_U64) {
+        const uint64_t wide = ((const uint64_t *)lanes)[lane];
+        return to == IR_F32 ? (double)(float)wide : (double)wide;
+    }
     if (type == IR_F64)
         return f64_from(((const uint64_t *)lanes)[lane]);
     const uint32_t bits = ((const uint32_t *)lanes)[lane];
@@ -63,7 +68,7 @@ static step_outcome convert(subgroup *g, const step *s)
                   to = ir_result_type(s->in);
     void *results = result_lanes(g, s, 0);
     for (int lane = 0, count = padded_lanes(g); lane < count; lane++) {
-        const double x = number_in(operand_lanes(g, s, 0), from, lane);
+        const double x = number_in(operand_lanes(g, s, 0), from, to, lane);
         if (to == IR_F64)
             ((uint64_t *)results)[lane] = bits_of_f64(x);
         else if (to == IR_F32)

@@ -1,0 +1,121 @@
+#include "ptx/user/expression/rows.h"
+
+#include "base/numeric.h"
+#include "ptx/user/expression/groups.h"
+
+#include <stdlib.h>
+#define TUNE(name, usual) (getenv(name) ? atoi(getenv(name)) : (usual))
+
+enum {
+    USUAL_THREADS = 256,
+    MOST_THREADS = 1024,
+    USUAL_VALUES = 16, /* that a thread keeps */
+    KEPT_WORDS = 32,   /* half the registers of a thread in the largest block */
+    MOST_UNROLLED_STEPS = 2048,
+    SECTOR_THREADS = 8,
+    LEAST_ROWS_ACROSS = 16,
+};
+
+typedef struct {
+    int first, last; /* the passes that use a value, plus 1 */
+} lifetime;
+
+static void use_in_pass(lifetime *life, int pass)
+{
+    life->first = life->first ? MIN(life->first, pass + 1) : pass + 1;
+    life->last = MAX(life->last, pass + 1);
+}
+
+/* The most that one element carries from a pass to the next. 0 for want of memory. */
+static int count_kept_words(const tensor_expression *e, int passes)
+{
+    lifetime *lives = calloc((size_t)e->result + 1, sizeof *lives);
+    if (!lives)
+        return 0;
+    use_in_pass(&lives[e->result], passes);
+    for (int step = e->result; step > 0; step--) {
+        const recipe_step *s = step_at(e->recipe, step);
+        const int pass = s->kind == STEP_REDUCE ? e->facts[step].pass - 1 : lives[step].first - 1;
+        const int *sources = NULL;
+        for (int i = count_sources(s, &sources); e->facts[step].is_needed && i-- > 0;)
+            use_in_pass(&lives[sources[i]], pass);
+    }
+    int most = 1;
+    for (int pass = 1; pass <= passes; pass++) {
+        int words = 0;
+        for (int step = 1; step <= e->result; step++)
+            if (e->facts[step].varies && lives[step].first <= pass && pass < lives[step].last)
+                words +=
+                    ir_type_bytes(carrier_of(step_at(e->recipe, step)->type)) > WORD_BYTES ? 2 : 1;
+        most = MAX(most, words);
+    }
+    free(lives);
+    return most;
+}
+
+/* Whether no input is contiguous along a row, and some are across the rows. */
+static bool lies_across(const broadcast *shape)
+{
+    bool is_along = false, is_across = false;
+    for (const tensor_layout *t = shape->tensor; t < shape->tensor + shape->inputs; t++) {
+        is_along |= t->spans_rows && is_always(t->stride[0], 1) &&
+                    (shape->rank == 1 || t->stride[1].factor != 0);
+        is_across |= t->spans_rows && shape->rank > 1 && is_always(t->stride[1], 1);
+    }
+    return is_across && !is_along;
+}
+
+static int power_of_two_from(int64_t x, int most)
+{
+    int power = 1;
+    while (power < x && 2 * power <= most)
+        power *= 2;
+    return power;
+}
+
+int choose_team(const row_plan *plan, int64_t length)
+{
+    if (plan->fixed_team)
+        return plan->fixed_team;
+    const int64_t groups = CEIL_DIV(length, plan->width);
+    const int64_t wanted = MAX(CEIL_DIV(groups, plan->kept_groups), MIN(groups, plan->least_team));
+    return power_of_two_from(wanted, plan->most_team);
+}
+
+int64_t count_row_trips(const row_plan *plan, int64_t length)
+{
+    return (plan->passes + 1) * CEIL_DIV(length, (int64_t)choose_team(plan, length) * TAIL_VALUES);
+}
+
+bool plan_rows(const tensor_expression *e, const ir_limits *limits, row_plan *plan)
+{
+    const broadcast *shape = e->shape;
+    const tensor_size length = shape->extent[0];
+    *plan = (row_plan){.is_across = lies_across(shape), .passes = e->facts[e->result].pass};
+    const int words = count_kept_words(e, plan->passes);
+    if (words == 0)
+        return false;
+    plan->width = plan->is_across ? 1 : widest_group(shape);
+    while (length.factor % plan->width != 0)
+        plan->width /= 2;
+    const int most_values = MIN(TUNE("KW", KEPT_WORDS) / words, MOST_UNROLLED_STEPS / e->result);
+    const int most_groups = CLAMP(most_values / plan->width, 1, MAX_GROUPS);
+    const int most_threads =
+        power_of_two_from(length.powers ? TUNE("DT", 2 * USUAL_THREADS) : TUNE("MT", MOST_THREADS),
+                          limits->max_threads);
+    const int least_rows = plan->is_across ? LEAST_ROWS_ACROSS : 1;
+
+    plan->kept_groups = MIN(most_groups, TUNE("UV", USUAL_VALUES) / plan->width);
+    plan->least_team = plan->is_across ? 1 : SECTOR_THREADS;
+    plan->most_team = most_threads / least_rows;
+    plan->threads = most_threads;
+    if (!length.powers) {
+        const int team = plan->fixed_team = choose_team(plan, length.factor);
+        plan->threads =
+            CLAMP(team * least_rows, MIN(TUNE("UT", USUAL_THREADS), most_threads), most_threads);
+        plan->kept_groups =
+            (int)MIN(most_groups, CEIL_DIV(length.factor, (int64_t)team * plan->width));
+    }
+    plan->shared_bytes = plan->threads * (int)sizeof(uint64_t);
+    return true;
+}

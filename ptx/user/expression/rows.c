@@ -1,0 +1,268 @@
+#include "ptx/user/expression/rows.h"
+
+#include "base/numeric.h"
+#include "ptx/user/expression/groups.h"
+#include "ptx/user/floats.h"
+#include "ptx/user/operators.h"
+
+#include <math.h>
+
+#include <stdlib.h>
+#define LOADS_IN_FLIGHT (getenv("LF") ? atoi(getenv("LF")) : 32)
+
+typedef struct {
+    const tensor_expression *e;
+    const row_plan *plan;
+    ir_value team, rows; /* in a block */
+    ir_value member, length;
+    ir_value has_row;
+    group_list row; /* one element, for the steps that do not vary along it */
+    group_list kept;
+} row_work;
+
+static bool is_reduction(const tensor_expression *e, int step)
+{
+    const recipe_step *s = step_at(e->recipe, step);
+    return e->facts[step].is_needed && s->kind == STEP_REDUCE && e->facts[s->operand[0]].varies;
+}
+
+static bool is_reduced_in(const tensor_expression *e, int step, int pass)
+{
+    return is_reduction(e, step) && e->facts[step].pass == pass + 1;
+}
+
+static bool is_sum(const recipe_step *s)
+{
+    return s->detail == ANYBLAS_ADD || s->detail == ANYBLAS_DIVIDE;
+}
+
+static ir_value reduction_of_nothing(const recipe_step *s)
+{
+    const bool is_least = s->detail == ANYBLAS_MIN;
+    if (is_sum(s))
+        return ir_number(carrier_of(s->type), 0);
+    if (is_float(s->type))
+        return real_number(carrier_of(s->type), is_least ? INFINITY : -INFINITY);
+    return is_least ? greatest_integer(s->type) : least_integer(s->type);
+}
+
+static ir_value combine(ir_builder *b, const recipe_step *s, ir_value x, ir_value y)
+{
+    return is_sum(s) ? ir_add(b, x, y) : extreme(b, s->type, s->detail == ANYBLAS_MIN, x, y);
+}
+
+/* Each thread's groups are a team's width apart, from the column `first` on. */
+static void place_groups(ir_builder *b, const row_work *w, ir_value first, group_list *list)
+{
+    const ir_value pitch = ir_mul(b, w->team, ir_u32(list->width));
+    const ir_value own = ir_fma(b, w->member, ir_u32(list->width), first);
+    for (int group = 0; group < list->count; group++) {
+        element_group *g = &list->group[group];
+        const ir_value column = ir_fma(b, pitch, ir_u32(group), own);
+        const bool is_sure = ir_is_constant(first) && ir_is_constant(w->length) &&
+                             first.bits + pitch.bits * (uint64_t)(group + 1) <= w->length.bits;
+        g->inside = is_sure ? ir_bool(true) : ir_lt(b, column, w->length);
+        for (int i = 0; i < list->width; i++) {
+            memcpy(g->at[i], w->row.group->at[0], sizeof g->at[i]);
+            g->at[i][0] = ir_add(b, column, ir_u32(i));
+        }
+    }
+}
+
+static void share_row_values(const row_work *w, const group_list *list)
+{
+    for (int step = 1; step <= w->e->result; step++)
+        for (int i = 0; i < list->count * list->width && !w->e->facts[step].varies; i++)
+            *value_in(list, i / list->width, i % list->width, step) =
+                *value_in(&w->row, 0, 0, step);
+}
+
+/* In pairs first, which loses least. */
+static void add_to_total(ir_builder *b, const row_work *w, const group_list *list, int first,
+                         int end, int step)
+{
+    const recipe_step *s = step_at(w->e->recipe, step);
+    ir_value values[MAX_GROUPS * MAX_CHUNK_VALUES];
+    const int count = (end - first) * list->width;
+    for (int i = 0; i < count; i++) {
+        const int group = first + i / list->width;
+        const ir_value x = *value_in(list, group, i % list->width, s->operand[0]);
+        values[i] = ir_select(b, list->group[group].inside, x, reduction_of_nothing(s));
+    }
+    for (int gap = 1; gap < count; gap *= 2)
+        for (int i = 0; i + gap < count; i += 2 * gap)
+            values[i] = combine(b, s, values[i], values[i + gap]);
+    const ir_value total = *value_in(&w->row, 0, 0, step);
+    ir_assign(b, total, combine(b, s, total, values[0]));
+}
+
+/* Each pass but the last adds to its reductions' totals. The last stores. */
+static void pass_over_groups(ir_builder *b, const row_work *w, const group_list *list, int pass)
+{
+    const tensor_expression *e = w->e;
+    int loaded = 0;
+    for (int step = 1; step <= e->shape->inputs; step++)
+        loaded += e->facts[step].is_needed && e->facts[step].varies;
+    const int at_once = MAX(1, LOADS_IN_FLIGHT / list->width / MAX(1, loaded));
+    share_row_values(w, list);
+    for (int first = 0; first < list->count; first += at_once) {
+        const int end = MIN(first + at_once, list->count);
+        for (int step = 1; step <= e->result; step++) {
+            if (!is_reduced_in(e, step, pass))
+                continue;
+            compute_in_groups(b, list, first, end, step_at(e->recipe, step)->operand[0]);
+            add_to_total(b, w, list, first, end, step);
+        }
+        if (pass < w->plan->passes)
+            continue;
+        compute_in_groups(b, list, first, end, e->result);
+        for (int group = first; group < end; group++)
+            store_group(b, list, group, w->has_row);
+    }
+}
+
+static void pass_over_row(ir_builder *b, const row_work *w, int pass)
+{
+    const int width = w->kept.width;
+    pass_over_groups(b, w, &w->kept, pass);
+    const ir_value kept = ir_mul(b, w->team, ir_u32((int64_t)w->kept.count * width));
+    if (ir_is_constant(kept) && kept.bits >= w->length.bits)
+        return;
+    group_list tail = {w->e, TAIL_VALUES / width, width, .in_vectors = w->kept.in_vectors};
+    if (!open_groups(b, &tail))
+        return;
+    const ir_range loop = ir_for(b, kept, w->length, ir_mul(b, w->team, ir_u32(TAIL_VALUES)));
+    place_groups(b, w, loop.index, &tail);
+    pass_over_groups(b, w, &tail, pass);
+    ir_end_for(b, loop);
+    close_groups(&tail);
+}
+
+static ir_value shuffle(ir_builder *b, ir_value x, int distance)
+{
+    if (ir_type_bytes(x.type) == WORD_BYTES)
+        return ir_shuffle_xor(b, x, ir_u32(distance));
+    const ir_value bits = x.type == IR_U64 ? x : ir_bitcast(b, IR_U64, x);
+    ir_value halves[] = {ir_resize(b, IR_U32, bits), {0}};
+    halves[1] = high_half(b, bits);
+    for (int i = 0; i < COUNT_OF(halves); i++)
+        halves[i] = ir_resize(b, IR_U64, ir_shuffle_xor(b, halves[i], ir_u32(distance)));
+    const ir_value other = ir_fma(b, halves[1], ir_u64((int64_t)1 << 32), halves[0]);
+    return x.type == IR_U64 ? other : ir_bitcast(b, x.type, other);
+}
+
+/* The value of the thread whose number differs from this one's in one bit. */
+static ir_value exchange(ir_builder *b, ir_value x, int bit)
+{
+    enum { PTX_LANES = 32 };
+    const int lanes = ir_has(b, IR_FULL_SUBGROUPS) ? b->limits.subgroup_lanes
+                      : b->limits.unroll           ? 1
+                                                   : PTX_LANES;
+    if (bit < lanes)
+        return shuffle(b, x, bit);
+    const ir_value thread = ir_thread_index(b), bytes = ir_u32(ir_type_bytes(x.type));
+    const ir_value slots = ir_shared_base(b);
+    ir_barrier(b);
+    ir_store(b, ir_bool(true), ir_at(ir_fma(b, thread, bytes, slots), 0), x);
+    ir_barrier(b);
+    const ir_value other = ir_xor(b, thread, ir_u32(bit));
+    return ir_load(b, ir_bool(true), ir_at(ir_fma(b, other, bytes, slots), 0), x.type);
+}
+
+/* Leaves the whole team with the same total. */
+static void finish_total(ir_builder *b, const row_work *w, int step)
+{
+    const recipe_step *s = step_at(w->e->recipe, step);
+    const row_plan *plan = w->plan;
+    ir_value *total = value_in(&w->row, 0, 0, step);
+    for (int bit = 1; bit < plan->threads; bit *= 2) {
+        /* The least team that has threads which differ in this bit. */
+        const int least = plan->is_across ? plan->threads / bit : 2 * bit;
+        if (least > (plan->fixed_team ? plan->fixed_team : plan->most_team))
+            continue;
+        if (!plan->fixed_team)
+            ir_if(b, ir_lt(b, ir_u32(least - 1), w->team));
+        ir_assign(b, *total, combine(b, s, *total, exchange(b, *total, bit)));
+        if (!plan->fixed_team)
+            ir_end_if(b);
+    }
+    if (s->detail == ANYBLAS_DIVIDE)
+        *total = ir_quotient(b, *total, ir_convert(b, total->type, w->length));
+}
+
+/* Inputs come first of all, so that the result may take the place of one. */
+static void compute_row_values(ir_builder *b, const row_work *w, int pass)
+{
+    const tensor_expression *e = w->e;
+    for (int step = 1; step <= e->result; step++) {
+        const step_facts *facts = &e->facts[step];
+        if (facts->is_needed && !facts->varies && facts->pass == pass && !is_reduction(e, step))
+            compute_in_groups(b, &w->row, 0, 1, step);
+        if (is_reduced_in(e, step, pass))
+            *value_in(&w->row, 0, 0, step) =
+                ir_variable(b, reduction_of_nothing(step_at(e->recipe, step)));
+    }
+}
+
+static void run_passes(ir_builder *b, row_work *w)
+{
+    const tensor_expression *e = w->e;
+    place_groups(b, w, ir_u32(0), &w->kept);
+    for (int pass = 0; pass <= w->plan->passes; pass++) {
+        compute_row_values(b, w, pass);
+        if (pass < w->plan->passes || e->facts[e->result].varies)
+            pass_over_row(b, w, pass);
+        for (int step = 1; step <= e->result; step++)
+            if (is_reduced_in(e, step, pass))
+                finish_total(b, w, step);
+    }
+    if (!e->facts[e->result].varies)
+        store_group(b, &w->row, 0, ir_and(b, w->has_row, ir_eq(b, w->member, ir_u32(0))));
+}
+
+static void compute_row(ir_builder *b, row_work *w, bool in_vectors)
+{
+    w->kept.in_vectors = in_vectors;
+    if (!open_groups(b, &w->row))
+        return;
+    if (open_groups(b, &w->kept))
+        run_passes(b, w);
+    close_groups(&w->kept);
+    close_groups(&w->row);
+}
+
+/* A team that is left over repeats the last row, since it must meet the others' barriers. */
+static void find_row(ir_builder *b, row_work *w)
+{
+    const broadcast *shape = w->e->shape;
+    const ir_value thread = ir_thread_index(b), fastest = w->plan->is_across ? w->rows : w->team;
+    const ir_value slow = ir_div(b, thread, fastest), fast = ir_rem(b, thread, fastest);
+    const ir_value row = ir_fma(b, find_own_block(b), w->rows, w->plan->is_across ? fast : slow);
+    const ir_value rows = size_in_kernel(b, shape, IR_U32, count_from_axis(shape, 1));
+    w->member = w->plan->is_across ? slow : fast;
+    w->has_row = ir_lt(b, row, rows);
+    w->row.group->inside = ir_bool(true);
+    w->row.group->at[0][0] = ir_u32(0);
+    find_coordinates(b, shape, 1, ir_min(b, row, ir_sub(b, rows, ir_u32(1))), w->row.group->at[0]);
+}
+
+void generate_rows(ir_builder *b, const tensor_expression *e, const row_plan *plan)
+{
+    row_work w = {e, plan, .row = {e, 1, .width = 1},
+                  .kept = {e, plan->kept_groups, .width = plan->width}};
+    w.team = plan->fixed_team ? ir_u32(plan->fixed_team)
+                              : ir_argument(b, IR_U32, offsetof(expression_arguments, team));
+    w.rows = ir_div(b, ir_u32(plan->threads), w.team);
+    w.length = size_in_kernel(b, e->shape, IR_U32, e->shape->extent[0]);
+    find_row(b, &w);
+    if (plan->width == 1) {
+        compute_row(b, &w, false);
+        return;
+    }
+    /* Either way a thread has the same elements, so that alignment changes no bit. */
+    ir_if(b, is_aligned_run(b));
+    compute_row(b, &w, true);
+    ir_else(b);
+    compute_row(b, &w, false);
+    ir_end_if(b);
+}

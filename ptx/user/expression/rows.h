@@ -1,0 +1,28 @@
+/* The kernel of an expression that has reductions. A team of threads takes each row, and keeps as
+ * much of it in registers as fits. It passes over the rest again for each round of reductions. */
+#ifndef PTX_USER_EXPRESSION_ROWS_H
+#define PTX_USER_EXPRESSION_ROWS_H
+
+#include "ptx/user/expression/expression.h"
+
+enum { TAIL_VALUES = 16 }; /* that a thread takes in each trip over the rest */
+
+typedef struct {
+    int threads, shared_bytes;
+    int width, kept_groups; /* of a thread */
+    int least_team, most_team;
+    int fixed_team; /* 0 where each run gives the length of a row */
+    bool is_across; /* the rows are next to each other in memory, and so are their threads */
+    int passes;
+} row_plan;
+
+/* False for want of memory. */
+bool plan_rows(const tensor_expression *e, const ir_limits *limits, row_plan *plan);
+
+/* For rows of this length. */
+int choose_team(const row_plan *plan, int64_t length);
+int64_t count_row_trips(const row_plan *plan, int64_t length);
+
+void generate_rows(ir_builder *b, const tensor_expression *e, const row_plan *plan);
+
+#endif
