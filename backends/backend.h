@@ -28,6 +28,7 @@ typedef struct {
     device_caps caps;
     /* 0, or a word that a kernel sets when caps.max_loop_trips cut it short. */
     device_address cut_loop_flag;
+    bool is_borrowed; /* it is the program's, and lasts only as long as its handles */
 } device;
 
 static inline int64_t scratch_pool_bytes(const device *dev)
@@ -127,6 +128,9 @@ struct backend {
 
     /* The last handle is gone: returns pooled memory to the driver. */
     void (*trim)(device *dev);
+    /* A handle on a borrowed device is gone. The last takes all that was made on the device with
+     * it, after which `unload` and `unload_source` alone may be called. */
+    void (*give_back)(device *dev);
 
     anyblasStatus_t (*allocate)(device *dev, size_t bytes, device_address *address);
     anyblasStatus_t (*free)(device *dev, device_address address);

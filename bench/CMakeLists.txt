@@ -21,3 +21,10 @@ file(GLOB sources CONFIGURE_DEPENDS fit/*.c)
 add_executable(anyblas-fit ${sources})
 target_link_libraries(anyblas-fit PRIVATE anyblas_internals anyblas_program_support)
 anyblas_strict_warnings(anyblas-fit)
+
+# It makes a Vulkan device of its own, as the example does.
+if(ANYBLAS_HAVE_VULKAN)
+    add_executable(anyblas-replay vulkan/replay.c ${PROJECT_SOURCE_DIR}/base/timing.c)
+    target_link_libraries(anyblas-replay PRIVATE anyblas::anyblas anyblas_vulkan_program m)
+    anyblas_strict_warnings(anyblas-replay)
+endif()

@@ -12,7 +12,10 @@ endfunction()
 
 install(TARGETS anyblas anyblas_static EXPORT anyblas
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/anyblas TYPE INCLUDE)
+install(DIRECTORY include/anyblas TYPE INCLUDE PATTERN vulkan.h EXCLUDE)
+if(ANYBLAS_HAVE_VULKAN)
+    install(FILES include/anyblas/vulkan.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anyblas)
+endif()
 
 if(TARGET anyblas_host)
     # When it is preloaded, nothing else says where libanyblas.so is.

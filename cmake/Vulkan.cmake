@@ -93,7 +93,8 @@ else()
 endif()
 
 set(ANYBLAS_HAVE_VULKAN ON)
-anyblas_layer(vulkan backends/vulkan/device backends/vulkan/memory backends/vulkan/shader)
+anyblas_layer(vulkan backends/vulkan/device backends/vulkan/memory backends/vulkan/shader
+    blas/vulkan)
 target_include_directories(anyblas_vulkan SYSTEM PUBLIC ${vulkan_headers})
 target_compile_definitions(anyblas_vulkan PRIVATE ANYBLAS_SHADERC_PATH="${ANYBLAS_SHADERC_PATH}")
 target_compile_definitions(anyblas_backends PUBLIC ANYBLAS_HAVE_VULKAN)
@@ -101,3 +102,11 @@ if(ANYBLAS_VULKAN_LOADER)
     target_compile_definitions(anyblas_vulkan
         PRIVATE ANYBLAS_VULKAN_LOADER_PATH="${ANYBLAS_VULKAN_LOADER}")
 endif()
+
+# A Vulkan program's own instance, device and buffers, for an example, a bench and the tests.
+add_library(anyblas_vulkan_program STATIC EXCLUDE_FROM_ALL
+    ${PROJECT_SOURCE_DIR}/examples/vulkan/program.c)
+target_include_directories(anyblas_vulkan_program SYSTEM PUBLIC ${ANYBLAS_VULKAN_INCLUDE_DIR})
+target_compile_definitions(anyblas_vulkan_program PRIVATE CONFIGURED_LOADER="${ANYBLAS_VULKAN_LOADER}")
+target_link_libraries(anyblas_vulkan_program PRIVATE ${CMAKE_DL_LIBS})
+anyblas_strict_warnings(anyblas_vulkan_program)

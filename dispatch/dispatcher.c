@@ -33,11 +33,27 @@ anyblasStatus_t dispatcher_attach(device *dev, dispatcher **attached)
     return *attached ? ANYBLAS_STATUS_SUCCESS : FAIL_OUT_OF_MEMORY();
 }
 
+static void unlist(const dispatcher *d)
+{
+    dispatcher **link = &dispatchers;
+    while (*link != d)
+        link = &(*link)->next;
+    *link = d->next;
+}
+
 void dispatcher_detach(dispatcher *d)
 {
+    device *dev = d->dev;
     pthread_mutex_lock(&dispatchers_lock);
     const bool was_last = --d->handles == 0;
+    if (was_last && dev->is_borrowed)
+        unlist(d);
     pthread_mutex_unlock(&dispatchers_lock);
-    if (was_last)
-        d->dev->backend->trim(d->dev);
+    if (was_last && dev->is_borrowed) {
+        kernel_cache_free(&d->kernels);
+        plan_cache_free(&d->plans);
+        free(d);
+    } else if (was_last) {
+        dev->backend->trim(dev);
+    }
 }

@@ -6,7 +6,7 @@
 #include "dispatch/cache/plans.h"
 #include "dispatch/tune/table.h"
 
-/* All handles on a device share one, and its caches outlive them. */
+/* All handles on a device share one. Its caches outlive them, unless the device is borrowed. */
 typedef struct dispatcher {
     device *dev;
     int handles;

@@ -3,3 +3,9 @@ foreach(example first_sgemm query_selector scale_matrix fused_expression two_lay
     target_link_libraries(${example} PRIVATE anyblas::anyblas m)
     anyblas_strict_warnings(${example})
 endforeach()
+
+if(ANYBLAS_HAVE_VULKAN)
+    add_executable(vulkan_interop vulkan/interop.c)
+    target_link_libraries(vulkan_interop PRIVATE anyblas::anyblas anyblas_vulkan_program)
+    anyblas_strict_warnings(vulkan_interop)
+endif()

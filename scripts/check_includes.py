@@ -24,6 +24,7 @@ LAYERS = {
     "cli/support": ["base"],
     "bench": ["cli/support", "base"],
     "bench/fit": ["bench", "blas", "dispatch", "cli/support", "base"],
+    "bench/vulkan": ["examples", "base"],
     "cli": ["bench", "blas/counts", "cli/support", "base"],
     "examples": [],
 }

@@ -41,6 +41,8 @@ target_link_libraries(anyblas-solo PRIVATE anyblas_test_support)
 anyblas_strict_warnings(anyblas-solo)
 
 if(ANYBLAS_HAVE_VULKAN)
+    target_link_libraries(anyblas-tests PRIVATE anyblas_vulkan_program)
+
     add_executable(anyblas-validation-canary tools/validation_canary.c)
     target_link_libraries(anyblas-validation-canary PRIVATE anyblas_internals)
     anyblas_strict_warnings(anyblas-validation-canary)

@@ -24,7 +24,7 @@ static anyblasStatus_t check_matrix(anyblasHandle_t handle, const gemm_call *cal
 static bool is_alpha_zero_on_device(anyblasHandle_t handle, gemm_problem p)
 {
     anyblasDoubleComplex alpha = {0};
-    if (!p.scalar[ALPHA].address ||
+    if (!p.scalar[ALPHA].address || handle->is_recording ||
         handle->dev->backend->download(handle->dev, handle->stream, &alpha, p.scalar[ALPHA].address,
                                        (size_t)scalar_bytes(&p)) != ANYBLAS_STATUS_SUCCESS)
         return false;

@@ -87,10 +87,22 @@ anyblasStatus_t run_rotm(routine_call *call, int64_t n, void *x, int64_t incx, v
 
 /* Numbers from vectors */
 
+/* It is refused here, since its launches would be recorded before its copy was. */
+static result_place take_result(routine_call *call, const char *name, void *pointer, int bytes)
+{
+    const result_place place = take_place(call, name, pointer, bytes, 1);
+    if (is_sound(call) && place.is_on_host && call->handle->is_recording)
+        call->status = FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                            "%s: %s cannot be on the host while the handle is recording; use "
+                            "ANYBLAS_POINTER_MODE_DEVICE",
+                            call->routine, name);
+    return place;
+}
+
 static anyblasStatus_t run_reduction(routine_call *call, routine_operation operation, const view *x,
                                      const view *y, void *result, int bytes)
 {
-    const result_place place = take_place(call, "result", result, bytes, 1);
+    const result_place place = take_result(call, "result", result, bytes);
     (void)is_ready(call, x->extent[ROW] > 0); /* an empty vector has a result too */
     if (!is_sound(call))
         return end_idle_call(call);
@@ -158,7 +170,7 @@ anyblasStatus_t run_measure(routine_call *call, routine_operation operation, int
 anyblasStatus_t run_rotg(routine_call *call, void *a, void *b, void *c, void *s)
 {
     result_place places[4];
-    places[0] = take_place(call, "a", a, bytes_of(call), 1);
+    places[0] = take_result(call, "a", a, bytes_of(call));
     places[1] = take_place(call, "b", b, bytes_of(call), 1);
     places[2] = take_place(call, "c", c, real_bytes_of(call), 1);
     places[3] = take_place(call, "s", s, bytes_of(call), 1);
@@ -173,7 +185,7 @@ anyblasStatus_t run_rotmg(routine_call *call, void *d1, void *d2, void *x1, cons
                           void *param)
 {
     result_place places[5];
-    places[0] = take_place(call, "d1", d1, bytes_of(call), 1);
+    places[0] = take_result(call, "d1", d1, bytes_of(call));
     places[1] = take_place(call, "d2", d2, bytes_of(call), 1);
     places[2] = take_place(call, "x1", x1, bytes_of(call), 1);
     places[3] = take_place(call, "y1", y1, bytes_of(call), 1);

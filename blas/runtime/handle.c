@@ -81,6 +81,8 @@ anyblasStatus_t anyblasDestroy(anyblasHandle_t handle)
         handle->dev->backend->finish(handle->dev, handle->visit.context);
     drop_narrow_dispatcher(handle);
     dispatcher_detach(handle->whole);
+    if (handle->dev->is_borrowed)
+        handle->dev->backend->give_back(handle->dev);
     tuning_table_release(handle->tuning);
     pthread_mutex_destroy(&handle->lock);
     free(handle);
@@ -150,8 +152,11 @@ anyblasStatus_t anyblasSetStream(anyblasHandle_t handle, anyblasStream_t stream)
 {
     REQUIRE_HANDLE(handle);
     pthread_mutex_lock(&handle->lock);
-    handle_switch_stream(handle, stream);
+    const bool is_recording = handle->is_recording;
+    if (!is_recording)
+        handle_switch_stream(handle, stream);
     pthread_mutex_unlock(&handle->lock);
+    REQUIRE(!is_recording, "the handle must not be recording");
     return ANYBLAS_STATUS_SUCCESS;
 }
 
@@ -159,7 +164,9 @@ anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStream_t *stream
 {
     REQUIRE_HANDLE(handle);
     REQUIRE_POINTER(stream);
-    *stream = handle_stream(handle);
+    pthread_mutex_lock(&handle->lock);
+    *stream = handle->is_recording ? handle->paused_stream : handle->stream;
+    pthread_mutex_unlock(&handle->lock);
     return ANYBLAS_STATUS_SUCCESS;
 }
 

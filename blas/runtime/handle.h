@@ -19,7 +19,9 @@ struct anyblasContext {
      */
     pthread_mutex_t lock;
     anyblasStream_t stream;
-    device_address workspace; /* 0: the device's pool */
+    bool is_recording;             /* `stream` is then a recording, which nothing can wait for */
+    anyblasStream_t paused_stream; /* the one to return to after that */
+    device_address workspace;      /* 0: the device's pool */
     int64_t workspace_bytes;
     anyblasPointerMode_t pointer_mode;
     anyblasMath_t math;

@@ -17,7 +17,10 @@ anyblasStatus_t anyblasStreamDestroy(anyblasHandle_t handle, anyblasStream_t str
     REQUIRE_POINTER(stream);
     VISIT_CONTEXT(handle, stream);
     pthread_mutex_lock(&handle->lock);
-    const anyblasStatus_t status = handle->dev->backend->destroy_stream(handle->dev, stream);
+    const anyblasStatus_t status =
+        handle->is_recording
+            ? FAIL(ANYBLAS_STATUS_INVALID_VALUE, "%s: the handle must not be recording", __func__)
+            : handle->dev->backend->destroy_stream(handle->dev, stream);
     if (status == ANYBLAS_STATUS_SUCCESS && handle->stream == stream)
         handle_switch_stream(handle, NULL);
     pthread_mutex_unlock(&handle->lock);

@@ -25,6 +25,7 @@ struct anyblasSelector {
     device_caps caps;
     buffer figures;
     tuning_scope scope;
+    char device_name[sizeof((anyblasDeviceInfo_t){0}.name)]; /* a borrowed device may go first */
     tuning_table *tuning;
     plan_cache plans;
     answer_cache answers; /* used only while there is no tuning, which can change them */
@@ -134,6 +135,10 @@ static anyblasStatus_t create_selector(tuning_scope scope, tuning_table *tuning,
     created->caps = *scope.caps;
     created->scope = scope;
     created->scope.caps = &created->caps;
+    if (scope.device_name) {
+        (void)snprintf(created->device_name, sizeof created->device_name, "%s", scope.device_name);
+        created->scope.device_name = created->device_name;
+    }
     created->tuning = tuning;
     plan_cache_init(&created->plans);
     answer_cache_init(&created->answers);

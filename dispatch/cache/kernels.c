@@ -121,6 +121,17 @@ static void discard(kernel_cache *cache, cached_kernel *entry)
     free(entry);
 }
 
+void kernel_cache_free(kernel_cache *cache)
+{
+    for (int i = 0; i < KERNEL_CACHE_BUCKETS; i++) {
+        for (cached_kernel *each = cache->buckets[i], *next = NULL; each; each = next) {
+            next = each->next;
+            discard(cache, each);
+        }
+    }
+    pthread_mutex_destroy(&cache->lock);
+}
+
 static anyblasStatus_t prepare(kernel_cache *cache, cached_kernel **acquired)
 {
     device *dev = cache->dev;

@@ -36,6 +36,9 @@ unsigned count_own_compiles(void);
 
 void kernel_cache_init(kernel_cache *cache, device *dev, int capacity);
 
+/* Unloads them all. None may be in use. */
+void kernel_cache_free(kernel_cache *cache);
+
 /* Finds the kernel, or builds it without holding up other threads. It stays until released. */
 anyblasStatus_t kernel_cache_acquire(kernel_cache *cache, const kernel_spec *spec,
                                      bool is_capturing, cached_kernel **acquired);

@@ -7,7 +7,8 @@ function(anyblas_program_test name)
         LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/sanitizers/leak.supp
         BUILD=${PROJECT_BINARY_DIR} SOURCE=${PROJECT_SOURCE_DIR} VERSION=${PROJECT_VERSION}
         CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CC=${CMAKE_C_COMPILER}
-        CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
+        CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
+        HAVE_VULKAN=${ANYBLAS_HAVE_VULKAN})
     set_tests_properties(${name} PROPERTIES
         LABELS programs SKIP_RETURN_CODE 77 TIMEOUT 0 ENVIRONMENT "${environment}")
 endfunction()
@@ -76,6 +77,9 @@ anyblas_script_test(bench_routines $<TARGET_FILE:sabotaged_bench> $<TARGET_FILE:
 if(TARGET anyblas_host)
     anyblas_script_test(bench_host_gemm $<TARGET_FILE:twinned_bench>
         $<TARGET_FILE_DIR:pretend_nvblas>)
+endif()
+if(ANYBLAS_HAVE_VULKAN)
+    anyblas_script_test(vulkan_interop)
 endif()
 anyblas_script_test(selftest $<TARGET_FILE:sabotaged_cli>)
 

@@ -7,6 +7,10 @@ succeeds "$CMAKE" --install "$BUILD" --prefix "$scratch/first"
 mv first moved
 prefix=$scratch/moved
 
+has_header=OFF
+[[ ! -e $prefix/include/anyblas/vulkan.h ]] || has_header=ON
+[[ $has_header == "$HAVE_VULKAN" ]] || die "vulkan.h must come with the back end, and only with it"
+
 installed_programs_work "$prefix"
 outside_project_works -DCMAKE_PREFIX_PATH="$prefix" -DWANTED_VERSION="$VERSION"
 

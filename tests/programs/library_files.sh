@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 sed -nE 's/^ANYBLAS_API [^(]*[ *](anyblas[A-Za-z0-9_]+)\(.*/\1/p' "$SOURCE"/include/anyblas/*.h |
     sort >declared
+[[ $HAVE_VULKAN == ON ]] || sed -i '/^anyblasVulkan/d' declared
 grep -qx anyblasSgemm declared || die "the headers' functions were not found"
 
 defines_just_the_api() {

@@ -2,53 +2,27 @@
 
 #include "backends/vulkan/device/matrices.h"
 
-#include <string.h>
+#include <inttypes.h>
 
-static VkResult create_device(const vulkan_instance *instance, const vulkan_adapter *adapter,
-                              VkDevice *handle)
+/* The library's own device */
+
+static anyblasStatus_t create_device(const vulkan_instance *instance, vulkan_context *context)
 {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = adapter->queue_family,
+        .queueFamilyIndex = context->adapter.queue_family,
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
-    const VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE,
-                                               .shaderFloat64 = adapter->has_float64};
-    VkPhysicalDeviceVulkan11Features features_1_1 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-        .storageBuffer16BitAccess = VK_TRUE,
-    };
-    VkPhysicalDeviceVulkan12Features features_1_2 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-        .pNext = &features_1_1,
-        .bufferDeviceAddress = VK_TRUE,
-        .timelineSemaphore = VK_TRUE,
-    };
-    VkPhysicalDeviceVulkan13Features features_1_3 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .subgroupSizeControl = VK_TRUE,
-        .computeFullSubgroups = VK_TRUE,
-    };
-    matrix_features matrices;
-    vulkan_request_matrices(adapter, &features_1_2, &matrices);
-    features_1_3.pNext = matrices.chain; /* only a device that pins subgroups has matrices */
-    features_1_1.pNext = adapter->pins_subgroups ? &features_1_3 : NULL;
-
-    const char *extensions[MATRIX_EXTENSIONS + 1];
-    memcpy((void *)extensions, (const void *)matrices.extensions, sizeof matrices.extensions);
-    extensions[matrices.extension_count] = PORTABILITY_SUBSET_EXTENSION;
-    const VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &features_1_2,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = matrices.extension_count + adapter->is_portability_subset,
-        .ppEnabledExtensionNames = extensions,
-        .pEnabledFeatures = &features,
-    };
-    return instance->api.CreateDevice(adapter->handle, &info, NULL, handle);
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue};
+    feature_storage storage;
+    TRY(vulkan_add_features(instance, &context->adapter, true, &info, &storage));
+    return vulkan_check(
+        instance->api.CreateDevice(context->adapter.handle, &info, NULL, &context->handle),
+        "open the device");
 }
 
 anyblasStatus_t vulkan_create_context(int index, vulkan_context *context)
@@ -57,12 +31,64 @@ anyblasStatus_t vulkan_create_context(int index, vulkan_context *context)
     TRY(vulkan_get_instance(&instance));
     TRY(vulkan_query_adapter(index, &context->adapter));
     vulkan_find_matrices(instance, &context->adapter);
-    TRY_VULKAN(create_device(instance, &context->adapter, &context->handle), "open the device");
-    return vulkan_load_device_api(instance, context->handle, &context->api);
+    TRY(create_device(instance, context));
+    TRY(vulkan_load_device_api(instance, context->handle, &context->api));
+    context->api.GetDeviceQueue(context->handle, context->adapter.queue_family, 0, &context->queue);
+    return ANYBLAS_STATUS_SUCCESS;
 }
 
 void vulkan_destroy_context(vulkan_context *context)
 {
     if (context->api.DestroyDevice)
         context->api.DestroyDevice(context->handle, NULL);
+}
+
+/* A program's */
+
+static anyblasStatus_t query_given_adapter(const anyblasVulkanDevice_t *given,
+                                           vulkan_instance *instance, vulkan_adapter *adapter)
+{
+    TRY(vulkan_borrow_instance(given->getInstanceProcAddr, given->instance, given->apiVersion,
+                               instance));
+    return vulkan_query_physical_device(instance, given->physicalDevice, adapter);
+}
+
+anyblasStatus_t vulkan_add_features_for(const anyblasVulkanDevice_t *given, bool takes_optional,
+                                        VkDeviceCreateInfo *info, feature_storage *storage)
+{
+    vulkan_instance instance;
+    vulkan_adapter adapter;
+    TRY(query_given_adapter(given, &instance, &adapter));
+    if (takes_optional)
+        vulkan_find_matrices(&instance, &adapter);
+    return vulkan_add_features(&instance, &adapter, takes_optional, info, storage);
+}
+
+static bool has_queue_of(const VkDeviceCreateInfo *info, uint32_t family)
+{
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
+        if (info->pQueueCreateInfos[i].queueFamilyIndex == family)
+            return true;
+    return false;
+}
+
+anyblasStatus_t vulkan_borrow_context(const anyblasVulkanDevice_t *given, vulkan_context *context)
+{
+    *context = (vulkan_context){
+        .handle = given->device,
+        .queue = given->queue,
+        .is_borrowed = true,
+        .queue_lock = {given->lockQueue, given->unlockQueue, given->userData},
+    };
+    vulkan_instance instance;
+    TRY(query_given_adapter(given, &instance, &context->adapter));
+    if (!has_queue_of(given->createInfo, given->queueFamilyIndex) ||
+        !vulkan_take_queue_family(&instance.api, given->queueFamilyIndex, &context->adapter))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "queueFamilyIndex is %" PRIu32
+                    ", and the device was made with no compute queue of that family",
+                    given->queueFamilyIndex);
+    TRY(vulkan_keep_enabled_features(given->createInfo, &context->adapter));
+    vulkan_find_matrices(&instance, &context->adapter);
+    return vulkan_load_device_api(&instance, context->handle, &context->api);
 }

@@ -29,9 +29,35 @@ static anyblasStatus_t describe(int index, anyblasDeviceInfo_t *info)
     return status;
 }
 
-static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
+vulkan_device *vulkan_new_device(void)
 {
-    TRY(vulkan_create_context(index, &vulkan->context));
+    vulkan_device *vulkan = malloc(sizeof *vulkan);
+    if (vulkan)
+        *vulkan = (vulkan_device){
+            .base.backend = &vulkan_backend,
+            .staging.lock = PTHREAD_MUTEX_INITIALIZER,
+            .scratch.lock = PTHREAD_MUTEX_INITIALIZER,
+            .allocations.lock = PTHREAD_MUTEX_INITIALIZER,
+            .registered.lock = PTHREAD_MUTEX_INITIALIZER,
+            .streams.lock = PTHREAD_MUTEX_INITIALIZER,
+            .events.lock = PTHREAD_MUTEX_INITIALIZER,
+            .pipelines.lock = PTHREAD_MUTEX_INITIALIZER,
+            .open_recordings.lock = PTHREAD_MUTEX_INITIALIZER,
+            .recordings.lock = PTHREAD_MUTEX_INITIALIZER,
+            .unloading = PTHREAD_MUTEX_INITIALIZER,
+            .holders = 1,
+        };
+    return vulkan;
+}
+
+void vulkan_release_device(vulkan_device *vulkan)
+{
+    if (--vulkan->holders == 0)
+        free(vulkan);
+}
+
+anyblasStatus_t vulkan_start_device(vulkan_device *vulkan)
+{
     TRY(vulkan_adapter_caps(&vulkan->context.adapter, &vulkan->base.caps));
     block_allocator_init(&vulkan->allocator, &vulkan->context);
     heap_init(&vulkan->heap, &vulkan->allocator);
@@ -44,20 +70,15 @@ static anyblasStatus_t start_device(int index, vulkan_device *vulkan)
 static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
                                      vulkan_device **created)
 {
-    vulkan_device *vulkan = malloc(sizeof *vulkan);
+    vulkan_device *vulkan = vulkan_new_device();
     if (!vulkan)
         return FAIL_OUT_OF_MEMORY();
-    *vulkan = (vulkan_device){
-        .base = {.backend = &vulkan_backend, .info = *info},
-        .staging.lock = PTHREAD_MUTEX_INITIALIZER,
-        .scratch.lock = PTHREAD_MUTEX_INITIALIZER,
-        .allocations.lock = PTHREAD_MUTEX_INITIALIZER,
-        .streams.lock = PTHREAD_MUTEX_INITIALIZER,
-        .events.lock = PTHREAD_MUTEX_INITIALIZER,
-    };
+    vulkan->base.info = *info;
     anyblasStatus_t status = compiler_enter(DRIVER_ROOM);
     if (status == ANYBLAS_STATUS_SUCCESS) {
-        status = start_device(index, vulkan);
+        status = vulkan_create_context(index, &vulkan->context);
+        if (status == ANYBLAS_STATUS_SUCCESS)
+            status = vulkan_start_device(vulkan);
         vulkan_watch_exit();
         compiler_leave();
     }
@@ -65,7 +86,7 @@ static anyblasStatus_t create_device(int index, const anyblasDeviceInfo_t *info,
         *created = vulkan;
     } else {
         vulkan_destroy_context(&vulkan->context);
-        free(vulkan);
+        vulkan_release_device(vulkan);
     }
     return status;
 }
@@ -123,6 +144,7 @@ const backend vulkan_backend = {
     .begin_visit = begin_visit,
     .end_visit = end_visit,
     .trim = trim,
+    .give_back = vulkan_give_back,
     .allocate = vulkan_allocate,
     .free = vulkan_free,
     .bytes_from = vulkan_bytes_from,

@@ -19,8 +19,14 @@ typedef struct {
     _Atomic batch_number first_unawaited; /* 0 if nothing was queued since the last wait */
 } vulkan_stream;
 
+/* The start of a kernel of either kind. */
 typedef struct {
     VkPipeline handle;
+    /* Only a kernel from source has these, and a pool only if it has buffers. */
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkDescriptorPool pool;
+    atomic_int holders; /* whoever loaded it, and each launch in a recording */
     size_t spirv_bytes;
     _Atomic batch_number last_batch; /* 0 until it is launched */
 } vulkan_pipeline;
@@ -42,7 +48,19 @@ typedef struct {
     struct scratch_block *blocks; /* a list, smallest first */
 } scratch_pool;
 
+/* While it is open, only the holder of its handle's lock uses it. */
 typedef struct {
+    VkCommandBuffer commands;
+    scratch_pool scratch; /* its own, since it may run on another queue, beside other work */
+    buffer pipelines, tail_blocks, pools;
+    const vulkan_block *tail_block; /* the latest, which fills from its end */
+    size_t tail_room;
+    VkDescriptorPool pool; /* the latest */
+    int sets_left;
+    anyblasStatus_t failure; /* of a launch */
+} vulkan_recording;
+
+typedef struct vulkan_device {
     device base;
     vulkan_context context;
     vulkan_queue queue;
@@ -52,9 +70,17 @@ typedef struct {
     staging_area staging;
     scratch_pool scratch;
     vulkan_stream default_stream;
-    registry allocations, streams, events;
+    registry allocations, streams, events, pipelines, open_recordings, recordings;
+    registry registered;       /* the starts of those allocations that are the program's buffers */
+    pthread_mutex_t unloading; /* keeps the device open while a pipeline is destroyed */
+    /* One while it is open, and one for each kernel, since those may outlive a borrowed device. */
+    atomic_int holders;
     atomic_uint cut_loop;        /* base.cut_loop_flag */
     batch_number last_cut_batch; /* the latest that may have set it; under the queue's lock */
+
+    /* Of a borrowed device, under the lock of their list. */
+    int handles;
+    struct vulkan_device *next;
 } vulkan_device;
 
 static inline vulkan_device *as_vulkan(device *dev)
@@ -68,6 +94,49 @@ static inline bool compiles_late(const vulkan_device *vulkan)
 {
     return vulkan->context.adapter.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
+
+/* device.c */
+/* NULL for want of memory. Starting follows the filling of its context. */
+vulkan_device *vulkan_new_device(void);
+anyblasStatus_t vulkan_start_device(vulkan_device *vulkan);
+void vulkan_release_device(vulkan_device *vulkan);
+
+/* borrowed.c */
+/* Each success is for one handle, and is given back. */
+anyblasStatus_t vulkan_borrow_device(const anyblasVulkanDevice_t *given, device **borrowed);
+void vulkan_give_back(device *dev);
+
+/* These are for the end of a borrowed device, which is idle. Each is with its kind's functions. */
+void vulkan_destroy_recordings(vulkan_device *vulkan);
+void vulkan_destroy_pipelines(vulkan_device *vulkan);
+void vulkan_destroy_events(vulkan_device *vulkan);
+void vulkan_destroy_streams(vulkan_device *vulkan);
+void vulkan_unregister_all(vulkan_device *vulkan);
+void vulkan_free_all(vulkan_device *vulkan);
+
+/* registered.c */
+anyblasStatus_t vulkan_register_buffer(vulkan_device *vulkan, VkBuffer handle,
+                                       const VkBufferCreateInfo *info, device_address *address);
+anyblasStatus_t vulkan_unregister_buffer(vulkan_device *vulkan, device_address address);
+
+/* recording.c */
+/* Until its end, a recording is a stream that takes only launches and lends scratch. */
+anyblasStatus_t vulkan_begin_recording(vulkan_device *vulkan, VkCommandBuffer commands,
+                                       anyblasStream_t *stream);
+anyblasStatus_t vulkan_end_recording(vulkan_device *vulkan, anyblasStream_t stream,
+                                     anyblasVulkanRecording_t *ended);
+anyblasStatus_t vulkan_destroy_recording(vulkan_device *vulkan, anyblasVulkanRecording_t recording);
+/* NULL for any other stream. */
+vulkan_recording *vulkan_find_recording(vulkan_device *vulkan, anyblasStream_t stream);
+/* Copies a launch's last arguments to where it will read them at each replay. */
+anyblasStatus_t recording_keep_tail(vulkan_device *vulkan, vulkan_recording *recording,
+                                    const char *tail, size_t bytes, device_address *address);
+/* A pool with room for one more set of any kernel's. */
+anyblasStatus_t recording_find_pool(vulkan_device *vulkan, vulkan_recording *recording,
+                                    VkDescriptorPool *pool);
+/* Holds the pipeline, and binds it after a barrier. */
+anyblasStatus_t recording_prepare_for(vulkan_device *vulkan, vulkan_recording *recording,
+                                      vulkan_pipeline *pipeline);
 
 /* memory.c */
 anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *address);
@@ -91,13 +160,15 @@ anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan);
 anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
                                        device_address *address);
 /* The same, for a caller that records commands on the block itself. */
-anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes,
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, anyblasStream_t stream, size_t bytes,
                                     const vulkan_block **block);
 /* The lent block that holds these bytes, or NULL. */
 const vulkan_block *vulkan_find_scratch(vulkan_device *vulkan, device_address address,
                                         size_t bytes);
 void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address);
 void vulkan_trim_scratch(vulkan_device *vulkan);
+/* The device must be done with all its blocks. */
+void vulkan_free_scratch(vulkan_device *vulkan, scratch_pool *pool);
 
 /* stream.c */
 anyblasStatus_t vulkan_create_stream(device *dev, anyblasStream_t *stream);
@@ -132,8 +203,13 @@ anyblasStatus_t vulkan_create_layout(const vulkan_context *vk, VkDescriptorSetLa
                                      VkPipelineLayout *layout);
 anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
                                        vulkan_pipeline *pipeline);
-/* Waits for its launches. It need not have been created. */
-void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline);
+/* For so many sets of so many storage buffers. */
+anyblasStatus_t vulkan_create_descriptor_pool(const vulkan_context *vk, uint32_t sets,
+                                              uint32_t buffers, VkDescriptorPool *pool);
+/* A zeroed struct that starts with a vulkan_pipeline, which the caller holds; or NULL. */
+void *vulkan_new_kernel(vulkan_device *vulkan, size_t bytes);
+/* The last holder waits for its queued launches, and frees the kernel. */
+void vulkan_release_pipeline(vulkan_device *vulkan, vulkan_pipeline *pipeline);
 anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binary,
                             device_kernel **kernel);
 void vulkan_unload(device *dev, device_kernel *kernel);
@@ -146,6 +222,7 @@ typedef struct {
     const char *pushed;  /* GLSL_PUSHED_BYTES */
     uint32_t grid[3];
     double microseconds;
+    vulkan_recording *recording; /* the stream, if that is one */
 } vulkan_dispatch;
 
 anyblasStatus_t vulkan_queue_dispatch(vulkan_device *vulkan, anyblasStream_t stream,

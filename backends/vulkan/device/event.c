@@ -59,6 +59,12 @@ anyblasStatus_t vulkan_destroy_event(device *dev, anyblasEvent_t event)
     return status;
 }
 
+void vulkan_destroy_events(vulkan_device *vulkan)
+{
+    for (vulkan_event *each; (each = registry_remove_any(&vulkan->events));)
+        free_event(&vulkan->context, each);
+}
+
 anyblasStatus_t vulkan_record_event(device *dev, anyblasStream_t stream, anyblasEvent_t event)
 {
     vulkan_device *vulkan = as_vulkan(dev);
@@ -88,9 +94,11 @@ static anyblasStatus_t read_ticks(vulkan_device *vulkan, anyblasEvent_t event, u
     /* lavapipe uses the queue to answer, so nobody else may. */
     const vulkan_context *vk = &vulkan->context;
     pthread_mutex_lock(&vulkan->queue.lock);
+    queue_exclude_program(&vulkan->queue);
     const VkResult result = vk->api.GetQueryPoolResults(
         vk->handle, found->query, 0, 1, sizeof *ticks, ticks, sizeof *ticks,
         VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    queue_admit_program(&vulkan->queue);
     pthread_mutex_unlock(&vulkan->queue.lock);
     return vulkan_check(result, "read a timestamp");
 }

@@ -17,6 +17,8 @@
 #define DRIVER_PACKAGE "Debian and Ubuntu: mesa-vulkan-drivers"
 #endif
 
+#define OWN_VERSION VK_API_VERSION_1_3 /* the most that is used, not the least */
+
 static const struct {
     VkResult result;
     anyblasStatus_t status;
@@ -93,7 +95,7 @@ static anyblasStatus_t create_instance(PFN_vkGetInstanceProcAddr find, VkInstanc
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pEngineName = "anyblas",
         .engineVersion = ANYBLAS_VERSION,
-        .apiVersion = VK_API_VERSION_1_3, /* the most that is used, not the least */
+        .apiVersion = OWN_VERSION,
     };
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application};
@@ -137,15 +139,30 @@ anyblasStatus_t vulkan_load_device_api(const vulkan_instance *instance, VkDevice
     return check_complete(missing);
 }
 
+anyblasStatus_t vulkan_borrow_instance(PFN_vkGetInstanceProcAddr find, VkInstance handle,
+                                       uint32_t version, vulkan_instance *instance)
+{
+    if (version < VK_API_VERSION_1_2)
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "apiVersion must be VK_API_VERSION_1_2 or later, as the instance's must");
+    *instance = (vulkan_instance){handle, version, .find = find};
+    return load_instance_api(find, handle, &instance->api);
+}
+
 static vulkan_instance only_instance;
+
+void vulkan_watch_exit_of(VkPhysicalDeviceType type)
+{
+    if (type != VK_PHYSICAL_DEVICE_TYPE_CPU)
+        close_driver_at_exit();
+}
 
 void vulkan_watch_exit(void)
 {
     for (uint32_t i = 0; i < only_instance.device_count; i++) {
         VkPhysicalDeviceProperties properties;
         only_instance.api.GetPhysicalDeviceProperties(only_instance.devices[i], &properties);
-        if (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
-            close_driver_at_exit();
+        vulkan_watch_exit_of(properties.deviceType);
     }
 }
 
@@ -155,6 +172,7 @@ static anyblasStatus_t start(void)
     PFN_vkGetInstanceProcAddr find = NULL;
     TRY(open_loader(&find));
     instance->find = find;
+    instance->version = OWN_VERSION;
     TRY(create_instance(find, &instance->handle));
     TRY(load_instance_api(find, instance->handle, &instance->api));
     instance->device_count = VULKAN_MAX_DEVICES;

@@ -44,6 +44,7 @@
     X(CreateSemaphore)             \
     X(CreateShaderModule)          \
     X(DestroyBuffer)               \
+    X(DestroyCommandPool)          \
     X(DestroyDescriptorPool)       \
     X(DestroyDescriptorSetLayout)  \
     X(DestroyDevice)               \
@@ -51,6 +52,7 @@
     X(DestroyPipelineCache)        \
     X(DestroyPipelineLayout)       \
     X(DestroyQueryPool)            \
+    X(DestroySemaphore)            \
     X(DestroyShaderModule)         \
     X(EndCommandBuffer)            \
     X(FreeMemory)                  \
@@ -85,6 +87,7 @@ static inline size_t compiler_room(size_t bytes)
 
 typedef struct {
     VkInstance handle;
+    uint32_t version; /* the most that may be used, whatever a device has */
     vulkan_instance_api api;
     PFN_vkGetInstanceProcAddr find; /* for the functions of extensions */
     uint32_t device_count;
@@ -94,9 +97,14 @@ typedef struct {
 /* The first call makes the instance, or finds out why there is none. */
 anyblasStatus_t vulkan_get_instance(const vulkan_instance **instance);
 
+/* Describes a program's own instance, with no devices listed. */
+anyblasStatus_t vulkan_borrow_instance(PFN_vkGetInstanceProcAddr find, VkInstance handle,
+                                       uint32_t version, vulkan_instance *instance);
+
 /* Follows the making of an instance or a device. A GPU's driver may crash if it is called after its
  * own exit handler, as NVIDIA's does. lavapipe goes on working. */
 void vulkan_watch_exit(void);
+void vulkan_watch_exit_of(VkPhysicalDeviceType type);
 
 anyblasStatus_t vulkan_load_device_api(const vulkan_instance *instance, VkDevice handle,
                                        vulkan_device_api *api);

@@ -30,46 +30,18 @@ void vulkan_consider_matrix(ir_matrix_shape offered, ir_matrix_shape chosen[IR_M
 
 #ifdef VK_KHR_cooperative_matrix
 
-static bool has_matrix(const vulkan_adapter *adapter, ir_type element)
-{
-    for (int i = 0; i < IR_MATRIX_SHAPES; i++)
-        if (adapter->matrices[i].element == element)
-            return true;
-    return false;
-}
-
 #ifdef VK_KHR_shader_bfloat16
-
-static bool takes_bf16(const vulkan_instance *instance, const vulkan_adapter *adapter,
-                       VkComponentTypeKHR type)
+static bool takes_bf16(const vulkan_adapter *adapter, VkComponentTypeKHR type)
 {
-    VkPhysicalDeviceShaderBfloat16FeaturesKHR bfloat16 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR};
-    return type == VK_COMPONENT_TYPE_BFLOAT16_KHR &&
-           vulkan_query_extension(instance, adapter, VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME,
-                                  &bfloat16) &&
-           bfloat16.shaderBFloat16Type && bfloat16.shaderBFloat16CooperativeMatrix &&
+    return type == VK_COMPONENT_TYPE_BFLOAT16_KHR && adapter->has_bfloat16 &&
            vulkan_compiler_knows("GL_EXT_bfloat16");
 }
-
-static void request_bf16(matrix_features *features)
-{
-    features->bfloat16 = (VkPhysicalDeviceShaderBfloat16FeaturesKHR){
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR,
-        .shaderBFloat16Type = VK_TRUE,
-        .shaderBFloat16CooperativeMatrix = VK_TRUE,
-    };
-    features->matrices.pNext = &features->bfloat16;
-    features->extensions[features->extension_count++] = VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME;
-}
-
 #else
-#define takes_bf16(instance, adapter, type) ((void)(instance), false)
-#define request_bf16(features) ((void)0)
+#define takes_bf16(adapter, type) false
 #endif
 
 /* IR_VOID for a multiply of no use: mixed, saturating, or summed in 16 bits. */
-static ir_type element_of(const vulkan_instance *instance, const vulkan_adapter *adapter,
+static ir_type element_of(const vulkan_adapter *adapter,
                           const VkCooperativeMatrixPropertiesKHR *offer)
 {
     if (offer->scope != VK_SCOPE_SUBGROUP_KHR || offer->saturatingAccumulation ||
@@ -81,20 +53,16 @@ static ir_type element_of(const vulkan_instance *instance, const vulkan_adapter 
         return IR_VOID;
     if (offer->AType == VK_COMPONENT_TYPE_FLOAT16_KHR)
         return adapter->has_float16 ? IR_F16 : IR_VOID;
-    return takes_bf16(instance, adapter, offer->AType) ? IR_BF16 : IR_VOID;
+    return takes_bf16(adapter, offer->AType) ? IR_BF16 : IR_VOID;
 }
 
-static bool multiplies_matrices(const vulkan_instance *instance, const vulkan_adapter *adapter)
+static bool multiplies_matrices(const vulkan_adapter *adapter)
 {
-    VkPhysicalDeviceCooperativeMatrixFeaturesKHR features = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR};
-    return adapter->has_memory_model && vulkan_may_use_matrices(adapter) &&
-           vulkan_query_extension(instance, adapter, VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME,
-                                  &features) &&
-           features.cooperativeMatrix && vulkan_compiler_knows("GL_KHR_cooperative_matrix");
+    return adapter->has_matrices && adapter->has_memory_model && vulkan_may_use_matrices(adapter) &&
+           vulkan_compiler_knows("GL_KHR_cooperative_matrix");
 }
 
-void vulkan_find_matrices(const vulkan_instance *instance, vulkan_adapter *adapter)
+static void choose_matrices(const vulkan_instance *instance, vulkan_adapter *adapter)
 {
     const PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR list =
         (PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)instance->find(
@@ -104,48 +72,34 @@ void vulkan_find_matrices(const vulkan_instance *instance, vulkan_adapter *adapt
     for (uint32_t i = 0; i < count; i++)
         offers[i] = (VkCooperativeMatrixPropertiesKHR){
             .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
-    if (!list || !multiplies_matrices(instance, adapter) ||
+    if (!list || !multiplies_matrices(adapter) ||
         list(adapter->handle, &count, offers) < VK_SUCCESS)
         return;
     for (const VkCooperativeMatrixPropertiesKHR *o = offers; o < offers + count; o++) {
-        const ir_matrix_shape shape = {element_of(instance, adapter, o), (int)o->MSize,
-                                       (int)o->NSize, (int)o->KSize};
+        const ir_matrix_shape shape = {element_of(adapter, o), (int)o->MSize, (int)o->NSize,
+                                       (int)o->KSize};
         if (shape.element != IR_VOID)
             vulkan_consider_matrix(shape, adapter->matrices);
     }
 }
 
-void vulkan_request_matrices(const vulkan_adapter *adapter, VkPhysicalDeviceVulkan12Features *core,
-                             matrix_features *features)
-{
-    *features = (matrix_features){0};
-    if (adapter->matrices[0].element == IR_VOID)
-        return;
-    core->vulkanMemoryModel = core->vulkanMemoryModelDeviceScope = VK_TRUE; /* for byte stores */
-    core->shaderFloat16 = has_matrix(adapter, IR_F16);
-    core->shaderInt8 = has_matrix(adapter, IR_S8);
-    features->matrices = (VkPhysicalDeviceCooperativeMatrixFeaturesKHR){
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR,
-        .cooperativeMatrix = VK_TRUE,
-    };
-    features->chain = &features->matrices;
-    features->extensions[features->extension_count++] = VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME;
-    if (has_matrix(adapter, IR_BF16))
-        request_bf16(features);
-}
-
 #else
+#define choose_matrices(instance, adapter) ((void)(instance))
+#endif
+
+static bool has_matrix(const vulkan_adapter *adapter, ir_type element)
+{
+    for (int i = 0; i < IR_MATRIX_SHAPES; i++)
+        if (adapter->matrices[i].element == element)
+            return true;
+    return false;
+}
 
 void vulkan_find_matrices(const vulkan_instance *instance, vulkan_adapter *adapter)
 {
-    (void)instance, (void)adapter;
+    choose_matrices(instance, adapter);
+    adapter->has_matrices = adapter->has_memory_model = adapter->matrices[0].element != IR_VOID;
+    adapter->has_float16 = has_matrix(adapter, IR_F16);
+    adapter->has_bfloat16 = has_matrix(adapter, IR_BF16);
+    adapter->has_int8 = has_matrix(adapter, IR_S8);
 }
-
-void vulkan_request_matrices(const vulkan_adapter *adapter, VkPhysicalDeviceVulkan12Features *core,
-                             matrix_features *features)
-{
-    (void)adapter, (void)core;
-    *features = (matrix_features){0};
-}
-
-#endif

@@ -1,26 +1,32 @@
 #include "backends/vulkan/device/queue.h"
 
+#include "backends/vulkan/device/barrier.h"
 #include "base/numeric.h"
-
-/* One side of a barrier. */
-typedef struct {
-    VkPipelineStageFlags stages;
-    VkAccessFlags reads, writes;
-} barrier_scope;
-
-static const barrier_scope dispatches = {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                                         VK_ACCESS_SHADER_READ_BIT, VK_ACCESS_SHADER_WRITE_BIT};
-static const barrier_scope all_commands = {
-    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT,
-    VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
-static const barrier_scope host = {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT,
-                                   VK_ACCESS_HOST_WRITE_BIT};
 
 void queue_init(vulkan_queue *queue, const vulkan_context *context, const device_caps *caps)
 {
     *queue = (vulkan_queue){.context = context, .caps = caps, .lock = PTHREAD_MUTEX_INITIALIZER};
-    context->api.GetDeviceQueue(context->handle, context->adapter.queue_family, 0, &queue->handle);
+}
+
+void queue_destroy(vulkan_queue *queue)
+{
+    const vulkan_context *vk = queue->context;
+    vk->api.DestroyCommandPool(vk->handle, queue->pool, NULL);
+    vk->api.DestroySemaphore(vk->handle, queue->timeline, NULL);
+}
+
+void queue_exclude_program(const vulkan_queue *queue)
+{
+    const program_lock *lock = &queue->context->queue_lock;
+    if (lock->take)
+        lock->take(lock->data);
+}
+
+void queue_admit_program(const vulkan_queue *queue)
+{
+    const program_lock *lock = &queue->context->queue_lock;
+    if (lock->give)
+        lock->give(lock->data);
 }
 
 static anyblasStatus_t create_timeline(vulkan_queue *queue)
@@ -118,14 +124,9 @@ static queue_command next_command(const vulkan_queue *queue)
     return (queue_command){.buffer = queue->buffers[batch % QUEUE_BATCHES], .batch = batch};
 }
 
-/* A barrier reaches back over earlier submissions too. */
-static void record_barrier(const vulkan_queue *queue, barrier_scope before, barrier_scope after)
+static void add_barrier(const vulkan_queue *queue, barrier_scope before, barrier_scope after)
 {
-    const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                     .srcAccessMask = before.writes,
-                                     .dstAccessMask = after.reads | after.writes};
-    queue->context->api.CmdPipelineBarrier(next_command(queue).buffer, before.stages, after.stages,
-                                           0, 1, &barrier, 0, NULL, 0, NULL);
+    record_barrier(&queue->context->api, next_command(queue).buffer, before, after);
 }
 
 static VkResult begin_buffer(const vulkan_queue *queue)
@@ -173,12 +174,16 @@ static VkResult send_batch(const vulkan_queue *queue)
         .signalSemaphoreCount = 1,
         .pSignalSemaphores = &queue->timeline,
     };
-    return queue->context->api.QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE);
+    const vulkan_context *vk = queue->context;
+    queue_exclude_program(queue);
+    const VkResult result = vk->api.QueueSubmit(vk->queue, 1, &info, VK_NULL_HANDLE);
+    queue_admit_program(queue);
+    return result;
 }
 
 static VkResult end_and_send_batch(const vulkan_queue *queue)
 {
-    record_barrier(queue, all_commands, host);
+    add_barrier(queue, library_scope, queue->context->is_borrowed ? program_scope : host_scope);
     const VkResult ended = queue->context->api.EndCommandBuffer(next_command(queue).buffer);
     return ended == VK_SUCCESS ? try_twice(queue, send_batch) : ended;
 }
@@ -211,8 +216,12 @@ static anyblasStatus_t make_room(vulkan_queue *queue, double microseconds)
 static void prepare_for(vulkan_queue *queue, VkPipeline pipeline)
 {
     const bool is_dispatch = pipeline != VK_NULL_HANDLE;
-    const barrier_scope scope = is_dispatch && queue->follows_dispatch ? dispatches : all_commands;
-    record_barrier(queue, scope, scope);
+    const barrier_scope scope =
+        is_dispatch && queue->follows_dispatch ? dispatch_scope : library_scope;
+    if (queue->context->is_borrowed && queue->open.commands == 0)
+        add_barrier(queue, program_scope, library_scope);
+    else
+        add_barrier(queue, scope, scope);
     queue->follows_dispatch = is_dispatch;
     if (is_dispatch && pipeline != queue->open.bound) {
         queue->context->api.CmdBindPipeline(next_command(queue).buffer,
@@ -294,7 +303,11 @@ anyblasStatus_t queue_wait(vulkan_queue *queue, batch_number batch)
 
 anyblasStatus_t queue_drain(vulkan_queue *queue)
 {
-    return queue_wait(queue, queue->submitted + 1);
+    /* Only a batch that follows the program's own submissions shows that they have finished. */
+    const anyblasStatus_t status =
+        queue->context->is_borrowed ? queue_run_empty_batch(queue) : ANYBLAS_STATUS_SUCCESS;
+    TRY(queue_wait(queue, queue->submitted + 1));
+    return status;
 }
 
 anyblasStatus_t queue_run_empty_batch(vulkan_queue *queue)

@@ -36,7 +36,6 @@ typedef struct {
     _Atomic batch_number submitted;
 
     pthread_mutex_t lock; /* for all that follows, and for changing `submitted` */
-    VkQueue handle;
     VkCommandPool pool;
     VkCommandBuffer buffers[QUEUE_BATCHES];
     open_batch open;
@@ -57,6 +56,13 @@ typedef struct {
 } queue_command;
 
 void queue_init(vulkan_queue *queue, const vulkan_context *context, const device_caps *caps);
+
+/* It must have been drained. */
+void queue_destroy(vulkan_queue *queue);
+
+/* Around a use of the VkQueue, with the lock held. */
+void queue_exclude_program(const vulkan_queue *queue);
+void queue_admit_program(const vulkan_queue *queue);
 
 /* On success the queue is locked, and the caller records one command and then ends it.
  * Only a command that is alone in its batch can take that past caps.max_launch_us. */

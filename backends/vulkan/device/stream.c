@@ -3,8 +3,12 @@
 
 #include <stdlib.h>
 
-static anyblasStatus_t refuse_stream(void)
+static anyblasStatus_t refuse_stream(vulkan_device *vulkan, anyblasStream_t stream)
 {
+    if (vulkan_find_recording(vulkan, stream))
+        return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
+                    "while a handle is recording it cannot copy, wait or mark a time, nor read "
+                    "an array of pointers or of sizes to check it");
     return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "the stream is not a live stream of this device");
 }
 
@@ -42,12 +46,18 @@ anyblasStatus_t vulkan_destroy_stream(device *dev, anyblasStream_t stream)
     vulkan_device *vulkan = as_vulkan(dev);
     vulkan_stream *removed = registry_remove(&vulkan->streams, (uintptr_t)stream);
     if (!removed)
-        return refuse_stream();
+        return refuse_stream(vulkan, stream);
     /* Nothing can wait for the stream after this, and copies of mapped memory bypass the queue. */
     const anyblasStatus_t status = queue_wait(&vulkan->queue, removed->last_batch);
     leave_to_default_stream(vulkan, removed->first_unawaited);
     free(removed);
     return status;
+}
+
+void vulkan_destroy_streams(vulkan_device *vulkan)
+{
+    for (vulkan_stream *each; (each = registry_remove_any(&vulkan->streams));)
+        free(each);
 }
 
 /* The flag does not say which launch set it, so each stream whose work may have is told, once. */
@@ -73,7 +83,13 @@ anyblasStatus_t vulkan_synchronize(device *dev, anyblasStream_t stream)
     vulkan_device *vulkan = as_vulkan(dev);
     vulkan_stream *found = find_stream(vulkan, stream);
     if (!found)
-        return refuse_stream();
+        return refuse_stream(vulkan, stream);
+    /* What the program has submitted counts as the stream's work, so a command must follow it. */
+    if (dev->is_borrowed) {
+        queue_command command;
+        TRY(vulkan_begin_command(vulkan, stream, (queue_work){0}, &command));
+        TRY(queue_end_command(&vulkan->queue));
+    }
     const batch_number first_awaited = atomic_exchange(&found->first_unawaited, 0);
     TRY(queue_wait(&vulkan->queue, found->last_batch));
     return vulkan_check_loops(vulkan, first_awaited);
@@ -84,7 +100,7 @@ anyblasStatus_t vulkan_begin_command(vulkan_device *vulkan, anyblasStream_t stre
 {
     vulkan_stream *found = find_stream(vulkan, stream);
     if (!found)
-        return refuse_stream();
+        return refuse_stream(vulkan, stream);
     TRY(queue_begin_command(&vulkan->queue, work, command));
     found->last_batch = command->batch;
     if (found->first_unawaited == 0)

@@ -7,7 +7,7 @@
 
 enum {
     LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-    TAKES_TMA = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+    MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
     CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT, /* without it, the host reads very slowly */
 };
 
@@ -32,7 +32,7 @@ static bool find_type(const block_allocator *allocator, uint32_t allowed,
     const VkPhysicalDeviceMemoryProperties *memory = &allocator->context->adapter.memory;
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
         if ((allowed >> i & 1) && (memory->memoryTypes[i].propertyFlags & wanted) == wanted) {
-            *type = (memory_type){i, (wanted & TAKES_TMA) != 0, (wanted & CACHED) != 0};
+            *type = (memory_type){i, (wanted & MAPPABLE) != 0, (wanted & CACHED) != 0};
             return true;
         }
     }
@@ -43,16 +43,18 @@ static bool choose_type(const block_allocator *allocator, block_purpose purpose,
                         memory_type *type)
 {
     if (purpose == BLOCK_FOR_STAGING)
-        return find_type(allocator, allowed, TAKES_TMA | CACHED, type) ||
-               find_type(allocator, allowed, TAKES_TMA, type);
-    if (allocator->is_unified && find_type(allocator, allowed, LOCAL | TAKES_TMA | CACHED, type))
+        return find_type(allocator, allowed, MAPPABLE | CACHED, type) ||
+               find_type(allocator, allowed, MAPPABLE, type);
+    if (purpose == BLOCK_FOR_ARGUMENTS)
+        return find_type(allocator, allowed, LOCAL | MAPPABLE, type);
+    if (allocator->is_unified && find_type(allocator, allowed, LOCAL | MAPPABLE | CACHED, type))
         return true;
     if (!find_type(allocator, allowed, LOCAL, type))
         return false;
     /* AMD's integrated GPUs map it uncached. On some drivers that is a small heap of its own. */
     const VkMemoryType *types = allocator->context->adapter.memory.memoryTypes;
     memory_type mapped;
-    if (allocator->is_unified && find_type(allocator, allowed, LOCAL | TAKES_TMA, &mapped) &&
+    if (allocator->is_unified && find_type(allocator, allowed, LOCAL | MAPPABLE, &mapped) &&
         types[mapped.index].heapIndex == types[type->index].heapIndex)
         *type = mapped;
     return true;
@@ -107,11 +109,16 @@ static anyblasStatus_t bind_memory(const vulkan_context *vk, memory_type type, V
                         "bind memory");
 }
 
-static void find_address(const vulkan_context *vk, vulkan_block *block)
+device_address buffer_address(const vulkan_context *vk, VkBuffer handle)
 {
     const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                            .buffer = block->buffer};
-    const device_address start = vk->api.GetBufferDeviceAddress(vk->handle, &info);
+                                            .buffer = handle};
+    return vk->api.GetBufferDeviceAddress(vk->handle, &info);
+}
+
+static void find_address(const vulkan_context *vk, vulkan_block *block)
+{
+    const device_address start = buffer_address(vk, block->buffer);
     block->address = ROUND_UP(start, BLOCK_ALIGNMENT);
     block->offset = block->address - start;
 }

@@ -9,19 +9,31 @@
 enum { BLOCK_ALIGNMENT = 256 };
 
 typedef enum {
-    BLOCK_FOR_KERNELS, /* local to the device, and mapped too where memory is unified */
-    BLOCK_FOR_STAGING, /* mapped */
+    BLOCK_FOR_KERNELS,   /* local to the device, and mapped too where memory is unified */
+    BLOCK_FOR_STAGING,   /* mapped */
+    BLOCK_FOR_ARGUMENTS, /* both local and mapped, which not every device has */
 } block_purpose;
 
 typedef struct {
     VkBuffer buffer;
     VkDeviceMemory memory;
     VkDeviceSize offset;    /* in `buffer`, of the first usable byte */
-    device_address address; /* of that byte; a multiple of BLOCK_ALIGNMENT */
+    device_address address; /* of that byte; in ours, a multiple of BLOCK_ALIGNMENT */
     char *mapped;           /* that byte for the host, or NULL */
     bool is_cached;         /* the host reads it quickly */
     size_t bytes;
+    VkBufferUsageFlags missing_usage; /* of a program's own buffer */
 } vulkan_block;
+
+/* Fails, naming the flag, unless the buffer was made with it. */
+#define BLOCK_REQUIRE_USAGE(block, usage, user)                                           \
+    ((block)->missing_usage & VK_BUFFER_USAGE_##usage##_BIT                               \
+         ? FAIL(ANYBLAS_STATUS_INVALID_VALUE,                                             \
+                "the buffer was made without VK_BUFFER_USAGE_" #usage "_BIT, which " user \
+                " needs")                                                                 \
+         : ANYBLAS_STATUS_SUCCESS)
+
+device_address buffer_address(const vulkan_context *vk, VkBuffer handle);
 
 typedef struct {
     const vulkan_context *context;

@@ -22,6 +22,11 @@ anyblasStatus_t vulkan_allocate(device *dev, size_t bytes, device_address *addre
 anyblasStatus_t vulkan_free(device *dev, device_address address)
 {
     vulkan_device *vulkan = as_vulkan(dev);
+    if (registry_find(&vulkan->registered, address, 1))
+        return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                    "pointer 0x%" PRIx64
+                    " is a registered buffer; use anyblasVulkanUnregisterBuffer",
+                    address);
     heap_span *span = registry_remove(&vulkan->allocations, address);
     if (!span)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
@@ -31,6 +36,12 @@ anyblasStatus_t vulkan_free(device *dev, device_address address)
     const anyblasStatus_t status = queue_drain(&vulkan->queue);
     heap_give_back(&vulkan->heap, span);
     return status;
+}
+
+void vulkan_free_all(vulkan_device *vulkan)
+{
+    for (heap_span *each; (each = registry_remove_any(&vulkan->allocations));)
+        heap_give_back(&vulkan->heap, each);
 }
 
 uint64_t vulkan_bytes_from(device *dev, device_address address)

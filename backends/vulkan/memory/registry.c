@@ -19,10 +19,10 @@ static int compare(const void *left, const void *right)
     return (x->start > y->last) - (x->last < y->start);
 }
 
-static entry *find(registry *objects, uint64_t address)
+static entry *find(registry *objects, uint64_t start, uint64_t last)
 {
     entry *const *node =
-        (entry *const *)tfind(&(entry){address, address, NULL}, &objects->tree, compare);
+        (entry *const *)tfind(&(entry){start, last, NULL}, &objects->tree, compare);
     return node ? *node : NULL;
 }
 
@@ -33,19 +33,22 @@ anyblasStatus_t registry_add(registry *objects, uint64_t start, uint64_t bytes, 
         return FAIL_OUT_OF_MEMORY();
     *added = (entry){start, start + bytes - 1, object};
     pthread_mutex_lock(&objects->lock);
-    const bool has_room = tsearch(added, &objects->tree, compare) != NULL;
+    entry *const *node = (entry *const *)tsearch(added, &objects->tree, compare);
+    const bool is_added = node && *node == added;
     pthread_mutex_unlock(&objects->lock);
-    if (has_room)
+    if (is_added)
         return ANYBLAS_STATUS_SUCCESS;
     free(added);
-    return FAIL_OUT_OF_MEMORY();
+    return node ? FAIL(ANYBLAS_STATUS_INVALID_VALUE,
+                       "its addresses overlap a registered buffer or an allocation")
+                : FAIL_OUT_OF_MEMORY();
 }
 
 void *registry_find_rest(registry *objects, uint64_t start, uint64_t *bytes)
 {
     void *object = NULL;
     pthread_mutex_lock(&objects->lock);
-    const entry *range = find(objects, start);
+    const entry *range = find(objects, start, start);
     if (range) {
         object = range->object;
         *bytes = range->last - start + 1;
@@ -61,16 +64,29 @@ void *registry_find(registry *objects, uint64_t start, uint64_t bytes)
     return bytes <= rest ? object : NULL;
 }
 
+/* With the lock held. */
+static void *remove_entry(registry *objects, entry *range)
+{
+    void *object = range->object;
+    tdelete(range, &objects->tree, compare);
+    free(range);
+    return object;
+}
+
 void *registry_remove(registry *objects, uint64_t start)
 {
-    void *object = NULL;
     pthread_mutex_lock(&objects->lock);
-    entry *range = find(objects, start);
-    if (range && range->start == start) {
-        object = range->object;
-        tdelete(range, &objects->tree, compare);
-        free(range);
-    }
+    entry *range = find(objects, start, start);
+    void *object = range && range->start == start ? remove_entry(objects, range) : NULL;
+    pthread_mutex_unlock(&objects->lock);
+    return object;
+}
+
+void *registry_remove_any(registry *objects)
+{
+    pthread_mutex_lock(&objects->lock);
+    entry *range = find(objects, 0, UINT64_MAX);
+    void *object = range ? remove_entry(objects, range) : NULL;
     pthread_mutex_unlock(&objects->lock);
     return object;
 }

@@ -11,7 +11,7 @@ typedef struct {
     void *tree; /* tsearch's */
 } registry;
 
-/* Ranges must not overlap. */
+/* A range that overlaps another is refused. */
 anyblasStatus_t registry_add(registry *objects, uint64_t start, uint64_t bytes, void *object);
 
 /* The object whose range holds all of these bytes, or NULL. */
@@ -22,5 +22,8 @@ void *registry_find_rest(registry *objects, uint64_t start, uint64_t *bytes);
 
 /* Forgets and returns the object whose range starts here, or NULL. */
 void *registry_remove(registry *objects, uint64_t start);
+
+/* The same for any one, or NULL if there is none. */
+void *registry_remove_any(registry *objects);
 
 #endif

@@ -44,9 +44,16 @@ anyblasStatus_t vulkan_reserve_scratch(vulkan_device *vulkan)
     return status;
 }
 
-static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
+static scratch_pool *pool_of(vulkan_device *vulkan, anyblasStream_t stream)
 {
-    scratch_block **place = &vulkan->scratch.blocks;
+    vulkan_recording *recording = vulkan_find_recording(vulkan, stream);
+    return recording ? &recording->scratch : &vulkan->scratch;
+}
+
+static anyblasStatus_t lend(vulkan_device *vulkan, scratch_pool *pool, size_t bytes,
+                            const vulkan_block **block)
+{
+    scratch_block **place = &pool->blocks;
     while (*place && (*place)->block->bytes < bytes)
         place = &(*place)->next;
     scratch_block *found = *place;
@@ -61,7 +68,8 @@ static anyblasStatus_t lend(vulkan_device *vulkan, size_t bytes, const vulkan_bl
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes, const vulkan_block **block)
+anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, anyblasStream_t stream, size_t bytes,
+                                    const vulkan_block **block)
 {
     if (bytes > SCRATCH_POOL_CALL_BYTES)
         return FAIL(ANYBLAS_STATUS_ALLOC_FAILED, "%zu bytes are more than the scratch pool lends",
@@ -70,18 +78,18 @@ anyblasStatus_t vulkan_borrow_block(vulkan_device *vulkan, size_t bytes, const v
     while (block_bytes < bytes)
         block_bytes *= 2;
 
-    pthread_mutex_lock(&vulkan->scratch.lock);
-    const anyblasStatus_t status = lend(vulkan, block_bytes, block);
-    pthread_mutex_unlock(&vulkan->scratch.lock);
+    scratch_pool *pool = pool_of(vulkan, stream);
+    pthread_mutex_lock(&pool->lock);
+    const anyblasStatus_t status = lend(vulkan, pool, block_bytes, block);
+    pthread_mutex_unlock(&pool->lock);
     return status;
 }
 
 anyblasStatus_t vulkan_acquire_scratch(device *dev, anyblasStream_t stream, size_t bytes,
                                        device_address *address)
 {
-    (void)stream;
     const vulkan_block *block = NULL;
-    TRY(vulkan_borrow_block(as_vulkan(dev), bytes, &block));
+    TRY(vulkan_borrow_block(as_vulkan(dev), stream, bytes, &block));
     *address = block->address;
     return ANYBLAS_STATUS_SUCCESS;
 }
@@ -102,8 +110,7 @@ const vulkan_block *vulkan_find_scratch(vulkan_device *vulkan, device_address ad
 
 void vulkan_release_scratch(device *dev, anyblasStream_t stream, device_address address)
 {
-    (void)stream;
-    scratch_pool *pool = &as_vulkan(dev)->scratch;
+    scratch_pool *pool = pool_of(as_vulkan(dev), stream);
     pthread_mutex_lock(&pool->lock);
     for (scratch_block *each = pool->blocks; each; each = each->next)
         if (each->block->address == address)
@@ -129,15 +136,26 @@ static scratch_block *take_idle_blocks(scratch_pool *pool)
     return idle;
 }
 
+static void destroy_blocks(vulkan_device *vulkan, scratch_block *list)
+{
+    while (list) {
+        scratch_block *next = list->next;
+        block_destroy(&vulkan->allocator, list->block);
+        free(list);
+        list = next;
+    }
+}
+
 void vulkan_trim_scratch(vulkan_device *vulkan)
 {
     scratch_block *idle = take_idle_blocks(&vulkan->scratch);
     if (idle)
         (void)queue_drain(&vulkan->queue);
-    while (idle) {
-        scratch_block *next = idle->next;
-        block_destroy(&vulkan->allocator, idle->block);
-        free(idle);
-        idle = next;
-    }
+    destroy_blocks(vulkan, idle);
+}
+
+void vulkan_free_scratch(vulkan_device *vulkan, scratch_pool *pool)
+{
+    destroy_blocks(vulkan, pool->blocks);
+    pthread_mutex_destroy(&pool->lock);
 }

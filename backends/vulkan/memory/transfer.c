@@ -201,6 +201,7 @@ anyblasStatus_t vulkan_upload_runs(device *dev, anyblasStream_t stream, device_a
 {
     transfer t;
     TRY(locate(dev, stream, to, layout, &t));
+    TRY(BLOCK_REQUIRE_USAGE(t.block, TRANSFER_DST, "a copy from the host"));
     if (t.block->mapped) {
         /* Scratch may still be in use by the launches of any stream. */
         TRY(t.is_scratch ? queue_drain(&t.vulkan->queue) : vulkan_synchronize(dev, stream));
@@ -221,6 +222,7 @@ anyblasStatus_t vulkan_download_runs(device *dev, anyblasStream_t stream, void *
 {
     transfer t;
     TRY(locate(dev, stream, from, layout, &t));
+    TRY(BLOCK_REQUIRE_USAGE(t.block, TRANSFER_SRC, "a copy to the host"));
     if (t.block->mapped && t.block->is_cached) {
         TRY(vulkan_synchronize(dev, stream));
         copy_runs(to, layout->host_pitch, t.block->mapped + t.offset, layout->device_pitch, layout);
@@ -229,7 +231,9 @@ anyblasStatus_t vulkan_download_runs(device *dev, anyblasStream_t stream, void *
     pthread_mutex_lock(&t.vulkan->staging.lock);
     const anyblasStatus_t status = download_chunks(&t, to);
     pthread_mutex_unlock(&t.vulkan->staging.lock);
-    return status;
+    TRY(status);
+    /* This reports loops that were cut short. */
+    return dev->cut_loop_flag ? vulkan_synchronize(dev, stream) : ANYBLAS_STATUS_SUCCESS;
 }
 
 anyblasStatus_t vulkan_upload(device *dev, anyblasStream_t stream, device_address to,

@@ -23,6 +23,21 @@ anyblasStatus_t vulkan_create_layout(const vulkan_context *vk, VkDescriptorSetLa
     return ANYBLAS_STATUS_SUCCESS;
 }
 
+anyblasStatus_t vulkan_create_descriptor_pool(const vulkan_context *vk, uint32_t sets,
+                                              uint32_t buffers, VkDescriptorPool *pool)
+{
+    const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets * buffers};
+    const VkDescriptorPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             .maxSets = sets,
+                                             .poolSizeCount = 1,
+                                             .pPoolSizes = &size};
+    VkDescriptorPool created = VK_NULL_HANDLE;
+    TRY_VULKAN(vk->api.CreateDescriptorPool(vk->handle, &info, NULL, &created),
+               "make a descriptor pool");
+    *pool = created;
+    return ANYBLAS_STATUS_SUCCESS;
+}
+
 static anyblasStatus_t create_module(const vulkan_context *vk, const pipeline_recipe *recipe,
                                      VkShaderModule *module)
 {
@@ -64,14 +79,17 @@ static anyblasStatus_t build_pipeline(const vulkan_context *vk, const pipeline_r
 anyblasStatus_t vulkan_create_pipeline(const vulkan_context *vk, const pipeline_recipe *recipe,
                                        vulkan_pipeline *pipeline)
 {
+    VkPipeline built = VK_NULL_HANDLE;
     pipeline->spirv_bytes = recipe->spirv_bytes;
     TRY(compiler_enter(compiler_room(recipe->spirv_bytes)));
-    const anyblasStatus_t status = build_pipeline(vk, recipe, &pipeline->handle);
+    const anyblasStatus_t status = build_pipeline(vk, recipe, &built);
     compiler_leave();
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        pipeline->handle = built;
     return status;
 }
 
-void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline)
+static void destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipeline)
 {
     if (!pipeline->handle)
         return;
@@ -84,6 +102,52 @@ void vulkan_destroy_pipeline(vulkan_device *vulkan, const vulkan_pipeline *pipel
     for (int i = 0; i < 2 && compiles_late(vulkan); i++)
         (void)queue_run_empty_batch(&vulkan->queue);
     compiler_leave();
+}
+
+static void destroy_objects(vulkan_device *vulkan, const vulkan_pipeline *pipeline)
+{
+    const vulkan_context *vk = &vulkan->context;
+    if (driver_enter() != ANYBLAS_STATUS_SUCCESS)
+        return;
+    destroy_pipeline(vulkan, pipeline);
+    vk->api.DestroyDescriptorPool(vk->handle, pipeline->pool, NULL);
+    vk->api.DestroyPipelineLayout(vk->handle, pipeline->layout, NULL);
+    vk->api.DestroyDescriptorSetLayout(vk->handle, pipeline->set_layout, NULL);
+    driver_leave();
+}
+
+void *vulkan_new_kernel(vulkan_device *vulkan, size_t bytes)
+{
+    vulkan_pipeline *pipeline = calloc(1, bytes);
+    if (!pipeline || registry_add(&vulkan->pipelines, (uintptr_t)pipeline, 1, pipeline) !=
+                         ANYBLAS_STATUS_SUCCESS) {
+        free(pipeline);
+        return NULL;
+    }
+    pipeline->holders = 1;
+    vulkan->holders++;
+    return pipeline;
+}
+
+void vulkan_release_pipeline(vulkan_device *vulkan, vulkan_pipeline *pipeline)
+{
+    if (--pipeline->holders > 0)
+        return;
+    pthread_mutex_lock(&vulkan->unloading);
+    if (registry_remove(&vulkan->pipelines, (uintptr_t)pipeline))
+        destroy_objects(vulkan, pipeline);
+    pthread_mutex_unlock(&vulkan->unloading);
+    free(pipeline);
+    vulkan_release_device(vulkan);
+}
+
+/* Their holders still have them to free. */
+void vulkan_destroy_pipelines(vulkan_device *vulkan)
+{
+    pthread_mutex_lock(&vulkan->unloading);
+    for (const vulkan_pipeline *each; (each = registry_remove_any(&vulkan->pipelines));)
+        destroy_objects(vulkan, each);
+    pthread_mutex_unlock(&vulkan->unloading);
 }
 
 static anyblasStatus_t create_cache(const vulkan_context *vk, const binary_parts *parts,
@@ -139,7 +203,7 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
         !(adapter->core_1_1.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT))
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "%s lacks the subgroup shuffles of kernel %s",
                     adapter->core.deviceName, program->signature.name);
-    vulkan_kernel *loaded = calloc(1, sizeof *loaded);
+    vulkan_kernel *loaded = vulkan_new_kernel(as_vulkan(dev), sizeof *loaded);
     if (!loaded)
         return FAIL_OUT_OF_MEMORY();
     loaded->signature = program->signature;
@@ -147,15 +211,11 @@ anyblasStatus_t vulkan_load(device *dev, const ir_kernel *program, buffer *binar
     if (status == ANYBLAS_STATUS_SUCCESS)
         *kernel = (device_kernel *)loaded;
     else
-        free(loaded);
+        vulkan_release_pipeline(as_vulkan(dev), &loaded->pipeline);
     return status;
 }
 
 void vulkan_unload(device *dev, device_kernel *kernel)
 {
-    if (driver_enter() == ANYBLAS_STATUS_SUCCESS) {
-        vulkan_destroy_pipeline(as_vulkan(dev), &((vulkan_kernel *)kernel)->pipeline);
-        driver_leave();
-    }
-    free(kernel);
+    vulkan_release_pipeline(as_vulkan(dev), &((vulkan_kernel *)kernel)->pipeline);
 }

@@ -137,23 +137,8 @@ static anyblasStatus_t create_layouts(const vulkan_context *vk, vulkan_source_ke
     VkDescriptorSetLayout set_layout = VK_NULL_HANDLE;
     TRY_VULKAN(vk->api.CreateDescriptorSetLayout(vk->handle, &set, NULL, &set_layout),
                "describe a kernel's buffers");
-    kernel->set_layout = set_layout;
-    return vulkan_create_layout(vk, set_layout, &kernel->layout);
-}
-
-static anyblasStatus_t create_pool(const vulkan_context *vk, vulkan_source_kernel *kernel)
-{
-    const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                       SOURCE_SETS * kernel->buffers};
-    const VkDescriptorPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = SOURCE_SETS,
-                                             .poolSizeCount = 1,
-                                             .pPoolSizes = &size};
-    VkDescriptorPool pool = VK_NULL_HANDLE;
-    TRY_VULKAN(vk->api.CreateDescriptorPool(vk->handle, &info, NULL, &pool),
-               "make a descriptor pool");
-    kernel->pool = pool;
-    return ANYBLAS_STATUS_SUCCESS;
+    kernel->pipeline.set_layout = set_layout;
+    return vulkan_create_layout(vk, set_layout, &kernel->pipeline.layout);
 }
 
 static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer *module,
@@ -166,7 +151,7 @@ static anyblasStatus_t create_pipeline(const vulkan_device *vulkan, const buffer
         module = &watched;
     }
     const pipeline_recipe recipe = {(const void *)module->data, module->size, entry,
-                                    .layout = kernel->layout};
+                                    .layout = kernel->pipeline.layout};
     const anyblasStatus_t status =
         watched.failed ? FAIL_OUT_OF_MEMORY()
                        : vulkan_create_pipeline(&vulkan->context, &recipe, &kernel->pipeline);
@@ -189,7 +174,8 @@ static anyblasStatus_t load(const vulkan_device *vulkan, const kernel_source *so
     TRY(check_parameters(&vk->adapter.core.limits, kernel, &needs));
     TRY(create_layouts(vk, kernel));
     if (kernel->buffers > 0)
-        TRY(create_pool(vk, kernel));
+        TRY(vulkan_create_descriptor_pool(vk, SOURCE_SETS, kernel->buffers,
+                                          &kernel->pipeline.pool));
     return create_pipeline(vulkan, module, entry, &needs, kernel);
 }
 
@@ -200,7 +186,7 @@ anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,
     if (source->language == ANYBLAS_LANGUAGE_PTX)
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED,
                     "the Vulkan back end takes GLSL or SPIR-V, and not PTX");
-    vulkan_source_kernel *created = calloc(1, sizeof *created);
+    vulkan_source_kernel *created = vulkan_new_kernel(as_vulkan(dev), sizeof *created);
     if (!created)
         return FAIL_OUT_OF_MEMORY();
     for (int axis = 0; axis < 3; axis++)
@@ -221,16 +207,7 @@ anyblasStatus_t vulkan_load_source(device *dev, const kernel_source *source,
 
 void vulkan_unload_source(device *dev, source_kernel *kernel)
 {
-    vulkan_device *vulkan = as_vulkan(dev);
-    const vulkan_context *vk = &vulkan->context;
     vulkan_source_kernel *loaded = (vulkan_source_kernel *)kernel;
-    if (driver_enter() == ANYBLAS_STATUS_SUCCESS) {
-        vulkan_destroy_pipeline(vulkan, &loaded->pipeline);
-        vk->api.DestroyDescriptorPool(vk->handle, loaded->pool, NULL);
-        vk->api.DestroyPipelineLayout(vk->handle, loaded->layout, NULL);
-        vk->api.DestroyDescriptorSetLayout(vk->handle, loaded->set_layout, NULL);
-        driver_leave();
-    }
     pthread_mutex_destroy(&loaded->lock);
-    free(loaded);
+    vulkan_release_pipeline(as_vulkan(dev), &loaded->pipeline);
 }

@@ -8,12 +8,9 @@
 enum { SOURCE_SETS = 4 * BATCH_COMMANDS };
 
 typedef struct {
+    vulkan_pipeline pipeline;
     kernel_interface interface;
     uint32_t buffers;
-    VkDescriptorSetLayout set_layout;
-    VkPipelineLayout layout;
-    vulkan_pipeline pipeline;
-    VkDescriptorPool pool; /* none if it has no buffers */
 
     pthread_mutex_t lock; /* for the rest */
     struct {

@@ -31,6 +31,7 @@ static anyblasStatus_t find_buffer(vulkan_device *vulkan, int argument, device_a
     if (!span)
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "argument %d is in no allocation on this device",
                     argument);
+    TRY(BLOCK_REQUIRE_USAGE(span->block, STORAGE_BUFFER, "a kernel from source"));
     *found = (VkDescriptorBufferInfo){span->block->buffer,
                                       span->block->offset + address - span->block->address, bytes};
     if (found->offset % limits->minStorageBufferOffsetAlignment != 0)
@@ -45,7 +46,7 @@ static anyblasStatus_t find_buffer(vulkan_device *vulkan, int argument, device_a
 }
 
 static anyblasStatus_t fill_set(vulkan_device *vulkan, const vulkan_source_kernel *kernel,
-                                const uint64_t *values, VkDescriptorSet *set)
+                                const uint64_t *values, VkDescriptorPool pool, VkDescriptorSet *set)
 {
     const vulkan_context *vk = &vulkan->context;
     VkDescriptorBufferInfo buffers[ANYBLAS_MAX_PARAMETERS];
@@ -54,9 +55,9 @@ static anyblasStatus_t fill_set(vulkan_device *vulkan, const vulkan_source_kerne
             TRY(find_buffer(vulkan, i, values[i], &buffers[found++]));
     const VkDescriptorSetAllocateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                              .descriptorPool = kernel->pool,
+                                              .descriptorPool = pool,
                                               .descriptorSetCount = 1,
-                                              .pSetLayouts = &kernel->set_layout};
+                                              .pSetLayouts = &kernel->pipeline.set_layout};
     if (!*set)
         TRY_VULKAN(vk->api.AllocateDescriptorSets(vk->handle, &info, set), "make a descriptor set");
     VkWriteDescriptorSet writes[ANYBLAS_MAX_PARAMETERS];
@@ -72,32 +73,48 @@ static anyblasStatus_t fill_set(vulkan_device *vulkan, const vulkan_source_kerne
 }
 
 static anyblasStatus_t launch_in_turn(vulkan_device *vulkan, anyblasStream_t stream,
-                                      vulkan_source_kernel *kernel, const uint32_t grid[3],
-                                      const uint64_t *values)
+                                      vulkan_source_kernel *kernel, const uint64_t *values,
+                                      vulkan_dispatch *dispatch)
 {
     const unsigned turn = kernel->next_turn++ % SOURCE_SETS;
     if (kernel->buffers > 0) {
         TRY(queue_wait(&vulkan->queue, kernel->turns[turn].last_batch));
-        TRY(fill_set(vulkan, kernel, values, &kernel->turns[turn].set));
+        TRY(fill_set(vulkan, kernel, values, kernel->pipeline.pool, &kernel->turns[turn].set));
     }
-    char pushed[GLSL_PUSHED_BYTES] = {0};
-    push_scalars(&kernel->interface, values, pushed);
-    const vulkan_dispatch dispatch = {.pipeline = &kernel->pipeline,
-                                      .layout = kernel->layout,
-                                      .set = kernel->turns[turn].set,
-                                      .pushed = pushed,
-                                      .grid = {grid[0], grid[1], grid[2]}};
-    const anyblasStatus_t status = vulkan_queue_dispatch(vulkan, stream, &dispatch);
+    dispatch->set = kernel->turns[turn].set;
+    const anyblasStatus_t status = vulkan_queue_dispatch(vulkan, stream, dispatch);
     kernel->turns[turn].last_batch = kernel->pipeline.last_batch;
     return status;
+}
+
+static anyblasStatus_t record_launch(vulkan_device *vulkan, anyblasStream_t stream,
+                                     const vulkan_source_kernel *kernel, const uint64_t *values,
+                                     vulkan_dispatch *dispatch)
+{
+    if (kernel->buffers > 0) {
+        VkDescriptorPool pool = VK_NULL_HANDLE;
+        TRY(recording_find_pool(vulkan, dispatch->recording, &pool));
+        TRY(fill_set(vulkan, kernel, values, pool, &dispatch->set));
+    }
+    return vulkan_queue_dispatch(vulkan, stream, dispatch);
 }
 
 anyblasStatus_t vulkan_launch_source(device *dev, anyblasStream_t stream, source_kernel *kernel,
                                      const uint32_t grid[3], const uint64_t *values)
 {
+    vulkan_device *vulkan = as_vulkan(dev);
     vulkan_source_kernel *loaded = (vulkan_source_kernel *)kernel;
+    char pushed[GLSL_PUSHED_BYTES] = {0};
+    push_scalars(&loaded->interface, values, pushed);
+    vulkan_dispatch dispatch = {.pipeline = &loaded->pipeline,
+                                .layout = loaded->pipeline.layout,
+                                .pushed = pushed,
+                                .grid = {grid[0], grid[1], grid[2]},
+                                .recording = vulkan_find_recording(vulkan, stream)};
+    if (dispatch.recording)
+        return record_launch(vulkan, stream, loaded, values, &dispatch);
     pthread_mutex_lock(&loaded->lock);
-    const anyblasStatus_t status = launch_in_turn(as_vulkan(dev), stream, loaded, grid, values);
+    const anyblasStatus_t status = launch_in_turn(vulkan, stream, loaded, values, &dispatch);
     pthread_mutex_unlock(&loaded->lock);
     return status;
 }
