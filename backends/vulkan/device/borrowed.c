@@ -58,30 +58,6 @@ static anyblasStatus_t find_or_add(const anyblasVulkanDevice_t *given, device **
     return ANYBLAS_STATUS_SUCCESS;
 }
 
-/* Taking the lock */
-
-anyblasStatus_t vulkan_borrow_device(const anyblasVulkanDevice_t *given, device **borrowed)
-{
-    TRY(vulkan_require_compiler());
-    pthread_mutex_lock(&borrowed_lock);
-    const anyblasStatus_t status = find_or_add(given, borrowed);
-    pthread_mutex_unlock(&borrowed_lock);
-    return status;
-}
-
-static bool remove_if_last(vulkan_device *vulkan)
-{
-    pthread_mutex_lock(&borrowed_lock);
-    const bool is_last = --vulkan->handles == 0;
-    vulkan_device **link = &borrowed_devices;
-    while (*link != vulkan)
-        link = &(*link)->next;
-    if (is_last)
-        *link = vulkan->next;
-    pthread_mutex_unlock(&borrowed_lock);
-    return is_last;
-}
-
 static void destroy_objects(vulkan_device *vulkan)
 {
     (void)queue_drain(&vulkan->queue);
@@ -96,12 +72,36 @@ static void destroy_objects(vulkan_device *vulkan)
     queue_destroy(&vulkan->queue);
 }
 
-void vulkan_give_back(device *dev)
+/* This submits, so no successor may start on the same queue until it is done. */
+static void close_device(vulkan_device *vulkan)
 {
-    vulkan_device *vulkan = as_vulkan(dev);
-    if (!remove_if_last(vulkan) || driver_enter() != ANYBLAS_STATUS_SUCCESS)
+    vulkan_device **link = &borrowed_devices;
+    while (*link != vulkan)
+        link = &(*link)->next;
+    *link = vulkan->next;
+    if (driver_enter() != ANYBLAS_STATUS_SUCCESS)
         return;
     destroy_objects(vulkan);
     driver_leave();
     vulkan_release_device(vulkan);
+}
+
+/* Taking the lock */
+
+anyblasStatus_t vulkan_borrow_device(const anyblasVulkanDevice_t *given, device **borrowed)
+{
+    TRY(vulkan_require_compiler());
+    pthread_mutex_lock(&borrowed_lock);
+    const anyblasStatus_t status = find_or_add(given, borrowed);
+    pthread_mutex_unlock(&borrowed_lock);
+    return status;
+}
+
+void vulkan_give_back(device *dev)
+{
+    vulkan_device *vulkan = as_vulkan(dev);
+    pthread_mutex_lock(&borrowed_lock);
+    if (--vulkan->handles == 0)
+        close_device(vulkan);
+    pthread_mutex_unlock(&borrowed_lock);
 }

@@ -260,6 +260,36 @@ Test(vulkan_own_device, handles_share_buffers_and_kernels)
     close_own_device();
 }
 
+static void *open_use_and_close(void *failures)
+{
+    for (int turn = 0; turn < 10; turn++) {
+        anyblasHandle_t own = NULL;
+        void *memory = NULL;
+        float got = 0;
+        *(int *)failures += anyblasVulkanCreate(&own, &description) ||
+                            anyblasMallocFrom(own, &memory, &one, sizeof one) ||
+                            anyblasDownload(own, &got, memory, sizeof got) || got != one ||
+                            anyblasDestroy(own);
+    }
+    return NULL;
+}
+
+Test(vulkan_own_device, threads_open_the_device_while_others_close_it)
+{
+    enum { WORKERS = 3 };
+    pthread_t workers[WORKERS];
+    int failures[WORKERS] = {0};
+    open_own_device();
+    close_handle();
+    for (int i = 0; i < WORKERS; i++)
+        cr_assert_eq(pthread_create(&workers[i], NULL, open_use_and_close, &failures[i]), 0);
+    for (int i = 0; i < WORKERS; i++) {
+        pthread_join(workers[i], NULL);
+        cr_expect_eq(failures[i], 0);
+    }
+    close_own_device();
+}
+
 /* The layers name whatever is left when the device is destroyed. */
 Test(vulkan_own_device, the_last_handle_takes_everything_with_it)
 {

@@ -5,6 +5,7 @@
 
 #include <anyblas/builder.h>
 #include <anyblas/expressions.h>
+#include <stdio.h>
 
 TestSuite(vulkan_recordings, .init = open_own_device);
 
@@ -288,6 +289,15 @@ Test(vulkan_recordings, what_would_wait_is_refused_and_records_nothing)
     EXPECT_UNRECORDED(anyblasSgemmBatched(handle, plain, plain, 2, 2, 2, &one, (const void *)array,
                                           2, (const void *)array, 2, &one, array, 2, 3),
                       "pointers");
+    const anyblasSizeList_t list = {on_device, .type = ANYBLAS_R_32I};
+    const anyblasGroupSizes_t sizes = {list, list, list, list, list, .ldc = list};
+    /* clang-format off */
+    const anyblasGemmDescriptor_t listed = {
+        .m = 2, .n = 2, .k = 2, .batchCount = 3, .alpha = &one, .beta = &one, .pointerArrays = 1,
+        .A = array, .B = array, .C = on_device, .computeType = ANYBLAS_COMPUTE_32F,
+        .grouping = ANYBLAS_GROUPS_LISTED, .groupSizes = &sizes};
+    /* clang-format on */
+    EXPECT_UNRECORDED(anyblasGemmFused(handle, &listed), "sizes");
     REQUIRE(anyblasSetPointerMode(handle, ANYBLAS_POINTER_MODE_DEVICE));
     EXPECT_INVALID(anyblasSgemm(handle, plain, plain, 2, 2, 2, on_device, on_device + PART - 1, 2,
                                 on_device, 2, on_device, on_device + 8, 2),
