@@ -87,7 +87,7 @@ anyblasKernel_t new_adding_kernel(void)
     return kernel;
 }
 
-anyblasStatus_t launch_adding(anyblasKernel_t kernel, float *to, float amount)
+anyblasStatus_t launch_adding(anyblasKernel_t kernel, const float *to, float amount)
 {
     return anyblasKernelLaunch(handle, kernel, 1, 1, 1, 2, (const void *[]){to, &amount});
 }

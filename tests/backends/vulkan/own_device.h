@@ -40,7 +40,7 @@ own_buffer new_own_buffer(size_t floats, VkBufferUsageFlags usage);
 
 /* From GLSL. Its one block adds its second argument, a float, to the first 64 of its first. */
 anyblasKernel_t new_adding_kernel(void);
-anyblasStatus_t launch_adding(anyblasKernel_t kernel, float *to, float amount);
+anyblasStatus_t launch_adding(anyblasKernel_t kernel, const float *to, float amount);
 
 typedef struct {
     VkCommandBuffer commands;

@@ -261,7 +261,7 @@ Test(vulkan_recordings, each_launch_keeps_its_own_arguments_and_descriptors)
     replay_and_wait(&r);
     replay_and_wait(&r);
     for (int i = 0; i < CALLS; i++)
-        cr_assert_eq(x.on_host[i * SPACING + 1], 2 * i * TERMS, "in call %d", i);
+        cr_assert_eq(x.on_host[i * SPACING + 1], (float)(2 * i * TERMS), "in call %d", i);
     REQUIRE(anyblasKernelDestroy(adding));
     REQUIRE(anyblasExpressionDestroy(expression));
     close_own_device();
