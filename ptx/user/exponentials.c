@@ -13,13 +13,12 @@ static ir_value add_doublings(ir_builder *b, ir_value x, ir_value n, bool small_
     return x;
 }
 
-/* For a whole n, within the range of normal numbers. */
-static ir_value two_to_the(ir_builder *b, ir_value n)
+/* The power of two whose exponent field is the last bits of a word. */
+static ir_value power_from(ir_builder *b, ir_type type, ir_value field)
 {
-    const ir_type bits = n.type == IR_F64 ? IR_U64 : IR_U32;
-    const ir_value field = ir_truncate(b, ir_add(b, n, real_number(n.type, exponent_bias(n.type))));
-    const ir_value unit = {.type = bits, .bits = (uint64_t)1 << fraction_bits(n.type)};
-    return ir_bitcast(b, n.type, ir_mul(b, ir_resize(b, bits, field), unit));
+    const ir_type bits = type == IR_F64 ? IR_U64 : IR_U32;
+    const ir_value unit = {.type = bits, .bits = (uint64_t)1 << fraction_bits(type)};
+    return ir_bitcast(b, type, ir_mul(b, ir_resize(b, bits, field), unit));
 }
 
 static double exp_term(int i)
@@ -27,12 +26,14 @@ static double exp_term(int i)
     return inverse_factorial(i + 2);
 }
 
-/* e^x is (1 + excess) * 2^n. */
-static ir_value split_exp(ir_builder *b, ir_value x, ir_value *n)
+/* e^x is (1 + excess) * 2^n, and `field` ends in n + bias. A sum rounds n into its own last bits,
+ * since conversions run at an eighth of the rate. */
+static ir_value split_exp(ir_builder *b, ir_value x, int bias, ir_value *field)
 {
-    *n = ir_floor(b,
-                  ir_fma(b, x, real_number(x.type, 1.4426950408889634), real_number(x.type, 0.5)));
-    const ir_value rest = add_doublings(b, x, ir_neg(b, *n), false);
+    const ir_value shift = real_number(x.type, ldexp(1.5, fraction_bits(x.type)) + bias);
+    const ir_value sum = ir_fma(b, x, real_number(x.type, 1.4426950408889634), shift);
+    *field = ir_resize(b, IR_U32, ir_bitcast(b, x.type == IR_F64 ? IR_U64 : IR_U32, sum));
+    const ir_value rest = add_doublings(b, x, ir_sub(b, shift, sum), false);
     const ir_value series = sum_series(b, rest, exp_term, x.type == IR_F64 ? 12 : 6);
     return ir_fma(b, ir_mul(b, rest, rest), series, rest);
 }
@@ -40,22 +41,23 @@ static ir_value split_exp(ir_builder *b, ir_value x, ir_value *n)
 ir_value compute_exp(ir_builder *b, ir_value x)
 {
     const double beyond_range = x.type == IR_F64 ? 750 : 105;
-    ir_value n;
-    const ir_value excess = split_exp(b, clamp(b, x, -beyond_range, beyond_range), &n);
+    ir_value fields;
+    const ir_value excess =
+        split_exp(b, clamp(b, x, -beyond_range, beyond_range), 2 * exponent_bias(x.type), &fields);
     /* In two steps, since 2^n itself may be out of range. */
-    const ir_value half = ir_floor(b, ir_mul(b, n, real_number(x.type, 0.5)));
-    ir_value result = ir_add(b, excess, real_number(x.type, 1));
-    result = ir_mul(b, result, two_to_the(b, half));
-    return ir_mul(b, result, two_to_the(b, ir_sub(b, n, half)));
+    const ir_value half = ir_shift_right(b, fields, ir_u32(1));
+    const ir_value first = power_from(b, x.type, half);
+    const ir_value scaled = ir_fma(b, excess, first, first);
+    return ir_mul(b, scaled, power_from(b, x.type, ir_sub(b, fields, half)));
 }
 
 /* With e = exp(2 x) - 1, which cancels nowhere, it is e / (e + 2). */
 ir_value compute_tanh(ir_builder *b, ir_value x)
 {
     const ir_value size = clamp(b, ir_abs(b, x), 0, 20);
-    ir_value n;
-    const ir_value excess = split_exp(b, ir_add(b, size, size), &n);
-    const ir_value power = two_to_the(b, n);
+    ir_value field;
+    const ir_value excess = split_exp(b, ir_add(b, size, size), exponent_bias(x.type), &field);
+    const ir_value power = power_from(b, x.type, field);
     const ir_value e = ir_fma(b, excess, power, ir_sub(b, power, real_number(x.type, 1)));
     const ir_value result = ir_quotient(b, e, ir_add(b, e, real_number(x.type, 2)));
     return negate_if(b, has_minus_sign(b, x), result);

@@ -11,7 +11,7 @@ static const char *const formulas[] = {
     "e = exp(x - max(x)); e / sum(e)",
     "d = x - mean(x); d * rsqrt(mean(d * d) + 1e-5) * w + b",
     "min(where(x == max(x, axis=0), i64(index(0)), length(0)), axis=0)",
-    "w[i64(x) % 1000] + b",
+    "w[i64(x)] + b",
 };
 
 static const anyblasDataType_t types[] = {ANYBLAS_R_32F, ANYBLAS_R_16BF, ANYBLAS_R_16F};

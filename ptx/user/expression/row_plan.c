@@ -4,17 +4,37 @@
 #include "ptx/user/expression/groups.h"
 
 #include <stdlib.h>
-#define TUNE(name, usual) (getenv(name) ? atoi(getenv(name)) : (usual))
 
 enum {
-    USUAL_THREADS = 256,
-    MOST_THREADS = 1024,
-    USUAL_VALUES = 16, /* that a thread keeps */
-    KEPT_WORDS = 32,   /* half the registers of a thread in the largest block */
+    LEAST_THREADS = 128,
     MOST_UNROLLED_STEPS = 2048,
     SECTOR_THREADS = 8,
     LEAST_ROWS_ACROSS = 16,
 };
+
+/* The words of a row that a thread keeps: as a rule, and at most, once the team can grow no more.
+ */
+typedef struct {
+    int threads, usual_words, most_words;
+} budget;
+
+/* Where the length is not known, each value also needs a guard and an address. A device that
+ * unrolls nothing has few registers. */
+static budget budget_for(tensor_size length, const ir_limits *limits)
+{
+    if (length.powers)
+        return (budget){1024, 12, 12};
+    if (limits->unroll == 1)
+        return (budget){512, 16, 16};
+    const bool is_recent_nvidia =
+        !limits->unroll && limits->features & (IR_ASYNC_COPY | IR_COOPERATIVE);
+    return (budget){512, 32, is_recent_nvidia ? 64 : 32};
+}
+
+static int count_groups(const tensor_expression *e, int values, int width)
+{
+    return CLAMP(MIN(values, MOST_UNROLLED_STEPS / e->result) / width, 1, MAX_GROUPS);
+}
 
 typedef struct {
     int first, last; /* the passes that use a value, plus 1 */
@@ -98,23 +118,19 @@ bool plan_rows(const tensor_expression *e, const ir_limits *limits, row_plan *pl
     plan->width = plan->is_across ? 1 : widest_group(shape);
     while (length.factor % plan->width != 0)
         plan->width /= 2;
-    const int most_values = MIN(TUNE("KW", KEPT_WORDS) / words, MOST_UNROLLED_STEPS / e->result);
-    const int most_groups = CLAMP(most_values / plan->width, 1, MAX_GROUPS);
-    const int most_threads =
-        power_of_two_from(length.powers ? TUNE("DT", 2 * USUAL_THREADS) : TUNE("MT", MOST_THREADS),
-                          limits->max_threads);
+    const budget room = budget_for(length, limits);
+    const int most_threads = power_of_two_from(room.threads, limits->max_threads);
     const int least_rows = plan->is_across ? LEAST_ROWS_ACROSS : 1;
 
-    plan->kept_groups = MIN(most_groups, TUNE("UV", USUAL_VALUES) / plan->width);
+    plan->kept_groups = count_groups(e, room.usual_words / words, plan->width);
     plan->least_team = plan->is_across ? 1 : SECTOR_THREADS;
     plan->most_team = most_threads / least_rows;
     plan->threads = most_threads;
     if (!length.powers) {
         const int team = plan->fixed_team = choose_team(plan, length.factor);
-        plan->threads =
-            CLAMP(team * least_rows, MIN(TUNE("UT", USUAL_THREADS), most_threads), most_threads);
-        plan->kept_groups =
-            (int)MIN(most_groups, CEIL_DIV(length.factor, (int64_t)team * plan->width));
+        plan->threads = MIN(MAX(team * least_rows, LEAST_THREADS), most_threads);
+        plan->kept_groups = (int)MIN(count_groups(e, room.most_words / words, plan->width),
+                                     CEIL_DIV(length.factor, (int64_t)team * plan->width));
     }
     plan->shared_bytes = plan->threads * (int)sizeof(uint64_t);
     return true;

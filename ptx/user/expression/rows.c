@@ -7,8 +7,7 @@
 
 #include <math.h>
 
-#include <stdlib.h>
-#define LOADS_IN_FLIGHT (getenv("LF") ? atoi(getenv("LF")) : 32)
+enum { LOADS_IN_FLIGHT = 16 }; /* values */
 
 typedef struct {
     const tensor_expression *e;
@@ -151,22 +150,38 @@ static ir_value shuffle(ir_builder *b, ir_value x, int distance)
     return x.type == IR_U64 ? other : ir_bitcast(b, x.type, other);
 }
 
-/* The value of the thread whose number differs from this one's in one bit. */
-static ir_value exchange(ir_builder *b, ir_value x, int bit)
+static ir_value read_from_thread(ir_builder *b, ir_value x, ir_value other)
+{
+    const ir_value bytes = ir_u32(ir_type_bytes(x.type)), slots = ir_shared_base(b);
+    ir_barrier(b);
+    ir_store(b, ir_bool(true), ir_at(ir_fma(b, ir_thread_index(b), bytes, slots), 0), x);
+    ir_barrier(b);
+    return ir_load(b, ir_bool(true), ir_at(ir_fma(b, other, bytes, slots), 0), x.type);
+}
+
+/* Joins the totals of threads whose numbers differ in one bit, given that the lower bits are done.
+ */
+static ir_value join_totals(ir_builder *b, const row_work *w, const recipe_step *s, ir_value x,
+                            int bit)
 {
     enum { PTX_LANES = 32 };
     const int lanes = ir_has(b, IR_FULL_SUBGROUPS) ? b->limits.subgroup_lanes
                       : b->limits.unroll           ? 1
                                                    : PTX_LANES;
     if (bit < lanes)
-        return shuffle(b, x, bit);
-    const ir_value thread = ir_thread_index(b), bytes = ir_u32(ir_type_bytes(x.type));
-    const ir_value slots = ir_shared_base(b);
-    ir_barrier(b);
-    ir_store(b, ir_bool(true), ir_at(ir_fma(b, thread, bytes, slots), 0), x);
-    ir_barrier(b);
-    const ir_value other = ir_xor(b, thread, ir_u32(bit));
-    return ir_load(b, ir_bool(true), ir_at(ir_fma(b, other, bytes, slots), 0), x.type);
+        return combine(b, s, x, shuffle(b, x, bit));
+    const ir_value thread = ir_thread_index(b);
+    if (lanes == 1 || w->plan->is_across)
+        return combine(b, s, x, read_from_thread(b, x, ir_xor(b, thread, ir_u32(bit))));
+    while (bit >= lanes)
+        bit /= lanes;
+    /* Each lane takes another subgroup's total, and shuffles go on from there. */
+    if (bit == 1) {
+        const ir_value last = ir_sub(b, w->team, ir_u32(1));
+        const ir_value other = ir_and(b, ir_mul(b, w->member, ir_u32(lanes)), last);
+        x = read_from_thread(b, x, ir_add(b, ir_sub(b, thread, w->member), other));
+    }
+    return combine(b, s, x, shuffle(b, x, bit));
 }
 
 /* Leaves the whole team with the same total. */
@@ -182,7 +197,7 @@ static void finish_total(ir_builder *b, const row_work *w, int step)
             continue;
         if (!plan->fixed_team)
             ir_if(b, ir_lt(b, ir_u32(least - 1), w->team));
-        ir_assign(b, *total, combine(b, s, *total, exchange(b, *total, bit)));
+        ir_assign(b, *total, join_totals(b, w, s, *total, bit));
         if (!plan->fixed_team)
             ir_end_if(b);
     }

@@ -5,7 +5,7 @@
 
 #include "ptx/user/expression/expression.h"
 
-enum { TAIL_VALUES = 16 }; /* that a thread takes in each trip over the rest */
+enum { TAIL_VALUES = 8 }; /* that a thread takes in each trip over the rest */
 
 typedef struct {
     int threads, shared_bytes;
