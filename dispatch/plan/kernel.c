@@ -2,6 +2,7 @@
 
 #include "dispatch/plan/long_sums.h"
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/mainloop/simt/packed.h"
 #include "ptx/kinds.h"
 
 enum { LEAST_GOOD_STAGES = 3 };
@@ -169,6 +170,17 @@ static bool can_climb_stair(const kernel_spec *kernel)
            (!kind_of(kernel)->has_producer || STAIR_STEP % kernel->block_k == 0);
 }
 
+static bool holds_product(const gemm_shape *shape, const kernel_spec *kernel)
+{
+    if (MAX(shape->k, MAX(shape->extent[SIDE_A], shape->extent[SIDE_B])) > MAX_PACKED_SIZE)
+        return false;
+    const int block[] = {kernel->side[SIDE_A].block, kernel->side[SIDE_B].block, kernel->block_k};
+    int sizes[] = {(int)shape->extent[SIDE_A], (int)shape->extent[SIDE_B], (int)shape->k};
+    const bool is_exact = memcmp(sizes, block, sizeof block) == 0;
+    round_packed_sizes(sizes);
+    return is_exact || memcmp(sizes, block, sizeof block) == 0;
+}
+
 static const char *check_problem(const gemm_shape *shape, const ir_limits *limits,
                                  const gemm_plan *plan)
 {
@@ -184,10 +196,8 @@ static const char *check_problem(const gemm_shape *shape, const ir_limits *limit
         return "the tile does not fit the steps of a triangle";
     if (limbs_are_fast(kernel) && !shape->fast)
         return "f16x3 emulation needs ANYBLAS_FAST_MATH";
-    if (kind_of(kernel)->takes_whole_products &&
-        (kernel->side[SIDE_A].block != shape->extent[SIDE_A] ||
-         kernel->side[SIDE_B].block != shape->extent[SIDE_B] || kernel->block_k != shape->k))
-        return "a packed kernel's block sizes must be m, n and k";
+    if (kind_of(kernel)->takes_whole_products && !holds_product(shape, kernel))
+        return "a packed kernel's block sizes must be m, n and k, or those that the selector lists";
     return shape->invariant ? check_invariance(shape, limits, kernel) : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "dispatch/select/classifier.h"
 #include "dispatch/select/wgmma_tiles.h"
 #include "ptx/gemm/emulation/limbs.h"
+#include "ptx/gemm/mainloop/simt/packed.h"
 
 /* Thread tiles for packed products. */
 static const int packed_tiles[][SIDES] = {{1, 1}, {1, 4}, {2, 2}, {2, 4},
@@ -40,9 +41,9 @@ void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_v
     if (shape->batch < MIN_PACKED_BATCH || shape->k < 1 ||
         MAX(shape->k, MAX(shape->extent[SIDE_A], shape->extent[SIDE_B])) > MAX_PACKED_SIZE)
         return;
-    const int m = (int)shape->extent[SIDE_A];
-    const int n = (int)shape->extent[SIDE_B];
-    const int k = (int)shape->k;
+    int sizes[] = {(int)shape->extent[SIDE_A], (int)shape->extent[SIDE_B], (int)shape->k};
+    round_packed_sizes(sizes);
+    const int m = sizes[SIDE_A], n = sizes[SIDE_B], k = sizes[SIDES];
     const int chunk = chunk_sums(shape->input);
     const int product_bytes =
         (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);

@@ -111,6 +111,26 @@ static void expect_failure_before_any_launch(const gemm_case *c, anyblasStatus_t
     cr_expect_eq(spy.scratch_blocks, 0);
 }
 
+Test(dispatch, small_batches_of_nearby_sizes_share_a_kernel)
+{
+    gemm_case c = {.routine = GEMM_STRIDED, .m = 13, .n = 3, .k = 19, .batch = 100000, .alpha = 1};
+    anyblasAlgorithm_t packed = heuristic_for(&c);
+    cr_assert(packed.kernel == ANYBLAS_KERNEL_PACKED && packed.blockM == 16 && packed.blockK == 24);
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    c.batch = 70;
+    const int loads = spy.loads;
+    for (c.m = 9; c.m < 16; c.m += 2) {
+        c.k = c.m + 8;
+        expect_gemm(&c);
+    }
+    cr_expect_eq(spy.loads, loads + 1);
+
+    /* As tuning files of the first release have them. */
+    c.m = packed.blockM = 13, c.n = packed.blockN = 3, c.k = packed.blockK = 19;
+    REQUIRE(anyblasSetGemmAlgorithm(handle, &packed));
+    expect_gemm(&c);
+}
+
 Test(dispatch, a_pinned_algorithm_that_cannot_run_queues_nothing)
 {
     anyblasAlgorithm_t packed =

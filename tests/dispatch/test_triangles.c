@@ -167,8 +167,11 @@ static gemm_case square_case(const kernel_variant *kernel, random_source *source
     const anyblasAlgorithm_t *a = &kernel->algorithm;
     const bool is_packed = a->kernel == ANYBLAS_KERNEL_PACKED;
     const int longer = MAX(a->blockM, a->blockN);
+    const int vector = values_per_vector(kernel->problem.type);
+    const int padding = longer > 8 && vector < 8 ? vector : 0; /* of a packed kernel */
     gemm_case c = {.k = is_packed ? a->blockK : 2 * a->blockK, .alpha = 2};
-    c.m = c.n = is_packed ? longer : longer + random_between(source, 1, MIN(3 * longer, 144));
+    c.m = c.n =
+        is_packed ? longer - padding : longer + random_between(source, 1, MIN(3 * longer, 144));
     c.batch = longer <= 64 ? random_between(source, 1, 3) : 1;
     c.beta = -random_between(source, 0, 1);
     c.c =

@@ -170,7 +170,7 @@ static anyblasStatus_t probe_tiles(search *s, anyblasMath_t math)
 
 static anyblasStatus_t probe_packed(search *s)
 {
-    static const int sizes[][3] = {{1, 1, 1},  {3, 3, 3},   {8, 4, 12},
+    static const int sizes[][3] = {{1, 1, 1},  {3, 3, 3},   {12, 3, 20},
                                    {2, 32, 5}, {17, 9, 31}, {32, 32, 32}};
     for (int i = 0; i < COUNT_OF(sizes); i++)
         TRY(probe(s,

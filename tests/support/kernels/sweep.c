@@ -285,8 +285,8 @@ static void sweep_many_tiles(sweep *s)
 static void sweep_packed(sweep *s)
 {
     const anyblasAlgorithm_t *a = &s->kernel->algorithm;
-    gemm_case c = {
-        .routine = GEMM_STRIDED, .m = a->blockM, .n = a->blockN, .k = a->blockK, .alpha = 1};
+    const anyblasGemmProblem_t *p = &s->kernel->problem;
+    gemm_case c = {.routine = GEMM_STRIDED, .m = p->m, .n = p->n, .k = p->k, .alpha = 1};
     c.batch = 2 * a->products;
     run(s, unsplit, c);
 

@@ -1,5 +1,7 @@
 /* The packed kernel, for batches of tiny matrices. A block copies many whole products into shared
- * memory at once, and then a few threads multiply each. The block's sizes are the problem's. */
+ * memory at once, and then a few threads multiply each. */
+#include "ptx/gemm/mainloop/simt/packed.h"
+
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/formula_runs.h"
 #include "ptx/gemm/epilogue/triangle_store.h"
@@ -8,7 +10,7 @@
 #include "ptx/gemm/scheduler/diagonal.h"
 #include "ptx/kinds.h"
 
-enum { MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
+enum { TINIEST = 8, MAX_BATCH = 512, MAX_THREAD_SUMS = 32, MAX_THREAD_COPIES = 64 };
 
 /* Each has a guard, which AMD's compiler keeps in two of its few scalar registers. */
 enum { MAX_GLSL_COPIES = 16 };
@@ -24,6 +26,29 @@ typedef struct {
 typedef struct {
     ir_value first, count;
 } product_range;
+
+void round_packed_sizes(int sizes[PACKED_SIZES])
+{
+    if (MAX(sizes[0], MAX(sizes[1], sizes[2])) <= TINIEST)
+        return;
+    for (int i = 0; i < PACKED_SIZES; i++)
+        sizes[i] = sizes[i] <= 2 ? sizes[i] : ROUND_UP(sizes[i], sizes[i] <= 4 ? 4 : TINIEST);
+}
+
+/* Of a side, or of k. It is an argument if other sizes round to the block's. */
+static ir_value size_along(ir_builder *b, const kernel_spec *spec, int axis)
+{
+    const int block[] = {spec->side[SIDE_A].block, spec->side[SIDE_B].block, spec->block_k};
+    int less[] = {block[0], block[1], block[2]};
+    less[axis]--;
+    round_packed_sizes(less);
+    if (memcmp(less, block, sizeof block) != 0)
+        return ir_u32(block[axis]);
+    return axis == SIDES
+               ? ARGUMENT(b, IR_U32, k)
+               : ir_argument(b, IR_U32,
+                             offsetof(gemm_arguments, extent) + (size_t)axis * WORD_BYTES);
+}
 
 static int threads_along(const kernel_spec *spec, int side)
 {
@@ -130,6 +155,12 @@ static ir_value operand_start(ir_builder *b, const kernel_spec *spec, int side, 
     return ir_fma(b, product, ir_u32(product_bytes(spec)), first);
 }
 
+/* Of a place in the block. */
+static ir_value is_within(ir_builder *b, ir_value place, ir_value size)
+{
+    return ir_is_constant(size) ? ir_bool(true) : ir_lt(b, place, size);
+}
+
 /* A thread copies the same places of each of its products, so it works them out once. */
 static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
                           const product_range *range, copy_group *group)
@@ -146,6 +177,11 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
         const ir_value run = ir_div(b, copy, ir_u32(run_length / width));
         const ir_value within =
             ir_mul(b, ir_rem(b, copy, ir_u32(run_length / width)), ir_u32(width));
+        const ir_value has_row =
+            is_within(b, tile.k_major ? run : within, size_along(b, spec, side));
+        const ir_value has_depth =
+            is_within(b, tile.k_major ? within : run, size_along(b, spec, SIDES));
+        const ir_value is_given = ir_and(b, has_row, has_depth);
         const ir_value start = operand_start(b, spec, side, t.first_product);
         const ir_value to = shared_address(b, &tile, start, tile.k_major ? run : within,
                                            tile.k_major ? within : run);
@@ -159,8 +195,7 @@ static void copy_operands(ir_builder *b, const kernel_spec *spec, int side,
             const ir_value active = ir_and(b, exists, ir_lt(b, product, range->count));
             const tile_position whole = {.product = ir_add(b, range->first, product)};
             const matrix_view matrix = find_matrix(b, spec, side, &whole, active);
-            const guarded_address from = {ir_bool(true),
-                                          ir_at(ir_add(b, matrix.address, offset), 0)};
+            const guarded_address from = {is_given, ir_at(ir_add(b, matrix.address, offset), 0)};
             const copy_target target = {ir_at(to, turn * product_bytes(spec)), tile.element, 0};
             start_copy(b, group, active, target, from, spec->side[side].stored, width);
         }
@@ -191,10 +226,12 @@ static void multiply_product(ir_builder *b, const kernel_spec *spec, const threa
     }
 }
 
-static ir_value is_inside(ir_builder *b, const thread_axis *axis, int i, int extent)
+static ir_value is_inside(ir_builder *b, const thread_axis *axis, int i, ir_value extent)
 {
+    if (!ir_is_constant(extent))
+        return ir_lt(b, ir_add(b, axis->first, ir_u32(axis_offset(axis, i))), extent);
     const int last_first = axis->stride - axis->vector;
-    const int room = extent - axis_offset(axis, i);
+    const int room = (int)extent.bits - axis_offset(axis, i);
     return room > last_first ? ir_bool(true) : ir_lt(b, axis->first, ir_u32(MAX(room, 0)));
 }
 
@@ -208,11 +245,12 @@ static void store_product(ir_builder *b, const kernel_spec *spec, const thread_a
     int count = 0;
     for (int j = 0; j < columns->count; j++) {
         const output_view column = output_from(b, c, ir_u32(0), ir_u32(axis_offset(columns, j)));
-        const ir_value column_inside = is_inside(b, columns, j, spec->side[SIDE_B].block);
+        const ir_value column_inside = is_inside(b, columns, j, size_along(b, spec, SIDE_B));
         for (int i = 0; i < rows->count; i += width) {
             output_run *run = &runs[count++];
             *run = run_in(&column, axis_offset(rows, i), width);
-            run->inside = ir_and(b, column_inside, is_inside(b, rows, i, spec->side[SIDE_A].block));
+            run->inside =
+                ir_and(b, column_inside, is_inside(b, rows, i, size_along(b, spec, SIDE_A)));
             run->row = ir_at(rows->first, axis_offset(rows, i));
             memcpy(run->sums, sum_at(sums, i, j),
                    (size_t)width * (size_t)sums->parts * sizeof(ir_value));
@@ -229,7 +267,7 @@ static void store_elementwise(ir_builder *b, const kernel_spec *spec, const thre
         triangle_sum sum = {.inside = ir_bool(true)};
         for (int side = 0; side < SIDES; side++) {
             const thread_axis *axis = &axes[side];
-            const ir_value inside = is_inside(b, axis, place[side], spec->side[side].block);
+            const ir_value inside = is_inside(b, axis, place[side], size_along(b, spec, side));
             sum.inside = ir_and(b, sum.inside, inside);
             sum.at[side] = ir_add(b, axis->first, ir_u32(axis_offset(axis, place[side])));
         }
@@ -246,8 +284,8 @@ static void store_by_formula(ir_builder *b, const kernel_spec *spec, const threa
     for (int j = 0; j < sums->count[SIDE_B]; j++) {
         const ir_value column =
             ir_add(b, axes[SIDE_B].first, ir_u32(axis_offset(&axes[SIDE_B], j)));
-        const ir_value has_column = is_inside(b, &axes[SIDE_B], j, spec->side[SIDE_B].block);
-        const ir_value rows = ir_select(b, has_column, ir_u32(spec->side[SIDE_A].block), ir_u32(0));
+        const ir_value has_column = is_inside(b, &axes[SIDE_B], j, size_along(b, spec, SIDE_B));
+        const ir_value rows = ir_select(b, has_column, size_along(b, spec, SIDE_A), ir_u32(0));
         formula_run runs[MAX_THREAD_ROWS] = {0};
         for (int i = 0; i < sums->count[SIDE_A]; i++) {
             runs[i].row = ir_add(b, axes[SIDE_A].first, ir_u32(axis_offset(&axes[SIDE_A], i)));
@@ -278,7 +316,7 @@ static void store_result(ir_builder *b, const kernel_spec *spec, const thread_ax
         store_elementwise(b, spec, axes, ep, &c, sums);
         ir_else(b);
     } else if (width > 1) {
-        ir_if(b, takes_vectors(b, &c, ir_u32(0), width));
+        ir_if(b, takes_vectors(b, &c, size_along(b, spec, SIDE_A), width));
         store_product(b, spec, axes, ep, c, sums, width);
         ir_else(b);
     }
