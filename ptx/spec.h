@@ -206,6 +206,12 @@ static inline bool prefetches(const ir_limits *limits)
     return limits->unroll > 0;
 }
 
+/* Only bytes can be read so many at once: mainloop/simt/dot.h. */
+static inline bool takes_dots(const kernel_spec *spec)
+{
+    return formats[spec->input].part_type == IR_S8 && spec->side[SIDE_A].fragment > WORD_BYTES;
+}
+
 static inline format sum_format(const kernel_spec *spec)
 {
     return formats[spec->input].sum;

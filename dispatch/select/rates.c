@@ -48,13 +48,20 @@ static double count_block_sums(const kernel_spec *kernel)
     return (double)block_rows(kernel, SIDE_A) * block_rows(kernel, SIDE_B);
 }
 
+/* In one FMA, and in shared memory. */
+static int values_per_word(const kernel_spec *kernel)
+{
+    return takes_dots(kernel) ? WORD_BYTES : 1;
+}
+
 double peak_cycles(const device_caps *caps, const kernel_spec *kernel)
 {
     const kind_row *kind = kind_of(kernel);
     const format_facts *input = &formats[kernel->input];
     const double parts = input->parts * input->parts;
     if (!kind->uses_tensor_cores)
-        return lanes_per_multiply(caps, kernel->input) / caps->unit_fma_lanes;
+        return lanes_per_multiply(caps, kernel->input) / caps->unit_fma_lanes /
+               values_per_word(kernel);
     if (input->part_type == IR_F64)
         return parts / caps->unit_f64_matrix_lanes;
     const double halves = kernel->limbs ? count_limb_products(kernel->limbs) : input->bytes / 2.0;
@@ -121,7 +128,8 @@ static void add_fma_reads(tally *t, const side_spec *s)
 {
     const kernel_spec *kernel = t->kernel;
     const double values = t->warps * s->thread * kernel->block_k / kernel->slices;
-    t->path += values * sum_registers(kernel->input) * t->costs->read_line;
+    t->path +=
+        values * sum_registers(kernel->input) / values_per_word(kernel) * t->costs->read_line;
 }
 
 static void add_matrix_reads(tally *t, int side, double elements)
@@ -145,7 +153,9 @@ static void add_staged_side(tally *t, int side)
     const int bytes = formats[kernel->input].bytes;
     const int rows = block_rows(kernel, side);
     const double elements = (double)rows * kernel->block_k;
-    const int chunk = t->kind->uses_tensor_cores ? CHUNK_BYTES / bytes : chunk_sums(kernel->input);
+    const int chunk = t->kind->uses_tensor_cores
+                          ? CHUNK_BYTES / bytes
+                          : chunk_sums(kernel->input) * values_per_word(kernel);
     const int width = s->aligned ? chunk : 1 + kernel->in_words;
     const int run_lines = CEIL_DIV((s->k_major ? kernel->block_k : rows) * bytes, LINE_BYTES);
     add_copies(t, side, elements / WARP / width,

@@ -150,12 +150,24 @@ const tile_entry cooperative_tiles[] = {
     {MATRICES,  { 64,  64},   64, { 32, 32}, {0,  0},   1, 1, {1, 1}, ALL, NVIDIA | AMD, 0},
     {MATRICES,  { 64,  64},   32, { 16, 32}, {0,  0},   1, 1, {1, 1}, ALL, SAFE, 0},
     {MATRICES,  { 64,  64},   32, { 16, 16}, {0,  0},   1, 1, {1, 1}, ALL, INTEL, 0},
+    {MATRICES,  { 64,  64},  128, { 16, 32}, {0,  0},   2, 1, {1, 1}, NARROW, NVIDIA, 0},
+    {MATRICES,  {128,  32},  128, { 16, 32}, {0,  0},   2, 1, {1, 1}, NARROW | MIRRORED, NVIDIA, 0},
+    {MATRICES,  { 32,  32},  256, { 16, 16}, {0,  0},   4, 1, {1, 1}, ALL, NVIDIA, 0},
+    {MATRICES,  { 16,  16},  256, { 16, 16}, {0,  0},   4, 1, {1, 1}, ALL, NVIDIA, 0},
     {MATRICES,  { 64,  16},  128, { 16, 16}, {0,  0},   2, 1, {1, 1}, NARROW | MIRRORED, NVIDIA | AMD, 0},
     {MATRICES,  { 64,  16},   32, { 16, 16}, {0,  0},   1, 1, {1, 1}, NARROW | MIRRORED, SAFE, 0},
     {MATRICES,  { 64,  16},   32, {  8, 16}, {0,  0},   1, 1, {1, 1}, NARROW, INTEL, 0},
     {MATRICES,  { 16,  64},   32, {  8, 16}, {0,  0},   1, 1, {1, 1}, NARROW, INTEL, 0},
     {MATRICES,  { 32,  32},  128, { 16, 16}, {0,  0},   2, 1, {1, 1}, ALL, NVIDIA | AMD, 0},
     {MATRICES,  { 32,  32},   32, { 16, 16}, {0,  0},   2, 1, {1, 1}, ALL, INTEL | SAFE, 0},
+    {0},
+};
+
+const tile_entry dot_tiles[] = {
+    {TILED,     {128, 128},   32, { 64, 32}, {8,  8},   1, 1, {8, 8}, WIDE, NVIDIA | AMD, 0},
+    {TILED,     {128,  64},   32, { 32, 32}, {8,  4},   1, 1, {8, 8}, WIDE, NVIDIA | AMD, 0},
+    {TILED,     { 64,  64},   32, { 32, 16}, {4,  4},   1, 1, {8, 8}, ALL, ANY, 0},
+    {TILED,     { 64,  16},  128, { 32, 16}, {4,  4},   4, 1, {8, 8}, NARROW | MIRRORED, ANY, 0},
     {0},
 };
 

@@ -277,6 +277,11 @@ ir_value ir_exp2(ir_builder *b, ir_value x)
     return operation(b, IR_EXP2, IR_VOID, 1, &x);
 }
 
+ir_value ir_dot(ir_builder *b, ir_value x, ir_value y, ir_value addend)
+{
+    return operation(b, IR_DOT, IR_VOID, 3, (ir_value[]){x, y, addend});
+}
+
 ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y)
 {
     return operation(b, IR_RATIO, IR_VOID, 2, (ir_value[]){x, y});

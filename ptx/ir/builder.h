@@ -132,6 +132,7 @@ ir_value ir_floor(ir_builder *b, ir_value x);
 ir_value ir_quotient(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_sqrt(ir_builder *b, ir_value x);
 ir_value ir_exp2(ir_builder *b, ir_value x);
+ir_value ir_dot(ir_builder *b, ir_value x, ir_value y, ir_value addend);
 ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y);
 ir_value ir_unpack_f16(ir_builder *b, ir_value x);
 ir_value ir_unpack_high_f16(ir_builder *b, ir_value x);

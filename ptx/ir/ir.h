@@ -50,6 +50,7 @@ typedef enum {
     IR_FULL_SUBGROUPS = 1 << 8,
     IR_COOPERATIVE = 1 << 9, /* Vulkan's cooperative matrices, which need full subgroups */
     IR_MATRIX_FP8 = 1 << 10,
+    IR_DOT_PRODUCTS = 1 << 11, /* Vulkan's, of four bytes */
 } ir_feature;
 
 /* A cooperative multiply. Its sizes are powers of two, and its sums have 32 bits. */
@@ -134,6 +135,8 @@ enum {
     X(IR_RATIO, "ratio", "f", "ff", 0, IR_PORTABLE)                                                \
     /* x * y + z in 64 bits, for addresses. */                                                     \
     X(IR_FMA_WIDE, "fma_wide", "T", "wwT", 1 << IR_U64, IR_PORTABLE)                               \
+    /* Adds the four products of two words' signed bytes to a third. */                            \
+    X(IR_DOT, "dot", "w", "www", 0, IR_DOT_PRODUCTS)                                               \
     /* Comparisons. With a NaN, only `ne` is true. */                                              \
     X(IR_EQ, "eq", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
     X(IR_NE, "ne", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \

@@ -17,6 +17,7 @@ typedef struct {
     VkPhysicalDeviceMemoryProperties memory;
     /* The optional features, which are listed in features.c. */
     bool has_float64, has_float16, has_int8, has_memory_model, has_matrices, has_bfloat16;
+    bool has_dot_products;
     bool pins_subgroups; /* a pipeline may require a subgroup size, and full subgroups */
     bool is_portability_subset;
     int compute_units; /* 0 where the driver does not say */

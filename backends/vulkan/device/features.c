@@ -53,6 +53,7 @@ static const feature features[] = {
     {FOR(has_memory_model), SINCE(2, vulkanMemoryModelDeviceScope, VULKAN_MEMORY_MODEL, VulkanMemoryModel)},
     {FOR(pins_subgroups), SINCE(3, subgroupSizeControl, SUBGROUP_SIZE_CONTROL, SubgroupSizeControl)},
     {FOR(pins_subgroups), SINCE(3, computeFullSubgroups, SUBGROUP_SIZE_CONTROL, SubgroupSizeControl)},
+    {FOR(has_dot_products), SINCE(3, shaderIntegerDotProduct, SHADER_INTEGER_DOT_PRODUCT, ShaderIntegerDotProduct)},
 #ifdef VK_KHR_cooperative_matrix
     {FOR(has_matrices), EXTENSION(KHR, cooperativeMatrix, COOPERATIVE_MATRIX, CooperativeMatrix)},
 #endif

@@ -138,7 +138,11 @@ static void take_limits(const vulkan_adapter *adapter, ir_limits *limits)
 {
     const VkPhysicalDeviceLimits *own = &adapter->core.limits;
     const int lanes = subgroup_lanes(adapter);
-    limits->features = (adapter->has_float64 ? IR_FLOAT64 : 0) |
+    /* Emulated ones gain a GPU nothing, but let lavapipe test the kernels. */
+    const bool dots =
+        adapter->has_dot_products &&
+        (adapter->core_1_3.integerDotProduct4x8BitPackedSignedAccelerated || is_lavapipe(adapter));
+    limits->features = (adapter->has_float64 ? IR_FLOAT64 : 0) | (dots ? IR_DOT_PRODUCTS : 0) |
                        (lanes > 0 ? IR_FULL_SUBGROUPS : 0) |
                        (adapter->matrices[0].element != IR_VOID ? IR_COOPERATIVE : 0);
     int64_t threads = MIN(own->maxComputeWorkGroupInvocations, own->maxComputeWorkGroupSize[0]);

@@ -63,6 +63,7 @@ static void print_extensions(const ir_kernel *kernel, bool hoists_loads, buffer 
     require("EXT_shader_16bit_storage", has_narrow_accesses(kernel), out);
     require("KHR_shader_subgroup_basic", hoists_loads || features & IR_FULL_SUBGROUPS, out);
     require("KHR_shader_subgroup_shuffle", glsl_needs_shuffles(kernel), out);
+    require("EXT_spirv_intrinsics", features & IR_DOT_PRODUCTS, out);
     require("KHR_memory_scope_semantics", features & IR_COOPERATIVE, out);
     require("KHR_cooperative_matrix", features & IR_COOPERATIVE, out);
     require("EXT_shader_explicit_arithmetic_types_float16", element == IR_F16, out);
@@ -150,6 +151,12 @@ static const char varying_load_macro[] =
     "uint varying_zero = gl_SubgroupInvocationID * gl_WorkGroupID.y;\n"
     "#define LOAD_AT(address) (address + varying_zero)\n";
 
+/* OpSDot on packed bytes. Only the latest compilers have a GLSL function for it. */
+static const char dot_function[] =
+    "spirv_instruction(extensions = [\"SPV_KHR_integer_dot_product\"], capabilities = [6018, "
+    "6019], id = 4450)\n"
+    "int dot_of_bytes(int x, int y, spirv_literal int packing);\n";
+
 static void print_macros(const ir_kernel *kernel, bool hoists_loads, buffer *out)
 {
     buffer_printf(out, "%s",
@@ -157,6 +164,8 @@ static void print_macros(const ir_kernel *kernel, bool hoists_loads, buffer *out
     print_thread_index(&kernel->signature, out);
     if (kernel->signature.features & IR_COOPERATIVE)
         print_matrix_types(&kernel->signature.matrix, out);
+    if (kernel->signature.features & IR_DOT_PRODUCTS)
+        buffer_printf(out, "%s", dot_function);
     if (kernel->signature.features & IR_FLOAT64)
         buffer_printf(out, "%s", f64_macros);
     if (uses_opcode(kernel, IR_UNPACK_F16) || uses_opcode(kernel, IR_UNPACK_HIGH_F16))

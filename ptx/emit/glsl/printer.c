@@ -28,6 +28,7 @@ static const struct {
     [IR_MUL] = {.text = "$0 * $1", .rounds = true},
     [IR_FMA] = {.text = "fma($0, $1, $2)", .integer_text = "$0 * $1 + $2", .rounds = true},
     [IR_FMA_WIDE] = {.text = "uint64_t($0) * uint64_t($1) + $2"},
+    [IR_DOT] = {.text = "uint(dot_of_bytes(int($0), int($1), 0)) + $2"},
     [IR_DIV] = {.text = "$0 / $1"},
     [IR_REM] = {.text = "$0 % $1"},
     [IR_MIN] = {.text = "min($0, $1)"},
@@ -352,7 +353,8 @@ static void print_main(const ir_kernel *kernel, buffer *out)
 
 anyblasStatus_t glsl_print(const ir_kernel *kernel, bool hoists_loads, buffer *source)
 {
-    if (kernel->signature.features & ~(unsigned)(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE))
+    if (kernel->signature.features &
+        ~(unsigned)(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE | IR_DOT_PRODUCTS))
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "kernel %s uses operations that GLSL lacks",
                     kernel->signature.name);
     print_declarations(kernel, hoists_loads, source);

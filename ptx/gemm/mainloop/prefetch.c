@@ -8,7 +8,9 @@ typedef struct {
     const kernel_spec *spec;
     const pipeline_atom *atom;
     const thread_place *place;
+    const block_work *work;
     const accumulators *sums;
+    run_sums runs;
     side_shape shape[SIDES];
     tile_loader loader[SIDES];
     ir_value start[SIDES]; /* the thread's first addresses */
@@ -85,30 +87,60 @@ static void load_step(ir_builder *b, mainloop *loop, copy_group *copies)
         load_tile_part(b, &loop->loader[side], copies, ir_u32(0), 0, 1);
 }
 
+/* Multiplies the step that starts at k, and moves k on. The next step's copies are left pending. */
+static void take_step(ir_builder *b, mainloop *loop, ir_value k, copy_group *copies)
+{
+    ir_barrier(b);
+    load_step(b, loop, copies);
+    const step_scales scales = load_step_scales(b, loop->spec, loop->work, loop->place, k);
+    multiply_step(b, loop, &scales);
+    ir_barrier(b);
+    end_run_if_due(b, loop->spec, &loop->runs, k);
+    ir_increase(b, k, ir_u32(loop->spec->block_k));
+}
+
+/* Those whose next step meets no edge, so that its loads need no guards. */
+static void take_inner_steps(ir_builder *b, mainloop *loop, ir_value k)
+{
+    const block_work *work = loop->work;
+    const int block_k = loop->spec->block_k;
+    ir_value end = subtract_down_to_zero(b, work->k_count, ir_u32(2 * block_k - 1));
+    for (int side = 0; side < SIDES; side++) {
+        operand_cursor *cursor = &loop->loader[side].cursor;
+        const ir_value has_all_rows =
+            ir_lt(b, ir_u32(loop->spec->side[side].block - 1), work->tile.extent[side]);
+        end = ir_select(b, stays_inside(b, cursor, has_all_rows, work->k_count), end, ir_u32(0));
+        cursor->is_inside = true;
+    }
+    copy_group copies = {0};
+    ir_loop(b);
+    ir_break_if(b, ir_not(b, ir_lt(b, k, end)));
+    take_step(b, loop, k, &copies);
+    store_deferred(b, &copies);
+    ir_end_loop(b);
+    loop->loader[SIDE_A].cursor.is_inside = loop->loader[SIDE_B].cursor.is_inside = false;
+}
+
 /* The last trip loads zeros, and leaves before it stores them. */
 void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_atom *atom,
                          const thread_place *place, const block_work *work,
                          const accumulators *sums)
 {
-    mainloop loop = {.spec = spec, .atom = atom, .place = place, .sums = sums};
+    mainloop loop = {.spec = spec, .atom = atom, .place = place, .work = work, .sums = sums};
     copy_group copies = {0};
     open_sides(b, &loop, work);
     load_step(b, &loop, &copies);
     store_deferred(b, &copies);
     const ir_value k = ir_variable(b, ir_u32(0));
-    run_sums runs;
-    open_runs(b, spec, sums, &runs);
+    open_runs(b, spec, sums, &loop.runs);
+    /* FMAs hide the guards, and a second loop would only take longer to compile. */
+    if (uses_tensor_cores(spec->kind) && !spec->traits.is_gated)
+        take_inner_steps(b, &loop, k);
 
     ir_loop(b);
-    ir_barrier(b);
-    load_step(b, &loop, &copies);
-    const step_scales scales = load_step_scales(b, spec, work, place, k);
-    multiply_step(b, &loop, &scales);
-    ir_barrier(b);
-    end_run_if_due(b, spec, &runs, k);
-    ir_increase(b, k, ir_u32(spec->block_k));
+    take_step(b, &loop, k, &copies);
     ir_break_if(b, ir_not(b, ir_lt(b, k, work->k_count)));
     store_deferred(b, &copies);
     ir_end_loop(b);
-    close_runs(b, spec, &runs);
+    close_runs(b, spec, &loop.runs);
 }

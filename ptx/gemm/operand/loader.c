@@ -60,6 +60,25 @@ int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
            loader_copies(&shape) * shape.width * formats[tile->element].bytes / WORD_BYTES;
 }
 
+/* Eight threads store their chunks at once. If those are from several padded runs, the runs must be
+ * as many apart as each has threads, or two chunks meet in a bank. */
+static ir_value spread_runs(ir_builder *b, const tile_loader *loader, ir_value run,
+                            int runs_at_once)
+{
+    enum { LINE_CHUNKS = LINE_BYTES / CHUNK_BYTES };
+    const shared_tile *tile = loader->tile;
+    const int threads = loader->shape.run_threads;
+    if (!prefetches(&b->limits) || threads >= LINE_CHUNKS || runs_at_once % LINE_CHUNKS != 0 ||
+        loader->shape.width * formats[tile->element].bytes != CHUNK_BYTES ||
+        tile->pitch / CHUNK_BYTES % 2 == 0)
+        return run;
+    const ir_value together = ir_u32(LINE_CHUNKS / threads);
+    ir_value within = run;
+    const ir_value eight = divide(b, &within, ir_u32(LINE_CHUNKS));
+    const ir_value turn = divide(b, &within, together);
+    return ir_fma(b, eight, ir_u32(LINE_CHUNKS), ir_fma(b, within, ir_u32(threads), turn));
+}
+
 void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, int side,
                  const block_work *work, const shared_tile *tile, ir_value start)
 {
@@ -71,15 +90,17 @@ void open_loader(ir_builder *b, tile_loader *loader, const kernel_spec *spec, in
     const thread_axis along =
         axis_for_thread(b, ir_rem(b, thread, ir_u32(shape.run_threads)), shape.run_threads,
                         shape.run_copies * shape.width, shape.width);
-    const thread_axis across = axis_for_thread(b, ir_div(b, thread, ir_u32(shape.run_threads)),
-                                               runs_at_once, shape.thread_runs, 1);
+    loader->shape = shape;
+    loader->tile = tile;
+    ir_value run = ir_div(b, thread, ir_u32(shape.run_threads));
+    if (tile->k_major == spec->side[side].k_major)
+        run = spread_runs(b, loader, run, runs_at_once);
+    const thread_axis across = axis_for_thread(b, run, runs_at_once, shape.thread_runs, 1);
     const thread_axis rows = spec->side[side].k_major ? across : along;
     const thread_axis ks = spec->side[side].k_major ? along : across;
     const int last_runs = shape.runs - (shape.thread_runs - 1) * runs_at_once;
 
-    loader->shape = shape;
     loader->input = spec->side[side].stored;
-    loader->tile = tile;
     loader->destination = shared_address(b, tile, start, rows.first, ks.first);
     loader->last_run_exists =
         last_runs == runs_at_once ? ir_bool(true) : ir_lt(b, across.first, ir_u32(last_runs));

@@ -91,6 +91,8 @@ BINARY(div_u64, uint64_t, uint64_t, y ? x / y : UINT64_MAX)
 BINARY(rem_u64, uint64_t, uint64_t, y ? x % y : UINT64_MAX)
 BINARY(min_u64, uint64_t, uint64_t, MIN(x, y))
 TERNARY(fma_64, uint64_t, uint64_t, uint64_t, x * y + z)
+TERNARY(dot, uint32_t, uint32_t, uint32_t,
+        z + (uint32_t)((int8_t)x * (int8_t)y + (int8_t)(x >> 8) * (int8_t)(y >> 8) + (int8_t)(x >> 16) * (int8_t)(y >> 16) + (int8_t)(x >> 24) * (int8_t)(y >> 24)))
 TERNARY(fma_wide, uint32_t, uint32_t, uint64_t, (uint64_t)x * y + z)
 TERNARY(select_64, uint32_t, uint64_t, uint64_t, x ? y : z)
 
@@ -174,6 +176,7 @@ const operation_row arithmetic_operations[] = {
 
     {IR_UNPACK_F16, TYPE(IR_VOID), unpack_f16},
     {IR_UNPACK_HIGH_F16, TYPE(IR_VOID), unpack_high_f16},
+    {IR_DOT, TYPE(IR_VOID), dot},
     {IR_HIGH_HALVES, TYPE(IR_VOID), high_halves},
     {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
     {IR_PACK, TYPE(IR_F16), pack_f16},

@@ -495,6 +495,29 @@ Test(ir_execution, halves_unpack_exactly)
     }
 }
 
+static void dots(const thread_code *t)
+{
+    const ir_value x = get_slot(t, 0), y = get_slot(t, 1), z = get_slot(t, 2);
+    put_slot(t, 0, ir_dot(t->b, x, y, z));
+}
+
+Test(ir_execution, dot_products_are_signed_and_wrap)
+{
+    static const uint64_t words[] = {0, 0x80808080, 0x7F7F7F7F, 0xFFFFFFFF, 0x0102FD04, 0x80FF007F};
+    if (!(default_device->caps.limits.features & IR_DOT_PRODUCTS))
+        cr_skip_test("the device has no dot products");
+    fill_input_with_pairs(words, COUNT_OF(words));
+    for (int row = 0; row < ALL_THREADS; row++)
+        input[row][2] = INT32_MAX;
+    run_body(dots, IR_U32);
+    for (int row = 0; row < ALL_THREADS; row++) {
+        int64_t sum = INT32_MAX;
+        for (int shift = 0; shift < 32; shift += 8)
+            sum += (int64_t)(int8_t)(input[row][0] >> shift) * (int8_t)(input[row][1] >> shift);
+        expect_slot(row, 0, IR_U32, (uint32_t)sum);
+    }
+}
+
 void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
 {
     note_opcodes(arithmetic, IR_U32, is_used);
@@ -507,6 +530,7 @@ void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
     note_opcodes(shifts, IR_U32, is_used);
     note_opcodes(logic, IR_U32, is_used);
     note_opcodes(conversions, IR_U32, is_used);
+    note_opcodes(dots, IR_U32, is_used);
     note_opcodes(halves, IR_U32, is_used);
     note_opcodes(high_halves, IR_U32, is_used);
 }

@@ -1,10 +1,11 @@
 /* The tiled kernel, for products bound by arithmetic: either mainloop, with FMAs on register tiles.
- * Narrow elements are widened on their way to shared memory. */
+ * Narrow elements are widened on their way to shared memory, unless it takes dot products. */
 #include "base/numeric.h"
 #include "ptx/gemm/epilogue/staging.h"
 #include "ptx/gemm/mainloop/multistage.h"
 #include "ptx/gemm/mainloop/prefetch.h"
 #include "ptx/gemm/mainloop/runs.h"
+#include "ptx/gemm/mainloop/simt/dot.h"
 #include "ptx/gemm/operand/copy.h"
 #include "ptx/kinds.h"
 
@@ -56,6 +57,11 @@ static void multiply(ir_builder *b, const kernel_spec *spec, const accumulators 
 
 static const pipeline_atom fma_atom = {shape_side, depth, first_address, read, multiply};
 
+static const pipeline_atom *atom_of(const kernel_spec *spec)
+{
+    return takes_dots(spec) ? &dot_atom : &fma_atom;
+}
+
 static void specify(kernel_spec *spec, const ir_limits *limits)
 {
     for (side_spec *s = spec->side; s < spec->side + SIDES; s++) {
@@ -71,6 +77,10 @@ static const char *can_implement(const kernel_spec *spec, const ir_limits *limit
     const char *why = check_layout(spec);
     if (why)
         return why;
+    if (takes_dots(spec)) {
+        why = check_dots(spec, limits);
+        return why ? why : check_stages(spec, &dot_atom, limits);
+    }
     for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
         if (!is_power_of_two(s->fragment) || s->fragment > chunk_sums(spec->input) ||
             depth(spec) % s->fragment != 0)
@@ -83,9 +93,11 @@ static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits
 {
     const int sums = spec->side[SIDE_A].thread * spec->side[SIDE_B].thread;
     int elements = sums;
-    for (const side_spec *s = spec->side; s < spec->side + SIDES; s++)
-        elements += s->thread * (s->fragment + !prefetches(limits));
-    return measure_pipeline(spec, &fma_atom, limits,
+    for (int side = 0; side < SIDES; side++) {
+        const int fragments = atom_of(spec)->shape_side(spec, side).fragments_per_read;
+        elements += spec->side[side].thread * (fragments + !prefetches(limits));
+    }
+    return measure_pipeline(spec, atom_of(spec), limits,
                             34 + elements * sum_registers(spec->input) +
                                 count_run_registers(spec, sums) + count_fma_scale_registers(spec));
 }
@@ -111,8 +123,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 {
     int vector[SIDES];
     for (int side = 0; side < SIDES; side++)
-        vector[side] =
-            spec->side[side].fragment > 1 ? 1 : widest_vector(spec->input, spec->side[side].thread);
+        vector[side] = atom_of(spec)->shape_side(spec, side).tile.k_major
+                           ? 1
+                           : widest_vector(spec->input, spec->side[side].thread);
     const thread_place place = place_thread(b, spec, LANES_INTERLEAVED, vector);
     if (!prefetches(&b->limits)) {
         generate_pipeline(b, spec, &fma_atom, &place, count_copy_parts(b, spec));
@@ -121,7 +134,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     const block_work work = begin_block(b, spec);
     accumulators sums;
     clear_accumulators(b, spec->input, place.side, &sums);
-    multiply_prefetched(b, spec, &fma_atom, &place, &work, &sums);
+    multiply_prefetched(b, spec, atom_of(spec), &place, &work, &sums);
     store_block_tile(b, spec, &work, &place, &sums);
 }
 
