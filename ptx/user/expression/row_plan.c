@@ -12,28 +12,18 @@ enum {
     LEAST_ROWS_ACROSS = 16,
 };
 
-/* The words of a row that a thread keeps: as a rule, and at most, once the team can grow no more.
- */
 typedef struct {
-    int threads, usual_words, most_words;
+    int threads, words; /* the most in a block, and of a row that each keeps */
 } budget;
 
-/* Where the length is not known, each value also needs a guard and an address. A device that
- * unrolls nothing has few registers. */
+/* Where the length is not known, each value also needs a guard and an address. Only NVIDIA's later
+ * compilers fit the largest blocks in their registers, and a device that unrolls nothing has few.
+ */
 static budget budget_for(tensor_size length, const ir_limits *limits)
 {
-    if (length.powers)
-        return (budget){1024, 12, 12};
-    if (limits->unroll == 1)
-        return (budget){512, 16, 16};
-    const bool is_recent_nvidia =
-        !limits->unroll && limits->features & (IR_ASYNC_COPY | IR_COOPERATIVE);
-    return (budget){512, 32, is_recent_nvidia ? 64 : 32};
-}
-
-static int count_groups(const tensor_expression *e, int values, int width)
-{
-    return CLAMP(MIN(values, MOST_UNROLLED_STEPS / e->result) / width, 1, MAX_GROUPS);
+    const bool is_roomy = limits->features & IR_ASYNC_COPY || limits->unroll >= 64;
+    const int words = limits->unroll == 1 ? 16 : 32;
+    return (budget){is_roomy ? 1024 : 512, length.powers ? words / 2 : words};
 }
 
 typedef struct {
@@ -122,15 +112,16 @@ bool plan_rows(const tensor_expression *e, const ir_limits *limits, row_plan *pl
     const int most_threads = power_of_two_from(room.threads, limits->max_threads);
     const int least_rows = plan->is_across ? LEAST_ROWS_ACROSS : 1;
 
-    plan->kept_groups = count_groups(e, room.usual_words / words, plan->width);
+    const int values = MIN(room.words / words, MOST_UNROLLED_STEPS / e->result);
+    plan->kept_groups = CLAMP(values / plan->width, 1, MAX_GROUPS);
     plan->least_team = plan->is_across ? 1 : SECTOR_THREADS;
     plan->most_team = most_threads / least_rows;
     plan->threads = most_threads;
     if (!length.powers) {
         const int team = plan->fixed_team = choose_team(plan, length.factor);
         plan->threads = MIN(MAX(team * least_rows, LEAST_THREADS), most_threads);
-        plan->kept_groups = (int)MIN(count_groups(e, room.most_words / words, plan->width),
-                                     CEIL_DIV(length.factor, (int64_t)team * plan->width));
+        plan->kept_groups =
+            (int)MIN(plan->kept_groups, CEIL_DIV(length.factor, (int64_t)team * plan->width));
     }
     plan->shared_bytes = plan->threads * (int)sizeof(uint64_t);
     return true;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LOADS_IN_FLIGHT = 16 }; /* values */
+enum { LOADS_IN_FLIGHT = 8 }; /* values */
 
 typedef struct {
     const tensor_expression *e;
