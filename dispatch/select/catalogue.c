@@ -49,7 +49,9 @@ void visit_packed_tiles(const gemm_shape *shape, const device_caps *caps, tile_v
         (ROUND_UP(m, chunk) + ROUND_UP(n, chunk)) * ROUND_UP(k, chunk) * sum_bytes(shape->input);
     tour t = {*shape, caps, visit, context, 0};
     bool is_offered[MAX_THREAD_ROWS][MAX_THREAD_ROWS] = {{false}};
-    for (int i = 0; i < COUNT_OF(packed_tiles); i++) {
+    /* With its guards, the last and largest spills on AMD. */
+    const int offered = COUNT_OF(packed_tiles) - !(caps->tiles & (TILES_PTX | TILES_NVIDIA));
+    for (int i = 0; i < offered; i++) {
         const int rows = MIN(packed_tiles[i][SIDE_A], m);
         const int columns = MIN(packed_tiles[i][SIDE_B], n);
         const int at_once = PACKED_THREADS / (CEIL_DIV(m, rows) * CEIL_DIV(n, columns));

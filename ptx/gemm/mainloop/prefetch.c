@@ -133,8 +133,8 @@ void multiply_prefetched(ir_builder *b, const kernel_spec *spec, const pipeline_
     store_deferred(b, &copies);
     const ir_value k = ir_variable(b, ir_u32(0));
     open_runs(b, spec, sums, &loop.runs);
-    /* FMAs hide the guards, and a second loop would only take longer to compile. */
-    if (uses_tensor_cores(spec->kind) && !spec->traits.is_gated)
+    /* FMAs hide the guards. Where nothing is unrolled, there are no registers for a second loop. */
+    if (uses_tensor_cores(spec->kind) && !spec->traits.is_gated && b->limits.unroll > 1)
         take_inner_steps(b, &loop, k);
 
     ir_loop(b);

@@ -61,14 +61,15 @@ int loader_registers(const kernel_spec *spec, int side, const shared_tile *tile,
 }
 
 /* Eight threads store their chunks at once. If those are from several padded runs, the runs must be
- * as many apart as each has threads, or two chunks meet in a bank. */
+ * as many apart as each has threads, or two chunks meet in a bank. PTX has swizzles instead, and
+ * Intel no registers to spare. */
 static ir_value spread_runs(ir_builder *b, const tile_loader *loader, ir_value run,
                             int runs_at_once)
 {
     enum { LINE_CHUNKS = LINE_BYTES / CHUNK_BYTES };
     const shared_tile *tile = loader->tile;
     const int threads = loader->shape.run_threads;
-    if (!prefetches(&b->limits) || threads >= LINE_CHUNKS || runs_at_once % LINE_CHUNKS != 0 ||
+    if (b->limits.unroll <= 1 || threads >= LINE_CHUNKS || runs_at_once % LINE_CHUNKS != 0 ||
         loader->shape.width * formats[tile->element].bytes != CHUNK_BYTES ||
         tile->pitch / CHUNK_BYTES % 2 == 0)
         return run;
