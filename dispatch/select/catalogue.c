@@ -223,10 +223,10 @@ static void offer_fma_tiles(tour *t)
     const int bytes = sum_bytes(input);
     const bool are_close =
         IR_FLOATS & 1 << formats[input].part_type || t->caps->limits.features & IR_COOPERATIVE;
-    if (formats[input].part_type == IR_S8 && t->visited == 0 &&
-        t->caps->limits.features & IR_DOT_PRODUCTS) {
+    const ir_limits *limits = &t->caps->limits;
+    if (formats[input].part_type == IR_S8 && limits->features & IR_DOT_PRODUCTS &&
+        ir_find_matrix(limits, IR_S8).element == IR_VOID)
         offer_table(t, (tile_table){.entries = dot_tiles, .set = t->caps->tiles, .k_scale = 2});
-    }
     offer_table(t, (tile_table){.entries = bytes == 4   ? fma_tiles_4
                                            : bytes == 8 ? fma_tiles_8
                                                         : fma_tiles_16,

@@ -300,9 +300,10 @@ static void rate_packed(const tally *t, kernel_rates *rates)
                                               c->packed_read * (a->thread + b->thread));
     const int turns = CEIL_DIV(kernel->batch, teams);
     rates->step = (block_time){turns * product * issue_scale(t->caps), c->packed_latency};
-    /* A thread's single stores each fill only part of a sector. */
+    /* A thread's single stores each fill only part of a sector. An aligned A has whole chunks of
+     * rows. */
     const int chunk = chunk_sums(kernel->input);
-    const bool in_chunks = a->thread % chunk == 0 && a->block % chunk == 0 && !a->k_major;
+    const bool in_chunks = a->thread % chunk == 0 && a->aligned && !a->k_major;
     rates->written_byte = cycles_per_byte(t->caps) *
                           (c->packed_byte + (in_chunks ? 0 : a->thread * sums * c->packed_element));
 }

@@ -16,5 +16,5 @@ replays() {
         END { exit good != 2 }' stdout || die "the choices for $1 are worse, or were not timed"
 }
 
-replays h100-cuda 0.969 0.968
-replays h100-vulkan 0.965 0.922
+replays h100-cuda 0.970 0.968
+replays h100-vulkan 0.974 0.955

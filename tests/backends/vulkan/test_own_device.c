@@ -132,14 +132,14 @@ Test(vulkan_own_device, features_that_were_not_enabled_are_not_used)
 {
     open_own_instance(VK_API_VERSION_1_3);
     add_features(ANYBLAS_VULKAN_REQUIRED_FEATURES);
-    expect_no_optional_features(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE);
+    expect_no_optional_features(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE | IR_DOT_PRODUCTS);
 }
 
 Test(vulkan_own_device, nothing_newer_than_the_instance_is_used)
 {
     open_own_instance(VK_API_VERSION_1_2);
     add_features(ANYBLAS_VULKAN_USEFUL_FEATURES);
-    expect_no_optional_features(IR_FULL_SUBGROUPS | IR_COOPERATIVE);
+    expect_no_optional_features(IR_FULL_SUBGROUPS | IR_COOPERATIVE | IR_DOT_PRODUCTS);
 }
 
 Test(vulkan_own_device, the_memory_model_needs_its_device_scope)
