@@ -200,7 +200,7 @@ static const char *check_address(anyblasExpression_t x, int tensor, const int64_
 }
 
 static anyblasStatus_t take_lengths(const broadcast *shape, int count, const int64_t *lengths,
-                                    uint64_t *values)
+                                    int64_t *taken)
 {
     if (count < shape->lengths || (shape->lengths > 0 && !lengths))
         return FAIL(ANYBLAS_STATUS_INVALID_VALUE, "it has %d lengths, which must all be given",
@@ -209,13 +209,13 @@ static anyblasStatus_t take_lengths(const broadcast *shape, int count, const int
         if (lengths[i] < 0 || lengths[i] > INT32_MAX)
             return FAIL(ANYBLAS_STATUS_INVALID_VALUE,
                         "length %d is %" PRId64 ", and must be from 0 to 2^31 - 1", i, lengths[i]);
-        values[i] = (uint64_t)lengths[i];
+        taken[i] = lengths[i];
     }
     return ANYBLAS_STATUS_SUCCESS;
 }
 
 static anyblasStatus_t run(anyblasHandle_t handle, anyblasExpression_t x, int count,
-                           const void *const inputs[], int length_count, const int64_t *lengths,
+                           const void *const inputs[], int length_count, const int64_t *given,
                            void *result)
 {
     if (x->dev != handle->dev)
@@ -226,7 +226,9 @@ static anyblasStatus_t run(anyblasHandle_t handle, anyblasExpression_t x, int co
                     x->shape.inputs);
     expression_arguments arguments = {.is_aligned = true, .result = address_of(result)};
     run_sizes sizes = {0};
-    TRY(take_lengths(&x->shape, length_count, lengths, &arguments.values[count]));
+    int64_t lengths[ANYBLAS_MAX_LENGTHS] = {0};
+    TRY(take_lengths(&x->shape, length_count, given, lengths));
+    memcpy(&arguments.values[count], lengths, sizeof lengths);
     TRY(find_sizes(x, lengths, &sizes));
     if (sizes.blocks == 0)
         return ANYBLAS_STATUS_SUCCESS;

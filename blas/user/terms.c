@@ -60,6 +60,8 @@ static int add_constant(recipe *r, term_type type, double number)
 
 int value_as(recipe *r, term x, term_type type)
 {
+    if (x.is_rounded && type == TERM_I64)
+        return recipe_refuse(r, "integer literals stop at 2^53; multiply i64 values for more");
     if (!x.value &&
         (type == x.type || is_float_term(type) || (type == TERM_I64 && x.type == TERM_I32)))
         return add_constant(r, type, x.number);
@@ -82,6 +84,8 @@ static term_type common_type(term x, term y)
         return x.type;
     if (y.value && !x.value && is_float_term(y.type))
         return y.type;
+    if ((x.is_rounded && y.type == TERM_I64) || (y.is_rounded && x.type == TERM_I64))
+        return TERM_I64;
     const bool are_both_halves =
         MIN(x.type, y.type) == TERM_F16 && MAX(x.type, y.type) == TERM_BF16;
     return are_both_halves ? TERM_F32 : MAX(TERM_I32, MAX(x.type, y.type));
@@ -131,7 +135,9 @@ static term fold_literals(recipe *r, anyblasOperator_t op, term x, term y)
     const bool is_exact = fmax(fmax(fabs(x.number), fabs(y.number)), fabs(result)) < 0x1p53;
     if (is_comparison(op) || (are_integers && stays_whole && is_exact))
         return (term){TERM_I32, .number = (double)(int64_t)result};
-    return (term){TERM_F32, .number = result};
+    const bool were_integers =
+        (x.is_rounded || x.type == TERM_I32) && (y.is_rounded || y.type == TERM_I32);
+    return (term){TERM_F32, .number = result, .is_rounded = were_integers && stays_whole};
 }
 
 static term add_operator(recipe *r, anyblasOperator_t op, term_type type, int x, int y)

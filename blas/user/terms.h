@@ -17,9 +17,10 @@ typedef enum {
 } term_type;
 
 typedef struct {
-    term_type type; /* 16-bit floats are held as f32, unrounded */
-    int value;      /* in the recipe; 0 for a literal, which takes the type of what it meets */
-    double number;  /* a literal's */
+    term_type type;  /* 16-bit floats are held as f32, unrounded */
+    int value;       /* in the recipe; 0 for a literal, which takes the type of what it meets */
+    double number;   /* a literal's */
+    bool is_rounded; /* a literal of integers that passed 2^53, and so became a float */
 } term;
 
 static inline bool is_float_term(term_type type)

@@ -93,6 +93,7 @@ int encode(const char *text, int32_t *tokens, int most)
     return count;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a token is made of earlier ones */
 void print_token(int32_t token)
 {
     if (token == END_OF_TEXT) {

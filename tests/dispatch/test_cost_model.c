@@ -152,6 +152,8 @@ static double peak_lanes(const gemm_shape *shape, const device_caps *caps,
                          const anyblasAlgorithm_t *algorithm)
 {
     const bool is_f64 = value_type(shape->input) == IR_F64;
+    if (multiplies_by_dots(algorithm))
+        return 4.0 * caps->unit_fma_lanes;
     if (!runs_on_tensor_cores(algorithm))
         return is_f64 ? caps->unit_f64_lanes : caps->unit_fma_lanes;
     if (is_f64)

@@ -81,7 +81,7 @@ static void add_to_total(ir_builder *b, const row_work *w, const group_list *lis
                          int end, int step)
 {
     const recipe_step *s = step_at(w->e->recipe, step);
-    ir_value values[MAX_GROUPS * MAX_CHUNK_VALUES];
+    ir_value values[MAX_GROUPS * MAX_CHUNK_VALUES] = {0};
     const int count = (end - first) * list->width;
     for (int i = 0; i < count; i++) {
         const int group = first + i / list->width;

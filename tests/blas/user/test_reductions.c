@@ -181,7 +181,9 @@ SHARDED_TEST(user_reductions, halves_are_summed_in_f32_however_they_are_aligned,
         const uint16_t *memory = put_numbers(layout.type, x + 1 - offset, ROWS * COLUMNS + offset);
         evaluate(softmax, 1, &layout, (const void *[]){memory + offset}, NULL, COUNT_OF(aligned));
         expect_softmax(x + 1, ROWS, COLUMNS, 0x1p-8);
-        cr_expect(offset == 0 || memcmp(aligned, got, sizeof aligned) == 0);
+        for (int i = 0; offset > 0 && i < COUNT_OF(aligned); i++)
+            if (got[i] != aligned[i])
+                cr_assert_fail("element %d depends on alignment", i);
         memcpy(aligned, got, sizeof aligned);
     }
 }

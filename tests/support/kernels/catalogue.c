@@ -45,6 +45,11 @@ bool runs_on_tensor_cores(const anyblasAlgorithm_t *algorithm)
     return uses_tensor_cores((kernel_kind)algorithm->kernel);
 }
 
+bool multiplies_by_dots(const anyblasAlgorithm_t *algorithm)
+{
+    return algorithm->fragmentA >= 8;
+}
+
 bool selector_has_type(anyblasSelector_t selector, case_type type)
 {
     const anyblasGemmProblem_t problem =

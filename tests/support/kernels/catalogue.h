@@ -25,6 +25,7 @@ anyblasStatus_t emit_source(anyblasSelector_t selector, const anyblasGemmProblem
 bool same_tiles(const anyblasAlgorithm_t *x, const anyblasAlgorithm_t *y);
 
 bool runs_on_tensor_cores(const anyblasAlgorithm_t *algorithm);
+bool multiplies_by_dots(const anyblasAlgorithm_t *algorithm);
 
 bool is_ptx_target(const char *target);
 

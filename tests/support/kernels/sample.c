@@ -41,7 +41,7 @@ static bool has_turn(const catalogue_entry *entry, int row)
         return (turn + 3 * type) % (8 * SAMPLE_ROWS) == 0;
     const bool has_f32s_tiles = value_bytes(traits_of(entry->type)->sum) == sizeof(float) &&
                                 !runs_on_tensor_cores(&entry->tiles) &&
-                                entry->tiles.fragmentA <= 4;
+                                !multiplies_by_dots(&entry->tiles);
     if (has_f32s_tiles || is_packed(entry))
         return (turn + 3 * type) % (4 * SAMPLE_ROWS) == 0;
     return (turn + type) % SAMPLE_ROWS == 0;
