@@ -103,7 +103,7 @@ static anyblasStatus_t lay_out_and_load(const anyblasTensor_t *inputs, tensor_ex
         x->is_in_vectors[tensor] = takes_vectors_of(&x->shape, tensor, width);
         x->element_bytes += formats[x->shape.tensor[tensor].element].bytes;
     }
-    run_sizes least;
+    run_sizes least = {0};
     TRY(find_sizes(x, least_lengths, &least));
     return least.blocks > 0 ? generate_and_load(e, x) : ANYBLAS_STATUS_SUCCESS;
 }
