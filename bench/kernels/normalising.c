@@ -10,12 +10,12 @@ static double relative_bound(const operands *on)
     return (8 * sqrt((double)on->row_length) + 16) * 0x1p-24;
 }
 
-static double mean_of(const float *x, int64_t count)
+static double sum_of(const float *x, int64_t count)
 {
     double sum = 0;
     for (int64_t i = 0; i < count; i++)
         sum += x[i];
-    return sum / (double)count;
+    return sum;
 }
 
 /* Softmax */
@@ -42,7 +42,7 @@ static void softmax_on_cpu(const operands *on, int64_t begin, int64_t end)
             most = MAX(most, x[i]);
         for (int64_t i = 0; i < length; i++)
             result[i] = expf(x[i] - most);
-        const float scale = (float)(1 / (mean_of(result, length) * (double)length));
+        const float scale = (float)(1 / sum_of(result, length));
         for (int64_t i = 0; i < length; i++)
             result[i] *= scale;
     }
@@ -70,7 +70,7 @@ const benchmark softmax_benchmark = {
 
 static row_summary summarise_moments(const float *x, int64_t count)
 {
-    const double mean = mean_of(x, count);
+    const double mean = sum_of(x, count) / (double)count;
     double squares = 0;
     for (int64_t i = 0; i < count; i++)
         squares += (x[i] - mean) * (x[i] - mean);

@@ -38,10 +38,10 @@ extern const tile_entry fma_tiles_4[], fma_tiles_8[], fma_tiles_16[];
 
 /* block_k is for 16-bit elements, and scales to make the same bytes of others. */
 extern const tile_entry packed_type_tiles[];
+extern const tile_entry cooperative_tiles[];
 
 /* For int8, on a device with dot products but no matrices for it. */
 extern const tile_entry dot_tiles[];
-extern const tile_entry cooperative_tiles[];
 
 /* For emulation. */
 extern const tile_entry f32_tiles[], c32_tiles[];

@@ -44,10 +44,7 @@ static ir_value size_along(ir_builder *b, const kernel_spec *spec, int axis)
     round_packed_sizes(less);
     if (memcmp(less, block, sizeof block) != 0)
         return ir_u32(block[axis]);
-    return axis == SIDES
-               ? ARGUMENT(b, IR_U32, k)
-               : ir_argument(b, IR_U32,
-                             offsetof(gemm_arguments, extent) + (size_t)axis * WORD_BYTES);
+    return axis == SIDES ? ARGUMENT(b, IR_U32, k) : ARGUMENT_AT(b, IR_U32, extent, axis);
 }
 
 static int threads_along(const kernel_spec *spec, int side)
