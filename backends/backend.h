@@ -16,7 +16,7 @@ typedef struct backend backend;
 
 /* The most that one call takes from a device's scratch pool, unless its scratch limit was raised.
  */
-enum { SCRATCH_POOL_CALL_BYTES = 32 << 20 };
+enum { SCRATCH_POOL_CALL_BYTES = ANYBLAS_USUAL_SCRATCH_BYTES };
 
 /* On CUDA a thread can take one block of up to this many bytes though the device's memory has
  * filled up since its handle was made. Releasing that one may wait. */

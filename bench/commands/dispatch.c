@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum { DRAWN = 256, MAX_CACHED = 256, REPEATS = 7, SAMPLE_US = 2000, MAX_LISTED = 4096 };
-enum { WORKSPACE_BYTES = 32 << 20 };
+enum { WORKSPACE_BYTES = ANYBLAS_USUAL_SCRATCH_BYTES };
 
 typedef struct {
     anyblasSelector_t selector;

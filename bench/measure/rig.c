@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORKSPACE_BYTES = 32 << 20, ASSUMED_CACHE_BYTES = 64 << 20 };
+enum { WORKSPACE_BYTES = ANYBLAS_USUAL_SCRATCH_BYTES, ASSUMED_CACHE_BYTES = 64 << 20 };
 
 static char *copy_of(const rig *r, side who, const arena *memory)
 {

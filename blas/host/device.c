@@ -11,7 +11,6 @@
 
 enum {
     SCRATCH_SHARE = 4,              /* of the budget, for products from residues */
-    LEAST_SCRATCH_BYTES = 32 << 20, /* any handle may borrow this, beside the budget */
     MOST_SCRATCH_BYTES = 512 << 20, /* the residues of the largest tiles fit */
 };
 
@@ -94,7 +93,7 @@ static size_t whole_budget(void)
 static size_t scratch_limit(void)
 {
     const size_t share = whole_budget() / SCRATCH_SHARE / MAX_WORKERS;
-    return MAX(LEAST_SCRATCH_BYTES, MIN(share, MOST_SCRATCH_BYTES));
+    return MAX(ANYBLAS_USUAL_SCRATCH_BYTES, MIN(share, MOST_SCRATCH_BYTES));
 }
 
 static anyblasStatus_t open_worker(worker *self)
@@ -121,9 +120,10 @@ worker *device_worker(int index)
     return open_worker(&workers[index]) == ANYBLAS_STATUS_SUCCESS ? &workers[index] : NULL;
 }
 
+/* Any handle may borrow the usual scratch beside it. */
 size_t device_budget(void)
 {
-    return whole_budget() - MAX_WORKERS * (scratch_limit() - LEAST_SCRATCH_BYTES);
+    return whole_budget() - MAX_WORKERS * (scratch_limit() - ANYBLAS_USUAL_SCRATCH_BYTES);
 }
 
 static anyblasStatus_t take_turn(anyblasStatus_t (*work)(void *context), void *context)

@@ -3,18 +3,17 @@
 #include "base/amount.h"
 #include "cli/support/failure.h"
 
+#include <anyblas/runtime.h>
 #include <stdio.h>
-
-enum { LEAST_BYTES = 32 << 20 };
 
 int64_t choose_scratch(const char *asked)
 {
     static const char variable[] = "ANYBLAS_SCRATCH";
     const char *text = asked ? asked : getenv(variable);
     if (!asked && (!text || !text[0]))
-        return LEAST_BYTES;
+        return ANYBLAS_USUAL_SCRATCH_BYTES;
     const int64_t bytes = parse_amount(text);
-    if (bytes < LEAST_BYTES)
+    if (bytes < ANYBLAS_USUAL_SCRATCH_BYTES)
         usage_error("%s is '%.40s', but must be bytes from 32M up, such as 512M or 8G",
                     asked ? "--scratch" : variable, text);
     require(!asked || setenv(variable, asked, 1) == 0 || fail("out of memory"));

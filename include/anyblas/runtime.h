@@ -52,11 +52,15 @@ ANYBLAS_API anyblasStatus_t anyblasGetStream(anyblasHandle_t handle, anyblasStre
 ANYBLAS_API anyblasStatus_t anyblasSetWorkspace(anyblasHandle_t handle, void *workspace,
                                                 size_t bytes);
 
-/* The device memory that a product from residues may borrow while it runs, where the workspace has
- * less. It starts as ANYBLAS_SCRATCH says, or else as 32 MiB, which is also the least. Results
- * depend on this limit, and so a call that cannot get over 32 MiB of what it planned for fails with
- * ANYBLAS_STATUS_ALLOC_FAILED. What was borrowed is kept for the next call, until anyblasDestroy.
+/* What any call may borrow from the scratch pool, and a workspace that is enough for every shape.
  */
+enum { ANYBLAS_USUAL_SCRATCH_BYTES = 32 << 20 };
+
+/* The device memory that a product from residues may borrow while it runs, where the workspace has
+ * less. It starts as ANYBLAS_SCRATCH says, or else as the usual, which is also the least. Results
+ * depend on this limit, and so a call that planned for more than the usual and cannot get it fails
+ * with ANYBLAS_STATUS_ALLOC_FAILED. What was borrowed is kept for the next call, until
+ * anyblasDestroy. */
 ANYBLAS_API anyblasStatus_t anyblasSetScratchLimit(anyblasHandle_t handle, size_t bytes);
 ANYBLAS_API anyblasStatus_t anyblasGetScratchLimit(anyblasHandle_t handle, size_t *bytes);
 

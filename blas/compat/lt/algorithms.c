@@ -14,9 +14,6 @@ enum { ON_FMAS = 1, ON_TENSOR_CORES = 2, MOST_RANKED = 256 };
 /* A program that asks for many times them all, and each is a kernel to compile. */
 enum { MOST_LISTED = 6 };
 
-/* What the selector plans for where there is no preference. */
-enum { USUAL_WORKSPACE_BYTES = 32 << 20 };
-
 static lt_product query_of(const lt_operation *operation, const lt_layout *a, const lt_layout *b,
                            const lt_layout *c, const lt_layout *d)
 {
@@ -27,7 +24,8 @@ static lt_product query_of(const lt_operation *operation, const lt_layout *a, co
  */
 static size_t workspace_of(const anyblasGemmProblem_t *problem, const anyblasAlgorithm_t *algorithm)
 {
-    const size_t room = problem->workspaceBytes ? problem->workspaceBytes : USUAL_WORKSPACE_BYTES;
+    const size_t room =
+        problem->workspaceBytes ? problem->workspaceBytes : ANYBLAS_USUAL_SCRATCH_BYTES;
     return MAX(algorithm->workspaceBytes,
                algorithm->residueBytes <= room ? algorithm->residueBytes : 0);
 }
