@@ -37,6 +37,8 @@ const kind_row *const kernel_kinds[] = {
     [KERNEL_SWAPS] = &swaps_kind,
     [KERNEL_SOLVE] = &solve_kind,
     [KERNEL_REFLECT] = &reflect_kind,
+    [KERNEL_TINY] = &tiny_kind,
+    [KERNEL_INVERSE] = &inverse_kind,
     [KERNEL_TALL] = &tall_kind,
     [KERNEL_DIAGONAL] = &diagonal_check_kind,
 };

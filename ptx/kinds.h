@@ -37,6 +37,8 @@ extern const kind_row panel_kind;
 extern const kind_row swaps_kind;
 extern const kind_row solve_kind;
 extern const kind_row reflect_kind;
+extern const kind_row tiny_kind;
+extern const kind_row inverse_kind;
 extern const kind_row tall_kind;
 extern const kind_row diagonal_check_kind;
 

@@ -42,6 +42,8 @@ typedef enum {
     KERNEL_SWAPS,
     KERNEL_SOLVE,
     KERNEL_REFLECT,
+    KERNEL_TINY,
+    KERNEL_INVERSE,
     KERNEL_TALL,
     KERNEL_DIAGONAL,
 } kernel_kind;

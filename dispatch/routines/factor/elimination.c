@@ -12,11 +12,9 @@
  * spills. A column that is too tall has no rows in registers. */
 static team_shape shape_panel(const routine_job *job, int kept, int64_t rows, int64_t columns)
 {
-    enum { TINY = 4, UNIT = 8 };
+    enum { UNIT = 8 };
     if (rows > (int64_t)ROUTINE_THREADS * MOST_PANEL_ROWS)
         return (team_shape){ROUTINE_THREADS, 0, 1, 1};
-    if (rows <= TINY)
-        return (team_shape){TINY, 1, 1, TINY};
     const int widest = ROUND_UP((int)MIN(columns, kept), UNIT);
     const bool fills_warp = CEIL_DIV(rows, WARP) == 2 && job_caps(job)->limits.features & IR_HOPPER;
     const int wanted = fills_warp || 2 * widest <= kept ? 2 : 1;
@@ -24,6 +22,16 @@ static team_shape shape_panel(const routine_job *job, int kept, int64_t rows, in
     const int each = (int)CEIL_DIV(rows, threads);
     const int room = each <= wanted ? kept : kept / power_reaching(each, 1, MOST_PANEL_ROWS);
     return (team_shape){threads, each, 1, MIN(widest, room)};
+}
+
+/* A tiny one goes to one thread, whatever its shape would be. */
+static routine_launch describe_panel(const routine_job *job, routine_operation operation,
+                                     team_shape shape, const view *a, const batch_records *records,
+                                     int64_t first)
+{
+    const team_shape tiny = shape_tiny(job, a);
+    const kernel_kind kind = tiny.rows ? KERNEL_TINY : shape.rows ? KERNEL_PANEL : KERNEL_TALL;
+    return describe_teams(job, kind, operation, tiny.rows ? tiny : shape, a, records, first);
 }
 
 static view adjoint_of(const routine_job *job, view v)
@@ -47,8 +55,7 @@ static anyblasStatus_t factor_columns(routine_job *job, view a, const batch_reco
     const int64_t m = a.extent[ROW], n = a.extent[COLUMN];
     const team_shape shape = shape_panel(job, kept_elements(job), m, n);
     if (n <= shape.columns) {
-        const routine_launch launch = describe_teams(job, shape.rows ? KERNEL_PANEL : KERNEL_TALL,
-                                                     FACTOR_LU, shape, &a, records, first);
+        const routine_launch launch = describe_panel(job, FACTOR_LU, shape, &a, records, first);
         return queue_teams(job, &launch, 2 * m / ROUTINE_THREADS);
     }
     const int64_t half = largest_power_of_two_below(n), rest = n - half;
@@ -121,7 +128,7 @@ static anyblasStatus_t factor_square(routine_job *job, view a, bool is_lower,
     const view lower = is_lower ? a : transposed(a);
     if (n <= shape.columns) {
         const routine_launch launch =
-            describe_teams(job, KERNEL_PANEL, FACTOR_CHOLESKY, shape, &lower, records, first);
+            describe_panel(job, FACTOR_CHOLESKY, shape, &lower, records, first);
         return queue_launch(job, &launch);
     }
     const int64_t half = largest_power_of_two_below(n), rest = n - half;

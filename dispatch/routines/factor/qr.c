@@ -83,6 +83,12 @@ anyblasStatus_t form_q(const routine_job *job, const view *a, const view *tau, c
 anyblasStatus_t factor_qr(const routine_job *job, const view *a, const view *tau)
 {
     const int64_t m = a->extent[ROW], n = a->extent[COLUMN], steps = MIN(m, n);
+    const team_shape tiny = shape_tiny(job, a);
+    if (tiny.rows && steps > 0) {
+        routine_launch launch = describe_teams(job, KERNEL_TINY, FACTOR_QR, tiny, a, NULL, 0);
+        place_view(&launch, VIEW_B, tau);
+        return queue_launch(job, &launch);
+    }
     for (int64_t first = 0, width = 0; first < steps; first += width) {
         const team_shape shape = shape_columns(job, m - first, INT64_MAX);
         width = MIN(shape.across, steps - first);

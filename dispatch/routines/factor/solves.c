@@ -89,8 +89,25 @@ anyblasStatus_t solve_factored(routine_job *job, const batch_factors *f, const v
     return solve_in_parts(job, f, c);
 }
 
+/* The kernel's length is the square of this, and Vulkan's compilers are slow. */
+static int find_most_inverted_order(const routine_job *job)
+{
+    const int most =
+        prefetches(&job_caps(job)->limits) ? MOST_INVERTED_ORDER / 4 : MOST_INVERTED_ORDER;
+    return MIN(most / formats[job_format(job)].parts, kept_elements(job) * 3 / 2);
+}
+
 anyblasStatus_t invert_factored(routine_job *job, const batch_factors *f, const view *c)
 {
+    const int64_t order = c->extent[ROW] <= 4 ? 4 : ROUND_UP(c->extent[ROW], 8);
+    if (order <= find_most_inverted_order(job)) {
+        const team_shape shape = {power_reaching(order, 1, MOST_INVERTED_ORDER), (int)order, 1,
+                                  (int)order};
+        routine_launch launch =
+            describe_teams(job, KERNEL_INVERSE, APPLY_SOLVES, shape, c, f->records, 0);
+        place_view(&launch, VIEW_A, f->upper);
+        return queue_launch(job, &launch);
+    }
     if (is_for_one_launch(f, c))
         return solve_in_one_launch(job, f, c, STARTS_AS_IDENTITY);
     TRY(scale_matrix(job, &(routine_scalars){0}, c));

@@ -14,6 +14,14 @@ int kept_elements(const routine_job *job)
     return (has_few_registers(&job_caps(job)->limits) ? 32 : 64) / sum_registers(job_format(job));
 }
 
+team_shape shape_tiny(const routine_job *job, const view *a)
+{
+    const int64_t extent = MAX(a->extent[ROW], a->extent[COLUMN]);
+    const int order = power_reaching(extent, 4, MOST_TINY_ORDER);
+    const int room = kept_elements(job) * (prefetches(&job_caps(job)->limits) ? 1 : 2);
+    return (team_shape){1, extent <= order && order * order <= room ? order : 0, 1, order};
+}
+
 routine_launch describe_teams(const routine_job *job, kernel_kind kind, routine_operation operation,
                               team_shape shape, const view *c, const batch_records *records,
                               int64_t first_row)

@@ -22,6 +22,9 @@ int power_reaching(int64_t x, int least, int most);
 /* How many a thread may keep in registers. */
 int kept_elements(const routine_job *job);
 
+/* Its rows are 0 unless one thread can hold the matrix. */
+team_shape shape_tiny(const routine_job *job, const view *a);
+
 /* For the matrices that it writes, or for a part of them that starts on this row. `records` may be
  * NULL. */
 routine_launch describe_teams(const routine_job *job, kernel_kind kind, routine_operation operation,

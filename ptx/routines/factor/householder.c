@@ -18,6 +18,14 @@ binade find_column_scale(ir_builder *b, number alpha, ir_value largest)
     return find_binade(b, real_number(ir_bitcast(b, type, bits)));
 }
 
+number scale_for_reflector(ir_builder *b, binade scale, number x, ir_value *squares)
+{
+    x = number_multiply(b, real_number(scale.inverse), x);
+    for (int p = 0; p < x.parts; p++)
+        *squares = ir_fma(b, x.part[p], x.part[p], *squares);
+    return x;
+}
+
 /* A column that is already (beta, 0) gets the identity. */
 reflector make_reflector(ir_builder *b, format f, number alpha, ir_value largest, binade scale,
                          ir_value squares)

@@ -12,6 +12,9 @@ ir_value keep_largest_word(ir_builder *b, ir_value word, number x);
 /* `largest` is that word, for all of x. */
 binade find_column_scale(ir_builder *b, number alpha, ir_value largest);
 
+/* Scales one of x, and adds its square to a sum. */
+number scale_for_reflector(ir_builder *b, binade scale, number x, ir_value *squares);
+
 typedef struct {
     number beta, tau, factor;
 } reflector;

@@ -92,11 +92,8 @@ static reflector find_reflector(ir_builder *b, const columns *c, step s, number 
     }
     largest = largest_over_threads(b, c->threads, largest);
     const binade scale = find_column_scale(b, alpha, largest);
-    for (int r = s.first; r < c->count; r++) {
-        v[r] = number_multiply(b, real_number(scale.inverse), v[r]);
-        for (int p = 0; p < v[r].parts; p++)
-            squares = ir_fma(b, v[r].part[p], v[r].part[p], squares);
-    }
+    for (int r = s.first; r < c->count; r++)
+        v[r] = scale_for_reflector(b, scale, v[r], &squares);
     squares = sum_over_threads(b, c->threads, real_number(squares)).part[0];
     return make_reflector(b, c->format, alpha, largest, scale, squares);
 }

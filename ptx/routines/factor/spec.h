@@ -7,9 +7,11 @@
  *     REFLECT   FACTOR_QR          The same by columns, with tau in B
  *               APPLY_REFLECTORS   C = Q^H C, for the reflectors in A and B
  *               UNDO_REFLECTORS    C = Q C
+ *     TINY      Those that factor  The same for a matrix that one thread holds
  *     TALL      All but Cholesky   The same for a column of any height, which stays in memory
  *     SWAPS     APPLY_SWAPS        Swaps C's rows
  *     SOLVE     APPLY_SOLVES       Swaps C's rows, and solves with A's lower and B's upper triangle
+ *     INVERSE   APPLY_SOLVES       C is the inverse, from A's LU factors
  *     DIAGONAL  CHECK_DIAGONAL     Finds the first zero on A's diagonal
  *
  * A spec has the threads along a column as A's block, and the rows of each as A's thread. B's block
@@ -43,6 +45,8 @@ enum {
     LEAST_TEAM_BLOCK = 64, /* threads; few teams then wait at each other's barriers */
     MOST_PANEL_ROWS = 4,   /* of a thread */
     MOST_PANEL_COLUMNS = 64,
+    MOST_TINY_ORDER = 8,
+    MOST_INVERTED_ORDER = 64,
     MOST_SOLVED_ROWS = 8, /* of a thread, and as many columns */
     MOST_REFLECTED_ROWS = 16,
     ROW_GROUP = 4, /* a reflection's rows are a multiple of it */

@@ -51,7 +51,7 @@ static void try_cholesky(const trial *t)
 
 SHARDED_TEST(lapack_cholesky, residuals_are_within_lapacks_thresholds, TRIAL_SHARDS)
 {
-    static const trial_size sizes[] = {{1, 1, 1},   {7, 7, 9},   {16, 16, 1},
+    static const trial_size sizes[] = {{1, 1, 1},   {4, 4, 2},   {7, 7, 9},    {16, 16, 1},
                                        {29, 29, 4}, {67, 67, 6}, {330, 330, 1}};
     run_trials(part, sizes, COUNT_OF(sizes), try_cholesky);
 }

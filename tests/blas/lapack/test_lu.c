@@ -6,8 +6,8 @@
 LAPACK_SUITE(lapack_lu);
 
 static const trial_size sizes[] = {
-    {1, 1, 1},    {3, 3, 2},   {7, 7, 9},     {16, 16, 1},   {21, 21, 4},   {32, 32, 3},
-    {45, 45, 37}, {70, 70, 5}, {131, 131, 1}, {300, 300, 2}, {600, 600, 7},
+    {1, 1, 1},    {3, 3, 2},   {7, 7, 9},   {16, 16, 1},   {21, 21, 4},   {32, 32, 3},
+    {45, 45, 37}, {61, 61, 1}, {70, 70, 5}, {131, 131, 1}, {300, 300, 2}, {600, 600, 7},
 };
 
 /* With LAPACK's measure of a complex pivot, a multiplier's modulus is at most the root of 2. */
@@ -107,6 +107,33 @@ SHARDED_TEST(lapack_lu, a_solution_may_be_near_overflow, USER_PLACES)
     REQUIRE(
         anyblasSgetrsStridedBatched(handle, ANYBLAS_OP_N, 1, 1, a, 1, 1, NULL, b, 1, 1, NULL, 1));
     EXPECT_NUMBERS(ANYBLAS_R_32F, b, 0x1.8p127);
+}
+
+/* Matrix i moves each row down by i, and multiplies it by a power of two. */
+SHARDED_TEST(lapack_lu, each_of_a_long_batch_gets_its_own_inverse, USER_PLACES)
+{
+    enum { COUNT = 150, MOST = COUNT * 7 * 7 };
+    open_user_place(part->index);
+    for (int n = 3; n <= 7; n += 4) {
+        static double a[MOST], inverse[MOST], got[MOST];
+        const int each = n * n;
+        for (int e = 0; e < COUNT * each; e++) {
+            const int i = e / each, row = e % n, column = e % each / n;
+            a[e] = row == (column + i) % n ? ldexp(1, i - COUNT / 2) : 0;
+            inverse[e] = column == (row + i) % n ? ldexp(1, COUNT / 2 - i) : 0;
+        }
+        float *lu = put_numbers(ANYBLAS_R_32F, a, MOST), *c = put_numbers(ANYBLAS_R_32F, a, MOST);
+        int *pivots = put_numbers(ANYBLAS_R_32I, (double[COUNT * 8]){0}, (int64_t)COUNT * 8);
+        int *info = pivots + (ptrdiff_t)COUNT * n;
+        REQUIRE(anyblasSgetrfStridedBatched(handle, n, lu, n, each, pivots, info, COUNT));
+        REQUIRE(
+            anyblasSgetriStridedBatched(handle, n, lu, n, each, pivots, c, n, each, info, COUNT));
+        get_numbers(ANYBLAS_R_32F, c, got, MOST);
+        int wrong = 0;
+        for (int e = 0; e < COUNT * each; e++)
+            wrong += got[e] != inverse[e];
+        cr_expect_eq(wrong, 0, "of order %d", n);
+    }
 }
 
 /* Each column has two ones, and elimination keeps a tie in every step. */

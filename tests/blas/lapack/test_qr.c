@@ -83,8 +83,8 @@ static void try_qr(const trial *t)
 SHARDED_TEST(lapack_qr, residuals_are_within_lapacks_thresholds, TRIAL_SHARDS)
 {
     static const trial_size sizes[] = {
-        {1, 1, 1},   {3, 9, 1},   {7, 5, 2},    {16, 16, 1},   {33, 20, 40},
-        {40, 70, 1}, {600, 3, 1}, {4100, 3, 2}, {150, 131, 3}, {400, 300, 1},
+        {1, 1, 1},    {4, 3, 1},   {5, 8, 1},   {3, 9, 1},    {7, 5, 2},     {16, 16, 1},
+        {33, 20, 40}, {40, 70, 1}, {600, 3, 1}, {4100, 3, 2}, {150, 131, 3}, {400, 300, 1},
     };
     run_trials(part, sizes, COUNT_OF(sizes), try_qr);
 }

@@ -67,6 +67,8 @@ static anyblasStatus_t call_factorisations(device_batch a, int *integers)
     q.first = integers + 4;
     tau.rows = tall.columns;
     TRY(call_orgqr(&tall, &tau, &q));
+    q.columns = a.columns;
+    TRY(call_getri(&a, integers, &q, integers));
     TRY(call_potrf(ANYBLAS_FILL_MODE_LOWER, &a, integers));
     return call_getrf(&a, integers, integers);
 }
@@ -74,7 +76,7 @@ static anyblasStatus_t call_factorisations(device_batch a, int *integers)
 static anyblasStatus_t call_lapack(anyblasHandle_t handle, bool in_full)
 {
     enum { MOST_ORDER = 1030 };
-    static const int orders[] = {3, 7, 16, 30, 60, 120, 250, 500, 1000, MOST_ORDER};
+    static const int orders[] = {3, 7, 16, 30, 45, 60, 120, 250, 500, 1000, MOST_ORDER};
     const int turn = (int)(test_seed() % LAPACK_TYPES);
     void *memory = NULL;
     TRY(anyblasMalloc(handle, &memory,
