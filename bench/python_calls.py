@@ -1,8 +1,9 @@
 """Times the installed Python package beside its peers. A ratio is the peer's time over ours.
 
-    python3 bench/python_calls.py [import] [small] [large] [formulas] [arrays] [numpy]
+    python3 bench/python_calls.py [SECTION...]
 
-`small`, `large` and `formulas` need PyTorch, and `small` CuPy and JAX too.
+The sections are import, small, large, formulas, linalg, weights, arrays and numpy. Those from
+`small` to `weights` need PyTorch, and `small` CuPy and JAX too.
 """
 
 import json
@@ -124,6 +125,42 @@ def time_formulas() -> None:
         report(f"{formula[-22:]} {shape}", ours, peer, "torch")
 
 
+def time_linalg() -> None:
+    """PyTorch takes cuBLAS, cuSOLVER or MAGMA, as it sees fit. Both wait to look for failures."""
+    import torch
+
+    for count, n in (100_000, 6), (10_000, 30), (300, 200), (1, 1000):
+        a, b = torch.randn(count, n, n, device="cuda"), torch.randn(count, n, 2, device="cuda")
+        a = a @ a.mT / n + torch.eye(n, device="cuda")
+        cases = {"solve": (a, b), "inv": (a,), "cholesky": (a,), "lstsq": (a, b), "qr": (a[:100],)}
+        for name, arguments in cases.items():
+            calls: list[Call] = [
+                partial(getattr(package, name), *arguments) for package in (anyblas, torch.linalg)
+            ]
+            ours, peer = race(calls, 1, torch.cuda.synchronize)
+            report(f"{name} {tuple(arguments[0].shape)}", ours, peer, "torch.linalg")
+
+
+def time_weights() -> None:
+    """A pass over more layers than fit in the cache, in int4 and in bf16, with no graph."""
+    import torch
+
+    def run(x: Any, layers: list[Any]) -> object:
+        return [x @ layer.T for layer in layers]
+
+    for m, k in (4096, 4096), (28672, 4096):
+        codes = torch.randint(16, (m, k), dtype=torch.uint8)
+        scales = torch.rand(m, k // 128, dtype=torch.bfloat16, device="cuda")
+        layers = range(2**29 // (m * k))
+        packed = [anyblas.Weights.from_codes(codes.cuda(), scales, bits=4) for _ in layers]
+        dense = [torch.randn(m, k, dtype=torch.bfloat16, device="cuda") for _ in layers]
+        for tokens in 1, 64:
+            x = torch.randn(tokens, k, dtype=torch.bfloat16, device="cuda")
+            calls: list[Call] = [partial(run, x, packed), partial(run, x, dense)]
+            ours, peer = (time / len(layers) for time in race(calls, 8, torch.cuda.synchronize))
+            report(f"{m} x {k}, {tokens} tokens", ours, peer, "torch in bf16")
+
+
 def time_arrays() -> None:
     """NumPy's, with their copies, and anyblas's own."""
     for n in 64, 1024, 4096:
@@ -192,6 +229,8 @@ SECTIONS = {
     "small": time_small,
     "large": time_large,
     "formulas": time_formulas,
+    "linalg": time_linalg,
+    "weights": time_weights,
     "arrays": time_arrays,
     "numpy": time_numpy,
 }
