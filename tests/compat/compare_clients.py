@@ -26,6 +26,7 @@ TOLERANCES = {
     "cupy-f32": 2**-24 * 2 * 200,  # every term of a sum, in both runs
     "cupy-f64": 2**-53 * 2 * 200,
     "linalg": 2**-53 * 600 * 5,  # the order, and the condition number
+    "linalg-batches": 2**-53 * 40 * 2,  # likewise
     "covariance": 2**-24 * 2048 * 10,  # likewise
     "jax": 2**-24 * 2 * 512**0.5,
 }

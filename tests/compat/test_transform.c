@@ -92,19 +92,19 @@ ON_BOTH(transform, c_may_be_a_term)
     EXPECT(from, F32, 70, 65, .batch = 2, .a = {F32, .is_c = true, .scalar = {2}},
            .b = {F32, COL, T, .scalar = {1}});
     EXPECT(from, F32, 70, 65, .a = {I8, .scalar = {0.25}},
-           .b = {I8, COL32, .is_c = true, .scalar = {-1}}, .c = {.type = I8, COL32});
+           .b = {I8, COL32, .is_c = true, .scalar = {-0.5}}, .c = {.type = I8, COL32});
 }
 
-ON_BOTH(transform, integers_round_to_even_and_saturate)
+ON_BOTH(transform, integers_are_rounded_toward_zero)
 {
-    void *bytes = PUT_NUMBERS(ANYBLAS_R_8I, 1, 3, -1, -3, 100, -100);
+    void *bytes = PUT_NUMBERS(ANYBLAS_R_8I, 1, 3, -1, -3, 5, -5);
     transform_objects o = plain_transform(from, F32, I8, I8, 6, 1);
-    REQUIRE(call_transform(&o, &(float){1.5F}, bytes, &zero, NULL, bytes));
-    EXPECT_NUMBERS(ANYBLAS_R_8I, bytes, 2, 4, -2, -4, 127, -128);
+    REQUIRE(call_transform(&o, &(float){1.75F}, bytes, &zero, NULL, bytes));
+    EXPECT_NUMBERS(ANYBLAS_R_8I, bytes, 1, 5, -1, -5, 8, -8);
     void *words = PUT_NUMBERS(ANYBLAS_R_32I, 1, 3, -1, -3, 2e9, -2e9);
     o = plain_transform(from, F32, I32, I32, 6, 1);
     REQUIRE(call_transform(&o, &(float){1.5F}, words, &zero, NULL, words));
-    EXPECT_NUMBERS(ANYBLAS_R_32I, words, 2, 4, -2, -4, INT32_MAX, INT32_MIN);
+    EXPECT_NUMBERS(ANYBLAS_R_32I, words, 1, 4, -1, -4, INT32_MAX, INT32_MIN);
 }
 
 Test(transform, special_values_survive_a_move)

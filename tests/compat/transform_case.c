@@ -74,9 +74,10 @@ static int64_t index_of(const stored *s, int instance, int row, int column, int 
     return first + (s->m->is_planar ? part * s->elements + place : place * s->parts + part);
 }
 
+static const int tile_rows[] = {[COL32] = 1, [COL4_4R2_8C] = 8, [COL32_2R_4R4] = 32};
+
 static stored lay_out(const transform_case *c, const transform_matrix *m)
 {
-    static const int tile_rows[] = {[COL32] = 1, [COL4_4R2_8C] = 8, [COL32_2R_4R4] = 32};
     stored s = {m, m->operation ? c->columns : c->rows, m->operation ? c->rows : c->columns,
                 .parts = parts_of(m->type), .part_type = part_type_of(m->type)};
     if (m->order <= ROW) {
@@ -127,6 +128,15 @@ static double complex term_at(const transform_matrix *m, int term, int instance,
                : 0;
 }
 
+static void clear_tiles(const transform_case *c, stored *s)
+{
+    const int rows = ROUND_UP(c->rows, tile_rows[s->m->order]), columns = ROUND_UP(c->columns, 32);
+    for (int i = 0; i < MAX(c->batch, 1) * rows * columns; i++)
+        for (int part = 0; part < s->parts; part++)
+            value_write(s->part_type, s->host,
+                        index_of(s, i / rows / columns, i % rows, i / rows % columns, part), 0);
+}
+
 /* The data gives zeros of either sign, which `got` may choose. */
 static void write_expected(const transform_case *c, stored *s, const char *got)
 {
@@ -143,7 +153,7 @@ static void write_expected(const transform_case *c, stored *s, const char *got)
             if (x == 0 && value_read(s->part_type, got, index) == 0)
                 x = value_read(s->part_type, got, index);
             value_write(s->part_type, s->host, index,
-                        is_integer ? CLAMP(rint(x), -most - 1, most) : x);
+                        is_integer ? CLAMP(trunc(x), -most - 1, most) : x);
         }
     }
 }
@@ -196,6 +206,8 @@ void expect_transform(const library *from, const transform_case *c)
     REQUIRE(call_transform(&o, scalar[0], address[0], scalar[1], address[1], result.device));
     char *got = malloc(result.bytes);
     REQUIRE(anyblasDownload(handle, got, result.device, result.bytes));
+    if (c->c.order > ROW)
+        clear_tiles(c, &result);
     write_expected(c, &result, got);
     cr_expect(memcmp(got, result.host, result.bytes) == 0,
               "%s: %d by %d, scale %d, types %d %d %d, orders %d %d %d, operations %d %d",

@@ -120,6 +120,22 @@ def factorise():
     return [x.cpu() for x in results], None
 
 
+def factorise_batches():
+    """Sizes for which PyTorch and CuPy call only cuBLAS."""
+    import cupy
+
+    results = []
+    for dtype in torch.float64, torch.complex128:
+        for n in 5, 40:
+            a = torch.randn(300, n, n, dtype=dtype) / n + torch.eye(n).flip(0)
+            b = torch.randn(300, n, 3, dtype=dtype)
+            results += [torch.linalg.solve(a, b), torch.linalg.inv(a)]
+            results += [torch.linalg.lstsq(a[..., 1:], b).solution]
+            a, b = cupy.from_dlpack(a), cupy.from_dlpack(b)
+            results += map(torch.from_dlpack, [cupy.linalg.solve(a, b), cupy.linalg.inv(a)])
+    return [x.cpu() for x in results], None
+
+
 def sample_normal() -> tuple[list[torch.Tensor], None]:
     """MultivariateNormal refuses a covariance that is not symmetric."""
     x = torch.randn(2048, 512) if ON_GPU else torch.randn(32, 8)
@@ -180,6 +196,7 @@ WORKLOADS = {
     "fp8-2d-1d": lambda: multiply_fp8("128x128", "1x128"),
     "fp8-1d-2d-bias": lambda: multiply_fp8("1x128", "128x128", True),
     "linalg": factorise,
+    "linalg-batches": factorise_batches,
     "covariance": sample_normal,
     "jax": use_jax,
     "cupy-f32": lambda: use_cupy(["float32", "complex64"]),

@@ -52,6 +52,8 @@ static transform_arguments cut_off(const transform_problem *p, transform_argumen
     transform_arguments rest = *piece;
     piece->extent[axis] = (uint32_t)at;
     rest.extent[axis] -= (uint32_t)at;
+    piece->padding[axis] = 0;
+    rest.padding[axis] = MIN(rest.padding[axis], (uint32_t)at - rest.extent[axis]);
     for (int m = 0; m < TRANSFORM_MATRICES; m++)
         for (int part = 0; part < p->form.parts && p->form.matrix[m].is_used; part++)
             rest.matrix[m].part[part] += (int64_t)offset_along(p, m, axis, at) * p->bytes[m];

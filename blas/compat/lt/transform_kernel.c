@@ -161,22 +161,27 @@ static value index_in(generator *g, int m, const element *e)
     return convert(g, ANYBLAS_R_32I, scale_and_add(g, offset, g->form->matrix[m].step, first));
 }
 
-/* Opens a loop over the thread's elements that are inside the matrix. */
-static element begin_elements(generator *g, int lanes_axis)
+static value is_within(generator *g, const element *e, const value extent[MATRIX_AXES])
+{
+    const value has_row = apply(g, ANYBLAS_LESS, e->at[ROW_AXIS], extent[ROW_AXIS]);
+    return apply(g, ANYBLAS_AND, has_row,
+                 apply(g, ANYBLAS_LESS, e->at[COLUMN_AXIS], extent[COLUMN_AXIS]));
+}
+
+/* Opens a loop over the thread's elements that are within these extents. */
+static element begin_elements(generator *g, int lanes_axis, const value extent[MATRIX_AXES])
 {
     const value first = number(g, ANYBLAS_R_32U, 0);
     const value trip = anyblasBuildFor(g->b, first, number(g, ANYBLAS_R_32U, TRIPS));
-    value local[MATRIX_AXES], inside[MATRIX_AXES];
+    value local[MATRIX_AXES];
     local[lanes_axis] = anyblasBuildIndex(g->b, ANYBLAS_INDEX_THREAD, 0);
     local[!lanes_axis] =
         scale_and_add(g, trip, LINES_AT_ONCE, anyblasBuildIndex(g->b, ANYBLAS_INDEX_THREAD, 1));
     element e = {.in_tile = scale_and_add(g, local[ROW_AXIS], PADDED_TILE, local[COLUMN_AXIS])};
-    for (int axis = 0; axis < MATRIX_AXES; axis++) {
+    for (int axis = 0; axis < MATRIX_AXES; axis++)
         e.at[axis] =
             scale_and_add(g, anyblasBuildIndex(g->b, ANYBLAS_INDEX_BLOCK, axis), TILE, local[axis]);
-        inside[axis] = apply(g, ANYBLAS_LESS, e.at[axis], g->extent[axis]);
-    }
-    anyblasBuildIf(g->b, apply(g, ANYBLAS_AND, inside[ROW_AXIS], inside[COLUMN_AXIS]));
+    anyblasBuildIf(g->b, is_within(g, &e, extent));
     return e;
 }
 
@@ -231,25 +236,13 @@ static void sum_terms(generator *g, int axis, const element *e, const value *til
             add_term(g, term, e, sum);
 }
 
-static value round_to_even(generator *g, value x)
-{
-    const value below = anyblasBuildUnary(g->b, ANYBLAS_FLOOR, x);
-    const value fraction = apply(g, ANYBLAS_SUBTRACT, x, below);
-    const value half = with_sum(g, ANYBLAS_MULTIPLY, below, 0.5);
-    const value is_odd =
-        apply(g, ANYBLAS_NOT_EQUAL, half, anyblasBuildUnary(g->b, ANYBLAS_FLOOR, half));
-    const value is_tie = with_sum(g, ANYBLAS_EQUAL, fraction, 0.5);
-    const value is_above = apply(g, ANYBLAS_LESS, number(g, g->form->sum_type, 0.5), fraction);
-    const value goes_up = apply(g, ANYBLAS_OR, is_above, apply(g, ANYBLAS_AND, is_tie, is_odd));
-    return anyblasBuildSelect(g->b, goes_up, with_sum(g, ANYBLAS_ADD, below, 1), below);
-}
-
-/* Converting to int32 and storing an int8 both saturate. */
+/* Converting to int32 rounds toward zero, as cuBLASLt does. It saturates, as storing an int8 does.
+ */
 static value as_stored(generator *g, value x)
 {
     const int type = g->form->matrix[RESULT].part_type;
-    if ((type == ANYBLAS_R_32I || type == ANYBLAS_R_8I) && g->form->sum_type != ANYBLAS_R_32I)
-        x = round_to_even(g, x);
+    if (type == ANYBLAS_R_8I)
+        x = convert(g, ANYBLAS_R_32I, x);
     return convert(g, type == ANYBLAS_R_32I || type == ANYBLAS_R_64F ? type : ANYBLAS_R_32F, x);
 }
 
@@ -259,12 +252,28 @@ static void sum_into_tile(generator *g, int axis, value *tile)
     for (int p = 0; p < g->form->parts; p++)
         tile[p] =
             anyblasBuildSharedArray(g->b, (anyblasDataType_t)g->form->sum_type, TILE * PADDED_TILE);
-    const element e = begin_elements(g, axis);
+    const element e = begin_elements(g, axis, g->extent);
     sum_terms(g, axis, &e, NULL, sum);
     for (int p = 0; p < g->form->parts; p++)
         anyblasBuildStore(g->b, tile[p], e.in_tile, sum[p]);
     end_elements(g);
     anyblasBuildBarrier(g->b);
+}
+
+/* As cuBLASLt does, for kernels that multiply whole tiles. */
+static void clear_padding(generator *g, int lanes_axis)
+{
+    value padded[MATRIX_AXES];
+    for (int axis = 0; axis < MATRIX_AXES; axis++)
+        padded[axis] = apply(g, ANYBLAS_ADD, g->extent[axis], DECLARE_INDEX(g, padding[axis]));
+    const element e = begin_elements(g, lanes_axis, padded);
+    anyblasBuildIf(g->b, anyblasBuildUnary(g->b, ANYBLAS_NOT, is_within(g, &e, g->extent)));
+    const value index = index_in(g, RESULT, &e);
+    const value zero = as_stored(g, number(g, g->form->sum_type, 0));
+    for (int p = 0; p < g->form->parts; p++)
+        anyblasBuildStore(g->b, g->matrix[RESULT].part[p], index, zero);
+    anyblasBuildEnd(g->b);
+    end_elements(g);
 }
 
 static void generate(generator *g)
@@ -275,12 +284,14 @@ static void generate(generator *g)
     declare_parameters(g);
     if (turns)
         sum_into_tile(g, !axis, tile);
-    const element e = begin_elements(g, axis);
+    const element e = begin_elements(g, axis, g->extent);
     sum_terms(g, axis, &e, turns ? tile : NULL, sum);
     const value index = index_in(g, RESULT, &e);
     for (int p = 0; p < g->form->parts; p++)
         anyblasBuildStore(g->b, g->matrix[RESULT].part[p], index, as_stored(g, sum[p]));
     end_elements(g);
+    if (g->form->matrix[RESULT].order != ORDER_COLUMN)
+        clear_padding(g, axis);
 }
 
 /* The list */

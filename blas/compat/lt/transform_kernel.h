@@ -37,6 +37,7 @@ typedef union {
 /* Every index, counted in parts, must fit an int32_t. */
 typedef struct {
     uint32_t extent[TRANSFORM_AXES];
+    uint32_t padding[TRANSFORM_AXES]; /* the rest of the result's last tiles, which gets zeros */
     struct {
         const char *part[MOST_PARTS];
         uint32_t ld, stride; /* in elements, and in parts; modulo 2^32 */

@@ -182,6 +182,10 @@ static anyblasStatus_t take_result(const transform_call *call, transform_problem
     if (!call->address[RESULT] || (c->batch > 1 && c->stride == 0))
         return invalid("C is null, or is a batch with no stride");
     take_matrix(call, RESULT, ANYBLAS_OP_N, p);
+    for (int axis = 0; axis < MATRIX_AXES; axis++) {
+        const int tile = orders[p->form.matrix[RESULT].order].tile[axis];
+        p->arguments.padding[axis] = -p->arguments.extent[axis] % (uint32_t)tile;
+    }
     return ANYBLAS_STATUS_SUCCESS;
 }
 
