@@ -212,7 +212,12 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    return measure_teams(spec, limits, 2 * line_bytes(spec));
+    kernel_footprint footprint = measure_teams(spec, limits, 2 * line_bytes(spec));
+    /* Only other teams hide a step's waits. With one long row, ptxas would spill. */
+    footprint.saves_registers =
+        limits->features & IR_SAVES_REGISTERS &&
+        (thread_rows(spec) > 1 || team_columns(spec) <= MOST_PANEL_COLUMNS / 2);
+    return footprint;
 }
 
 const kind_row panel_kind = {
