@@ -66,6 +66,7 @@ static void describe_glsl(const machine *m, const glsl_profile *profile, device_
     caps->limits = (ir_limits){
         .features = (m->unit_f64_lanes > 0 ? IR_FLOAT64 : 0) |
                     (profile->has_dot_products ? IR_DOT_PRODUCTS : 0) |
+                    (profile->has_f16_pairs ? IR_F16_PAIRS : 0) |
                     (profile->subgroup_lanes > 0 ? IR_FULL_SUBGROUPS : 0) |
                     (profile->matrices[0].element != IR_VOID ? IR_COOPERATIVE : 0),
         .max_threads = profile->max_threads,

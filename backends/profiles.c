@@ -35,21 +35,21 @@ const machine machines[] = {
 const int machine_count = COUNT_OF(machines);
 
 /* Columns: tiles, subgroup lanes, unrolling; a block's threads and KiB; microseconds; int8 dot
- * products; matrices.
+ * products; exact f16 arithmetic; matrices.
  *
  * Intel's registers hold 128 values a lane only at its narrowest subgroup, and its compiler spills
  * unless k is rolled. RDNA3 reaches its full f32 rate with 64 lanes whatever the registers. */
 static const glsl_profile glsl_profiles[] = {
-    {"amd-gcn",       TILES_AMD,    64,  4, 1024,  64, 4, false, {{0}}},
-    {"amd-rdna2",     TILES_AMD,    32,  4, 1024,  64, 4, true,  {{0}}},
-    {"amd-rdna3",     TILES_AMD,    64,  4, 1024,  64, 4, true,  {{IR_F16, 16, 16, 16}, {IR_S8, 16, 16, 16}}},
-    {"intel-xe",      TILES_INTEL,   8,  1,  256,  64, 4, true,  {{0}}},
-    {"intel-arc",     TILES_INTEL,   8,  1,  512,  64, 4, true,  {{0}}},
-    {"intel-xe2",     TILES_INTEL,  16,  1, 1024, 128, 4, true,  {{IR_F16, 8, 16, 16}, {IR_S8, 8, 16, 32}}},
-    {"apple-m",       TILES_APPLE,   0,  4, 1024,  32, 4, false, {{0}}},
-    {"nvidia-vulkan", TILES_NVIDIA, 32, 64, 1024,  48, 2, true,  {{IR_F16, 16, 16, 16}, {IR_BF16, 16, 16, 16}, {IR_S8, 16, 16, 32}}},
-    {"vulkan-gpu",    TILES_SAFE,    0,  1,  256,  32, 4, false, {{0}}},
-    {"vulkan-cpu",    TILES_SAFE,    0,  1, 1024,  32, 4, false, {{0}}},
+    {"amd-gcn",       TILES_AMD,    64,  4, 1024,  64, 4, false, false, {{0}}},
+    {"amd-rdna2",     TILES_AMD,    32,  4, 1024,  64, 4, true,  true,  {{0}}},
+    {"amd-rdna3",     TILES_AMD,    64,  4, 1024,  64, 4, true,  true,  {{IR_F16, 16, 16, 16}, {IR_S8, 16, 16, 16}}},
+    {"intel-xe",      TILES_INTEL,   8,  1,  256,  64, 4, true,  true,  {{0}}},
+    {"intel-arc",     TILES_INTEL,   8,  1,  512,  64, 4, true,  true,  {{0}}},
+    {"intel-xe2",     TILES_INTEL,  16,  1, 1024, 128, 4, true,  true,  {{IR_F16, 8, 16, 16}, {IR_S8, 8, 16, 32}}},
+    {"apple-m",       TILES_APPLE,   0,  4, 1024,  32, 4, false, false, {{0}}},
+    {"nvidia-vulkan", TILES_NVIDIA, 32, 64, 1024,  48, 2, true,  true,  {{IR_F16, 16, 16, 16}, {IR_BF16, 16, 16, 16}, {IR_S8, 16, 16, 32}}},
+    {"vulkan-gpu",    TILES_SAFE,    0,  1,  256,  32, 4, false, false, {{0}}},
+    {"vulkan-cpu",    TILES_SAFE,    0,  1, 1024,  32, 4, false, false, {{0}}},
 };
 
 /* clang-format on */

@@ -33,7 +33,7 @@ typedef struct {
     int unroll;
     int max_threads, block_shared_kib;
     double launch_us;
-    bool has_dot_products;
+    bool has_dot_products, has_f16_pairs;
     ir_matrix_shape matrices[IR_MATRIX_SHAPES];
 } glsl_profile;
 

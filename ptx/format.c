@@ -183,11 +183,11 @@ static ir_value round_f16_magnitude(ir_builder *b, ir_value x)
 
 ir_value pack_modest_halves(ir_builder *b, format f, ir_value low, ir_value high)
 {
-    if (has_instructions_for_halves(&b->limits, f))
-        return pack_halves(b, f, low, high);
+    if (has_arithmetic_in_halves(&b->limits, f))
+        return ir_pack(b, formats[f].part_type, low, high);
     if (f == FORMAT_BF16) {
         low = ir_div(b, round_to_upper_half(b, low), ir_u32(HALF));
-        return ir_or(b, low, round_to_upper_half(b, high));
+        return ir_add(b, low, round_to_upper_half(b, high));
     }
     ir_value word = ir_rem(b, round_f16_magnitude(b, low), ir_u32(HALF));
     word = ir_fma(b, round_f16_magnitude(b, high), ir_u32(HALF), word);

@@ -111,6 +111,12 @@ static inline bool has_instructions_for_halves(const ir_limits *limits, format f
     return limits->features & (f == FORMAT_F16 ? IR_MATRIX : IR_MATRIX_WIDE);
 }
 
+/* The same, for finite numbers. */
+static inline bool has_arithmetic_in_halves(const ir_limits *limits, format f)
+{
+    return limits->features & (f == FORMAT_F16 ? IR_F16_PAIRS : IR_MATRIX_WIDE);
+}
+
 /* Two values as the halves of a word. The second is quicker, but they must be under 2^110, and
  * round to finite numbers. */
 ir_value pack_halves(ir_builder *b, format f, ir_value low, ir_value high);

@@ -287,9 +287,15 @@ ir_value ir_ratio(ir_builder *b, ir_value x, ir_value y)
     return operation(b, IR_RATIO, IR_VOID, 2, (ir_value[]){x, y});
 }
 
+static ir_value unpack(ir_builder *b, ir_opcode opcode, ir_value x)
+{
+    return ir_emit(b, (ir_instruction){opcode, .width = 1, .variant = ir_has(b, IR_F16_PAIRS)}, 1,
+                   &x);
+}
+
 ir_value ir_unpack_high_f16(ir_builder *b, ir_value x)
 {
-    return operation(b, IR_UNPACK_HIGH_F16, IR_VOID, 1, &x);
+    return unpack(b, IR_UNPACK_HIGH_F16, x);
 }
 
 ir_value ir_unpack_normal_f16(ir_builder *b, ir_value x)
@@ -299,7 +305,7 @@ ir_value ir_unpack_normal_f16(ir_builder *b, ir_value x)
 
 ir_value ir_unpack_f16(ir_builder *b, ir_value x)
 {
-    return operation(b, IR_UNPACK_F16, IR_VOID, 1, &x);
+    return unpack(b, IR_UNPACK_F16, x);
 }
 
 ir_value ir_eq(ir_builder *b, ir_value x, ir_value y)

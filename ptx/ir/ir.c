@@ -77,7 +77,9 @@ unsigned ir_features_of(const ir_instruction *in)
     const unsigned of_opcode = ir_opcode_rules[in->opcode].feature;
     const bool is_amperes = (in->opcode == IR_PACK && !in->variant) ||
                             (in->opcode == IR_FMA_HALVES && in->type == IR_BF16);
-    return of_opcode | of_type | (is_amperes ? IR_MATRIX_WIDE : 0) |
+    const bool unpacks = in->opcode == IR_UNPACK_F16 || in->opcode == IR_UNPACK_HIGH_F16;
+    return of_opcode | of_type | (unpacks && in->variant ? IR_F16_PAIRS : 0) |
+           (is_amperes ? IR_MATRIX_WIDE : 0) |
            (of_opcode == IR_COOPERATIVE ? IR_FULL_SUBGROUPS : 0) |
            (in->opcode == IR_MMA ? mma_features(in) : 0);
 }

@@ -51,6 +51,8 @@ typedef enum {
     IR_COOPERATIVE = 1 << 9, /* Vulkan's cooperative matrices, which need full subgroups */
     IR_MATRIX_FP8 = 1 << 10,
     IR_DOT_PRODUCTS = 1 << 11, /* Vulkan's, of four bytes */
+    /* Arithmetic on pairs of f16s, which rounds to nearest even and keeps subnormal numbers. */
+    IR_F16_PAIRS = 1 << 12,
 } ir_feature;
 
 /* A cooperative multiply. Its sizes are powers of two, and its sums have 32 bits. */
@@ -137,6 +139,8 @@ enum {
     X(IR_FMA_WIDE, "fma_wide", "T", "wwT", 1 << IR_U64, IR_PORTABLE)                               \
     /* Adds the four products of two words' signed bytes to a third. */                            \
     X(IR_DOT, "dot", "w", "www", 0, IR_DOT_PRODUCTS)                                               \
+    /* Adds the products of a word's halves and another's two low bytes, or high for variant 1. */ \
+    X(IR_DOT_HALVES, "dot_halves", "w", "www", 0, IR_MATRIX)                                       \
     /* Comparisons. With a NaN, only `ne` is true. */                                              \
     X(IR_EQ, "eq", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
     X(IR_NE, "ne", "b", "TT", IR_NUMBERS, IR_PORTABLE)                                             \
@@ -150,16 +154,17 @@ enum {
     X(IR_CONVERT, "convert", "T", "n", IR_FLOATS, IR_PORTABLE)                                     \
     X(IR_TRUNCATE, "truncate", "w", "T", IR_FLOATS, IR_PORTABLE)                                   \
     /* `unpack_f16` reads the low half. `pack` and `round_tf32` round to nearest even. */          \
+    /* With variant 1, these two are of IR_F16_PAIRS, and so one instruction on Vulkan too. */     \
     X(IR_UNPACK_F16, "unpack_f16", "f", "w", 0, IR_PORTABLE)                                       \
     X(IR_UNPACK_HIGH_F16, "unpack_high_f16", "f", "w", 0, IR_PORTABLE)                             \
     /* Quicker on Vulkan, but it may flush a subnormal number. */                                  \
     X(IR_UNPACK_NORMAL_F16, "unpack_normal_f16", "f", "w", 0, IR_PORTABLE)                         \
-    /* Turing has only `pack`'s variant 1, which rounds to f16 one value at a time. */             \
-    X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_MATRIX)                                            \
-    /* `fma` in each half of three words. Turing has it only for f16. */                           \
-    X(IR_FMA_HALVES, "fma_halves", "w", "www", IR_HALVES, IR_MATRIX)                               \
-    /* (x & y) | z, which ptxas would leave as two instructions if y and z are constants. */       \
-    X(IR_AND_OR, "and_or", "w", "www", 0, IR_MATRIX)                                               \
+    /* Turing and Vulkan have only `pack`'s variant 1, which rounds to f16 one value at a time. */ \
+    X(IR_PACK, "pack", "w", "ff", IR_HALVES, IR_F16_PAIRS)                                         \
+    /* `fma` in each half of three words. They have it only for f16. */                            \
+    X(IR_FMA_HALVES, "fma_halves", "w", "www", IR_HALVES, IR_F16_PAIRS)                            \
+    /* (x & y) ^ z, which ptxas would leave as two instructions if y and z are constants. */       \
+    X(IR_AND_XOR, "and_xor", "w", "www", 0, IR_PORTABLE)                                           \
     /* Into the low half. It saturates. */                                                         \
     X(IR_PACK_FP8, "pack_fp8", "w", "ff", IR_FP8S, IR_MATRIX_WIDE_F64)                             \
     X(IR_ROUND_TF32, "round_tf32", "w", "w", 0, IR_MATRIX_WIDE_F64)                                \

@@ -25,9 +25,16 @@ ir_value ir_fma_halves(ir_builder *b, ir_type type, ir_value x, ir_value y, ir_v
                    (ir_value[]){x, y, addend});
 }
 
-ir_value ir_and_or(ir_builder *b, ir_value x, ir_value mask, ir_value set)
+ir_value ir_and_xor(ir_builder *b, ir_value x, ir_value mask, ir_value flipped)
 {
-    return ir_emit(b, instruction(IR_AND_OR, 0), 3, (ir_value[]){x, mask, set});
+    return ir_emit(b, instruction(IR_AND_XOR, 0), 3, (ir_value[]){x, mask, flipped});
+}
+
+ir_value ir_dot_halves(ir_builder *b, ir_value halves, ir_value bytes, bool is_high,
+                       ir_value addend)
+{
+    return ir_emit(b, (ir_instruction){IR_DOT_HALVES, .width = 1, .variant = is_high}, 3,
+                   (ir_value[]){halves, bytes, addend});
 }
 
 ir_value ir_high_halves(ir_builder *b, ir_value low, ir_value high)
@@ -181,6 +188,13 @@ void ir_bulk_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrie
     ir_instruction in = instruction(IR_BULK_LOAD, to.offset);
     in.source_offset = bytes;
     ir_emit(b, in, 5, (ir_value[]){guard, to.base, mbarrier, from, is_streamed});
+}
+
+void ir_bulk_prefetch(ir_builder *b, ir_value from, int bytes)
+{
+    ir_instruction in = instruction(IR_BULK_PREFETCH, 0);
+    in.source_offset = bytes;
+    ir_emit(b, in, 1, &from);
 }
 
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from)

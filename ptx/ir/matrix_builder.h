@@ -22,7 +22,9 @@ typedef struct {
 
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high);
 ir_value ir_fma_halves(ir_builder *b, ir_type type, ir_value x, ir_value y, ir_value addend);
-ir_value ir_and_or(ir_builder *b, ir_value x, ir_value mask, ir_value set);
+ir_value ir_and_xor(ir_builder *b, ir_value x, ir_value mask, ir_value flipped);
+ir_value ir_dot_halves(ir_builder *b, ir_value halves, ir_value bytes, bool is_high,
+                       ir_value addend);
 ir_value ir_high_halves(ir_builder *b, ir_value low, ir_value high);
 ir_value ir_round_tf32(ir_builder *b, ir_value x);
 
@@ -56,6 +58,7 @@ void ir_tma_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier
                  ir_value block_mask);
 void ir_bulk_load(ir_builder *b, ir_value guard, ir_address to, ir_value mbarrier, ir_value from,
                   int bytes, ir_value is_streamed);
+void ir_bulk_prefetch(ir_builder *b, ir_value from, int bytes);
 void ir_tma_store(ir_builder *b, ir_value guard, ir_tma_box to, ir_address from);
 void ir_tma_commit(ir_builder *b);
 void ir_tma_wait(ir_builder *b, int groups_left);

@@ -63,6 +63,8 @@ enum { IR_MULTICAST = 1, IR_RAGGED = 2 }; /* of TMA */
      * address, the mbarrier, a device address, and whether L2 should evict them first. Addresses  \
      * and the size are multiples of 16. */                                                        \
     X(IR_BULK_LOAD, "bulk_load", "", "bwwgb", 0, IR_HOPPER)                                        \
+    /* Asks for such bytes to be brought into L2. It may come before `await_grid`. */              \
+    X(IR_BULK_PREFETCH, "bulk_prefetch", "", "g", 0, IR_HOPPER)                                    \
     /* Lets TMA copies and wgmma see this thread's earlier stores to shared memory. */             \
     X(IR_ASYNC_FENCE, "async_fence", "", "", 0, IR_HOPPER)                                         \
     /* A warpgroup starts sums (+)= A * B^T, 64 by N and 32 bytes deep. The operands are the u64   \

@@ -230,6 +230,7 @@ static const char *check_meaning(const verifier *v, const ir_instruction *in)
             return "it is outside the argument block";
         return in->source_offset % 64 == 0 ? NULL : "an offset is misaligned";
     case IR_BULK_LOAD:
+    case IR_BULK_PREFETCH:
         return in->source_offset > 0 && (in->offset | in->source_offset) % 16 == 0
                    ? NULL
                    : "the size or an offset is misaligned";

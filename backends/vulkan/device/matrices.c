@@ -99,7 +99,6 @@ void vulkan_find_matrices(const vulkan_instance *instance, vulkan_adapter *adapt
 {
     choose_matrices(instance, adapter);
     adapter->has_matrices = adapter->has_memory_model = adapter->matrices[0].element != IR_VOID;
-    adapter->has_float16 = has_matrix(adapter, IR_F16);
     adapter->has_bfloat16 = has_matrix(adapter, IR_BF16);
     adapter->has_int8 = has_matrix(adapter, IR_S8);
 }

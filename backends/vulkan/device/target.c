@@ -3,6 +3,7 @@
 
 #include "backends/profiles.h"
 #include "backends/vulkan/memory/block.h"
+#include "backends/vulkan/shader/float_controls.h"
 #include "base/numeric.h"
 
 #include <stdio.h>
@@ -145,6 +146,7 @@ static void take_limits(const vulkan_adapter *adapter, ir_limits *limits)
         (adapter->core_1_3.integerDotProduct4x8BitPackedSignedAccelerated || is_lavapipe(adapter));
     limits->features = (adapter->has_float64 ? IR_FLOAT64 : 0) | (dots ? IR_DOT_PRODUCTS : 0) |
                        (lanes > 0 ? IR_FULL_SUBGROUPS : 0) |
+                       (has_exact_f16_pairs(adapter) ? IR_F16_PAIRS : 0) |
                        (adapter->matrices[0].element != IR_VOID ? IR_COOPERATIVE : 0);
     int64_t threads = MIN(own->maxComputeWorkGroupInvocations, own->maxComputeWorkGroupSize[0]);
     if (lanes > 0)

@@ -1,7 +1,7 @@
 #include "backends/vulkan/shader/compiler.h"
 
+#include "backends/vulkan/shader/float_controls.h"
 #include "backends/vulkan/shader/shaderc.h"
-#include "backends/vulkan/shader/spirv.h"
 #include "base/numeric.h"
 #include "base/process.h"
 
@@ -101,28 +101,6 @@ static anyblasStatus_t check_result(shaderc_compilation_result_t result)
     return refuse_after_exception();
 }
 
-/* A width may be set only together with those that the device ties to it. */
-static unsigned find_subnormal_widths(const VkPhysicalDeviceVulkan12Properties *own)
-{
-    const unsigned able = (own->shaderDenormPreserveFloat16 ? 16 : 0) |
-                          (own->shaderDenormPreserveFloat32 ? 32 : 0) |
-                          (own->shaderDenormPreserveFloat64 ? 64 : 0);
-    if (own->denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL)
-        return able & (32 | 64);
-    const bool frees_32 =
-        own->denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY;
-    const unsigned tied = 16 | 64 | (frees_32 ? 0 : 32);
-    return (able & tied) == tied ? able : able & ~tied;
-}
-
-static float_controls find_controls(const VkPhysicalDeviceVulkan12Properties *own)
-{
-    return (float_controls){.special_values =
-                                (own->shaderSignedZeroInfNanPreserveFloat32 ? 32 : 0) |
-                                (own->shaderSignedZeroInfNanPreserveFloat64 ? 64 : 0),
-                            .subnormals = find_subnormal_widths(own)};
-}
-
 static anyblasStatus_t compile(const buffer *source, float_controls controls, buffer *binary)
 {
     if (shaderc.has_thrown)
@@ -142,7 +120,7 @@ anyblasStatus_t vulkan_compile(const vulkan_adapter *adapter, const buffer *sour
 {
     TRY(vulkan_require_compiler());
     TRY(compiler_enter(compiler_room(source->size)));
-    const anyblasStatus_t status = compile(source, find_controls(&adapter->core_1_2), binary);
+    const anyblasStatus_t status = compile(source, find_float_controls(adapter), binary);
     compiler_leave();
     return status;
 }

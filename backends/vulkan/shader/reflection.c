@@ -1,6 +1,6 @@
 #include "backends/vulkan/shader/reflection.h"
 
-#include "backends/vulkan/shader/spirv.h"
+#include "backends/vulkan/shader/float_controls.h"
 #include "backends/vulkan/shader/spirv_words.h"
 
 #include <stdlib.h>
@@ -57,24 +57,24 @@ static anyblasStatus_t check_capability(const vulkan_adapter *adapter, uint32_t 
 {
     enum {
         SHADER = 1,
-        FLOAT16 = 9,
         INT16 = 22,
         INT8 = 39,
         FIRST_OF_SUBGROUPS = 61,
         SUBGROUP_KINDS = 8,
         STORAGE_16 = 4433,
     };
-    const bool keeps_subnormals = adapter->core_1_2.shaderDenormPreserveFloat32 ||
-                                  adapter->core_1_2.shaderDenormPreserveFloat64;
+    const bool keeps_subnormals = find_float_controls(adapter).subnormals != 0;
     const uint32_t subgroup_kind = capability - FIRST_OF_SUBGROUPS;
     if (capability <= SHADER || capability == CAN_USE_INT64 || capability == STORAGE_16 ||
         capability == CAN_PRESERVE_SPECIAL_VALUES || capability == CAN_USE_ADDRESSES ||
         (capability == CAN_PRESERVE_SUBNORMALS && keeps_subnormals) ||
+        (capability == CAN_USE_FLOAT16 && adapter->has_float16) ||
+        (capability == CAN_ROUND_TO_NEAREST && find_float_controls(adapter).nearest_f16) ||
         (capability == CAN_USE_FLOAT64 && adapter->has_float64) ||
         (subgroup_kind < SUBGROUP_KINDS &&
          adapter->core_1_1.subgroupSupportedOperations >> subgroup_kind & 1))
         return ANYBLAS_STATUS_SUCCESS;
-    static const char *const names[] = {[FLOAT16] = " (f16 arithmetic)",
+    static const char *const names[] = {[CAN_USE_FLOAT16] = " (f16 arithmetic)",
                                         [CAN_USE_FLOAT64] = " (f64)",
                                         [INT16] = " (i16 arithmetic)",
                                         [INT8] = " (i8 arithmetic)"};

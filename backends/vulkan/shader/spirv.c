@@ -8,6 +8,7 @@ enum {
     NO_CONTRACTION = 42,
     PRESERVE_SPECIAL_VALUES = 4461, /* SignedZeroInfNanPreserve */
     PRESERVE_SUBNORMALS = 4459,     /* DenormPreserve */
+    ROUND_TO_NEAREST = 4462,        /* RoundingModeRTE */
     GLSL_FMA = 50,
 };
 
@@ -31,11 +32,11 @@ static void append_fma_marks(buffer *out, const uint32_t *from, const uint32_t *
 }
 
 /* A module starts with its capabilities. */
-static bool uses_float64(const uint32_t *words)
+static bool has_capability(const uint32_t *words, uint32_t capability)
 {
     for (const uint32_t *in = words + HEADER_WORDS; opcode_of(in) == OP_CAPABILITY;
          in += length_of(in))
-        if (in[1] == CAN_USE_FLOAT64)
+        if (in[1] == capability)
             return true;
     return false;
 }
@@ -51,8 +52,14 @@ void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, float
 {
     const uint32_t *end = words + bytes / sizeof *words;
     buffer_append(out, words, HEADER_WORDS * sizeof *words);
-    if (!uses_float64(words))
+    if (!has_capability(words, CAN_USE_FLOAT64))
         controls.special_values &= ~64U;
+    if (!has_capability(words, CAN_USE_FLOAT16)) {
+        controls.special_values &= ~16U;
+        controls.nearest_f16 = 0;
+    }
+    if (controls.nearest_f16)
+        APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_ROUND_TO_NEAREST);
     if (controls.special_values)
         APPEND_INSTRUCTION(out, OP_CAPABILITY, CAN_PRESERVE_SPECIAL_VALUES);
     if (controls.subnormals)
@@ -65,6 +72,7 @@ void spirv_append_strict(buffer *out, const uint32_t *words, size_t bytes, float
         if (opcode_of(in) == OP_ENTRY_POINT) {
             append_modes(out, in[2], PRESERVE_SPECIAL_VALUES, controls.special_values);
             append_modes(out, in[2], PRESERVE_SUBNORMALS, controls.subnormals);
+            append_modes(out, in[2], ROUND_TO_NEAREST, controls.nearest_f16);
         }
     }
 }

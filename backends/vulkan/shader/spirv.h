@@ -14,6 +14,7 @@ bool spirv_is_whole(const uint32_t *words, size_t bytes);
 typedef struct {
     unsigned special_values; /* Inf, NaN and -0 are respected */
     unsigned subnormals;     /* are not flushed */
+    unsigned nearest_f16;    /* rounds to nearest even: f16, and whichever must go with it */
 } float_controls;
 
 /* Appends glslang's module, adding demands on float arithmetic that glslang does not make, even

@@ -66,7 +66,8 @@ static void print_extensions(const ir_kernel *kernel, bool hoists_loads, buffer 
     require("EXT_spirv_intrinsics", features & IR_DOT_PRODUCTS, out);
     require("KHR_memory_scope_semantics", features & IR_COOPERATIVE, out);
     require("KHR_cooperative_matrix", features & IR_COOPERATIVE, out);
-    require("EXT_shader_explicit_arithmetic_types_float16", element == IR_F16, out);
+    require("EXT_shader_explicit_arithmetic_types_float16",
+            element == IR_F16 || features & IR_F16_PAIRS, out);
     require("EXT_shader_explicit_arithmetic_types_int8", element == IR_S8, out);
     require("EXT_bfloat16", element == IR_BF16, out);
 }
@@ -121,7 +122,12 @@ static const char f64_macros[] = "#define F64_OF_WORDS(x) uint64BitsToDouble(pac
 static const char f16_macros[] =
     "#define WIDEN_F16(x) mix((x << 13) + mix(224u << 23, 112u << 23, x < 0x7c00u), \\\n"
     "    floatBitsToUint(float(x) * uintBitsToFloat(103u << 23)), x < 0x400u)\n"
-    "#define UNPACK_F16(x) uintBitsToFloat((x & 0x8000u) << 16 | WIDEN_F16((x & 0x7fffu)))\n";
+    "#define UNPACK_F16(x) uintBitsToFloat((x & 0x8000u) << 16 | WIDEN_F16((x & 0x7fffu)))\n"
+    "#define UNPACK_HIGH_F16(x) UNPACK_F16((x >> 16))\n";
+
+static const char f16_pair_macros[] = "#define F16S unpackFloat2x16\n"
+                                      "#define UNPACK_F16(word) float(F16S(word).x)\n"
+                                      "#define UNPACK_HIGH_F16(word) float(F16S(word).y)\n";
 
 static void print_matrix_types(const ir_matrix_shape *shape, buffer *out)
 {
@@ -168,7 +174,9 @@ static void print_macros(const ir_kernel *kernel, bool hoists_loads, buffer *out
         buffer_printf(out, "%s", dot_function);
     if (kernel->signature.features & IR_FLOAT64)
         buffer_printf(out, "%s", f64_macros);
-    if (uses_opcode(kernel, IR_UNPACK_F16) || uses_opcode(kernel, IR_UNPACK_HIGH_F16))
+    if (kernel->signature.features & IR_F16_PAIRS)
+        buffer_printf(out, "%s", f16_pair_macros);
+    else if (uses_opcode(kernel, IR_UNPACK_F16) || uses_opcode(kernel, IR_UNPACK_HIGH_F16))
         buffer_printf(out, "%s", f16_macros);
 }
 

@@ -55,8 +55,11 @@ static const struct {
     [IR_SELECT] = {.text = "$0 ? $1 : $2"},
     [IR_RESIZE] = {.text = "$T($0)"},
     [IR_UNPACK_F16] = {.text = "UNPACK_F16($0)"},
-    [IR_UNPACK_HIGH_F16] = {.text = "UNPACK_F16(($0 >> 16))"},
+    [IR_UNPACK_HIGH_F16] = {.text = "UNPACK_HIGH_F16($0)"},
     [IR_UNPACK_NORMAL_F16] = {.text = "unpackHalf2x16($0).x"},
+    [IR_PACK] = {.text = "packFloat2x16(f16vec2($0, $1))"},
+    [IR_FMA_HALVES] = {.text = "packFloat2x16(fma(F16S($0), F16S($1), F16S($2)))"},
+    [IR_AND_XOR] = {.text = "$0 & $1 ^ $2"},
     [IR_VARIABLE] = {.text = "$0"},
     [IR_ASSIGN] = {.text = "$0 = $1;"},
     [IR_BARRIER] = {.text = "barrier();"},
@@ -354,8 +357,8 @@ static void print_main(const ir_kernel *kernel, buffer *out)
 
 anyblasStatus_t glsl_print(const ir_kernel *kernel, bool hoists_loads, buffer *source)
 {
-    if (kernel->signature.features &
-        ~(unsigned)(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE | IR_DOT_PRODUCTS))
+    if (kernel->signature.features & ~(unsigned)(IR_FLOAT64 | IR_FULL_SUBGROUPS | IR_COOPERATIVE |
+                                                 IR_DOT_PRODUCTS | IR_F16_PAIRS))
         return FAIL(ANYBLAS_STATUS_NOT_SUPPORTED, "kernel %s uses operations that GLSL lacks",
                     kernel->signature.name);
     print_declarations(kernel, hoists_loads, source);

@@ -82,7 +82,8 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_FMA_HALVES] = {"{ .reg .b32 %y, %z; mov.b32 %y, $1; mov.b32 %z, $2; "
                        "fma.rn.$tx2 $r, $0, %y, %z; }",
                        NULL, 70},
-    [IR_AND_OR] = {"lop3.b32 $r, $0, $1, $2, 0xEA", NULL, 0},
+    [IR_DOT_HALVES] = {"dp2a.lo.u32.u32 $r, $0, $1, $2", "dp2a.hi.u32.u32 $r, $0, $1, $2", 0},
+    [IR_AND_XOR] = {"lop3.b32 $r, $0, $1, $2, 0x6A", NULL, 0},
     [IR_PACK_FP8] = {"{ .reg .b16 %pair; cvt.rn.satfinite.$tx2.f32 %pair, $1, $0; "
                      "cvt.u32.u16 $r, %pair; }",
                      NULL, 78},
@@ -126,6 +127,7 @@ const ptx_form ptx_forms[IR_OPCODE_COUNT] = {
     [IR_BULK_LOAD] = {"{ " WITH_POLICY("$4") "$gcp.async.bulk" TO_SHARED
                                              ".L2::cache_hint $a, [$3], $O, [$2], %policy; }",
                       NULL, 80},
+    [IR_BULK_PREFETCH] = {"cp.async.bulk.prefetch.L2.global [$0], $O", NULL, 80},
     [IR_TMA_STORE] =
         {WITH_MAP
          "$gcp.async.bulk.tensor.$d.global.shared::cta.bulk_group [%map, {$2, $3, $4$D}], $a; }",

@@ -9,11 +9,11 @@ typedef struct {
     float raise, lift;
 } code_embedding;
 
-/* Alone in its half it is subnormal, which Vulkan's quick conversion may flush. So there it is
- * given an exponent. */
+/* Alone in its half it is subnormal, which Vulkan's quick conversion may flush. Where that is
+ * the only one, it is given an exponent. */
 static bool needs_exponent(const ir_limits *limits)
 {
-    return !has_instructions_for_halves(limits, FORMAT_F16);
+    return !has_arithmetic_in_halves(limits, FORMAT_F16);
 }
 
 static code_embedding embed_codes(const ir_builder *b, brick_format f)
@@ -175,12 +175,13 @@ void read_weight_cores(ir_builder *b, brick_format f, format element, ir_address
 double count_dequantising_instructions(brick_format f, format element, const ir_limits *limits)
 {
     enum { IN_HALVES = 4, IN_F32 = 6, SECOND_FIELD = 2, ROUNDING_BF16 = 6, ROUNDING_F16 = 16 };
-    const int rounding = element == FORMAT_F32                          ? 0
-                         : has_instructions_for_halves(limits, element) ? 1
-                         : element == FORMAT_BF16                       ? ROUNDING_BF16
-                                                                        : ROUNDING_F16;
-    const int of_pair = takes_halves(f, element, limits) ? IN_HALVES + splits_scales(f, element)
-                                                         : IN_F32 + rounding;
+    const int rounding = element == FORMAT_F32                       ? 0
+                         : has_arithmetic_in_halves(limits, element) ? 1
+                         : element == FORMAT_BF16                    ? ROUNDING_BF16
+                                                                     : ROUNDING_F16;
+    const int of_pair = takes_halves(f, element, limits)
+                            ? IN_HALVES + splits_scales(f, element) + splits_codes(f, element)
+                            : IN_F32 + rounding;
     const bool has_two_fields = f.meaning == CODES_E2M1 || f.bits % 4 != 0;
     return (of_pair + has_two_fields * SECOND_FIELD) / 2.0;
 }

@@ -10,10 +10,28 @@ enum { E2M1_LIFT = 125 };
 
 bool takes_halves(brick_format f, format element, const ir_limits *limits)
 {
-    const bool is_exact = element == FORMAT_F16 ? f.scales == SCALES_F16
-                                                : element == FORMAT_BF16 && f.bits == 4 &&
-                                                      f.scales != SCALES_IN_BYTES;
-    return is_exact && has_instructions_for_halves(limits, element);
+    const bool is_exact = element == FORMAT_F16
+                              ? f.scales == SCALES_F16
+                              : element == FORMAT_BF16 && f.scales != SCALES_IN_BYTES &&
+                                    (f.bits == 4 || f.scales == SCALES_BF16);
+    return is_exact && has_arithmetic_in_halves(limits, element);
+}
+
+static ir_value add(ir_builder *b, format element, ir_value x, ir_value y)
+{
+    const ir_value one =
+        in_both_halves(element == FORMAT_F16 ? 0x3C00 : BF16_BIAS << BF16_FRACTION_BITS);
+    return ir_fma_halves(b, formats[element].part_type, x, one, y);
+}
+
+/* A byte less 128. Its top bit finds no room in a bf16's fraction, and so chooses between taking
+ * away the power that the rest is added to, and twice that. */
+static ir_value centre_bytes(ir_builder *b, ir_value word)
+{
+    const int unit = unit_exponent_bits(FORMAT_BF16), top = 1 << BF16_FRACTION_BITS;
+    const ir_value raised = ir_and_xor(b, word, in_both_halves(top - 1), in_both_halves(unit));
+    return add(b, FORMAT_BF16, raised,
+               ir_and_xor(b, word, in_both_halves(top), in_both_halves(SIGN | unit | top)));
 }
 
 static void split_scale(ir_builder *b, ir_value half, group_terms *terms)
@@ -42,8 +60,10 @@ group_terms decode_group_in_halves(ir_builder *b, const weight_span *span, forma
         terms.scale = ir_mul(b, item, ir_u32(BOTH_HALVES));
     const ir_value zero = f.meaning == CODES_FROM_ZERO ? find_item(b, span, BRICK_OFFSETS, group)
                                                        : ir_u32(1 << (f.bits - 1));
-    terms.offset =
-        ir_fma(b, zero, ir_u32(BOTH_HALVES), in_both_halves(SIGN | unit_exponent_bits(element)));
+    const ir_value zeros = ir_mul(b, zero, ir_u32(BOTH_HALVES));
+    terms.offset = splits_codes(f, element)
+                       ? ir_xor(b, centre_bytes(b, zeros), in_both_halves(SIGN))
+                       : ir_add(b, zeros, in_both_halves(SIGN | unit_exponent_bits(element)));
     return terms;
 }
 
@@ -53,14 +73,17 @@ static ir_value multiply(ir_builder *b, format element, ir_value x, ir_value y)
 }
 
 /* Under the unit exponent a code is added to that power, which the offset takes away again. */
-static ir_value count_steps(ir_builder *b, format element, pair_field field, ir_value offset)
+static ir_value count_steps(ir_builder *b, brick_format f, format element, pair_field field,
+                            ir_value offset)
 {
-    const ir_value raised =
-        ir_and_or(b, shift_down(b, field.word, field.place), in_both_halves((1 << field.bits) - 1),
-                  in_both_halves(unit_exponent_bits(element)));
-    const ir_value one =
-        in_both_halves(element == FORMAT_F16 ? 0x3C00 : BF16_BIAS << BF16_FRACTION_BITS);
-    return ir_fma_halves(b, formats[element].part_type, raised, one, offset);
+    const ir_value word = shift_down(b, field.word, field.place);
+    if (splits_codes(f, element)) {
+        const ir_value centred = centre_bytes(b, word);
+        return f.meaning == CODES_FROM_ZERO ? add(b, element, centred, offset) : centred;
+    }
+    const ir_value raised = ir_and_xor(b, word, in_both_halves((1 << field.bits) - 1),
+                                       in_both_halves(unit_exponent_bits(element)));
+    return add(b, element, raised, offset);
 }
 
 ir_value dequantise_in_halves(ir_builder *b, const weight_span *span, format element,
@@ -71,7 +94,7 @@ ir_value dequantise_in_halves(ir_builder *b, const weight_span *span, format ele
         span->bricks.meaning == CODES_E2M1
             ? multiply(b, element, spread_e2m1(b, field, BF16_FRACTION_BITS - 1),
                        in_both_halves((BF16_BIAS + E2M1_LIFT) << BF16_FRACTION_BITS))
-            : count_steps(b, element, field, terms->offset);
+            : count_steps(b, span->bricks, element, field, terms->offset);
     if (!splits_scales(span->bricks, element))
         return multiply(b, element, steps, terms->scale);
     const ir_value rest = multiply(b, element, steps, terms->rest_of_scale);

@@ -13,6 +13,11 @@ static inline bool splits_scales(brick_format f, format element)
     return f.scales == SCALES_F16 && element == FORMAT_BF16;
 }
 
+static inline bool splits_codes(brick_format f, format element)
+{
+    return f.bits == 8 && element == FORMAT_BF16;
+}
+
 group_terms decode_group_in_halves(ir_builder *b, const weight_span *span, format element,
                                    int group);
 

@@ -45,7 +45,9 @@ weight_span load_row_span(ir_builder *b, const weight_cursor *cursor, ir_value r
     if (spec->traits.is_gated)
         found = find_gated_row(b, half, row, ir_lt(b, ir_u32(half - 1), row));
     const guarded_address brick = find_brick(b, cursor, found, k);
-    const ir_value k_in_brick = ir_rem(b, ir_add(b, cursor->k, k), ir_u32(BRICK_K));
+    /* Where steps are whole bricks, this is the same in each. */
+    const ir_value before = spec->block_k % BRICK_K != 0 ? cursor->k : ir_u32(0);
+    const ir_value k_in_brick = ir_rem(b, ir_add(b, before, k), ir_u32(BRICK_K));
     const ir_value any_brick = ARGUMENT(b, IR_U64, matrix[SIDE_A].address);
     const ir_value address = ir_select(b, brick.guard, brick.address.base, any_brick);
     return load_span(b, spec->weights, address, ir_rem(b, row, ir_u32(BRICK_ROWS)), k_in_brick,

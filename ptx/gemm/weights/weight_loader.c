@@ -81,6 +81,19 @@ void load_weights_in_bulk(ir_builder *b, const weight_cursor *cursor, ir_value i
     advance_weight_cursor(b, cursor);
 }
 
+void prefetch_weights(ir_builder *b, const kernel_spec *spec, const block_work *work, int bytes)
+{
+    const int rows = block_rows(spec, SIDE_A);
+    const int64_t steps = bytes / brick_run_bytes(spec->weights, rows);
+    const weight_cursor cursor = open_weight_cursor(b, spec, work);
+    const ir_range k =
+        ir_for(b, ir_u32(0), ir_min(b, work->k_count, ir_u32(steps * BRICK_K)), ir_u32(BRICK_K));
+    for (int row = 0; row < rows; row += count_adjacent_rows(spec))
+        ir_bulk_prefetch(b, find_adjacent(b, &cursor, row, 0).address.base, adjacent_bytes(spec));
+    ir_increase(b, cursor.k, ir_u32(BRICK_K));
+    ir_end_for(b, k);
+}
+
 /* Dequantising on the way */
 
 /* The longest that leaves no thread idle. */

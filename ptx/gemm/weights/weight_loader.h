@@ -39,4 +39,7 @@ void load_weights(ir_builder *b, weight_loader *loader, copy_group *group, ir_va
 void load_weights_in_bulk(ir_builder *b, const weight_cursor *cursor, ir_value is_leader,
                           ir_value to, ir_value mbarrier);
 
+/* Brings the first so many bytes of a block's work into L2. */
+void prefetch_weights(ir_builder *b, const kernel_spec *spec, const block_work *work, int bytes);
+
 #endif

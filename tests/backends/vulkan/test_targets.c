@@ -3,6 +3,7 @@
 #include "backends/vulkan/device/adapter.h"
 #include "backends/vulkan/device/matrices.h"
 #include "backends/vulkan/shader/compiler.h"
+#include "backends/vulkan/shader/float_controls.h"
 #include "backends/vulkan/shader/spirv.h"
 #include "ptx/emit/glsl/printer.h"
 #include "ptx/ir/builder.h"
@@ -295,9 +296,33 @@ static unsigned keeping_subnormals(VkShaderFloatControlsIndependence independenc
     return widths;
 }
 
+Test(vulkan_shaders, take_f16_arithmetic_only_where_it_is_promised_to_be_exact)
+{
+    vulkan_adapter adapter = {
+        .has_float16 = true,
+        .core_1_2 = {.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+                     .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+                     .shaderSignedZeroInfNanPreserveFloat16 = true,
+                     .shaderDenormPreserveFloat16 = true,
+                     .shaderRoundingModeRTEFloat16 = true}};
+    VkPhysicalDeviceVulkan12Properties *own = &adapter.core_1_2;
+    VkBool32 *const promises[] = {&own->shaderSignedZeroInfNanPreserveFloat16,
+                                  &own->shaderDenormPreserveFloat16,
+                                  &own->shaderRoundingModeRTEFloat16};
+    cr_expect(has_exact_f16_pairs(&adapter));
+    for (int i = 0; i < COUNT_OF(promises); i++) {
+        *promises[i] = false;
+        cr_expect_not(has_exact_f16_pairs(&adapter), "without promise %d", i);
+        *promises[i] = true;
+    }
+    own->roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY;
+    cr_expect_not(has_exact_f16_pairs(&adapter), "though f64 cannot round with it");
+}
+
 Test(vulkan_shaders, ask_for_subnormals_in_the_widths_that_the_device_allows_together)
 {
-    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, 16 | 64), 64);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, 16 | 32), 16 | 32);
+    cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL, 64), 64);
     cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY, 32 | 64),
                  32);
     cr_expect_eq(keeping_subnormals(VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY, 16 | 64),

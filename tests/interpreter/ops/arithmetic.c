@@ -79,6 +79,11 @@ static uint32_t fma_bf16(uint32_t x, uint32_t y, uint32_t z)
     return round_to_bf16(fma_to_odd(x << 16, y << 16, z << 16));
 }
 
+static uint32_t dot_of_halves(uint32_t halves, uint32_t bytes)
+{
+    return (halves & 0xffff) * (bytes & 0xff) + (halves >> 16) * (bytes >> 8 & 0xff);
+}
+
 /* clang-format off */
 UNARY(not_bool, uint32_t, !x)
 BINARY(add_32, uint32_t, uint32_t, x + y)
@@ -151,7 +156,8 @@ BINARY(pack_f16, uint32_t, uint32_t, round_to_f16(x) | round_to_f16(y) << 16)
 BINARY(pack_e4m3, uint32_t, uint32_t, round_to_e4m3(x) | round_to_e4m3(y) << 8)
 BINARY(pack_e5m2, uint32_t, uint32_t, round_to_e5m2(x) | round_to_e5m2(y) << 8)
 BINARY(pack_bf16, uint32_t, uint32_t, round_to_bf16(x) | round_to_bf16(y) << 16)
-TERNARY(and_or, uint32_t, uint32_t, uint32_t, (x & y) | z)
+TERNARY(dot_halves, uint32_t, uint32_t, uint32_t, dot_of_halves(x, y >> 16 * s->in->variant) + z)
+TERNARY(and_xor, uint32_t, uint32_t, uint32_t, (x & y) ^ z)
 TERNARY(fma_f16s, uint32_t, uint32_t, uint32_t, fma_f16(x, y, z) | fma_f16(x >> 16, y >> 16, z >> 16) << 16)
 TERNARY(fma_bf16s, uint32_t, uint32_t, uint32_t, fma_bf16(x, y, z) | fma_bf16(x >> 16, y >> 16, z >> 16) << 16)
 /* clang-format on */
@@ -203,7 +209,8 @@ const operation_row arithmetic_operations[] = {
     {IR_DOT, TYPE(IR_VOID), dot},
     {IR_HIGH_HALVES, TYPE(IR_VOID), high_halves},
     {IR_ROUND_TF32, TYPE(IR_VOID), round_tf32},
-    {IR_AND_OR, TYPE(IR_VOID), and_or},
+    {IR_DOT_HALVES, TYPE(IR_VOID), dot_halves},
+    {IR_AND_XOR, TYPE(IR_VOID), and_xor},
     {IR_FMA_HALVES, TYPE(IR_F16), fma_f16s},
     {IR_FMA_HALVES, TYPE(IR_BF16), fma_bf16s},
     {IR_PACK, TYPE(IR_F16), pack_f16},

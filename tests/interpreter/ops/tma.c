@@ -202,16 +202,35 @@ static step_outcome async_fence(subgroup *g, const step *s)
     return STEP_DONE;
 }
 
+static step_outcome bulk_prefetch_in_lane(subgroup *g, const step *s, int lane)
+{
+    const uint64_t source = ((const uint64_t *)operand_lanes(g, s, 0))[lane];
+    if (source % CHUNK_BYTES != 0)
+        return report_fault(g, lane, "misaligned", "a bulk prefetch");
+    char unused[CHUNK_BYTES];
+    for (uint32_t at = 0; at < (uint32_t)s->in->source_offset; at += CHUNK_BYTES)
+        if (space_read(g->block->cluster->memory, unused, source + at, CHUNK_BYTES) !=
+            ANYBLAS_STATUS_SUCCESS)
+            return report_fault(g, lane, "out of bounds", "%s", error_message());
+    return STEP_DONE;
+}
+
 IN_EACH_LANE(tma_prefetch, prefetch_in_lane)
 IN_EACH_LANE(tma_load, load_in_lane)
 IN_EACH_LANE(bulk_load, bulk_load_in_lane)
+IN_EACH_LANE(bulk_prefetch, bulk_prefetch_in_lane)
 IN_EACH_LANE(tma_store, store_in_lane)
 IN_EACH_LANE(tma_commit, commit_in_lane)
 IN_EACH_LANE(tma_wait, wait_in_lane)
 
 const operation_row tma_operations[] = {
-    {IR_TMA_PREFETCH, EVERY_TYPE, tma_prefetch}, {IR_TMA_LOAD, EVERY_TYPE, tma_load},
-    {IR_BULK_LOAD, EVERY_TYPE, bulk_load},       {IR_TMA_STORE, EVERY_TYPE, tma_store},
-    {IR_TMA_COMMIT, EVERY_TYPE, tma_commit},     {IR_TMA_WAIT, EVERY_TYPE, tma_wait},
-    {IR_ASYNC_FENCE, EVERY_TYPE, async_fence},   {0},
+    {IR_TMA_PREFETCH, EVERY_TYPE, tma_prefetch},
+    {IR_TMA_LOAD, EVERY_TYPE, tma_load},
+    {IR_BULK_LOAD, EVERY_TYPE, bulk_load},
+    {IR_BULK_PREFETCH, EVERY_TYPE, bulk_prefetch},
+    {IR_TMA_STORE, EVERY_TYPE, tma_store},
+    {IR_TMA_COMMIT, EVERY_TYPE, tma_commit},
+    {IR_TMA_WAIT, EVERY_TYPE, tma_wait},
+    {IR_ASYNC_FENCE, EVERY_TYPE, async_fence},
+    {0},
 };

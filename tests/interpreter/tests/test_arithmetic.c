@@ -84,7 +84,11 @@ Test(interpreter_arithmetic, conversions_round_as_ptx_says)
         {IR_PACK, IR_BF16, ir_u32(0x7fffff80), {ir_f32(-0x1.ffp127F), ir_f32(NAN)}},
         {IR_PACK_FP8, IR_E4M3, ir_u32(0xfe3a), {ir_f32(1.1875F), ir_f32(-INFINITY)}},
         {IR_PACK_FP8, IR_E5M2, ir_u32(0x7f02), {ir_f32(0x3p-17F), ir_f32(NAN)}},
-        {IR_AND_OR, IR_VOID, ir_u32(0x1f04), {ir_u32(0x1234), ir_u32(0xf00f), ir_u32(0x0f00)}},
+        {IR_DOT_HALVES,
+         IR_VOID,
+         ir_u32(0x10300),
+         {ir_u32(0xffff0002), ir_u32(0x07070180), ir_u32(0x201)}},
+        {IR_AND_XOR, IR_VOID, ir_u32(0x0f04), {ir_u32(0x1234), ir_u32(0xf00f), ir_u32(0x1f00)}},
         /* 3 (1 + 2^-10) is a tie, and so is 3 (1 + 2^-7). The least addend tips the upper ones. */
         {IR_FMA_HALVES,
          IR_F16,

@@ -1,4 +1,5 @@
 /* The results of arithmetic, logic and conversions, on slots 0, 1 and 2 of the input. */
+#include "ptx/ir/matrix_builder.h"
 #include "tests/support/ir_harness.h"
 
 #include <float.h>
@@ -530,6 +531,36 @@ Test(ir_execution, dot_products_are_signed_and_wrap)
     }
 }
 
+static void f16_pairs(const thread_code *t)
+{
+    const ir_value x = get_slot(t, 0), y = get_slot(t, 1), z = get_slot(t, 2);
+    const ir_value low = ir_bitcast(t->b, IR_F32, x), high = ir_bitcast(t->b, IR_F32, y);
+    put_slot(t, 0, ir_pack(t->b, IR_F16, low, high));
+    put_slot(t, 1, ir_fma_halves(t->b, IR_F16, x, y, z));
+    put_slot(t, 2, ir_and_xor(t->b, x, y, z));
+}
+
+Test(ir_execution, pairs_of_f16s_round_to_even_and_keep_subnormal_numbers)
+{
+    static const struct {
+        int slot;
+        uint64_t result, operands[3];
+    } examples[] = {
+        {0, 0x3c023c00, {0x3f801000, 0x3f803000}},             /* two ties */
+        {0, 0x80020001, {0x33800000, 0xb3c00000}},             /* 2^-24 and -1.5 times that */
+        {1, 0x42024204, {0x3c013c03, 0x42004200, 0x80008000}}, /* ties again, times 3 */
+        {1, 0x80070003, {0xc7004200, 0x00010001, 0x80008000}}, /* -7 and 3 times the least */
+        {2, 0x0f04, {0x1234, 0xf00f, 0x1f00}},
+    };
+    if (!(default_device->caps.limits.features & IR_F16_PAIRS))
+        cr_skip_test("the device has no exact f16 arithmetic");
+    for (int row = 0; row < COUNT_OF(examples); row++)
+        memcpy(input[row], examples[row].operands, sizeof examples[row].operands);
+    run_body(f16_pairs, IR_U32);
+    for (int row = 0; row < COUNT_OF(examples); row++)
+        expect_slot(row, examples[row].slot, IR_U32, examples[row].result);
+}
+
 void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
 {
     note_opcodes(arithmetic, IR_U32, is_used);
@@ -542,6 +573,7 @@ void note_arithmetic_opcodes(bool is_used[IR_OPCODE_COUNT])
     note_opcodes(shifts, IR_U32, is_used);
     note_opcodes(logic, IR_U32, is_used);
     note_opcodes(conversions, IR_U32, is_used);
+    note_opcodes(f16_pairs, IR_U32, is_used);
     note_opcodes(dots, IR_U32, is_used);
     note_opcodes(halves, IR_U32, is_used);
     note_opcodes(high_halves, IR_U32, is_used);
