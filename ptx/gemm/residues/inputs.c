@@ -91,9 +91,12 @@ ir_value scale_key(ir_builder *b, format f, ir_value key, ir_value exponent)
     return ir_bitcast(b, IR_F32, ir_mul(b, lowered, ir_u32(1 << (exponent_place(IR_F32) - place))));
 }
 
-ir_value make_power_of_two(ir_builder *b, ir_value exponent)
+ir_value make_power_of_two(ir_builder *b, ir_type type, ir_value exponent)
 {
-    return ir_bitcast(b, IR_F32, ir_mul(b, exponent, ir_u32(1 << exponent_place(IR_F32))));
+    ir_value bits = ir_mul(b, exponent, ir_u32(1 << exponent_place(type)));
+    if (type == IR_F64)
+        bits = ir_mul(b, ir_resize(b, IR_U64, bits), ir_u64((int64_t)1 << 32));
+    return ir_bitcast(b, type, bits);
 }
 
 surveyed_row load_survey(ir_builder *b, ir_value guard, ir_value surveys, ir_value row)

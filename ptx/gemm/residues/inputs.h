@@ -36,8 +36,8 @@ ir_value magnitude_key(ir_builder *b, ir_value bits);
  * or a subnormal comes out as about the least normal number would. */
 ir_value scale_key(ir_builder *b, format f, ir_value key, ir_value exponent);
 
-/* An f32 from its biased exponent. */
-ir_value make_power_of_two(ir_builder *b, ir_value exponent);
+/* From its biased exponent. */
+ir_value make_power_of_two(ir_builder *b, ir_type type, ir_value exponent);
 
 typedef struct {
     ir_value norm, exponent, gain;

@@ -1,11 +1,12 @@
 /* Turns an operand into planes of bytes: its magnitudes, or its residues. A thread's bytes are
  * adjacent in a plane, but its elements lie apart along k. Both sides are permuted alike, so the
  * product is the same, and no layout needs shared memory. */
+#include "ptx/gemm/residues/fixed_point.h"
 #include "ptx/gemm/residues/inputs.h"
 #include "ptx/kinds.h"
-#include "ptx/user/floats.h"
+#include "ptx/lanes.h"
 
-enum { ROWS_AT_ONCE = 8, BYTE_OFFSET = 128, LIMB_BITS = 21, MAX_LIMBS = 3 };
+enum { ROWS_AT_ONCE = 8, BYTE_OFFSET = 128 };
 
 typedef struct {
     format format;
@@ -103,114 +104,39 @@ static void generate_magnitudes(ir_builder *b, const kernel_spec *spec)
 
 /* Residues */
 
-/* An integer plus half of the range of its limbs, of which the last has a further bit. */
-typedef struct {
-    ir_value limb[MAX_LIMBS];
-} fixed_point;
-
-static int count_limbs(format f)
+/* The fractional part of x over the modulus, in 32 bits. */
+static ir_value fraction_of(int64_t x, int modulus)
 {
-    return value_type(f) == IR_F64 ? MAX_LIMBS : MAX_LIMBS - 1;
+    return ir_u32((((int64_t)reduce_modulo(x, modulus) << 32) + modulus / 2) / modulus);
 }
 
-/* To nearest even, since ties that all went one way would add up. */
-static ir_value shift_rounding(ir_builder *b, ir_value x, ir_value bits)
+/* Adds that of a multiple of the integer. The limbs' sizes sum to under 2^23, so it errs by 2^22 at
+ * most, and even two such errors are under half of the step between a complex type's remainders. */
+static ir_value add_fraction(ir_builder *b, const fixed_point *x, int multiple, int modulus,
+                             ir_value sum)
 {
-    const ir_value dropped = ir_shift_right(b, ir_u64(INT64_MAX), ir_sub(b, ir_u32(63), bits));
-    const ir_value is_odd = ir_and(b, ir_shift_right(b, x, bits), ir_u64(1));
-    const ir_value half = ir_shift_right(b, ir_add(b, dropped, is_odd), ir_u32(1));
-    return ir_shift_right(b, ir_add(b, x, half), bits);
-}
-
-/* A value with the biased exponent `top` would have its leading bit in place 62. */
-static fixed_point round_to_fixed_point(ir_builder *b, format f, ir_value bits, ir_value top,
-                                        ir_value is_negated)
-{
-    const ir_type type = value_type(f);
-    const int64_t leading_one = (int64_t)1 << fraction_bits(type);
-    const ir_value word = type == IR_F64 ? high_half(b, bits) : bits;
-    const ir_value exponent =
-        ir_div(b, ir_and(b, word, ir_u32(INT32_MAX)), ir_u32(1 << exponent_place(type)));
-    const ir_value is_subnormal = ir_eq(b, exponent, ir_u32(0));
-    ir_value x =
-        ir_and(b, type == IR_F64 ? bits : ir_resize(b, IR_U64, bits), ir_u64(leading_one - 1));
-    x = ir_or(b, x, ir_select(b, is_subnormal, ir_u64(0), ir_u64(leading_one)));
-    x = ir_mul(b, x, ir_u64((int64_t)1 << (62 - fraction_bits(type))));
-    const ir_value shift = ir_sub(b, top, ir_select(b, is_subnormal, ir_u32(1), exponent));
-    x = ir_select(b, ir_lt(b, shift, ir_u32(64)), x, ir_u64(0));
-    x = shift_rounding(b, x, ir_and(b, shift, ir_u32(63)));
-
-    const ir_value sign = ir_xor(b, word, ir_select(b, is_negated, ir_u32(INT32_MIN), ir_u32(0)));
-    x = negate_if(b, ir_lt(b, ir_u32(INT32_MAX), sign), x);
-    const int limbs = count_limbs(f);
-    x = ir_add(b, x, (ir_value){.type = IR_U64, .bits = (uint64_t)1 << limbs * LIMB_BITS});
-    fixed_point fixed;
-    for (int i = 0; i < limbs; i++) {
-        const ir_value rest =
-            ir_resize(b, IR_U32, ir_shift_right(b, x, ir_u32((int64_t)i * LIMB_BITS)));
-        fixed.limb[i] = i + 1 < limbs ? ir_rem(b, rest, ir_u32(1 << LIMB_BITS)) : rest;
+    for (int i = 0; i < x->limbs; i++) {
+        const int64_t weight = (int64_t)multiple * power_of_two_modulo(i * LIMB_BITS, modulus);
+        sum = ir_fma(b, x->limb[i], fraction_of(weight, modulus), sum);
     }
-    return fixed;
-}
-
-/* Small weights for the limbs. Their sum, less `excess`, is congruent to a multiple of the integer.
- */
-typedef struct {
-    int weight[MAX_LIMBS];
-    int64_t least, most; /* of the sum */
-    int excess;
-} limb_weights;
-
-static limb_weights weigh_limbs(format f, int modulus, int multiple)
-{
-    const int limbs = count_limbs(f);
-    limb_weights w = {.excess = multiple * power_of_two_modulo(limbs * LIMB_BITS, modulus)};
-    for (int i = 0; i < limbs; i++) {
-        const int power = multiple * power_of_two_modulo(i * LIMB_BITS, modulus);
-        w.weight[i] = reduce_modulo(power + modulus / 2, modulus) - modulus / 2;
-        const int64_t reach = w.weight[i] * ((int64_t)(i + 1 < limbs ? 1 : 2) << LIMB_BITS);
-        *(reach < 0 ? &w.least : &w.most) += reach;
-    }
-    return w;
-}
-
-static ir_value sum_limbs(ir_builder *b, format f, const fixed_point *x, const limb_weights *w)
-{
-    ir_value sum = ir_u32(0);
-    for (int i = 0; i < count_limbs(f); i++)
-        sum = ir_fma(b, x->limb[i], ir_u32(w->weight[i]), sum);
     return sum;
 }
 
-/* Of x - excess + BYTE_OFFSET, where x is from `least` to under 2^31 more. That spares the division
- * the wider multiply that any u32 would take. */
-static ir_value take_remainder(ir_builder *b, ir_value x, int64_t least, int excess, int modulus)
-{
-    x = ir_add(b, x, ir_u32(reduce_modulo(least - excess + BYTE_OFFSET, modulus) - least));
-    if (is_power_of_two(modulus))
-        return ir_rem(b, x, ir_u32(modulus));
-    const int64_t power = largest_power_of_two_below(modulus);
-    const ir_value reciprocal = ir_u32(CEIL_DIV(power << 32, modulus));
-    const ir_value quotient = ir_div(b, high_product(b, x, reciprocal), ir_u32(power));
-    return ir_fma(b, quotient, ir_u32(-modulus), x);
-}
-
+/* A remainder is the whole part of a fraction times the modulus. */
 static void store_residues(ir_builder *b, thread_run *run, const fixed_point *fixed, int modulus)
 {
     const format f = run->format;
-    const int parts = formats[f].parts;
-    const limb_weights x = weigh_limbs(f, modulus, 1);
-    const limb_weights y = weigh_limbs(f, modulus, parts > 1 ? root_of_minus_one(modulus) : 0);
+    const int parts = formats[f].parts, root = parts > 1 ? root_of_minus_one(modulus) : 0;
+    const ir_value offset = fraction_of(2 * BYTE_OFFSET + 1, 2 * modulus);
     ir_value values[MAX_PARTS][CHUNK_BYTES];
     for (int i = 0; i < run->count; i++) {
         const fixed_point *element = &fixed[(ptrdiff_t)i * parts];
-        const ir_value real = sum_limbs(b, f, &element[0], &x);
-        const ir_value imaginary = parts > 1 ? sum_limbs(b, f, &element[1], &y) : ir_u32(0);
-        values[0][i] = take_remainder(b, ir_add(b, real, imaginary), x.least + y.least,
-                                      x.excess + y.excess, modulus);
+        const ir_value real = add_fraction(b, &element[0], 1, modulus, offset);
+        const ir_value imaginary =
+            parts > 1 ? add_fraction(b, &element[1], root, modulus, ir_u32(0)) : ir_u32(0);
+        values[0][i] = high_product(b, ir_add(b, real, imaginary), ir_u32(modulus));
         if (parts > 1)
-            values[1][i] = take_remainder(b, ir_sub(b, real, imaginary), x.least - y.most,
-                                          x.excess - y.excess, modulus);
+            values[1][i] = high_product(b, ir_sub(b, real, imaginary), ir_u32(modulus));
     }
     for (int plane = 0; plane < parts; plane++)
         store_plane(b, run, values[plane]);
@@ -222,7 +148,7 @@ static ir_value find_top(ir_builder *b, const thread_run *run, ir_value planes)
     for (int choice = 0; choice < MODULI_CHOICES; choice++) {
         const norm_limit limit = limit_norms(run->format, choice);
         const ir_value own =
-            ir_add(b, count_halvings(b, &run->survey, limit), ir_u32(62 - limit.bits));
+            ir_add(b, count_halvings(b, &run->survey, limit), ir_u32(TOP_PLACE - limit.bits));
         top = ir_select(b, ir_eq(b, planes, ir_u32(count_planes(run->format, choice))), own, top);
     }
     return ir_add(b, top, run->survey.exponent);
@@ -239,7 +165,7 @@ static void generate_residues(ir_builder *b, const kernel_spec *spec)
     const ir_value top = find_top(b, &run, planes);
     fixed_point fixed[CHUNK_BYTES];
     for (int i = 0; i < run.count * parts; i++)
-        fixed[i] = round_to_fixed_point(b, f, run.bits[i], top,
+        fixed[i] = round_to_fixed_point(b, value_type(f), run.bits[i], top,
                                         i % parts ? run.is_conjugate : ir_bool(false));
     for (int i = 0; i < count_moduli(f, MODULI_CHOICES - 1); i++) {
         if (i >= count_moduli(f, 0))

@@ -2,6 +2,7 @@
  * in integers of up to 128 bits, so the sum is exact until it is rounded to C's type. */
 #include "ptx/gemm/epilogue/chunk_store.h"
 #include "ptx/gemm/residues/inputs.h"
+#include "ptx/ir/matrix_builder.h"
 #include "ptx/kinds.h"
 #include "ptx/user/floats.h"
 
@@ -10,12 +11,10 @@
 enum {
     THREAD_ROWS = WORD_BYTES,
     LANES = RECOMBINED_ROWS / THREAD_ROWS,
-    /* The remainders and the quotient sum to under 2^14, so their products with digits fit a word.
-     */
-    DIGIT_BITS = 18,
-    MAX_DIGITS = 7,
-    /* Of the weights' fractions. Their sum fits a word, and errs by under 0.02. */
-    QUOTIENT_BITS = 18,
+    DIGIT_BITS = 16,
+    MAX_DIGITS = 8,
+    /* The remainders sum to under 2^QUOTIENT_BITS, so their products with digits fit a word. */
+    QUOTIENT_BITS = 14,
 };
 
 /* In two's complement. The last digit has a whole word, and carries wait in the others' upper bits.
@@ -31,11 +30,11 @@ static ir_value digit_of(const long_integer *like, int128 x, int index)
     return ir_u32(index + 1 < like->count ? rest % (1 << DIGIT_BITS) : rest);
 }
 
-/* With room for half of `range` either way. */
+/* With enough digits for a number under `range`. */
 static long_integer make_long(int128 range, int128 x)
 {
     long_integer made = {.count = 1};
-    for (; range >> 32; range >>= DIGIT_BITS)
+    for (; range >> DIGIT_BITS; range >>= DIGIT_BITS)
         made.count++;
     for (int i = 0; i < made.count; i++)
         made.digit[i] = digit_of(&made, x, i);
@@ -101,21 +100,70 @@ static ir_value find_remainder(ir_builder *b, format f, const ir_value *words, i
                      : ir_sub(b, ir_add(b, first, ir_u32(modulus_at(f, index))), second);
 }
 
-/* Over the square of the power of two in the limit of norms, and so at most 4. */
-static ir_value rebuild_sum(ir_builder *b, format f, int choice, const ir_value *words, int row,
-                            int part)
+static int128 weigh_modulus(format f, int choice, int index, int part)
+{
+    return multiply_moduli(f, choice) / modulus_at(f, index) * find_weight(f, choice, index, part);
+}
+
+/* Of two planes at once, in half the instructions. */
+static void add_pair(ir_builder *b, long_integer *sum, const ir_value words[2], int row,
+                     const int128 weights[2])
+{
+    const ir_value first = ir_div(b, words[0], ir_u32(row % 2 ? 1 << 8 : 1));
+    const ir_value second = ir_mul(b, words[1], ir_u32(row % 2 ? 1 : 1 << 8));
+    const ir_value bytes =
+        ir_xor(b, second, ir_and(b, ir_xor(b, first, second), ir_u32(0x00ff00ff)));
+    for (int i = 0; i < sum->count; i++) {
+        const ir_value halves = ir_fma(b, digit_of(sum, weights[1], i), ir_u32(1 << DIGIT_BITS),
+                                       digit_of(sum, weights[0], i));
+        sum->digit[i] = ir_dot_halves(b, halves, bytes, row >= 2, sum->digit[i]);
+    }
+}
+
+/* To the nearest, from the sum's first bits, which make it err by under 2^-10. */
+static ir_value estimate_quotient(ir_builder *b, const long_integer *sum, int128 divisor)
+{
+    enum { SPARE_BITS = 31 - QUOTIENT_BITS };
+    const int dropped = ilogb((double)divisor) + 1 - SPARE_BITS;
+    ir_value top = ir_u32(0);
+    for (int i = 0; i < sum->count; i++) {
+        const int place = i * DIGIT_BITS - dropped;
+        if (place > -32)
+            top = ir_fma(b, ir_div(b, sum->digit[i], ir_u32((int64_t)1 << MAX(-place, 0))),
+                         ir_u32((int64_t)1 << MAX(place, 0)), top);
+    }
+    const double reciprocal = ldexp(1 / (double)divisor, 32 + dropped + QUOTIENT_BITS);
+    const ir_value scaled = high_product(b, top, ir_u32((int64_t)reciprocal));
+    return ir_div(b, ir_add(b, scaled, ir_u32(1 << (QUOTIENT_BITS - 1))),
+                  ir_u32(1 << QUOTIENT_BITS));
+}
+
+/* The rows go side by side, so that a weight's digits need not stay in registers. */
+static void weigh_remainders(ir_builder *b, format f, int choice, const ir_value *words, int part,
+                             long_integer sums[THREAD_ROWS])
 {
     const int128 product = multiply_moduli(f, choice);
-    long_integer sum = make_long(product, part == 0 ? -SUM_OFFSET : 0);
-    ir_value quotient = ir_u32(1 << (QUOTIENT_BITS - 1));
-    for (int i = 0; i < count_moduli(f, choice); i++) {
-        const int modulus = modulus_at(f, i), weight = find_weight(f, choice, i, part);
-        const ir_value remainder = find_remainder(b, f, words, i, row, part);
-        add_multiple(b, &sum, remainder, product / modulus * weight);
-        quotient = ir_fma(b, remainder, ir_u32(((weight << QUOTIENT_BITS) + modulus / 2) / modulus),
-                          quotient);
+    const int moduli = count_moduli(f, choice);
+    const int paired = formats[f].parts == 1 && ir_has(b, IR_MATRIX) ? moduli / 2 * 2 : 0;
+    for (int row = 0; row < THREAD_ROWS; row++)
+        sums[row] = make_long(product, part == 0 ? product - SUM_OFFSET : 0);
+    for (int i = 0; i < moduli; i += i < paired ? 2 : 1) {
+        const int128 weights[] = {weigh_modulus(f, choice, i, part),
+                                  i < paired ? weigh_modulus(f, choice, i + 1, part) : 0};
+        for (int row = 0; row < THREAD_ROWS; row++) {
+            if (i < paired)
+                add_pair(b, &sums[row], &words[i], row, weights);
+            else
+                add_multiple(b, &sums[row], find_remainder(b, f, words, i, row, part), weights[0]);
+        }
     }
-    add_multiple(b, &sum, ir_div(b, quotient, ir_u32(1 << QUOTIENT_BITS)), -product);
+}
+
+/* Over the square of the power of two in the limit of norms, and so at most 4. */
+static ir_value reduce_sum(ir_builder *b, format f, int choice, long_integer sum)
+{
+    const int128 product = multiply_moduli(f, choice);
+    add_multiple(b, &sum, estimate_quotient(b, &sum, product), -product);
     return round_long(b, value_type(f), sum, product >> 64, 2 * limit_norms(f, choice).bits);
 }
 
@@ -137,15 +185,15 @@ static void rebuild_sums(ir_builder *b, format f, int choice, const thread_entri
     const norm_limit limit = limit_norms(f, choice);
     const ir_value column =
         ir_sub(b, find_exponent(b, &t->column, limit), ir_u32(exponent_bias(type)));
-    for (int row = 0; row < THREAD_ROWS; row++) {
-        ir_value bits = ir_add(b, find_exponent(b, &t->rows[row], limit), column);
-        bits = ir_mul(b, bits, ir_u32(1 << exponent_place(type)));
-        if (type == IR_F64)
-            bits = ir_mul(b, ir_resize(b, IR_U64, bits), ir_u64((int64_t)1 << 32));
-        const ir_value scale = ir_bitcast(b, type, bits);
-        for (int part = 0; part < formats[f].parts; part++)
+    for (int part = 0; part < formats[f].parts; part++) {
+        long_integer sums[THREAD_ROWS];
+        weigh_remainders(b, f, choice, t->words, part, sums);
+        for (int row = 0; row < THREAD_ROWS; row++) {
+            const ir_value exponent = ir_add(b, find_exponent(b, &t->rows[row], limit), column);
+            const ir_value scale = make_power_of_two(b, type, exponent);
             ir_assign(b, t->sums[row * formats[f].parts + part],
-                      ir_mul(b, rebuild_sum(b, f, choice, t->words, row, part), scale));
+                      ir_mul(b, reduce_sum(b, f, choice, sums[row]), scale));
+        }
     }
 }
 

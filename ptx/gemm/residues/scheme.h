@@ -9,8 +9,8 @@
  *   residues        those planes, whose products leave as remainders
  *   recombine       C, in the cells that took planes. A native GEMM does the others.
  *
- * A plane of an operand is an int8 matrix whose rows run along k. No step computes in f64, which
- * most GPUs do 32 or 64 times more slowly, but for finishing an entry of C. */
+ * A plane of an operand is an int8 matrix whose rows run along k. Most GPUs are 32 or 64 times
+ * slower in f64, so on those it only finishes an entry of C. */
 #ifndef PTX_GEMM_RESIDUES_SCHEME_H
 #define PTX_GEMM_RESIDUES_SCHEME_H
 

@@ -38,7 +38,7 @@ static row_totals raise_peak(ir_builder *b, format f, row_totals t, ir_value pea
     const ir_value old = exponent_of(b, f, t.peak);
     const ir_value rise = ir_sub(b, exponent_of(b, f, peak), old);
     const ir_value factor =
-        make_power_of_two(b, subtract_down_to_zero(b, ir_u32(exponent_bias(IR_F32)), rise));
+        make_power_of_two(b, IR_F32, subtract_down_to_zero(b, ir_u32(exponent_bias(IR_F32)), rise));
     t.peak = peak;
     t.sum = ir_mul(b, t.sum, factor);
     t.squares = ir_mul(b, ir_mul(b, t.squares, factor), factor);
@@ -139,7 +139,8 @@ static void store_survey(ir_builder *b, format f, row_totals t, ir_value is_unre
     words[offsetof(row_survey, exponent) / WORD_BYTES] =
         ir_select(b, is_tame, raised, ir_u32(bias));
     words[offsetof(row_survey, gain) / WORD_BYTES] = ir_bitcast(
-        b, IR_U32, ir_select(b, is_tame, ir_mul(b, gain, make_power_of_two(b, rise)), ir_f32(0)));
+        b, IR_U32,
+        ir_select(b, is_tame, ir_mul(b, gain, make_power_of_two(b, IR_F32, rise)), ir_f32(0)));
     ir_store_vector(b, ir_bool(true), ir_at(address, 0), MAX_CHUNK_VALUES, words);
 }
 
