@@ -145,7 +145,7 @@ def time_weights() -> None:
     """A pass over more layers than fit in the cache, in int4 and in bf16, with no graph."""
     import torch
 
-    def run(x: Any, layers: list[Any]) -> object:
+    def run(x: "torch.Tensor", layers: list[Any]) -> object:
         return [x @ layer.T for layer in layers]
 
     for m, k in (4096, 4096), (28672, 4096):

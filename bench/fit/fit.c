@@ -6,6 +6,7 @@
 #include "dispatch/select/profile_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { CONSTANTS = PROFILE_CONSTANTS, MOST_STEPS = 25, MOST_TRIES = 12 };
 
@@ -22,11 +23,19 @@ typedef struct {
     const timing_set *set;
     phase phase;
     cost_profile start;
+    const char *prefix;
 } problem;
 
 typedef struct {
     double at[CONSTANTS];
 } logarithms;
+
+static void hold_still(quadratic *near, int index)
+{
+    near->slope[index] = 0;
+    for (int i = 0; i < CONSTANTS; i++)
+        near->curvature[i][index] = near->curvature[index][i] = 0;
+}
 
 static cost_profile move(cost_profile costs, const logarithms *by)
 {
@@ -42,6 +51,8 @@ static double whole_loss(const problem *p, const logarithms *moved, quadratic *n
     for (int i = 0; i < CONSTANTS; i++) {
         loss += p->phase.stiffness * moved->at[i] * moved->at[i];
         if (near) {
+            if (strncmp(label_constant(i).name, p->prefix, strlen(p->prefix)) != 0)
+                hold_still(near, i);
             near->slope[i] += 2 * p->phase.stiffness * moved->at[i];
             near->curvature[i][i] += 2 * p->phase.stiffness;
         }
@@ -94,12 +105,12 @@ static double improve(const problem *p, logarithms *moved, double *damping)
     return saved;
 }
 
-cost_profile fit_profile(const cost_profile *start, const timing_set *set)
+cost_profile fit_profile(const cost_profile *start, const timing_set *set, const char *prefix)
 {
     const double negligible = 5e-4;
     cost_profile costs = *start;
     for (int i = 0; i < COUNT_OF(phases); i++) {
-        const problem p = {set, phases[i], costs};
+        const problem p = {set, phases[i], costs, prefix};
         logarithms moved = {{0}};
         double damping = 0.01 * set->count;
         for (int steps = 0; steps < MOST_STEPS; steps++) {

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 
 static const char *const help[] = {
-    "usage: anyblas-fit make TIMINGS... -o PROFILE [--profile START]\n"
+    "usage: anyblas-fit make TIMINGS... -o PROFILE [--profile START] [--only PREFIX]\n"
     "       anyblas-fit judge TIMINGS... [--profile P]\n"
     "       anyblas-fit worth TIMINGS... [--profile P]\n"
     "\n"
@@ -22,7 +22,8 @@ static const char *const help[] = {
     "Without --profile, the constants are those that are shipped.\n"
     "\n"
     "  make   fit the cost model to four shapes in five, and judge it on the others;\n"
-    "         write a profile for ANYBLAS_PROFILE\n"
+    "         write a profile for ANYBLAS_PROFILE. With --only, just the constants whose\n"
+    "         names start so are fitted\n"
     "  judge  say how near the first choice comes to the best\n"
     "  worth  say what is lost if each term is set to 0, the least first\n",
     NULL};
@@ -88,11 +89,17 @@ static void write_profile(const char *path, cost_profile costs, const device_cap
 
 static int make_command(words arguments)
 {
-    const char *start = NULL, *path = NULL;
-    const option options[] = {{"--profile", .value = &start}, {"-o", .value = &path}, {0}};
+    const char *start = NULL, *path = NULL, *prefix = "";
+    const option options[] = {
+        {"--only", .value = &prefix}, {"--profile", .value = &start}, {"-o", .value = &path}, {0}};
     const words paths = parse_options(arguments, options);
     if (!path)
         usage_error("expected -o PROFILE");
+    int named = 0;
+    for (int i = 0; i < PROFILE_CONSTANTS; i++)
+        named += strncmp(label_constant(i).name, prefix, strlen(prefix)) == 0;
+    if (named == 0)
+        usage_error("no constant's name starts with '%.40s'", prefix);
     target_profile written;
     struct stat old;
     /* A slip of the shell must not cost hours of timings. */
@@ -102,7 +109,7 @@ static int make_command(words arguments)
     inputs in = read_inputs(paths, start);
     print_headings();
     const score before = print_scores("start", &in.costs, &in.set);
-    write_profile(path, fit_profile(&in.costs, &in.set), &in.set.at->caps);
+    write_profile(path, fit_profile(&in.costs, &in.set, prefix), &in.set.at->caps);
     require(parsed_well(read_profile(path, &written)));
     const score after = print_scores("new", &written.costs, &in.set);
     if (after.shapes == 0 || after.choice < before.choice)

@@ -91,7 +91,10 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_launch *launch)
     const device_caps *caps = &p->dev->caps;
     const kind_row *kind = kind_of(&plan->kernel);
     const int64_t work = tiles - split_tiles + split_tiles * splits;
-    launch->grid.blocks = kind->has_producer ? MIN(work, plan->wave) * plan->kernel.cluster : work;
+    /* Persistent blocks that shared a unit could all have a tile more than those of another. */
+    const int64_t most =
+        plan->resident_blocks > 1 ? caps->max_blocks / MAX(1, plan->kernel.cluster) : plan->wave;
+    launch->grid.blocks = kind->has_producer ? MIN(work, most) * plan->kernel.cluster : work;
     launch->grid.microseconds =
         caps->max_launch_us > 0
             ? rough_microseconds(caps, plan, tiles,

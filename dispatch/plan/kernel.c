@@ -248,8 +248,9 @@ const char *plan_kernel(const gemm_shape *shape, const device_caps *caps,
     if (plan->footprint.registers >
         MIN(caps->max_registers * (1 + may_spill), caps->unit_registers / plan->footprint.threads))
         return "the device does not have that many registers";
-    plan->resident_blocks =
-        kind_of(&plan->kernel)->has_producer ? 1 : count_resident_blocks(&plan->footprint, caps);
+    /* One warpgroup kernel's block keeps a unit busy, unless it must dequantise too. */
+    const bool is_alone = kind_of(&plan->kernel)->has_producer && !has_weights(shape);
+    plan->resident_blocks = is_alone ? 1 : count_resident_blocks(&plan->footprint, caps);
     plan->wave = (int64_t)count_units(caps, &plan->kernel) * plan->resident_blocks;
     if (plan->kernel.cluster > 1)
         plan->wave = MIN(plan->wave, caps->max_blocks / plan->kernel.cluster);

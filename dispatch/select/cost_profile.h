@@ -57,6 +57,12 @@ typedef enum {
     X(banks)                                                                                       \
     X(bank_delay) /* the share of their time that nothing overlaps */                              \
                                                                                                    \
+    /* With quantised weights. */                                                                  \
+    X(weights_issue) X(weights_path) /* times the counts of their instructions and lines */        \
+    X(weights_stall) /* times what one warp issues for them */                                     \
+    X(weights_wait)  /* times the latency of a step's loads */                                     \
+    X(weights_start) /* more, once in a launch */                                                  \
+                                                                                                   \
     /* Memory, as multiples of the data sheet's time. */                                           \
     X(partial_byte)                                                                                \
     X(written_run) /* the bytes wasted where two tiles of C share a sector */

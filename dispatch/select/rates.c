@@ -177,7 +177,6 @@ static void add_staged_side(tally *t, int side)
         add_fma_reads(t, s);
 }
 
-/* By counts of instructions, and not fitted to timings. */
 static void add_weights(tally *t)
 {
     enum { SCALE_INSTRUCTIONS = 6 };
@@ -193,7 +192,8 @@ static void add_weights(tally *t)
     const format element = t->kind->uses_tensor_cores ? kernel->input : FORMAT_F32;
     const double each = count_dequantising_instructions(f, element, &t->caps->limits) +
                         (double)SCALE_INSTRUCTIONS / per_scale;
-    t->dequantising = readers * weights / WARP * each / SCHEDULERS * issue_scale(t->caps);
+    t->dequantising = t->costs->weights_issue * readers * weights / WARP * each / SCHEDULERS *
+                      issue_scale(t->caps);
     add_copies(t, SIDE_A, lines * LINE_BYTES / (WARP * CHUNK_BYTES), lines);
     if (in_lanes)
         t->path += readers * lines * t->costs->read_line;
@@ -201,15 +201,15 @@ static void add_weights(tally *t)
         add_matrix_reads(t, SIDE_A, weights);
     else if (t->kind->has_stages)
         add_fma_reads(t, &kernel->side[SIDE_A]);
+    t->path *= t->costs->weights_path; /* they are the first side */
 }
 
-/* A warpgroup dequantises while it multiplies, but few warps cannot keep their schedulers busy. */
+/* A warpgroup dequantises while it multiplies. */
 static double arithmetic_cycles(const tally *t)
 {
     const double multiplying = multiply_cycles(t);
-    return t->kind->has_producer && t->dequantising > 0
-               ? smooth_max(multiplying, t->dequantising * (1 + SCHEDULERS / t->warps))
-               : multiplying + t->dequantising;
+    return t->kind->has_producer && t->dequantising > 0 ? hypot(multiplying, t->dequantising)
+                                                        : multiplying + t->dequantising;
 }
 
 /* What a block that runs alone adds to `busy`: schedulers that it has no warp for, and the stalls
@@ -248,9 +248,12 @@ static void rate_step(tally *t, kernel_rates *rates)
     const double feeding = t->cutting + t->copying + t->warps * c->step;
     const double issuing = arithmetic_cycles(t) + feeding;
     const double busy = smooth_max(issuing, t->path) + block_scale_cycles(t);
-    const double alone = busy + idle_cycles(t, issuing, feeding * c->feed_stall);
+    const double alone =
+        busy +
+        idle_cycles(t, issuing, feeding * c->feed_stall + t->dequantising * c->weights_stall);
     /* Registers hold only one step in flight. */
-    const double in_flight = t->gathered_words > 0 ? 1 : MAX(1, t->kernel->stages - 1);
+    const double in_flight = (t->gathered_words > 0 ? 1 : MAX(1, t->kernel->stages - 1)) /
+                             (is_quantised(t->kernel, SIDE_A) ? c->weights_wait : 1);
     const double warm = c->cache_latency + t->gathered_words * c->gathered_word;
     const double warm_step = smooth_max(alone, warm / in_flight);
     rates->step = (block_time){busy, MAX(0, warm_step - busy)};
@@ -365,7 +368,8 @@ static kernel_rates rate_launch(const tally *t)
     const double byte = cycles_per_byte(t->caps);
     return (kernel_rates){
         .microseconds = 1 / (1e3 * t->caps->clock_ghz),
-        .start = launch + c->start + (t->kernel->cluster > 1 ? shared->cluster_start : 0),
+        .start = launch + c->start + is_quantised(t->kernel, SIDE_A) * c->weights_start +
+                 (t->kernel->cluster > 1 ? shared->cluster_start : 0),
         .late_start = t->kind->has_producer ? shared->late_start : 0,
         .warm_bytes = MAX(shared->warm_bytes, 1),
         .cold_start = c->cold_start,

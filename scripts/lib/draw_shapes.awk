@@ -32,6 +32,15 @@ function draw_layer(    pass, tokens) {
     }
 }
 
+# A large model's layer, mostly while it generates.
+function draw_tokens() {
+    m = size(10.5, 14.9, 256)
+    k = size(10.5, 14.3, 256)
+    n = size(0, draw() < 0.6 ? 6.5 : 11, 1) - 1
+    n += n == 0
+    trans = "TN"
+}
+
 # Half are of tiny products, and half of up to 512.
 function draw_batch(is_tiny,    bits, multiple) {
     bits = is_tiny ? 5 : 9
@@ -53,6 +62,8 @@ function draw_shape(kind, i) {
     batch = 1
     if (kind == "layers")
         draw_layer()
+    else if (kind == "tokens")
+        draw_tokens()
     else if (kind == "batches")
         draw_batch(i % 2)
     else if (kind == "large")

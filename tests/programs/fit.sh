@@ -50,6 +50,11 @@ printf 'name,class,value\ntarget,,sm_90a\nfill,tiled,0\n' >pruned.csv
 succeeds "$fit" make few.csv --profile pruned.csv -o again.csv
 holds again.csv '^fill,tiled,0$'
 
+succeeds "$fit" make few.csv --only tile_ -o again.csv
+succeeds diff <(grep -v '^t' again.csv) <(grep -v '^t' "$shipped/cuda.csv")
+exits 1 cmp again.csv "$shipped/cuda.csv"
+refuses "no constant's name starts with 'tyle'" "$fit" make few.csv --only tyle -o again.csv
+
 succeeds "$fit" worth built-in-cuda.csv
 prints '^nothing +0 '
 prints '^packed_store +0 '

@@ -59,13 +59,9 @@ static block_work schedule_in_group(ir_builder *b, const kernel_spec *spec, tile
 
 /* Whole tiles come first. After them the tile varies fastest, so that blocks that run together
  * read the same range of k. */
-static block_work schedule_item(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
-                                ir_value index)
+static block_work place_item(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                             ir_value index)
 {
-    if (spec->grouping == ANYBLAS_GROUPS_ALONG_K) {
-        await_inputs(b);
-        return schedule_in_group(b, spec, locate_tile(b, spec, block, index));
-    }
     const ir_value whole_tiles = ARGUMENT(b, IR_U32, whole_tiles);
     const ir_value tile = ir_variable(b, index);
     block_work work = {0};
@@ -88,7 +84,17 @@ static block_work schedule_item(ir_builder *b, const kernel_spec *spec, const ir
     work.tile = locate_tile(b, spec, block, tile);
     if (spec->stair)
         narrow_to_stair(b, spec, &work);
+    return work;
+}
 
+static block_work schedule_item(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
+                                ir_value index)
+{
+    if (spec->grouping == ANYBLAS_GROUPS_ALONG_K) {
+        await_inputs(b);
+        return schedule_in_group(b, spec, locate_tile(b, spec, block, index));
+    }
+    block_work work = place_item(b, spec, block, index);
     /* Or ptxas would put the divisions after the wait, where they delay the first load. */
     if (kind_of(spec)->has_producer)
         ir_pin(b, 4,
@@ -155,6 +161,13 @@ static ir_value count_work_items(ir_builder *b, const kernel_spec *spec,
     const ir_value split_tiles = count_split_tiles(b, spec, block);
     const ir_value splits = count_splits(b);
     return ir_fma(b, split_tiles, splits, ARGUMENT(b, IR_U32, whole_tiles));
+}
+
+block_work foresee_first_item(ir_builder *b, const kernel_spec *spec)
+{
+    const ir_value block[SIDES] = {ir_u32(spec->side[SIDE_A].block),
+                                   ir_u32(spec->side[SIDE_B].block)};
+    return place_item(b, spec, block, ir_div(b, ir_block_index(b), ir_u32(spec->cluster)));
 }
 
 ir_range for_each_work_item(ir_builder *b, const kernel_spec *spec, block_work *work)

@@ -18,6 +18,9 @@ ir_value count_split_tiles(ir_builder *b, const kernel_spec *spec, const ir_valu
 tile_position locate_tile(ir_builder *b, const kernel_spec *spec, const ir_value block[SIDES],
                           ir_value tile);
 
+/* What a block will take first, unless alpha is 0. It reads no memory, and so is not for groups. */
+block_work foresee_first_item(ir_builder *b, const kernel_spec *spec);
+
 /* Those below call await_inputs. With alpha == 0 the range of k is empty, so A and B are not read.
  * So it is in a tile that the order skips. */
 

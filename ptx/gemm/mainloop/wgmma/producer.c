@@ -231,11 +231,26 @@ static void feed_tile(ir_builder *b, producer *p)
     ir_end_if(b);
 }
 
+/* No kernel writes packed weights, so they can be on their way while the one before finishes. */
+static void prefetch_first_weights(ir_builder *b, const kernel_spec *spec, ir_value thread)
+{
+    enum { BYTES = 32 << 10 }; /* more delays the kernel before */
+    ir_if(b, ir_eq(b, ir_div(b, thread, ir_u32(WARP)), ir_u32(1)));
+    ir_if(b, ir_elect(b));
+    block_work work = foresee_first_item(b, spec);
+    narrow_to_block(b, spec, &work);
+    prefetch_weights(b, spec, &work, BYTES);
+    ir_end_if(b);
+    ir_end_if(b);
+}
+
 void produce(ir_builder *b, const kernel_spec *spec, const wgmma_smem *smem)
 {
     producer p = {
         .spec = spec, .smem = smem, .tiles = {stage_tile(spec, SIDE_A), stage_tile(spec, SIDE_B)}};
     const ir_value thread = thread_in_warpgroup(b);
+    if (is_quantised(spec, SIDE_A) && !spec->grouping)
+        prefetch_first_weights(b, spec, thread);
     ir_if(b, ir_lt(b, thread, ir_u32(producer_copies(spec) ? WARPGROUP_THREADS : WARP)));
     /* Unless an election shows ptxas that one lane runs, it wraps each load in a loop over lanes,
      * and small tiles wait for that. */
