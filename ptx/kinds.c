@@ -117,6 +117,7 @@ anyblasStatus_t kernel_generate(const kernel_spec *spec, const ir_limits *limits
     ir_signature signature = {
         .threads = footprint.threads,
         .spends_registers = !footprint.saves_registers,
+        .most_registers = limits->features & IR_SAVES_REGISTERS ? footprint.most_registers : 0,
         .shared_bytes = footprint.shared_bytes,
         .argument_bytes = IR_MAX_ARGUMENT_BYTES,
         .cluster_blocks = spec->cluster,

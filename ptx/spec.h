@@ -181,8 +181,9 @@ _Static_assert(offsetof(kernel_spec, formula) ==
 typedef struct {
     int threads;
     int shared_bytes;
-    int registers;        /* an estimate, for each thread */
-    bool saves_registers; /* the compiler may, for the sake of occupancy */
+    int registers;          /* an estimate, for each thread */
+    bool saves_registers;   /* the compiler may, for the sake of occupancy */
+    uint8_t most_registers; /* if not 0, so few are known to need no spills on Hopper */
     int extra_passes;  /* warpgroup kernels: to stage sums that their areas cannot hold at once */
     int staged[SIDES]; /* the part of the tile that passes through shared memory together */
 } kernel_footprint;

@@ -1,5 +1,7 @@
 #include "dispatch/residues/estimate.h"
 
+#include "ptx/gemm/residues/fixed_point.h"
+
 #include <math.h>
 
 /* Integer instructions for each part of an element or an entry, and more for each plane. */
@@ -7,10 +9,11 @@ enum {
     SURVEY_WORK = 10,
     MAGNITUDE_WORK = 14,
     CERTIFY_WORK = 14,
-    ROUNDING_WORK = 40,
-    RESIDUE_WORK = 7,
+    ROUNDING_WORK = 10,
+    INTEGER_ROUNDING_WORK = 50,
+    RESIDUE_WORK = 5,
     FINISHING_WORK = 40,
-    REBUILDING_WORK_BY_WORD = 4, /* of C's type */
+    REBUILDING_WORK_BY_WORD = 3, /* of C's type */
     MOST_INTEGER_LANES = 64,
 };
 
@@ -66,10 +69,12 @@ double estimate_sweep(const gemm_shape *shape, const device_caps *caps, sweep_ki
     const double pieces = count_parts(shape->k, k), share = share_wanted(shape);
     const double rows = n + m * (down > 1 ? MAX(1, across * share) : 1);
     const int moved = f->bytes * (shape->finish.reads_c || pieces > 1 ? 2 : 1);
+    const int rounding =
+        rounds_in_floats(f->part_type, &caps->limits) ? ROUNDING_WORK : INTEGER_ROUNDING_WORK;
     const double element =
         pass_time(caps, f->bytes + planes,
                   sweep == CERTIFYING ? f->parts * MAGNITUDE_WORK
-                                      : f->parts * ROUNDING_WORK + planes * RESIDUE_WORK);
+                                      : f->parts * rounding + planes * RESIDUE_WORK);
     const int rebuilding = planes * REBUILDING_WORK_BY_WORD * f->bytes / f->parts / WORD_BYTES;
     const double entry = sweep == CERTIFYING ? pass_time(caps, planes * WORD_BYTES, CERTIFY_WORK)
                                              : pass_time(caps, planes + moved,

@@ -10,7 +10,7 @@
 
 /* Of the native time: the most that a plan may take, since predictions err, and the most that it
  * may waste on data that it cannot certify. */
-static const double most_share = 0.95, most_waste = 0.06;
+static const double most_share = 0.98, most_waste = 0.06;
 
 /* So that one block's walk over them is short, and no size overflows. */
 static const double most_cells = 0x1p22;

@@ -243,7 +243,8 @@ typedef struct {
 typedef struct {
     char name[64];
     int threads;
-    bool spends_registers; /* the compiler should not save any for the sake of occupancy */
+    bool spends_registers;  /* the compiler should not save any for the sake of occupancy */
+    uint8_t most_registers; /* if not 0, it must save all but so many */
     int shared_bytes;
     int argument_bytes;
     int cluster_blocks; /* if above 1, consecutive blocks run together; it divides the grid */

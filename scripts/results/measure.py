@@ -27,6 +27,9 @@ BENCH = "build/anyblas-bench"
 CHOICES = f"{BENCH} heuristics --random 100 --seed 2027 --within 1.8 --thin 24 --json"
 SUMS = "python3 bench/long_sums.py --seed 2027 --count 230"
 SUMS_ON_ANYBLAS = f"build/anyblas run -- {SUMS} --beside {{raw}}/sums-cublas.out"
+WEIGHTS = f"{BENCH} gemm bench/weights.csv --json"
+RESIDUES = f"{BENCH} gemm --scratch 8G --json"
+LARGE = "8192 8192 8192 --type"
 COLD = "python3 bench/cold_start.py --model"
 
 # For each name, the commands whose output it keeps, in order. {raw} is the folder of outputs.
@@ -49,6 +52,23 @@ RUNS = {
     },
     "gram": {"gram": f"{BENCH} gemm bench/results/gram.csv --json"},
     "vulkan": {"vulkan": f"{BENCH} gemm bench/gemm.csv --device vulkan --json"},
+    "weights": {
+        "weights": WEIGHTS,
+        "weights-f16": f"{WEIGHTS} --type q4_k --as q4_k:f16",
+        "weights-vulkan": f"{WEIGHTS} --type q4_0 --device vulkan",
+        "weights-vulkan-f16": f"{WEIGHTS} --type q4_0 --as q4_0:f16 --device vulkan",
+        "weights-models": f"{BENCH} gemm bench/models.csv --group decode --as int4-z:f16 --json",
+    },
+    "residues": {"residues": f"{RESIDUES} bench/residues.csv"}
+    | {
+        f"residues-{way}-{kind}": f"env {variables} {RESIDUES} {LARGE} {kind} {options}"
+        for kind in ["f64", "f32"]
+        for way, variables, options in [
+            ("opposed", "", "--data opposed"),
+            ("never", "ANYBLAS_RESIDUES=never", "--data opposed"),
+            ("sm_89", "ANYBLAS_RESIDUES=always ANYBLAS_TARGET=sm_89", ""),
+        ]
+    },
     "routines": {"routines": f"{BENCH} routines --json"},
     "sizes": {
         f"size-{n}": f"{BENCH} routines --level 1,2,3 --type f32,f64 --size {n} --length {n} "
@@ -87,6 +107,8 @@ COLUMNS = {
     "gemm": GEMM_COLUMNS + HOST_COLUMNS,
     "vulkan": GEMM_COLUMNS + HOST_COLUMNS,
     "fusion": ["section", "name", "ratio", "flops", "anyblas.device_us", "peer.device_us"],
+    "weights": ["run", "group", *SHAPE, "ratio", "anyblas.device_us"],
+    "residues": ["run", *SHAPE, "ratio", "gflops", "anyblas.device_us", "algorithm.name"],
     "choices": [*SHAPE, "first_choice", "ratio"],
     "routines": ["routine", "type", "trans", "ratio"],
     "sizes": ["run", "routine", "type", "trans", "ratio"],

@@ -358,8 +358,10 @@ static void print_header(const printer *p, const sm_target *target, buffer *out)
         buffer_printf(out, ".param .align %d .b8 arguments[%d]",
                       signature->features & IR_HOPPER ? 64 : 8, signature->argument_bytes);
     buffer_printf(out, ")\n.reqntid %d\n", signature->threads);
-    /* Never a tighter budget: ptxas overshoots whichever it is given, and spills. */
-    if (signature->spends_registers)
+    /* A tighter budget is for few kernels: ptxas tends to overshoot one, and spills. */
+    if (signature->most_registers > 0)
+        buffer_printf(out, ".maxnreg %d\n", signature->most_registers);
+    else if (signature->spends_registers)
         buffer_printf(out, ".minnctapersm 1\n");
     if (signature->cluster_blocks > 1)
         buffer_printf(out, ".reqnctapercluster %d\n", signature->cluster_blocks);

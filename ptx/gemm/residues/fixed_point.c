@@ -67,10 +67,9 @@ static fixed_point round_in_floats(ir_builder *b, ir_type type, ir_value bits, i
     return fixed;
 }
 
-/* That takes a fifth of the instructions, but most GPUs are too slow in f64. */
 fixed_point round_to_fixed_point(ir_builder *b, ir_type type, ir_value bits, ir_value top,
                                  ir_value is_negated)
 {
-    return type == IR_F32 || ir_has(b, IR_HOPPER) ? round_in_floats(b, type, bits, top, is_negated)
-                                                  : round_f64_in_integers(b, bits, top, is_negated);
+    return rounds_in_floats(type, &b->limits) ? round_in_floats(b, type, bits, top, is_negated)
+                                              : round_f64_in_integers(b, bits, top, is_negated);
 }

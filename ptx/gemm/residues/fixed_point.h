@@ -13,6 +13,12 @@ typedef struct {
     ir_value limb[MAX_LIMBS];
 } fixed_point;
 
+/* That takes a fifth of the instructions, but most GPUs are too slow in f64. */
+static inline bool rounds_in_floats(ir_type type, const ir_limits *limits)
+{
+    return type == IR_F32 || limits->features & IR_HOPPER;
+}
+
 /* A value with the biased exponent `top` would have its leading bit in TOP_PLACE. */
 fixed_point round_to_fixed_point(ir_builder *b, ir_type type, ir_value bits, ir_value top,
                                  ir_value is_negated);

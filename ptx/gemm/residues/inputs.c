@@ -11,10 +11,18 @@ const char *check_residue_step(const kernel_spec *spec, const ir_limits *limits)
                                                  : NULL;
 }
 
+/* Left alone, ptxas takes up to three times as many, and too few blocks keep memory busy. */
+static uint8_t budget_registers(const kernel_spec *spec)
+{
+    if (spec->kind == KERNEL_RESIDUES)
+        return spec->input == FORMAT_C64 ? 96 : spec->input == FORMAT_F64 ? 80 : 64;
+    return spec->kind == KERNEL_RECOMBINE && spec->input == FORMAT_F32 && !spec->fused ? 48 : 0;
+}
+
 kernel_footprint measure_residue_step(const kernel_spec *spec, const ir_limits *limits)
 {
-    (void)spec;
     return (kernel_footprint){.threads = RESIDUE_THREADS,
+                              .most_registers = budget_registers(spec),
                               .saves_registers = limits->features & IR_SAVES_REGISTERS,
                               .shared_bytes = RESIDUE_THREADS * TRADED_WORDS * WORD_BYTES};
 }

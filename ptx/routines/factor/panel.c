@@ -210,13 +210,22 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     write_info(b, &p.team, p.failure);
 }
 
+/* Only other teams hide a step's waits. Each of these budgets lets a scheduler hold a warp more. */
+static uint8_t budget_registers(const kernel_spec *spec)
+{
+    static const uint8_t budgets[] = {96, 128, 168};
+    const int each = sum_registers(spec->input);
+    const int needed = thread_rows(spec) * team_columns(spec) * each + 32 + 8 * each;
+    for (int i = 0; i < COUNT_OF(budgets) && spec->operation == FACTOR_LU; i++)
+        if (needed <= budgets[i])
+            return budgets[i];
+    return 0;
+}
+
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
     kernel_footprint footprint = measure_teams(spec, limits, 2 * line_bytes(spec));
-    /* Only other teams hide a step's waits. With one long row, ptxas would spill. */
-    footprint.saves_registers =
-        limits->features & IR_SAVES_REGISTERS &&
-        (thread_rows(spec) > 1 || team_columns(spec) <= MOST_PANEL_COLUMNS / 2);
+    footprint.most_registers = budget_registers(spec);
     return footprint;
 }
 

@@ -249,7 +249,9 @@ static void generate(ir_builder *b, const kernel_spec *spec)
 
 static kernel_footprint measure(const kernel_spec *spec, const ir_limits *limits)
 {
-    return measure_teams(spec, limits, area_bytes(spec));
+    kernel_footprint footprint = measure_teams(spec, limits, area_bytes(spec));
+    footprint.most_registers = spec->input == FORMAT_F32 ? 128 : 0;
+    return footprint;
 }
 
 const kind_row solve_kind = {

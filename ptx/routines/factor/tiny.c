@@ -3,7 +3,7 @@
 #include "ptx/kinds.h"
 #include "ptx/routines/factor/householder.h"
 
-enum { MOVED_AT_ONCE = 16 };
+enum { MOST_ENTRIES = MOST_TINY_ORDER * MOST_TINY_ORDER, FEW_AT_ONCE = 16 };
 
 typedef struct {
     team_place team;
@@ -36,14 +36,16 @@ static void move_matrices(ir_builder *b, const matrix *a, view_reader view, bool
     view.address = ir_u64(0);
     const ir_value offset = entry_address(b, &view, row, column).base;
 
+    /* Few blocks fit on a unit, so only a thread's own loads hide each other. */
+    const int at_once = prefetches(&b->limits) ? FEW_AT_ONCE : entries;
     const ir_range trip =
-        ir_for(b, ir_u32(0), ir_u32(block_teams(spec)), ir_u32((int64_t)MOVED_AT_ONCE * sharers));
+        ir_for(b, ir_u32(0), ir_u32(block_teams(spec)), ir_u32((int64_t)at_once * sharers));
     owner.slot = ir_add(b, first, trip.index);
     const ir_value area = find_team_area(b, &owner, area_bytes(spec));
     const ir_value staged = ir_fma(b, entry, ir_u32(formats[a->format].bytes), area);
     const int pitch = sharers * pad_area(area_bytes(spec));
-    number x[MOVED_AT_ONCE];
-    for (int i = 0; i < MOVED_AT_ONCE; i++) {
+    number x[MOST_ENTRIES];
+    for (int i = 0; i < at_once; i++) {
         const ir_value start = ir_load(b, ir_bool(true), ir_at(area, i * pitch), IR_U64);
         const ir_value guard = ir_and(b, is_moved, ir_ne(b, start, ir_u64(0)));
         const ir_address place = ir_at(ir_add(b, start, offset), 0);
@@ -53,7 +55,7 @@ static void move_matrices(ir_builder *b, const matrix *a, view_reader view, bool
         if (stores)
             store_number(b, guard, place, a->format, x[i]);
     }
-    for (int i = 0; i < MOVED_AT_ONCE && !stores; i++)
+    for (int i = 0; i < at_once && !stores; i++)
         store_number(b, ir_bool(true), ir_at(staged, i * pitch + CHUNK_BYTES), a->format, x[i]);
     ir_end_for(b, trip);
 }
