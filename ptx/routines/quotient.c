@@ -72,6 +72,21 @@ static number undo_scaling(ir_builder *b, number quotient, binade x, binade y)
     return number_select(b, is_in_range, times(b, both, quotient), in_turn);
 }
 
+/* To within a unit in the last place, for an x in f32's normal range. A division would take twice
+ * the time, and its call for other ranges more registers. */
+static ir_value invert_modest(ir_builder *b, ir_value x)
+{
+    const bool is_wide = x.type == IR_F64;
+    ir_value inverse = ir_ratio(b, ir_f32(1), is_wide ? ir_convert(b, IR_F32, x) : x);
+    inverse = is_wide ? ir_widen(b, inverse) : inverse;
+    const ir_value negated = ir_neg(b, x);
+    for (int step = 0; step <= is_wide; step++) {
+        const ir_value rest = ir_fma(b, negated, inverse, ir_number(x.type, 1));
+        inverse = ir_fma(b, rest, inverse, inverse);
+    }
+    return inverse;
+}
+
 inverted_divisor invert_divisor(ir_builder *b, number y)
 {
     /* A small divisor stays under 1, so that a dividend grows no further than its quotient. */
@@ -80,7 +95,7 @@ inverted_divisor invert_divisor(ir_builder *b, number y)
     inverted_divisor found = {.scale = ir_select(b, ir_lt(b, one, scale), lesser, scale)};
     const number scaled = found.scaled = times(b, found.scale, y);
     const ir_value inverse =
-        ir_quotient(b, one, y.parts > 1 ? squared_length(b, scaled) : scaled.part[0]);
+        invert_modest(b, y.parts > 1 ? squared_length(b, scaled) : scaled.part[0]);
     found.inverse = y.parts > 1 ? times(b, inverse, conjugate(b, scaled)) : real_number(inverse);
     return found;
 }

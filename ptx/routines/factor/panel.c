@@ -196,7 +196,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
                team_columns(spec),
                choose_window(spec, &b->limits),
                .is_lu = spec->operation == FACTOR_LU};
-    const view_reader a = find_matrix_of(b, &p.team, VIEW_C);
+    view_reader a = find_matrix_of(b, &p.team, VIEW_C);
     p.area = find_team_area(b, &p.team, 2 * line_bytes(spec));
     p.failure = ir_variable(b, ir_u32(0));
     for (int r = 0; r < p.rows; r++) {
@@ -205,6 +205,7 @@ static void generate(ir_builder *b, const kernel_spec *spec)
     }
     for (int first = 0; first < p.columns; first += p.window)
         factor_window(b, &p, first);
+    a = find_matrix_of(b, &p.team, VIEW_C); /* which frees its registers meanwhile */
     for (int r = 0; r < p.rows; r++)
         move_row(b, &p, &a, r, true);
     write_info(b, &p.team, p.failure);
