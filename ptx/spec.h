@@ -198,8 +198,8 @@ typedef struct {
     bool uses_tensor_cores;
     bool has_stages;     /* steps along k pass through shared memory */
     bool holds_matrices; /* its sums are the driver's opaque matrices, not a thread's values */
-    /* A producer warpgroup feeds the others by TMA. Its blocks are persistent, one to a unit, and
-     * may form clusters. */
+    /* A producer warpgroup feeds the others by TMA. Its blocks are persistent, if alone on a unit,
+     * and may form clusters. */
     bool has_producer;
     /* A tile is the whole of several products, so its spec has their sizes, and it is not split. */
     bool takes_whole_products;

@@ -30,6 +30,11 @@ typedef struct {
     double at[CONSTANTS];
 } logarithms;
 
+bool is_fitted(int constant, const char *prefix)
+{
+    return strncmp(label_constant(constant).name, prefix, strlen(prefix)) == 0;
+}
+
 static void hold_still(quadratic *near, int index)
 {
     near->slope[index] = 0;
@@ -51,7 +56,7 @@ static double whole_loss(const problem *p, const logarithms *moved, quadratic *n
     for (int i = 0; i < CONSTANTS; i++) {
         loss += p->phase.stiffness * moved->at[i] * moved->at[i];
         if (near) {
-            if (strncmp(label_constant(i).name, p->prefix, strlen(p->prefix)) != 0)
+            if (!is_fitted(i, p->prefix))
                 hold_still(near, i);
             near->slope[i] += 2 * p->phase.stiffness * moved->at[i];
             near->curvature[i][i] += 2 * p->phase.stiffness;

@@ -97,7 +97,7 @@ static int make_command(words arguments)
         usage_error("expected -o PROFILE");
     int named = 0;
     for (int i = 0; i < PROFILE_CONSTANTS; i++)
-        named += strncmp(label_constant(i).name, prefix, strlen(prefix)) == 0;
+        named += is_fitted(i, prefix);
     if (named == 0)
         usage_error("no constant's name starts with '%.40s'", prefix);
     target_profile written;

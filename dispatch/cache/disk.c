@@ -19,7 +19,7 @@
 enum { MAX_ENTRY_BYTES = 64 << 20, MAX_FOLDER_BYTES = 256 << 20 };
 
 /* Goes up when a back end comes to make another binary of the same source. */
-enum { REVISION = 2 };
+enum { REVISION = 3 };
 
 static void append_key(buffer *key, const anyblasDeviceInfo_t *info, const buffer *source)
 {

@@ -91,7 +91,8 @@ static anyblasStatus_t bind_multiply(bound_piece *p, step_launch *launch)
     const device_caps *caps = &p->dev->caps;
     const kind_row *kind = kind_of(&plan->kernel);
     const int64_t work = tiles - split_tiles + split_tiles * splits;
-    /* Persistent blocks that shared a unit could all have a tile more than those of another. */
+    /* Blocks that share a unit take one item each. Were they persistent, one unit's could all have
+     * a tile more than another's. */
     const int64_t most =
         plan->resident_blocks > 1 ? caps->max_blocks / MAX(1, plan->kernel.cluster) : plan->wave;
     launch->grid.blocks = kind->has_producer ? MIN(work, most) * plan->kernel.cluster : work;

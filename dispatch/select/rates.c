@@ -194,6 +194,7 @@ static void add_weights(tally *t)
                         (double)SCALE_INSTRUCTIONS / per_scale;
     t->dequantising = t->costs->weights_issue * readers * weights / WARP * each / SCHEDULERS *
                       issue_scale(t->caps);
+    const double others = t->path;
     add_copies(t, SIDE_A, lines * LINE_BYTES / (WARP * CHUNK_BYTES), lines);
     if (in_lanes)
         t->path += readers * lines * t->costs->read_line;
@@ -201,7 +202,7 @@ static void add_weights(tally *t)
         add_matrix_reads(t, SIDE_A, weights);
     else if (t->kind->has_stages)
         add_fma_reads(t, &kernel->side[SIDE_A]);
-    t->path *= t->costs->weights_path; /* they are the first side */
+    t->path = others + (t->path - others) * t->costs->weights_path;
 }
 
 /* A warpgroup dequantises while it multiplies. */

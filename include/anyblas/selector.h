@@ -53,7 +53,7 @@ typedef enum {
     ANYBLAS_KERNEL_STREAMING = 1, /* operands go from memory straight to registers */
     ANYBLAS_KERNEL_PACKED = 2,    /* many whole tiny products per block */
     ANYBLAS_KERNEL_MMA = 3, /* a pipeline through shared memory feeds each warp's tensor core */
-    ANYBLAS_KERNEL_WARPGROUP = 4, /* persistent blocks: one warp copies, groups of four multiply */
+    ANYBLAS_KERNEL_WARPGROUP = 4,   /* one warp copies, and groups of four multiply */
     ANYBLAS_KERNEL_COOPERATIVE = 5, /* Vulkan's cooperative matrices, fed through shared memory */
 } anyblasKernelKind_t;
 

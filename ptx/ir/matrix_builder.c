@@ -14,8 +14,8 @@ static ir_instruction on_tensor(ir_opcode opcode, size_t map, int32_t offset)
 ir_value ir_pack(ir_builder *b, ir_type type, ir_value low, ir_value high)
 {
     const ir_opcode opcode = IR_FP8S & 1 << type ? IR_PACK_FP8 : IR_PACK;
-    const bool is_turings = type == IR_F16 && !ir_has(b, IR_MATRIX_WIDE);
-    return ir_emit(b, (ir_instruction){opcode, type, .width = 1, .variant = is_turings}, 2,
+    const bool goes_singly = type == IR_F16 && !ir_has(b, IR_MATRIX_WIDE);
+    return ir_emit(b, (ir_instruction){opcode, type, .width = 1, .variant = goes_singly}, 2,
                    (ir_value[]){low, high});
 }
 

@@ -173,6 +173,16 @@ Test(transform, indices_may_pass_32_bits)
     REQUIRE(call_transform(&o, &one, low, NULL, NULL, c));
     EXPECT_NUMBERS(ANYBLAS_R_32F, c, 1, 3, 2, 4);
 
+    /* That cuts C inside its one tile. */
+    int8_t tile[32] = {[31] = 9};
+    void *tiled = on_device(tile, sizeof tile);
+    o = plain_transform(&ours, F32, I8, I8, 1, 2);
+    SET_LAYOUT(&o, 0, LEADING_DIMENSION, int64_t, distance);
+    SET_LAYOUT(&o, 2, ORDER, int32_t, COL32);
+    REQUIRE(call_transform(&o, &one, low, NULL, NULL, tiled));
+    REQUIRE(anyblasDownload(handle, tile, tiled, sizeof tile));
+    cr_expect_arr_eq(tile, ((int8_t[32]){1, 3}), sizeof tile);
+
     o = plain_transform(&ours, F32, I8, F32, 2, 1);
     for (int i = 0; i < 3; i++) {
         SET_LAYOUT(&o, i, BATCH_COUNT, int32_t, 2);

@@ -53,7 +53,6 @@ static transform_arguments cut_off(const transform_problem *p, transform_argumen
     piece->extent[axis] = (uint32_t)at;
     rest.extent[axis] -= (uint32_t)at;
     piece->padding[axis] = 0;
-    rest.padding[axis] = MIN(rest.padding[axis], (uint32_t)at - rest.extent[axis]);
     for (int m = 0; m < TRANSFORM_MATRICES; m++)
         for (int part = 0; part < p->form.parts && p->form.matrix[m].is_used; part++)
             rest.matrix[m].part[part] += (int64_t)offset_along(p, m, axis, at) * p->bytes[m];
@@ -73,6 +72,18 @@ static anyblasStatus_t queue_piece(lt_gpu *gpu, const transform_problem *p,
     if (status != ANYBLAS_STATUS_SUCCESS)
         return status;
     return queue_piece(gpu, p, rest) ? ANYBLAS_STATUS_EXECUTION_FAILED : ANYBLAS_STATUS_SUCCESS;
+}
+
+/* As cuBLASLt does, for kernels that multiply whole tiles. A term may need a cut inside a tile, so
+ * this goes without them. */
+static anyblasStatus_t clear_padding(lt_gpu *gpu, transform_problem p)
+{
+    if (p.arguments.padding[ROW_AXIS] == 0 && p.arguments.padding[COLUMN_AXIS] == 0)
+        return ANYBLAS_STATUS_SUCCESS;
+    p.form.clears_padding = true;
+    for (int term = 0; term < TERMS; term++)
+        p.form.matrix[term] = (matrix_form){0};
+    return queue_piece(gpu, &p, p.arguments);
 }
 
 static bool fits_in_memory(const transform_problem *p)
@@ -101,7 +112,9 @@ anyblasStatus_t compat_transform(compat_handle *handle, const lt_transform *tran
         return status;
     pthread_mutex_lock(&handle->lock);
     use_settings(gpu, (lt_settings){.stream = stream});
-    status = queue_piece(gpu, &problem, problem.arguments);
+    status = clear_padding(gpu, problem);
+    if (status == ANYBLAS_STATUS_SUCCESS)
+        status = queue_piece(gpu, &problem, problem.arguments);
     pthread_mutex_unlock(&handle->lock);
     return status;
 }

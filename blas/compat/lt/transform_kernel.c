@@ -260,7 +260,6 @@ static void sum_into_tile(generator *g, int axis, value *tile)
     anyblasBuildBarrier(g->b);
 }
 
-/* As cuBLASLt does, for kernels that multiply whole tiles. */
 static void clear_padding(generator *g, int lanes_axis)
 {
     value padded[MATRIX_AXES];
@@ -282,6 +281,10 @@ static void generate(generator *g)
     const bool turns = runs_along(g, 0, !axis) || runs_along(g, 1, !axis);
     value tile[MOST_PARTS], sum[MOST_PARTS];
     declare_parameters(g);
+    if (g->form->clears_padding) {
+        clear_padding(g, axis);
+        return;
+    }
     if (turns)
         sum_into_tile(g, !axis, tile);
     const element e = begin_elements(g, axis, g->extent);
@@ -290,8 +293,6 @@ static void generate(generator *g)
     for (int p = 0; p < g->form->parts; p++)
         anyblasBuildStore(g->b, g->matrix[RESULT].part[p], index, as_stored(g, sum[p]));
     end_elements(g);
-    if (g->form->matrix[RESULT].order != ORDER_COLUMN)
-        clear_padding(g, axis);
 }
 
 /* The list */

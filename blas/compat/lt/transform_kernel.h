@@ -24,6 +24,7 @@ typedef struct {
     int sum_type; /* R_32F, R_64F or R_32I */
     int parts;
     int scalar_type, scalars_on_device; /* the type is that of a part */
+    int clears_padding;                 /* and does nothing else */
     matrix_form matrix[TRANSFORM_MATRICES];
 } transform_form;
 

@@ -105,7 +105,8 @@ static int128 weigh_modulus(format f, int choice, int index, int part)
     return multiply_moduli(f, choice) / modulus_at(f, index) * find_weight(f, choice, index, part);
 }
 
-/* Of two planes at once, in half the instructions. */
+/* Of two planes at once, in half the instructions. A weight is under the product of the moduli, so
+ * even its last digit fits a half. */
 static void add_pair(ir_builder *b, long_integer *sum, const ir_value words[2], int row,
                      const int128 weights[2])
 {

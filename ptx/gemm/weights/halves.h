@@ -13,6 +13,7 @@ static inline bool splits_scales(brick_format f, format element)
     return f.scales == SCALES_F16 && element == FORMAT_BF16;
 }
 
+/* A byte does not fit a bf16's fraction, and comes in two parts. */
 static inline bool splits_codes(brick_format f, format element)
 {
     return f.bits == 8 && element == FORMAT_BF16;

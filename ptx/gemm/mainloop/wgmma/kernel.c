@@ -1,9 +1,9 @@
-/* Hopper's kernel. Blocks are persistent, and take tiles in turn. A producer keeps a pipeline of
- * stages full. Up to three warpgroups, the consumers, multiply from it: they divide one side, and
- * each takes the whole of the other. In ping-pong, two take whole tiles in turn instead, so that
- * one stores while the other multiplies. The blocks of a cluster divide both sides, and those that
- * have the same part of one each fetch a share of it for all. As slices they also divide k, and
- * then sum their tiles from each other's shared memory. */
+/* Hopper's kernel. Blocks take tiles in turn, if there are more of those. A producer keeps a
+ * pipeline of stages full. Up to three warpgroups, the consumers, multiply from it: they divide one
+ * side, and each takes the whole of the other. In ping-pong, two take whole tiles in turn instead,
+ * so that one stores while the other multiplies. The blocks of a cluster divide both sides, and
+ * those that have the same part of one each fetch a share of it for all. As slices they also divide
+ * k, and then sum their tiles from each other's shared memory. */
 #include "ptx/gemm/emulation/wgmma_limbs.h"
 #include "ptx/gemm/mainloop/wgmma/block_scales.h"
 #include "ptx/gemm/mainloop/wgmma/mainloop.h"
