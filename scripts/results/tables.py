@@ -108,6 +108,10 @@ def other_summary() -> Table:
         ],
         "TF32 through Vulkan, standard shapes": select("vulkan", type="tf32", group="standard"),
         "f64, standard shapes": select("gemm", type="f64", group="standard"),
+        "f64 from residues, in 8 GiB of scratch": select("residues", run="residues", type="f64"),
+        "int4 weights at 1 to 16 tokens, beside bf16": select(
+            "weights", run="weights", type="int4-g128-bf16:bf16", group="decode"
+        ),
         "ssymm, ssyrk, strmm and strsm": [
             row for row in select("routines", type="f32") if row["routine"] in level_3
         ],
@@ -232,6 +236,38 @@ def vulkan() -> Table:
         yield [kind, *ratios, worst(rows), tflops(rows)]
 
 
+def weights() -> Table:
+    groups = {"decode": "1 to 16 tokens", "batched": "64", "prefill": "512 and 4,096"}
+    yield ["Weights and B", "Back end", *groups.values()]
+    for run in [run for run in distinct("weights", "run") if run != "weights-models"]:
+        for kind in dict.fromkeys(row["type"] for row in select("weights", run=run)):
+            parts = (select("weights", run=run, type=kind, group=group) for group in groups)
+            cells = (f"{ratio(rows)}, {least_ratio(rows)}" for rows in parts)
+            yield [f"`{kind}`", "Vulkan" if "vulkan" in run else "CUDA", *cells]
+
+
+def small_weights() -> Table:
+    rows = [row for row in select("weights", run="weights-models") if row["m"] * row["k"] < 2**24]
+    yield ["Smaller layers of `models.csv`, at 1 to 64 tokens", "Ratio", "Worst shape"]
+    yield [f"`{rows[0]['type']}`", ratio(rows), worst(rows)]
+
+
+def residues() -> Table:
+    ways = {
+        "residues": "",
+        "residues-opposed": "Data that cannot be certified",
+        "residues-never": "The same, with residues off",
+        "residues-sm_89": "Forced, with `ANYBLAS_TARGET=sm_89`",
+    }
+    yield ["Type", "Shape", "Ratio", "TFLOP/s", "Case"]
+    for way, title in ways.items():
+        for row in load("residues"):
+            if row["run"] in (way, f"{way}-{row['type']}"):
+                is_taken = row["algorithm.name"].endswith("-residues")
+                case = title or ("" if is_taken else "The selector takes the ordinary kernel")
+                yield [row["type"], shape(row), ratio([row]), tflops([row]), case]
+
+
 def routines() -> Table:
     kinds = ["f32", "f64", "c32", "c64"]
     yield ["Routine", *kinds]
@@ -320,6 +356,9 @@ TABLES: dict[str, Callable[[], Table]] = {
     "real-data": real_data,
     "gram": gram,
     "vulkan": vulkan,
+    "weights": weights,
+    "small-weights": small_weights,
+    "residues": residues,
     "routines": routines,
     "host-time": host_time,
     "error-by-data": error_by_data,
