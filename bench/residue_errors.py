@@ -112,7 +112,7 @@ def find_excess(got: Tensor, a: Tensor, b: Tensor) -> Tensor:
 
 
 def find_error(c: Tensor, a: Tensor, b: Tensor) -> float:
-    unit = torch.finfo(c.dtype).eps / 2
+    unit = float(torch.finfo(c.dtype).eps) / 2
     if not c.is_complex():
         return float(find_excess(c, a, b).max()) / unit
     left = torch.cat([a.real, a.imag], 1)
