@@ -279,7 +279,7 @@ static void generate(generator *g)
 {
     const int axis = contiguous_axis(&g->form->matrix[RESULT]);
     const bool turns = runs_along(g, 0, !axis) || runs_along(g, 1, !axis);
-    value tile[MOST_PARTS], sum[MOST_PARTS];
+    value tile[MOST_PARTS] = {0}, sum[MOST_PARTS] = {0};
     declare_parameters(g);
     if (g->form->clears_padding) {
         clear_padding(g, axis);
