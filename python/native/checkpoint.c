@@ -116,7 +116,10 @@ static bool repack_int4(checkpoint *c)
     anyblasCheckpoint_t *d = &c->described;
     const size_t bytes = (size_t)(d->count * d->m * CEIL_DIV(d->k, 2));
     c->repacked = malloc(bytes);
-    REQUIRE(c->repacked || PyErr_NoMemory());
+    if (!c->repacked) {
+        PyErr_NoMemory();
+        return false;
+    }
     PyThreadState *thread = PyEval_SaveThread();
     const unsigned seen = join_nibbles(d->data.address, d->count * d->m, d->k, c->repacked);
     PyEval_RestoreThread(thread);

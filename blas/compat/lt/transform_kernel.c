@@ -248,7 +248,7 @@ static value as_stored(generator *g, value x)
 
 static void sum_into_tile(generator *g, int axis, value *tile)
 {
-    value sum[MOST_PARTS];
+    value sum[MOST_PARTS] = {0};
     for (int p = 0; p < g->form->parts; p++)
         tile[p] =
             anyblasBuildSharedArray(g->b, (anyblasDataType_t)g->form->sum_type, TILE * PADDED_TILE);
