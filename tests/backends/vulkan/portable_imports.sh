@@ -10,7 +10,7 @@ portable=(
     'str(n?(case)?cmp|n?cpy|n?cat|n?len|n?dup|r?chr|c?spn|str|pbrk|error|tok_r|to(d|f|u?ll?))'
     '(v?(f|sn)printf|sscanf|f(open|close|read|write|gets|puts|putc|flush|error))|stderr'
     '(sqrt|cbrt|exp2?|log(2|10)?|pow|ceil|floor|trunc|l*round|l*rint|fmod|fmin|fmax|fma|hypot)f?'
-    '(ldexp|frexp|erfc?|sin|cos|tanh|cabs)f?'
+    '(ldexp|frexp|ilogb|erfc?|sin|cos|tanh|cabs)f?'
     '(open|close|read|write|rename|unlink(at)?|mkdir|readlink|realpath|getrlimit)(64)?'
     '(f?stat|fstatat|opendir|readdir|closedir|dirfd|clock_gettime)(64)?'
     '(fcntl|ftruncate|pread|time)(64)?|getpid|[gs]etpriority|sysconf|nanosleep|syscall|mmap(64)?|munmap'
